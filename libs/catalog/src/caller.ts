@@ -1,0 +1,77 @@
+import { type ItemRef, quote } from './item-ref';
+import { Refusal } from './refusal';
+
+export const ROLES = ['reader', 'author', 'publisher', 'auditor', 'data-reader', 'data-writer', 'admin'] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Caller {
+  readonly name: string;
+  readonly roles: readonly Role[];
+  /** Set when the caller is bound to one organization. */
+  readonly organizationId?: string;
+  /** How the caller proved who it is, for the record: a token's id, or an OIDC issuer and subject. */
+  readonly credential?: { readonly tokenId: string } | { readonly issuer: string; readonly subject: string };
+}
+
+interface Grant {
+  action: string;
+  roles: readonly Role[];
+  /** It reaches across organizations, so a caller bound to one never has it. */
+  environmentWide?: true;
+}
+
+const GRANTS = {
+  read: { action: 'read the catalog', roles: ['reader', 'author', 'publisher', 'auditor'] },
+  draft: { action: 'work with drafts', roles: ['author', 'publisher'] },
+  publish: { action: 'change what is served', roles: ['publisher'] },
+  history: { action: 'read history', roles: ['author', 'publisher', 'auditor'] },
+  audit: { action: 'audit the log', roles: ['auditor'] },
+  'audit-all': { action: 'audit the whole environment', roles: ['auditor'], environmentWide: true },
+  monitor: { action: 'read metrics', roles: ['reader', 'author', 'publisher', 'auditor'], environmentWide: true },
+  'change-packages': { action: 'change packages', roles: ['publisher'], environmentWide: true },
+  'read-datasources': { action: 'read datasources', roles: ['auditor'], environmentWide: true },
+  'change-datasources': { action: 'change or connect to datasources', roles: [], environmentWide: true },
+  'read-records': { action: 'read records', roles: ['data-reader', 'data-writer'], environmentWide: true },
+  'write-records': { action: 'write records', roles: ['data-writer'], environmentWide: true },
+  'manage-tokens': { action: 'manage tokens', roles: [], environmentWide: true },
+} as const satisfies Record<string, Grant>;
+
+export type Permission = keyof typeof GRANTS;
+export const PERMISSIONS = Object.keys(GRANTS) as Permission[];
+
+export const rolesWith = (permission: Permission): Role[] => [...GRANTS[permission].roles, 'admin'];
+
+export function may(caller: Caller, permission: Permission): boolean {
+  const grant: Grant = GRANTS[permission];
+  if (grant.environmentWide && caller.organizationId !== undefined) return false;
+  return caller.roles.some((role) => role === 'admin' || grant.roles.includes(role));
+}
+
+export function demand(caller: Caller, permission: Permission): void {
+  if (may(caller, permission)) return;
+  const reason = may({ name: caller.name, roles: caller.roles }, permission)
+    ? 'it is bound to one organization'
+    : `that needs the role ${rolesWith(permission).join(' or ')}`;
+  throw new Refusal('FORBIDDEN', `${quote(caller.name)} may not ${GRANTS[permission].action}: ${reason}.`);
+}
+
+/** A dry run changes nothing, so an author may try what only a publisher may do. */
+export function demandOrRehearse(caller: Caller, permission: Permission, dryRun: boolean): void {
+  const rehearsing = dryRun && may(caller, 'draft');
+  demand(rehearsing ? { ...caller, roles: [...caller.roles, 'publisher'] } : caller, permission);
+}
+
+/** The organization that a request acts in: the caller's own if it is bound, else the one that it asks for. */
+export function organizationFor(caller: Caller, requested: string | undefined): string | undefined {
+  const bound = caller.organizationId;
+  if (bound === undefined || requested === undefined || requested === bound) return bound ?? requested;
+  throw new Refusal('FORBIDDEN', `${quote(caller.name)} may act only in organization ${quote(bound)}.`);
+}
+
+export function authorizeChange(caller: Caller, ref: ItemRef, live: boolean, dryRun: boolean): void {
+  demandOrRehearse(caller, live ? 'publish' : 'draft', dryRun);
+  if (ref.type === 'datasource') demand(caller, 'change-datasources');
+  if (caller.organizationId !== undefined && ref.organizationId !== caller.organizationId) {
+    throw new Refusal('FORBIDDEN', `${quote(caller.name)} may change only the items of its own organization.`);
+  }
+}

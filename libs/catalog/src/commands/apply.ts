@@ -1,0 +1,92 @@
+import { demandOrRehearse, organizationFor } from '../caller';
+import { hasEffect } from '../gate/facts';
+import type { Requester } from '../gate/gate';
+import type { Change, Proposal } from '../gate/proposal';
+import type { BundleItem } from '../input/bundle';
+import { itemKey, quote } from '../item-ref';
+import { sha256 } from '../json/json';
+import { Refusal } from '../refusal';
+import type { Catalog } from '../state/catalog';
+import type { PackageEvent } from '../state/events';
+import { activePackageOf } from '../state/slot';
+import type { Apply } from './commands';
+import { activeIn, installation } from './packages';
+
+export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun }: Requester): Proposal {
+  demandOrRehearse(caller, 'publish', dryRun);
+  const { bundle } = command;
+  const packageId = command.packageId ?? bundle.manifest?.id;
+  if (bundle.manifest && bundle.manifest.id !== packageId) {
+    throw new Refusal(
+      'INVALID_REQUEST',
+      `The request names package ${quote(packageId ?? '')}, but the manifest names ${quote(bundle.manifest.id)}.`,
+    );
+  }
+  // Saying "unchanged" of another organization's item would tell what it holds.
+  for (const { ref } of bundle.items) organizationFor(caller, ref.organizationId);
+  const saves = bundle.items.flatMap((item) => saveOf(catalog, item, packageId, command.move));
+  const changes = [...saves, ...(command.prune ? prunings(catalog, command, packageId) : [])];
+  const packageEvents = bundle.packages.flatMap((manifest) => installation(catalog, manifest));
+  const plan = planOf(catalog, changes, packageEvents);
+  const conflict =
+    command.expect === undefined || command.expect === plan
+      ? undefined
+      : new Refusal(
+          'METADATA_CONFLICT',
+          'The changes are no longer the ones that were planned. Plan again, and review the new plan.',
+        );
+  return {
+    changes,
+    packageEvents,
+    conflict,
+    plan,
+    unchanged: bundle.items.length - saves.length,
+    losses: command.force ? 'ignore' : 'refuse',
+  };
+}
+
+function saveOf(
+  catalog: Catalog,
+  item: BundleItem,
+  bundlePackage: string | undefined,
+  move: boolean | undefined,
+): Change[] {
+  const { ref } = item;
+  const served = catalog.served(ref);
+  if (served?.origin === 'code' && [served.base, served.definition].some((coded) => item.definition.sameAs(coded)))
+    return [];
+  const slot = catalog.slot(ref);
+  const definition = catalog.code.unextend(item.definition, slot?.active);
+  const change: Change = {
+    ref,
+    event: 'ItemSaved',
+    definition,
+    packageId: item.packageId ?? bundlePackage ?? activePackageOf(slot),
+    move,
+  };
+  return served?.origin === 'code' || hasEffect(slot, change) ? [change] : [];
+}
+
+/** Prunes where the bundle speaks: in the caller's scope, and in each organization that it has an item for. */
+function prunings(catalog: Catalog, { bundle, organizationId }: Apply, packageId: string | undefined): Change[] {
+  const packageIds = packageId === undefined ? bundle.packages.map(({ id }) => id) : [packageId];
+  if (packageIds.length === 0)
+    throw new Refusal('INVALID_REQUEST', 'Pruning needs a package. Name one, or give the bundle a manifest.');
+  const kept = new Set(bundle.items.map(({ ref }) => itemKey(ref)));
+  const scopes = new Set([organizationId, ...bundle.items.map(({ ref }) => ref.organizationId)]);
+  return packageIds.flatMap((id) =>
+    activeIn(catalog, id)
+      .filter(({ ref }) => scopes.has(ref.organizationId) && !kept.has(itemKey(ref)))
+      .map(({ ref }): Change => ({ ref, event: 'ItemDeleted', packageId: id })),
+  );
+}
+
+/** A digest of the changes and of what they replace. The order of the bundle does not matter. */
+function planOf(catalog: Catalog, changes: readonly Change[], packageEvents: readonly PackageEvent[]): string {
+  const items = changes.map(({ ref, definition, packageId }) => {
+    const slot = catalog.slot(ref);
+    return [itemKey(ref), slot?.active?.hash, activePackageOf(slot), definition?.hash, packageId].join(' ');
+  });
+  const packages = packageEvents.map((event) => JSON.stringify([catalog.package(event.packageId)?.manifest, event]));
+  return sha256([...items, ...packages].sort().join('\n'));
+}

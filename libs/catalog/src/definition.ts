@@ -1,0 +1,94 @@
+import { type Flaw, isError } from './finding';
+import { type JsonObject, sameJson, sha256 } from './json/json';
+import { checkShape } from './types/check-shape';
+import { suspectedSecrets } from './types/credentials';
+import type { MetadataType, Reference } from './types/metadata-type';
+
+export type Origin = 'code' | 'runtime';
+
+interface Analysis {
+  wellFormed: boolean;
+  flaws: readonly Flaw[];
+  references: readonly Reference[];
+}
+
+/** One immutable body of one type, with everything that can be known about it alone. Each part is worked out once. */
+export class Definition {
+  private analysed?: Analysis;
+  private yielded?: { entries: ReadonlyMap<string, Definition> | undefined };
+
+  private constructor(
+    readonly type: MetadataType,
+    /** The stored bytes: compact JSON in the author's key order. */
+    readonly text: string,
+    readonly hash: string,
+    private readonly origin: Origin,
+    private parsed?: JsonObject,
+  ) {}
+
+  static of(type: MetadataType, body: JsonObject, origin: Origin = 'runtime'): Definition {
+    const text = JSON.stringify(body);
+    return new Definition(type, text, sha256(text), origin, body);
+  }
+
+  static fromLog(type: MetadataType, text: string, hash: string, origin: Origin = 'runtime'): Definition {
+    return new Definition(type, text, hash, origin);
+  }
+
+  get body(): JsonObject {
+    return (this.parsed ??= JSON.parse(this.text) as JsonObject);
+  }
+
+  /** Whether the body has its type's shape. One that does not has no references, and nothing is asked of it. */
+  get wellFormed(): boolean {
+    return this.analyse().wellFormed;
+  }
+
+  /** The findings that need no other item. */
+  get flaws(): readonly Flaw[] {
+    return this.analyse().flaws;
+  }
+
+  get references(): readonly Reference[] {
+    return this.analyse().references;
+  }
+
+  /** The items that it yields, if it is a container. */
+  get entries(): ReadonlyMap<string, Definition> | undefined {
+    if (!this.type.entries) return undefined;
+    if (!this.yielded) {
+      const bodies = this.wellFormed ? this.type.entries(this.body) : undefined;
+      const entries = bodies && new Map([...bodies].map(([name, body]) => [name, this.withBody(body)]));
+      this.yielded = { entries };
+    }
+    return this.yielded.entries;
+  }
+
+  /** What other items can depend on. */
+  get surface(): unknown {
+    return this.wellFormed ? (this.type.surface?.(this.body) ?? true) : 'malformed';
+  }
+
+  withBody(body: JsonObject): Definition {
+    return body === this.body ? this : Definition.of(this.type, body, this.origin);
+  }
+
+  /** Equal in meaning: the order of keys counts only where the type says so. */
+  sameAs(other: Definition | undefined): boolean {
+    if (!other) return false;
+    if (this.hash === other.hash) return true;
+    if (this.text.length !== other.text.length || !sameJson(this.body, other.body)) return false;
+    return !this.wellFormed || sameJson(this.type.ordering?.(this.body), this.type.ordering?.(other.body));
+  }
+
+  /** Needs no catalog, so callers run it ahead of the writer. */
+  analyse(): Analysis {
+    if (this.analysed) return this.analysed;
+    const { type, body } = this;
+    const shape = checkShape(type.schemaFor?.(body) ?? type.schema, body);
+    if (shape.some(isError)) return (this.analysed = { wellFormed: false, flaws: shape, references: [] });
+    const secrets = type.name === 'datasource' ? [] : suspectedSecrets(body, this.text);
+    const flaws = [...shape, ...(type.inspect?.(body, this.origin === 'runtime') ?? []), ...secrets];
+    return (this.analysed = { wellFormed: true, flaws, references: type.references?.(body) ?? [] });
+  }
+}

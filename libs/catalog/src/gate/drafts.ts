@@ -1,0 +1,37 @@
+import { type Fault, identityOf } from '../finding';
+import { itemKey, itemRef } from '../item-ref';
+import type { Catalog } from '../state/catalog';
+import { type Impact, impactOf } from './impact';
+import { faultsOf, viewpoint, type Viewpoint } from './judge';
+import type { Change } from './proposal';
+
+/**
+ * Judges a draft as if it went live now. Only the rules marked for drafts refuse it, and not even those when it
+ * would pass beside the other drafts. The rest is advice.
+ */
+export function draftImpact(before: Catalog, { ref, definition }: Change): Impact {
+  const after = before.fork();
+  after.put({ version: 0, activeVersion: 0, ...before.slot(ref), ref, active: definition });
+  const { errors, advisories } = impactOf(before, after, [ref]);
+  const refuses = (fault: Fault): boolean => fault.refusesDraft === true && itemKey(fault.item) === itemKey(ref);
+  const advice = [...errors.filter((fault) => !refuses(fault)), ...advisories];
+  if (!errors.some(refuses)) return { errors: [], advisories: advice };
+
+  const standing = new Set(faultsOf(before, ref).map(identityOf));
+  const amongDrafts = faultsOf(after, ref, seeingDrafts(after, ref.organizationId));
+  return {
+    errors: amongDrafts.filter((fault) => refuses(fault) && !standing.has(identityOf(fault))),
+    advisories: advice,
+  };
+}
+
+function seeingDrafts(catalog: Catalog, organizationId: string | undefined): Viewpoint {
+  const served = viewpoint(catalog, organizationId);
+  return {
+    ...served,
+    resolve(type, name) {
+      const ref = itemRef(type, name);
+      return (catalog.code.item(ref) ? undefined : catalog.slot(ref)?.draft?.definition) ?? served.resolve(type, name);
+    },
+  };
+}

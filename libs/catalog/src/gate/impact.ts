@@ -1,0 +1,89 @@
+import { type Fault, identityOf, isError } from '../finding';
+import { itemKey, type ItemRef, itemRef, nameKey, quote } from '../item-ref';
+import { sameJson } from '../json/json';
+import type { Catalog } from '../state/catalog';
+import { topics } from '../state/topics';
+import { faultsOf } from './judge';
+
+export interface Impact {
+  /** Errors that the change adds. */
+  errors: Fault[];
+  /** Warnings that it adds, and whatever the changed items carry on having. */
+  advisories: Fault[];
+}
+
+/** Compares two catalogs, looking only at the changed items and at what depends on them. */
+export function impactOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]): Impact {
+  const impact: Impact = { errors: [], advisories: [] };
+  const changedKeys = new Set(changed.map(itemKey));
+  const reported = new Set<string>();
+  for (const suspect of suspectsOf(before, after, changed)) {
+    const faults = faultsOf(after, suspect);
+    if (faults.length === 0) continue;
+    const standing = new Set(faultsOf(before, suspect).map(identityOf));
+    for (const fault of faults) {
+      const [added, holderChanged] = [!standing.has(identityOf(fault)), changedKeys.has(itemKey(fault.item))];
+      const blocks = added && isError(fault);
+      const key = `${itemKey(fault.item)} ${fault.path} ${identityOf(fault)} ${blocks}`;
+      if (reported.has(key) || !(added || holderChanged)) continue;
+      reported.add(key);
+      const path = holderChanged ? fault.path : (fault.pathInTarget ?? fault.path);
+      impact[blocks ? 'errors' : 'advisories'].push({ ...seenFrom(suspect, fault), path });
+    }
+  }
+  return impact;
+}
+
+/** Says so when a fault of the environment's item shows only in one organization. */
+export function seenFrom({ organizationId }: ItemRef, fault: Fault): Fault {
+  if (organizationId === undefined || fault.item.organizationId !== undefined) return fault;
+  return { ...fault, message: `In organization ${quote(organizationId)}: ${fault.message}` };
+}
+
+/** The names whose faults may differ, each with the organization to judge it in. The environment comes first. */
+function suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]): ItemRef[] {
+  const suspects = new Map(changed.map((ref) => [itemKey(ref), ref]));
+  const asked = new Set<string>();
+  for (const ref of changed) {
+    if (sameJson(before.served(ref)?.definition.surface, after.served(ref)?.definition.surface)) continue;
+    for (const holder of dependantsOf(before, ref, asked)) {
+      const organizationId = ref.organizationId ?? holder.organizationId;
+      if (holder.organizationId !== undefined && holder.organizationId !== organizationId) continue;
+      const suspect = itemRef(holder.type, holder.name, organizationId);
+      suspects.set(itemKey(suspect), suspect);
+    }
+  }
+  const shared = [...suspects.values()].filter((ref) => ref.organizationId === undefined);
+  for (const ref of shared.flatMap((suspect) => divergentViews(after, suspect))) suspects.set(itemKey(ref), ref);
+  return [...shared, ...[...suspects.values()].filter((ref) => ref.organizationId !== undefined)];
+}
+
+/**
+ * The items that may depend on `target`: directly, or through a lookup or a dataset that leads to it.
+ * `asked` spares a large batch from listing the listeners of one topic again and again.
+ */
+export function dependantsOf(catalog: Catalog, target: ItemRef, asked = new Set<string>()): ItemRef[] {
+  const direct = catalog.holders(topics.referringTo(target));
+  const indirect = direct.flatMap((holder) =>
+    (catalog.served(holder)?.definition.references ?? []).flatMap(({ relays, target: to }) => {
+      const question = `${target.organizationId ?? ''}/${relays ?? ''}`;
+      if (relays === undefined || nameKey(to) !== nameKey(target) || asked.has(question)) return [];
+      asked.add(question);
+      return catalog.holders(relays);
+    }),
+  );
+  return [...direct, ...indirect];
+}
+
+/** An item of the environment, in each organization that has its own version of something that the item names. */
+export function divergentViews(catalog: Catalog, ref: ItemRef): ItemRef[] {
+  const targets = (catalog.served(ref)?.definition.references ?? []).filter(
+    ({ target }) => catalog.types.find(target.type)?.perOrganization,
+  );
+  const overriding = [...new Set(targets.map(({ target }) => topics.overriding(target)))].flatMap((topic) =>
+    catalog.members(topic),
+  );
+  return [...new Set(overriding.map(({ organizationId }) => organizationId))].map((id) =>
+    itemRef(ref.type, ref.name, id),
+  );
+}

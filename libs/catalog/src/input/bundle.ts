@@ -1,0 +1,127 @@
+import type { Definition, Origin } from '../definition';
+import { type Fault, present } from '../finding';
+import { assertOrganizationId, describeItem, itemKey, type ItemRef, itemRef, quote } from '../item-ref';
+import { isObject, type JsonObject, sameJson } from '../json/json';
+import { LIMITS } from '../json/limits';
+import { Refusal } from '../refusal';
+import type { MetadataType } from '../types/metadata-type';
+import type { TypeRegistry } from '../types/registry';
+import { containerObject, isContainer } from '../types/view-container';
+import { readItem } from './item';
+import { type Manifest, readManifest } from './manifest';
+
+export interface BundleItem {
+  ref: ItemRef;
+  definition: Definition;
+  packageId?: string;
+}
+
+export interface Bundle {
+  /** The package that takes the items which name none. */
+  manifest?: Manifest;
+  /** Every package that the bundle installs, that one included. */
+  packages: Manifest[];
+  items: BundleItem[];
+}
+
+/** One item of a bundle as it was written, and where: `objects.3`. */
+export interface BundleEntry {
+  type: MetadataType;
+  path: string;
+  input: unknown;
+}
+
+const invalid = (message: string): Refusal => new Refusal('INVALID_REQUEST', message);
+
+export function openBundle(
+  types: TypeRegistry,
+  input: unknown,
+  mostItems: number = LIMITS.bundleItems,
+): Omit<Bundle, 'items'> & { entries: BundleEntry[] } {
+  if (!isObject(input)) throw invalid('A bundle must be a JSON object with plural keys, such as {"objects": []}.');
+  const { manifest: given, packages: listed = [], ...lists } = input;
+  if (!Array.isArray(listed)) throw invalid('"packages" must be a list of manifests.');
+  const manifest = given === undefined ? undefined : readManifest(given);
+  const entries = Object.entries(lists).flatMap(([key, list]): BundleEntry[] => {
+    if (key === '$schema') return [];
+    const type = types.require(key);
+    if (!Array.isArray(list)) throw invalid(`${quote(key)} must be a list of items.`);
+    return list.map((item: unknown, at) => ({ type, path: `${key}.${at}`, input: item }));
+  });
+  if (entries.length > mostItems) {
+    throw new Refusal('PAYLOAD_TOO_LARGE', `The bundle has ${entries.length} items, more than the limit of 50,000.`);
+  }
+  return {
+    manifest,
+    packages: distinctManifests([...(manifest ? [manifest] : []), ...listed.map(readManifest)]),
+    entries,
+  };
+}
+
+export function distinctManifests(manifests: readonly Manifest[]): Manifest[] {
+  const byId = new Map<string, Manifest>();
+  for (const manifest of manifests) {
+    if (!sameJson(byId.get(manifest.id) ?? manifest, manifest))
+      throw invalid(`Package ${quote(manifest.id)} has two different manifests.`);
+    byId.set(manifest.id, manifest);
+  }
+  return [...byId.values()];
+}
+
+/** A view container and an extension need no name of their own: they take their object's. */
+export function impliedName(type: MetadataType, body: unknown): string | undefined {
+  if (!isObject(body)) return undefined;
+  const name =
+    body.name ?? (type.name === 'view' && isContainer(body) ? containerObject(body) : type.codeOnly && body.extend);
+  return typeof name === 'string' ? name : undefined;
+}
+
+export function annotation(body: unknown, key: '_packageId' | '_organizationId'): string | undefined {
+  const value = (body as JsonObject | null)?.[key] ?? undefined;
+  if (value !== undefined && typeof value !== 'string') throw invalid(`"${key}" must be a string.`);
+  return value;
+}
+
+/** Reads a bundle's entries one at a time, so that the caller can pause, and reports all the bad ones together. */
+export class BundleReader {
+  private readonly items = new Map<string, BundleItem>();
+  private readonly failures: { refusal: Refusal; fault: Fault }[] = [];
+
+  constructor(
+    private readonly organizationId: string | undefined,
+    private readonly origin: Origin = 'runtime',
+  ) {}
+
+  add(entry: BundleEntry): void {
+    const name = impliedName(entry.type, entry.input);
+    try {
+      if (name === undefined) throw invalid(`The item at ${entry.path} must be a JSON object with a name.`);
+      const organizationId = annotation(entry.input, '_organizationId') ?? this.organizationId;
+      if (organizationId !== undefined) assertOrganizationId(organizationId);
+      const ref = itemRef(entry.type.name, name, organizationId);
+      if (this.items.has(itemKey(ref))) throw invalid(`The bundle names ${describeItem(ref)} twice.`);
+      const definition = readItem(entry.type, name, entry.input, this.origin);
+      definition.analyse();
+      this.items.set(itemKey(ref), { ref, definition, packageId: annotation(entry.input, '_packageId') });
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      const item = itemRef(entry.type.name, name?.slice(0, LIMITS.nameLength) ?? '');
+      this.failures.push({
+        refusal,
+        fault: {
+          rule: 'item-unreadable',
+          item,
+          path: '',
+          message: refusal.message,
+          hint: `It stands at ${entry.path}.`,
+        },
+      });
+    }
+  }
+
+  finish(): BundleItem[] {
+    const [first] = this.failures;
+    if (!first) return [...this.items.values()];
+    throw new Refusal(first.refusal.code, first.refusal.message, present(this.failures.map(({ fault }) => fault)));
+  }
+}

@@ -1,0 +1,33 @@
+import { Definition, type Origin } from '../definition';
+import { assertItemName, describeItem, quote } from '../item-ref';
+import { isObject, type JsonObject, without } from '../json/json';
+import { assertItemSize, assertPlainJson } from '../json/limits';
+import { Refusal } from '../refusal';
+import { RESERVED_DATASOURCE_NAMES } from '../types/datasource';
+import type { MetadataType } from '../types/metadata-type';
+
+/** What reads and exports add, and `origin`, which is the server's to say. */
+const SERVER_KEYS = ['_packageId', '_organizationId', '_provenance', '_diagnostics', '_draft', 'origin'];
+
+export function assertNameFor(type: MetadataType, name: string): void {
+  assertItemName(name);
+  if (type.name === 'datasource' && RESERVED_DATASOURCE_NAMES.includes(name)) {
+    throw new Refusal('INVALID_REQUEST', `${quote(name)} is not a valid datasource name: a route uses it.`);
+  }
+}
+
+/** Turns what an author sent into a definition. Its shape is judged later, in its turn. */
+export function readItem(type: MetadataType, name: string, input: unknown, origin: Origin = 'runtime'): Definition {
+  assertNameFor(type, name);
+  const subject = `The body of ${describeItem({ type: type.name, name })}`;
+  if (!isObject(input)) throw new Refusal('INVALID_REQUEST', `${subject} must be a JSON object.`);
+  assertPlainJson(input, subject);
+  if (input.name !== undefined && input.name !== name) {
+    const other = typeof input.name === 'string' ? `the name ${quote(input.name)}` : 'a name that is not a string';
+    throw new Refusal('VALIDATION_ERROR', `${subject} has ${other}. Make the two agree, or leave "name" out.`);
+  }
+  const authored: JsonObject = SERVER_KEYS.some((key) => key in input) ? without(input, SERVER_KEYS) : input;
+  const definition = Definition.of(type, authored.name === undefined ? { name, ...authored } : authored, origin);
+  assertItemSize(definition.text, subject);
+  return definition;
+}

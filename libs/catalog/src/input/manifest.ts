@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { isObject } from '../json/json';
+import { assertItemSize, assertPlainJson } from '../json/limits';
+import { Refusal } from '../refusal';
+
+const PACKAGE_ID = /^(?=.{1,128}$)[a-z][a-z0-9_-]*(\.[a-z0-9][a-z0-9_-]*)*$/;
+
+export const manifestSchema = z.looseObject({
+  id: z.string().regex(PACKAGE_ID, 'expected lower-case segments joined by dots, such as com.example.crm'),
+  name: z.string().min(1),
+  version: z.string().regex(/^\d+\.\d+\.\d+(-[\w.-]+)?(\+[\w.-]+)?$/, 'expected a version such as 1.0.0'),
+  namespace: z.string().optional(),
+});
+
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function readManifest(input: unknown): Manifest {
+  if (!isObject(input))
+    throw new Refusal('VALIDATION_ERROR', 'A manifest must be a JSON object with id, name and version.');
+  assertPlainJson(input, 'The manifest');
+  assertItemSize(JSON.stringify(input), 'The manifest');
+  const problems = manifestSchema
+    .safeParse(input)
+    .error?.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+  if (problems) throw new Refusal('VALIDATION_ERROR', `The manifest is not valid. ${problems.join('; ')}.`);
+  return input as Manifest;
+}

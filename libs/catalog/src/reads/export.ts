@@ -1,0 +1,65 @@
+import { itemKey } from '../item-ref';
+import { compareText, type JsonObject } from '../json/json';
+import type { Catalog, Served } from '../state/catalog';
+import { codeClaimOn } from '../state/containers';
+import { pluralOf } from '../types/registry';
+
+export interface Selection {
+  /** Only the environment's items and this organization's. Without it, every organization's. */
+  organizationId?: string;
+  includeCode?: boolean;
+  excludeTypes?: readonly string[];
+}
+
+type Exportable = Pick<Served, 'ref' | 'base' | 'packageId'>;
+
+/** The active items, less the shadowed ones, in an order that depends on nothing but their identities. */
+export function activeItems(
+  catalog: Catalog,
+  { organizationId, includeCode, excludeTypes = [] }: Selection,
+): Exportable[] {
+  const stored = catalog.slots().flatMap(({ ref, active, packageId }) => {
+    const visible = organizationId === undefined || (ref.organizationId ?? organizationId) === organizationId;
+    return active && visible && codeClaimOn(catalog, ref) === undefined ? [{ ref, base: active, packageId }] : [];
+  });
+  const coded = includeCode
+    ? catalog.code.items.map(({ ref, definition, packageId }) => ({ ref, base: definition, packageId }))
+    : [];
+  return [...coded, ...stored]
+    .filter(({ ref }) => !excludeTypes.includes(ref.type))
+    .map((item) => ({ item, key: itemKey(item.ref) }))
+    .sort((left, right) => compareText(left.key, right.key))
+    .map(({ item }) => item);
+}
+
+/** A body's text with keys added at its end, which spares parsing it. */
+export function annotate(text: string, keys: JsonObject): string {
+  const added = JSON.stringify(keys);
+  return added === '{}' ? text : `${text.slice(0, -1)},${added.slice(1)}`;
+}
+
+/** `head` is what comes before the items: `{packages}` or `{manifest}`. */
+export function bundleText(head: JsonObject, items: readonly Exportable[], withPackage = true): string {
+  const lists = new Map<string, string[]>();
+  for (const { ref, base, packageId } of items) {
+    const list = lists.get(ref.type) ?? [];
+    list.push(
+      annotate(base.text, { _packageId: withPackage ? packageId : undefined, _organizationId: ref.organizationId }),
+    );
+    lists.set(ref.type, list);
+  }
+  const members = [...lists].map(([type, list]) => `,"${pluralOf(type)}":[${list.join(',')}]`);
+  return `${JSON.stringify(head).slice(0, -1)}${members.join('')}}`;
+}
+
+/** The catalog as the JSON text of a bundle that `apply` accepts. */
+export function exportCatalog(catalog: Catalog, selection: Selection): string {
+  const rows = catalog.packageIds().flatMap((id) => catalog.package(id) ?? []);
+  const packages = rows.filter(({ writable }) => writable || selection.includeCode).map(({ manifest }) => manifest);
+  return bundleText({ packages }, activeItems(catalog, selection));
+}
+
+export function exportPackage(catalog: Catalog, id: string, selection: Selection): string {
+  const items = activeItems(catalog, { ...selection, includeCode: true }).filter(({ packageId }) => packageId === id);
+  return bundleText({ manifest: catalog.package(id)?.manifest }, items, false);
+}

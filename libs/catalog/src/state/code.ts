@@ -1,0 +1,95 @@
+import type { Definition } from '../definition';
+import type { Manifest } from '../input/manifest';
+import { type ItemRef, nameKey } from '../item-ref';
+import { compareText, sha256 } from '../json/json';
+import { combineExtensions, extend, type ExtensionBody, unextend } from '../types/object-extension';
+import type { ObjectBody } from '../types/object-shape';
+import { TopicIndex } from './topic-index';
+import { entryTopics, referenceTopics } from './topics';
+
+export interface CodeItem {
+  readonly ref: ItemRef;
+  /** Holds no credential. */
+  readonly definition: Definition;
+  readonly packageId?: string;
+  /** The file, or whatever else defines it. */
+  readonly definedIn: string;
+}
+
+/** What the log records of a node's code. Its hash is the fingerprint. File names are left out, since moving a file changes nothing. */
+export interface CodeInventory {
+  items: { type: string; name: string; hash: string; packageId?: string }[];
+  packages: Manifest[];
+}
+
+/** The definitions that one node loaded at boot. */
+export class Code {
+  readonly items: readonly CodeItem[];
+  readonly packages: ReadonlyMap<string, Manifest>;
+  readonly inventory: string;
+  readonly fingerprint: string;
+  readonly index = new TopicIndex();
+  private readonly byType = new Map<string, Map<string, CodeItem>>();
+  private readonly additions = new Map<string, Partial<ObjectBody>>();
+  private readonly extended = new WeakMap<Definition, Definition>();
+
+  constructor(items: readonly CodeItem[] = [], packages: readonly Manifest[] = []) {
+    this.items = items.toSorted((left, right) => compareText(nameKey(left.ref), nameKey(right.ref)));
+    this.packages = new Map(
+      packages.toSorted((left, right) => compareText(left.id, right.id)).map((manifest) => [manifest.id, manifest]),
+    );
+    for (const item of this.items) {
+      const { type, name } = item.ref;
+      this.byType.set(type, (this.byType.get(type) ?? new Map<string, CodeItem>()).set(name, item));
+    }
+    const extensions = [...this.ofType('object_extension')]
+      .filter(({ definition }) => definition.wellFormed)
+      .map(({ definition }) => definition.body as ExtensionBody);
+    for (const { extend: object } of extensions) {
+      this.additions.set(object, combineExtensions(extensions.filter((extension) => extension.extend === object)));
+    }
+    for (const { ref, definition } of this.items) {
+      this.index.move(nameKey(ref), [], [...referenceTopics(this.extend(definition)), ...entryTopics(definition)]);
+    }
+    const listed = this.items.map(({ ref: { type, name }, definition, packageId }) => ({
+      type,
+      name,
+      hash: definition.hash,
+      packageId,
+    }));
+    this.inventory = JSON.stringify({ items: listed, packages: [...this.packages.values()] } satisfies CodeInventory);
+    this.fingerprint = sha256(this.inventory);
+  }
+
+  item({ type, name }: ItemRef): CodeItem | undefined {
+    return this.byType.get(type)?.get(name);
+  }
+
+  ofType(type: string): Iterable<CodeItem> {
+    return this.byType.get(type)?.values() ?? [];
+  }
+
+  with(item: CodeItem): Code {
+    return new Code([...this.items, item], [...this.packages.values()]);
+  }
+
+  /** An object as it is served: with its extensions. Anything else is returned as it is. */
+  extend(base: Definition): Definition {
+    const addition = this.additionTo(base);
+    if (!addition || !base.wellFormed) return base;
+    const merged = this.extended.get(base) ?? base.withBody(extend(base.body, addition));
+    this.extended.set(base, merged);
+    return merged;
+  }
+
+  /** What to store for an object that may be a read sent back. */
+  unextend(sent: Definition, base: Definition | undefined): Definition {
+    const addition = this.additionTo(sent);
+    return addition ? sent.withBody(unextend(sent.body, base?.body ?? {}, addition)) : sent;
+  }
+
+  private additionTo(definition: Definition): Partial<ObjectBody> | undefined {
+    if (this.additions.size === 0 || definition.type.name !== 'object') return undefined;
+    return this.additions.get(String(definition.body.name));
+  }
+}

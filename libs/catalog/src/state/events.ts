@@ -1,0 +1,60 @@
+import type { Definition } from '../definition';
+import type { Manifest } from '../input/manifest';
+import type { ItemRef } from '../item-ref';
+
+/** Each event states its result in full, so that an item's last events alone rebuild it. */
+interface ItemFact extends ItemRef {
+  version: number;
+  /** The hash of the body that this event replaces or removes. */
+  parentHash?: string;
+  packageId?: string;
+}
+
+export type ItemEvent =
+  | (ItemFact & { event: 'ItemSaved'; hash: string })
+  | (ItemFact & { event: 'ItemPublished'; hash: string })
+  | (ItemFact & { event: 'ItemRestored'; hash: string; restoredFromVersion?: number })
+  | (ItemFact & { event: 'ItemDeleted' })
+  | (ItemFact & { event: 'DraftSaved'; hash: string; baseHash?: string; move?: boolean })
+  | (ItemFact & { event: 'DraftDiscarded' });
+
+export type PackageEvent =
+  | { event: 'PackageInstalled' | 'PackageUpdated'; packageId: string; manifest: Manifest }
+  | { event: 'PackageEnabled' | 'PackageDisabled' | 'PackageDeleted'; packageId: string };
+
+/** These serve reads of the past. They never feed the live catalog. */
+export type CodeEvent =
+  { event: 'CodeDeployed'; hash: string } | { event: 'CodeItemRecorded'; type: string; name: string; hash: string };
+
+export type CatalogEvent = ItemEvent | PackageEvent | CodeEvent;
+
+/** An event, with the body that its hash names. */
+export interface Fact {
+  readonly event: CatalogEvent;
+  readonly definition?: Definition;
+}
+
+export const isItemEvent = (event: CatalogEvent): event is ItemEvent => 'version' in event;
+
+export const changesActive = (event: ItemEvent): boolean =>
+  event.event !== 'DraftSaved' && event.event !== 'DraftDiscarded';
+
+export const changesDraft = (event: ItemEvent): boolean => !changesActive(event) || event.event === 'ItemPublished';
+
+export type Operation = 'create' | 'update' | 'publish' | 'revert' | 'delete' | 'discard';
+
+export function operationOf(event: ItemEvent): Operation {
+  switch (event.event) {
+    case 'ItemSaved':
+    case 'DraftSaved':
+      return event.parentHash === undefined ? 'create' : 'update';
+    case 'ItemPublished':
+      return 'publish';
+    case 'ItemRestored':
+      return 'revert';
+    case 'ItemDeleted':
+      return 'delete';
+    case 'DraftDiscarded':
+      return 'discard';
+  }
+}

@@ -1,0 +1,35 @@
+import type { Definition } from '../definition';
+import type { ItemRef } from '../item-ref';
+
+export interface Stamp {
+  readonly ts: string;
+  readonly actor: string;
+}
+
+export interface Draft extends Stamp {
+  readonly definition: Definition;
+  /** The active hash that the draft started from. */
+  readonly baseHash?: string;
+  readonly packageId?: string;
+  /** Whether publishing takes the item out of the package that it is in. */
+  readonly move?: boolean;
+}
+
+/** Everything stored under one identity. It outlives a deletion, since versions never restart. */
+export interface Slot {
+  readonly ref: ItemRef;
+  readonly version: number;
+  /** The version that last changed the active body. */
+  readonly activeVersion: number;
+  readonly active?: Definition;
+  /** The package of the active body, or the one that it had when it was deleted. */
+  readonly packageId?: string;
+  readonly draft?: Draft;
+}
+
+export const activePackageOf = (slot: Slot | undefined): string | undefined =>
+  slot?.active ? slot.packageId : undefined;
+
+/** The package that the item will be in once its draft is published. */
+export const draftPackageOf = (slot: Slot | undefined): string | undefined =>
+  slot?.draft?.move ? slot.draft.packageId : (activePackageOf(slot) ?? slot?.draft?.packageId);

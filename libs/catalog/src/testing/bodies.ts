@@ -1,0 +1,35 @@
+/** Small valid bodies for tests. */
+
+export const text = { type: 'text' };
+export const lookup = (reference) => ({ type: 'lookup', reference });
+
+export const object = (name, more = {}) => ({ name, fields: { title: text, amount: { type: 'number' } }, ...more });
+
+export const datasource = (name, more = {}) => ({ name, driver: 'memory', config: {}, ...more });
+
+export const externalDatasource = (name, more = {}) =>
+  datasource(name, { schemaMode: 'external', external: {}, ...more });
+
+export const dataset = (name, on, more = {}) => ({
+  name,
+  label: name,
+  object: on,
+  dimensions: [{ name: 'by_title', field: 'title' }],
+  measures: [{ name: 'total', aggregate: 'sum', field: 'amount' }],
+  ...more,
+});
+
+export const widget = (on, more = {}) => ({ id: 'chart', dataset: on, values: ['total'], ...more });
+
+export const dashboard = (name, on, more = {}) => ({ name, label: name, widgets: [widget(on)], ...more });
+
+export const page = (name, more = {}) => ({ name, label: name, ...more });
+
+export const listView = (on, key, config = {}) => ({
+  name: `${on}.${key}`,
+  object: on,
+  viewKind: 'list',
+  config: { columns: ['title'], ...config },
+});
+
+export const manifest = (id, more = {}) => ({ id, name: id, version: '1.0.0', ...more });

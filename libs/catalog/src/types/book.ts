@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import type { MetadataType } from './metadata-type';
+import { toItem } from './references';
+import { closed, itemShape, maybe, open, snake, text } from './shapes';
+
+const bookSchema = itemShape(
+  {
+    name: snake,
+    groups: z.array(open({ key: z.string(), label: text, order: maybe.number, pages: maybe.array })),
+    label: maybe.text,
+    slug: maybe.string,
+    order: maybe.number,
+    audience: z
+      .union(
+        [z.enum(['org', 'public']), closed({ permissionSet: z.string() })],
+        'Expected "org", "public" or {permissionSet}',
+      )
+      .optional(),
+  },
+  'icon',
+);
+
+export type BookBody = z.infer<typeof bookSchema>;
+
+export const bookType: MetadataType<BookBody> = {
+  name: 'book',
+  schema: bookSchema,
+  references: ({ audience }) =>
+    typeof audience === 'object'
+      ? toItem(
+          'permission',
+          audience.permissionSet,
+          'audience.permissionSet',
+          'security-book-audience-unknown-set',
+          'warning',
+        )
+      : [],
+};

@@ -1,0 +1,94 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import type { Flaw } from '../finding';
+import { quote } from '../item-ref';
+import { isObject, type JsonObject, without } from '../json/json';
+import { dropCredentials } from './credentials';
+import { type DatasourceBody, datasourceSchema, driverIdOf, isManaged, SCHEMA_BY_DRIVER } from './datasource-shape';
+import type { MetadataType } from './metadata-type';
+
+/** These are routes under `/datasources`. */
+export const RESERVED_DATASOURCE_NAMES: readonly string[] = ['drivers', 'test'];
+
+/** The driver that a host's registered connection shows. How it connects is the host's to know. */
+export const HOST_DRIVER = 'host';
+
+export function isInside(root: string, file: string): boolean {
+  const path = relative(root, resolve(root, file));
+  return path !== '' && path.split(sep)[0] !== '..' && !isAbsolute(path);
+}
+
+export function sealedReferenceOf(body: JsonObject | undefined): string | undefined {
+  const reference = isObject(body?.external) ? body.external.credentialsRef : undefined;
+  return typeof reference === 'string' && reference.startsWith('sealed:') ? reference : undefined;
+}
+
+export function withCredentialsRef(body: JsonObject, credentialsRef: string | undefined): JsonObject {
+  const external = body.external ?? {};
+  if (!isObject(external)) return body;
+  if (credentialsRef !== undefined) return { ...body, external: { ...external, credentialsRef } };
+  return body.external === undefined ? body : { ...body, external: without(external, ['credentialsRef']) };
+}
+
+/** `root` is the absolute path of the folder to which stored SQLite datasources are confined. */
+export const datasourceType = (root: string): MetadataType<DatasourceBody> => ({
+  name: 'datasource',
+  schema: datasourceSchema,
+  schemaFor: ({ driver }) =>
+    SCHEMA_BY_DRIVER.get(driverIdOf(typeof driver === 'string' ? driver : '')) ?? datasourceSchema,
+  remedy:
+    'Create or publish the datasource first, define it in code, register a connection of that name, or leave "datasource" out to use the default.',
+  inspect(datasource, stored) {
+    if (!stored) return datasource.driver === HOST_DRIVER ? [] : driverUnavailable(datasource);
+    return [...inlineSecrets(datasource), ...pathOutside(datasource, root), ...driverUnavailable(datasource)];
+  },
+  surface: isManaged,
+
+  lacks(datasource, need) {
+    if (!isManaged(datasource)) return undefined;
+    return {
+      target: datasource.name,
+      message: `Object ${quote(need.name)} has an "external" binding, which the managed datasource ${quote(datasource.name)} cannot serve.`,
+      hint: 'Remove the "external" block, or bind the object to a datasource whose "schemaMode" is "external".',
+    };
+  },
+
+  // A rollback must not bring back a secret that was rotated away.
+  restore: (old, current) =>
+    (sealedReferenceOf(old) ?? sealedReferenceOf(current))
+      ? withCredentialsRef(old, current.external?.credentialsRef)
+      : old,
+});
+
+const inlineSecrets = (datasource: DatasourceBody): Flaw[] =>
+  dropCredentials(datasource).paths.map((path) => ({
+    rule: 'secret-inline',
+    path,
+    message: 'A stored datasource cannot hold a credential, because the log is permanent.',
+    hint: 'Set "external.credentialsRef" to "env:NAME", or send it as "secret" to /datasources, which seals it.',
+    refusesDraft: true,
+  }));
+
+function pathOutside({ driver, config: { filename } }: DatasourceBody, root: string): Flaw[] {
+  if (driverIdOf(driver) !== 'sqlite' || typeof filename !== 'string' || filename === ':memory:') return [];
+  if (isInside(root, filename) && !filename.startsWith('file:') && !filename.includes('\0')) return [];
+  const message = 'The file of a stored SQLite datasource must lie inside the datasource root.';
+  const hint = 'Give a relative path such as "sales.db", or define the datasource in code.';
+  return [
+    { rule: 'datasource-path-outside', path: 'config.filename', target: filename, message, hint, refusesDraft: true },
+  ];
+}
+
+function driverUnavailable({ driver }: DatasourceBody): Flaw[] {
+  const id = driverIdOf(driver);
+  if (id !== undefined && id !== 'mysql') return [];
+  return [
+    {
+      rule: 'driver-unavailable',
+      severity: 'warning',
+      path: 'driver',
+      message: `This service cannot connect with the driver ${quote(driver)}, so its objects serve no records here.`,
+      hint: 'The drivers are sqlite, postgres and memory.',
+      misspelling: { name: driver, among: () => ['sqlite', 'postgres', 'memory'] },
+    },
+  ];
+}

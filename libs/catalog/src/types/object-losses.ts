@@ -1,0 +1,49 @@
+import type { Flaw } from '../finding';
+import { own } from '../json/json';
+import type { Field } from './field';
+import type { ObjectBody } from './object-shape';
+
+const INTERCHANGEABLE = [
+  ['text', 'textarea', 'markdown', 'html', 'code'],
+  ['date', 'datetime'],
+];
+
+const loss = (code: string, path: string, message: string): Flaw => ({
+  rule: 'destructive-change',
+  code,
+  path,
+  message,
+  hint: 'Send force=true if you mean it. No record is destroyed, and a rollback brings the values back.',
+});
+
+export function objectLosses(before: ObjectBody, after: ObjectBody | undefined): Flaw[] {
+  if (!after) return [loss('object_removed', '', `Object "${before.name}" would be removed.`)];
+  const losses: Flaw[] = [];
+  for (const [name, was] of Object.entries(before.fields)) {
+    const field = own(after.fields, name);
+    if (!field) losses.push(loss('field_removed', `fields.${name}`, `Field "${name}" would be removed.`));
+    if (field && changesType(was, field)) {
+      losses.push(
+        loss(
+          'field_type_change',
+          `fields.${name}.type`,
+          `Field "${name}" would change from ${was.type} to ${field.type}.`,
+        ),
+      );
+    }
+    if (field?.required && !was.required && (field.defaultValue ?? null) === null) {
+      losses.push(
+        loss(
+          'field_required_no_default',
+          `fields.${name}.required`,
+          `Field "${name}" would become required with no default.`,
+        ),
+      );
+    }
+  }
+  return losses;
+}
+
+const changesType = (before: Field, after: Field): boolean =>
+  before.type !== after.type &&
+  !INTERCHANGEABLE.some((family) => family.includes(before.type) && family.includes(after.type));

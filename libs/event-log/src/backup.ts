@@ -1,0 +1,92 @@
+import { LogError, LogUnusable } from './errors';
+import { EMPTY, type EventLog, type Head, type LogRecord, recordsOf, type StreamName, STREAMS } from './event-log';
+import { FORMAT_VERSION, seal } from './format/entry';
+import { fromLine, toLine } from './format/lines';
+import { settledAppend } from './settled-append';
+import { Verifier } from './verify';
+
+const OPENING = `{"backup":"metaledger","v":${FORMAT_VERSION}}`;
+const CLOSING = '{"backup":"complete"}';
+const streamLine = (stream: StreamName): string => `{"stream":"${stream}"}`;
+const BATCH = { records: 500, bytes: 512 * 1024 };
+
+export const isBackup = (start: string): boolean => start.startsWith('{"backup":"metaledger"');
+
+export type Heads = Partial<Record<StreamName, Head>>;
+
+/**
+ * The lines of a backup, verified as they are read. It is safe beside a running server: the catalog is read first,
+ * and a secret is appended before the commit that names it, so every secret that the backup needs is in it.
+ */
+export async function* backupLines(log: EventLog, heads: Heads = {}): AsyncGenerator<string> {
+  await assertNotHalfRestored(log);
+  yield OPENING;
+  for (const stream of STREAMS) {
+    const verifier = new Verifier();
+    yield streamLine(stream);
+    for await (const record of recordsOf(log, stream)) yield toLine(verifier.check(record).record);
+    heads[stream] = verifier.finish();
+  }
+  yield CLOSING;
+}
+
+async function* recordsOfBackup(lines: AsyncIterable<string>): AsyncGenerator<[StreamName, LogRecord]> {
+  let state: 'new' | 'open' | 'closed' = 'new';
+  let current: { stream: StreamName; verifier: Verifier } | undefined;
+  const remaining = [...STREAMS];
+  for await (const line of lines) {
+    if (state === 'new' && line !== OPENING)
+      throw new LogError('The file is not a Metaledger backup of a format that this version reads.');
+    if (state === 'closed') throw new LogError('The backup has text after its last line.');
+    const [next] = remaining;
+    if (state === 'new') state = 'open';
+    else if (line === CLOSING && !next) state = 'closed';
+    else if (next && line === streamLine(next)) {
+      current = { stream: next, verifier: new Verifier() };
+      remaining.shift();
+    } else if (current) {
+      const { stream, verifier } = current;
+      yield [stream, verifier.check(fromLine(line, verifier.head.seq + 1)).record];
+    } else throw new LogError('The backup is damaged: a record stands outside any stream.');
+  }
+  if (state !== 'closed') throw new LogError('The backup is empty or cut short: its last line is missing.');
+}
+
+/** `open` is called twice: the whole file is verified before anything is written. */
+export async function restore(log: EventLog, open: () => AsyncIterable<string>): Promise<Heads> {
+  for (const stream of [...STREAMS, 'restore'] as const) {
+    if ((await log.head(stream)).seq > 0)
+      throw new LogError('A restore needs an empty store, and this one holds a log.');
+  }
+  const heads: Heads = {};
+  for await (const [stream, { seq, hash }] of recordsOfBackup(open())) heads[stream] = { seq, hash };
+
+  const started = await mark(log, EMPTY, 'RestoreStarted');
+  const written: Heads = {};
+  let batch: LogRecord[] = [];
+  let bytes = 0;
+  for await (const [stream, record] of recordsOfBackup(open())) {
+    batch.push(record);
+    bytes += record.header.length + record.payload.length;
+    if (batch.length < BATCH.records && bytes < BATCH.bytes && record.seq !== heads[stream]?.seq) continue;
+    await settledAppend(log, stream, written[stream] ?? EMPTY, batch);
+    written[stream] = { seq: record.seq, hash: record.hash };
+    [batch, bytes] = [[], 0];
+  }
+  await mark(log, started, 'RestoreFinished');
+  return written;
+}
+
+async function mark(log: EventLog, after: Head, event: string): Promise<Head> {
+  const { record } = seal(after, new Date().toISOString(), { events: [{ event }] });
+  await settledAppend(log, 'restore', after, [record]);
+  return record;
+}
+
+export async function assertNotHalfRestored(log: EventLog): Promise<void> {
+  if ((await log.head('restore')).seq === 1) {
+    throw new LogUnusable(
+      'A restore into this store has not finished. If it was interrupted, empty the store and restore again.',
+    );
+  }
+}

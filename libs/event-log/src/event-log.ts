@@ -1,0 +1,69 @@
+/** The streams of a log. `restore` marks the start and the end of a restore. */
+export const STREAMS = ['catalog', 'secrets', 'tokens', 'refusals'] as const;
+export type StreamName = (typeof STREAMS)[number] | 'restore';
+
+/** A place in a stream: the last record's position, from 1, and its hash. */
+export interface Head {
+  readonly seq: number;
+  readonly hash: string;
+}
+
+export const EMPTY: Head = { seq: 0, hash: `sha256:${'0'.repeat(64)}` };
+
+/** A store keeps these bytes as they are, and looks inside none of them. */
+export interface LogRecord extends Head {
+  readonly id: string;
+  readonly header: string;
+  /** Empty when a read did not ask for payloads. */
+  readonly payload: Buffer;
+}
+
+export const NO_PAYLOAD: Buffer = Buffer.alloc(0);
+
+/** A page ends once it holds this much, so that a read of large records stays bounded. */
+export const PAGE_BYTES = 16 * 1024 * 1024;
+
+export interface ReadOptions {
+  readonly payloads: boolean;
+}
+
+/** What a store must do. Any method may throw `LogUnavailable`. */
+export interface EventLog {
+  readonly kind: 'sqlite' | 'postgres' | 'eventstoredb';
+  /**
+   * Appends all of the records durably, or none, and only if the stream ends at `after`.
+   * Throws `AppendConflict` if it does not, and `OutcomeUnknown` if the records may have landed.
+   * Repeating an append that did land writes nothing: it succeeds or conflicts.
+   */
+  append(stream: StreamName, after: Head, records: readonly LogRecord[]): Promise<void>;
+  /** Up to `limit` consecutive records from `from` on. A page ends early only once it holds `PAGE_BYTES`. */
+  read(stream: StreamName, from: number, limit: number, options: ReadOptions): Promise<LogRecord[]>;
+  /** The records at ascending positions. */
+  readAt(stream: StreamName, seqs: readonly number[], options: ReadOptions): Promise<LogRecord[]>;
+  head(stream: StreamName): Promise<Head>;
+  /** Calls back when the stream may have grown. It is a hint: calls may be spurious or lost. Returns a way to stop. */
+  watch(stream: StreamName, onChange: () => void): () => void;
+  close(): Promise<void>;
+}
+
+/** Reads a stream page by page, up to and including `to`. */
+export async function* pagesOf(
+  log: EventLog,
+  stream: StreamName,
+  from: number,
+  to: number,
+  options: ReadOptions,
+): AsyncGenerator<LogRecord[]> {
+  for (let next = from; next <= to;) {
+    const page = await log.read(stream, next, Math.min(1000, to - next + 1), options);
+    const last = page.at(-1);
+    if (!last) return;
+    yield page;
+    next = last.seq + 1;
+  }
+}
+
+export async function* recordsOf(log: EventLog, stream: StreamName, to?: number): AsyncGenerator<LogRecord> {
+  const last = to ?? (await log.head(stream)).seq;
+  for await (const page of pagesOf(log, stream, 1, last, { payloads: true })) yield* page;
+}

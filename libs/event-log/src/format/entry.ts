@@ -1,0 +1,118 @@
+import { hash, randomUUID } from 'node:crypto';
+import { ChainBroken, NewerFormat } from '../errors';
+import { type Head, type LogRecord, NO_PAYLOAD } from '../event-log';
+
+export const FORMAT_VERSION = 1;
+
+/** What a writer says. Each event that has a `hash` has its body in the payload, in the same order. */
+export interface Content {
+  events: readonly { event: string; hash?: string }[];
+}
+
+export interface Envelope {
+  v: number;
+  seq: number;
+  id: string;
+  ts: string;
+  prevHash: string;
+}
+
+/** A record with its header parsed. */
+export interface Entry<Written extends Content = Content> {
+  readonly header: Envelope & Written;
+  readonly record: LogRecord;
+}
+
+export const hashOf = (bytes: string | Uint8Array): string => `sha256:${hash('sha256', bytes)}`;
+
+const NEWLINE = 0x0a;
+
+/** A version 8 UUID that starts with the `seq`, so that finding a commit by its id takes no index. */
+function idFor(seq: number): string {
+  const digits = seq.toString(16).padStart(12, '0');
+  return `${digits.slice(0, 8)}-${digits.slice(8)}-8${randomUUID().slice(15)}`;
+}
+
+export const seqOfId = (id: string): number | undefined =>
+  /^[0-9a-f]{8}-[0-9a-f]{4}-8[0-9a-f-]{21}$/.test(id)
+    ? Number.parseInt(id.slice(0, 13).replace('-', ''), 16)
+    : undefined;
+
+export function seal<Written extends Content>(
+  previous: Head,
+  ts: string,
+  content: Written,
+  bodies: readonly string[] = [],
+): Entry<Written> {
+  const seq = previous.seq + 1;
+  const header = { v: FORMAT_VERSION, seq, id: idFor(seq), ts, prevHash: previous.hash, ...content };
+  const text = JSON.stringify(header);
+  // Compact JSON holds no raw newline, so one can separate bodies.
+  const payload = bodies.length > 0 ? Buffer.from(bodies.join('\n')) : NO_PAYLOAD;
+  return { header, record: { seq, id: header.id, hash: hashOf(text), header: text, payload } };
+}
+
+/** Parses a header and checks its hash. With `previous`, it also checks that the record continues the chain. */
+export function unseal<Written extends Content>(record: LogRecord, previous?: Head): Entry<Written> {
+  const seq = previous ? previous.seq + 1 : record.seq;
+  const header = parseHeader(record.header, seq);
+  // A newer format may hash differently, so this comes first. An older one would be upcast here, after the checks.
+  if (header.v > FORMAT_VERSION) throw new NewerFormat(`format ${header.v} at seq ${seq}`);
+  if (hashOf(record.header) !== record.hash) throw new ChainBroken(seq, 'its header does not match its hash');
+  if (header.seq !== seq || record.seq !== seq) throw new ChainBroken(seq, 'that commit is missing or out of order');
+  if (previous && header.prevHash !== previous.hash)
+    throw new ChainBroken(seq, 'it does not continue the commit before it');
+  return { header: header as Envelope & Written, record };
+}
+
+function parseHeader(text: string, seq: number): Envelope {
+  try {
+    const header = JSON.parse(text) as Partial<Envelope & Content>;
+    if (typeof header.v === 'number' && (header.v > FORMAT_VERSION || Array.isArray(header.events)))
+      return header as Envelope;
+  } catch {
+    // Reported below, without the parser's quotation of the text.
+  }
+  throw new ChainBroken(seq, 'its header is not a commit header');
+}
+
+export function splitPayload(payload: Buffer): Buffer[] {
+  const bodies: Buffer[] = [];
+  for (let start = 0; start < payload.length;) {
+    const found = payload.indexOf(NEWLINE, start);
+    const end = found < 0 ? payload.length : found;
+    bodies.push(payload.subarray(start, end));
+    start = end + 1;
+  }
+  return bodies;
+}
+
+/** The bodies of an entry, each checked against its hash when it is asked for. */
+export class Bodies {
+  private readonly byHash = new Map<string, Buffer>();
+  private readonly named: [hash: string, bytes: Buffer][];
+  private readonly seq: number;
+
+  constructor({ header, record }: Entry) {
+    const hashes = header.events.flatMap((event) => event.hash ?? []);
+    const bodies = splitPayload(record.payload);
+    this.seq = header.seq;
+    if (bodies.length !== hashes.length)
+      throw new ChainBroken(this.seq, `it has ${bodies.length} bodies where its events name ${hashes.length}`);
+    this.named = hashes.map((name, at) => [name, bodies[at] ?? NO_PAYLOAD]);
+    for (const [name, bytes] of this.named) this.byHash.set(name, bytes);
+  }
+
+  text(name: string): string {
+    return this.checked(name, this.byHash.get(name) ?? NO_PAYLOAD).toString();
+  }
+
+  checkAll(): void {
+    for (const [name, bytes] of this.named) this.checked(name, bytes);
+  }
+
+  private checked(name: string, bytes: Buffer): Buffer {
+    if (hashOf(bytes) !== name) throw new ChainBroken(this.seq, 'a body does not match its hash');
+    return bytes;
+  }
+}

@@ -1,0 +1,158 @@
+import { AppendConflict, LogUnavailable, LogUnusable, OutcomeUnknown } from './errors';
+import { EMPTY, type EventLog, type Head, PAGE_BYTES, type ReadOptions, type StreamName } from './event-log';
+import { type Content, type Entry, seal, unseal } from './format/entry';
+import { settledAppend } from './settled-append';
+
+const PAGE = 1000;
+const POLL_MS = 1000;
+const WRITE_ATTEMPTS = 100;
+
+/** Takes in consecutive entries. It must apply all of them or none. */
+export type Apply<Written extends Content> = (entries: Entry<Written>[]) => void | Promise<void>;
+
+/** One node's place in one hash-chained stream: it reads what others append, and appends after what it has read. */
+export class Journal<Written extends Content> {
+  head: Head = EMPTY;
+  /** Why the store could not be used the last time that it was tried. */
+  outage?: Error;
+  /** Once set, this node never writes again. */
+  fatal?: LogUnusable;
+  private lastTime = '';
+  private turn: Promise<unknown> = Promise.resolve();
+  private nextSync?: Promise<void>;
+  private stopFollowing?: () => void;
+
+  constructor(
+    readonly log: EventLog,
+    readonly stream: StreamName,
+    private readonly apply: Apply<Written>,
+    private readonly options: ReadOptions = { payloads: false },
+  ) {}
+
+  /** `catchUp` and `append` move the head, so they run one at a time, inside this. */
+  exclusive<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Resolves once everything appended before this call is applied. Concurrent calls share one read. */
+  sync(): Promise<void> {
+    return (this.nextSync ??= this.exclusive(async () => {
+      this.nextSync = undefined;
+      await this.catchUp();
+    }));
+  }
+
+  /** Applies what is new, and says whether anything was. */
+  catchUp(apply: Apply<Written> = this.apply, options: ReadOptions = this.options): Promise<boolean> {
+    return this.watchingHealth(async () => {
+      const start = this.head.seq;
+      for (;;) {
+        const entries = await this.readNew(options);
+        if (entries.length === 0) break;
+        await apply(entries);
+        this.advance(entries);
+        if (entries.length < PAGE && !isLarge(entries)) break;
+      }
+      return this.head.seq > start;
+    });
+  }
+
+  /** A time for the next entry: now, unless an earlier entry came from a clock that runs ahead. */
+  stamp(now = new Date()): string {
+    const time = now.toISOString();
+    return time > this.lastTime ? time : this.lastTime;
+  }
+
+  /** Appends entries sealed onto the head. The caller applies them. */
+  append(entries: readonly Entry<Written>[]): Promise<void> {
+    return this.watchingHealth(async () => {
+      await settledAppend(
+        this.log,
+        this.stream,
+        this.head,
+        entries.map(({ record }) => record),
+      );
+      this.advance(entries);
+    });
+  }
+
+  /** Decides at the head, appends and applies. `decide` runs again after a lost race. */
+  write(decide: () => Written | undefined): Promise<void> {
+    return this.exclusive(async () => {
+      for (let attempt = 0; attempt < WRITE_ATTEMPTS; attempt++) {
+        await this.catchUp();
+        const content = decide();
+        if (!content) return;
+        const entries = [seal(this.head, this.stamp(), content)];
+        try {
+          await this.append(entries);
+          await this.apply(entries);
+          return;
+        } catch (error) {
+          if (!(error instanceof AppendConflict)) throw error;
+        }
+      }
+      throw new LogUnavailable('Other nodes kept appending first.');
+    });
+  }
+
+  /** Keeps up with other nodes. The poll covers lost hints, and notices an outage and its end. */
+  follow(onFailure: (error: unknown) => void): void {
+    const sync = (): void => {
+      if (!this.fatal) this.sync().catch(onFailure);
+    };
+    const poll = setInterval(sync, POLL_MS).unref();
+    const unwatch = this.log.watch(this.stream, sync);
+    this.stopFollowing = () => {
+      clearInterval(poll);
+      unwatch();
+    };
+  }
+
+  async stop(): Promise<void> {
+    this.stopFollowing?.();
+    await this.turn;
+  }
+
+  /** Makes sure that the record we know as the head is still there: a log restored under us would differ. */
+  private async readNew(options: ReadOptions): Promise<Entry<Written>[]> {
+    const { log, stream, head } = this;
+    const records = await log.read(stream, head.seq + 1, PAGE, options);
+    // A new record vouches for the head by naming its hash.
+    if (head.seq > 0 && !records[0]?.header.includes(head.hash)) {
+      const [known] = await log.read(stream, head.seq, 1, { payloads: false });
+      if (known?.hash !== head.hash) {
+        throw new LogUnusable(
+          `The ${stream} stream no longer holds seq ${head.seq} as this node knew it. If it was restored, restart the node.`,
+        );
+      }
+    }
+    return records.map((record, at) => unseal<Written>(record, records[at - 1] ?? head));
+  }
+
+  private advance(entries: readonly Entry<Written>[]): void {
+    const last = entries.at(-1);
+    if (!last) return;
+    this.head = { seq: last.record.seq, hash: last.record.hash };
+    this.lastTime = last.header.ts;
+  }
+
+  private async watchingHealth<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.fatal) throw this.fatal;
+    try {
+      const result = await work();
+      this.outage = undefined;
+      return result;
+    } catch (error) {
+      if (error instanceof LogUnusable) this.fatal = error;
+      if (error instanceof LogUnavailable || error instanceof OutcomeUnknown) this.outage = error;
+      throw error;
+    }
+  }
+}
+
+/** Whether a page may have ended for its size, rather than at the end of the stream. */
+const isLarge = (entries: readonly Entry[]): boolean =>
+  entries.reduce((bytes, { record }) => bytes + record.header.length * 3 + record.payload.length, 0) >= PAGE_BYTES;

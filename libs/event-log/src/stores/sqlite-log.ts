@@ -1,0 +1,211 @@
+import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Database from 'better-sqlite3';
+import {
+  AppendConflict,
+  LogError,
+  LogUnavailable,
+  LogUnusable,
+  NewerFormat,
+  OutcomeUnknown,
+  reasonOf,
+} from '../errors';
+import {
+  EMPTY,
+  type EventLog,
+  type Head,
+  type LogRecord,
+  NO_PAYLOAD,
+  PAGE_BYTES,
+  type ReadOptions,
+  type StreamName,
+} from '../event-log';
+import type { OpenOptions } from '../open-log';
+
+const SCHEMA_VERSION = 1;
+const BUSY_MS = 4000;
+const WATCH_MS = 10;
+
+// Payloads live apart, so that a boot scans headers without paging bodies in.
+const SCHEMA = `
+  create table records (
+    stream text not null, seq integer not null, id text not null, hash text not null, header text not null,
+    payload_id integer, primary key (stream, seq)
+  ) without rowid, strict;
+  create table payloads (id integer primary key, payload blob not null) strict;
+  pragma user_version = ${SCHEMA_VERSION};`;
+
+type Row = [seq: number, id: string, hash: string, header: string, payload?: Buffer | null];
+
+const codeOf = (error: unknown): string => (error as { code?: string }).code ?? '';
+
+export class SqliteLog implements EventLog {
+  readonly kind = 'sqlite';
+  private readonly inode: number | undefined;
+  private readonly last: Database.Statement<[string], Head>;
+  private readonly headers: Database.Statement<[string, number, number], Row>;
+  private readonly wholeRecords: Database.Statement<[string, number, number], Row>;
+  private readonly appendAll: (stream: StreamName, after: Head, records: readonly LogRecord[]) => void;
+
+  private constructor(private readonly db: Database.Database) {
+    this.inode = this.currentInode();
+    this.last = db.prepare('select seq, hash from records where stream = ? order by seq desc limit 1');
+    const select = (payload: string): Database.Statement<[string, number, number], Row> =>
+      db
+        .prepare<[string, number, number], Row>(
+          `select seq, id, hash, header${payload} from records where stream = ? and seq >= ? order by seq limit ?`,
+        )
+        .raw();
+    this.headers = select('');
+    this.wholeRecords = select(', (select payload from payloads where payloads.id = payload_id)');
+    const insertPayload = db.prepare('insert into payloads (payload) values (?)');
+    const insertRecord = db.prepare('insert into records values (?, ?, ?, ?, ?, ?)');
+    const append = db.transaction((stream: StreamName, after: Head, records: readonly LogRecord[]) => {
+      const head = this.last.get(stream) ?? EMPTY;
+      if (head.seq !== after.seq || head.hash !== after.hash) throw new AppendConflict();
+      for (const { seq, id, hash, header, payload } of records) {
+        insertRecord.run(
+          stream,
+          seq,
+          id,
+          hash,
+          header,
+          payload.length > 0 ? insertPayload.run(payload).lastInsertRowid : null,
+        );
+      }
+    });
+    this.appendAll = (...args) => {
+      append.immediate(...args);
+    };
+  }
+
+  static async open(file: string, { mustExist = false }: OpenOptions): Promise<SqliteLog> {
+    if (mustExist && !existsSync(file)) throw new LogError(`There is no log at ${file}.`);
+    let db: Database.Database | undefined;
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      // SQLite's own wait for a lock would block the event loop, so `whenFree` waits instead.
+      const opened = (db = new Database(file, { timeout: 0 }));
+      return await whenFree(() => {
+        migrate(opened, file);
+        return new SqliteLog(opened);
+      });
+    } catch (error) {
+      db?.close();
+      throw error instanceof LogError
+        ? error
+        : new LogUnavailable(`Cannot open the log at ${file}: ${reasonOf(error)}.`);
+    }
+  }
+
+  append(stream: StreamName, after: Head, records: readonly LogRecord[]): Promise<void> {
+    return this.use(() => {
+      this.appendAll(stream, after, records);
+    });
+  }
+
+  read(stream: StreamName, from: number, limit: number, { payloads }: ReadOptions): Promise<LogRecord[]> {
+    return this.use(() => {
+      const page: LogRecord[] = [];
+      let bytes = 0;
+      for (const row of (payloads ? this.wholeRecords : this.headers).iterate(stream, from, limit)) {
+        const record = recordOf(row);
+        page.push(record);
+        bytes += record.header.length + record.payload.length;
+        if (bytes >= PAGE_BYTES) break;
+      }
+      return page;
+    });
+  }
+
+  readAt(stream: StreamName, seqs: readonly number[], { payloads }: ReadOptions): Promise<LogRecord[]> {
+    const statement = payloads ? this.wholeRecords : this.headers;
+    return this.use(() =>
+      seqs.flatMap((seq) =>
+        statement
+          .all(stream, seq, 1)
+          .filter((row) => row[0] === seq)
+          .map(recordOf),
+      ),
+    );
+  }
+
+  head(stream: StreamName): Promise<Head> {
+    return this.use(() => this.last.get(stream) ?? EMPTY);
+  }
+
+  watch(_stream: StreamName, onChange: () => void): () => void {
+    // This number moves when another connection commits.
+    const dataVersion = this.db.prepare('pragma data_version').pluck();
+    let seen: unknown;
+    const timer = setInterval(() => {
+      try {
+        const version = dataVersion.get();
+        if (version !== seen) onChange();
+        seen = version;
+      } catch {
+        // A busy or failing file is reported by the next read.
+      }
+    }, WATCH_MS).unref();
+    return () => {
+      clearInterval(timer);
+    };
+  }
+
+  close(): Promise<void> {
+    this.db.close();
+    return Promise.resolve();
+  }
+
+  private currentInode(): number | undefined {
+    return this.db.memory ? undefined : statSync(this.db.name, { throwIfNoEntry: false })?.ino;
+  }
+
+  private async use<Result>(work: () => Result): Promise<Result> {
+    try {
+      // SQLite would go on writing to a file that has lost its name, and the next boot would not find those commits.
+      if (this.currentInode() !== this.inode)
+        throw new LogUnusable('The log file was replaced or removed under this node. Restart the node.');
+      return await whenFree(work);
+    } catch (error) {
+      if (error instanceof LogError) throw error;
+      const Failure = codeOf(error) === 'SQLITE_IOERR_FSYNC' ? OutcomeUnknown : LogUnavailable;
+      throw new Failure(`The SQLite log failed: ${reasonOf(error)}.`);
+    }
+  }
+}
+
+const recordOf = ([seq, id, hash, header, payload]: Row): LogRecord => ({
+  seq,
+  id,
+  hash,
+  header,
+  payload: payload ?? NO_PAYLOAD,
+});
+
+async function whenFree<Result>(work: () => Result): Promise<Result> {
+  const deadline = performance.now() + BUSY_MS;
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!codeOf(error).startsWith('SQLITE_BUSY') || performance.now() > deadline) throw error;
+    }
+    await sleep(1);
+  }
+}
+
+function migrate(db: Database.Database, file: string): void {
+  const isCurrent = db.transaction((): boolean => {
+    const version = Number(db.pragma('user_version', { simple: true }));
+    if (version > SCHEMA_VERSION) throw new NewerFormat(`schema ${version}`);
+    if (version === 0 && db.prepare('select 1 from sqlite_schema').get())
+      throw new LogUnusable(`${file} is a SQLite database, but not a Metaledger log.`);
+    return version === SCHEMA_VERSION;
+  });
+  const current = isCurrent();
+  db.pragma('journal_mode = WAL');
+  db.pragma('synchronous = FULL');
+  if (!current) db.transaction(() => isCurrent() || db.exec(SCHEMA)).immediate();
+}

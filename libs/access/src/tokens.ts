@@ -1,0 +1,126 @@
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { type Caller, quote, Refusal, type Role } from '@metaledger/catalog';
+import { type EventLog, Journal, NewerFormat } from '@metaledger/event-log';
+
+export interface TokenGrant {
+  name: string;
+  roles: Role[];
+  organizationId?: string;
+  expiresAt?: string;
+}
+
+export interface TokenInfo extends TokenGrant {
+  id: string;
+  issuedBy: string;
+  issuedAt: string;
+  revokedBy?: string;
+  revokedAt?: string;
+}
+
+interface Written {
+  actor: string;
+  events: (
+    ({ event: 'TokenIssued'; id: string; secretHash: string } & TokenGrant) | { event: 'TokenRevoked'; id: string }
+  )[];
+}
+
+/** `admin` is the bootstrap token, and `system` is the service itself. */
+const RESERVED_NAMES = ['admin', 'system'];
+const TOKEN = /^ml_([0-9a-f]{16})_[\w-]{43}$/;
+
+/** A token is 256 random bits, so a fast hash is enough. */
+export const digest = (token: string): Buffer => hash('sha256', token, 'buffer');
+
+export const isIssuedToken = (token: string): boolean => TOKEN.test(token);
+
+export const unauthenticated = (reason: string): Refusal => new Refusal('UNAUTHENTICATED', reason);
+
+/** Tokens are events in a stream of their own, so that every node agrees on them. */
+export class Tokens {
+  private readonly journal: Journal<Written>;
+  private readonly byId = new Map<string, { info: TokenInfo; secretHash: Buffer; caller: Caller }>();
+
+  constructor(log: EventLog) {
+    this.journal = new Journal<Written>(log, 'tokens', (entries) => {
+      for (const { header } of entries) for (const event of header.events) this.evolve(event, header.actor, header.ts);
+    });
+  }
+
+  get fatal(): Error | undefined {
+    return this.journal.fatal;
+  }
+
+  async start(onFailure: (error: unknown) => void): Promise<void> {
+    await this.journal.sync();
+    this.journal.follow(onFailure);
+  }
+
+  stop(): Promise<void> {
+    return this.journal.stop();
+  }
+
+  async issue(actor: string, grant: TokenGrant): Promise<{ id: string; token: string }> {
+    const id = randomBytes(8).toString('hex');
+    const token = `ml_${id}_${randomBytes(32).toString('base64url')}`;
+    await this.journal.write(() => {
+      // A name stays taken after revocation, so that history never confuses two holders.
+      const taken = [...RESERVED_NAMES, ...[...this.byId.values()].map(({ info }) => info.name)];
+      if (taken.includes(grant.name))
+        throw new Refusal(
+          'RESOURCE_CONFLICT',
+          `The token name ${quote(grant.name)} is taken. A name is never used twice.`,
+        );
+      return { actor, events: [{ event: 'TokenIssued', id, ...grant, secretHash: digest(token).toString('hex') }] };
+    });
+    return { id, token };
+  }
+
+  revoke(actor: string, id: string): Promise<void> {
+    return this.journal.write(() => {
+      const known = this.byId.get(id);
+      if (!known) throw new Refusal('RESOURCE_NOT_FOUND', 'There is no token with that id.');
+      return known.info.revokedAt === undefined ? { actor, events: [{ event: 'TokenRevoked', id }] } : undefined;
+    });
+  }
+
+  async list(): Promise<TokenInfo[]> {
+    await this.journal.sync();
+    return [...this.byId.values()].map(({ info }) => structuredClone(info));
+  }
+
+  /** A token that this node does not know may have been issued by another a moment ago. Only that case waits. */
+  authenticate(token: string): Caller | Promise<Caller> {
+    const id = TOKEN.exec(token)?.[1] ?? '';
+    return this.byId.has(id) ? this.check(id, token) : this.journal.sync().then(() => this.check(id, token));
+  }
+
+  private check(id: string, token: string): Caller {
+    const known = this.byId.get(id);
+    if (!known || !timingSafeEqual(known.secretHash, digest(token))) throw unauthenticated('The token is not valid.');
+    const { revokedAt, expiresAt } = known.info;
+    if (revokedAt !== undefined) throw unauthenticated(`The token was revoked at ${revokedAt}.`);
+    if (expiresAt !== undefined && Date.parse(expiresAt) <= Date.now())
+      throw unauthenticated(`The token expired at ${expiresAt}.`);
+    return known.caller;
+  }
+
+  private evolve(event: Written['events'][number], actor: string, ts: string): void {
+    switch (event.event) {
+      case 'TokenIssued': {
+        const { id, name, roles, organizationId, expiresAt } = event;
+        const info = { id, name, roles, organizationId, expiresAt, issuedBy: actor, issuedAt: ts };
+        this.byId.set(id, {
+          info,
+          secretHash: Buffer.from(event.secretHash, 'hex'),
+          caller: { name, roles, organizationId, credential: { tokenId: id } },
+        });
+        return;
+      }
+      case 'TokenRevoked':
+        Object.assign(this.byId.get(event.id)?.info ?? {}, { revokedBy: actor, revokedAt: ts });
+        return;
+      default:
+        throw new NewerFormat('an unknown token event');
+    }
+  }
+}

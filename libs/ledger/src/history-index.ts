@@ -1,0 +1,175 @@
+import {
+  type CatalogEvent,
+  changesActive,
+  changesDraft,
+  isItemEvent,
+  type ItemEvent,
+  itemKey,
+  type ItemRef,
+  nameKey,
+  refOf,
+} from '@metaledger/catalog';
+import { EMPTY } from '@metaledger/event-log';
+import type { CommitEntry } from './commit';
+import { countUpTo, matching, type Span } from './sorted';
+
+const ACTIVE = 1;
+const DRAFT = 2;
+const FLAGS = 4;
+
+/** When each version of one item was written. One number a version keeps a million of them small. */
+export class ItemTrail {
+  private readonly marks: number[] = [];
+
+  constructor(readonly ref: ItemRef) {}
+
+  get length(): number {
+    return this.marks.length;
+  }
+
+  add(seq: number, event: ItemEvent): void {
+    this.marks.push(seq * FLAGS + (changesActive(event) ? ACTIVE : 0) + (changesDraft(event) ? DRAFT : 0));
+  }
+
+  seqOf(version: number): number | undefined {
+    const mark = this.marks[version - 1];
+    return mark === undefined ? undefined : Math.floor(mark / FLAGS);
+  }
+
+  /** The item's version once `seq` was applied. */
+  versionAt(seq: number): number {
+    return countUpTo(this.marks, seq * FLAGS + FLAGS - 1);
+  }
+
+  /** The version that had last changed the active body at `seq`, or 0. */
+  activeVersionAt(seq: number): number {
+    return this.lastWith(ACTIVE, seq);
+  }
+
+  /** The versions whose events make up the item at `seq`: the last to change its active body, and its draft. */
+  standingAt(seq: number): number[] {
+    return [...new Set([this.lastWith(ACTIVE, seq), this.lastWith(DRAFT, seq)])].filter((version) => version > 0);
+  }
+
+  private lastWith(flag: number, seq: number): number {
+    let version = this.versionAt(seq);
+    while (version > 0 && (((this.marks[version - 1] ?? 0) % FLAGS) & flag) === 0) version--;
+    return version;
+  }
+}
+
+/** Ascending seqs by key. */
+class Postings {
+  private readonly lists = new Map<string, number[]>();
+
+  get(key: string): readonly number[] {
+    return this.lists.get(key) ?? [];
+  }
+
+  add(key: string, seq: number): void {
+    const list = this.lists.get(key);
+    if (!list) this.lists.set(key, [seq]);
+    else if (list[list.length - 1] !== seq) list.push(seq);
+  }
+}
+
+export interface CommitFilter extends Span {
+  actor?: string;
+  type?: string;
+  name?: string;
+  packageId?: string;
+  /** Only commits that changed active items of `packageId`. */
+  activeOnly?: boolean;
+  /** Only commits that this organization may see. */
+  organizationId?: string;
+}
+
+const ENVIRONMENT = '';
+
+/** Where in the log everything is. It is built from headers alone: bodies stay on disk until history asks. */
+export class HistoryIndex {
+  readonly trails = new Map<string, ItemTrail>();
+  /** The commits that hold a package event. */
+  readonly packageCommits: number[] = [];
+  /** Where each recorded code body and inventory is, by its hash. */
+  readonly recordedCode = new Map<string, number>();
+  /** The fingerprint that the head commit names. */
+  headCode?: string;
+  headHash = EMPTY.hash;
+  private readonly times: number[] = [];
+  private readonly everInPackage = new Map<string, Set<ItemTrail>>();
+  private readonly by = {
+    actor: new Postings(),
+    type: new Postings(),
+    name: new Postings(),
+    typeAndName: new Postings(),
+    package: new Postings(),
+    packageActive: new Postings(),
+    scope: new Postings(),
+  };
+
+  get seq(): number {
+    return this.times.length;
+  }
+
+  add({ header, record }: CommitEntry): void {
+    this.headHash = record.hash;
+    this.times.push(Date.parse(header.ts));
+    this.headCode = header.code;
+    this.by.actor.add(header.actor, header.seq);
+    for (const event of header.events) this.addEvent(event, header.seq);
+  }
+
+  /** The last commit at or before a time, or 0. */
+  seqAtTime(ms: number): number {
+    return countUpTo(this.times, ms);
+  }
+
+  trailsEverIn(packageId: string): ItemTrail[] {
+    return [...(this.everInPackage.get(packageId) ?? [])];
+  }
+
+  /** The commits that may match. One that changed several items can match on two of them, so readers check. */
+  find({ actor, type, name, packageId, activeOnly, organizationId, ...span }: CommitFilter): Generator<number> {
+    const { by } = this;
+    const lists = [
+      actor !== undefined && by.actor.get(actor),
+      type !== undefined && (name === undefined ? by.type.get(type) : by.typeAndName.get(nameKey({ type, name }))),
+      type === undefined && name !== undefined && by.name.get(name),
+      packageId !== undefined && (activeOnly ? by.packageActive : by.package).get(packageId),
+    ];
+    const scopes = organizationId === undefined ? undefined : [by.scope.get(ENVIRONMENT), by.scope.get(organizationId)];
+    return matching(
+      { ...span, before: Math.min(span.before, this.seq + 1) },
+      lists.filter((list) => list !== false),
+      scopes,
+    );
+  }
+
+  private addEvent(event: CatalogEvent, seq: number): void {
+    const { by } = this;
+    by.scope.add((isItemEvent(event) ? event.organizationId : undefined) ?? ENVIRONMENT, seq);
+    if ('packageId' in event && event.packageId !== undefined) by.package.add(event.packageId, seq);
+    if ('type' in event) {
+      by.type.add(event.type, seq);
+      by.name.add(event.name, seq);
+      by.typeAndName.add(nameKey(event), seq);
+    }
+    if (isItemEvent(event)) this.addItemEvent(event, seq);
+    else if ('hash' in event) this.recordedCode.set(event.hash, seq);
+    else if (this.packageCommits.at(-1) !== seq) this.packageCommits.push(seq);
+  }
+
+  private addItemEvent(event: ItemEvent, seq: number): void {
+    const key = itemKey(event);
+    let trail = this.trails.get(key);
+    if (!trail) this.trails.set(key, (trail = new ItemTrail(refOf(event))));
+    trail.add(seq, event);
+    if (event.packageId === undefined || !changesActive(event)) return;
+    this.by.packageActive.add(event.packageId, seq);
+    this.everInPackage.set(
+      event.packageId,
+      (this.everInPackage.get(event.packageId) ?? new Set<ItemTrail>()).add(trail),
+    );
+  }
+}

@@ -1,0 +1,11 @@
+export type { Commit, CommitContent } from './commit';
+export * from './feed';
+export type { CommitFilter, ItemTrail } from './history-index';
+export * from './ledger';
+export * from './moment';
+export * from './offline-replay';
+export * from './pacer';
+export type { ItemVersion } from './past';
+export * from './refusal-log';
+export { take } from './sorted';
+export * from './submission';

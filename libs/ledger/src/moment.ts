@@ -1,0 +1,26 @@
+import { quote, Refusal } from '@metaledger/catalog';
+import { z } from 'zod';
+
+export type Moment = { seq: number } | { time: number };
+
+const isoTime = z.union([
+  z.iso.datetime({ offset: true }),
+  z.iso.datetime({ offset: true, precision: -1 }),
+  z.iso.date(),
+]);
+
+/** A `seq`, or an ISO time with its zone. A bare date is the start of that day in UTC. */
+export function parseMoment(given: string | number): Moment {
+  const text = String(given);
+  if (/^\d{1,15}$/.test(text)) return { seq: Number(text) };
+  // A plus sign that was not escaped in a URL arrives as a space.
+  const time = text.replace(/ (?=\d\d:\d\d$)/, '+');
+  if (isoTime.safeParse(time).success) return { time: Date.parse(time) };
+  throw new Refusal(
+    'INVALID_REQUEST',
+    `${quote(text)} is neither a seq nor an ISO time with a zone, such as 2026-03-03T12:00:00Z.`,
+  );
+}
+
+export const pastTheHead = (seq: number, head: number): Refusal =>
+  new Refusal('INVALID_REQUEST', `Seq ${seq} is past the head of the log, which is ${head}.`);

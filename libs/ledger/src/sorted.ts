@@ -1,0 +1,57 @@
+/** How many entries of an ascending list are at most `value`. */
+export function countUpTo(list: readonly number[], value: number): number {
+  let [low, high] = [0, list.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((list[middle] ?? Infinity) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The next few values. Unlike a `for` loop that breaks, it leaves the iterator open. */
+export function take(values: Iterator<number>, most: number): number[] {
+  const taken: number[] = [];
+  while (taken.length < most) {
+    const next = values.next();
+    if (next.done) break;
+    taken.push(next.value);
+  }
+  return taken;
+}
+
+export interface Span {
+  /** Both ends are exclusive. */
+  after: number;
+  before: number;
+  descending: boolean;
+}
+
+/** Tests membership of an ascending list, for values that are asked in the span's order. */
+function cursorOver(list: readonly number[], { after, before, descending }: Span): (value: number) => boolean {
+  let at = descending ? countUpTo(list, before) - 1 : countUpTo(list, after);
+  return (value) => {
+    if (descending) while (at >= 0 && (list[at] ?? 0) > value) at--;
+    else while (at < list.length && (list[at] ?? 0) < value) at++;
+    return list[at] === value;
+  };
+}
+
+/** The numbers of a span that are in every list of `all`, and in some list of `any` if that is given. */
+export function* matching(
+  span: Span,
+  all: readonly (readonly number[])[],
+  any?: readonly (readonly number[])[],
+): Generator<number> {
+  const [shortest, ...others] = all.toSorted((left, right) => left.length - right.length);
+  const required = others.map((list) => cursorOver(list, span));
+  const alternatives = any?.map((list) => cursorOver(list, span));
+  const [first, last] = shortest
+    ? [countUpTo(shortest, span.after), countUpTo(shortest, span.before - 1) - 1]
+    : [span.after + 1, span.before - 1];
+  for (let step = 0; step <= last - first; step++) {
+    const at = span.descending ? last - step : first + step;
+    const value = shortest?.[at] ?? at;
+    if (required.every((has) => has(value)) && (alternatives?.some((has) => has(value)) ?? true)) yield value;
+  }
+}

@@ -1,0 +1,21 @@
+import type { Command, Decision, Requester } from '@metaledger/catalog';
+
+export interface Submission extends Requester {
+  /** A command that needs the past is a function. It is called at the head, and again after a lost race. */
+  readonly command: Command | (() => Promise<Command>);
+  readonly requestId?: string;
+  readonly message?: string;
+  /** Runs once the gate has passed and before the append. It may run more than once. */
+  readonly beforeAppend?: () => Promise<void>;
+}
+
+export interface Receipt {
+  readonly command: Command['kind'];
+  readonly decision: Decision;
+  /** The commit, or the head that the command was judged at if it appended nothing. */
+  readonly seq: number;
+  readonly commitId?: string;
+}
+
+/** Too many commands are waiting. */
+export class Overloaded extends Error {}

@@ -1,0 +1,138 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { AppendConflict, LogUnavailable } from '@metaledger/event-log';
+import { Courtesy } from './courtesy';
+import type { Replica } from './replica';
+import { type Answer, Round } from './round';
+import { Overloaded, type Receipt, type Submission } from './submission';
+
+export const MOST_WAITING = 2000;
+const GROUP_SIZE = 256;
+const RACING_MS = 15_000;
+/** A round this large lets reads in between its steps. */
+const LARGE_ROUND = 500;
+
+interface Waiting {
+  submission: Submission;
+  resolve: (receipt: Receipt) => void;
+  reject: (error: unknown) => void;
+}
+
+/** The one writer of a process. It decides the waiting commands in turn, appends them together, then applies and answers. */
+export class Writer {
+  private readonly queue: Waiting[] = [];
+  private readonly courtesy: Courtesy;
+  private running?: Promise<void>;
+  private closed = false;
+  /** Set until the code that this node runs is known to be on record. No commit may name it before that. */
+  private codeIsNew = true;
+
+  constructor(private readonly replica: Replica) {
+    this.courtesy = new Courtesy(replica);
+  }
+
+  get waiting(): number {
+    return this.queue.length;
+  }
+
+  submit(submission: Submission): Promise<Receipt> {
+    if (this.closed) return Promise.reject(new LogUnavailable('This node is shutting down.'));
+    if (this.queue.length >= MOST_WAITING)
+      return Promise.reject(new Overloaded(`The limit of ${MOST_WAITING} waiting commands is reached.`));
+    return new Promise((resolve, reject) => {
+      this.queue.push({ submission, resolve, reject });
+      this.running ??= this.run();
+    });
+  }
+
+  /** `change` swaps the catalog's code, at a moment when no command is being decided. */
+  deployCode(change?: () => void): Promise<void> {
+    return this.replica.journal.exclusive(async () => {
+      change?.();
+      this.codeIsNew = true;
+      await this.commit([]);
+    });
+  }
+
+  /** Finishes the commands that are waiting, and takes no more. */
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.running;
+  }
+
+  private async run(): Promise<void> {
+    while (this.queue.length > 0) {
+      // The requests that have already arrived join this group.
+      await (this.courtesy.giveWay() ?? nextTurn());
+      await this.replica.journal.exclusive(async () => {
+        const group = this.takeGroup();
+        try {
+          const answers = await this.commit(group.map(({ submission }) => submission));
+          answers.forEach((answer, at) =>
+            'receipt' in answer ? group[at]?.resolve(answer.receipt) : group[at]?.reject(answer.error),
+          );
+        } catch (error) {
+          this.fail(group, error);
+        }
+      });
+    }
+    this.running = undefined;
+  }
+
+  /** A command that reads the past must see all that came before it in the log, so it can only start a group. */
+  private takeGroup(): Waiting[] {
+    const barrier = this.queue.findIndex(
+      ({ submission }, at) => at >= GROUP_SIZE || (at > 0 && typeof submission.command === 'function'),
+    );
+    return this.queue.splice(0, barrier < 0 ? GROUP_SIZE : barrier);
+  }
+
+  private fail(group: readonly Waiting[], error: unknown): void {
+    for (const { reject } of group) reject(error);
+    if (!this.replica.journal.outage) return;
+    for (const { reject } of this.queue.splice(0))
+      reject(new LogUnavailable('The log is unavailable. Nothing was written.'));
+  }
+
+  private async commit(submissions: readonly Submission[]): Promise<Answer[]> {
+    const { journal } = this.replica;
+    const deadline = performance.now() + RACING_MS;
+    // After an outage a read goes first: if it fails, the caller knows for certain that nothing was written.
+    let caughtUp = journal.outage !== undefined;
+    if (caughtUp) await journal.catchUp();
+    for (;;) {
+      const round = new Round(this.replica);
+      if (this.codeIsNew) round.deployCode();
+      const answers: Answer[] = [];
+      for (const submission of submissions) answers.push(await round.decide(submission));
+
+      // An append proves that the round was decided at the head. Without one, only a read can.
+      const stands = round.commits.length > 0 ? await this.append(round) : caughtUp || !(await journal.catchUp());
+      if (stands) {
+        this.codeIsNew = false;
+        return answers;
+      }
+      if (round.commits.length > 0) await journal.catchUp();
+      caughtUp = true;
+      if (performance.now() > deadline)
+        throw new LogUnavailable('Other nodes kept appending first. Nothing was written.');
+    }
+  }
+
+  /** False when another node appended first. */
+  private async append({ commits }: Round): Promise<boolean> {
+    const isLarge = commits.some(({ facts }) => facts.length > LARGE_ROUND);
+    if (isLarge) await nextTurn();
+    const started = performance.now();
+    try {
+      await this.replica.journal.append(commits.map(({ entry }) => entry));
+    } catch (error) {
+      if (error instanceof AppendConflict) return false;
+      throw error;
+    }
+    this.courtesy.won(performance.now() - started);
+    if (isLarge) await nextTurn();
+    for (const { entry, facts } of commits) this.replica.apply(entry, facts);
+    if (isLarge) await nextTurn();
+    return true;
+  }
+}

@@ -1,0 +1,4 @@
+label: Workshop database
+driver: sqlite
+config:
+  filename: workshop.db

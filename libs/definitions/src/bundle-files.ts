@@ -1,0 +1,47 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { BundleReader, openBundle, type TypeRegistry } from '@metaledger/catalog';
+import { filesUnder } from './discover';
+/** Where each part of an exported bundle goes: a folder for each package, and one in it for each organization. */
+export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string, unknown> {
+  const { packages, entries } = openBundle(types, bundle, Infinity);
+  const reader = new BundleReader(undefined);
+  for (const entry of entries) reader.add(entry);
+  // The suffix keeps a package named like a type from being read as a folder of that type.
+  const folderOf = (id: string): string => (types.find(id) ? `${id}.package` : id);
+  const files = new Map<string, unknown>(
+    packages.map((manifest) => [join(folderOf(manifest.id), 'manifest.json'), manifest]),
+  );
+  const installed = new Set(packages.map(({ id }) => id));
+  for (const { ref, definition, packageId } of reader.finish()) {
+    const hasFolder = packageId !== undefined && installed.has(packageId);
+    const organization =
+      ref.organizationId === undefined ? [] : ['organizations', encodeURIComponent(ref.organizationId)];
+    // These names would be taken for something else by the reader.
+    const stem = /^(manifest|package|[jt]sconfig(\..*)?)$|\.schema$/.test(ref.name)
+      ? `${ref.name}.${ref.type}`
+      : ref.name;
+    const body = {
+      ...definition.body,
+      _packageId: hasFolder ? undefined : packageId,
+      _organizationId: ref.organizationId,
+    };
+    files.set(join(hasFolder ? folderOf(packageId) : '', ...organization, ref.type, `${stem}.json`), body);
+  }
+  return files;
+}
+
+/** The definition files in a folder that an export would not write. Applying the folder would bring them back. */
+export const strayFiles = (folder: string, files: ReadonlyMap<string, unknown>): string[] => {
+  const written = new Set([...files.keys()].map((file) => join(folder, file)));
+  return existsSync(folder) ? filesUnder(folder).filter((file) => !written.has(file)) : [];
+};
+
+export function writeFiles(folder: string, files: ReadonlyMap<string, unknown>, remove: readonly string[] = []): void {
+  mkdirSync(folder, { recursive: true });
+  for (const [file, content] of files) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, file), `${JSON.stringify(content, null, 2)}\n`);
+  }
+  for (const file of remove) rmSync(file);
+}

@@ -1,0 +1,44 @@
+import { extname, resolve } from 'node:path';
+import { createJiti } from 'jiti';
+import * as helpers from '../define';
+import { Unreadable } from '../problem';
+import { asJson } from './as-json';
+import { type Document, lineAt } from './document';
+
+// The helpers resolve wherever the file is, even with no package installed beside it.
+const jiti = createJiti(__filename, {
+  fsCache: false,
+  moduleCache: false,
+  interopDefault: false,
+  virtualModules: { metaledger: helpers, 'metaledger/define': helpers },
+});
+
+/** Runs a TypeScript or JavaScript file, and takes its default export. */
+export async function loadModule(text: string, file: string): Promise<Document> {
+  const filename = resolve(file);
+  let exported: { default?: unknown; __esModule?: boolean };
+  try {
+    exported = (await jiti.evalModule(text, {
+      filename,
+      ext: extname(file).toLowerCase(),
+      async: true,
+      forceTranspile: true,
+    })) as typeof exported;
+  } catch (error) {
+    const { message = 'it threw', stack = '' } = (error ?? {}) as Partial<Error>;
+    const line = /^:(\d+)/.exec(`${message} ${stack}`.split(filename)[1] ?? '')?.[1];
+    throw new Unreadable(`It cannot be loaded: ${message.split('\n')[0]?.trim() ?? ''}`, Number(line ?? 1));
+  }
+  const value = exported.default ?? (exported.__esModule ? undefined : exported);
+  if (value === undefined) throw new Unreadable('It has no default export.');
+  const lineOf = (path: readonly string[]): number => lineAt(text, offsetOf(text, path));
+  return { value: asJson(value, (path) => lineOf(path.split('.'))), lineOf };
+}
+
+/** A program has no fixed structure, so this looks for each key of the path in turn, as a reader would. */
+function offsetOf(text: string, path: readonly string[]): number {
+  return path.reduce((offset, key) => {
+    const found = /^[a-z_]\w*$/i.test(key) ? text.slice(offset).search(new RegExp(`\\b${key}['"]?\\s*:`)) : -1;
+    return offset + Math.max(0, found);
+  }, 0);
+}

@@ -1,0 +1,59 @@
+import { isMap, isNode, isScalar, isSeq, parseAllDocuments } from 'yaml';
+import { Unreadable } from '../problem';
+import { descend, type Document, lineAt } from './document';
+
+/** How many nodes aliases may expand to. Real files reuse a block often; a bomb multiplies. */
+const MOST_ALIASED = 10_000;
+
+interface Place {
+  node: unknown;
+  offset: number;
+}
+
+export function parseYaml(text: string): Document {
+  const documents = parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: 'silent' });
+  const [fault] = documents.flatMap(({ errors, warnings }) => [
+    ...errors,
+    ...warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
+  ]);
+  if (fault)
+    throw new Unreadable(
+      `It is not valid YAML: ${fault.message.replace(/(:| ").*/s, '')}.`,
+      lineAt(text, fault.pos[0]),
+    );
+  const [document, extra] = documents.filter(
+    ({ contents }) => contents && !(isScalar(contents) && contents.value === null),
+  );
+  if (!document) throw new Unreadable('The file is empty.');
+  if (extra)
+    throw new Unreadable(
+      'It holds several YAML documents. Give each item a file, or write a bundle.',
+      lineAt(text, extra.range[0]),
+    );
+  const root: Place = { node: document.contents, offset: document.contents?.range[0] ?? 0 };
+  try {
+    return {
+      value: document.toJS({ maxAliasCount: MOST_ALIASED }),
+      lineOf: (path) => lineAt(text, descend(root, path, childOf).offset),
+    };
+  } catch (error) {
+    const { message } = error as Error;
+    throw new Unreadable(
+      message.includes('alias count')
+        ? 'Its aliases expand too far, as in a YAML alias bomb.'
+        : `It is not valid YAML: ${message}.`,
+    );
+  }
+}
+
+function childOf({ node }: Place, key: string): Place | undefined {
+  const pair = isMap(node)
+    ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+    : undefined;
+  const [start, child] = pair
+    ? [pair.key, pair.value]
+    : isSeq(node)
+      ? [node.items[Number(key)], node.items[Number(key)]]
+      : [];
+  return isNode(start) ? { node: child, offset: start.range?.[0] ?? 0 } : undefined;
+}

@@ -1,0 +1,10 @@
+export * from './bundle-files';
+export * from './check';
+export * from './define';
+export { readingsOf } from './discover';
+export { asJson } from './formats/as-json';
+export { decodeText } from './formats/text';
+export * from './load';
+export * from './problem';
+export * from './sources';
+export * from './to-code';

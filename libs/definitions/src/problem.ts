@@ -1,0 +1,25 @@
+/** Something wrong at a place in a definition file. */
+export interface Problem {
+  file: string;
+  line: number;
+  message: string;
+}
+
+export const describeProblem = ({ file, line, message }: Problem): string => `${file}:${line}: ${message}`;
+
+/** Definitions that cannot be used. It lists every problem, one to a line. */
+export class DefinitionsError extends Error {
+  constructor(readonly problems: readonly Problem[]) {
+    super(problems.map(describeProblem).join('\n'));
+  }
+}
+
+/** A text that cannot be parsed. Its message never quotes the text, which may hold a credential. */
+export class Unreadable extends Error {
+  constructor(
+    message: string,
+    readonly line = 1,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,130 @@
+import {
+  annotation,
+  assertOrganizationId,
+  type Definition,
+  describeItem,
+  distinctManifests,
+  impliedName,
+  isObject,
+  itemKey,
+  type ItemRef,
+  itemRef,
+  type Manifest,
+  type MetadataType,
+  openBundle,
+  type Origin,
+  readItem,
+  Refusal,
+  type TypeRegistry,
+  without,
+} from '@metaledger/catalog';
+import type { Document } from './formats/document';
+import { type Problem, Unreadable } from './problem';
+
+export interface Place {
+  file: string;
+  /** The line of a dotted path within the item. */
+  lineOf(path: string): number;
+}
+
+export interface SourceItem extends Place {
+  ref: ItemRef;
+  definition: Definition;
+  packageId?: string;
+  /** The file's name within its folder of definitions. Replies may show it, so it holds no server path. */
+  definedIn: string;
+}
+
+interface Found extends Place {
+  type: MetadataType;
+  name: string | undefined;
+  input: unknown;
+  packageId?: string;
+  definedIn: string;
+}
+
+/** What has been read from definition files, and what could not be. */
+export class Sources {
+  readonly problems: Problem[] = [];
+  /** Data files that look like no definition, and were passed over. */
+  readonly skipped: string[] = [];
+  packages: Manifest[] = [];
+  private readonly byKey = new Map<string, SourceItem>();
+
+  constructor(
+    readonly types: TypeRegistry,
+    private readonly origin: Origin,
+  ) {}
+
+  get items(): SourceItem[] {
+    return [...this.byKey.values()];
+  }
+
+  find(ref: ItemRef): SourceItem | undefined {
+    return this.byKey.get(itemKey(ref));
+  }
+
+  /** Notes a failure as a problem of a file, so that one bad file hides no other. */
+  note(file: string, line: number, error: unknown): void {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (error instanceof Unreadable) this.problems.push({ file, line: error.line, message });
+    else if (error instanceof Refusal) this.problems.push({ file, line, message });
+    else if (code === undefined) throw error;
+    else
+      this.problems.push({
+        file,
+        line,
+        message: code === 'ENOENT' ? 'There is no such file or folder.' : `It cannot be read (${code}).`,
+      });
+  }
+
+  addPackages(manifests: readonly Manifest[]): void {
+    this.packages = distinctManifests([...this.packages, ...manifests]);
+  }
+
+  addBundle(document: Document, file: string, definedIn: string): void {
+    const { manifest, packages, entries } = openBundle(this.types, document.value);
+    this.addPackages(packages);
+    for (const { type, path, input } of entries) {
+      const lineOf = (inner: string): number => document.lineOf(`${path}.${inner}`.split('.'));
+      this.addItem({ type, name: impliedName(type, input), input, packageId: manifest?.id, file, definedIn, lineOf });
+    }
+  }
+
+  addItem({ type, name: given, input, packageId, ...place }: Found): void {
+    try {
+      if (given === undefined) throw new Refusal('INVALID_REQUEST', `This ${type.name} must be an object with a name.`);
+      const organizationId = annotation(input, '_organizationId');
+      if (organizationId !== undefined) assertOrganizationId(organizationId);
+      const name = type.codeOnly && isObject(input) && input.name === undefined ? this.freeName(type, given) : given;
+      const ref = itemRef(type.name, name, organizationId);
+      const twin = this.find(isObject(input) && typeof input.name === 'string' ? { ...ref, name: input.name } : ref);
+      if (twin)
+        throw new Refusal(
+          'INVALID_REQUEST',
+          `The ${describeItem(twin.ref)} is defined twice: here and in ${twin.file}:${twin.lineOf('name')}.`,
+        );
+      const definition = readItem(
+        type,
+        name,
+        isObject(input) && '$schema' in input ? without(input, ['$schema']) : input,
+        this.origin,
+      );
+      this.byKey.set(itemKey(ref), {
+        ...place,
+        ref,
+        definition,
+        packageId: annotation(input, '_packageId') ?? packageId,
+      });
+    } catch (error) {
+      this.note(place.file, place.lineOf('name'), error);
+    }
+  }
+
+  /** One object may have several extensions, which need no names. */
+  private freeName(type: MetadataType, wanted: string): string {
+    let name = wanted;
+    for (let copy = 2; this.find({ type: type.name, name }); copy++) name = `${wanted}_${copy}`;
+    return name;
+  }
+}

@@ -1,0 +1,137 @@
+import { Kysely, PostgresDialect, sql } from 'kysely';
+import { DatabaseError, Pool, type PoolClient, type PoolConfig } from 'pg';
+import { codeOf, DataError, unavailable } from '../errors';
+import type { Connection, Db, Dialect, RemoteColumn, RemoteTable } from './connection';
+
+/** Byte order, as in SQLite, so that a sort gives the same result on both. */
+const TEXT = 'text collate "C"';
+
+const dialect: Dialect = {
+  columnTypes: {
+    text: TEXT,
+    number: 'double precision',
+    boolean: 'boolean',
+    moment: 'timestamptz',
+    json: 'json',
+    password: TEXT,
+    secret: TEXT,
+  },
+  async ensureSchema(db, schema) {
+    // "if not exists" would still need the right to create one.
+    const { rows } = await sql`select from pg_namespace where nspname = ${schema}`.execute(db);
+    if (rows.length === 0) await sql`create schema ${sql.id(schema)}`.execute(db);
+  },
+  async createIndex(db, { schema, table, name, columns }) {
+    // Even "if not exists" would block the table's writers until the transaction ends.
+    const { rows } = await sql`select from pg_indexes where schemaname = ${schema} and indexname = ${name}`.execute(db);
+    const terms = sql.join(columns.map((column) => sql`${column} nulls first`));
+    if (rows.length === 0)
+      await sql`create index ${sql.id(name)} on ${sql.id(schema, table)} (${terms}, id)`.execute(db);
+  },
+  boolean: Boolean,
+  position: (column, part) => sql`strpos(${column}::text, ${part})`,
+  read(column, sqlType) {
+    if (/^json|\[\]$/.test(sqlType)) return sql`to_json(${column})::text`;
+    // The zone is fixed here, so that no session setting shows in a value.
+    if (/^timestamptz|^timestamp.* with time zone/.test(sqlType))
+      return sql`to_json(${column} at time zone 'UTC') #>> '{}'`;
+    return /^(date|time|interval)/.test(sqlType) ? sql`to_json(${column}) #>> '{}'` : column;
+  },
+
+  async tables(db, schemas, only) {
+    const { rows } = await sql<RemoteColumn & { schema: string; table: string }>`
+      select n.nspname as schema, c.relname as "table", a.attname as name, format_type(a.atttypid, a.atttypmod) as "sqlType",
+        not a.attnotnull as nullable,
+        exists (select from pg_index i where i.indrelid = c.oid and i.indisprimary and a.attnum = any(i.indkey)) as "primaryKey"
+      from pg_class c join pg_namespace n on n.oid = c.relnamespace join pg_attribute a on a.attrelid = c.oid
+      where c.relkind in ('r', 'p', 'v', 'm', 'f') and a.attnum > 0 and not a.attisdropped
+        and n.nspname::text = any(${schemas}) and ${only === undefined ? sql`true` : sql`c.relname::text = ${only}`}
+      order by 1, 2, a.attnum`.execute(db);
+    const tables = new Map<string, RemoteTable>();
+    for (const { schema, table: name, ...column } of rows) {
+      const key = JSON.stringify([schema, name]);
+      const table = tables.get(key) ?? { schema, name, columns: [] };
+      table.columns.push(column);
+      tables.set(key, table);
+    }
+    return [...tables.values()];
+  },
+};
+
+export function openPostgres(config: PoolConfig, schema: string, timeoutMs: number): Connection {
+  // A lost connection is reported by the query that was using it. An idle one is just dropped.
+  const pool = new Pool(config)
+    .on('error', () => undefined)
+    .on('connect', (client) => client.on('error', () => undefined));
+  return { ...connectPostgres(pool, schema, timeoutMs), close: () => pool.end() };
+}
+
+export function connectPostgres(pool: Pool, schema: string, timeoutMs: number): Connection {
+  const run = async <Result>(work: (db: Db) => Promise<Result>): Promise<Result> => {
+    let client: PoolClient | undefined;
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      client = await pool.connect();
+      const expired = new Promise<never>((_, reject) => {
+        timer = setTimeout(() => {
+          reject(unavailable(`PostgreSQL gave no answer within ${timeoutMs} ms.`));
+        }, timeoutMs);
+      });
+      const result = await Promise.race([work(over(client)), expired]);
+      client.release();
+      return result;
+    } catch (error) {
+      const failure = translate(error);
+      // A connection that timed out is still busy, so it is destroyed rather than reused.
+      client?.release(failure.code === 'DATASOURCE_UNAVAILABLE');
+      throw failure;
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+  return {
+    dialect,
+    schema,
+    run,
+    transaction: (lock, work) =>
+      run((db) =>
+        db
+          .transaction()
+          .setIsolationLevel('read committed')
+          .execute(async (session) => {
+            if (lock !== undefined)
+              await sql`select pg_advisory_xact_lock(hashtextextended(${`metaledger ${schema} ${lock}`}, 0))`.execute(
+                session,
+              );
+            return work(session);
+          }),
+      ),
+    close: () => Promise.resolve(),
+  };
+}
+
+/** A query builder over one borrowed client, which `run` gives back itself. */
+function over(client: PoolClient): Db {
+  const borrowed = { query: client.query.bind(client), release: (): void => undefined };
+  return new Kysely({
+    dialect: new PostgresDialect({ pool: { connect: () => Promise.resolve(borrowed), end: () => Promise.resolve() } }),
+  });
+}
+
+function translate(error: unknown): DataError {
+  if (error instanceof DataError) return error;
+  const code = codeOf(error instanceof AggregateError ? error.errors[0] : error);
+  const { message, column } = error as DatabaseError;
+  if (!(error instanceof DatabaseError) && !/^[0-9][0-9A-Z]{4}$/.test(code)) {
+    // A socket's message may name a path on this server. Its code does not.
+    return unavailable(`PostgreSQL cannot be reached: ${code || message}.`);
+  }
+  if (code === '23505') return new DataError('UNIQUE_VIOLATION', `${message}.`);
+  if (!/^(22|23|54)/.test(code)) return unavailable(`PostgreSQL failed: ${code.startsWith('58') ? code : message}.`);
+  const refusal = `The database refused the values: ${message}.`;
+  return new DataError(
+    'VALIDATION_FAILED',
+    refusal,
+    column ? [{ field: column, code: 'refused', message: refusal }] : [],
+  );
+}

@@ -1,0 +1,49 @@
+export type DataErrorCode =
+  | 'OBJECT_NOT_FOUND'
+  | 'RECORD_NOT_FOUND'
+  | 'VALIDATION_FAILED'
+  | 'INVALID_FIELD'
+  | 'INVALID_FILTER'
+  | 'INVALID_SORT'
+  | 'UNIQUE_VIOLATION'
+  | 'DELETE_RESTRICTED'
+  | 'EXTERNAL_WRITE_FORBIDDEN'
+  | 'DATASOURCE_UNAVAILABLE';
+
+export interface FieldProblem {
+  field: string;
+  code: string;
+  message: string;
+  /** The record's place in a batch. */
+  index?: number;
+}
+
+/** Its message is shown to callers, so it holds no credential and no server path. */
+export class DataError extends Error {
+  override readonly name = 'DataError';
+
+  constructor(
+    readonly code: DataErrorCode,
+    message: string,
+    readonly fields?: readonly FieldProblem[],
+  ) {
+    super(message);
+  }
+}
+
+export const unavailable = (reason: string): DataError => new DataError('DATASOURCE_UNAVAILABLE', reason);
+
+export const fieldError = (code: DataErrorCode, problems: readonly FieldProblem[]): DataError =>
+  new DataError(
+    code,
+    problems
+      .slice(0, 5)
+      .map(({ message }) => message)
+      .join(' '),
+    problems.slice(0, 1000),
+  );
+
+export const codeOf = (error: unknown): string => {
+  const { code } = (error ?? {}) as { code?: unknown };
+  return typeof code === 'string' ? code : '';
+};

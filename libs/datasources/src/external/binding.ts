@@ -1,0 +1,60 @@
+import {
+  type DatasourceBody,
+  isReservedSchema,
+  isReservedTable,
+  type ObjectBody,
+  own,
+  quote,
+} from '@metaledger/catalog';
+import type { Connection, RemoteColumn, RemoteTable } from '../drivers/connection';
+import { unavailable } from '../errors';
+
+/** The schemas that a datasource's objects may read. */
+export function schemasOf(connection: Connection, { external }: DatasourceBody): string[] {
+  return (external?.allowedSchemas?.length ? external.allowedSchemas : [connection.schema]).filter(
+    (schema) => !isReservedSchema(schema),
+  );
+}
+
+export async function remoteTables(
+  connection: Connection,
+  schemas: readonly string[],
+  only?: string,
+): Promise<RemoteTable[]> {
+  const tables = await connection.run((db) => connection.dialect.tables(db, schemas, only));
+  return tables.filter(({ name }) => !isReservedTable(name));
+}
+
+const schemaOf = (connection: Connection, object: ObjectBody): string =>
+  object.external?.remoteSchema ?? connection.schema;
+
+export function allowsSchemaOf(connection: Connection, datasource: DatasourceBody, object: ObjectBody): boolean {
+  const [schema, allowed] = [schemaOf(connection, object), datasource.external?.allowedSchemas ?? []];
+  return !isReservedSchema(schema) && (allowed.length === 0 || allowed.includes(schema));
+}
+
+export async function remoteTableOf(
+  connection: Connection,
+  datasource: DatasourceBody,
+  object: ObjectBody,
+): Promise<RemoteTable | undefined> {
+  const schema = schemaOf(connection, object);
+  if (!allowsSchemaOf(connection, datasource, object))
+    throw unavailable(`The schema ${quote(schema)} is not among its "allowedSchemas".`);
+  return (await remoteTables(connection, [schema], object.external?.remoteName ?? object.name))[0];
+}
+
+/** `columnMap` maps a remote column to its field. A map written the other way round is understood too. */
+export function remoteColumnOf(
+  { external }: ObjectBody,
+  { columns }: RemoteTable,
+  field: string,
+): RemoteColumn | undefined {
+  const mapped = Object.entries(external?.columnMap ?? {}).find(([, name]) => name === field)?.[0];
+  const usable = columns.filter(({ name }) => !external?.ignoreColumns?.includes(name));
+  const named = (name: string | undefined): RemoteColumn | undefined => usable.find((column) => column.name === name);
+  if (mapped !== undefined) return named(mapped);
+  return (
+    named(own(external?.columnMap, field)) ?? named(field) ?? usable.find(({ name }) => name.toLowerCase() === field)
+  );
+}

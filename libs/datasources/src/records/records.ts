@@ -1,0 +1,140 @@
+import { type Catalog, datasourceOf, type Definition, type ObjectBody, quote } from '@metaledger/catalog';
+import type { Connections } from '../connections';
+import type { Db, Row } from '../drivers/connection';
+import { DataError, fieldError } from '../errors';
+import type { Sealer } from '../secrets/sealer';
+import { conceal } from './codec';
+import { danglingLookups, deletionPlan, type Step } from './lookups';
+import { deleteRecord, insertRecord, lockFor, updateRecord } from './mutations';
+import { findPage, hasId, PAGE, type RecordPage, type RecordQuery, selectRows } from './queries';
+import { isConcealed, type Table } from './table';
+import { Tables } from './tables';
+import { type Author, type Values, valuesFor } from './validation';
+
+const notFound = (object: string, id: string): DataError =>
+  new DataError('RECORD_NOT_FOUND', `${quote(object)} has no record ${quote(id)}.`);
+
+const authorNamed = (name: string): Author => ({ name, now: new Date().toISOString() });
+
+/** The records of served objects, on whichever datasource each one names. */
+export class Records {
+  private readonly tables: Tables;
+
+  constructor(
+    catalog: Catalog,
+    connections: Connections,
+    private readonly sealer: Sealer,
+  ) {
+    this.tables = new Tables(catalog, connections);
+  }
+
+  async find(object: string, query: RecordQuery): Promise<RecordPage> {
+    return this.tables.use(this.tables.served(object), (connection, table) =>
+      connection.run((db) => findPage(db, table, query)),
+    );
+  }
+
+  async get(object: string, id: string): Promise<Row> {
+    const [record] = await this.tables.use(this.tables.served(object), (connection, table) =>
+      connection.run((db) => selectRows(db, table, [...table.columns.values()], hasId(table, id))),
+    );
+    if (!record) throw notFound(object, id);
+    return record;
+  }
+
+  /** All or nothing. */
+  async create(object: string, inputs: readonly unknown[], actor: string): Promise<Row[]> {
+    if (inputs.length > PAGE.largest)
+      throw new DataError('VALIDATION_FAILED', `A batch has ${PAGE.largest} records at most.`, []);
+    const author = authorNamed(actor);
+    return this.write(object, inputs, true, author, async (db, table, batch) => {
+      const records: Row[] = [];
+      for (const values of batch) records.push(await insertRecord(db, table, values, author));
+      return records;
+    });
+  }
+
+  async update(object: string, id: string, input: unknown, actor: string): Promise<Row> {
+    const author = authorNamed(actor);
+    const record = await this.write(object, [input], false, author, (db, table, [values = new Map()]) =>
+      updateRecord(db, table, id, values, author),
+    );
+    if (!record) throw notFound(object, id);
+    return record;
+  }
+
+  /** Each datasource's share is one transaction. The record's own goes last, so a failure never leaves a dangling lookup to it. */
+  async delete(object: string, id: string, actor: string): Promise<void> {
+    const definition = this.tables.served(object);
+    this.tables.assertWritable(definition);
+    await this.get(object, id);
+    const steps = await deletionPlan(this.tables, definition, id);
+    const homeOf = (step: Step): string => datasourceOf(step.definition.body as ObjectBody);
+    for (const home of [...new Set(steps.map(homeOf).reverse())].reverse()) {
+      await this.runSteps(
+        steps.filter((step) => homeOf(step) === home),
+        authorNamed(actor),
+      );
+    }
+  }
+
+  private async runSteps(steps: readonly Step[], author: Author): Promise<void> {
+    const tables = new Map<Definition, Table>();
+    for (const definition of new Set(steps.map((step) => step.definition)))
+      tables.set(definition, await this.tables.prepare(definition));
+    const [any] = tables.keys();
+    if (!any) return;
+    await this.tables.use(any, (connection) =>
+      connection.transaction(undefined, async (db) => {
+        for (const step of steps) {
+          const table = tables.get(step.definition);
+          if (table) await runStep(db, table, step, author);
+        }
+      }),
+    );
+  }
+
+  /** Lookups are checked first and apart, since their records may be on other datasources. */
+  private async write<Result>(
+    object: string,
+    inputs: readonly unknown[],
+    creating: boolean,
+    author: Author,
+    work: (db: Db, table: Table, batch: Values[]) => Promise<Result>,
+  ): Promise<Result> {
+    const definition = this.tables.served(object);
+    this.tables.assertWritable(definition);
+    const table = await this.tables.prepare(definition);
+    const checked = inputs.map((input) => valuesFor(table, input, creating, author));
+    const batch = checked.map(({ values }) => values);
+    const invalid = checked.flatMap(({ problems }, index) => problems.map((problem) => ({ ...problem, index })));
+    const problems = [...invalid, ...(await danglingLookups(this.tables, object, batch))];
+    if (problems.length > 0)
+      throw fieldError(
+        'VALIDATION_FAILED',
+        inputs.length > 1 ? problems : problems.map((problem) => ({ ...problem, index: undefined })),
+      );
+    for (const values of batch) {
+      for (const [column, value] of values) {
+        if (isConcealed(column) && typeof value === 'string')
+          values.set(column, await conceal(this.sealer, table, column, value));
+      }
+    }
+    return this.tables.use(definition, (connection) =>
+      connection.transaction(lockFor(table), (db) => work(db, table, batch)),
+    );
+  }
+}
+
+async function runStep(db: Db, table: Table, { id, unlink }: Step, author: Author): Promise<void> {
+  const column = unlink && table.columns.get(unlink.field);
+  if (!unlink || !column) return deleteRecord(db, table, id);
+  const [record] = await selectRows(db, table, [column], hasId(table, id));
+  const held = record?.[column.name];
+  const kept = Array.isArray(held)
+    ? held.filter((other) => other !== unlink.without)
+    : held === unlink.without
+      ? null
+      : held;
+  if (record) await updateRecord(db, table, id, new Map([[column, kept]]), author);
+}

@@ -1,0 +1,104 @@
+import {
+  didYouMean,
+  type Field,
+  isComputedDefault,
+  isObject,
+  own,
+  quote,
+  SYSTEM_FIELDS,
+  valueKindOf,
+  valueProblem,
+} from '@metaledger/catalog';
+import { DataError, fieldError, type FieldProblem } from '../errors';
+import { MASK } from './codec';
+import { type Column, isConcealed, STAMPS, type Table } from './table';
+
+export type Values = Map<Column, unknown>;
+
+export interface Author {
+  name: string;
+  now: string;
+}
+
+const LONGEST_ID = 100;
+
+/** The values that a write sets, with defaults on creation. What the service computes is ignored, so a read can be sent back. */
+export function valuesFor(
+  table: Table,
+  input: unknown,
+  creating: boolean,
+  author: Author,
+): { values: Values; problems: FieldProblem[] } {
+  if (!isObject(input)) throw new DataError('VALIDATION_FAILED', 'A record must be a JSON object.', []);
+  assertKnown(table, Object.keys(input));
+  const values: Values = new Map();
+  const problems: FieldProblem[] = [];
+  for (const column of table.columns.values()) {
+    const { name, field } = column;
+    const isOurs =
+      name === 'id' ? !creating : table.managed && (Object.hasOwn(STAMPS, name) || field.type === 'autonumber');
+    const given = own(input, name);
+    const sent = isConcealed(column) && given === MASK ? undefined : given;
+    const value = sent === undefined && creating ? defaultOf(field, author) : sent;
+    if (isOurs || (value === undefined && !(creating && field.required)) || (name === 'id' && value === null)) continue;
+    const problem = problemWith(column, value ?? null);
+    if (problem) problems.push({ field: name, code: problem.code, message: `${quote(name)} ${problem.message}.` });
+    else values.set(column, value);
+  }
+  return { values, problems };
+}
+
+function assertKnown({ object, columns }: Table, keys: readonly string[]): void {
+  const isComputed = (field: Field | undefined): boolean => field !== undefined && valueKindOf(field) === 'computed';
+  const unknown = keys.filter((key) => !columns.has(key) && !isComputed(own(object.fields, key)));
+  if (unknown.length === 0) return;
+  const names = [...Object.keys(object.fields), ...SYSTEM_FIELDS];
+  const problems = unknown
+    .slice(0, 20)
+    .map((field) => ({
+      field,
+      code: 'unknown_field',
+      message: `${quote(object.name)} has no field ${quote(field)}.${didYouMean(field, names)}`,
+    }));
+  throw fieldError('INVALID_FIELD', problems);
+}
+
+function defaultOf(field: Field, { name, now }: Author): unknown {
+  const kind = valueKindOf(field);
+  const { defaultValue, options = [] } = field;
+  if (defaultValue === undefined) {
+    const chosen = options.filter((option) => option.default === true).map(({ value }) => value);
+    return kind === 'texts' && chosen.length > 0 ? chosen : chosen[0];
+  }
+  if (!isComputedDefault(defaultValue)) return defaultValue;
+  const today = kind === 'date' ? now.slice(0, 10) : kind === 'time' ? now.slice(11, 19) : now;
+  // Expressions are not run, and a token means nothing to a field that cannot hold it.
+  const value =
+    defaultValue === 'NOW()' ? today : defaultValue === 'current_user' ? (kind === 'texts' ? [name] : name) : undefined;
+  return value === undefined || valueProblem(field, value) ? undefined : value;
+}
+
+function problemWith({ name, field, storage }: Column, value: unknown): { code: string; message: string } | undefined {
+  const isEmpty =
+    value === null || value === '' || (Array.isArray(value) && value.length === 0 && valueKindOf(field) === 'texts');
+  if (isEmpty && (field.required === true || name === 'id')) return { code: 'required', message: 'is required' };
+  if (value === null) return undefined;
+  const mismatch = valueProblem(field, value);
+  if (mismatch) return mismatch;
+  if (typeof value === 'number') {
+    if (value < (field.min ?? -Infinity)) return { code: 'min_value', message: `must be at least ${field.min ?? ''}` };
+    if (value > (field.max ?? Infinity)) return { code: 'max_value', message: `must be at most ${field.max ?? ''}` };
+  }
+  if (typeof value !== 'string' || storage === 'json') return undefined;
+  if (!isStorable(value))
+    return { code: 'invalid_text', message: 'holds a NUL or half of a surrogate pair, which a database cannot store' };
+  const maxLength = name === 'id' ? LONGEST_ID : field.maxLength;
+  const length = (maxLength ?? field.minLength) === undefined ? 0 : Array.from(value).length;
+  if (length < (field.minLength ?? 0))
+    return { code: 'min_length', message: `must have at least ${field.minLength ?? ''} characters` };
+  if (length > (maxLength ?? Infinity))
+    return { code: 'max_length', message: `must have at most ${maxLength ?? ''} characters` };
+  return undefined;
+}
+
+export const isStorable = (text: string): boolean => !/[\0\p{Surrogate}]/u.test(text);

@@ -1,0 +1,153 @@
+import { bundleText, type Finding } from '@metaledger/catalog';
+import { locate, type Sources, withoutCredentials } from '@metaledger/definitions';
+import type { Replies } from '@metaledger/service';
+import { EXIT, Failure } from '../failure';
+import { asFinding, readFiles } from '../read-files';
+import { changeCounts, itemName, printChange, printDifferences, printFindings, tally } from '../reports';
+import { type Query, Refused, ServerClient, type ServerOptions } from '../server-client';
+import { clearProgress, color, counted, print, printJson, progress, safe } from '../terminal';
+
+interface Options extends ServerOptions {
+  package?: string;
+  prune?: boolean;
+  force?: boolean;
+  move?: boolean;
+  asCode?: boolean;
+  expect?: string;
+  message?: string;
+}
+
+/** Files on their way to a server. */
+class Upload {
+  private constructor(
+    private readonly server: ServerClient,
+    private readonly sources: Sources,
+    private readonly options: Options,
+  ) {}
+
+  /** Nothing if the files cannot be read, which it has then reported. */
+  static async of(path: string, options: Options): Promise<Upload | undefined> {
+    const server = new ServerClient(options);
+    const sources = await readFiles([path], await server.types(), options.asCode ? 'code' : 'runtime');
+    if (sources.problems.length > 0) {
+      const issues = sources.problems.map(asFinding);
+      report(options, {
+        success: false,
+        code: 'INVALID_REQUEST',
+        message: `${counted(issues.length, 'problem')} in the files.`,
+        issues,
+      });
+      return undefined;
+    }
+    if (sources.items.length === 0 && (options.prune || sources.packages.length === 0)) {
+      throw new Failure(
+        `${path} is empty: it holds no definitions.${options.prune ? ' With --prune, that would delete everything in the package.' : ''}`,
+      );
+    }
+    return new Upload(server, sources, options);
+  }
+
+  async send<Reply>(route: 'apply' | 'plan', query: Query): Promise<Reply> {
+    const { package: packageId, prune, force, move, asCode } = this.options;
+    const items = this.sources.items.map((item) => ({
+      ...item,
+      base: asCode ? withoutCredentials(item.definition) : item.definition,
+    }));
+    progress(() => `Sending ${counted(items.length, 'item')} to be judged`, true);
+    return this.server
+      .json<Reply>(
+        'POST',
+        route,
+        { package: packageId, prune, force, move, ...query },
+        bundleText({ packages: this.sources.packages }, items),
+      )
+      .finally(clearProgress);
+  }
+
+  /** The reply of `/apply`, or nothing after a refusal, which it has then reported. */
+  async apply(query: Query): Promise<Replies.Applied | undefined> {
+    try {
+      const applied = await this.send<Replies.Applied>('apply', query);
+      return { ...applied, advisories: applied.advisories && this.located(applied.advisories) };
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      report(this.options, { ...error.reply, issues: this.located(error.reply.issues) });
+      return undefined;
+    }
+  }
+
+  located(findings: readonly Finding[]): Finding[] {
+    return findings.map((finding) => locate(this.sources, finding));
+  }
+}
+
+function report(
+  { json }: Options,
+  refusal: { success: false; code: string; message: string; issues: Finding[] },
+): void {
+  process.exitCode = EXIT.failed;
+  if (json) printJson(refusal);
+  else {
+    printFindings(refusal.issues);
+    printRefusal('Refused', refusal, refusal.issues);
+  }
+}
+
+function printRefusal(
+  verdict: string,
+  { code, message }: { code: string; message: string },
+  issues: readonly Finding[],
+): void {
+  const why = issues.length > 0 ? `${tally(issues)}.` : safe(message);
+  print(
+    `${color.red(`${verdict} (${safe(code)})`)}: ${why}${code === 'DESTRUCTIVE_CHANGE' ? ' Add --force if you mean it.' : ''}`,
+  );
+}
+
+export async function plan(path: string, options: Options): Promise<void> {
+  const upload = await Upload.of(path, options);
+  if (!upload) return;
+  if (options.json && !options.asCode) {
+    const rehearsed = await upload.apply({ dryRun: true });
+    if (rehearsed) printJson(rehearsed);
+    return;
+  }
+  const planned = await upload.send<Replies.Plan>('plan', { asCode: options.asCode });
+  const { changes, packages, unchanged, refusal } = planned;
+  const findings = upload.located(planned.findings);
+  if (refusal) process.exitCode = EXIT.failed;
+  if (options.json) {
+    printJson({ ...planned, findings });
+    return;
+  }
+  for (const { id, action } of packages) printChange(action, `package ${safe(id)}`);
+  printDifferences(changes);
+  printFindings(findings);
+  const isEmpty = changes.length + packages.length === 0;
+  print(
+    isEmpty
+      ? `Nothing to do: ${counted(unchanged, 'item')} unchanged.`
+      : `Plan: ${changeCounts(changes)}, ${unchanged} unchanged.`,
+  );
+  if (refusal) printRefusal(options.asCode ? 'This would break' : 'This would be refused', refusal, findings);
+  else if (!isEmpty && planned.plan !== undefined)
+    print(color.dim(`To commit exactly this, apply with --expect ${safe(planned.plan)}`));
+}
+
+export async function apply(path: string, options: Options): Promise<void> {
+  const applied = await (await Upload.of(path, options))?.apply({ expect: options.expect, message: options.message });
+  if (!applied) return;
+  if (options.json) {
+    printJson(applied);
+    return;
+  }
+  const { changes, packages, unchanged, seq, commitId, advisories = [] } = applied;
+  for (const { id, action } of packages) printChange(action, `package ${safe(id)}`);
+  for (const change of changes) printChange(change.action, itemName(change));
+  printFindings(advisories);
+  print(
+    commitId === undefined
+      ? `Nothing to do: ${counted(unchanged, 'item')} unchanged.`
+      : `Committed as seq ${seq}: ${changeCounts(changes)}, ${unchanged} unchanged.`,
+  );
+}

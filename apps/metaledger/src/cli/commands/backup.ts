@@ -1,0 +1,55 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { open, rename, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { backupLines, type Heads, isBackup, restore as restoreLog } from '@metaledger/event-log';
+import { Failure } from '../failure';
+import { assertFile, counting, linesOfFile, type StoreOptions, withStore } from '../store';
+import { counted, print, printJson, safe } from '../terminal';
+
+const LACKS = 'A backup lacks the sealing key, and the records in datasources. Keep those separately.';
+
+function report(summary: string, heads: Heads, { json }: StoreOptions): void {
+  const { seq = 0, hash = '' } = heads.catalog ?? {};
+  if (json) printJson({ heads, note: LACKS });
+  else print(`${summary}: ${counted(seq, 'commit')}, with the head ${seq}:${hash}\n${LACKS}`);
+}
+
+/** It is written under another name first, so that a failure leaves an older backup whole. */
+export async function backup(file: string, options: StoreOptions): Promise<void> {
+  if (existsSync(file) && !(await isReplaceable(file)))
+    throw new Failure(`${file} exists and is not a backup. It was left as it is.`);
+  const heads: Heads = {};
+  const partial = `${file}.${process.pid}.partial`;
+  try {
+    await withStore(options, true, (log) =>
+      pipeline(
+        withEndings(counting(backupLines(log, heads), 'Written')),
+        createWriteStream(partial, { mode: 0o600, flush: true }),
+      ),
+    );
+    await rename(partial, file);
+  } finally {
+    await rm(partial, { force: true });
+  }
+  report(`Wrote ${safe(file)}`, heads, options);
+}
+
+export async function restore(file: string, options: StoreOptions): Promise<void> {
+  assertFile(file);
+  const heads = await withStore(options, false, (log) => restoreLog(log, () => counting(linesOfFile(file), 'Read')));
+  report(`Restored ${safe(file)}`, heads, options);
+}
+
+async function* withEndings(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  for await (const line of lines) yield `${line}\n`;
+}
+
+async function isReplaceable(file: string): Promise<boolean> {
+  const handle = await open(file);
+  try {
+    const { buffer, bytesRead } = await handle.read(Buffer.alloc(64));
+    return bytesRead === 0 || isBackup(buffer.toString());
+  } finally {
+    await handle.close();
+  }
+}

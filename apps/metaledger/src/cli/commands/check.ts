@@ -1,0 +1,31 @@
+import { TypeRegistry } from '@metaledger/catalog';
+import { builtInDatasource, checkSources } from '@metaledger/definitions';
+import { DataFolder } from '@metaledger/service/data-folder';
+import { EXIT, Failure } from '../failure';
+import { asFinding, readFiles } from '../read-files';
+import { printFindings, tally } from '../reports';
+import { counted, print, printJson } from '../terminal';
+
+export async function check(
+  paths: string[],
+  options: { stored?: boolean; connection?: string[]; json?: boolean },
+): Promise<void> {
+  const types = new TypeRegistry({ datasourceRoot: new DataFolder(process.env.METALEDGER_DATA).datasourceRoot });
+  const sources = await readFiles(paths, types, options.stored ? 'runtime' : 'code');
+  if (sources.items.length + sources.problems.length + sources.packages.length === 0)
+    throw new Failure(`There are no definition files in ${paths.join(', ')}.`);
+  // Nothing is known here of a connection's mode, so it is given the one that refuses no binding.
+  const known = [
+    { name: 'default' },
+    ...(options.connection ?? []).map((name) => ({ name, schemaMode: 'external', external: {} })),
+  ];
+  const builtIn = known.map((keys) => builtInDatasource(types, { ...keys, driver: 'memory', config: {} }, 'built in'));
+  const findings = [...sources.problems.map(asFinding), ...checkSources(sources, builtIn)];
+  const ok = findings.every(({ severity }) => severity !== 'error');
+  if (options.json) printJson({ ok, items: sources.items.length, findings });
+  else {
+    printFindings(findings);
+    print(`${counted(sources.items.length, 'item')}: ${tally(findings)}.`);
+  }
+  if (!ok) process.exitCode = EXIT.failed;
+}

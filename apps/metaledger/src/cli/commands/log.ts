@@ -1,0 +1,133 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { linesOf } from '@metaledger/event-log';
+import type { Replies } from '@metaledger/service';
+import { itemName } from '../reports';
+import { type Query, Refused, ServerClient, type ServerOptions, Unreachable } from '../server-client';
+import { color, complain, print, safe, safeJson } from '../terminal';
+
+interface Options extends ServerOptions {
+  type?: string;
+  name?: string;
+  actor?: string;
+  package?: string;
+  after?: number;
+  before?: number;
+  since?: string;
+  until?: string;
+  limit?: number;
+  csv?: boolean;
+  follow?: boolean;
+}
+
+type Commit = Replies.LogCommit;
+
+const PAGE = 1000;
+const EVENTS_SHOWN = 20;
+const COLUMNS = [
+  'seq',
+  'ts',
+  'actor',
+  'command',
+  'message',
+  'event',
+  'type',
+  'name',
+  'organizationId',
+  'packageId',
+  'version',
+  'hash',
+] as const;
+
+export async function log(options: Options): Promise<void> {
+  const server = new ServerClient(options);
+  const { type, name, actor, package: packageId, after, limit = Infinity } = options;
+  const filter = { type, name, actor, package: packageId, after };
+  // A list that never ends cannot be one JSON document, so `--follow` prints a commit to a line.
+  const asDocument = options.json && !options.follow;
+  const commits = options.follow
+    ? following(server, filter)
+    : pages(server, { ...filter, since: options.since, until: options.until }, options.before, limit);
+  let printed = 0;
+  const begin = (): void => {
+    if (options.csv) process.stdout.write(`${COLUMNS.join(',')}\r\n`);
+    if (asDocument) print('{"commits": [');
+  };
+  for await (const commit of limit > 0 ? commits : []) {
+    if (printed === 0) begin();
+    if (options.json) print(`${asDocument && printed > 0 ? ',' : ''}${safeJson(JSON.stringify(commit))}`);
+    else (options.csv ? printRows : printCommit)(commit);
+    if (++printed >= limit) break;
+  }
+  if (printed === 0) begin();
+  if (asDocument) print(']}');
+}
+
+async function* pages(
+  server: ServerClient,
+  filter: Query,
+  start: number | undefined,
+  limit: number,
+): AsyncGenerator<Commit> {
+  for (let before = start, more = true; more;) {
+    const { commits, hasMore } = await server.json<Replies.LogPage>('GET', 'log', {
+      ...filter,
+      before,
+      order: 'desc',
+      limit: Math.min(limit, PAGE),
+    });
+    yield* commits;
+    before = commits.at(-1)?.seq;
+    more = hasMore && before !== undefined;
+  }
+}
+
+/** Resumes where it was when the server restarts or the feed is cut. */
+async function* following(server: ServerClient, filter: Query): AsyncGenerator<Commit> {
+  const { seq } = await server.json<Replies.Head>('GET', 'log/head');
+  let after = filter.after ?? seq;
+  for (let told = false; ; await sleep(1000)) {
+    try {
+      const { body } = await server.send('GET', 'log/watch', { ...filter, after });
+      told = false;
+      for await (const line of body ? linesOf(body.pipeThrough(new TextDecoderStream())) : []) {
+        if (!line.startsWith('data:') || !line.endsWith('}')) continue;
+        const commit = JSON.parse(line.slice('data:'.length)) as Commit;
+        after = commit.seq;
+        yield commit;
+      }
+    } catch (error) {
+      if (error instanceof Refused && error.reply.code !== 'SERVICE_UNAVAILABLE') throw error;
+      if (!told)
+        complain(
+          `${error instanceof Unreachable ? 'The server is away' : 'The feed was cut'}. Trying again every second.`,
+        );
+      told = true;
+    }
+  }
+}
+
+function printCommit({ seq, ts, actor, command, force, message, events }: Commit): void {
+  print(
+    `${color.yellow(`seq ${seq}`)}  ${safe(ts)}  ${color.bold(safe(actor))}  ${safe(command)}${force ? color.red(' (forced)') : ''}`,
+  );
+  if (message !== undefined) print(`    "${safe(message)}"`);
+  for (const { event, type, name, organizationId, packageId, version } of events.slice(0, EVENTS_SHOWN)) {
+    const subject =
+      type !== undefined && name !== undefined ? itemName({ type, name, organizationId }) : safe(packageId ?? '');
+    print(`    ${color.dim(safe(event))} ${subject}${version === undefined ? '' : ` v${version}`}`.trimEnd());
+  }
+  if (events.length > EVENTS_SHOWN) print(color.dim(`    and ${events.length - EVENTS_SHOWN} more`));
+}
+
+function printRows(commit: Commit): void {
+  for (const event of commit.events) {
+    const row = { ...commit, ...event, hash: commit.hash };
+    process.stdout.write(`${COLUMNS.map((column) => cell(row[column])).join(',')}\r\n`);
+  }
+}
+
+/** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
+function cell(value: string | number | undefined): string {
+  const text = safe(String(value ?? '')).replace(/^(?=\s*[=+\-@＝＋－＠])/, "'");
+  return /[",; ]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

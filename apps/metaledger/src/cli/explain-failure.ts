@@ -1,0 +1,24 @@
+import { Refusal } from '@metaledger/catalog';
+import { DefinitionsError, describeProblem } from '@metaledger/definitions';
+import { LogError } from '@metaledger/event-log';
+import { StartupError } from '@metaledger/service/data-folder';
+import { EXIT, Failure } from './failure';
+import { complain } from './terminal';
+
+/** Prints why a command ended, and gives its exit status. Only a bug gets a stack trace. */
+export function explainFailure(error: unknown): number {
+  const { message, stack, syscall } = (
+    error instanceof Error ? error : new Error(String(error))
+  ) as NodeJS.ErrnoException;
+  const isExpected =
+    syscall !== undefined || [Failure, Refusal, LogError, StartupError].some((Kind) => error instanceof Kind);
+  const lines =
+    error instanceof DefinitionsError
+      ? error.problems.map(describeProblem)
+      : isExpected
+        ? [message]
+        : (stack ?? message).split('\n');
+  lines.forEach(complain);
+  if (error instanceof Failure) return error.exitCode;
+  return error instanceof Refusal && error.code === 'INVALID_REQUEST' ? EXIT.wrongCall : EXIT.failed;
+}

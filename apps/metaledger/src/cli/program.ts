@@ -1,0 +1,189 @@
+import { delimiter } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { VERSION } from '@metaledger/api/package-files';
+
+/** An option that can also be set as `METALEDGER_<FLAG>`. */
+const setting = (flags: string, description: string): Option =>
+  new Option(flags, description).env(
+    `METALEDGER_${(/--([\w-]+)/.exec(flags)?.[1] ?? '').toUpperCase().replaceAll('-', '_')}`,
+  );
+
+function whole(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+const dataOption = (): Option =>
+  setting('--data <folder>', 'the folder of the embedded log and the generated keys').default('.metaledger');
+
+const onStore = (command: Command): Command =>
+  command
+    .addOption(dataOption())
+    .addOption(
+      setting('--store <url>', 'sqlite:PATH, postgres://…, esdb://… or esdb+discover://… (default: a file in --data)'),
+    );
+
+const onServer = (command: Command): Command =>
+  command
+    .addOption(setting('--url <url>', 'the server (default: the local one)'))
+    .addOption(setting('--token <token>', "a bearer token (default: the local server's admin token)"))
+    .addOption(setting('--organization <id>', 'the organization to act in'))
+    .addOption(dataOption())
+    .option('--json', 'print JSON');
+
+const withBundleOptions = (command: Command): Command =>
+  onServer(command)
+    .argument('<path>', 'a folder of definitions, or a bundle file')
+    .option('--package <id>', 'the package that takes the items which name none')
+    .option('--prune', "delete the package's items that the files lack")
+    .option('--force', 'allow destructive changes')
+    .option('--move', 'let items leave the packages that they are in');
+
+/** A command's code is loaded when it runs, so that none pays for Nest or a store that it does not use. */
+const lazily =
+  <Name extends string>(load: () => Promise<Record<Name, (...args: never[]) => unknown>>, name: Name) =>
+  async (...args: unknown[]): Promise<void> => {
+    await (await load())[name](...(args as never[]));
+  };
+
+export function createProgram(): Command {
+  const program = new Command('metaledger')
+    .description('An event-sourced metadata service.')
+    .version(VERSION)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see the options.');
+  addServe(program);
+  addFileCommands(program);
+  addHistoryCommands(program);
+  addStoreCommands(program);
+  addTokenCommands(program);
+  return program;
+}
+
+function addServe(program: Command): void {
+  const definitions = setting(
+    '--definitions <path>',
+    'a folder of code definitions, or a bundle file; may be repeated',
+  );
+  onStore(program.command('serve').description('Run the service'))
+    .addOption(setting('--port <port>', 'the port to listen on').argParser(whole).default(3000))
+    .addOption(setting('--host <host>', 'the address to listen on').default('127.0.0.1'))
+    .addOption(
+      definitions.argParser((paths, earlier: string[] | undefined) => [
+        ...(earlier ?? []),
+        ...paths.split(delimiter).filter(Boolean),
+      ]),
+    )
+    .addOption(
+      setting('--log-level <level>', 'debug also logs each read')
+        .choices(['debug', 'info', 'warn', 'error', 'silent'])
+        .default('info'),
+    )
+    .action(lazily(() => import('../serve/serve.js'), 'serve'));
+}
+
+function addFileCommands(program: Command): void {
+  program
+    .command('init')
+    .description('Write a starter folder of definitions')
+    .argument('[folder]', 'where to write it', 'definitions')
+    .action(lazily(() => import('./commands/init.js'), 'init'));
+  program
+    .command('check')
+    .description('Judge definition files, with no server')
+    .argument('<paths...>', 'folders of definitions, or bundle files')
+    .option('--stored', 'judge them as `apply` would store them, rather than as code')
+    .option('--connection <names...>', 'datasources that exist outside the files')
+    .option('--json', 'print JSON')
+    .action(lazily(() => import('./commands/check.js'), 'check'));
+  withBundleOptions(program.command('plan').description('Show how files differ from the server, and what would break'))
+    .option('--as-code', 'show what deploying the files as code would shadow or break')
+    .action(lazily(() => import('./commands/apply.js'), 'plan'));
+  withBundleOptions(program.command('apply').description('Commit the difference between files and the server'))
+    .option('--expect <plan>', 'commit only what this plan showed')
+    .option('-m, --message <text>', "the commit's message")
+    .action(lazily(() => import('./commands/apply.js'), 'apply'));
+  onServer(program.command('export').description('Write the catalog as files that `apply` reads back'))
+    .argument('<folder>', 'where to write them')
+    .option('--at <moment>', 'a seq or an ISO time')
+    .option('--exclude <types>', 'types to leave out, joined by commas')
+    .option('--clean', "remove the folder's other definition files")
+    .action(lazily(() => import('./commands/export.js'), 'exportFiles'));
+  program
+    .command('schemas')
+    .description('Write the JSON Schemas, for editors')
+    .argument('<folder>', 'where to write them')
+    .action(lazily(() => import('./commands/schemas.js'), 'schemas'));
+}
+
+function addHistoryCommands(program: Command): void {
+  const history = (): Promise<typeof import('./commands/history.js')> => import('./commands/history.js');
+  onServer(program.command('log').description('List commits, newest first'))
+    .option('--type <type>', 'only commits that touch this type')
+    .option('--name <name>', 'only commits that touch this name')
+    .option('--actor <name>', 'only commits of this actor')
+    .option('--package <id>', 'only commits that touch this package')
+    .option('--after <seq>', 'only commits after this one', whole)
+    .option('--before <seq>', 'only commits before this one', whole)
+    .option('--since <time>', 'only commits at or after this ISO time')
+    .option('--until <time>', 'only commits at or before this ISO time')
+    .option('-n, --limit <count>', 'how many at most (default: all)', whole)
+    .addOption(new Option('--csv', 'print CSV, a row for each event').conflicts('json'))
+    .addOption(
+      new Option('-f, --follow', 'print commits as they land, from --after or from now').conflicts([
+        'before',
+        'since',
+        'until',
+      ]),
+    )
+    .action(lazily(() => import('./commands/log.js'), 'log'));
+  onServer(program.command('show').description('Print an item, now or in the past'))
+    .argument('<type>')
+    .argument('<name>')
+    .option('--at <moment>', 'a seq or an ISO time')
+    .action(lazily(history, 'show'));
+  onServer(program.command('diff').description('Show how the catalog differs between two moments'))
+    .option('--from <moment>', 'a seq or an ISO time (default: the commit before --to)')
+    .option('--to <moment>', 'a seq or an ISO time (default: now)')
+    .action(lazily(history, 'diff'));
+}
+
+function addStoreCommands(program: Command): void {
+  onStore(program.command('verify').description('Recompute every hash of a store or an exported log'))
+    .option('--file <file>', 'an export from /log/export')
+    .option('--head <seq:hash>', 'a head that was noted elsewhere, which exposes a cut or rewritten tail')
+    .option('--json', 'print JSON')
+    .action(lazily(() => import('./commands/verify.js'), 'verify'));
+  onStore(program.command('replay').description('Print the bundle that was served at a moment, with no server'))
+    .option('--file <file>', 'an export from /log/export')
+    .option('--at <moment>', 'a seq or an ISO time (default: the end)')
+    .option('--json', 'accepted for uniformity: the bundle is JSON')
+    .action(lazily(() => import('./commands/verify.js'), 'replay'));
+  onStore(program.command('backup').description('Write every stream to a file; safe beside a running server'))
+    .argument('<file>')
+    .option('--json', 'print JSON')
+    .action(lazily(() => import('./commands/backup.js'), 'backup'));
+  onStore(program.command('restore').description('Load a backup into an empty store of any kind'))
+    .argument('<file>')
+    .option('--json', 'print JSON')
+    .action(lazily(() => import('./commands/backup.js'), 'restore'));
+}
+
+function addTokenCommands(program: Command): void {
+  const token = program.command('token').description('Create, list and revoke tokens');
+  onServer(token.command('create').description('Issue a token, and print it this once'))
+    .argument('<name>', 'the actor of whatever it does')
+    .requiredOption(
+      '--roles <roles>',
+      'reader, author, publisher, auditor, data-reader, data-writer or admin, joined by commas',
+    )
+    .option('--expires <time>', 'an ISO time')
+    .addHelpText('after', '\nWith --organization, the token is bound to that organization.')
+    .action(lazily(() => import('./commands/token.js'), 'create'));
+  onServer(token.command('list').description('List every token')).action(
+    lazily(() => import('./commands/token.js'), 'list'),
+  );
+  onServer(token.command('revoke').description('Revoke a token'))
+    .argument('<token>', 'its id or its name')
+    .action(lazily(() => import('./commands/token.js'), 'revoke'));
+}

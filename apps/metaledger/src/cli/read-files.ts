@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import type { Origin, TypeRegistry } from '@metaledger/catalog';
+import { loadDefinitions, type Located, type Problem, type Sources } from '@metaledger/definitions';
+import { wrongCall } from './failure';
+import { clearProgress, complain, progress } from './terminal';
+
+export async function readFiles(paths: readonly string[], types: TypeRegistry, origin: Origin): Promise<Sources> {
+  const absent = paths.find((path) => !existsSync(path));
+  if (absent !== undefined) throw wrongCall(`There is no file or folder ${absent}.`);
+  const sources = await loadDefinitions(paths, {
+    types,
+    origin,
+    onProgress(done, total) {
+      progress(() => `Reading files: ${done} of ${total}`);
+    },
+  });
+  clearProgress();
+  for (const file of sources.skipped)
+    complain(`Passed over ${file}: a definition is <type>/<name>.EXT or <name>.<type>.EXT.`);
+  return sources;
+}
+
+/** A problem with a file, in the shape of the findings that it is listed with. */
+export const asFinding = ({ file, line, message }: Problem): Located => ({
+  rule: 'file-invalid',
+  severity: 'error',
+  code: 'custom',
+  item: { type: '', name: '' },
+  path: '',
+  message,
+  hint: '',
+  file,
+  line,
+});

@@ -1,0 +1,46 @@
+import picocolors from 'picocolors';
+
+export const color = picocolors.createColors(
+  !process.env.NO_COLOR && (process.stdout.isTTY || Boolean(process.env.FORCE_COLOR)),
+);
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Users' text, with whatever a terminal would act on spelt out: control codes, and marks that reorder a line. */
+export const safe = (text: string): string => text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, escaped);
+
+/** JSON escapes the low control codes itself. This escapes the rest, and the text stays the same JSON. */
+export const safeJson = (json: string): string =>
+  json.replace(/[\u007f-\u009f\p{Bidi_Control}\u2028\u2029]/gu, escaped);
+
+/** The caller has made the user's parts of the line safe, before colouring them. */
+export function print(line = ''): void {
+  process.stdout.write(`${line}\n`);
+}
+
+export function printJson(value: unknown, indent = 2): void {
+  print(safeJson(JSON.stringify(value, null, indent)));
+}
+
+export function complain(message: string): void {
+  clearProgress();
+  process.stderr.write(`metaledger: ${safe(message)}\n`);
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+const PROGRESS_MS = 100;
+let shownAt = -Infinity;
+
+/** One line that rewrites itself, on a terminal only. `now` shows it even if the last was a moment ago. */
+export function progress(text: () => string, now = false): void {
+  if (!process.stderr.isTTY || (!now && performance.now() - shownAt < PROGRESS_MS)) return;
+  shownAt = performance.now();
+  process.stderr.write(`\r\x1b[2K${text()}`);
+}
+
+export function clearProgress(): void {
+  if (shownAt > -Infinity) process.stderr.write('\r\x1b[2K');
+  shownAt = -Infinity;
+}

@@ -1,0 +1,61 @@
+import 'reflect-metadata';
+import type { RequestListener } from 'node:http';
+import { ErrorFilter, errorReply, MetaledgerModule, Responder } from '@metaledger/api';
+import { MetaledgerService } from '@metaledger/service';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyReply, FastifyServerOptions } from 'fastify';
+import type { FrontDoor } from './front-door';
+import type { Settings } from './settings';
+
+/** Nest closes the adapter between ending the feeds and stopping the service, which is when requests must drain. */
+class DrainingAdapter extends FastifyAdapter {
+  constructor(
+    private readonly door: FrontDoor,
+    options: FastifyServerOptions,
+  ) {
+    super(options);
+  }
+
+  override async close(): Promise<undefined> {
+    await this.door.close();
+  }
+}
+
+export async function startApplication(
+  door: FrontDoor,
+  { options, corsOrigins }: Settings,
+): Promise<{ service: MetaledgerService; close(): Promise<void> }> {
+  let route: RequestListener | undefined;
+  const adapter = new DrainingAdapter(door, {
+    serverFactory: (handler) => {
+      route = handler;
+      return door.server;
+    },
+    // A name that is too long should hear so from the rules, rather than find no route.
+    routerOptions: { maxParamLength: 8192 },
+    frameworkErrors(error, request, reply) {
+      const { status, body } = errorReply(error, request.id);
+      void (reply as FastifyReply).status(status).send(body);
+    },
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(MetaledgerModule.forRoot(options), adapter, {
+    logger: false,
+    abortOnError: false,
+    bodyParser: false,
+  });
+  app.useGlobalFilters(new ErrorFilter(app.get(Responder)));
+  if (corsOrigins) {
+    const exposedHeaders = ['etag', 'metaledger-seq', 'retry-after', 'x-request-id'];
+    app.enableCors({
+      origin: corsOrigins.includes('*') ? '*' : corsOrigins,
+      methods: ['GET', 'PUT', 'POST', 'PATCH', 'DELETE'],
+      exposedHeaders,
+    });
+  }
+  adapter.getInstance().get('/', (_request, reply) => reply.redirect('/console'));
+  await app.init();
+  await adapter.getInstance().ready();
+  if (route) door.open(route);
+  return { service: app.get(MetaledgerService), close: () => app.close() };
+}

@@ -1,0 +1,75 @@
+import type { MetaledgerOptions } from '@metaledger/api';
+import { z } from 'zod';
+import { wrongCall } from '../cli/failure';
+
+export interface ServeFlags {
+  port: number;
+  host: string;
+  data: string;
+  store?: string;
+  definitions?: string[];
+  logLevel: string;
+}
+
+const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+const address = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+
+/** These have no flags: a secret on a command line shows in the list of processes. */
+const environmentSchema = z
+  .object({
+    ADMIN_TOKEN: z
+      .string()
+      .trim()
+      .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces'),
+    SEALING_KEY: z.string().trim(),
+    DEFAULT_DATASOURCE: z.string().regex(/^postgres(ql)?:\/\//, 'must start with postgres://'),
+    DATASOURCE_HOSTS: list,
+    CORS_ORIGINS: list,
+    OIDC_ISSUER: address,
+    OIDC_AUDIENCE: z.string(),
+    OIDC_JWKS_URL: address,
+    OIDC_ROLES_CLAIM: z.string(),
+    OIDC_ORGANIZATION_CLAIM: z.string(),
+  })
+  .partial();
+
+export interface Settings {
+  options: MetaledgerOptions;
+  corsOrigins?: string[];
+}
+
+export function readSettings({ port, data, store, definitions }: ServeFlags, environment: NodeJS.ProcessEnv): Settings {
+  if (port > 65_535) throw wrongCall('--port must be 65535 at most.');
+  // Compose and systemd give an unset variable as empty. An empty list of hosts, though, allows none.
+  const given = Object.keys(environmentSchema.shape)
+    .map((name) => [name, environment[`METALEDGER_${name}`]])
+    .filter(([name, value]) => value !== '' || name === 'DATASOURCE_HOSTS');
+  const { data: env, error } = environmentSchema.safeParse(Object.fromEntries(given));
+  if (error)
+    throw wrongCall(error.issues.map(({ path, message }) => `METALEDGER_${String(path[0])} ${message}.`).join(' '));
+
+  const { OIDC_ISSUER: issuer, OIDC_AUDIENCE: audience } = env;
+  if ((issuer === undefined) !== (audience === undefined))
+    throw wrongCall('OIDC needs both METALEDGER_OIDC_ISSUER and METALEDGER_OIDC_AUDIENCE.');
+  if (/^(postgres|esdb)/.test(store ?? '') && env.ADMIN_TOKEN === undefined) {
+    throw wrongCall('Set METALEDGER_ADMIN_TOKEN: the nodes of a shared store must agree on it, so none generates one.');
+  }
+  const claims = {
+    jwksUrl: env.OIDC_JWKS_URL,
+    rolesClaim: env.OIDC_ROLES_CLAIM,
+    organizationClaim: env.OIDC_ORGANIZATION_CLAIM,
+  };
+  return {
+    corsOrigins: env.CORS_ORIGINS,
+    options: {
+      data,
+      store: store === '' ? undefined : store,
+      definitions,
+      adminToken: env.ADMIN_TOKEN,
+      sealingKey: env.SEALING_KEY,
+      defaultDatasource: env.DEFAULT_DATASOURCE,
+      datasourceHosts: env.DATASOURCE_HOSTS,
+      oidc: issuer !== undefined && audience !== undefined ? { issuer, audience, ...claims } : undefined,
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
+
+/** The little that we use of Express's and Fastify's objects, so that the module runs on either. */
+
+export interface HttpRequest {
+  method: string;
+  url: string;
+  originalUrl?: string;
+  headers: IncomingHttpHeaders;
+  params: Record<string, string | undefined>;
+  body?: unknown;
+  /** Fastify's wrapper has it. Express's request is the raw one. */
+  raw?: IncomingMessage;
+}
+
+export interface HttpResponse {
+  status(code: number): unknown;
+  header(name: string, value: string): unknown;
+  send(body?: string | Buffer): unknown;
+  raw?: ServerResponse;
+  hijack?(): unknown;
+  getHeaders(): Record<string, string | number | string[] | undefined>;
+}
+
+export const rawRequest = (request: HttpRequest): IncomingMessage =>
+  request.raw ?? (request as unknown as IncomingMessage);
+
+export const rawResponse = (response: HttpResponse): ServerResponse =>
+  response.raw ?? (response as unknown as ServerResponse);
+
+/** Takes a reply over from the framework, to stream it. The headers that were set so far are kept. */
+export function takeOver(response: HttpResponse, contentType: string): ServerResponse {
+  const headers = { ...response.getHeaders(), 'content-type': contentType };
+  response.hijack?.();
+  const raw = rawResponse(response);
+  raw.writeHead(200, headers).flushHeaders();
+  return raw;
+}
+
+export function headerOf({ headers }: HttpRequest, name: string): string | undefined {
+  const value = headers[name];
+  return Array.isArray(value) ? value.join(', ') : value;
+}
+
+export const pathOf = (request: Pick<HttpRequest, 'url' | 'originalUrl'>): string =>
+  (request.originalUrl ?? request.url).split('?', 1)[0] ?? '';

@@ -1,0 +1,52 @@
+import {
+  type Bundle,
+  type Catalog,
+  Code,
+  type CodeItem,
+  type Fault,
+  identityOf,
+  isError,
+  itemKey,
+  type ItemRef,
+  present,
+  standingFaults,
+} from '@metaledger/catalog';
+import { withoutCredentials } from '@metaledger/definitions';
+import { BUILT_IN, HOST_CONNECTION } from '../code-datasources';
+import type { Plan } from '../replies';
+import { differencesBetween } from './differences';
+
+/** What would be shadowed or broken if a bundle replaced the definition files that this node runs. */
+export async function planAsCode(catalog: Catalog, bundle: Bundle, visible: (item: ItemRef) => boolean): Promise<Plan> {
+  const isBuiltIn = ({ definedIn }: CodeItem): boolean => definedIn === BUILT_IN || definedIn === HOST_CONNECTION;
+  const proposed = bundle.items.map(({ ref, definition, packageId = bundle.manifest?.id }) => ({
+    ref,
+    definition: withoutCredentials(definition),
+    packageId,
+    definedIn: 'the planned files',
+  }));
+  const code = new Code([...catalog.code.items.filter(isBuiltIn), ...proposed], bundle.packages);
+
+  const keyOf = (fault: Fault): string => `${itemKey(fault.item)} ${identityOf(fault)}`;
+  const standing = new Set(standingFaults(catalog).map(keyOf));
+  const added = standingFaults(catalog.fork(code)).filter(
+    (fault) => !standing.has(keyOf(fault)) && visible(fault.item),
+  );
+  const listed = (items: readonly CodeItem[]): (CodeItem & { base: CodeItem['definition'] })[] =>
+    items.filter(({ ref }) => visible(ref)).map((item) => ({ ...item, base: item.definition }));
+  const changes = await differencesBetween(listed(catalog.code.items), listed(code.items));
+  const errors = added.filter(isError).length;
+  return {
+    changes,
+    packages: [],
+    unchanged: proposed.length - changes.filter(({ action }) => action !== 'delete').length,
+    findings: present(added),
+    refusal:
+      errors > 0
+        ? {
+            code: 'INVALID_METADATA',
+            message: `Deploying these files as code would add ${errors} error${errors === 1 ? '' : 's'}.`,
+          }
+        : undefined,
+  };
+}

@@ -1,0 +1,125 @@
+import {
+  type Caller,
+  compareText,
+  type DatasourceBody,
+  demand,
+  isManaged,
+  type Permission,
+  quote,
+  Refusal,
+} from '@metaledger/catalog';
+import {
+  allowsSchemaOf,
+  draftObject,
+  driftOf,
+  type RemoteTable,
+  remoteTableOf,
+  remoteTables,
+  schemasOf,
+} from '@metaledger/datasources';
+import type { ItemCommands } from '../items/item-commands';
+import type { DriftReport, RemoteCatalog, TableDraft, TableImported, Tables } from '../replies';
+import type { WriteOptions } from '../requests';
+import type { Runtime } from '../runtime';
+import { objectsOn, servedDatasource } from './datasource-admin';
+
+export interface TableRequest {
+  datasource: string;
+  /** A table's name, with its schema in front if need be. */
+  table: string;
+  /** The object's name. By default, the table's in snake case. */
+  name?: string;
+}
+
+/** Looks at the tables of a datasource that somebody else manages. */
+export class ExternalTables {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly items: ItemCommands,
+  ) {}
+
+  async list(caller: Caller, datasource: string, schema?: string): Promise<Tables> {
+    const { tables } = await this.inspect(caller, datasource, 'read-datasources');
+    return {
+      tables: tables
+        .filter((table) => (schema ?? table.schema) === table.schema)
+        .map(({ name, schema, columns }) => ({ name, schema, columnCount: columns.length })),
+    };
+  }
+
+  async snapshot(caller: Caller, datasource: string): Promise<RemoteCatalog> {
+    const { tables } = await this.inspect(caller, datasource);
+    return {
+      catalog: {
+        datasource,
+        snapshotAt: new Date().toISOString(),
+        tables: tables.map(({ name, schema, columns }) => ({ remoteName: name, remoteSchema: schema, columns })),
+      },
+    };
+  }
+
+  async draft(caller: Caller, { datasource, table: wanted, name }: TableRequest): Promise<TableDraft> {
+    const { tables, defaultSchema } = await this.inspect(caller, datasource);
+    const named = tables.filter(
+      (table) => table.name === wanted || `${table.schema ?? defaultSchema}.${table.name}` === wanted,
+    );
+    const table = named.find(({ schema }) => schema === defaultSchema) ?? named[0];
+    if (!table)
+      throw new Refusal('RESOURCE_NOT_FOUND', `The datasource ${quote(datasource)} has no table ${quote(wanted)}.`);
+    const definition = draftObject(datasource, table, defaultSchema, name);
+    return { draft: { name: definition.name, datasource, definition } };
+  }
+
+  /** Saves the draft by an ordinary command, which never replaces an object that exists. */
+  async import(caller: Caller, request: TableRequest & WriteOptions & { packageId?: string }): Promise<TableImported> {
+    const { name, definition } = (await this.draft(caller, request)).draft;
+    const { success, seq, dryRun, advisories } = await this.items.save(caller, {
+      ...request,
+      type: 'object',
+      name,
+      body: definition,
+      createOnly: true,
+    });
+    return { success, seq, dryRun, advisories, object: { name, definition } };
+  }
+
+  /** Compares each object that is bound to a datasource with its table. */
+  async validate(caller: Caller, datasource: string): Promise<DriftReport> {
+    this.assertExternal(caller, datasource, 'change-datasources');
+    const objects = objectsOn(this.runtime.ledger.catalog, datasource).sort((left, right) =>
+      compareText(left.name, right.name),
+    );
+    const results: DriftReport['results'] = [];
+    await this.runtime.connections.use(datasource, async (connection, body) => {
+      for (const object of objects) {
+        const diffs = driftOf(
+          object,
+          allowsSchemaOf(connection, body, object) ? await remoteTableOf(connection, body, object) : undefined,
+        );
+        results.push({ ok: diffs.length === 0, object: object.name, diffs });
+      }
+    });
+    return { ok: results.every(({ ok }) => ok), results };
+  }
+
+  private inspect(
+    caller: Caller,
+    datasource: string,
+    permission: Permission = 'change-datasources',
+  ): Promise<{ tables: RemoteTable[]; defaultSchema: string }> {
+    this.assertExternal(caller, datasource, permission);
+    return this.runtime.connections.use(datasource, async (connection, body) => ({
+      tables: await remoteTables(connection, schemasOf(connection, body)),
+      defaultSchema: connection.schema,
+    }));
+  }
+
+  private assertExternal(caller: Caller, datasource: string, permission: Permission): void {
+    demand(caller, permission);
+    if (!isManaged(servedDatasource(this.runtime.ledger.catalog, datasource).base.body as DatasourceBody)) return;
+    throw new Refusal(
+      'INVALID_REQUEST',
+      `The datasource ${quote(datasource)} is managed: its tables follow its objects. This is for external ones.`,
+    );
+  }
+}

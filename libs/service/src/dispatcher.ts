@@ -1,0 +1,85 @@
+import { type Caller, type Finding, isItemName, itemKey, LIMITS, Refusal, type RefusalCode } from '@metaledger/catalog';
+import type { Receipt, Submission } from '@metaledger/ledger';
+import type { ItemName, WriteOptions } from './requests';
+import type { Runtime } from './runtime';
+
+/** These never reached the rules. */
+const NOT_RECORDED: readonly RefusalCode[] = [
+  'INVALID_REQUEST',
+  'VALIDATION_ERROR',
+  'PAYLOAD_TOO_LARGE',
+  'UNAUTHENTICATED',
+];
+const MOST_NAMED_ITEMS = 20;
+
+export type Attempt = WriteOptions & Partial<ItemName>;
+
+/** Sends commands to the writer, and keeps the record of those that are refused. */
+export class Dispatcher {
+  constructor(private readonly runtime: Runtime) {}
+
+  async attempt<Result>(
+    caller: Caller,
+    command: string,
+    request: Attempt,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof Refusal) await this.recordRefusal(caller, command, request, error);
+      throw error;
+    }
+  }
+
+  async submit(
+    caller: Caller,
+    { dryRun = false, message, requestId }: WriteOptions,
+    command: Submission['command'],
+    beforeAppend?: () => Promise<void>,
+  ): Promise<Receipt> {
+    if (message !== undefined && message.length > LIMITS.messageLength) {
+      throw new Refusal(
+        'INVALID_REQUEST',
+        `The message is longer than the limit of ${LIMITS.messageLength} characters.`,
+      );
+    }
+    const receipt = await this.runtime.ledger.submit({ caller, dryRun, message, requestId, command, beforeAppend });
+    if (receipt.commitId !== undefined) this.runtime.metrics.commits.inc({ command: receipt.command });
+    return receipt;
+  }
+
+  async recordRefusal(caller: Caller, command: string, request: Attempt, { code, issues }: Refusal): Promise<void> {
+    if (request.dryRun || NOT_RECORDED.includes(code)) return;
+    const { metrics, refusals, ledger } = this.runtime;
+    const rules = [...new Set(issues.map(({ rule }) => rule))];
+    for (const rule of rules.length > 0 ? rules : ['']) metrics.refusals.inc({ code, rule });
+    // A role is checked before the type and the name are, so here they may be anything.
+    const type = ledger.catalog.types.find(request.type ?? '')?.name;
+    const name = isItemName(request.name ?? '') ? request.name : undefined;
+    const blamed = [...new Map(issues.map(({ item }) => [itemKey(item), item])).values()].slice(0, MOST_NAMED_ITEMS);
+    const organizationId = caller.organizationId ?? request.organizationId;
+    const items = name === undefined && blamed.length > 0 ? blamed : undefined;
+    await refusals.record({
+      actor: caller.name,
+      command,
+      type,
+      name,
+      organizationId,
+      code,
+      rules,
+      requestId: request.requestId,
+      items,
+    });
+  }
+}
+
+export const receiptOf = (
+  { seq, decision }: Receipt,
+  { dryRun }: WriteOptions,
+): { success: true; seq: number; dryRun?: true; advisories?: Finding[] } => ({
+  success: true,
+  seq,
+  ...(dryRun && { dryRun }),
+  ...(decision.advisories.length > 0 && { advisories: [...decision.advisories] }),
+});

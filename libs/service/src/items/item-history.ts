@@ -1,0 +1,116 @@
+import {
+  type Caller,
+  changesActive,
+  describeItem,
+  diffJson,
+  type ItemRef,
+  itemRef,
+  operationOf,
+  type Permission,
+  Refusal,
+} from '@metaledger/catalog';
+import type { ItemTrail, Ledger, RefusalLog } from '@metaledger/ledger';
+import { readableRef, visibleTo } from '../access';
+import type { Audit, History, VersionDiff } from '../replies';
+import type { ItemName, Scope } from '../requests';
+
+const MOST_EVENTS = 10_000;
+
+type Request = ItemName & Scope;
+
+export class ItemHistory {
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly refusals: RefusalLog,
+  ) {}
+
+  async events(
+    caller: Caller,
+    request: Request & { sinceSeq?: number; limit?: number; descending?: boolean },
+  ): Promise<History> {
+    const { trail } = await this.trailFor(caller, 'history', request);
+    if (!trail) return { events: [] };
+    const [limit, first] = [
+      Math.min(request.limit ?? MOST_EVENTS, MOST_EVENTS),
+      trail.versionAt(request.sinceSeq ?? 0) + 1,
+    ];
+    const versions = request.descending
+      ? (await this.ledger.past.versions(trail, Math.max(first, trail.length - limit + 1), trail.length)).reverse()
+      : await this.ledger.past.versions(trail, first, Math.min(trail.length, first + limit - 1));
+    return {
+      events: versions.map(({ event, commit: { seq, actor, message, ts } }) => ({
+        seq,
+        version: event.version,
+        op: operationOf(event),
+        state: changesActive(event) ? 'active' : 'draft',
+        ref: { org: event.organizationId ?? null, type: event.type, name: event.name },
+        hash: 'hash' in event ? event.hash : null,
+        parentHash: event.parentHash ?? null,
+        actor,
+        message,
+        ts,
+      })),
+    };
+  }
+
+  /** By default, the last two versions. Version 0, a deletion and a discard count as an empty body. */
+  async diff(caller: Caller, request: Request & { from?: number; to?: number }): Promise<VersionDiff> {
+    const { ref, trail } = await this.trailFor(caller, 'history', request);
+    const last = trail?.length ?? 0;
+    const toVersion = request.to ?? last;
+    const fromVersion = request.from ?? Math.max(0, toVersion - 1);
+    if (!trail || Math.max(fromVersion, toVersion) > last) {
+      throw new Refusal(
+        'VERSION_NOT_FOUND',
+        `The ${describeItem(ref)} has ${last > 0 ? `only the versions 1 to ${last}` : 'no stored versions'}.`,
+      );
+    }
+    const [before, after] = await Promise.all(
+      [fromVersion, toVersion].map((version) => this.ledger.past.bodyOf(trail.ref, version)),
+    );
+    return { ...trail.ref, fromVersion, toVersion, ...diffJson(before?.body, after?.body) };
+  }
+
+  /** What was done to an item and what was refused, newest first. */
+  async audit(caller: Caller, request: Request & { limit?: number }): Promise<Audit> {
+    const { ref, trail } = await this.trailFor(caller, 'audit', request);
+    const limit = Math.min(request.limit ?? 100, MOST_EVENTS);
+    const versions = trail
+      ? await this.ledger.past.versions(trail, Math.max(1, trail.length - limit + 1), trail.length)
+      : [];
+    const refusals = await this.refusals.list(limit, { item: ref }, visibleTo(caller, ref.organizationId));
+    const events: Audit['events'] = [
+      ...refusals.map(({ ts, actor, command, code }) => ({
+        occurredAt: ts,
+        actor,
+        operation: command,
+        outcome: 'denied' as const,
+        code,
+      })),
+      ...versions
+        .reverse()
+        .map(({ commit: { ts, actor, command, seq } }) => ({
+          occurredAt: ts,
+          actor,
+          operation: command,
+          outcome: 'allowed' as const,
+          code: null,
+          seq,
+        })),
+    ];
+    return {
+      events: events.sort((left, right) => Date.parse(right.occurredAt) - Date.parse(left.occurredAt)).slice(0, limit),
+    };
+  }
+
+  /** An organization that never had an item of its own sees the history of the environment's. */
+  private async trailFor(
+    caller: Caller,
+    permission: Permission,
+    request: Request,
+  ): Promise<{ ref: ItemRef; trail?: ItemTrail }> {
+    const ref = readableRef(this.ledger.catalog.types, caller, permission, request);
+    await this.ledger.sync();
+    return { ref, trail: this.ledger.past.trailsOf([ref, itemRef(ref.type, ref.name)])[0] };
+  }
+}

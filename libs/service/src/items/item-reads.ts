@@ -1,0 +1,195 @@
+import {
+  annotate,
+  type Caller,
+  type Catalog,
+  demand,
+  describeItem,
+  type ItemRef,
+  listServed,
+  type Readable,
+  readDraft,
+  readPreview,
+  readServed,
+  referencesTo,
+  Refusal,
+  sha256,
+  toJsonSchema,
+  usesOf,
+} from '@metaledger/catalog';
+import type { Ledger } from '@metaledger/ledger';
+import { readableRef, readableType, scopeOf, visibleTo } from '../access';
+import { Memo } from '../memo';
+import { catalogFor } from '../moments';
+import type { Item, ItemList, Layers, References, Types } from '../replies';
+import { type ItemName, JsonText, type Page, pageOf, type ReadOptions } from '../requests';
+
+export interface GetRequest extends ItemName, ReadOptions {
+  /** `draft` is the draft or nothing. `preview` is the draft if there is one. */
+  state?: 'active' | 'draft' | 'preview';
+}
+
+export interface ListRequest extends ReadOptions, Page {
+  type: string;
+  packageId?: string;
+  /** Only the items that are about this object. */
+  object?: string;
+  preview?: boolean;
+}
+
+/** A body as reads give it, with the keys that a save drops again. */
+const shown = ({ definition, packageId, origin, draft }: Readable): string =>
+  packageId === undefined && origin === 'runtime' && !draft
+    ? definition.text
+    : annotate(definition.text, {
+        _packageId: packageId,
+        _provenance: origin === 'code' ? origin : undefined,
+        _draft: draft,
+      });
+
+const isAbout = ({ definition: { body } }: Readable, object: string): boolean =>
+  body.object === object || body.objectName === object;
+
+export class ItemReads {
+  private readonly served = new Memo<Readable[]>(64);
+  private readonly lists = new Memo<JsonText<ItemList>>(4);
+  private described?: JsonText<Types>;
+
+  constructor(private readonly ledger: Ledger) {}
+
+  types(caller: Caller): JsonText<Types> {
+    demand(caller, 'read');
+    const { all } = this.ledger.catalog.types;
+    const entries = (): Types['entries'] =>
+      all.map(({ name, label, codeOnly = false, perOrganization = false, schema }) => ({
+        type: name,
+        label: label ?? name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase()),
+        allowRuntimeCreate: !codeOnly,
+        allowOrgOverride: perOrganization,
+        schema: toJsonSchema(schema),
+      }));
+    return (this.described ??= new JsonText(
+      JSON.stringify({ types: all.map(({ name }) => name), entries: entries() }),
+    ));
+  }
+
+  async get(caller: Caller, request: GetRequest): Promise<Item> {
+    return (await this.getJson(caller, request)).parse();
+  }
+
+  async getJson(caller: Caller, request: GetRequest): Promise<JsonText<Item>> {
+    const ref = this.refFor(caller, request);
+    const catalog =
+      request.at === undefined ? this.ledger.catalog : await catalogFor(this.ledger, caller, request.at, ref);
+    const found = find(catalog, ref, request.state);
+    const { base, definition, origin, packageId, definedIn, container } = found;
+    const editable = origin === 'runtime' && container === undefined;
+    const deletable = editable || (origin === 'code' && catalog.slot(ref)?.active !== undefined);
+    const about = JSON.stringify({
+      version: base.hash,
+      origin,
+      organizationId: found.ref.organizationId,
+      packageId,
+      definedIn,
+      container,
+      editable,
+      deletable,
+    });
+    // The tag starts with the stored hash, which is what If-Match compares, and changes with all else that is shown.
+    const isPlain =
+      editable &&
+      definition === base &&
+      packageId === undefined &&
+      !found.draft &&
+      found.ref.organizationId === undefined;
+    const etag = isPlain
+      ? `"${base.hash}"`
+      : `"${base.hash}+${sha256(`${about}${definition.hash}${found.draft ?? ''}`).slice(-12)}"`;
+    return new JsonText(`{"type":"${ref.type}","name":"${ref.name}","item":${shown(found)},${about.slice(1)}`, etag);
+  }
+
+  /** The served body, bare. */
+  async published(caller: Caller, request: ItemName & ReadOptions): Promise<JsonText<Item['item']>> {
+    const ref = this.refFor(caller, request);
+    const { base, definition } = find(await catalogFor(this.ledger, caller, request.at, ref), ref);
+    return new JsonText(
+      definition.text,
+      definition === base ? `"${base.hash}"` : `"${base.hash}+${definition.hash.slice(-12)}"`,
+    );
+  }
+
+  async list(caller: Caller, request: ListRequest): Promise<ItemList> {
+    return (await this.listJson(caller, request)).parse();
+  }
+
+  async listJson(caller: Caller, request: ListRequest): Promise<JsonText<ItemList>> {
+    const { packageId, object, preview = false, limit, offset } = request;
+    const type = readableType(this.ledger.catalog.types, caller, preview ? 'draft' : 'read', request.type);
+    const organizationId = scopeOf(caller, request);
+    const catalog = await catalogFor(this.ledger, caller, request.at, [type]);
+    return this.lists.get(catalog, [type, organizationId, preview, packageId, object, limit, offset], () => {
+      const all = this.served.get(catalog, [type, organizationId, preview], () =>
+        listServed(catalog, type, organizationId, preview),
+      );
+      const matches = all.filter(
+        (item) => (packageId ?? item.packageId) === item.packageId && (object === undefined || isAbout(item, object)),
+      );
+      const page = pageOf(matches, request);
+      const digest = sha256(
+        JSON.stringify([
+          matches.length,
+          page.map((item) => [item.definition.hash, item.packageId, item.origin, item.draft]),
+        ]),
+      );
+      return new JsonText(
+        Buffer.from(`{"type":"${type}","items":[${page.map(shown).join(',')}],"total":${matches.length}}`),
+        `"list-${digest.slice(-32)}"`,
+      );
+    });
+  }
+
+  layers(caller: Caller, request: ItemName & ReadOptions): Layers {
+    const { catalog } = this.ledger;
+    const ref = readableRef(catalog.types, caller, 'draft', request);
+    const effective = readServed(catalog, ref);
+    const stored = catalog.slot(ref)?.active ?? catalog.slot({ type: ref.type, name: ref.name })?.active;
+    if (!effective && !stored) throw notFound(catalog, ref);
+    const code = effective?.origin === 'code' ? effective.base.body : null;
+    return structuredClone({
+      type: ref.type,
+      name: ref.name,
+      code,
+      overlay: stored?.body ?? null,
+      effective: effective?.definition.body ?? null,
+    });
+  }
+
+  async references(caller: Caller, request: ItemName & ReadOptions): Promise<References> {
+    const ref = this.refFor(caller, request);
+    const catalog = await catalogFor(this.ledger, caller, request.at);
+    const visible = visibleTo(caller, ref.organizationId);
+    return { references: referencesTo(catalog, ref).filter(visible), uses: usesOf(catalog, ref).filter(visible) };
+  }
+
+  private refFor(caller: Caller, request: GetRequest): ItemRef {
+    return readableRef(
+      this.ledger.catalog.types,
+      caller,
+      (request.state ?? 'active') === 'active' ? 'read' : 'draft',
+      request,
+    );
+  }
+}
+
+function find(catalog: Catalog, ref: ItemRef, state: GetRequest['state'] = 'active'): Readable {
+  const found = (state === 'active' ? readServed : state === 'draft' ? readDraft : readPreview)(catalog, ref);
+  if (found) return found;
+  throw state === 'draft' ? new Refusal('NO_DRAFT', `The ${describeItem(ref)} has no draft.`) : notFound(catalog, ref);
+}
+
+function notFound(catalog: Catalog, ref: ItemRef): Refusal {
+  const hidden = catalog.served(ref) ? ' Its package is disabled.' : '';
+  return new Refusal(
+    'RESOURCE_NOT_FOUND',
+    `No ${describeItem({ type: ref.type, name: ref.name })} is served.${hidden}`,
+  );
+}

@@ -1,0 +1,152 @@
+import {
+  type Caller,
+  type Catalog,
+  demand,
+  demandOrRehearse,
+  evolve,
+  exportPackage,
+  type Fact,
+  isObject,
+  type Package,
+  type PackageCommand,
+  readManifest,
+  Refusal,
+  requirePackage,
+} from '@metaledger/catalog';
+import type { Ledger } from '@metaledger/ledger';
+import { hiddenTypes, scopeOf } from '../access';
+import { type Dispatcher, receiptOf } from '../dispatcher';
+import { ownJson } from '../json-input';
+import { catalogFor } from '../moments';
+import type * as Replies from '../replies';
+import { JsonText, type ReadOptions, type Scope, type WriteOptions } from '../requests';
+
+export interface PackageName {
+  packageId: string;
+}
+
+const rowOf = ({ manifest, enabled, writable, installedAt, updatedAt }: Package): Replies.PackageRow => ({
+  manifest: structuredClone(manifest),
+  status: enabled ? 'installed' : 'disabled',
+  enabled,
+  writable,
+  installedAt: installedAt ?? null,
+  updatedAt: updatedAt ?? null,
+});
+
+/** Packages themselves: installing, changing and reading them. */
+export class Packages {
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  async list(
+    caller: Caller,
+    request: ReadOptions & { enabled?: boolean; status?: string; type?: string } = {},
+  ): Promise<Replies.Packages> {
+    demand(caller, 'read');
+    const catalog = await catalogFor(this.ledger, caller, request.at, []);
+    const packages = catalog
+      .packageIds()
+      .map((id) => rowOf(requirePackage(catalog, id)))
+      .filter(
+        ({ enabled, status, manifest }) =>
+          (request.enabled ?? enabled) === enabled &&
+          (request.status ?? status) === status &&
+          (request.type ?? manifest.type) === manifest.type,
+      );
+    return { packages, total: packages.length };
+  }
+
+  async get(caller: Caller, { packageId, at }: PackageName & ReadOptions): Promise<Replies.PackageRow> {
+    demand(caller, 'read');
+    return rowOf(requirePackage(await catalogFor(this.ledger, caller, at, []), packageId));
+  }
+
+  export(caller: Caller, request: PackageName & Scope): JsonText<Replies.Bundle> {
+    demand(caller, 'draft');
+    const { catalog } = this.ledger;
+    requirePackage(catalog, request.packageId);
+    return new JsonText(
+      exportPackage(catalog, request.packageId, {
+        organizationId: scopeOf(caller, request),
+        excludeTypes: hiddenTypes(caller),
+      }),
+    );
+  }
+
+  install(
+    caller: Caller,
+    request: WriteOptions & { manifest: unknown; overwrite?: boolean; enabled?: boolean },
+  ): Promise<Replies.PackageChanged> {
+    return this.change(caller, 'installPackage', request, () => {
+      const manifest = readManifest(ownJson(request.manifest));
+      return {
+        kind: 'installPackage',
+        packageId: manifest.id,
+        manifest,
+        overwrite: request.overwrite,
+        enabled: request.enabled,
+      };
+    });
+  }
+
+  /** `patch` replaces whole top-level keys of the manifest. */
+  update(caller: Caller, request: WriteOptions & PackageName & { patch: unknown }): Promise<Replies.PackageChanged> {
+    return this.change(caller, 'updatePackage', request, () => {
+      const given = ownJson(request.patch);
+      const patch = isObject(given) && isObject(given.manifest) ? given.manifest : given;
+      if (!isObject(patch))
+        throw new Refusal('VALIDATION_ERROR', "A patch must be a JSON object with some of the manifest's keys.");
+      return { kind: 'updatePackage', packageId: request.packageId, patch };
+    });
+  }
+
+  enable(caller: Caller, request: WriteOptions & PackageName): Promise<Replies.PackageChanged> {
+    return this.change(caller, 'enablePackage', request, () => ({
+      kind: 'enablePackage',
+      packageId: request.packageId,
+    }));
+  }
+
+  disable(caller: Caller, request: WriteOptions & PackageName): Promise<Replies.PackageChanged> {
+    return this.change(caller, 'disablePackage', request, () => ({
+      kind: 'disablePackage',
+      packageId: request.packageId,
+    }));
+  }
+
+  /** Removes its items and drafts too. The reply is the package as it was. */
+  delete(caller: Caller, request: WriteOptions & PackageName): Promise<Replies.PackageChanged> {
+    return this.change(caller, 'deletePackage', request, () => ({
+      kind: 'deletePackage',
+      packageId: request.packageId,
+    }));
+  }
+
+  private catalogAfter(rehearsed: readonly Fact[]): Catalog {
+    const catalog = this.ledger.catalog.fork();
+    for (const fact of rehearsed) evolve(catalog, fact, { ts: new Date().toISOString(), actor: '' });
+    return catalog;
+  }
+
+  private change(
+    caller: Caller,
+    kind: PackageCommand['kind'],
+    request: WriteOptions,
+    commandFor: () => PackageCommand,
+  ): Promise<Replies.PackageChanged> {
+    return this.dispatcher.attempt(caller, kind, request, async () => {
+      demandOrRehearse(caller, 'change-packages', request.dryRun ?? false);
+      const command = commandFor();
+      const { packageId } = command;
+      // Another node may have installed it a moment ago, and the reply needs it as it was.
+      if (kind === 'deletePackage') await this.ledger.sync();
+      const known = kind === 'deletePackage' ? requirePackage(this.ledger.catalog, packageId) : undefined;
+      const receipt = await this.dispatcher.submit(caller, request, command);
+      const row = known ?? requirePackage(this.catalogAfter(request.dryRun ? receipt.decision.facts : []), packageId);
+      return { ...rowOf(row), ...receiptOf(receipt, request) };
+    });
+  }
+}

@@ -1,0 +1,5 @@
+export { Finding, ItemDifference, json } from './common';
+export * from './datasources';
+export * from './items';
+export * from './log';
+export * from './packages';

@@ -1,0 +1,80 @@
+import { ROLES } from '@metaledger/catalog';
+import { z } from 'zod';
+import { ItemDifference, named, optionalText } from './common';
+
+export const Head = z.object({ seq: z.int(), hash: z.string() });
+export type Head = z.infer<typeof Head>;
+
+const event = z.object({
+  event: z.string(),
+  type: optionalText,
+  name: optionalText,
+  organizationId: optionalText,
+  packageId: optionalText,
+  version: z.int().optional(),
+  hash: optionalText,
+  parentHash: optionalText,
+});
+
+export const LogCommit = Head.extend({
+  id: z.string(),
+  ts: z.string(),
+  prevHash: z.string(),
+  actor: z.string(),
+  credential: z.object({ tokenId: optionalText, issuer: optionalText, subject: optionalText }).optional(),
+  requestId: optionalText,
+  command: z.string(),
+  message: optionalText,
+  force: z.boolean().optional(),
+  code: z.string().describe("The fingerprint of the node's code definitions"),
+  events: z.array(event),
+}).meta({ id: 'Commit' });
+export type LogCommit = z.infer<typeof LogCommit>;
+
+export const LogPage = z.object({ commits: z.array(LogCommit), head: Head, hasMore: z.boolean() });
+export type LogPage = z.infer<typeof LogPage>;
+
+export const LogDiff = z.object({ from: z.int(), to: z.int(), changes: z.array(ItemDifference) });
+export type LogDiff = z.infer<typeof LogDiff>;
+
+export const Refusals = z.object({
+  refusals: z.array(
+    z.object({
+      ts: z.string(),
+      actor: z.string(),
+      command: z.string(),
+      type: optionalText,
+      name: optionalText,
+      organizationId: optionalText,
+      code: z.string(),
+      rules: z.array(z.string()),
+      requestId: optionalText,
+      items: z.array(z.object(named)).optional(),
+      count: z.int().optional().describe('Set when the entry stands for this many refusals'),
+    }),
+  ),
+});
+export type Refusals = z.infer<typeof Refusals>;
+
+const grant = { name: z.string(), roles: z.array(z.enum(ROLES)), organizationId: optionalText };
+
+export const Me = z.object({ ...grant, permissions: z.array(z.string()) });
+export type Me = z.infer<typeof Me>;
+
+export const TokenIssued = z.object({ id: z.string(), token: z.string().describe('Shown this once') });
+export type TokenIssued = z.infer<typeof TokenIssued>;
+
+export const TokenList = z.object({
+  tokens: z.array(
+    z.object({
+      id: z.string(),
+      ...grant,
+      expiresAt: optionalText,
+      issuedBy: z.string(),
+      issuedAt: z.string(),
+      revokedBy: optionalText,
+      revokedAt: optionalText,
+    }),
+  ),
+});
+export type TokenList = z.infer<typeof TokenList>;

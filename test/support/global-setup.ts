@@ -1,0 +1,19 @@
+import { Postgres } from './postgres';
+import { chromium, initdb, prlimit } from './programs';
+
+export default async function setUp() {
+  const missing = [
+    !initdb && 'the PostgreSQL tests (no initdb was found)',
+    !chromium && 'the browser tests (no Chromium was found; METALEDGER_TEST_CHROMIUM can name one)',
+    !prlimit && 'the full-disk test (no prlimit was found)',
+  ].filter(Boolean);
+  if (missing.length > 0 && process.env.METALEDGER_TEST_NO_SKIPS)
+    throw new Error(`Nothing may be skipped, but these cannot run: ${missing.join('; ')}.`);
+  if (!process.env.METALEDGER_TEST_EVENTSTORE)
+    missing.push('the tests on a real EventStoreDB (METALEDGER_TEST_EVENTSTORE is not set); the stand-in ran instead');
+  globalThis.skipped = missing;
+
+  if (!initdb) return;
+  globalThis.postgres = await Postgres.create();
+  process.env.METALEDGER_TEST_POSTGRES = globalThis.postgres.url;
+}

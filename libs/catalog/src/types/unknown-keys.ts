@@ -44,6 +44,15 @@ function eachChild(walk: Walker | undefined, applies: (value: unknown) => boolea
   if (!walk) return undefined;
   return (value, path, found) => {
     if (!applies(value)) return;
+    // zod passes over this key without a look at its value.
+    if (Object.hasOwn(value as object, '__proto__')) {
+      found.push({
+        rule: 'shape',
+        path: dotted(path.join('.'), '__proto__'),
+        message: '"__proto__" cannot be a name.',
+        hint: 'Choose another.',
+      });
+    }
     for (const [key, child] of Object.entries(value as object)) descend(walk, child, key, path, found);
   };
 }

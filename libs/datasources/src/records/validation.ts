@@ -53,13 +53,11 @@ function assertKnown({ object, columns }: Table, keys: readonly string[]): void 
   const unknown = keys.filter((key) => !columns.has(key) && !isComputed(own(object.fields, key)));
   if (unknown.length === 0) return;
   const names = [...Object.keys(object.fields), ...SYSTEM_FIELDS];
-  const problems = unknown
-    .slice(0, 20)
-    .map((field) => ({
-      field,
-      code: 'unknown_field',
-      message: `${quote(object.name)} has no field ${quote(field)}.${didYouMean(field, names)}`,
-    }));
+  const problems = unknown.slice(0, 20).map((field) => ({
+    field,
+    code: 'unknown_field',
+    message: `${quote(object.name)} has no field ${quote(field)}.${didYouMean(field, names)}`,
+  }));
   throw fieldError('INVALID_FIELD', problems);
 }
 

@@ -9,8 +9,8 @@ import { AppendConflict, LogError, LogUnavailable, OutcomeUnknown, reasonOf } fr
 import { Backoff } from './backoff';
 import { progressOf, TIMEOUT_MS, timeoutFor, withDeadline } from './deadline';
 
-/** These are answers from the server that say for certain that nothing was written. */
-const REJECTIONS = ['access-denied', 'stream-deleted', 'maximum-append-size-exceeded', 'not-leader'];
+/** These say for certain that nothing was written, and trying again will not help. After any other error it may. */
+const REJECTIONS = ['access-denied', 'stream-deleted', 'maximum-append-size-exceeded'];
 
 const typeOf = (error: unknown): string => (error as { type?: string }).type ?? '';
 

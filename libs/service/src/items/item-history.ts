@@ -87,16 +87,14 @@ export class ItemHistory {
         outcome: 'denied' as const,
         code,
       })),
-      ...versions
-        .reverse()
-        .map(({ commit: { ts, actor, command, seq } }) => ({
-          occurredAt: ts,
-          actor,
-          operation: command,
-          outcome: 'allowed' as const,
-          code: null,
-          seq,
-        })),
+      ...versions.reverse().map(({ commit: { ts, actor, command, seq } }) => ({
+        occurredAt: ts,
+        actor,
+        operation: command,
+        outcome: 'allowed' as const,
+        code: null,
+        seq,
+      })),
     ];
     return {
       events: events.sort((left, right) => Date.parse(right.occurredAt) - Date.parse(left.occurredAt)).slice(0, limit),

@@ -1,0 +1,132 @@
+import {
+  BundleReader,
+  type Caller,
+  Catalog,
+  Code,
+  decide,
+  evolve,
+  isItemEvent,
+  itemKey,
+  itemRef,
+  openBundle,
+  readItem,
+  Refusal,
+  TypeRegistry,
+} from '..';
+
+/** A small language for tests that read: given these commands, when this one, then that. */
+
+export const types = new TypeRegistry({ datasourceRoot: '/data/datasources' });
+export const ADMIN: Caller = { name: 'admin', roles: ['admin'] };
+
+export const itemsOf = (bundle, origin: 'code' | 'runtime' = 'runtime') => {
+  const { entries, ...packages } = openBundle(types, bundle);
+  const reader = new BundleReader(undefined, origin);
+  for (const entry of entries) reader.add(entry);
+  return { ...packages, items: reader.finish() };
+};
+
+export function codeOf(bundle = {}) {
+  const { items, packages } = itemsOf(bundle, 'code');
+  const builtIn = itemsOf({ datasources: [{ name: 'default', driver: 'sqlite', config: {} }] }, 'code').items;
+  return new Code(
+    [...builtIn, ...items].map((item) => ({ ...item, definedIn: `app/${item.ref.name}.json` })),
+    packages,
+  );
+}
+
+class World {
+  catalog = new Catalog(types, codeOf());
+  bodies = new Map();
+  /** What the last commit did to active items, for a revert. */
+  lastCommit = [];
+
+  decide(step, caller = ADMIN, dryRun = false) {
+    return decide(this.catalog, step(this), { caller, dryRun });
+  }
+
+  run(step) {
+    if (step instanceof Code) return this.catalog.replaceCode(step);
+    const { facts } = this.decide(step);
+    this.lastCommit = [];
+    for (const fact of facts) {
+      const { event } = fact;
+      const slot = isItemEvent(event) ? this.catalog.slot(event) : undefined;
+      evolve(this.catalog, fact, { ts: '2026-01-01T00:00:00.000Z', actor: 'admin' });
+      if (!isItemEvent(event)) continue;
+      this.bodies.set(`${itemKey(event)}@${event.version}`, fact.definition);
+      this.lastCommit.push({
+        ref: itemRef(event.type, event.name, event.organizationId),
+        definition: slot?.active,
+        packageId: slot?.packageId,
+        version: event.version,
+      });
+    }
+  }
+}
+
+const onItem =
+  (kind) =>
+  (type, name, { organizationId = undefined, ...options } = {}) =>
+  () => ({ kind, ref: itemRef(type, name, organizationId), ...options });
+
+export const save = (type, body, options = {}) =>
+  onItem('save')(type, body.name, { definition: readItem(types.require(type), body.name, body), ...options });
+export const draft = (type, body, options = {}) => save(type, body, { kind: 'saveDraft', ...options });
+export const publish = onItem('publish');
+export const remove = onItem('delete');
+export const discard = onItem('discard');
+export const rollback = (type, name, toVersion) => (world) =>
+  onItem('rollback')(type, name, { toVersion, definition: world.bodies.get(`${type}/${name}@${toVersion}`) })();
+export const apply =
+  (bundle, options = {}) =>
+  () => ({ kind: 'apply', bundle: itemsOf(bundle), ...options });
+export const install = (id) => () => ({
+  kind: 'installPackage',
+  packageId: id,
+  manifest: { id, name: id, version: '1.0.0' },
+});
+export const onPackage =
+  (kind, packageId, options = {}) =>
+  () => ({ kind, packageId, ...options });
+export const viaAdminRoute = (kind, name, keys = {}, options = {}) =>
+  onItem(kind)('datasource', name, { keys, ...options });
+export const revertOfLast = () => (world) => ({ kind: 'revert', items: world.lastCommit });
+/** A restart with these code definitions. */
+export const code = codeOf;
+
+export function given(...steps) {
+  const world = new World();
+  for (const step of steps) world.run(step);
+  return {
+    world,
+    catalog: world.catalog,
+    when(step, caller = ADMIN, dryRun = false) {
+      const decision = () => world.decide(step, caller, dryRun);
+      return {
+        /** With `findings`, they are all that there are, in order. */
+        thenRefused(code, ...findings) {
+          let refusal;
+          try {
+            decision();
+          } catch (error) {
+            refusal = error;
+          }
+          expect(refusal).toBeInstanceOf(Refusal);
+          expect(refusal).toMatchObject({ code, ...(findings.length > 0 && { issues: findings }) });
+          return refusal;
+        },
+        thenAppends(...events) {
+          expect(decision().facts.map(({ event }) => event)).toMatchObject(
+            events.map((event) => (typeof event === 'string' ? { event } : event)),
+          );
+          world.run(step);
+          return world.catalog;
+        },
+        thenAdvises(...findings) {
+          expect(decision().advisories).toMatchObject(findings);
+        },
+      };
+    },
+  };
+}

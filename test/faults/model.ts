@@ -1,0 +1,55 @@
+import type { Outcome } from './workload';
+
+const TARGETS = { object: (body) => `datasource/${body.datasource}`, dataset: (body) => `object/${body.object}` };
+
+/** The catalog, as plainly as it can be said. It shares no code with the real one. */
+export class Model {
+  violations: string[] = [];
+  active = new Map();
+  head = { seq: 0, hash: undefined };
+  private versions = new Map();
+  private landed = new Map();
+
+  apply({ hash, header: text, payload }) {
+    const header = JSON.parse(text);
+    const complain = (what) => this.violations.push(`seq ${header.seq}: ${what}`);
+    if (header.seq !== this.head.seq + 1) complain(`follows seq ${this.head.seq}`);
+    if (this.head.hash && header.prevHash !== this.head.hash) complain('does not continue the chain');
+    if (this.landed.has(header.message)) complain(`repeats the command ${header.message}`);
+    if (header.message) this.landed.set(header.message, header.seq);
+    this.head = { seq: header.seq, hash };
+
+    const bodies = payload.toString().split('\n');
+    for (const event of header.events.filter(({ version }) => version)) {
+      const key = `${event.type}/${event.name}`;
+      const body = event.hash && JSON.parse(bodies.shift());
+      if (event.version !== (this.versions.get(key) ?? 0) + 1) complain(`gives ${key} the version ${event.version}`);
+      this.versions.set(key, event.version);
+      if (event.event === 'ItemDeleted') this.active.delete(key);
+      else if (event.event !== 'DraftSaved') this.active.set(key, body);
+    }
+    for (const [key, body] of this.active) {
+      const target = TARGETS[key.split('/')[0]]?.(body);
+      if (target && !this.active.has(target)) complain(`leaves ${key} naming the missing ${target}`);
+    }
+  }
+
+  compareOutcomes(outcomes: Outcome[]) {
+    for (const outcome of outcomes) {
+      const seq = this.landed.get(outcome.id);
+      if (outcome.told === 'committed' && seq !== outcome.seq)
+        this.violations.push(`${outcome.id} was acknowledged at seq ${outcome.seq}, but is at ${seq}`);
+      if (outcome.told === 'nothing' && seq !== undefined)
+        this.violations.push(`${outcome.id} was said to change nothing, but is at seq ${seq}`);
+    }
+  }
+
+  compareNode(name: string, head, { packages, ...lists }) {
+    const labels = (entries) => JSON.stringify(entries.map(([key, body]) => [key, body.label]).sort());
+    const served = Object.entries(lists).flatMap(([plural, items]) =>
+      (items as { name: string }[]).map((body) => [`${plural.slice(0, -1)}/${body.name}`, body]),
+    );
+    if (head.hash !== this.head.hash) this.violations.push(`${name} ends at another head`);
+    if (labels(served) !== labels([...this.active])) this.violations.push(`${name} serves another catalog`);
+  }
+}

@@ -1,0 +1,52 @@
+import { dataset, datasource, object } from '../../libs/catalog/src/testing/bodies';
+
+/** A small seeded generator (mulberry32). */
+export function seeded(seed: number) {
+  const next = () => {
+    seed = (seed + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(seed ^ (seed >>> 15), 1 | seed);
+    mixed = (mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed)) ^ mixed;
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+  return {
+    between: (low, high) => low + Math.floor(next() * (high - low + 1)),
+    pick: (items) => items[Math.floor(next() * items.length)],
+  };
+}
+
+/** A command on a few contended names. Its id is its commit message and its label, so that the log shows whether it landed. */
+export function randomCommand(random, id: string): [method: string, route: string, body?: object] {
+  const [source, thing, metrics] = ['source', 'thing', 'metrics'].map((prefix) => `${prefix}_${random.between(1, 4)}`);
+  const bodies = {
+    datasource: datasource(source, { label: id }),
+    object: object(thing, { label: id, datasource: source }),
+    dataset: dataset(metrics, thing, { label: id }),
+  };
+  const type = random.pick(Object.keys(bodies));
+  const item = `/meta/${type}/${bodies[type].name}`;
+  const message = `message=${id}`;
+  return random.pick([
+    ['PUT', `${item}?${message}`, bodies[type]],
+    ['PUT', `${item}?${message}`, bodies[type]],
+    ['PUT', `${item}?mode=draft&${message}`, bodies[type]],
+    ['POST', `${item}/publish?force=true&${message}`],
+    ['POST', `${item}/rollback?${message}`, { toVersion: random.between(1, 20) }],
+    ['DELETE', `${item}?${message}`],
+    ['DELETE', `${item}?${message}`],
+    [
+      'POST',
+      `/apply?${message}`,
+      { datasources: [bodies.datasource], objects: [bodies.object], datasets: [bodies.dataset] },
+    ],
+  ]);
+}
+
+export type Outcome = { id: string } & ({ told: 'committed'; seq: number } | { told: 'nothing' } | { told: 'unknown' });
+
+/** What the caller was told: that it landed, that it did not, or that nobody can say. */
+export function outcomeOf(id: string, reply): Outcome {
+  if (!reply || reply.body?.code === 'OUTCOME_UNKNOWN') return { id, told: 'unknown' };
+  if (reply.status === 500) throw new Error(`${reply.call} gave ${reply.text}`);
+  if (reply.status !== 200 || reply.body.message?.startsWith('Nothing to change')) return { id, told: 'nothing' };
+  return { id, told: 'committed', seq: reply.body.seq };
+}

@@ -1,0 +1,45 @@
+import fc from 'fast-check';
+import { Catalog, Definition, impactOf, itemRef } from '@metaledger/catalog';
+import { codeOf, types } from '../../libs/catalog/src/testing/given';
+import { fullScan, items } from './arbitraries';
+
+const refOf = ({ type, body, organizationId }) => itemRef(type, body.name, organizationId);
+
+function put(catalog, item, deleted = false) {
+  catalog.put({
+    ref: refOf(item),
+    version: 1,
+    activeVersion: 1,
+    active: deleted ? undefined : Definition.of(types.require(item.type), item.body),
+  });
+}
+
+it('finds an added error exactly when a full scan does, from any state, broken or not', () => {
+  const verdicts = { refused: 0, accepted: 0 };
+  const property = fc.property(
+    items(6, 14),
+    items(0, 4),
+    items(1, 2),
+    fc.array(fc.boolean(), { minLength: 2 }),
+    (stored, pending, changes, deletions) => {
+      const committed = new Catalog(types, codeOf());
+      committed.indexReferences();
+      for (const item of stored) put(committed, item);
+      // As in a group commit, some of what came before is only in a fork.
+      const before = committed.fork();
+      for (const item of pending) put(before, item);
+      const after = before.fork();
+      changes.forEach((item, at) => put(after, item, deletions[at]));
+
+      const standing = fullScan(before);
+      const added = [...fullScan(after)].filter((error) => !standing.has(error));
+      const { errors } = impactOf(before, after, changes.map(refOf));
+      expect(new Set(errors.map(({ item, rule }) => `${item.type}/${item.name} ${rule}`))).toEqual(
+        new Set(added.map((error) => error.split(' ').slice(1, 3).join(' '))),
+      );
+      verdicts[added.length > 0 ? 'refused' : 'accepted']++;
+    },
+  );
+  fc.assert(property, { seed: 20_261_225, numRuns: 3000 });
+  expect(Math.min(verdicts.refused, verdicts.accepted)).toBeGreaterThan(500);
+});

@@ -1,0 +1,140 @@
+import fc from 'fast-check';
+import { pluralOf, Refusal } from '@metaledger/catalog';
+import { MetaledgerService } from '@metaledger/service';
+import { manifest } from '../../libs/catalog/src/testing/bodies';
+import { ADMIN } from '../../libs/catalog/src/testing/given';
+import { useSandbox } from '../support/server';
+import { fullScan, item, items, organization, ORGANIZATIONS, packageId } from './arbitraries';
+
+const sandbox = useSandbox();
+const { record, constant, boolean, nat } = fc;
+const somePackage = fc.option(packageId, { nil: undefined });
+
+const command = fc.oneof(
+  {
+    weight: 4,
+    arbitrary: record({ kind: constant('save'), item, draft: boolean(), packageId: somePackage, move: boolean() }),
+  },
+  {
+    weight: 3,
+    arbitrary: record({
+      kind: fc.constantFrom('publish', 'delete', 'rollback'),
+      item,
+      draft: boolean(),
+      toVersion: fc.integer({ min: 1, max: 3 }),
+    }),
+  },
+  { weight: 3, arbitrary: record({ kind: constant('apply'), items: items(1, 3), packageId, prune: boolean() }) },
+  {
+    weight: 3,
+    arbitrary: record({
+      kind: fc.constantFrom('publishDrafts', 'discardDrafts', 'enable', 'disable', 'deletePackage', 'rollbackPackage'),
+      packageId,
+      organizationId: organization,
+      back: nat(3),
+    }),
+  },
+  { weight: 2, arbitrary: record({ kind: constant('revert'), back: nat(2) }) },
+);
+
+async function run(service: MetaledgerService, step) {
+  const request = { ...step, ...step.item, name: step.item?.body.name, force: true };
+  switch (step.kind) {
+    case 'apply': {
+      const bundle = { manifest: manifest(step.packageId) };
+      for (const { type, body, organizationId } of step.items)
+        (bundle[pluralOf(type)] ??= []).push({ ...body, _organizationId: organizationId });
+      return service.bundles.apply(ADMIN, { ...request, bundle, move: true });
+    }
+    case 'publishDrafts':
+      return service.drafts.publish(ADMIN, request);
+    case 'discardDrafts':
+      return service.drafts.discard(ADMIN, request);
+    case 'enable':
+    case 'disable':
+      return service.packages[step.kind](ADMIN, request);
+    case 'deletePackage':
+      return service.packages.delete(ADMIN, request);
+    case 'rollbackPackage': {
+      const { commits } = await service.reverts.commits(ADMIN, request);
+      return service.reverts.rollback(ADMIN, {
+        ...request,
+        commitId: (commits[step.back] ?? commits.at(-1))?.id ?? '',
+      });
+    }
+    case 'revert':
+      return service.reverts.revert(ADMIN, { seq: service.seq - step.back });
+    default:
+      return service.commands[step.kind](ADMIN, request);
+  }
+}
+
+async function served(service: MetaledgerService, at?: number) {
+  const lists = ORGANIZATIONS.flatMap((organizationId) =>
+    ['object', 'dataset', 'dashboard', 'view'].map((type) =>
+      service.items.list(ADMIN, { type, organizationId, at, preview: type === 'dataset' }),
+    ),
+  );
+  return Promise.all([
+    service.bundles.export(ADMIN, { at, includeCode: true }).then((bundle) => bundle.parse()),
+    service.packages.list(ADMIN, { at }),
+    ...lists,
+  ]);
+}
+
+const catalogOf = (service) => service.runtime.ledger.catalog;
+
+const slotsOf = (service) =>
+  Object.fromEntries(
+    catalogOf(service)
+      .slots()
+      .map(({ ref, active, draft, ...rest }) => [
+        JSON.stringify(ref),
+        { ...rest, active: active?.text, draft: draft && { ...draft, definition: draft.definition.text } },
+      ]),
+  );
+
+it('Replay equals live, a read of the past equals what was served, and no command adds an error', async () => {
+  const committed = new Set();
+  const property = fc.asyncProperty(
+    fc.array(fc.array(command, { minLength: 1, maxLength: 3 }), { minLength: 25, maxLength: 25 }),
+    async (groups) => {
+      const data = sandbox.folder();
+      let service = await MetaledgerService.start({ data });
+      try {
+        const moments = new Map();
+        for (const group of groups) {
+          // Commands that are sent together are decided in one group commit.
+          const results = await Promise.allSettled(group.map((step) => run(service, step)));
+          for (const result of results) if (result.status === 'rejected') expect(result.reason).toBeInstanceOf(Refusal);
+          expect([...fullScan(catalogOf(service))]).toEqual([]);
+          if (!moments.has(service.seq)) moments.set(service.seq, await served(service));
+        }
+        const [live, head] = [slotsOf(service), service.seq];
+        await service.stop();
+        service = await MetaledgerService.start({ data });
+        expect([slotsOf(service), service.seq]).toEqual([live, head]);
+        expect(await served(service)).toEqual(moments.get(head));
+        for (const [seq, expected] of moments) expect(await served(service, seq)).toEqual(expected);
+        for (const commit of (await service.log.page(ADMIN)).commits) committed.add(commit.command);
+      } finally {
+        await service.stop();
+      }
+    },
+  );
+  await fc.assert(property, { seed: 20_261_225, numRuns: 40, endOnFailure: true });
+  expect([...committed]).toEqual(
+    expect.arrayContaining([
+      'save',
+      'saveDraft',
+      'publish',
+      'delete',
+      'rollback',
+      'apply',
+      'revert',
+      'publishDrafts',
+      'deletePackage',
+      'rollbackPackage',
+    ]),
+  );
+});

@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import { AppendConflict, EMPTY, type Head, openLog, recordsOf, seal, verify } from '@metaledger/event-log';
+import { EventStoreLog } from '../../libs/event-log/src/stores/eventstore-log';
+import { describeIf } from '../support/programs';
+import { eventually, useSandbox } from '../support/server';
+import { STORES } from '../support/stores';
+import { chain } from './records';
+
+const sandbox = useSandbox();
+const realServer = process.env.METALEDGER_TEST_EVENTSTORE;
+const WHOLE = { payloads: true };
+
+const subjects = [
+  ...STORES.map(({ kind, available, create }) => ({
+    kind,
+    available,
+    async prepare() {
+      const url = await create(sandbox);
+      return () => openLog(url);
+    },
+  })),
+  {
+    kind: 'a real EventStoreDB',
+    available: realServer,
+    async prepare() {
+      const prefix = `test-${randomUUID()}`;
+      return () => EventStoreLog.open(realServer!, prefix);
+    },
+  },
+];
+
+for (const { kind, available, prepare } of subjects) {
+  describeIf(available)(`the log on ${kind}`, () => {
+    let open;
+    let log;
+
+    beforeEach(async () => {
+      const connect = await prepare();
+      open = async () => {
+        const opened = await connect();
+        sandbox.defer(() => opened.close());
+        return opened;
+      };
+      // Opening several at once is what nodes that start together do.
+      [log] = await Promise.all([open(), open(), open()]);
+    });
+
+    it('starts empty', async () => {
+      expect(await log.head('catalog')).toEqual(EMPTY);
+      expect(await log.read('catalog', 1, 10, WHOLE)).toEqual([]);
+    });
+
+    it('gives back the very bytes that it took, to another connection', async () => {
+      const records = chain(EMPTY, [['{"a":"é\\u0000😀\'); --"}', '{"b":2}'], [], ['{}']]);
+      await log.append('catalog', EMPTY, records);
+      expect(await (await open()).read('catalog', 1, 10, WHOLE)).toEqual(records);
+    });
+
+    it('reads a range, chosen places, and headers alone', async () => {
+      const records = chain(EMPTY, Array(6).fill(['{"n":1}']));
+      await log.append('catalog', EMPTY, records);
+      expect(await log.read('catalog', 3, 2, WHOLE)).toEqual(records.slice(2, 4));
+      expect(await log.readAt('catalog', [1, 2, 5, 9], WHOLE)).toEqual([records[0], records[1], records[4]]);
+      expect(await log.read('catalog', 6, 5, { payloads: false })).toEqual([
+        { ...records[5], payload: Buffer.alloc(0) },
+      ]);
+      expect(await log.read('catalog', 7, 5, WHOLE)).toEqual([]);
+      expect(await log.head('catalog')).toEqual({ seq: 6, hash: records[5].hash });
+    });
+
+    it('keeps streams apart', async () => {
+      await log.append('tokens', EMPTY, chain(EMPTY, [[]]));
+      expect([(await log.head('tokens')).seq, (await log.head('catalog')).seq]).toEqual([1, 0]);
+    });
+
+    it.each([
+      ['behind the head', () => EMPTY],
+      ['past the head', (head) => ({ ...head, seq: 5 })],
+      ['at the head, under another hash', (head) => ({ ...head, hash: EMPTY.hash })],
+    ])('refuses an append %s, and writes none of it', async (_, expected: (head: Head) => Head) => {
+      const [first] = chain(EMPTY, [[]]);
+      await log.append('catalog', EMPTY, [first]);
+      await expect(log.append('catalog', expected(first), chain(expected(first), [[], []]))).rejects.toThrow(
+        AppendConflict,
+      );
+      expect((await log.head('catalog')).seq).toBe(1);
+    });
+
+    it('never writes a repeated append twice', async () => {
+      const records = chain(EMPTY, [['{}'], ['{}']]);
+      await log.append('catalog', EMPTY, records);
+      await log.append('catalog', EMPTY, records).catch((error) => expect(error).toBeInstanceOf(AppendConflict));
+      expect(await log.read('catalog', 1, 10, WHOLE)).toEqual(records);
+    });
+
+    it('keeps one gap-free chain under racing writers', async () => {
+      const write = async () => {
+        const own = await open();
+        for (let written = 0; written < 10;) {
+          const head = await own.head('catalog');
+          try {
+            await own.append('catalog', head, [seal(head, new Date().toISOString(), { events: [] }).record]);
+            written++;
+          } catch (error) {
+            if (!(error instanceof AppendConflict)) throw error;
+          }
+        }
+      };
+      await Promise.all([write(), write(), write(), write()]);
+      expect((await verify(recordsOf(log, 'catalog'))).seq).toBe(40);
+    });
+
+    it('takes records of many megabytes, and pages them by size', async () => {
+      const large = (letter) => Array(30).fill(JSON.stringify({ text: letter.repeat(300_000) }));
+      const records = chain(EMPTY, [['{}'], large('a'), large('b'), ['{}']]);
+      await log.append('catalog', EMPTY, records);
+      expect((await log.read('catalog', 1, 10, WHOLE)).map(({ seq }) => seq)).toEqual([1, 2, 3]);
+      expect((await log.read('catalog', 1, 10, { payloads: false })).map(({ header }) => header)).toEqual(
+        records.map(({ header }) => header),
+      );
+      expect(await verify(recordsOf(log, 'catalog'))).toEqual({ seq: 4, hash: records[3].hash });
+    });
+
+    it("tells a watcher of another connection's appends", async () => {
+      let hints = 0;
+      sandbox.defer((await open()).watch('catalog', () => hints++));
+      await eventually(() => expect(hints).toBeGreaterThan(0));
+      const before = hints;
+      await log.append('catalog', EMPTY, chain(EMPTY, [[]]));
+      await eventually(() => expect(hints).toBeGreaterThan(before));
+    });
+  });
+}

@@ -1,0 +1,94 @@
+import { AppendConflict, EMPTY, LogUnavailable, openLog, OutcomeUnknown } from '@metaledger/event-log';
+import { settledAppend } from '../../libs/event-log/src/settled-append';
+import { eventually, useSandbox } from '../support/server';
+import { startStandIn } from '../support/stores';
+import { chain } from './records';
+
+const sandbox = useSandbox();
+const WHOLE = { payloads: true };
+let standIn;
+let log;
+
+beforeEach(async () => {
+  standIn = await startStandIn(sandbox);
+  log = await openLog(standIn.url);
+  sandbox.defer(() => log.close());
+});
+
+it('uses plain appends under 1 MiB, and asks the leader every time', async () => {
+  const records = chain(EMPTY, Array(8).fill([JSON.stringify({ text: 'x'.repeat(400_000) })]));
+  await log.append('catalog', EMPTY, records);
+  expect(await log.read('catalog', 1, 8, WHOLE)).toEqual(records);
+  expect(Math.max(...standIn.seen.appends.map(({ bytes }) => bytes))).toBeLessThan(1024 * 1024);
+  expect(standIn.seen).toMatchObject({ batchAppends: 0, followerCalls: 0 });
+});
+
+it.each(['lose-reply', 'land-late', 'stall'])(
+  'settles an append that meets "%s" by repeating the same ids',
+  async (fault) => {
+    const records = chain(EMPTY, [['{}'], ['{}']]);
+    standIn.appendFaults = [fault];
+    await settledAppend(log, 'catalog', EMPTY, records);
+    const [first, second] = standIn.seen.appends;
+    expect(second.ids).toEqual(first.ids);
+    expect(await log.read('catalog', 1, 10, WHOLE)).toEqual(records);
+  },
+);
+
+it('calls a lost append a conflict only when another writer has its place', async () => {
+  const rival = await openLog(standIn.url);
+  sandbox.defer(() => rival.close());
+  standIn.appendFaults = ['stall'];
+  const ours = settledAppend(log, 'catalog', EMPTY, chain(EMPTY, [['{}']])).catch((error) => error);
+  await eventually(() => expect(standIn.seen.appends).toHaveLength(1));
+  await rival.append('catalog', EMPTY, chain(EMPTY, [[]]));
+  expect(await ours).toBeInstanceOf(AppendConflict);
+});
+
+it('says that the outcome is unknown when no reply ever comes', async () => {
+  standIn.appendFaults = Array(100).fill('lose-reply');
+  await expect(settledAppend(log, 'catalog', EMPTY, chain(EMPTY, [[]]))).rejects.toThrow(OutcomeUnknown);
+});
+
+it('leaves the parts of a large commit inert when its record never lands', async () => {
+  standIn.appendFaults = [undefined, 'lose-reply'];
+  await expect(log.append('catalog', EMPTY, chain(EMPTY, [[JSON.stringify('x'.repeat(2_000_000))]]))).rejects.toThrow(
+    LogUnavailable,
+  );
+  expect(await log.head('catalog')).toEqual(EMPTY);
+});
+
+it('follows a change of leader', async () => {
+  standIn.readFaults = ['not-leader'];
+  standIn.appendFaults = ['not-leader'];
+  await settledAppend(log, 'catalog', EMPTY, chain(EMPTY, [[]]));
+  expect((await log.head('catalog')).seq).toBe(1);
+});
+
+it.each(['stall', 'end-early'])(
+  'fails a read that meets "%s" rather than return half of it, and ends the call',
+  async (fault) => {
+    await log.append('catalog', EMPTY, chain(EMPTY, [[], [], []]));
+    standIn.readFaults = [fault];
+    await expect(log.read('catalog', 1, 10, WHOLE)).rejects.toThrow(LogUnavailable);
+    await eventually(() => expect(standIn.openReads.size).toBe(0));
+  },
+);
+
+it('subscribes again after the server ends a subscription, and after it restarts', async () => {
+  sandbox.defer(log.watch('catalog', () => undefined));
+  await eventually(() => expect(standIn.subscriptions.size).toBe(1));
+  standIn.dropSubscriptions();
+  await eventually(() => expect(standIn.subscriptions.size).toBe(1));
+  standIn.stop();
+  await standIn.start();
+  await eventually(() => expect(standIn.subscriptions.size).toBe(1));
+});
+
+it('refuses a URL with TLS and no credentials, and never repeats a password', async () => {
+  await expect(openLog(`esdb://127.0.0.1:${standIn.port}`)).rejects.toThrow(/needs a user and a password/);
+  standIn.stop();
+  const failure = await openLog(`esdb://admin:marker-31@127.0.0.1:${standIn.port}?tls=false`).catch((error) => error);
+  expect(failure).toBeInstanceOf(LogUnavailable);
+  expect(failure.message).not.toContain('marker-31');
+});

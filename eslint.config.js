@@ -3,7 +3,7 @@ const { defineConfig } = require('eslint/config');
 const globals = require('globals');
 const typescript = require('typescript-eslint');
 
-const TESTS = ['**/*.spec.ts', '**/testing/**/*.ts', 'test/**/*.ts'];
+const TESTS = ['**/*.spec.ts', '**/testing/**/*.ts', 'test/**/*.ts', 'bench/**/*.ts'];
 
 module.exports = defineConfig(
   { ignores: ['dist', 'coverage', '.metaledger'] },

@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BundleReader, openBundle, type TypeRegistry } from '@metaledger/catalog';
-import { filesUnder } from './discover';
+import { filesUnder, isLitter, mayBeDefinition } from './discover';
 /** Where each part of an exported bundle goes: a folder for each package, and one in it for each organization. */
 export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string, unknown> {
   const { packages, entries } = openBundle(types, bundle, Infinity);
   const reader = new BundleReader(undefined);
   for (const entry of entries) reader.add(entry);
-  // The suffix keeps a package named like a type from being read as a folder of that type.
-  const folderOf = (id: string): string => (types.find(id) ? `${id}.package` : id);
+  // The suffix keeps a package from being read as a folder of a type, or passed over as litter.
+  const folderOf = (id: string): string => (types.find(id.replaceAll('-', '_')) || isLitter(id) ? `${id}.package` : id);
   const files = new Map<string, unknown>(
     packages.map((manifest) => [join(folderOf(manifest.id), 'manifest.json'), manifest]),
   );
@@ -18,9 +18,7 @@ export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string,
     const organization =
       ref.organizationId === undefined ? [] : ['organizations', encodeURIComponent(ref.organizationId)];
     // These names would be taken for something else by the reader.
-    const stem = /^(manifest|package|[jt]sconfig(\..*)?)$|\.schema$/.test(ref.name)
-      ? `${ref.name}.${ref.type}`
-      : ref.name;
+    const stem = ref.name === 'manifest' || !mayBeDefinition(`${ref.name}.json`) ? `${ref.name}.${ref.type}` : ref.name;
     const body = {
       ...definition.body,
       _packageId: hasFolder ? undefined : packageId,

@@ -6,7 +6,12 @@ import { DATA_EXTENSIONS, EXTENSIONS } from './formats/read-document';
 /** What editors, operating systems and tools leave in a folder. */
 const LITTER = /^[.#~]|~$|^(node_modules|__MACOSX|\$RECYCLE\.BIN)$/;
 const NOT_A_DEFINITION =
-  /\.(d|test|spec)\.[mc]?[jt]s$|^index\.[mc]?[jt]s$|^(package(-lock)?|[jt]sconfig(\..*)?)\.json$|\.schema\.json$/i;
+  /\.(d|test|spec)\.[mc]?[jt]s$|^index\.[mc]?[jt]s$|^(package(-lock)?|[jt]sconfig(\.(app|base|build|lib|node|spec))?)\.json$|\.schema\.json$/i;
+
+export const isLitter = (name: string): boolean => LITTER.test(name);
+
+export const mayBeDefinition = (name: string): boolean =>
+  EXTENSIONS.includes(extname(name).toLowerCase()) && !NOT_A_DEFINITION.test(name);
 
 /** The files under a folder that could be definitions, in a fixed order. Links are followed, each folder once. */
 export function filesUnder(folder: string, visited = new Set<string>()): string[] {
@@ -15,11 +20,11 @@ export function filesUnder(folder: string, visited = new Set<string>()): string[
   visited.add(real);
   return readdirSync(folder)
     .sort()
-    .filter((name) => !LITTER.test(name))
+    .filter((name) => !isLitter(name))
     .flatMap((name) => {
       const path = join(folder, name);
       if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return filesUnder(path, visited);
-      return EXTENSIONS.includes(extname(name).toLowerCase()) && !NOT_A_DEFINITION.test(name) ? [path] : [];
+      return mayBeDefinition(name) ? [path] : [];
     });
 }
 

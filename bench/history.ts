@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { hashOf, openLog, seal } from '../libs/event-log/src';
+import { ok } from '../test/support/client';
+import { median, memoryMiB, objectJson, report, timed } from './measure';
+
+const ITEMS = 10_000;
+
+/** Lengthens a log with the commits that saves would write, which is far quicker than sending them. */
+async function growTo(file, commits) {
+  const log = await openLog(`sqlite:${file}`);
+  const { code } = JSON.parse((await log.read('catalog', 1, 1, { payloads: false }))[0].header);
+  const bodyAt = (n) => objectJson(`thing_${n % ITEMS}`, `edit ${n}`);
+  for (let head = await log.head('catalog'); head.seq < commits;) {
+    const [after, records] = [head, []];
+    while (records.length < 5000 && head.seq < commits) {
+      const n = head.seq - 1;
+      const event = {
+        event: 'ItemSaved',
+        type: 'object',
+        name: `thing_${n % ITEMS}`,
+        version: Math.floor(n / ITEMS) + 1,
+        hash: hashOf(bodyAt(n)),
+        parentHash: n < ITEMS ? undefined : hashOf(bodyAt(n - ITEMS)),
+      };
+      const content = {
+        actor: `bot-${n % 20}`,
+        credential: { tokenId: '0123456789abcdef' },
+        requestId: `0123456789ab-${n.toString(36)}`,
+        command: 'save',
+        code,
+        events: [event],
+      };
+      records.push((head = seal(head, new Date().toISOString(), content, [bodyAt(n)]).record));
+    }
+    await log.append('catalog', after, records);
+  }
+  await log.close();
+}
+
+function parseEveryBody(file) {
+  const db = new Database(file, { readonly: true });
+  for (const body of db.prepare('select cast(payload as text) from payloads').pluck().iterate())
+    JSON.parse(body as string);
+  db.close();
+}
+
+export async function history(sandbox) {
+  const server = await sandbox.start();
+  const file = join(server.data, 'log.db');
+  for (const commits of [100_000, 1_000_000]) {
+    await server.stop();
+    await growTo(file, commits);
+    const naive = await timed(() => parseEveryBody(file));
+    report(`Boot on ${commits.toLocaleString('en')} commits, 10,000 items`, await timed(() => server.start()), 'ms', [
+      'parsing every body',
+      naive,
+    ]);
+    report('  peak memory', memoryMiB(server, 'VmHWM'), 'MiB');
+  }
+
+  const sample = async (routeFor, count = 20) => {
+    const times = [];
+    for (let n = 1; n <= count; n++) times.push(await timed(async () => ok(await server.get(routeFor(n)))));
+    return median(times);
+  };
+  report(
+    'One item at a past seq',
+    await sample((n) => `/meta/object/thing_${n * 37}?at=${ITEMS + n * 4900}`, 200),
+    'ms',
+  );
+  const filters = [
+    '',
+    'order=desc',
+    'actor=bot-3',
+    'type=object&after=500000',
+    'name=thing_77',
+    'type=object&name=thing_77&actor=bot-3',
+    'actor=bot-3&package=none',
+  ];
+  const pages = [];
+  for (const filter of filters) pages.push(await sample(() => `/log?${filter}`));
+  report(`A page of the log, the slowest of ${filters.length} filters`, Math.max(...pages), 'ms');
+
+  let [isDone, longest] = [false, 0];
+  const reading = (async () => {
+    while (!isDone) longest = Math.max(longest, await timed(() => server.read('object', 'thing_1')));
+  })();
+  const download = async (n) =>
+    (
+      await fetch(`${server.url}/api/v1/export?at=${n * 150_000}`, {
+        headers: { authorization: `Bearer ${server.token}` },
+      })
+    ).body!.pipeTo(new WritableStream());
+  const exports = [];
+  for (let n = 1; n <= 5; n++) exports.push(await timed(() => download(n)));
+  isDone = true;
+  await reading;
+  report('The whole catalog at a past seq', median(exports), 'ms');
+  report('  the longest read meanwhile', longest, 'ms');
+
+  await server.stop();
+  const verifying = await timed(async () => {
+    const { status, output } = await sandbox.cli(['verify', '--data', server.data]);
+    if (status !== 0) throw new Error(output);
+  });
+  report('Verify', 1e9 / verifying, 'commits/s');
+}

@@ -1,0 +1,31 @@
+import { cpus, totalmem } from 'node:os';
+import { Sandbox } from '../test/support/server';
+import { batches } from './batches';
+import { cluster } from './cluster';
+import { history } from './history';
+import { records } from './records';
+import { requests } from './requests';
+import { soak } from './soak';
+
+const GROUPS = { requests, batches, history, cluster, records, soak };
+
+async function main() {
+  const asked = process.argv.slice(2);
+  const unknown = asked.find((name) => !Object.hasOwn(GROUPS, name));
+  if (unknown) throw new Error(`There is no group "${unknown}". The groups are ${Object.keys(GROUPS).join(', ')}.`);
+  console.log(
+    `${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
+  );
+  // The soak takes ten minutes, so it runs only by name.
+  for (const name of asked.length > 0 ? asked : Object.keys(GROUPS).filter((group) => group !== 'soak')) {
+    const sandbox = new Sandbox();
+    console.log(`\n${name}`);
+    try {
+      await GROUPS[name](sandbox);
+    } finally {
+      await sandbox.clear();
+    }
+  }
+}
+
+void main();

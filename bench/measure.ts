@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import autocannon from 'autocannon';
+
+const FIELDS = Object.fromEntries(
+  Array.from({ length: 22 }, (_, n) => [
+    `field_${n}`,
+    { type: 'text', label: `Field number ${n}`, description: 'A sentence that explains this field.' },
+  ]),
+);
+const FIELDS_JSON = JSON.stringify({ ...FIELDS, title: { type: 'text' }, amount: { type: 'number' } });
+
+/** An object of about 2.4 KB, as JSON. */
+export const objectJson = (name, label = name) => `{"name":"${name}","label":"${label}","fields":${FIELDS_JSON}}`;
+
+export const bundleJson = (from, count) =>
+  Buffer.from(`{"objects":[${Array.from({ length: count }, (_, n) => objectJson(`thing_${from + n}`)).join(',')}]}`);
+
+let edits = 0;
+
+/** A request that really changes one of `count` objects. */
+export function anEdit(count, prefix = 'thing') {
+  const name = `${prefix}_${(++edits * 7919) % count}`;
+  return { method: 'PUT', path: `/api/v1/meta/object/${name}`, body: objectJson(name, `edit ${edits}`) };
+}
+
+/** Requests a second. `next` makes each request, or a list is sent in turn. Any failure spoils the run. */
+export async function rate({ url, token }, connections, next, seconds = 3) {
+  const requests = Array.isArray(next) ? next : [{ setupRequest: (request) => ({ ...request, ...next() }) }];
+  const result = await autocannon({
+    url,
+    connections,
+    duration: seconds,
+    requests,
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+  });
+  if (result.non2xx + result.errors > 0)
+    throw new Error(`${result.non2xx} refusals and ${result.errors} errors at ${url}`);
+  return result['2xx'] / result.duration;
+}
+
+export const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
+
+export async function timed(work) {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+/** The median of each of several measurements. They take turns, after a round of warming up, so that drift hits all alike. */
+export async function inTurns(measurements, rounds = 3) {
+  const results = measurements.map(() => []);
+  for (let round = 0; round <= rounds; round++)
+    for (const [at, measure] of measurements.entries()) results[at].push(await measure());
+  return results.map((values) => median(values.slice(1)));
+}
+
+/** `VmRSS` is now, and `VmHWM` the peak. Linux only. */
+export const memoryMiB = ({ child }, field = 'VmRSS') =>
+  Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))![1]) / 1024;
+
+const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en');
+
+export function report(work, value, unit, baseline?: [name: string, value: number]) {
+  const against = baseline
+    ? `${baseline[0]}: ${figure(baseline[1])} ${unit}, ratio ${(value / baseline[1]).toFixed(2)}`
+    : '';
+  console.log(`  ${work.padEnd(58)}${`${figure(value)} ${unit}`.padStart(14)}   ${against}`);
+}

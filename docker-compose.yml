@@ -1,0 +1,55 @@
+# Metaledger with KurrentDB as its log and PostgreSQL as its default datasource. See docs/operation.md.
+name: metaledger
+
+services:
+  metaledger:
+    build: .
+    command: [serve, --definitions, /definitions]
+    environment:
+      METALEDGER_STORE: esdb://eventstore:2113?tls=false
+      METALEDGER_DEFAULT_DATASOURCE: postgres://metaledger:${POSTGRES_PASSWORD:-metaledger}@postgres:5432/metaledger
+      # The service refuses to start while this is empty.
+      METALEDGER_ADMIN_TOKEN: ${METALEDGER_ADMIN_TOKEN:-}
+      METALEDGER_SEALING_KEY: ${METALEDGER_SEALING_KEY:-}
+    ports: ['127.0.0.1:3000:3000']
+    volumes: ['metaledger-data:/data', './examples/bike-shop:/definitions:ro']
+    healthcheck:
+      test:
+        [CMD, node, -e, "fetch('http://127.0.0.1:3000/api/v1/ready').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+      interval: 5s
+      start_period: 60s
+    stop_grace_period: 30s
+    depends_on:
+      eventstore: { condition: service_healthy }
+      postgres: { condition: service_healthy }
+
+  eventstore:
+    image: kurrentplatform/kurrentdb:26.0.3
+    environment:
+      KURRENTDB_CLUSTER_SIZE: '1'
+      # Anyone who reaches its port can write, which is why that port stays on loopback.
+      KURRENTDB_INSECURE: 'true'
+      KURRENTDB_RUN_PROJECTIONS: None
+    ports: ['127.0.0.1:2113:2113']
+    volumes: ['eventstore-data:/var/lib/kurrentdb']
+    healthcheck:
+      test: [CMD, curl, -fs, 'http://127.0.0.1:2113/health/live']
+      interval: 3s
+      retries: 40
+
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: metaledger
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-metaledger}
+    ports: ['127.0.0.1:5432:5432']
+    volumes: ['postgres-data:/var/lib/postgresql/data']
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, metaledger]
+      interval: 3s
+      retries: 40
+
+volumes:
+  metaledger-data:
+  eventstore-data:
+  postgres-data:

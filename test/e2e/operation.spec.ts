@@ -1,0 +1,206 @@
+import { once } from 'node:events';
+import { readFileSync, statSync } from 'node:fs';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { datasource, object, page } from '../../libs/catalog/src/testing/bodies';
+import { Client, ok, outcome } from '../support/client';
+import { eventually, ROOT, useSandbox } from '../support/server';
+
+const sandbox = useSandbox();
+
+/** Sends the headers of a request now, and its body when told. */
+function slowRequest({ url, token }: Client, method, route, length) {
+  const sending = request(`${url}/api/v1${route}`, {
+    method,
+    headers: { ...(token && { authorization: `Bearer ${token}` }), ...(length && { 'content-length': length }) },
+  });
+  sending.on('error', () => undefined).flushHeaders();
+  sandbox.defer(() => sending.destroy());
+  return {
+    sending,
+    status: once(sending, 'response').then(
+      ([response]) => response.resume().statusCode,
+      () => 0,
+    ),
+  };
+}
+
+it('runs the example app, with a generated admin token that only its owner can read', async () => {
+  const server = await sandbox.start({
+    definitions: join(ROOT, 'examples/bike-shop'),
+    env: { METALEDGER_ADMIN_TOKEN: undefined },
+  });
+  const file = join(server.data, 'admin-token');
+  const api = new Client(server.url, readFileSync(file, 'utf8').trim());
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expect(ok(await api.get('/meta/diagnostics')).total).toBe(0);
+  const { id: bike } = ok(await api.post('/data/bike', { model: 'Tourer' }));
+  expect(ok(await api.post('/data/repair', { bike, problem: 'Flat tyre' })).record).toMatchObject({
+    ticket: 'R-0001',
+    status: 'booked',
+  });
+  await eventually(() => expect(server.output).toContain(`Sign in with the token in ${file}`));
+  expect(server.output).not.toContain(api.token);
+});
+
+it('serves the same after a restart, with code winning in the admin list too', async () => {
+  const api = await sandbox.start();
+  ok(await api.post('/datasources', datasource('crm', { label: 'stored' })));
+  await api.save('object', object('deal', { datasource: 'crm' }));
+  const row = async () => ok(await api.get('/datasources/crm')).data.datasource;
+  await api.restart({ definitions: { datasources: [datasource('crm', { label: 'code' })] } });
+  expect(await row()).toMatchObject({
+    label: 'code',
+    origin: 'code',
+    conflictsWithCode: true,
+    boundObjects: 1,
+    status: 'ok',
+  });
+  await api.restart({ definitions: undefined }, 'SIGKILL');
+  expect(await row()).toMatchObject({ label: 'stored', origin: 'runtime' });
+  const head = await api.head();
+  expect(await (await api.restart()).head()).toEqual(head);
+});
+
+it('finishes a write that is under way when it is told to stop', async () => {
+  const api = await sandbox.start();
+  const body = JSON.stringify(page('late'));
+  const { sending, status } = slowRequest(api, 'PUT', '/meta/page/late', body.length);
+  await api.head();
+  api.child.kill('SIGTERM');
+  await eventually(() => expect(api.output).toContain('stopping'));
+  sending.end(body);
+  expect(await status).toBe(200);
+  await api.exited;
+  expect(api.child.exitCode).toBe(0);
+  expect(await (await api.start()).names('page')).toEqual(['late']);
+});
+
+describe('a start that cannot work gives one clear line', () => {
+  const expectOneLine = async (args, cause, status = 1) => {
+    const result = await sandbox.cli(['serve', '--port', '0', ...args]);
+    expect(result).toMatchObject({ status, output: expect.stringMatching(cause) });
+    expect(result.output.trimEnd().split('\n')).toHaveLength(1);
+  };
+
+  it('for a port in use, a folder that cannot be written, and a wrong setting', async () => {
+    await expectOneLine(['--port', new URL((await sandbox.start()).url).port], /Port \d+ .* is in use/);
+    await expectOneLine(
+      ['--data', join(sandbox.folder({ file: '' }), 'file', 'data')],
+      /Cannot write to the data folder/,
+    );
+    await expectOneLine(['--store', 'mongodb://x'], /The store must be/);
+    await expectOneLine(['--store', 'postgres://127.0.0.1:1/x'], /METALEDGER_ADMIN_TOKEN/, 2);
+    await expectOneLine(
+      ['--definitions', sandbox.folder({ 'a.object.yaml': 'fields:\n  x:\n    type: txet\n' })],
+      /a\.object\.yaml:3: .* at fields\.x\.type/,
+    );
+  });
+
+  it.each([
+    [`update records set header = replace(header, '"admin"', '"other"') where seq = 3`, /broken at seq 3/],
+    ['delete from records where seq = 2', /broken at seq 2/],
+    [
+      `update payloads set payload = cast(replace(cast(payload as text), 'two', 'ten') as blob)`,
+      /broken at seq 3: a body/,
+    ],
+    [`update records set header = replace(header, '"v":1', '"v":2') where seq = 3`, /newer Metaledger \(format 2/],
+    ['pragma user_version = 99', /newer Metaledger/],
+  ])('for a log after: %s', async (sql, cause) => {
+    const api = await sandbox.start();
+    for (const label of ['one', 'two']) await api.save('page', page('home', { label }));
+    await api.stop();
+    new Database(join(api.data, 'log.db')).exec(sql).close();
+    await expectOneLine(['--data', api.data], cause);
+  });
+});
+
+it('logs requests as JSON under their ids, exposes metrics, and allows only the origins that are named', async () => {
+  const api = await sandbox.start({ env: { METALEDGER_CORS_ORIGINS: 'https://app.example' } });
+  await api.save('page', page('home'));
+  const refused = await api.put('/meta/object/deal', object('deal', { datasource: 'nothing' }), {
+    'x-request-id': 'trace-1',
+  });
+  expect(refused.body.requestId).toBe('trace-1');
+  await eventually(() =>
+    expect(JSON.parse(api.output.split('\n').find((line) => line.includes('trace-1'))!)).toMatchObject({
+      status: 422,
+      actor: 'admin',
+      code: 'INVALID_METADATA',
+    }),
+  );
+
+  const { text } = await api.get('/metrics');
+  for (const line of [
+    'commits_total{command="save"} 1',
+    'rule="datasource-unknown"} 1',
+    'duration_seconds_count{operation="saveItem",status="200"} 1',
+    'queue_depth 0',
+    'follower_lag_seconds',
+    'replay_seconds',
+  ]) {
+    expect(text).toContain(line);
+  }
+  const allowed = async (server, origin) =>
+    (await server.get('/meta/page', { origin })).headers.get('access-control-allow-origin');
+  expect([
+    await allowed(api, 'https://app.example'),
+    await allowed(api, 'https://other.example'),
+    await allowed(await sandbox.start(), 'https://app.example'),
+  ]).toEqual(['https://app.example', null, null]);
+  expect(refused.headers.get('x-content-type-options')).toBe('nosniff');
+  expect((await fetch(`${api.url}/docs`)).headers.get('content-security-policy')).toContain("default-src 'none'");
+});
+
+describe('the limits, under a heap of 512 MiB', () => {
+  const MIB = 1024 * 1024;
+  const start = () => sandbox.start({ env: { NODE_OPTIONS: '--max-old-space-size=512' } });
+  const hooks = (count, bytes = 0) => ({
+    hooks: Array.from({ length: count }, (_, n) => ({ name: `h${n}`, text: 'x'.repeat(bytes) })),
+  });
+
+  it('let through what is just below them, and name themselves above', async () => {
+    const api = await start();
+    const nested = (levels) => `${'{"a":'.repeat(levels)}1${'}'.repeat(levels)}`;
+    const attempts = [
+      [() => api.put('/meta/hook/deep', nested(64)), () => api.put('/meta/hook/deep', nested(65)), /64 levels/],
+      [
+        () => api.trySave('hook', hooks(1, 512 * 1024 - 30).hooks[0]),
+        () => api.trySave('hook', hooks(1, 512 * 1024).hooks[0]),
+        /512 KiB/,
+      ],
+      [() => api.post('/apply', hooks(50_000, 1300)), () => api.post('/apply', hooks(50_001)), /50,000/],
+      [
+        () => api.post('/apply', JSON.stringify(hooks(128, 524_000)).padEnd(64 * MIB)),
+        () => api.post('/apply', ' '.repeat(64 * MIB + 1)),
+        /64 MiB/,
+      ],
+    ] as const;
+    for (const [below, above, limit] of attempts) {
+      expect(outcome(await below())).toBe('200');
+      expect((await above()).body.message).toMatch(limit);
+    }
+    expect(ok(await (await api.restart()).get('/meta/hook?limit=1')).total).toBe(50_001);
+  });
+
+  it('refuse before a body is read, and cut one of no declared length', async () => {
+    const api = await start();
+    expect(await slowRequest(new Client(api.url), 'POST', '/apply', 60 * MIB).status).toBe(401);
+    expect(await slowRequest(api, 'POST', '/apply', 65 * MIB).status).toBe(413);
+    const { sending, status } = slowRequest(api, 'PUT', '/meta/hook/endless', undefined);
+    sending.write(' '.repeat(5 * MIB));
+    expect(await status).toBe(413);
+  });
+
+  it('shed load with 503 while large bodies are under way, and recover', async () => {
+    const api = await start();
+    const hog = slowRequest(api, 'POST', '/apply', 64 * MIB);
+    const large = () => api.post('/apply', '{}'.padEnd(40 * MIB));
+    await api.head();
+    expect((await large()).headers.get('retry-after')).toBe('1');
+    await api.save('page', page('small'));
+    hog.sending.destroy();
+    await eventually(async () => expect(outcome(await large())).toBe('200'));
+  });
+});

@@ -1,0 +1,225 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { datasource, externalDatasource, object } from '../../libs/catalog/src/testing/bodies';
+import { ok, outcome } from '../support/client';
+import { newDatabase, POSTGRES_PASSWORD, query, sharedPostgres } from '../support/postgres';
+import { describeIf } from '../support/programs';
+import { FaultyProxy } from '../support/proxy';
+import { eventually, useSandbox } from '../support/server';
+
+const sandbox = useSandbox();
+const data = (reply) => ok(reply).data;
+const statusOf = async (api, name) => data(await api.get(`/datasources/${name}`)).datasource;
+const withoutPassword = (url) => url.replace(`:${POSTGRES_PASSWORD}`, '');
+const onDisk = (folder, text) =>
+  readdirSync(folder, { withFileTypes: true }).some(
+    (entry) => entry.isFile() && readFileSync(join(folder, entry.name)).includes(text),
+  );
+
+const EXTERNALS = [
+  {
+    driver: 'sqlite',
+    available: true,
+    async prepare() {
+      const filename = join(sandbox.folder(), 'erp.db');
+      return { config: { filename }, execute: (sql) => new Database(filename).exec(sql).close() };
+    },
+  },
+  {
+    driver: 'postgres',
+    available: sharedPostgres,
+    async prepare() {
+      const url = await newDatabase();
+      return { config: { url }, execute: (sql) => query(url, sql) };
+    },
+  },
+];
+
+for (const { driver, available, prepare } of EXTERNALS) {
+  describeIf(available)(`an external table on ${driver}`, () => {
+    it('is imported, read, written only with both opt-ins, and checked for drift', async () => {
+      const { config, execute } = await prepare();
+      await execute(`create table "Sales Orders" ("OrderNo" integer primary key, "Net Total" numeric(10, 2), placed date, paid boolean);
+        insert into "Sales Orders" values (7, 12.5, '2026-03-01', true)`);
+      const sources = [
+        externalDatasource('erp', { driver, config }),
+        externalDatasource('erp_rw', { driver, config, external: { allowWrites: true } }),
+      ];
+      const api = await sandbox.start({ definitions: { datasources: sources } });
+      const tables = '/datasources/erp/external/tables';
+      const { definition } = data(await api.post(`${tables}/Sales%20Orders/import`)).object;
+      expect(outcome(await api.post(`${tables}/Sales%20Orders/import`))).toBe('409 METADATA_CONFLICT');
+      expect(ok(await api.get('/data/sales_orders/7')).record).toEqual({
+        id: 7,
+        order_no: 7,
+        net_total: 12.5,
+        placed: '2026-03-01',
+        paid: true,
+      });
+      expect(outcome(await api.get('/data/sales_orders/seven'))).toBe('404 RECORD_NOT_FOUND');
+      expect(ok(await api.get('/data/sales_orders?placed=2026-03-01&paid=true')).total).toBe(1);
+
+      const writable = { external: { ...definition.external, writable: true } };
+      for (const [changes, expected] of [
+        [writable, '403 EXTERNAL_WRITE_FORBIDDEN'],
+        [{ datasource: 'erp_rw' }, '403 EXTERNAL_WRITE_FORBIDDEN'],
+        [{ ...writable, datasource: 'erp_rw' }, '201'],
+      ] as const) {
+        await api.save('object', { ...definition, ...changes });
+        expect(outcome(await api.post('/data/sales_orders', { order_no: 8, placed: '2026-03-02' }))).toBe(expected);
+      }
+      expect(data(await api.get(tables)).tables).toMatchObject([{ name: 'Sales Orders', columnCount: 4 }]);
+
+      await execute('alter table "Sales Orders" drop column "Net Total"');
+      await api.save(
+        'object',
+        { ...definition, fields: { ...definition.fields, paid: { type: 'date' } } },
+        '?force=true',
+      );
+      await api.save('object', object('absent', { datasource: 'erp', external: {} }));
+      expect(
+        data(await api.post('/datasources/erp/external/validate')).results.map(({ diffs }) =>
+          diffs.map(({ kind, column }) => `${kind} ${column}`),
+        ),
+      ).toEqual([['missing_table undefined'], ['missing_column Net Total', 'type_mismatch paid']]);
+      expect(outcome(await api.get('/data/sales_orders'))).toBe('503 DATASOURCE_UNAVAILABLE');
+    });
+  });
+}
+
+it('confines a stored SQLite file, links included, and keeps every datasource out of the log', async () => {
+  const [folder, outside] = [join(sandbox.folder(), 'data'), sandbox.folder()];
+  const root = join(folder, 'datasources');
+  mkdirSync(root, { recursive: true });
+  symlinkSync(outside, join(root, 'folder'));
+  symlinkSync(join(outside, 'new.db'), join(root, 'dangling.db'));
+  const api = await sandbox.start({ data: folder, store: `sqlite:${join(root, 'log.db')}` });
+  for (const [at, filename] of ['folder/x.db', 'dangling.db', 'log.db', 'log.db-wal', 'log.db '].entries()) {
+    const body = datasource(`s${at}`, { driver: 'sqlite', config: { filename } });
+    ok(await api.post('/apply', { datasources: [body], objects: [object(`o${at}`, { datasource: body.name })] }));
+    const [tested, written] = [await api.post('/datasources/test', body), await api.post(`/data/o${at}`, {})];
+    expect([filename, data(tested).result.ok, outcome(written), (await statusOf(api, body.name)).status]).toEqual([
+      filename,
+      false,
+      '503 DATASOURCE_UNAVAILABLE',
+      'error',
+    ]);
+    expect(tested.text + written.text).not.toContain(folder);
+  }
+  expect(readdirSync(outside)).toEqual([]);
+  expect(
+    data(await api.post('/datasources/test', { driver: 'sqlite', config: { filename: 'new/trial.db' } })).result.ok,
+  ).toBe(true);
+  expect(existsSync(join(root, 'new'))).toBe(false);
+});
+
+it('never stores a password or a secret field in clear', async () => {
+  const api = await sandbox.start();
+  await api.save('object', {
+    name: 'login',
+    fields: { shown: { type: 'text' }, password: { type: 'password' }, key: { type: 'secret' } },
+  });
+  ok(await api.post('/data/login', { shown: 'marker-shown', password: 'marker-hidden', key: 'marker-hidden' }));
+  await api.stop();
+  expect([onDisk(api.data, 'marker-shown'), onDisk(api.data, 'marker-hidden')]).toEqual([true, false]);
+});
+
+describeIf(sharedPostgres)('a PostgreSQL datasource', () => {
+  const postgres = (url, more = {}) =>
+    datasource('crm', { driver: 'postgres', config: { url: withoutPassword(url) }, ...more });
+
+  it('connects with a sealed secret, follows its rotation, and explains a wrong key', async () => {
+    const api = await sandbox.start({ env: { METALEDGER_SEALING_KEY: 'the first key' } });
+    ok(await api.post('/datasources', postgres(await newDatabase(), { secret: 'marker-wrong' })));
+    await api.save('object', object('deal', { datasource: 'crm' }));
+    expect((await api.get('/data/deal')).body.message).toMatch(/password authentication failed/);
+    ok(await api.patch('/datasources/crm', { secret: POSTGRES_PASSWORD }));
+    ok(await api.post('/meta/datasource/crm/rollback', { toVersion: 1 }));
+    ok(await api.post('/data/deal', { title: 'kept' }));
+
+    const stolen = { ...(await api.read('datasource', 'crm')), name: 'thief' };
+    await api.save('datasource', stolen);
+    expect(data(await api.post('/datasources/thief/test')).error).toMatch(/another datasource/);
+    for (const [key, reason] of [
+      ['another key', /another sealing key/],
+      [undefined, /no sealing key/],
+    ] as const) {
+      await api.restart({ env: { METALEDGER_SEALING_KEY: key } });
+      expect(data(await api.post('/datasources/crm/test')).error).toMatch(reason);
+      expect(await statusOf(api, 'crm')).toMatchObject({
+        status: 'error',
+        statusReason: expect.stringMatching(reason),
+        hasSecret: true,
+      });
+    }
+    expect(onDisk(api.data, 'marker')).toBe(false);
+  });
+
+  it('reads only METALEDGER_SECRET_ variables, and connects only to the hosts that are allowed', async () => {
+    const url = await newDatabase();
+    const env = {
+      METALEDGER_SECRET_CRM: POSTGRES_PASSWORD,
+      PGPASSWORD: POSTGRES_PASSWORD,
+      METALEDGER_DATASOURCE_HOSTS: new URL(url).host,
+    };
+    const api = await sandbox.start({ env });
+    const test = async (credentialsRef, address = url) =>
+      data(await api.post('/datasources/test', postgres(address, { external: { credentialsRef } }))).result;
+    expect((await test('env:CRM')).ok).toBe(true);
+    expect((await test('env:PGPASSWORD')).error).toMatch(/METALEDGER_SECRET_PGPASSWORD is not set/);
+    expect((await test(undefined)).ok).toBe(false);
+    for (const address of [url.replace('127.0.0.1', 'localhost'), `${url}?host=localhost`])
+      expect((await test('env:CRM', address)).error).toMatch(/METALEDGER_DATASOURCE_HOSTS/);
+  });
+
+  it('fails only its own objects while its host is silent, and recovers', async () => {
+    const proxy = await FaultyProxy.to(await newDatabase());
+    sandbox.defer(() => proxy.close());
+    const api = await sandbox.start();
+    const body = postgres(proxy.url, { secret: POSTGRES_PASSWORD, pool: { connectionTimeoutMillis: 1000 } });
+    ok(await api.post('/datasources', body));
+    ok(await api.post('/apply', { objects: [object('remote', { datasource: 'crm' }), object('local')] }));
+    proxy.mode = 'silent';
+    expect((await statusOf(api, 'crm')).status).toBe('unvalidated');
+    expect((await Promise.all([api.get('/data/remote'), api.get('/data/local')])).map(outcome)).toEqual([
+      '503 DATASOURCE_UNAVAILABLE',
+      '200',
+    ]);
+    proxy.cut();
+    await eventually(async () =>
+      expect([outcome(await api.get('/data/remote')), (await statusOf(api, 'crm')).status]).toEqual(['200', 'ok']),
+    );
+  });
+
+  it("is migrated safely by two nodes at once, keeps to its allowed schemas, and hides the log's tables", async () => {
+    const url = await newDatabase();
+    const definitions = {
+      datasources: [
+        externalDatasource('erp', {
+          driver: 'pg',
+          config: { url },
+          external: { allowedSchemas: ['sales', 'metaledger'] },
+        }),
+      ],
+    };
+    const options = { store: url, definitions, env: { METALEDGER_DEFAULT_DATASOURCE: url } };
+    const nodes = await Promise.all([sandbox.start(options), sandbox.start(options)]);
+    const { seq } = await nodes[0].save('object', object('records', { indexes: [{ fields: ['title'] }] }));
+    expect(
+      (await Promise.all(nodes.map((node) => node.post(`/data/records?minSeq=${seq}`, { title: 'x' })))).map(outcome),
+    ).toEqual(['201', '201']);
+
+    await query(url, 'create schema sales; create table sales.orders (id int primary key)');
+    expect(data(await nodes[0].get('/datasources/erp/external/tables')).tables).toEqual([
+      { schema: 'sales', name: 'orders', columnCount: 1 },
+    ]);
+    await nodes[0].save(
+      'object',
+      data(await nodes[0].post('/datasources/erp/external/tables/orders/draft')).draft.definition,
+    );
+    expect(outcome(await nodes[0].get('/data/orders'))).toBe('200');
+    await nodes[0].save('object', object('peek', { datasource: 'erp', external: { remoteName: 'records' } }));
+    expect((await nodes[0].get('/data/peek')).body.message).toMatch(/allowedSchemas/);
+  });
+});

@@ -20,6 +20,8 @@ module.exports = defineConfig(
       '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true, allowEmpty: true }],
       // A DTO is a class only to carry decorators, and is spread as the plain data that it is.
       '@typescript-eslint/no-misused-spread': 'off',
+      // Nest declares its options as a class, and means them to be given as a literal.
+      '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true, allowBoolean: true }],
       eqeqeq: 'error',

@@ -121,6 +121,7 @@ it.each([
   ['PUT', '/meta/page/x?force=true&force=false', page('x'), '400 INVALID_REQUEST', /more than once/],
   ['PUT', '/meta/page/x', '{"password": marker-2}', '400 INVALID_REQUEST', /not valid JSON/],
   ['PUT', '/meta/page/x', Buffer.from('{"label":"caf\xe9"}', 'latin1'), '400 INVALID_REQUEST', /UTF-8/],
+  ['PUT', '/meta/hook/x', '{"id": 12345678901234567891}', '400 INVALID_REQUEST', /as a string/],
   ['PUT', '/meta/page/x', [], '400 INVALID_REQUEST', /JSON object/],
   ['PUT', '/meta/datasource/test', datasource('test'), '400 INVALID_REQUEST', /a route uses it/],
   ['POST', '/meta/page/x/publish', { forse: true }, '400 INVALID_REQUEST', /"force"/],
@@ -204,6 +205,34 @@ describe('a package', () => {
     ]);
     expect(data(await api.post('/packages/core/discard-drafts')).discardedCount).toBe(2);
   });
+});
+
+it('lists a move among the commits of both packages', async () => {
+  for (const id of ['from', 'to']) await api.install(id);
+  await api.save('page', page('mover'), '?package=from');
+  const { seq } = await api.save('page', page('mover'), '?package=to&move=true');
+  for (const id of ['from', 'to']) expect(ok(await api.get(`/packages/${id}/commits`)).data.commits[0].seq).toBe(seq);
+});
+
+it("reads each name that a container yields, and finds nothing to do in an organization's own export", async () => {
+  ok(
+    await api.post('/apply', {
+      objects: [object('lead')],
+      views: [{ object: 'lead', listViews: { allLeads: { columns: ['title'] } } }],
+    }),
+  );
+  expect((await api.read('view', 'lead.allLeads')).viewKind).toBe('list');
+  const north = api.inOrganization('north');
+  await north.save('page', page('own'));
+  expect(ok(await north.post('/apply', ok(await north.get('/export')))).changes).toEqual([]);
+});
+
+it('does not bring back a rotated secret by rolling back a deleted datasource', async () => {
+  ok(await api.post('/datasources', datasource('rotated', { secret: 'one' })));
+  const { external } = ok(await api.patch('/datasources/rotated', { secret: 'two' })).data.datasource;
+  ok(await api.delete('/datasources/rotated'));
+  ok(await api.post('/meta/datasource/rotated/rollback', { toVersion: 1 }));
+  expect((await api.read('datasource', 'rotated')).external).toEqual(external);
 });
 
 it('reads a bundle of several megabytes exactly as a small one', async () => {

@@ -191,14 +191,21 @@ describe('the limits, under a heap of 512 MiB', () => {
     const { sending, status } = slowRequest(api, 'PUT', '/meta/hook/endless', undefined);
     sending.write(' '.repeat(5 * MIB));
     expect(await status).toBe(413);
+    for (const entry of ['{}', '0', '[[]]']) {
+      expect(outcome(await api.post('/apply', `{"pages":[${`${entry},`.repeat(10_000_000)}{}]}`))).toBe(
+        '413 PAYLOAD_TOO_LARGE',
+      );
+    }
   });
 
   it('shed load with 503 while large bodies are under way, and recover', async () => {
     const api = await start();
     const hog = slowRequest(api, 'POST', '/apply', 64 * MIB);
     const large = () => api.post('/apply', '{}'.padEnd(40 * MIB));
-    await api.head();
-    expect((await large()).headers.get('retry-after')).toBe('1');
+    // A length that is only declared takes no room.
+    expect(outcome(await large())).toBe('200');
+    await new Promise((sent) => hog.sending.write(' '.repeat(63 * MIB), sent));
+    await eventually(async () => expect((await large()).headers.get('retry-after')).toBe('1'));
     await api.save('page', page('small'));
     hog.sending.destroy();
     await eventually(async () => expect(outcome(await large())).toBe('200'));

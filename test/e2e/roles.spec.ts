@@ -126,6 +126,7 @@ it('shows a publisher no datasource through a list, a fault or a package', async
     ]).toEqual([route, true, false]);
   }
   expect(outcome(await clients.publisher.post('/packages/data/publish-drafts'))).toBe('403 FORBIDDEN');
+  expect(outcome(await clients.publisher.patch('/packages/data/disable'))).toBe('403 FORBIDDEN');
   expect(outcome(await clients.publisher.delete('/packages/data'))).toBe('403 FORBIDDEN');
 });
 
@@ -142,7 +143,7 @@ it('keeps a token that is bound to one organization inside it, even as an admin'
   await north.trySave('dashboard', dashboard('north_refused', 'nothing'));
   await api.delete('/meta/dataset/metrics');
   ok(
-    await api.post('/apply?message=north_secret', {
+    await api.post('/apply?message=north_secret&package=shared', {
       pages: [{ ...page('north_mixed'), _organizationId: 'north' }, page('for_all')],
     }),
   );
@@ -158,6 +159,7 @@ it('keeps a token that is bound to one organization inside it, even as an admin'
     '/log/refusals',
     '/export',
     '/packages/shared/export',
+    '/meta/page/for_all/history',
     '/packages/shared/commits',
   ];
   for (const route of routes)

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { faultsOf, identityOf, isError, itemRef } from '@metaledger/catalog';
+import { faultsOf, identityOf, isError, itemKey, itemRef } from '@metaledger/catalog';
 
 /** Few names, so that items meet: most references hit something, and many changes break something. */
 
@@ -78,7 +78,7 @@ export function fullScan(catalog): Set<string> {
       [...catalog.names(type, organizationId)].flatMap((name) =>
         faultsOf(catalog, itemRef(type, name, organizationId))
           .filter(isError)
-          .map((fault) => `${organizationId} ${type}/${name} ${identityOf(fault)}`),
+          .map((fault) => `${organizationId} ${itemKey(fault.item)} ${identityOf(fault)}`),
       ),
     ),
   );

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Catalog, Definition, impactOf, itemRef } from '@metaledger/catalog';
+import { Catalog, Definition, impactOf, itemKey, itemRef } from '@metaledger/catalog';
 import { codeOf, types } from '../../libs/catalog/src/testing/given';
 import { fullScan, items } from './arbitraries';
 
@@ -32,9 +32,11 @@ it('finds an added error exactly when a full scan does, from any state, broken o
       changes.forEach((item, at) => put(after, item, deletions[at]));
 
       const standing = fullScan(before);
-      const added = [...fullScan(after)].filter((error) => !standing.has(error));
+      const added = [...fullScan(after)].filter(
+        (error) => !standing.has(error) && !standing.has(error.replace(/^\w+/, 'undefined')),
+      );
       const { errors } = impactOf(before, after, changes.map(refOf));
-      expect(new Set(errors.map(({ item, rule }) => `${item.type}/${item.name} ${rule}`))).toEqual(
+      expect(new Set(errors.map(({ item, rule }) => `${itemKey(item)} ${rule}`))).toEqual(
         new Set(added.map((error) => error.split(' ').slice(1, 3).join(' '))),
       );
       verdicts[added.length > 0 ? 'refused' : 'accepted']++;

@@ -1,4 +1,6 @@
 import { type Flaw, isError } from './finding';
+import { addTo } from './grouping';
+import { type ItemRef, nameKey } from './item-ref';
 import { type JsonObject, sameJson, sha256 } from './json/json';
 import { checkShape } from './types/check-shape';
 import { suspectedSecrets } from './types/credentials';
@@ -15,6 +17,7 @@ interface Analysis {
 /** One immutable body of one type, with everything that can be known about it alone. Each part is worked out once. */
 export class Definition {
   private analysed?: Analysis;
+  private relays?: Map<string, string[]>;
   private yielded?: { entries: ReadonlyMap<string, Definition> | undefined };
 
   private constructor(
@@ -67,6 +70,16 @@ export class Definition {
   /** What other items can depend on. */
   get surface(): unknown {
     return this.wellFormed ? (this.type.surface?.(this.body) ?? true) : 'malformed';
+  }
+
+  /** The topics on which others reach `target` through this body. */
+  relaysFor(target: ItemRef): readonly string[] {
+    if (!this.relays) {
+      this.relays = new Map();
+      for (const { target: to, relays } of this.references)
+        if (relays !== undefined) addTo(this.relays, nameKey(to), relays);
+    }
+    return this.relays.get(nameKey(target)) ?? [];
   }
 
   withBody(body: JsonObject): Definition {

@@ -1,6 +1,9 @@
+/** The work grows with the square of the length, and nobody misspells by hand what is longer. */
+const LONGEST_WORD = 128;
+
 /** Edits between two words, a swap of neighbours counting as one. Gives up past `most`. */
 export function editDistance(left: string, right: string, most: number): number {
-  if (Math.abs(left.length - right.length) > most) return Infinity;
+  if (left.length > LONGEST_WORD || Math.abs(left.length - right.length) > most) return Infinity;
   let shared = 0;
   while (shared < left.length && left[shared] === right[shared]) shared++;
   const [from, to] = [left.slice(shared), right.slice(shared)];

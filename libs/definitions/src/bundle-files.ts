@@ -13,7 +13,7 @@ export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string,
     packages.map((manifest) => [join(folderOf(manifest.id), 'manifest.json'), manifest]),
   );
   const installed = new Set(packages.map(({ id }) => id));
-  for (const { ref, definition, packageId } of reader.finish()) {
+  for (const { ref, definition, packageId, pinned } of reader.finish()) {
     const hasFolder = packageId !== undefined && installed.has(packageId);
     const organization =
       ref.organizationId === undefined ? [] : ['organizations', encodeURIComponent(ref.organizationId)];
@@ -22,7 +22,7 @@ export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string,
     const body = {
       ...definition.body,
       _packageId: hasFolder ? undefined : packageId,
-      _organizationId: ref.organizationId,
+      _organizationId: pinned ? null : ref.organizationId,
     };
     files.set(join(hasFolder ? folderOf(packageId) : '', ...organization, ref.type, `${stem}.json`), body);
   }

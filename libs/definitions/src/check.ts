@@ -17,9 +17,8 @@ export type Located = Finding & { file?: string; line?: number };
 export function locate(sources: Sources, finding: Finding): Located {
   const { item, path } = finding;
   const [top, field = ''] = path.split('.');
-  const extension = sources.items.findLast(
-    ({ definition: { body, type } }) =>
-      type.codeOnly &&
+  const extension = sources.extensions.findLast(
+    ({ definition: { body } }) =>
       item.type === 'object' &&
       body.extend === item.name &&
       top === 'fields' &&

@@ -3,6 +3,7 @@ export * from './check';
 export * from './define';
 export { readingsOf } from './discover';
 export { asJson } from './formats/as-json';
+export { assertExactNumbers } from './formats/numbers';
 export { decodeText } from './formats/text';
 export * from './load';
 export * from './problem';

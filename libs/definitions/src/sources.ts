@@ -6,6 +6,7 @@ import {
   distinctManifests,
   impliedName,
   isObject,
+  isPinned,
   itemKey,
   type ItemRef,
   itemRef,
@@ -31,6 +32,7 @@ export interface SourceItem extends Place {
   ref: ItemRef;
   definition: Definition;
   packageId?: string;
+  pinned: boolean;
   /** The file's name within its folder of definitions. Replies may show it, so it holds no server path. */
   definedIn: string;
 }
@@ -48,6 +50,7 @@ export class Sources {
   readonly problems: Problem[] = [];
   /** Data files that look like no definition, and were passed over. */
   readonly skipped: string[] = [];
+  readonly extensions: SourceItem[] = [];
   packages: Manifest[] = [];
   private readonly byKey = new Map<string, SourceItem>();
 
@@ -110,12 +113,15 @@ export class Sources {
         isObject(input) && '$schema' in input ? without(input, ['$schema']) : input,
         this.origin,
       );
-      this.byKey.set(itemKey(ref), {
+      const item = {
         ...place,
         ref,
         definition,
+        pinned: isPinned(input),
         packageId: annotation(input, '_packageId') ?? packageId,
-      });
+      };
+      this.byKey.set(itemKey(ref), item);
+      if (type.codeOnly) this.extensions.push(item);
     } catch (error) {
       this.note(place.file, place.lineOf('name'), error);
     }

@@ -3,11 +3,11 @@ import {
   type CodeItem,
   Definition,
   describeItem,
-  dropCredentials,
   isError,
   type JsonObject,
   nameKey,
   type TypeRegistry,
+  withoutCredentials,
 } from '@metaledger/catalog';
 import { DefinitionsError, type Problem } from './problem';
 import type { SourceItem, Sources } from './sources';
@@ -23,12 +23,6 @@ export function builtInDatasource(
     definition: Definition.of(types.require('datasource'), body, 'code'),
     definedIn,
   };
-}
-
-export function withoutCredentials(definition: Definition): Definition {
-  return definition.type.name === 'datasource'
-    ? definition.withBody(dropCredentials(definition.body).body)
-    : definition;
 }
 
 /** Why these sources cannot run as code. A broken reference is no such reason. */

@@ -165,6 +165,10 @@ export class HistoryIndex {
     let trail = this.trails.get(key);
     if (!trail) this.trails.set(key, (trail = new ItemTrail(refOf(event))));
     trail.add(seq, event);
+    if (event.fromPackageId !== undefined) {
+      this.by.package.add(event.fromPackageId, seq);
+      this.by.packageActive.add(event.fromPackageId, seq);
+    }
     if (event.packageId === undefined || !changesActive(event)) return;
     this.by.packageActive.add(event.packageId, seq);
     this.everInPackage.set(

@@ -87,11 +87,23 @@ export class Past {
   async itemsAt(seq: number, trails: readonly ItemTrail[]): Promise<PastItem[]> {
     const catalog = new Catalog(this.types, new Code());
     await this.rebuild(catalog, seq, trails);
-    return trails.map(({ ref }) => ({
-      ref,
-      definition: catalog.slot(ref)?.active,
-      packageId: catalog.slot(ref)?.packageId,
-    }));
+    const items: PastItem[] = [];
+    for (const { ref } of trails) {
+      items.push({
+        ref,
+        definition: catalog.slot(ref)?.active,
+        packageId: catalog.slot(ref)?.packageId,
+        deleted: await this.deletedBodyOf(ref),
+      });
+    }
+    return items;
+  }
+
+  /** The last body of an item that is deleted now, if its type wants to see that on a restore. */
+  async deletedBodyOf(ref: ItemRef): Promise<Definition | undefined> {
+    const [slot, trail] = [this.live.slot(ref), this.index.trails.get(itemKey(ref))];
+    if (!slot || !trail || slot.active || !this.types.forStored(ref.type).restore) return undefined;
+    return this.bodyOf(ref, trail.activeVersionAt((trail.seqOf(slot.activeVersion) ?? 1) - 1));
   }
 
   /** Nothing for an unknown version, a deletion or a discard. */

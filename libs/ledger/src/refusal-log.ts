@@ -1,4 +1,4 @@
-import { type ItemRef, nameKey } from '@metaledger/catalog';
+import { addTo, type ItemRef, nameKey } from '@metaledger/catalog';
 import { type EventLog, Journal, LogUnavailable, unseal } from '@metaledger/event-log';
 
 /** Who was refused what, and why. Never the body. */
@@ -48,7 +48,7 @@ export class RefusalLog {
     this.journal = new Journal<Written>(log, 'refusals', (entries) => {
       for (const { header } of entries) {
         const topics = header.events.flatMap((record) => [`actor:${record.actor}`, ...itemsOf(record).map(nameKey)]);
-        for (const topic of new Set(topics)) this.listOf(topic).push(header.seq);
+        for (const topic of new Set(topics)) addTo(this.seqsByTopic, topic, header.seq);
       }
     });
     this.timer = setInterval(() => void this.flushCounts().catch(onFailure), COUNT_EVERY_MS).unref();
@@ -101,12 +101,6 @@ export class RefusalLog {
   async close(): Promise<void> {
     clearInterval(this.timer);
     await this.flushCounts().catch(this.onFailure);
-  }
-
-  private listOf(topic: string): number[] {
-    const list = this.seqsByTopic.get(topic) ?? [];
-    this.seqsByTopic.set(topic, list);
-    return list;
   }
 
   private allows(actor: string): boolean {

@@ -2,7 +2,11 @@ import {
   assertItemName,
   assertOrganizationId,
   type Caller,
+  type Catalog,
+  containersYielding,
   demand,
+  isItemEvent,
+  isItemName,
   type ItemRef,
   itemRef,
   may,
@@ -10,6 +14,7 @@ import {
   type Permission,
   type TypeRegistry,
 } from '@metaledger/catalog';
+import type { Commit } from '@metaledger/ledger';
 import type { ItemName, Scope } from './requests';
 
 /** The organization that a call acts in, if any. */
@@ -28,14 +33,26 @@ export function readableType(types: TypeRegistry, caller: Caller, permission: Pe
 }
 
 export function readableRef(
-  types: TypeRegistry,
+  catalog: Catalog,
   caller: Caller,
   permission: Permission,
   request: ItemName & Scope,
 ): ItemRef {
-  const type = readableType(types, caller, permission, request.type);
-  assertItemName(request.name);
-  return itemRef(type, request.name, scopeOf(caller, request));
+  const ref = itemRef(
+    readableType(catalog.types, caller, permission, request.type),
+    request.name,
+    scopeOf(caller, request),
+  );
+  // A container's keys may be in any case, and each name that it yields can be read.
+  if (!isItemName(ref.name) && containersYielding(catalog, ref).length === 0) assertItemName(ref.name);
+  return ref;
+}
+
+/** The message of a commit that spans organizations may speak of another, so an organization is not shown it. */
+export function messageIn({ events, message }: Commit, organizationId: string | undefined): string | undefined {
+  const isForeign = (event: Commit['events'][number]): boolean =>
+    isItemEvent(event) && (event.organizationId ?? organizationId) !== organizationId;
+  return organizationId !== undefined && events.some(isForeign) ? undefined : message;
 }
 
 /** Whether a list that spans types and organizations may show an item. */

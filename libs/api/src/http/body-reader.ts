@@ -20,6 +20,10 @@ export const BODY_LIMITS = {
 
 /** Parsed and judged, a body takes several times its size, so only this much is worked on at once. */
 const IN_FLIGHT_BYTES = 96 * MIB;
+/** Small bodies have room of their own, so that a few bundles cannot keep every save out. */
+const SMALL = { bytes: MIB, room: 32 * MIB };
+/** A sender that goes silent gives its share back. */
+const IDLE_MS = 30_000;
 
 /** Reads request bodies, within each route's limit and a budget for all of them together. */
 export class BodyReader {
@@ -38,44 +42,42 @@ export class BodyReader {
           : Buffer.from(typeof request.body === 'string' ? request.body : JSON.stringify(request.body ?? {})),
       );
 
-    let reserved = 0;
-    const reserve = (total: number): Error | undefined => {
-      if (total > limit.bytes)
-        return new Refusal('PAYLOAD_TOO_LARGE', `The body is larger than the limit of ${limit.described}.`);
-      if (total <= reserved) return undefined;
-      if (this.inFlight + total - reserved > IN_FLIGHT_BYTES)
-        return new Overloaded('The limit of 96 MiB of request bodies under way is reached.');
-      this.inFlight += total - reserved;
-      charge(total - reserved);
-      reserved = total;
-      return undefined;
-    };
-    const early = reserve(Number(request.headers['content-length'] ?? 0));
-    if (early) throw early;
+    const tooLarge = (): Refusal =>
+      new Refusal('PAYLOAD_TOO_LARGE', `The body is larger than the limit of ${limit.described}.`);
+    if (Number(request.headers['content-length'] ?? 0) > limit.bytes) throw tooLarge();
 
     return new Promise((resolve, reject) => {
       let chunks: Buffer[] = [];
       let size = 0;
-      const onData = (chunk: Buffer): void => {
-        chunks.push(chunk);
-        const refusal = reserve((size += chunk.length));
-        if (!refusal) return;
+      let idle: NodeJS.Timeout | undefined;
+      const giveUp = (reason: Error): void => {
+        clearTimeout(idle);
         // The rest is thrown away as it comes, so that the caller can still read the answer.
         stream.off('data', onData).resume();
         chunks = [];
-        reject(refusal);
+        reject(reason);
       };
-      const cutOff = (): void => {
-        reject(new Refusal('INVALID_REQUEST', 'The connection closed before the body was complete.'));
+      const cutOff = (): void =>
+        giveUp(new Refusal('INVALID_REQUEST', 'The body stopped coming before it was complete.'));
+      const onData = (chunk: Buffer): void => {
+        chunks.push(chunk);
+        size += chunk.length;
+        this.inFlight += chunk.length;
+        charge(chunk.length);
+        if (chunks.length > 1) idle = idle?.refresh() ?? setTimeout(cutOff, IDLE_MS).unref();
+        if (size > limit.bytes) giveUp(tooLarge());
+        else if (this.inFlight > IN_FLIGHT_BYTES + (size <= SMALL.bytes ? SMALL.room : 0))
+          giveUp(new Overloaded('The limit of 96 MiB of request bodies under way is reached.'));
       };
-      if (stream.destroyed) cutOff();
       stream
         .on('data', onData)
         .on('error', cutOff)
         .on('end', () => {
+          clearTimeout(idle);
           resolve(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks));
           chunks = [];
         });
+      if (stream.destroyed) cutOff();
     });
   }
 

@@ -9,6 +9,7 @@ import { Refusal } from '../refusal';
 import type { Catalog } from '../state/catalog';
 import type { PackageEvent } from '../state/events';
 import { activePackageOf } from '../state/slot';
+import { withoutCredentials } from '../types/datasource';
 import type { Apply } from './commands';
 import { activeIn, installation } from './packages';
 
@@ -53,8 +54,8 @@ function saveOf(
 ): Change[] {
   const { ref } = item;
   const served = catalog.served(ref);
-  if (served?.origin === 'code' && [served.base, served.definition].some((coded) => item.definition.sameAs(coded)))
-    return [];
+  const asServed = served?.origin === 'code' ? withoutCredentials(item.definition) : undefined;
+  if (asServed?.sameAs(served?.base) || asServed?.sameAs(served?.definition)) return [];
   const slot = catalog.slot(ref);
   const definition = catalog.code.unextend(item.definition, slot?.active);
   const change: Change = {

@@ -16,6 +16,8 @@ export interface PastItem {
   /** Absent if the item did not exist. */
   definition?: Definition;
   packageId?: string;
+  /** If the item is deleted now, the body that it had last. */
+  deleted?: Definition;
 }
 
 interface ItemCommand extends Precondition {
@@ -45,6 +47,7 @@ export interface Rollback extends ItemCommand {
   toVersion: number;
   /** The body of that version. Absent if the version is unknown, a deletion or a discard. */
   definition?: Definition;
+  deleted?: PastItem['deleted'];
 }
 
 export interface WriteDatasource extends ItemCommand {
@@ -71,12 +74,20 @@ export interface Revert {
   items: readonly (PastItem & { version: number })[];
 }
 
+export interface DraftsCommand {
+  kind: 'publishDrafts' | 'discardDrafts';
+  packageId: string;
+  organizationId?: string;
+  force?: boolean;
+}
+
 export type PackageCommand =
   | { kind: 'installPackage'; packageId: string; manifest: Manifest; overwrite?: boolean; enabled?: boolean }
   | { kind: 'updatePackage'; packageId: string; patch: JsonObject }
   | { kind: 'enablePackage' | 'disablePackage' | 'deletePackage'; packageId: string }
-  | { kind: 'publishDrafts' | 'discardDrafts'; packageId: string; organizationId?: string; force?: boolean }
+
   /** `items` has every item that was ever in the package, as it was at the chosen commit. */
   | { kind: 'rollbackPackage'; packageId: string; items: readonly PastItem[] };
 
-export type Command = Save | Publish | Remove | Rollback | WriteDatasource | Apply | Revert | PackageCommand;
+export type Command =
+  Save | Publish | Remove | Rollback | WriteDatasource | Apply | Revert | DraftsCommand | PackageCommand;

@@ -5,7 +5,7 @@ import { proposeApply } from './apply';
 import type { Command } from './commands';
 import { proposeDatasource } from './datasources';
 import { proposePublish, proposeRemoval, proposeSave } from './items';
-import { proposeForPackage } from './packages';
+import { proposeForDrafts, proposeForPackage } from './packages';
 import { proposeRevert, proposeRollback } from './restoring';
 
 export interface Decision extends Verdict {
@@ -38,6 +38,9 @@ function propose(catalog: Catalog, command: Command, requester: Requester): Prop
     case 'patchDatasource':
     case 'deleteDatasource':
       return proposeDatasource(catalog, command, requester);
+    case 'publishDrafts':
+    case 'discardDrafts':
+      return proposeForDrafts(catalog, command, requester);
     default:
       return proposeForPackage(catalog, command, requester);
   }

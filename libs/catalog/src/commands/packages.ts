@@ -1,4 +1,4 @@
-import { demandOrRehearse } from '../caller';
+import { type Caller, demand, demandOrRehearse } from '../caller';
 import { hasEffect } from '../gate/facts';
 import type { Requester } from '../gate/gate';
 import type { Change, Proposal } from '../gate/proposal';
@@ -10,7 +10,7 @@ import type { Catalog, Package } from '../state/catalog';
 import type { PackageEvent } from '../state/events';
 import { activePackageOf, draftPackageOf, type Slot } from '../state/slot';
 import { topics } from '../state/topics';
-import type { PackageCommand, PastItem } from './commands';
+import type { DraftsCommand, PackageCommand, PastItem } from './commands';
 import { publication, staleness } from './items';
 import { restoration } from './restoring';
 
@@ -49,17 +49,6 @@ const only = (packageEvents: PackageEvent[]): Proposal => ({ changes: [], packag
 
 export function proposeForPackage(catalog: Catalog, command: PackageCommand, { caller, dryRun }: Requester): Proposal {
   const { packageId } = command;
-  if (command.kind === 'publishDrafts' || command.kind === 'discardDrafts') {
-    demandOrRehearse(caller, command.kind === 'publishDrafts' ? 'publish' : 'draft', dryRun);
-    requirePackage(catalog, packageId);
-    const drafts = draftsIn(catalog, packageId).filter(({ ref }) => ref.organizationId === command.organizationId);
-    if (command.kind === 'discardDrafts') return { changes: drafts.map(discard(packageId)), losses: 'ignore' };
-    return {
-      changes: drafts.map(publication),
-      conflict: command.force ? undefined : staleAmong(drafts),
-      losses: 'advise',
-    };
-  }
 
   demandOrRehearse(caller, 'change-packages', dryRun);
   if (
@@ -71,10 +60,9 @@ export function proposeForPackage(catalog: Catalog, command: PackageCommand, { c
   }
   if (command.kind === 'installPackage') {
     if (catalog.package(packageId) && !command.overwrite) throw alreadyInstalled(packageId);
-    const disabling = command.enabled === false && catalog.package(packageId)?.enabled !== false;
     return only([
       ...installation(catalog, command.manifest),
-      ...(disabling ? [{ event: 'PackageDisabled' as const, packageId }] : []),
+      ...(command.enabled === false ? switching(catalog, packageId, false, caller) : []),
     ]);
   }
 
@@ -86,9 +74,8 @@ export function proposeForPackage(catalog: Catalog, command: PackageCommand, { c
       return only(installation(catalog, manifest));
     }
     case 'enablePackage':
-      return only(row.enabled ? [] : [{ event: 'PackageEnabled', packageId }]);
     case 'disablePackage':
-      return only(row.enabled ? [{ event: 'PackageDisabled', packageId }] : []);
+      return only(switching(catalog, packageId, command.kind === 'enablePackage', caller));
     case 'deletePackage': {
       const deletions = activeIn(catalog, packageId).map(({ ref }): Change => ({
         ref,
@@ -102,9 +89,26 @@ export function proposeForPackage(catalog: Catalog, command: PackageCommand, { c
     }
     case 'rollbackPackage':
       return { changes: changesBackTo(catalog, packageId, command.items), losses: 'advise' };
-    default:
-      throw new Error(`Unhandled command ${command.kind}`);
   }
+}
+
+export function proposeForDrafts(
+  catalog: Catalog,
+  { kind, packageId, organizationId, force }: DraftsCommand,
+  { caller, dryRun }: Requester,
+): Proposal {
+  demandOrRehearse(caller, kind === 'publishDrafts' ? 'publish' : 'draft', dryRun);
+  requirePackage(catalog, packageId);
+  const drafts = draftsIn(catalog, packageId).filter(({ ref }) => ref.organizationId === organizationId);
+  if (kind === 'discardDrafts') return { changes: drafts.map(discard(packageId)), losses: 'ignore' };
+  return { changes: drafts.map(publication), conflict: force ? undefined : staleAmong(drafts), losses: 'advise' };
+}
+
+function switching(catalog: Catalog, packageId: string, enabled: boolean, caller: Caller): PackageEvent[] {
+  if ((catalog.package(packageId)?.enabled ?? true) === enabled) return [];
+  // It would take a datasource out of the lists, or put one back.
+  if (activeIn(catalog, packageId).some(({ ref }) => ref.type === 'datasource')) demand(caller, 'change-datasources');
+  return [{ event: enabled ? 'PackageEnabled' : 'PackageDisabled', packageId }];
 }
 
 const alreadyInstalled = (id: string): Refusal =>

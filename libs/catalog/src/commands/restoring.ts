@@ -9,22 +9,22 @@ import type { PastItem, Revert, Rollback } from './commands';
 import { keepIfSame, unmet } from './items';
 
 /** The change that makes an item what it once was. */
-export function restoration(catalog: Catalog, { ref, definition: old, packageId }: PastItem): Change {
+export function restoration(catalog: Catalog, { ref, definition: old, packageId, deleted }: PastItem): Change {
   const slot = catalog.slot(ref);
   if (!old) return { ref, event: 'ItemDeleted', packageId: activePackageOf(slot) };
-  const current = slot?.active;
+  const current = slot?.active ?? deleted;
   const adjusted = current?.wellFormed && old.wellFormed ? old.type.restore?.(old.body, current.body) : undefined;
   return {
     ref,
     event: 'ItemRestored',
-    definition: keepIfSame(adjusted ? old.withBody(adjusted) : old, current),
+    definition: keepIfSame(adjusted ? old.withBody(adjusted) : old, slot?.active),
     packageId,
     move: true,
   };
 }
 
 export function proposeRollback(catalog: Catalog, command: Rollback, requester: Requester): Proposal {
-  const { ref, toVersion, definition } = command;
+  const { ref, toVersion, definition, deleted } = command;
   admit(catalog, [{ ref, event: 'ItemRestored' }], requester);
   const slot = catalog.slot(ref);
   if (!slot || toVersion < 1 || toVersion > slot.version) {
@@ -38,7 +38,7 @@ export function proposeRollback(catalog: Catalog, command: Rollback, requester: 
     );
   }
   const change = {
-    ...restoration(catalog, { ref, definition, packageId: slot.packageId }),
+    ...restoration(catalog, { ref, definition, deleted, packageId: slot.packageId }),
     restoredFromVersion: toVersion,
   };
   return { changes: [change], conflict: unmet(command, ref, slot.active), losses: 'advise' };

@@ -73,8 +73,9 @@ export function entryClash(before: Catalog, after: Catalog, { ref, definition, e
       `The name ${quote(name)} belongs to the ${ref.type} ${quote(owner)}.`,
       'Change it there, or use another name.',
     );
-  const isRepair = !definition && (event === 'ItemDeleted' ? before.slot(ref)?.active : before.slot(ref)?.draft);
-  const [container] = isRepair ? [] : containersYielding(after, ref).filter((found) => found.ref.name !== ref.name);
+  // What is stored already can always be edited or removed, even if a container has taken its name since.
+  const isStored = event === 'DraftDiscarded' ? before.slot(ref)?.draft : before.slot(ref)?.active;
+  const [container] = isStored ? [] : containersYielding(after, ref).filter((found) => found.ref.name !== ref.name);
   if (container) return taken(ref.name, container.ref.name);
 
   const held = before.slot(ref)?.active?.entries;

@@ -22,7 +22,12 @@ describe('Code wins', () => {
 
   it('and counts as unchanged in an apply', () => {
     given(coded)
-      .when(apply({ pages: [page('home', { label: 'code' })] }))
+      .when(
+        apply({
+          pages: [page('home', { label: 'code' })],
+          datasources: [datasource('crm', { config: { password: 'x' } })],
+        }),
+      )
       .thenAppends();
   });
 
@@ -141,6 +146,29 @@ describe('an organization', () => {
       .when(save('dashboard', dashboard('board', 'north_metric'), { organizationId: 'south' }))
       .thenRefused('INVALID_METADATA');
     expect(JSON.stringify(refusal.issues)).not.toContain('north_metrics');
+  });
+
+  it('cannot be reached from another by a name that spells its key', () => {
+    given(shared, save('dataset', dataset('own', 'deal'), north))
+      .when(
+        save(
+          'report',
+          { name: 'spy', label: 'x', dataset: 'own/north', values: ['total'] },
+          { organizationId: 'south' },
+        ),
+      )
+      .thenRefused('INVALID_METADATA', { rule: 'chart-dataset-unknown' });
+  });
+
+  it("neither inherits the environment's fault as an excuse, nor is trapped by it", () => {
+    const broken = page('home', { object: 'gone' });
+    const before = [code({ objects: [object('gone')] }), save('page', broken), code({})];
+    given(...before)
+      .when(save('page', broken, north))
+      .thenRefused('INVALID_METADATA');
+    given(...before, save('page', page('home'), north))
+      .when(remove('page', 'home', north))
+      .thenAppends('ItemDeleted');
   });
 
   it("cannot break the environment's items for itself", () => {

@@ -121,6 +121,12 @@ describe('a credential in a stored datasource', () => {
     [{ config: { url: 'db://host/x?user=app&password=marker' } }, 'config.url'],
     [{ config: { dsn: 'Server=host;Pwd=marker;' } }, 'config.dsn'],
     [{ ssl: { key: 'marker' } }, 'ssl.key'],
+    [{ config: { url: 'db://app:a marker@host/x' } }, 'config.url'],
+    [{ config: { url: 'db://app:12/marker@host/x' } }, 'config.url'],
+    [{ config: { url: 'db://host/x?pass=marker' } }, 'config.url'],
+    [{ config: { dsn: 'app:marker@tcp(host)/x' } }, 'config.dsn'],
+    [{ config: { dbPwd: 'marker' } }, 'config.dbPwd'],
+    [{ description: 'Use db://app:marker@host/x here' }, 'description'],
   ])('is refused in %j, and not repeated', (keys, path) => {
     for (const write of [save, draft]) {
       const refusal = given()
@@ -135,6 +141,7 @@ describe('a credential in a stored datasource', () => {
       driver: 'pg',
       config: { url: 'postgres://app@host:5432/x?application_name=a@b' },
       external: { credentialsRef: 'env:CRM' },
+      description: 'See http://wiki:8080/crm, or write to ops@example.com',
     });
     given().when(save('datasource', body)).thenAdvises();
   });

@@ -1,7 +1,7 @@
-import { type Fault, identityOf } from '../finding';
+import type { Fault } from '../finding';
 import { itemKey, itemRef } from '../item-ref';
 import type { Catalog } from '../state/catalog';
-import { type Impact, impactOf } from './impact';
+import { type Impact, impactOf, standingFor } from './impact';
 import { faultsOf, viewpoint, type Viewpoint } from './judge';
 import type { Change } from './proposal';
 
@@ -17,10 +17,10 @@ export function draftImpact(before: Catalog, { ref, definition }: Change): Impac
   const advice = [...errors.filter((fault) => !refuses(fault)), ...advisories];
   if (!errors.some(refuses)) return { errors: [], advisories: advice };
 
-  const standing = new Set(faultsOf(before, ref).map(identityOf));
+  const wasStanding = standingFor(before, ref);
   const amongDrafts = faultsOf(after, ref, seeingDrafts(after, ref.organizationId));
   return {
-    errors: amongDrafts.filter((fault) => refuses(fault) && !standing.has(identityOf(fault))),
+    errors: amongDrafts.filter((fault) => refuses(fault) && !wasStanding(fault)),
     advisories: advice,
   };
 }

@@ -30,14 +30,15 @@ export function factOf(
       : { event: { event: 'ItemDeleted', ...ref, version, parentHash: activeHash, packageId } };
   }
   const { hash } = definition;
+  const fromPackageId = activePackageOf(slot) === packageId ? undefined : activePackageOf(slot);
   if (event !== 'DraftSaved') {
     return {
       definition,
-      event: { event, ...ref, version, hash, parentHash: activeHash, packageId, restoredFromVersion },
+      event: { event, ...ref, version, hash, parentHash: activeHash, packageId, fromPackageId, restoredFromVersion },
     };
   }
   const parentHash = draft?.definition.hash ?? activeHash;
-  const move = packageId !== (activePackageOf(slot) ?? packageId) || undefined;
+  const move = fromPackageId !== undefined || undefined;
   return {
     definition,
     event: { event, ...ref, version, hash, parentHash, packageId, baseHash: draft ? draft.baseHash : activeHash, move },

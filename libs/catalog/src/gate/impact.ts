@@ -1,5 +1,5 @@
 import { type Fault, identityOf, isError } from '../finding';
-import { itemKey, type ItemRef, itemRef, nameKey, quote } from '../item-ref';
+import { itemKey, type ItemRef, itemRef, quote } from '../item-ref';
 import { sameJson } from '../json/json';
 import type { Catalog } from '../state/catalog';
 import { topics } from '../state/topics';
@@ -20,9 +20,9 @@ export function impactOf(before: Catalog, after: Catalog, changed: readonly Item
   for (const suspect of suspectsOf(before, after, changed)) {
     const faults = faultsOf(after, suspect);
     if (faults.length === 0) continue;
-    const standing = new Set(faultsOf(before, suspect).map(identityOf));
+    const wasStanding = standingFor(before, suspect);
     for (const fault of faults) {
-      const [added, holderChanged] = [!standing.has(identityOf(fault)), changedKeys.has(itemKey(fault.item))];
+      const [added, holderChanged] = [!wasStanding(fault), changedKeys.has(itemKey(fault.item))];
       const blocks = added && isError(fault);
       const key = `${itemKey(fault.item)} ${fault.path} ${identityOf(fault)} ${blocks}`;
       if (reported.has(key) || !(added || holderChanged)) continue;
@@ -32,6 +32,14 @@ export function impactOf(before: Catalog, after: Catalog, changed: readonly Item
     }
   }
   return impact;
+}
+
+/** Whether a name's holder had a fault already. An item of the environment also keeps those that it has there. */
+export function standingFor(catalog: Catalog, ref: ItemRef): (fault: Fault) => boolean {
+  const keyOf = (fault: Fault): string => `${itemKey(fault.item)} ${identityOf(fault)}`;
+  const views = ref.organizationId === undefined ? [ref] : [ref, itemRef(ref.type, ref.name)];
+  const standing = new Set(views.flatMap((view) => faultsOf(catalog, view)).map(keyOf));
+  return (fault) => standing.has(keyOf(fault));
 }
 
 /** Says so when a fault of the environment's item shows only in one organization. */
@@ -65,11 +73,11 @@ function suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]
 export function dependantsOf(catalog: Catalog, target: ItemRef, asked = new Set<string>()): ItemRef[] {
   const direct = catalog.holders(topics.referringTo(target));
   const indirect = direct.flatMap((holder) =>
-    (catalog.served(holder)?.definition.references ?? []).flatMap(({ relays, target: to }) => {
-      const question = `${target.organizationId ?? ''}/${relays ?? ''}`;
-      if (relays === undefined || nameKey(to) !== nameKey(target) || asked.has(question)) return [];
+    (catalog.served(holder)?.definition.relaysFor(target) ?? []).flatMap((topic) => {
+      const question = `${target.organizationId ?? ''}/${topic}`;
+      if (asked.has(question)) return [];
       asked.add(question);
-      return catalog.holders(relays);
+      return catalog.holders(topic);
     }),
   );
   return [...direct, ...indirect];

@@ -274,6 +274,12 @@ describe('from the side of what is depended on', () => {
       .thenRefused('INVALID_METADATA', blamesTheBoard);
   });
 
+  it("the host's user object, once it is defined, must have the fields that are reached through it", () => {
+    given(world, save('dataset', metrics({ include: ['account.owner.email'] })))
+      .when(save('object', object('sys_user')))
+      .thenRefused('INVALID_METADATA', { rule: 'dataset-field-unknown' });
+  });
+
   it('a deletion in use wins in a mixed batch', () => {
     const batch = { manifest: { id: 'app', name: 'app', version: '1.0.0' } };
     given(
@@ -320,6 +326,12 @@ it('knows a standing fault again when its index has moved', () => {
   given(...broken)
     .when(save('dashboard', dashboard('holder', '', { widgets: [widget('metrics'), widget('gone')] })))
     .thenAppends('ItemSaved');
+});
+
+it('refuses a field path that goes round and round', () => {
+  given()
+    .when(save('object', holder({ fields: { m: lookup('holder') }, nameField: `${'m.'.repeat(8000)}id` })))
+    .thenRefused('INVALID_METADATA', { message: expect.stringContaining('16 segments') });
 });
 
 it('finds no field in a name that every JavaScript object has', () => {

@@ -14,6 +14,7 @@ export interface BundleItem {
   ref: ItemRef;
   definition: Definition;
   packageId?: string;
+  pinned?: boolean;
 }
 
 export interface Bundle {
@@ -82,6 +83,9 @@ export function annotation(body: unknown, key: '_packageId' | '_organizationId')
   return value;
 }
 
+/** `"_organizationId": null` keeps an item in the environment, whichever organization the bundle is applied in. */
+export const isPinned = (body: unknown): boolean => isObject(body) && body._organizationId === null;
+
 /** Reads a bundle's entries one at a time, so that the caller can pause, and reports all the bad ones together. */
 export class BundleReader {
   private readonly items = new Map<string, BundleItem>();
@@ -96,13 +100,14 @@ export class BundleReader {
     const name = impliedName(entry.type, entry.input);
     try {
       if (name === undefined) throw invalid(`The item at ${entry.path} must be a JSON object with a name.`);
-      const organizationId = annotation(entry.input, '_organizationId') ?? this.organizationId;
+      const pinned = isPinned(entry.input);
+      const organizationId = pinned ? undefined : (annotation(entry.input, '_organizationId') ?? this.organizationId);
       if (organizationId !== undefined) assertOrganizationId(organizationId);
       const ref = itemRef(entry.type.name, name, organizationId);
       if (this.items.has(itemKey(ref))) throw invalid(`The bundle names ${describeItem(ref)} twice.`);
       const definition = readItem(entry.type, name, entry.input, this.origin);
       definition.analyse();
-      this.items.set(itemKey(ref), { ref, definition, packageId: annotation(entry.input, '_packageId') });
+      this.items.set(itemKey(ref), { ref, definition, pinned, packageId: annotation(entry.input, '_packageId') });
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       const item = itemRef(entry.type.name, name?.slice(0, LIMITS.nameLength) ?? '');

@@ -6,6 +6,7 @@ export const LIMITS = {
   bundleBytes: 64 * 1024 * 1024,
   bundleItems: 50_000,
   nameLength: 128,
+  pathSegments: 16,
   messageLength: 4000,
   findings: 1000,
   suggestions: 20,

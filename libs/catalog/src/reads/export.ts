@@ -1,3 +1,4 @@
+import { addTo } from '../grouping';
 import { itemKey } from '../item-ref';
 import { compareText, type JsonObject } from '../json/json';
 import type { Catalog, Served } from '../state/catalog';
@@ -11,7 +12,10 @@ export interface Selection {
   excludeTypes?: readonly string[];
 }
 
-type Exportable = Pick<Served, 'ref' | 'base' | 'packageId'>;
+interface Exportable extends Pick<Served, 'ref' | 'base' | 'packageId'> {
+  /** Marks an item of the environment as such, so that applying it in an organization does not copy it there. */
+  pinned?: boolean;
+}
 
 /** The active items, less the shadowed ones, in an order that depends on nothing but their identities. */
 export function activeItems(
@@ -29,7 +33,7 @@ export function activeItems(
     .filter(({ ref }) => !excludeTypes.includes(ref.type))
     .map((item) => ({ item, key: itemKey(item.ref) }))
     .sort((left, right) => compareText(left.key, right.key))
-    .map(({ item }) => item);
+    .map(({ item }) => (organizationId === undefined ? item : { ...item, pinned: true }));
 }
 
 /** A body's text with keys added at its end, which spares parsing it. */
@@ -41,12 +45,12 @@ export function annotate(text: string, keys: JsonObject): string {
 /** `head` is what comes before the items: `{packages}` or `{manifest}`. */
 export function bundleText(head: JsonObject, items: readonly Exportable[], withPackage = true): string {
   const lists = new Map<string, string[]>();
-  for (const { ref, base, packageId } of items) {
-    const list = lists.get(ref.type) ?? [];
-    list.push(
-      annotate(base.text, { _packageId: withPackage ? packageId : undefined, _organizationId: ref.organizationId }),
-    );
-    lists.set(ref.type, list);
+  for (const { ref, base, packageId, pinned } of items) {
+    const keys = {
+      _packageId: withPackage ? packageId : undefined,
+      _organizationId: ref.organizationId ?? (pinned ? null : undefined),
+    };
+    addTo(lists, ref.type, annotate(base.text, keys));
   }
   const members = [...lists].map(([type, list]) => `,"${pluralOf(type)}":[${list.join(',')}]`);
   return `${JSON.stringify(head).slice(0, -1)}${members.join('')}}`;

@@ -58,6 +58,8 @@ export class Catalog {
   }
 
   slot(ref: ItemRef): Slot | undefined {
+    // A reference may name anything, and with a slash it would spell the key of an organization's item.
+    if (ref.name.includes('/')) return undefined;
     return this.slotsByType.get(ref.type)?.get(keyInType(ref)) ?? this.parent?.slot(ref);
   }
 

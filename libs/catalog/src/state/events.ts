@@ -8,6 +8,8 @@ interface ItemFact extends ItemRef {
   /** The hash of the body that this event replaces or removes. */
   parentHash?: string;
   packageId?: string;
+  /** The package that the item leaves, if it moves. */
+  fromPackageId?: string;
 }
 
 export type ItemEvent =
@@ -35,6 +37,11 @@ export interface Fact {
 }
 
 export const isItemEvent = (event: CatalogEvent): event is ItemEvent => 'version' in event;
+
+export const isAboutPackage = (
+  event: { event: string; packageId?: string; fromPackageId?: string },
+  id: string,
+): boolean => event.packageId === id || event.fromPackageId === id;
 
 export const changesActive = (event: ItemEvent): boolean =>
   event.event !== 'DraftSaved' && event.event !== 'DraftDiscarded';

@@ -1,4 +1,5 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
+import type { Definition } from '../definition';
 import type { Flaw } from '../finding';
 import { quote } from '../item-ref';
 import { isObject, type JsonObject, without } from '../json/json';
@@ -58,6 +59,10 @@ export const datasourceType = (root: string): MetadataType<DatasourceBody> => ({
       ? withCredentialsRef(old, current.external?.credentialsRef)
       : old,
 });
+
+/** What is served and recorded of a definition in code. */
+export const withoutCredentials = (definition: Definition): Definition =>
+  definition.type.name === 'datasource' ? definition.withBody(dropCredentials(definition.body).body) : definition;
 
 const inlineSecrets = (datasource: DatasourceBody): Flaw[] =>
   dropCredentials(datasource).paths.map((path) => ({

@@ -1,6 +1,7 @@
 import type { Flaw } from '../finding';
 import { quote } from '../item-ref';
 import { own } from '../json/json';
+import { LIMITS } from '../json/limits';
 import { actionReferences } from './action';
 import type { Field } from './field';
 import { listReferences } from './list-config';
@@ -63,7 +64,14 @@ export const objectType: MetadataType<ObjectBody> = {
   surface: (object) => Object.entries(object.fields).map(([name, field]) => `${name}>${lookupTarget(field) ?? ''}`),
 
   lacks(object, need, probe) {
-    const [name = '', ...rest] = need.name.split('.');
+    const [name = '', ...rest] = need.name.split('.', LIMITS.pathSegments + 1);
+    if (rest.length >= LIMITS.pathSegments) {
+      return {
+        target: need.name,
+        message: `A field path has ${LIMITS.pathSegments} segments at most.`,
+        hint: 'Cross fewer lookups.',
+      };
+    }
     const field = own(object.fields, name);
     const target = `${object.name}.${name}`;
     if (!field && !SYSTEM_FIELDS.includes(name)) {
@@ -90,10 +98,14 @@ function datasourceReferences(object: ObjectBody): Reference[] {
   return [binding, { ...binding, path: 'external', pathInTarget: 'schemaMode', rule: 'external-on-managed', need }];
 }
 
-function fieldReferences({ reference, summaryOperations: summary }: Field, path: string, name: string): Reference[] {
-  if (!reference && !summary) return [];
+function fieldReferences(field: Field, path: string, name: string): Reference[] {
+  const [target, summary] = [lookupTarget(field), field.summaryOperations];
+  if (!target && !summary) return [];
   return [
-    ...toObject(reference, `${path}.reference`).map((lookup) => ({ ...lookup, relays: lookupTopic(name) })),
+    ...toObject(target, `${path}.${field.reference ? 'reference' : 'type'}`).map((lookup) => ({
+      ...lookup,
+      relays: lookupTopic(name),
+    })),
     ...toObject(summary?.object, `${path}.summaryOperations.object`),
     ...toField(summary?.object, summary?.field, `${path}.summaryOperations.field`, FIELD_UNKNOWN),
   ];

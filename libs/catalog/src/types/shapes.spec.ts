@@ -32,6 +32,8 @@ it.each([
   ['view', listView('deal', 'all', { columns: [{ label: 'x' }] }), 'config.columns.0.field'],
   ['view', listView('deal', 'all', { type: 'page' }), 'config.pageName'],
   ['view', { name: 'deal.all', object: 'deal', columns: ['title'] }, 'viewKind'],
+  ['view', { name: 'deal.all', object: 'deal', viewKind: 'list', sections: [], columns: 2 }, 'columns'],
+  ['view', { name: 'deal', list: { name: 'a/b', columns: [] } }, 'list.name'],
   ['report', { name: 'sums', label: 'x', type: 'joined' }, 'blocks'],
   ['app', { name: 'shop', label: 'x', navigation: [{ id: 'n', label: 'n', type: 'url' }] }, 'navigation.0.url'],
   ['action', { name: 'run', label: 'x' }, 'body'],

@@ -4,17 +4,26 @@ import { type FormConfig, formConfig } from './form-config';
 import { type ListConfig, listConfig } from './list-config';
 import { itemShape, maybe } from './shapes';
 
-const entryKey = z.string().regex(/^[a-z0-9_]+$/, 'Expected lower snake case, since it becomes part of a name');
+const ENTRY_KEY = /^[\w-]{1,128}$/;
+const NOT_A_KEY = 'Expected letters, digits, _ and -, since it becomes part of a name';
+const entryKey = z.string().regex(ENTRY_KEY, NOT_A_KEY);
 
-export const containerSchema = itemShape({
-  name: z.string(),
-  label: maybe.text,
-  object: maybe.string,
-  list: listConfig.optional(),
-  form: formConfig.optional(),
-  listViews: z.record(entryKey, listConfig).optional(),
-  formViews: z.record(entryKey, formConfig).optional(),
-});
+export const containerSchema = itemShape(
+  {
+    name: z.string(),
+    label: maybe.text,
+    object: maybe.string,
+    list: listConfig.optional(),
+    form: formConfig.optional(),
+    listViews: z.record(entryKey, listConfig).optional(),
+    formViews: z.record(entryKey, formConfig).optional(),
+  },
+  '',
+  (container, complain) => {
+    for (const key of ['list', 'form'] as const)
+      if (!ENTRY_KEY.test(container[key]?.name ?? key)) complain(`${key}.name`, NOT_A_KEY);
+  },
+);
 
 export type ViewContainer = z.infer<typeof containerSchema>;
 

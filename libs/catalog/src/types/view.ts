@@ -34,9 +34,9 @@ export const viewType: MetadataType<ViewBody> = {
     // A flat view that forgot its `viewKind` must not pass as an empty container.
     if (view.viewKind === undefined && view.config === undefined && !view.columns && !view.sections)
       return containerSchema;
-    if (view.config === undefined && (view.viewKind === 'form' || view.sections)) return flatForm;
-    if (view.config === undefined) return view.columns ? flatList : listItem;
-    return view.viewKind === 'form' ? formItem : listItem;
+    const isForm = view.viewKind === 'form' || (view.viewKind === undefined && view.sections !== undefined);
+    if (view.config !== undefined) return isForm ? formItem : listItem;
+    return isForm ? flatForm : view.columns ? flatList : listItem;
   },
 
   entries: (view) => (isContainer(view) ? expandContainer(view) : undefined),

@@ -7,7 +7,7 @@ import { conceal } from './codec';
 import { danglingLookups, deletionPlan, type Step } from './lookups';
 import { deleteRecord, insertRecord, lockFor, updateRecord } from './mutations';
 import { findPage, hasId, PAGE, type RecordPage, type RecordQuery, selectRows } from './queries';
-import { isConcealed, type Table } from './table';
+import { type Column, isConcealed, type Table } from './table';
 import { Tables } from './tables';
 import { type Author, type Values, valuesFor } from './validation';
 
@@ -56,8 +56,8 @@ export class Records {
 
   async update(object: string, id: string, input: unknown, actor: string): Promise<Row> {
     const author = authorNamed(actor);
-    const record = await this.write(object, [input], false, author, (db, table, [values = new Map()]) =>
-      updateRecord(db, table, id, values, author),
+    const record = await this.write(object, [input], false, author, (db, table, [values]) =>
+      updateRecord(db, table, id, values ?? new Map<Column, unknown>(), author),
     );
     if (!record) throw notFound(object, id);
     return record;

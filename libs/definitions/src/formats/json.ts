@@ -2,6 +2,7 @@ import { LIMITS } from '@metaledger/catalog';
 import { type Node, parseTree, printParseErrorCode, stripComments, visit } from 'jsonc-parser';
 import { Unreadable } from '../problem';
 import { descend, type Document, lineAt } from './document';
+import { assertExact } from './numbers';
 
 /** A bundle wraps its items in two more levels. */
 const DEEPEST = LIMITS.nesting + 2;
@@ -57,7 +58,10 @@ function check(text: string): number[] {
       onObjectEnd: leave,
       onArrayEnd: leave,
       onSeparator: (character, offset) => (comma = character === ',' ? offset : undefined),
-      onLiteralValue: () => (comma = undefined),
+      onLiteralValue(_value, offset, length, line) {
+        comma = undefined;
+        assertExact(text.slice(offset, offset + length), line + 1);
+      },
       onObjectProperty(key, _offset, _length, line) {
         if (scopes.at(-1)?.has(key)) throw new Unreadable(`The key ${JSON.stringify(key)} is given twice.`, line + 1);
         scopes.at(-1)?.add(key);

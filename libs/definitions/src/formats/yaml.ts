@@ -1,6 +1,7 @@
-import { isMap, isNode, isScalar, isSeq, parseAllDocuments } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, parseAllDocuments, visit } from 'yaml';
 import { Unreadable } from '../problem';
 import { descend, type Document, lineAt } from './document';
+import { assertExact } from './numbers';
 
 /** How many nodes aliases may expand to. Real files reuse a block often; a bomb multiplies. */
 const MOST_ALIASED = 10_000;
@@ -30,6 +31,12 @@ export function parseYaml(text: string): Document {
       'It holds several YAML documents. Give each item a file, or write a bundle.',
       lineAt(text, extra.range[0]),
     );
+  visit(document, {
+    Scalar(_key, { value, source = '', range }) {
+      if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+        assertExact(source, lineAt(text, range?.[0] ?? 0));
+    },
+  });
   const root: Place = { node: document.contents, offset: document.contents?.range[0] ?? 0 };
   try {
     return {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Socket } from 'node:net';
+
 import { DatabaseError, Pool, type PoolClient, type PoolConfig, type QueryConfig, type QueryResultRow } from 'pg';
 import { AppendConflict, LogError, LogUnavailable, OutcomeUnknown, reasonOf } from '../errors';
 import {
@@ -153,12 +153,12 @@ export class PostgresLog implements EventLog {
     explain: (error: unknown) => LogError,
   ): Promise<Result> {
     const client = await this.connect();
-    const socket = client.connection.stream as Socket;
+    const { stream } = client.connection;
     try {
       const result = await withDeadline(
         work(client),
         ms,
-        progressOf(() => socket.bytesRead),
+        progressOf(() => ('bytesRead' in stream ? Number(stream.bytesRead) : 0)),
       );
       client.release();
       return result;

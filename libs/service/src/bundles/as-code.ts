@@ -10,8 +10,8 @@ import {
   type ItemRef,
   present,
   standingFaults,
+  withoutCredentials,
 } from '@metaledger/catalog';
-import { withoutCredentials } from '@metaledger/definitions';
 import { BUILT_IN, HOST_CONNECTION } from '../code-datasources';
 import type { Plan } from '../replies';
 import { differencesBetween } from './differences';

@@ -19,11 +19,12 @@ import {
 import { inSlices, type Ledger } from '@metaledger/ledger';
 import { hiddenTypes, scopeOf, visibleTo } from '../access';
 import { type Dispatcher, receiptOf } from '../dispatcher';
-import { ownBundle } from '../json-input';
+
 import { catalogFor } from '../moments';
 import type * as Replies from '../replies';
 import { JsonText, type ReadOptions, type WriteOptions } from '../requests';
 import { planAsCode } from './as-code';
+import { ownBundle } from './bundle-input';
 import { actionOf, differenceOf } from './differences';
 
 export interface ApplyRequest extends WriteOptions {

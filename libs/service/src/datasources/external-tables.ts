@@ -1,13 +1,4 @@
-import {
-  type Caller,
-  compareText,
-  type DatasourceBody,
-  demand,
-  isManaged,
-  type Permission,
-  quote,
-  Refusal,
-} from '@metaledger/catalog';
+import { type Caller, compareText, demand, isManaged, type Permission, quote, Refusal } from '@metaledger/catalog';
 import {
   allowsSchemaOf,
   draftObject,
@@ -116,7 +107,7 @@ export class ExternalTables {
 
   private assertExternal(caller: Caller, datasource: string, permission: Permission): void {
     demand(caller, permission);
-    if (!isManaged(servedDatasource(this.runtime.ledger.catalog, datasource).base.body as DatasourceBody)) return;
+    if (!isManaged(servedDatasource(this.runtime.ledger.catalog, datasource).base.body)) return;
     throw new Refusal(
       'INVALID_REQUEST',
       `The datasource ${quote(datasource)} is managed: its tables follow its objects. This is for external ones.`,

@@ -49,6 +49,7 @@ export class ItemCommands {
         ref,
         toVersion,
         definition: await this.ledger.past.bodyOf(ref, toVersion),
+        deleted: await this.ledger.past.deletedBodyOf(ref),
         ifMatch,
         createOnly,
       }),

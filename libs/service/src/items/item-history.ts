@@ -10,7 +10,7 @@ import {
   Refusal,
 } from '@metaledger/catalog';
 import type { ItemTrail, Ledger, RefusalLog } from '@metaledger/ledger';
-import { readableRef, visibleTo } from '../access';
+import { messageIn, readableRef, visibleTo } from '../access';
 import type { Audit, History, VersionDiff } from '../replies';
 import type { ItemName, Scope } from '../requests';
 
@@ -28,7 +28,7 @@ export class ItemHistory {
     caller: Caller,
     request: Request & { sinceSeq?: number; limit?: number; descending?: boolean },
   ): Promise<History> {
-    const { trail } = await this.trailFor(caller, 'history', request);
+    const { ref, trail } = await this.trailFor(caller, 'history', request);
     if (!trail) return { events: [] };
     const [limit, first] = [
       Math.min(request.limit ?? MOST_EVENTS, MOST_EVENTS),
@@ -38,17 +38,17 @@ export class ItemHistory {
       ? (await this.ledger.past.versions(trail, Math.max(first, trail.length - limit + 1), trail.length)).reverse()
       : await this.ledger.past.versions(trail, first, Math.min(trail.length, first + limit - 1));
     return {
-      events: versions.map(({ event, commit: { seq, actor, message, ts } }) => ({
-        seq,
+      events: versions.map(({ event, commit }) => ({
+        seq: commit.seq,
         version: event.version,
         op: operationOf(event),
         state: changesActive(event) ? 'active' : 'draft',
         ref: { org: event.organizationId ?? null, type: event.type, name: event.name },
         hash: 'hash' in event ? event.hash : null,
         parentHash: event.parentHash ?? null,
-        actor,
-        message,
-        ts,
+        actor: commit.actor,
+        message: messageIn(commit, ref.organizationId),
+        ts: commit.ts,
       })),
     };
   }
@@ -107,7 +107,7 @@ export class ItemHistory {
     permission: Permission,
     request: Request,
   ): Promise<{ ref: ItemRef; trail?: ItemTrail }> {
-    const ref = readableRef(this.ledger.catalog.types, caller, permission, request);
+    const ref = readableRef(this.ledger.catalog, caller, permission, request);
     await this.ledger.sync();
     return { ref, trail: this.ledger.past.trailsOf([ref, itemRef(ref.type, ref.name)])[0] };
   }

@@ -104,7 +104,10 @@ export class ItemReads {
     const etag = isPlain
       ? `"${base.hash}"`
       : `"${base.hash}+${sha256(`${about}${definition.hash}${found.draft ?? ''}`).slice(-12)}"`;
-    return new JsonText(`{"type":"${ref.type}","name":"${ref.name}","item":${shown(found)},${about.slice(1)}`, etag);
+    return new JsonText(
+      `{"type":"${ref.type}","name":${JSON.stringify(ref.name)},"item":${shown(found)},${about.slice(1)}`,
+      etag,
+    );
   }
 
   /** The served body, bare. */
@@ -149,7 +152,7 @@ export class ItemReads {
 
   layers(caller: Caller, request: ItemName & ReadOptions): Layers {
     const { catalog } = this.ledger;
-    const ref = readableRef(catalog.types, caller, 'draft', request);
+    const ref = readableRef(catalog, caller, 'draft', request);
     const effective = readServed(catalog, ref);
     const stored = catalog.slot(ref)?.active ?? catalog.slot({ type: ref.type, name: ref.name })?.active;
     if (!effective && !stored) throw notFound(catalog, ref);
@@ -172,7 +175,7 @@ export class ItemReads {
 
   private refFor(caller: Caller, request: GetRequest): ItemRef {
     return readableRef(
-      this.ledger.catalog.types,
+      this.ledger.catalog,
       caller,
       (request.state ?? 'active') === 'active' ? 'read' : 'draft',
       request,

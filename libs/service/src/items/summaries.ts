@@ -1,4 +1,5 @@
 import {
+  addTo,
   type Catalog,
   type Fault,
   isError,
@@ -25,8 +26,7 @@ export function summarize(
   unserved: boolean,
 ): Summary[] {
   const faultsByItem = new Map<string, Fault[]>();
-  for (const fault of faults)
-    faultsByItem.set(itemKey(fault.item), [...(faultsByItem.get(itemKey(fault.item)) ?? []), fault]);
+  for (const fault of faults) addTo(faultsByItem, itemKey(fault.item), fault);
 
   const summaryOf = (ref: ItemRef): Summary[] => {
     const served = readServed(catalog, ref);

@@ -1,8 +1,8 @@
-import { activeItems, type Caller, demand, isItemEvent, Refusal } from '@metaledger/catalog';
+import { activeItems, type Caller, demand, isAboutPackage, Refusal } from '@metaledger/catalog';
 import { recordsOf, toLine } from '@metaledger/event-log';
 import { type Commit, commitsAfter, type Ledger, parseMoment, pastTheHead, take } from '@metaledger/ledger';
 import { concatAll, from, Observable } from 'rxjs';
-import { hiddenTypes, readableType, scopeOf, visibleTo } from '../access';
+import { hiddenTypes, messageIn, readableType, scopeOf, visibleTo } from '../access';
 import { differencesBetween } from '../bundles/differences';
 import { seqOf } from '../moments';
 import type { Head, LogCommit, LogDiff, LogPage, Refusals } from '../replies';
@@ -157,15 +157,11 @@ export class LogReads {
     const matches = (event: LogCommit['events'][number]): boolean =>
       (type ?? event.type) === event.type &&
       (name ?? event.name) === event.name &&
-      (packageId ?? event.packageId) === event.packageId;
+      (packageId === undefined || isAboutPackage(event, packageId));
     const view = (commit: Commit): LogCommit | undefined => {
       const events = commit.events.filter((event: LogCommit['events'][number]) => visible(event));
       if ((actor ?? commit.actor) !== commit.actor || !events.some(matches)) return undefined;
-      // The message of a commit that spans organizations may speak of another.
-      const spansOthers = commit.events.some(
-        (event) => isItemEvent(event) && !visible({ organizationId: event.organizationId }),
-      );
-      return { ...commit, events, message: spansOthers ? undefined : commit.message };
+      return { ...commit, events, message: messageIn(commit, organizationId) };
     };
     return { filter: { type, name, actor, packageId, organizationId }, view };
   }

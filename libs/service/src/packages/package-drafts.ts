@@ -1,4 +1,5 @@
 import {
+  addTo,
   type Caller,
   type Catalog,
   draftsIn,
@@ -94,7 +95,7 @@ function blame(
   const blamed = new Map<string, Finding[]>();
   for (const issue of issues) {
     const culprits = keys.has(itemKey(issue.item)) ? [issue.item] : usesOf(catalog, issue.item);
-    for (const key of new Set(culprits.map(nameKey))) blamed.set(key, [...(blamed.get(key) ?? []), issue]);
+    for (const key of new Set(culprits.map(nameKey))) addTo(blamed, key, issue);
   }
   const anyBlamed = drafts.some((ref) => blamed.has(nameKey(ref)));
   return drafts.map((ref) => {

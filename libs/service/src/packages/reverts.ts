@@ -3,6 +3,7 @@ import {
   changesActive,
   demand,
   demandOrRehearse,
+  isAboutPackage,
   isItemEvent,
   type ItemEvent,
   quote,
@@ -13,7 +14,7 @@ import {
 } from '@metaledger/catalog';
 import { seqOfId } from '@metaledger/event-log';
 import { type Commit, type Ledger, take } from '@metaledger/ledger';
-import { scopeOf, visibleTo } from '../access';
+import { messageIn, scopeOf, visibleTo } from '../access';
 import { type Dispatcher, receiptOf } from '../dispatcher';
 import type { PackageCommits, Reverted, RolledBack } from '../replies';
 import type { Scope, WriteOptions } from '../requests';
@@ -47,9 +48,10 @@ export class Reverts {
     return {
       commits: commits.flatMap((commit) => {
         const items = activeChanges(commit)
-          .filter((event) => event.packageId === packageId && visible(event))
+          .filter((event) => isAboutPackage(event, packageId) && visible(event))
           .map((event) => this.describe(event, commit.seq));
-        const { id, seq, command: operation, actor, message, ts: createdAt } = commit;
+        const { id, seq, command: operation, actor, ts: createdAt } = commit;
+        const message = messageIn(commit, organizationId);
         return items.length > 0
           ? [{ id, seq, operation, actor, message, createdAt, itemCount: items.length, items }]
           : [];
@@ -137,8 +139,7 @@ export class Reverts {
     requirePackage(this.ledger.catalog, packageId);
     const seq = seqOfId(id) ?? 0;
     const commit = seq > 0 && seq <= this.ledger.seq ? await this.ledger.archive.commit(seq) : undefined;
-    if (commit?.id === id && commit.events.some((event) => 'packageId' in event && event.packageId === packageId))
-      return commit;
+    if (commit?.id === id && commit.events.some((event) => isAboutPackage(event, packageId))) return commit;
     throw noSuchCommit(`${quote(id)} in package ${quote(packageId)}`);
   }
 }

@@ -11,6 +11,7 @@ const event = z.object({
   name: optionalText,
   organizationId: optionalText,
   packageId: optionalText,
+  fromPackageId: optionalText,
   version: z.int().optional(),
   hash: optionalText,
   parentHash: optionalText,

@@ -1,5 +1,5 @@
-import { bundleText, type Finding } from '@metaledger/catalog';
-import { locate, type Sources, withoutCredentials } from '@metaledger/definitions';
+import { bundleText, type Finding, withoutCredentials } from '@metaledger/catalog';
+import { locate, type Sources } from '@metaledger/definitions';
 import type { Replies } from '@metaledger/service';
 import { EXIT, Failure } from '../failure';
 import { asFinding, readFiles } from '../read-files';

@@ -89,7 +89,8 @@ async function* following(server: ServerClient, filter: Query): AsyncGenerator<C
     try {
       const { body } = await server.send('GET', 'log/watch', { ...filter, after });
       told = false;
-      for await (const line of body ? linesOf(body.pipeThrough(new TextDecoderStream())) : []) {
+      if (!body) continue;
+      for await (const line of linesOf(body.pipeThrough(new TextDecoderStream()))) {
         if (!line.startsWith('data:') || !line.endsWith('}')) continue;
         const commit = JSON.parse(line.slice('data:'.length)) as Commit;
         after = commit.seq;

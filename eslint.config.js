@@ -1,5 +1,6 @@
 const js = require('@eslint/js');
 const { defineConfig } = require('eslint/config');
+const hooks = require('eslint-plugin-react-hooks');
 const globals = require('globals');
 const typescript = require('typescript-eslint');
 
@@ -27,6 +28,7 @@ module.exports = defineConfig(
       eqeqeq: 'error',
     },
   },
+  { files: ['apps/console/**/*.{ts,tsx}'], plugins: { 'react-hooks': hooks }, rules: hooks.configs.recommended.rules },
   {
     files: TESTS,
     extends: [typescript.configs.recommended],

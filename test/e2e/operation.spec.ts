@@ -90,7 +90,7 @@ describe('a start that cannot work gives one clear line', () => {
       ['--data', join(sandbox.folder({ file: '' }), 'file', 'data')],
       /Cannot write to the data folder/,
     );
-    await expectOneLine(['--store', 'mongodb://x'], /The store must be/);
+    await expectOneLine(['--store', 'mongodb://x'], /The store must be/, 2);
     await expectOneLine(['--store', 'postgres://127.0.0.1:1/x'], /METALEDGER_ADMIN_TOKEN/, 2);
     await expectOneLine(
       ['--definitions', sandbox.folder({ 'a.object.yaml': 'fields:\n  x:\n    type: txet\n' })],

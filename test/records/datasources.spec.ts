@@ -38,6 +38,42 @@ const EXTERNALS = [
 
 for (const { driver, available, prepare } of EXTERNALS) {
   describeIf(available)(`an external table on ${driver}`, () => {
+    it('is never damaged by a write: keys, twins and values that are only sent back', async () => {
+      const { config, execute } = await prepare();
+      const [binary, bytes, time] =
+        driver === 'sqlite' ? ['blob', "x'01ff'", 'datetime'] : ['bytea', "'\\x01ff'", 'timestamp'];
+      await execute(`create table coded (code text primary key, raw ${binary}, big bigint, qty integer, twice integer generated always as (qty * 2) stored, at ${time});
+        insert into coded (code, raw, big, qty, at) values ('A', ${bytes}, 9007199254740993, 1, '2026-03-01 10:00:00');
+        create table twins (id integer, v text); insert into twins values (1, 'a'), (1, 'b')`);
+      const api = await sandbox.start({
+        definitions: { datasources: [externalDatasource('erp', { driver, config, external: { allowWrites: true } })] },
+      });
+      for (const table of ['coded', 'twins'])
+        ok(await api.post(`/datasources/erp/external/tables/${table}/import`, { writable: true }));
+
+      const { record } = ok(await api.get('/data/coded/A'));
+      expect(record).toMatchObject({ raw: 'Af8=', big: '9007199254740993', at: '2026-03-01T10:00:00.000Z' });
+      expect(ok(await api.patch('/data/coded/A', { ...record, qty: 2 })).record).toEqual({
+        ...record,
+        qty: 2,
+        twice: 4,
+      });
+      expect(ok(await api.post('/data/coded', { code: 'B', raw: 'AAE=' })).record).toMatchObject({
+        id: 'B',
+        raw: 'AAE=',
+      });
+      expect((await api.post('/data/coded', { code: 'B' })).body).toMatchObject({
+        code: 'UNIQUE_VIOLATION',
+        fields: [{ field: 'code' }],
+      });
+      expect(ok(await api.post('/data/coded/query', { where: { at: record.at, qty: { $gt: 0.5 } } })).total).toBe(1);
+
+      expect([await api.patch('/data/twins/1', { v: 'z' }), await api.delete('/data/twins/1')].map(outcome)).toEqual(
+        Array(2).fill('409 UNIQUE_VIOLATION'),
+      );
+      expect(ok(await api.get('/data/twins?sort=v')).records.map(({ v }) => v)).toEqual(['a', 'b']);
+    });
+
     it('is imported, read, written only with both opt-ins, and checked for drift', async () => {
       const { config, execute } = await prepare();
       await execute(`create table "Sales Orders" ("OrderNo" integer primary key, "Net Total" numeric(10, 2), placed date, paid boolean);

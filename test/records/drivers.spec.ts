@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { FIELD_TYPES } from '@metaledger/catalog';
 import { lookup, text } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
@@ -196,6 +197,31 @@ for (const { driver, available, settings } of DRIVERS) {
       ok(await api.patch(`/data/retyped/${id}`, { size: 42 }));
       ok(await api.post('/meta/object/retyped/rollback', { toVersion: 1 }));
       expect(await read('retyped', id)).toMatchObject({ size: 'large', gone: 7, day: '2026-03-01' });
+    });
+
+    it('match a date by its day, though it was stored as a time', async () => {
+      await define('dated', { day: { type: 'datetime' } });
+      await create('dated', { day: '2026-03-01T10:00:00Z' });
+      await define('dated', { day: { type: 'date', unique: true } });
+      const totals = ['$eq', '$gt', '$lte'].map(
+        async (operator) =>
+          ok(await api.post('/data/dated/query', { where: { day: { [operator]: '2026-03-01' } } })).total,
+      );
+      expect(await Promise.all(totals)).toEqual([1, 0, 1]);
+      expect(outcome(await api.post('/data/dated', { day: '2026-03-01' }))).toBe('409 UNIQUE_VIOLATION');
+    });
+
+    it('take long texts under an index, whichever came first', async () => {
+      const long = randomBytes(6000).toString('base64');
+      await define('long', { early: text, late: { type: 'textarea', unique: true } });
+      const { id } = await create('long', { early: long, late: long });
+      await define('long', { early: text, late: { type: 'textarea' } }, { indexes: [{ fields: ['early'] }] });
+      expect((await read('long', id)).early).toBe(long);
+      expect((await api.post('/data/long', { id })).body).toMatchObject({
+        code: 'UNIQUE_VIOLATION',
+        fields: [{ field: 'id' }],
+      });
+      expect(outcome(await api.delete(`/data/long/${id}`, { 'if-match': 'x' }))).toBe('400 INVALID_REQUEST');
     });
 
     it('keep long and reserved names apart', async () => {

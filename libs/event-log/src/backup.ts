@@ -19,7 +19,6 @@ export type Heads = Partial<Record<StreamName, Head>>;
  * and a secret is appended before the commit that names it, so every secret that the backup needs is in it.
  */
 export async function* backupLines(log: EventLog, heads: Heads = {}): AsyncGenerator<string> {
-  await assertNotHalfRestored(log);
   yield OPENING;
   for (const stream of STREAMS) {
     const verifier = new Verifier();

@@ -3,7 +3,8 @@ import { DefinitionsError, describeProblem } from '@metaledger/definitions';
 import { LogError } from '@metaledger/event-log';
 import { StartupError } from '@metaledger/service/data-folder';
 import { EXIT, Failure } from './failure';
-import { complain } from './terminal';
+import { Refused } from './server-client';
+import { complain, printJson } from './terminal';
 
 /** Prints why a command ended, and gives its exit status. Only a bug gets a stack trace. */
 export function explainFailure(error: unknown): number {
@@ -18,6 +19,7 @@ export function explainFailure(error: unknown): number {
       : isExpected
         ? [message]
         : (stack ?? message).split('\n');
+  if (error instanceof Refused && process.argv.includes('--json')) printJson(error.reply);
   lines.forEach(complain);
   if (error instanceof Failure) return error.exitCode;
   return error instanceof Refusal && error.code === 'INVALID_REQUEST' ? EXIT.wrongCall : EXIT.failed;

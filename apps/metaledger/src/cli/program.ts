@@ -1,6 +1,7 @@
 import { delimiter } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { VERSION } from '@metaledger/api/package-files';
+import { wrongCall } from './failure';
 
 /** An option that can also be set as `METALEDGER_<FLAG>`. */
 const setting = (flags: string, description: string): Option =>
@@ -13,6 +14,13 @@ function whole(text: string): number {
   return Number(text);
 }
 
+/** Commander's own complaint would repeat the URL, password and all. */
+function storeUrl(text: string): string | undefined {
+  if (text === '') return undefined;
+  if (/^(sqlite:.|postgres(ql)?:\/\/|esdb(\+discover)?:\/\/)/.test(text)) return text;
+  throw wrongCall('The store must be sqlite:PATH, postgres://…, esdb://… or esdb+discover://….');
+}
+
 const dataOption = (): Option =>
   setting('--data <folder>', 'the folder of the embedded log and the generated keys').default('.metaledger');
 
@@ -20,7 +28,10 @@ const onStore = (command: Command): Command =>
   command
     .addOption(dataOption())
     .addOption(
-      setting('--store <url>', 'sqlite:PATH, postgres://…, esdb://… or esdb+discover://… (default: a file in --data)'),
+      setting(
+        '--store <url>',
+        'sqlite:PATH, postgres://…, esdb://… or esdb+discover://… (default: a file in --data)',
+      ).argParser(storeUrl),
     );
 
 const onServer = (command: Command): Command =>

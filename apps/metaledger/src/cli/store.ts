@@ -1,7 +1,8 @@
 import { createReadStream, statSync } from 'node:fs';
-import { type EventLog, linesOf, openLog } from '@metaledger/event-log';
+import { text } from 'node:stream/consumers';
+import { assertNotHalfRestored, type EventLog, linesOf, openLog } from '@metaledger/event-log';
 import { DataFolder } from '@metaledger/service/data-folder';
-import { wrongCall } from './failure';
+import { Failure, wrongCall } from './failure';
 import { clearProgress, progress } from './terminal';
 
 export interface StoreOptions {
@@ -17,6 +18,9 @@ export async function withStore<Result>(
 ): Promise<Result> {
   const log = await openLog(store ?? new DataFolder(data).logUrl, { mustExist });
   try {
+    if (mustExist) await assertNotHalfRestored(log);
+    // A wrong URL must not pass an audit, or give an empty backup.
+    if (mustExist && (await log.head('catalog')).seq === 0) throw new Failure('That store holds no log.');
     return await work(log);
   } finally {
     await log.close();
@@ -26,6 +30,10 @@ export async function withStore<Result>(
 export function assertFile(file: string): void {
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory() !== false) throw wrongCall(`There is no file ${file}.`);
 }
+
+/** Enough of a file to tell what it is. A pipe is left unread. */
+export const startOf = (file: string): Promise<string> =>
+  statSync(file).isFIFO() ? Promise.resolve('') : text(createReadStream(file, { end: 63 }));
 
 export const linesOfFile = (file: string): AsyncIterable<string> =>
   linesOf(createReadStream(file, { encoding: 'utf8', highWaterMark: 1024 * 1024 }));

@@ -1,7 +1,7 @@
 import { Replies } from '@metaledger/service';
 import { ApiController, Routes } from '../http/api-controller';
 import { MessageBody, ReadQuery, WriteQuery } from '../http/common-dtos';
-import { Text } from '../http/dto';
+import { Flag, Text, Texts } from '../http/dto';
 import { GATE_ERRORS } from '../http/errors';
 import { type Call, Route } from '../http/route';
 
@@ -15,6 +15,10 @@ class ImportQuery extends WriteQuery {
 
 class TableBody extends MessageBody {
   @Text("The object's name; by default the table's in snake case") name?: string;
+  @Text("The table's schema") remoteSchema?: string;
+  @Flag("Sets the object's half of the opt-in to writes") writable?: boolean;
+  @Texts('Only these columns become fields') includeColumns?: string[];
+  @Texts('These columns become no fields') excludeColumns?: string[];
 }
 
 type TableCall = Call<'datasource' | 'table', ImportQuery, TableBody>;
@@ -49,7 +53,7 @@ export class ExternalTablesController extends Routes {
     reply: Replies.TableDraft,
   })
   draft({ caller, params, body }: TableCall): Promise<Replies.TableDraft> {
-    return this.service.externalTables.draft(caller, { ...params, name: body.name });
+    return this.service.externalTables.draft(caller, { ...body, ...params });
   }
 
   @Route({
@@ -65,12 +69,7 @@ export class ExternalTablesController extends Routes {
     errors: [...ERRORS, ...GATE_ERRORS],
   })
   import({ caller, options, params, query, body }: TableCall): Promise<Replies.TableImported> {
-    return this.service.externalTables.import(caller, {
-      ...options,
-      ...params,
-      name: body.name,
-      packageId: query.package,
-    });
+    return this.service.externalTables.import(caller, { ...body, ...options, ...params, packageId: query.package });
   }
 
   @Route({

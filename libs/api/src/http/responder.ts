@@ -1,4 +1,4 @@
-import { type Caller, type Precondition, sha256 } from '@metaledger/catalog';
+import { type Caller, type Precondition, Refusal, sha256 } from '@metaledger/catalog';
 import { JsonText, MetaledgerService, parseJson } from '@metaledger/service';
 import { Injectable } from '@nestjs/common';
 import { BODY_LIMITS, BodyReader } from './body-reader';
@@ -40,6 +40,9 @@ export class Responder {
     const { caller = NOBODY, organizationId, requestId } = exchange;
     const isRead = spec.method === 'GET';
     const query: Partial<ReadQuery & WriteQuery> = parseQuery(spec.query ?? NoQuery, exchange.query, !isRead);
+    // A caller who sends one counts on it, so it is never ignored.
+    if (!isRead && !spec.conditional && request.headers['if-match'] !== undefined)
+      throw new Refusal('INVALID_REQUEST', 'This route cannot honour If-Match. Nothing was changed.');
     let charged = 0;
     try {
       let body: unknown;

@@ -189,6 +189,22 @@ describe("a stored SQLite datasource's file", () => {
   });
 });
 
+it('warns of a schema that is not allowed, of records that are left behind, and of a secret that is dropped', () => {
+  const erp = save(
+    'datasource',
+    externalDatasource('erp', { external: { allowedSchemas: ['sales'], credentialsRef: `sealed:${'1'.repeat(36)}` } }),
+  );
+  given(erp)
+    .when(save('object', on('erp', { external: { remoteSchema: 'hr' } })))
+    .thenAdvises({ rule: 'schema-not-allowed' });
+  given(erp, save('object', on('default')))
+    .when(save('object', on('erp')))
+    .thenAdvises({ rule: 'values-hidden' });
+  given(erp)
+    .when(save('datasource', externalDatasource('erp')))
+    .thenAdvises({ rule: 'secret-detached' });
+});
+
 it('warns of a driver that cannot connect here', () => {
   given()
     .when(save('datasource', datasource('crm', { driver: 'mysql', config: { database: 'x' } })))

@@ -58,7 +58,8 @@ export function gate(before: Catalog, proposal: Proposal, requester: Requester):
     throw refusalFor('INVALID_METADATA', [...malformed, ...errors.filter(({ item }) => !broken.has(nameKey(item)))]);
   }
   const losses = proposal.losses === 'ignore' ? [] : effective.flatMap((change) => lossesOf(before, change));
-  if (losses.length > 0 && proposal.losses === 'refuse') throw refusalFor('DESTRUCTIVE_CHANGE', losses);
+  if (losses.some(isError) && proposal.losses === 'refuse')
+    throw refusalFor('DESTRUCTIVE_CHANGE', losses.filter(isError));
   if (errors.length > 0) throw brokenBy(effective, errors);
   return {
     facts,

@@ -47,7 +47,7 @@ function absence(view: Viewpoint, holder: ItemRef, { type, name }: ItemRef): Omi
   return {
     target: `${type}/${name}`,
     missing: { type, name },
-    message: `The ${holder.type} ${quote(holder.name)} names the ${type} ${quote(name)}, which would not be served.`,
+    message: `The ${holder.type} ${quote(holder.name)} names the ${type} ${quote(name)}, which does not resolve.`,
     hint: targetType?.remedy ?? `Save or publish the ${type} first, or in the same command, or remove the reference.`,
     misspelling: { name, among: () => catalog.names(type, organizationId) },
   };

@@ -5,7 +5,7 @@ import { quote } from '../item-ref';
 import { isObject, type JsonObject, without } from '../json/json';
 import { dropCredentials } from './credentials';
 import { type DatasourceBody, datasourceSchema, driverIdOf, isManaged, SCHEMA_BY_DRIVER } from './datasource-shape';
-import type { MetadataType } from './metadata-type';
+import type { Gap, MetadataType } from './metadata-type';
 
 /** These are routes under `/datasources`. */
 export const RESERVED_DATASOURCE_NAMES: readonly string[] = ['drivers', 'test'];
@@ -42,9 +42,24 @@ export const datasourceType = (root: string): MetadataType<DatasourceBody> => ({
     if (!stored) return datasource.driver === HOST_DRIVER ? [] : driverUnavailable(datasource);
     return [...inlineSecrets(datasource), ...pathOutside(datasource, root), ...driverUnavailable(datasource)];
   },
-  surface: isManaged,
+  surface: (datasource) => [isManaged(datasource), datasource.external?.allowedSchemas ?? []],
+
+  losses(before, after) {
+    if (!after || sealedReferenceOf(before) === undefined || after.external?.credentialsRef !== undefined) return [];
+    const hint = 'To keep it, copy "external.credentialsRef" from the stored definition.';
+    return [
+      {
+        rule: 'secret-detached',
+        severity: 'warning',
+        path: 'external.credentialsRef',
+        message: 'The datasource no longer names its sealed secret.',
+        hint,
+      },
+    ];
+  },
 
   lacks(datasource, need) {
+    if (need.kind === 'schema') return schemaGap(datasource, need.name);
     if (!isManaged(datasource)) return undefined;
     return {
       target: datasource.name,
@@ -63,6 +78,12 @@ export const datasourceType = (root: string): MetadataType<DatasourceBody> => ({
 /** What is served and recorded of a definition in code. */
 export const withoutCredentials = (definition: Definition): Definition =>
   definition.type.name === 'datasource' ? definition.withBody(dropCredentials(definition.body).body) : definition;
+
+function schemaGap({ name, external }: DatasourceBody, schema: string): Gap | undefined {
+  if (!external?.allowedSchemas?.length || external.allowedSchemas.includes(schema)) return undefined;
+  const message = `The datasource ${quote(name)} does not allow the schema ${quote(schema)}, so the object serves no records.`;
+  return { target: schema, message, hint: 'Add it to "external.allowedSchemas" there.' };
+}
 
 const inlineSecrets = (datasource: DatasourceBody): Flaw[] =>
   dropCredentials(datasource).paths.map((path) => ({

@@ -51,7 +51,7 @@ export interface MetadataType<Body = unknown> {
   readonly remedy?: string;
   /** The items that a container yields, by name. Undefined for an ordinary item. */
   entries?(body: Body): Map<string, JsonObject> | undefined;
-  /** What a change would destroy. `after` is undefined for a deletion. */
+  /** What a change would destroy: an error needs force, a warning is advice. `after` is undefined for a deletion. */
   losses?(before: Body, after: Body | undefined): Flaw[];
   /** Keys whose order is part of the meaning. */
   ordering?(body: Body): string[];

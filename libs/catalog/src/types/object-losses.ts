@@ -1,7 +1,8 @@
 import type { Flaw } from '../finding';
 import { own } from '../json/json';
 import type { Field } from './field';
-import type { ObjectBody } from './object-shape';
+import { valueKindOf } from './field-values';
+import { datasourceOf, type ObjectBody } from './object-shape';
 
 const INTERCHANGEABLE = [
   ['text', 'textarea', 'markdown', 'html', 'code'],
@@ -16,9 +17,19 @@ const loss = (code: string, path: string, message: string): Flaw => ({
   hint: 'Send force=true if you mean it. No record is destroyed, and a rollback brings the values back.',
 });
 
+const hidden = (path: string, message: string): Flaw => ({
+  rule: 'values-hidden',
+  severity: 'warning',
+  path,
+  message,
+  hint: 'Nothing is copied or destroyed. A rollback shows them again.',
+});
+
 export function objectLosses(before: ObjectBody, after: ObjectBody | undefined): Flaw[] {
   if (!after) return [loss('object_removed', '', `Object "${before.name}" would be removed.`)];
   const losses: Flaw[] = [];
+  if (datasourceOf(before) !== datasourceOf(after))
+    losses.push(hidden('datasource', `The records stay in the datasource "${datasourceOf(before)}".`));
   for (const [name, was] of Object.entries(before.fields)) {
     const field = own(after.fields, name);
     if (!field) losses.push(loss('field_removed', `fields.${name}`, `Field "${name}" would be removed.`));
@@ -29,6 +40,11 @@ export function objectLosses(before: ObjectBody, after: ObjectBody | undefined):
           `fields.${name}.type`,
           `Field "${name}" would change from ${was.type} to ${field.type}.`,
         ),
+      );
+    }
+    if (field?.type === was.type && valueKindOf(field) !== valueKindOf(was)) {
+      losses.push(
+        hidden(`fields.${name}.multiple`, `Field "${name}" changes between one value and a list, and starts empty.`),
       );
     }
     if (field?.required && !was.required && (field.defaultValue ?? null) === null) {

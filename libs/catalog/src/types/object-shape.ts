@@ -83,3 +83,7 @@ export const objectSchema = itemShape(
 );
 
 export type ObjectBody = z.infer<typeof objectSchema>;
+
+export function datasourceOf({ datasource }: ObjectBody): string {
+  return datasource === undefined || datasource === null || datasource === '' ? 'default' : datasource;
+}

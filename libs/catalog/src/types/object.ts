@@ -7,7 +7,7 @@ import type { Field } from './field';
 import { listReferences } from './list-config';
 import type { MetadataType, Reference } from './metadata-type';
 import { objectLosses } from './object-losses';
-import { type ObjectBody, objectSchema } from './object-shape';
+import { datasourceOf, type ObjectBody, objectSchema } from './object-shape';
 import { each, eachEntry, lookupTopic, toField, toObject } from './references';
 
 export const SYSTEM_FIELDS: readonly string[] = [
@@ -29,10 +29,6 @@ const RESERVED_SCHEMA = /^(metaledger|information_schema|pg_.*)$/i;
 
 export const isReservedSchema = (schema: string): boolean => RESERVED_SCHEMA.test(schema);
 export const isReservedTable = (table: string): boolean => RESERVED_TABLE.test(table);
-
-export function datasourceOf({ datasource }: ObjectBody): string {
-  return datasource === undefined || datasource === null || datasource === '' ? 'default' : datasource;
-}
 
 const lookupTarget = (field: Field): string | undefined =>
   field.reference ?? (field.type === 'user' ? 'sys_user' : undefined);
@@ -95,7 +91,22 @@ function datasourceReferences(object: ObjectBody): Reference[] {
   const binding: Reference = { path: 'datasource', rule: 'datasource-unknown', target, refusesDraft: true };
   if (!object.external) return [binding];
   const need = { kind: 'external tables', name: object.name };
-  return [binding, { ...binding, path: 'external', pathInTarget: 'schemaMode', rule: 'external-on-managed', need }];
+  const references = [
+    binding,
+    { ...binding, path: 'external', pathInTarget: 'schemaMode', rule: 'external-on-managed', need },
+  ];
+  const { remoteSchema } = object.external;
+  if (remoteSchema === undefined) return references;
+  return [
+    ...references,
+    {
+      path: 'external.remoteSchema',
+      rule: 'schema-not-allowed',
+      severity: 'warning',
+      target,
+      need: { kind: 'schema', name: remoteSchema },
+    },
+  ];
 }
 
 function fieldReferences(field: Field, path: string, name: string): Reference[] {

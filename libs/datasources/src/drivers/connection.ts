@@ -11,6 +11,7 @@ export interface RemoteColumn {
   sqlType: string;
   nullable: boolean;
   primaryKey: boolean;
+  generated: boolean;
 }
 
 export interface RemoteTable {
@@ -26,9 +27,11 @@ export interface Dialect {
   /** Creates it if it is absent. It ends with the id, and keeps nulls where a sort puts them: first. */
   createIndex(
     db: Db,
-    index: { schema: string; table: string; name: string; columns: RawBuilder<unknown>[] },
+    index: { schema: string; table: string; name: string; columns: RawBuilder<unknown>[]; mayBeLong: boolean },
   ): Promise<void>;
   boolean(value: boolean): unknown;
+  /** Somebody else's date or time, in a form that compares with an ISO time in UTC. */
+  instant(column: RawBuilder<unknown>): RawBuilder<unknown>;
   /** Where `part` starts in a column's text, from 1, or 0. */
   position(column: RawBuilder<unknown>, part: string): RawBuilder<number>;
   /** Reads a column so that dates and JSON arrive as text, whatever parsers the driver has. */

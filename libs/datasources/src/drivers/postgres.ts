@@ -1,4 +1,4 @@
-import { Kysely, PostgresDialect, sql } from 'kysely';
+import { Kysely, PostgresDialect, type RawBuilder, sql } from 'kysely';
 import { DatabaseError, Pool, type PoolClient, type PoolConfig } from 'pg';
 import { codeOf, DataError, unavailable } from '../errors';
 import type { Connection, Db, Dialect, RemoteColumn, RemoteTable } from './connection';
@@ -21,14 +21,25 @@ const dialect: Dialect = {
     const { rows } = await sql`select from pg_namespace where nspname = ${schema}`.execute(db);
     if (rows.length === 0) await sql`create schema ${sql.id(schema)}`.execute(db);
   },
-  async createIndex(db, { schema, table, name, columns }) {
+  async createIndex(db, { schema, table, name, columns, mayBeLong }) {
     // Even "if not exists" would block the table's writers until the transaction ends.
     const { rows } = await sql`select from pg_indexes where schemaname = ${schema} and indexname = ${name}`.execute(db);
-    const terms = sql.join(columns.map((column) => sql`${column} nulls first`));
-    if (rows.length === 0)
-      await sql`create index ${sql.id(name)} on ${sql.id(schema, table)} (${terms}, id)`.execute(db);
+    if (rows.length > 0) return;
+    const create = (how: RawBuilder<unknown>): Promise<unknown> =>
+      sql`create index ${sql.id(name)} on ${sql.id(schema, table)} ${how}`.execute(db);
+    // A B-tree cannot hold a long value. A hash can, though it serves only equality.
+    const hashed = sql`using hash (${columns[0]})`;
+    await sql`savepoint indexing`.execute(db);
+    try {
+      await create(mayBeLong ? hashed : sql`(${sql.join(columns.map((column) => sql`${column} nulls first`))}, id)`);
+    } catch (error) {
+      if (codeOf(error) !== '54000') throw error;
+      await sql`rollback to indexing`.execute(db);
+      await create(hashed);
+    }
   },
   boolean: Boolean,
+  instant: (column) => column,
   position: (column, part) => sql`strpos(${column}::text, ${part})`,
   read(column, sqlType) {
     if (/^json|\[\]$/.test(sqlType)) return sql`to_json(${column})::text`;
@@ -41,7 +52,7 @@ const dialect: Dialect = {
   async tables(db, schemas, only) {
     const { rows } = await sql<RemoteColumn & { schema: string; table: string }>`
       select n.nspname as schema, c.relname as "table", a.attname as name, format_type(a.atttypid, a.atttypmod) as "sqlType",
-        not a.attnotnull as nullable,
+        not a.attnotnull as nullable, a.attgenerated <> '' or a.attidentity = 'a' as generated,
         exists (select from pg_index i where i.indrelid = c.oid and i.indisprimary and a.attnum = any(i.indkey)) as "primaryKey"
       from pg_class c join pg_namespace n on n.oid = c.relnamespace join pg_attribute a on a.attrelid = c.oid
       where c.relkind in ('r', 'p', 'v', 'm', 'f') and a.attnum > 0 and not a.attisdropped
@@ -121,17 +132,15 @@ function over(client: PoolClient): Db {
 function translate(error: unknown): DataError {
   if (error instanceof DataError) return error;
   const code = codeOf(error instanceof AggregateError ? error.errors[0] : error);
-  const { message, column } = error as DatabaseError;
+  const { message, detail = '' } = error as DatabaseError;
+  if (message.includes('client password must be'))
+    return unavailable('PostgreSQL asks for a password, and the datasource has no secret.');
   if (!(error instanceof DatabaseError) && !/^[0-9][0-9A-Z]{4}$/.test(code)) {
     // A socket's message may name a path on this server. Its code does not.
     return unavailable(`PostgreSQL cannot be reached: ${code || message}.`);
   }
-  if (code === '23505') return new DataError('UNIQUE_VIOLATION', `${message}.`);
+  // The detail's second half shows the values, which are left out.
+  if (code === '23505') return new DataError('UNIQUE_VIOLATION', `${message}. ${detail.split('=', 1)[0] ?? ''}`);
   if (!/^(22|23|54)/.test(code)) return unavailable(`PostgreSQL failed: ${code.startsWith('58') ? code : message}.`);
-  const refusal = `The database refused the values: ${message}.`;
-  return new DataError(
-    'VALIDATION_FAILED',
-    refusal,
-    column ? [{ field: column, code: 'refused', message: refusal }] : [],
-  );
+  return new DataError('VALIDATION_FAILED', `The database refused it: ${message}.`, []);
 }

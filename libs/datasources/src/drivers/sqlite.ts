@@ -21,6 +21,7 @@ const dialect: Dialect = {
     await sql`create index if not exists ${sql.id(name)} on ${sql.id(table)} (${sql.join(columns)}, id)`.execute(db);
   },
   boolean: Number,
+  instant: (column) => sql`strftime('%Y-%m-%dT%H:%M:%fZ', ${column})`,
   position: (column, part) => sql`instr(${column}, ${part})`,
   // An integer past 2^53 would lose digits as a number, and it may be an id.
   read: (column, sqlType) =>
@@ -29,8 +30,15 @@ const dialect: Dialect = {
       : column,
 
   async tables(db, _schemas, only) {
-    const { rows } = await sql<{ table: string; name: string; type: string; notnull: number; pk: number }>`
-      select t.name as "table", c.name, c.type, c."notnull", c.pk from sqlite_schema t, pragma_table_xinfo(t.name) c
+    const { rows } = await sql<{
+      table: string;
+      name: string;
+      type: string;
+      notnull: number;
+      pk: number;
+      hidden: number;
+    }>`
+      select t.name as "table", c.name, c.type, c."notnull", c.pk, c.hidden from sqlite_schema t, pragma_table_xinfo(t.name) c
       where t.type in ('table', 'view') and c.hidden <> 1 and ${only === undefined ? sql`true` : sql`t.name = ${only} collate nocase`}
       order by t.name, c.cid`.execute(db);
     const tables = new Map<string, RemoteTable>();
@@ -41,6 +49,7 @@ const dialect: Dialect = {
         sqlType: column.type.toLowerCase(),
         nullable: !column.notnull && !column.pk,
         primaryKey: column.pk > 0,
+        generated: column.hidden > 1,
       });
       tables.set(name, table);
     }

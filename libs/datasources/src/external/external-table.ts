@@ -22,7 +22,9 @@ export async function bindExternalTable(
       name,
       field: held,
       storage: storageOf(held) ?? 'text',
+      physical: column.name,
       id: sql.id(column.name),
+      generated: column.generated,
       sqlType: column.sqlType,
     });
   };

@@ -11,14 +11,15 @@ export const MASK = '••••••••';
 const derive = promisify<string, Buffer, number, Buffer>(scrypt);
 
 /** A time with no zone is taken as UTC. */
-function instantOf(text: string): Date {
+export function instantOf(text: string): Date {
   const iso = text.replace(' ', 'T');
   return new Date(iso.includes('T') && !/(Z|[+-]\d\d:?\d\d)$/.test(iso) ? `${iso}Z` : iso);
 }
 
 /** A checked value, as its column takes it. */
-export function encode({ dialect, managed }: Table, { storage, field }: Column, value: unknown): unknown {
-  if (value === null) return null;
+export function encode({ dialect, managed }: Table, { storage, field, sqlType }: Column, value: unknown): unknown {
+  if (value === null || (sqlType.endsWith('[]') && Array.isArray(value))) return value;
+  if (/^(bytea|blob)$/.test(sqlType) && typeof value === 'string') return Buffer.from(value, 'base64');
   if (storage === 'json') return JSON.stringify(value);
   if (storage === 'boolean') return dialect.boolean(value === true);
   if (storage === 'number') return value;

@@ -1,15 +1,13 @@
 import { didYouMean, isObject, own, quote, valueKindOf, valueProblem } from '@metaledger/catalog';
 import { type RawBuilder, sql } from 'kysely';
 import { DataError, type DataErrorCode } from '../errors';
-import { encode } from './codec';
+import { allOf, anyOf, comparison, type Condition, membership, type Operator } from './comparison';
 import { type Column, isConcealed, type Table } from './table';
 import { isStorable } from './validation';
 
-export type Condition = RawBuilder<boolean>;
-
 const MOST_TERMS = 500;
 const MOST_VALUES = 10_000;
-const COMPARISONS: Record<string, string> = { $eq: '=', $gt: '>', $gte: '>=', $lt: '<', $lte: '<=' };
+const COMPARISONS: Record<string, Operator> = { $eq: '=', $gt: '>', $gte: '>=', $lt: '<', $lte: '<=' };
 // prettier-ignore
 const ARRAY_OPERATORS: Record<string, string> = {
   '=': '$eq', '==': '$eq', '!=': '$ne', '<>': '$ne', '>': '$gt', '>=': '$gte', '<': '$lt', '<=': '$lte',
@@ -28,11 +26,6 @@ export function columnFor({ object, columns }: Table, name: string, code: DataEr
   throw new DataError(code, message, [{ field: name, code: 'unknown_field', message }]);
 }
 
-export const allOf = (terms: readonly Condition[]): Condition =>
-  terms.length > 0 ? sql`(${sql.join(terms, sql` and `)})` : sql`(1 = 1)`;
-export const anyOf = (terms: readonly Condition[]): Condition =>
-  terms.length > 0 ? sql`(${sql.join(terms, sql` or `)})` : sql`(1 = 0)`;
-
 /** True for a null too, unlike SQL's own negation. */
 const not = (term: Condition): Condition => sql`(${term} is not true)`;
 
@@ -44,7 +37,7 @@ export class FilterCompiler {
   constructor(private readonly table: Table) {}
 
   compile(filter: unknown): Condition {
-    if (++this.terms > MOST_TERMS) throw invalid(`A filter has ${MOST_TERMS} terms at most.`);
+    this.count(1);
     if (Array.isArray(filter)) return this.fromArray(filter);
     if (!isObject(filter))
       throw invalid('A filter is an object such as {"qty": {"$gte": 2}}, or a list such as ["qty", ">", 2].');
@@ -54,6 +47,11 @@ export class FilterCompiler {
   /** A value from a URL is text, whatever its field holds. */
   equalsText(name: string, text: string): Condition {
     const column = columnFor(this.table, name, 'INVALID_FIELD');
+    // This is what a client sends when it flattens an operator into a URL.
+    if (text === '[object Object]')
+      throw invalid(
+        `The filter on ${quote(name)} lost its operator on the way. Send it as JSON in "filter", as a list, or to /query.`,
+      );
     const isNumeric = column.storage === 'number' && text.trim() !== '' && Number.isFinite(Number(text));
     const isBoolean = column.storage === 'boolean' && (text === 'true' || text === 'false');
     return this.compare(column, '$eq', isNumeric ? Number(text) : isBoolean ? text === 'true' : text);
@@ -97,13 +95,16 @@ export class FilterCompiler {
     if (operator === '$contains' || operator === '$startsWith') return this.search(column, operator, operand);
     if (operator === '$in') {
       if (!Array.isArray(operand)) throw invalid(`$in and $nin on ${quote(column.name)} take a list.`);
-      const values = operand.filter((value) => value !== null).map((value) => this.parameter(column, value));
-      const listed: Condition[] = values.length > 0 ? [sql`${column.id} in (${sql.join(values)})`] : [];
-      return anyOf([...listed, ...(operand.includes(null) ? [this.compare(column, '$eq', null)] : [])]);
+      const values = operand.filter((value) => value !== null).map((value) => this.checked(column, value));
+      if (column.storage === 'moment') this.count(values.length);
+      return anyOf([
+        membership(this.table, column, values),
+        ...(operand.includes(null) ? [this.compare(column, '$eq', null)] : []),
+      ]);
     }
-    const comparison = own(COMPARISONS, operator);
-    if (comparison === undefined) throw invalid(`${quote(operator)} is not a filter operator.`);
-    return sql`${column.id} ${sql.raw(comparison)} ${this.parameter(column, operand)}`;
+    const sign = own(COMPARISONS, operator);
+    if (sign === undefined) throw invalid(`${quote(operator)} is not a filter operator.`);
+    return comparison(this.table, column, sign, this.checked(column, operand));
   }
 
   /** A search by position, so that `%` and `_` are text. In a list of strings, `$contains` finds a whole member. */
@@ -117,7 +118,11 @@ export class FilterCompiler {
     return operator === '$contains' ? sql`${at(part)} > 0` : sql`${at(part)} = 1`;
   }
 
-  private parameter(column: Column, value: unknown): unknown {
+  private count(terms: number): void {
+    if ((this.terms += terms) > MOST_TERMS) throw invalid(`A filter has ${MOST_TERMS} terms at most.`);
+  }
+
+  private checked(column: Column, value: unknown): unknown {
     if (++this.values > MOST_VALUES) throw invalid(`A filter has ${MOST_VALUES} values at most.`);
     const { name, storage } = column;
     if (storage === 'json')
@@ -130,6 +135,6 @@ export class FilterCompiler {
       : valueProblem({ type }, value);
     if (problem || (typeof value === 'string' && !isStorable(value)))
       throw invalid(`A value compared with ${quote(name)} ${problem?.message ?? 'holds a NUL'}.`);
-    return encode(this.table, column, value);
+    return value;
   }
 }

@@ -2,7 +2,8 @@ import { type Definition, type ObjectBody, quote, topics } from '@metaledger/cat
 import { sql } from 'kysely';
 import type { Row } from '../drivers/connection';
 import { DataError, type FieldProblem } from '../errors';
-import { anyOf, columnFor, FilterCompiler } from './filter';
+import { anyOf } from './comparison';
+import { columnFor, FilterCompiler } from './filter';
 import { hasId, selectRows } from './queries';
 import { type Column, isLookup } from './table';
 import type { Tables } from './tables';
@@ -115,13 +116,21 @@ function lookupsInto(tables: Tables, object: string): { holder: Definition; name
     );
 }
 
-function recordsNaming(tables: Tables, holder: Definition, field: string, id: string): Promise<Row[]> {
-  return tables.use(holder, (connection, table) => {
-    const where = new FilterCompiler(table).compile({
-      [field]: table.columns.get(field)?.storage === 'json' ? { $contains: id } : id,
+async function recordsNaming(tables: Tables, holder: Definition, field: string, id: string): Promise<Row[]> {
+  try {
+    return await tables.use(holder, (connection, table) => {
+      const where = new FilterCompiler(table).compile({
+        [field]: table.columns.get(field)?.storage === 'json' ? { $contains: id } : id,
+      });
+      return connection.run((db) =>
+        selectRows(db, table, [columnFor(table, 'id', 'INVALID_FIELD')], where, sql`limit ${MOST_AFFECTED + 1}`),
+      );
     });
-    return connection.run((db) =>
-      selectRows(db, table, [columnFor(table, 'id', 'INVALID_FIELD')], where, sql`limit ${MOST_AFFECTED + 1}`),
+  } catch (error) {
+    if (!(error instanceof DataError)) throw error;
+    throw new DataError(
+      error.code,
+      `The lookup ${String(holder.body.name)}.${field} may name this record, and cannot be checked. ${error.message}`,
     );
-  });
+  }
 }

@@ -9,6 +9,7 @@ import { type Column, isLookup, storageOf, type Table, tableId, uniqueKeysOf, wi
 const COLUMNS = '_metaledger_columns';
 export const COUNTERS = '_metaledger_counters';
 const LONGEST_NAME = 63;
+const LONG_TEXT = ['textarea', 'markdown', 'html', 'richtext', 'code', 'signature'];
 const POSTGRES_OWN_COLUMNS = ['tableoid', 'xmin', 'cmin', 'xmax', 'cmax', 'ctid'];
 
 const digest = (text: string): string => hash('sha256', text).slice(0, 16);
@@ -38,6 +39,11 @@ export function prepareManagedTable(connection: Connection, object: ObjectBody, 
       await dialect.tables(db, [schema], COLUMNS),
     ];
     const existing = new Map(found?.columns.map((column) => [column.name, column.sqlType]));
+    if (found && !/text|char/.test(existing.get('id') ?? '')) {
+      throw unavailable(
+        `It has a table "${name}" already, whose "id" is not text. Rename the object, or bind that table as an external one.`,
+      );
+    }
     const claims = registry
       ? (
           await sql<Claim>`select field, storage, name from ${tableId(schema, COLUMNS)} where object = ${object.name}`.execute(
@@ -64,6 +70,7 @@ export function prepareManagedTable(connection: Connection, object: ObjectBody, 
         name: fieldName,
         field,
         storage,
+        physical: column,
         id: sql.id(column),
         sqlType: existing.get(column) ?? dialect.columnTypes[storage],
       });
@@ -100,6 +107,12 @@ async function createIndexes(db: Db, { object, dialect, schema, columns }: Table
       .filter(({ storage }) => storage !== 'json');
     if (indexed.length === 0) continue;
     const index = `_metaledger_index_${digest(JSON.stringify([tableName, indexed.map(({ name, storage }) => [name, storage])]))}`;
-    await dialect.createIndex(db, { schema, table: tableName, name: index, columns: indexed.map(({ id }) => id) });
+    await dialect.createIndex(db, {
+      schema,
+      table: tableName,
+      name: index,
+      columns: indexed.map(({ id }) => id),
+      mayBeLong: indexed.some(({ field }) => LONG_TEXT.includes(field.type)),
+    });
   }
 }

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { quote } from '@metaledger/catalog';
 import { sql } from 'kysely';
 import type { Db, Row } from '../drivers/connection';
-import { fieldError } from '../errors';
+import { DataError, fieldError } from '../errors';
 import { decodeRow, encode } from './codec';
-import { allOf, type Condition } from './filter';
+import { allOf, comparison } from './comparison';
 import { COUNTERS } from './managed-table';
 import { hasId, selection } from './queries';
 import { type Column, isConcealed, type Table, tableId, uniqueKeysOf } from './table';
@@ -28,14 +28,21 @@ function stamped(table: Table, values: Values, stamps: Row): Values {
   const all = new Map(values);
   for (const [name, value] of Object.entries(stamps)) {
     const column = table.columns.get(name);
-    if (column && !all.has(column)) all.set(column, value);
+    if (column && ![...all.keys()].some(({ physical }) => physical === column.physical)) all.set(column, value);
   }
   return all;
 }
 
+/** Somebody else's table need not have a unique id. The caller's transaction undoes the write. */
+function assertOneAtMost({ object }: Table, rows: readonly unknown[]): void {
+  if (rows.length > 1)
+    throw new DataError('UNIQUE_VIOLATION', `Several rows of ${quote(object.name)} have that id, so none was changed.`);
+}
+
 export async function insertRecord(db: Db, table: Table, given: Values, { name, now }: Author): Promise<Row> {
-  // Somebody else's numeric key is left to their database.
-  const id = table.columns.get('id')?.storage === 'text' ? { id: newId() } : {};
+  // Somebody else's key is theirs to choose, unless it is a plain text id.
+  const key = table.columns.get('id');
+  const id = key?.storage === 'text' && key.physical.toLowerCase() === 'id' ? { id: newId() } : {};
   const values = stamped(
     table,
     given,
@@ -46,7 +53,7 @@ export async function insertRecord(db: Db, table: Table, given: Values, { name, 
       values.set(column, await nextNumber(db, table, column, now));
   }
   const columns = [...table.columns.values()];
-  const distinct = [...new Map([...values].map((entry) => [entry[0].id.compile(db).sql, entry])).values()];
+  const distinct = [...new Map([...values].map((entry) => [entry[0].physical, entry])).values()];
   const row =
     distinct.length === 0
       ? sql`default values`
@@ -71,14 +78,15 @@ export async function updateRecord(
     assignments.length > 0
       ? sql<Row>`update ${table.id} set ${sql.join(assignments)} where ${hasId(table, id)} returning ${selection(table, columns)}`
       : sql<Row>`select ${selection(table, columns)} from ${table.id} where ${hasId(table, id)}`;
-  const [row] = (await statement.execute(db)).rows;
-  const record = row && decodeRow(columns, row);
+  const { rows } = await statement.execute(db);
+  assertOneAtMost(table, rows);
+  const record = rows[0] && decodeRow(columns, rows[0]);
   if (record) await assertUnique(db, table, values, record);
   return record;
 }
 
 export async function deleteRecord(db: Db, table: Table, id: string): Promise<void> {
-  await sql`delete from ${table.id} where ${hasId(table, id)}`.execute(db);
+  assertOneAtMost(table, (await sql`delete from ${table.id} where ${hasId(table, id)} returning 1`.execute(db)).rows);
 }
 
 /** Runs after the write, in its transaction. As in SQL, a key with a null in it clashes with nothing. */
@@ -90,10 +98,7 @@ async function assertUnique(db: Db, table: Table, written: Values, record: Row):
       columns.some((column) => isConcealed(column) || record[column.name] === null)
     )
       continue;
-    const same = columns.map(
-      (column): Condition =>
-        sql`${column.storage === 'json' ? sql`cast(${column.id} as text)` : column.id} = ${encode(table, column, record[column.name])}`,
-    );
+    const same = columns.map((column) => comparison(table, column, '=', record[column.name]));
     const { rows } = await sql`select 1 as found from ${table.id} where ${allOf(same)} limit 2`.execute(db);
     const message = `Another record has the same ${key.map(quote).join(' and ')}.`;
     if (rows.length > 1)

@@ -3,7 +3,8 @@ import { type RawBuilder, sql } from 'kysely';
 import type { Db, Row } from '../drivers/connection';
 import { DataError } from '../errors';
 import { aliasAt, decodeRow } from './codec';
-import { allOf, columnFor, type Condition, FilterCompiler } from './filter';
+import { allOf, type Condition } from './comparison';
+import { columnFor, FilterCompiler } from './filter';
 import { type Column, isConcealed, type Table } from './table';
 
 export interface RecordQuery {
@@ -94,11 +95,11 @@ export function hasId(table: Table, id: string): Condition {
       'RECORD_NOT_FOUND',
       `The table of ${quote(table.object.name)} has no single key, so its records have no ids.`,
     );
-  const pattern =
-    column.storage === 'number'
-      ? /^-?\d{1,19}(\.\d+)?$/
-      : column.sqlType === 'uuid'
-        ? /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
-        : /^[^\0]*$/;
-  return pattern.test(id) ? sql`${column.id} = ${id}` : sql`1 = 0`;
+  return fitsKey(column, id) ? sql`${column.id} = ${id}` : sql`1 = 0`;
+}
+
+function fitsKey({ storage, sqlType }: Column, id: string): boolean {
+  if (sqlType === 'uuid') return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(id);
+  if (storage !== 'number') return !id.includes('\0');
+  return (/int/.test(sqlType) ? /^-?\d{1,19}$/ : /^-?\d{1,30}(\.\d+)?$/).test(id);
 }

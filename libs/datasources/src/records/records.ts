@@ -1,8 +1,18 @@
-import { type Catalog, datasourceOf, type Definition, type ObjectBody, quote } from '@metaledger/catalog';
+import {
+  type Catalog,
+  datasourceOf,
+  type Definition,
+  isObject,
+  type ObjectBody,
+  own,
+  quote,
+  sameJson,
+} from '@metaledger/catalog';
 import type { Connections } from '../connections';
 import type { Db, Row } from '../drivers/connection';
 import { DataError, fieldError } from '../errors';
 import type { Sealer } from '../secrets/sealer';
+import { namingFields } from './blame';
 import { conceal } from './codec';
 import { danglingLookups, deletionPlan, type Step } from './lookups';
 import { deleteRecord, insertRecord, lockFor, updateRecord } from './mutations';
@@ -15,6 +25,16 @@ const notFound = (object: string, id: string): DataError =>
   new DataError('RECORD_NOT_FOUND', `${quote(object)} has no record ${quote(id)}.`);
 
 const authorNamed = (name: string): Author => ({ name, now: new Date().toISOString() });
+
+const changedKeys = (current: Row, sent: Row): Row =>
+  Object.fromEntries(Object.entries(sent).filter(([key, value]) => !sameJson(value, own(current, key))));
+
+/** When a database refuses a value, what that means depends on what was asked of it. */
+const refusedAs =
+  (reword: (message: string) => DataError) =>
+  (error: unknown): never => {
+    throw error instanceof DataError && error.code === 'VALIDATION_FAILED' ? reword(error.message) : error;
+  };
 
 /** The records of served objects, on whichever datasource each one names. */
 export class Records {
@@ -29,15 +49,18 @@ export class Records {
   }
 
   async find(object: string, query: RecordQuery): Promise<RecordPage> {
-    return this.tables.use(this.tables.served(object), (connection, table) =>
+    const finding = this.tables.use(this.tables.served(object), (connection, table) =>
       connection.run((db) => findPage(db, table, query)),
     );
+    return finding.catch(refusedAs((message) => new DataError('INVALID_FILTER', message)));
   }
 
   async get(object: string, id: string): Promise<Row> {
-    const [record] = await this.tables.use(this.tables.served(object), (connection, table) =>
-      connection.run((db) => selectRows(db, table, [...table.columns.values()], hasId(table, id))),
-    );
+    const [record] = await this.tables
+      .use(this.tables.served(object), (connection, table) =>
+        connection.run((db) => selectRows(db, table, [...table.columns.values()], hasId(table, id))),
+      )
+      .catch(refusedAs(() => notFound(object, id)));
     if (!record) throw notFound(object, id);
     return record;
   }
@@ -56,7 +79,12 @@ export class Records {
 
   async update(object: string, id: string, input: unknown, actor: string): Promise<Row> {
     const author = authorNamed(actor);
-    const record = await this.write(object, [input], false, author, (db, table, [values]) =>
+    const definition = this.tables.served(object);
+    this.tables.assertWritable(definition);
+    // A read may round what somebody else's column holds, so a value that is only sent back is left alone.
+    const changes =
+      this.tables.isManaged(definition) || !isObject(input) ? input : changedKeys(await this.get(object, id), input);
+    const record = await this.write(object, [changes], false, author, (db, table, [values]) =>
       updateRecord(db, table, id, values ?? new Map<Column, unknown>(), author),
     );
     if (!record) throw notFound(object, id);
@@ -74,7 +102,7 @@ export class Records {
       await this.runSteps(
         steps.filter((step) => homeOf(step) === home),
         authorNamed(actor),
-      );
+      ).catch(refusedAs((message) => new DataError('DELETE_RESTRICTED', message)));
     }
   }
 
@@ -120,9 +148,11 @@ export class Records {
           values.set(column, await conceal(this.sealer, table, column, value));
       }
     }
-    return this.tables.use(definition, (connection) =>
-      connection.transaction(lockFor(table), (db) => work(db, table, batch)),
-    );
+    return this.tables
+      .use(definition, (connection) => connection.transaction(lockFor(table), (db) => work(db, table, batch)))
+      .catch((error: unknown) => {
+        throw namingFields(error, batch);
+      });
   }
 }
 

@@ -7,9 +7,12 @@ export interface Column {
   name: string;
   field: Field;
   storage: Storage;
-  /** The column as a quoted identifier. */
+  /** The column's name, and that as a quoted identifier. */
+  physical: string;
   id: RawBuilder<unknown>;
   sqlType: string;
+  /** Whether somebody else's database computes it. */
+  generated?: boolean;
 }
 
 /** Where an object's records are, and which column holds each field. */

@@ -10,7 +10,7 @@ import {
   valueProblem,
 } from '@metaledger/catalog';
 import { DataError, fieldError, type FieldProblem } from '../errors';
-import { MASK } from './codec';
+import { instantOf, MASK } from './codec';
 import { type Column, isConcealed, STAMPS, type Table } from './table';
 
 export type Values = Map<Column, unknown>;
@@ -35,8 +35,8 @@ export function valuesFor(
   const problems: FieldProblem[] = [];
   for (const column of table.columns.values()) {
     const { name, field } = column;
-    const isOurs =
-      name === 'id' ? !creating : table.managed && (Object.hasOwn(STAMPS, name) || field.type === 'autonumber');
+    const isStamp = table.managed && (Object.hasOwn(STAMPS, name) || field.type === 'autonumber');
+    const isOurs = column.generated === true || (name === 'id' ? !creating : isStamp);
     const given = own(input, name);
     const sent = isConcealed(column) && given === MASK ? undefined : given;
     const value = sent === undefined && creating ? defaultOf(field, author) : sent;
@@ -88,6 +88,8 @@ function problemWith({ name, field, storage }: Column, value: unknown): { code: 
     if (value > (field.max ?? Infinity)) return { code: 'max_value', message: `must be at most ${field.max ?? ''}` };
   }
   if (typeof value !== 'string' || storage === 'json') return undefined;
+  if (storage === 'moment' && !/^(?!0000)\d{4}-/.test(instantOf(value).toISOString()))
+    return { code: 'invalid_type', message: 'must lie in the years 1 to 9999' };
   if (!isStorable(value))
     return { code: 'invalid_text', message: 'holds a NUL or half of a surrogate pair, which a database cannot store' };
   const maxLength = name === 'id' ? LONGEST_ID : field.maxLength;

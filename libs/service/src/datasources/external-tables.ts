@@ -20,6 +20,11 @@ export interface TableRequest {
   table: string;
   /** The object's name. By default, the table's in snake case. */
   name?: string;
+  remoteSchema?: string;
+  /** Sets the object's half of the opt-in to writes. */
+  writable?: boolean;
+  includeColumns?: readonly string[];
+  excludeColumns?: readonly string[];
 }
 
 /** Looks at the tables of a datasource that somebody else manages. */
@@ -44,12 +49,18 @@ export class ExternalTables {
       catalog: {
         datasource,
         snapshotAt: new Date().toISOString(),
-        tables: tables.map(({ name, schema, columns }) => ({ remoteName: name, remoteSchema: schema, columns })),
+        tables: tables.map(({ name, schema, columns }) => ({
+          remoteName: name,
+          remoteSchema: schema,
+          columns: columns.map(({ generated, ...column }) => column),
+        })),
       },
     };
   }
 
-  async draft(caller: Caller, { datasource, table: wanted, name }: TableRequest): Promise<TableDraft> {
+  async draft(caller: Caller, request: TableRequest): Promise<TableDraft> {
+    const { datasource, name, remoteSchema, writable, includeColumns, excludeColumns = [] } = request;
+    const wanted = remoteSchema === undefined ? request.table : `${remoteSchema}.${request.table}`;
     const { tables, defaultSchema } = await this.inspect(caller, datasource);
     const named = tables.filter(
       (table) => table.name === wanted || `${table.schema ?? defaultSchema}.${table.name}` === wanted,
@@ -57,7 +68,17 @@ export class ExternalTables {
     const table = named.find(({ schema }) => schema === defaultSchema) ?? named[0];
     if (!table)
       throw new Refusal('RESOURCE_NOT_FOUND', `The datasource ${quote(datasource)} has no table ${quote(wanted)}.`);
-    const definition = draftObject(datasource, table, defaultSchema, name);
+    if (named.length > 1 && table.schema !== defaultSchema) {
+      throw new Refusal(
+        'INVALID_REQUEST',
+        `Several schemas have a table ${quote(wanted)}. Put the schema and a dot in front of it.`,
+      );
+    }
+    const columns = table.columns.filter(
+      (column) => (includeColumns?.includes(column.name) ?? true) && !excludeColumns.includes(column.name),
+    );
+    const definition = draftObject(datasource, { ...table, columns }, defaultSchema, name);
+    if (writable) definition.external = { ...definition.external, writable };
     return { draft: { name: definition.name, datasource, definition } };
   }
 

@@ -45,9 +45,10 @@ export class LogReads {
 
   async page(caller: Caller, request: LogRequest = {}): Promise<LogPage> {
     const { filter, view } = this.filterFor(caller, request);
-    const [since, until] = [request.since, request.until].map((time) =>
-      time === undefined ? undefined : timeOf(time),
-    );
+    const since = request.since === undefined ? undefined : timeOf(request.since);
+    // A bare date stands for the whole of its day.
+    const until =
+      request.until === undefined ? undefined : timeOf(request.until.replace(/^\d{4}-\d\d-\d\d$/, '$&T23:59:59.999Z'));
     const head = await this.head(caller);
     const { index, archive } = this.ledger;
     if ((request.after ?? 0) > head.seq) throw pastTheHead(request.after ?? 0, head.seq);

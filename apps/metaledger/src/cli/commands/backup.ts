@@ -1,9 +1,10 @@
 import { createWriteStream, existsSync } from 'node:fs';
-import { open, rename, rm } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { backupLines, type Heads, isBackup, restore as restoreLog } from '@metaledger/event-log';
-import { Failure } from '../failure';
-import { assertFile, counting, linesOfFile, type StoreOptions, withStore } from '../store';
+import { Failure, wrongCall } from '../failure';
+import { assertFile, counting, linesOfFile, startOf, type StoreOptions, withStore } from '../store';
 import { counted, print, printJson, safe } from '../terminal';
 
 const LACKS = 'A backup lacks the sealing key, and the records in datasources. Keep those separately.';
@@ -16,8 +17,9 @@ function report(summary: string, heads: Heads, { json }: StoreOptions): void {
 
 /** It is written under another name first, so that a failure leaves an older backup whole. */
 export async function backup(file: string, options: StoreOptions): Promise<void> {
-  if (existsSync(file) && !(await isReplaceable(file)))
-    throw new Failure(`${file} exists and is not a backup. It was left as it is.`);
+  if (!existsSync(dirname(file))) throw wrongCall(`There is no folder ${dirname(file)}.`);
+  const start = existsSync(file) ? await startOf(file) : '';
+  if (start !== '' && !isBackup(start)) throw new Failure(`${file} exists and is not a backup. It was left as it is.`);
   const heads: Heads = {};
   const partial = `${file}.${process.pid}.partial`;
   try {
@@ -42,14 +44,4 @@ export async function restore(file: string, options: StoreOptions): Promise<void
 
 async function* withEndings(lines: AsyncIterable<string>): AsyncGenerator<string> {
   for await (const line of lines) yield `${line}\n`;
-}
-
-async function isReplaceable(file: string): Promise<boolean> {
-  const handle = await open(file);
-  try {
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(64));
-    return bytesRead === 0 || isBackup(buffer.toString());
-  } finally {
-    await handle.close();
-  }
 }

@@ -1,4 +1,6 @@
+import { statSync } from 'node:fs';
 import { filesOfBundle, readingsOf, strayFiles, writeFiles } from '@metaledger/definitions';
+import { wrongCall } from '../failure';
 import { ServerClient, type ServerOptions } from '../server-client';
 import { clearProgress, complain, counted, print, printJson, progress, safe } from '../terminal';
 
@@ -6,6 +8,7 @@ export async function exportFiles(
   folder: string,
   options: ServerOptions & { at?: string; exclude?: string; clean?: boolean },
 ): Promise<void> {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw wrongCall(`${folder} is a file. Name a folder.`);
   const server = new ServerClient(options);
   const types = await server.types();
   progress(() => 'Fetching the catalog', true);

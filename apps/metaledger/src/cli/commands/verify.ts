@@ -1,8 +1,8 @@
 import { exportCatalog, TypeRegistry } from '@metaledger/catalog';
 import {
-  assertNotHalfRestored,
   ChainBroken,
   type Head,
+  isBackup,
   type LogRecord,
   recordsOf,
   recordsOfLines,
@@ -11,7 +11,7 @@ import {
 } from '@metaledger/event-log';
 import { parseMoment, replayOffline } from '@metaledger/ledger';
 import { EXIT, Failure, wrongCall } from '../failure';
-import { assertFile, counting, linesOfFile, type StoreOptions, withStore } from '../store';
+import { assertFile, counting, linesOfFile, startOf, type StoreOptions, withStore } from '../store';
 import { color, counted, print, printJson, safe } from '../terminal';
 
 interface Options extends StoreOptions {
@@ -21,6 +21,8 @@ interface Options extends StoreOptions {
 async function* recordsOfFile(file: string): AsyncGenerator<LogRecord> {
   assertFile(file);
   let isEmpty = true;
+  if (isBackup(await startOf(file)))
+    throw new Failure(`${file} is a backup, not an export. \`restore\` verifies a backup before it writes anything.`);
   for await (const record of recordsOfLines(linesOfFile(file))) {
     isEmpty = false;
     yield record;
@@ -39,7 +41,6 @@ export async function verify(options: Options & { head?: string }): Promise<void
   let stream = 'catalog';
   const verifyStore = (): Promise<Head> =>
     withStore(options, true, async (log) => {
-      await assertNotHalfRestored(log);
       const head = await verifyChain(counting(recordsOf(log, 'catalog'), 'Verified'), witness);
       for (const other of STREAMS.filter((name) => name !== 'catalog'))
         await verifyChain(recordsOf(log, (stream = other)));

@@ -1,0 +1,88 @@
+import { autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { bracketMatching, indentOnInput } from '@codemirror/language';
+import { lintGutter, lintKeymap, setDiagnostics } from '@codemirror/lint';
+import { EditorState, type Extension } from '@codemirror/state';
+import { EditorView, keymap } from '@codemirror/view';
+import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from 'react';
+import type { Finding, JsonSchema } from '../api/replies';
+import { jsonView } from './appearance';
+import { completeFrom } from './completion';
+import { diagnosticsFor, spanOf } from './locate';
+
+export interface EditorHandle {
+  /** Selects what a finding's path names. */
+  reveal: (path: string) => void;
+}
+
+export interface CodeEditorProps {
+  label: string;
+  /** The text to start from. A new value replaces what was typed. */
+  text: string;
+  /** Absent while the findings of newer text are awaited. The marks then stay, and move with the edits. */
+  findings?: readonly Finding[];
+  schema?: JsonSchema;
+  /** Without it the text is read-only. */
+  onChange?: (text: string) => void;
+  handle?: Ref<EditorHandle>;
+}
+
+/** Tab is left unbound, so that a keyboard can leave the editor. */
+const editing = (schema: () => JsonSchema, onChange: (text: string) => void): Extension => [
+  history(),
+  indentOnInput(),
+  closeBrackets(),
+  bracketMatching(),
+  autocompletion({ override: [(context) => completeFrom(schema())(context)], icons: false }),
+  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+  EditorView.updateListener.of(({ docChanged, state }) => {
+    if (docChanged) onChange(state.doc.toString());
+  }),
+];
+
+export function CodeEditor({ label, text, findings, schema, onChange, handle }: CodeEditorProps): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const latest = useRef({ onChange, schema });
+  const editable = onChange !== undefined;
+  useEffect(() => {
+    latest.current = { onChange, schema };
+  });
+
+  useEffect(() => {
+    const behaviour = editable
+      ? editing(
+          () => latest.current.schema ?? {},
+          (changed) => latest.current.onChange?.(changed),
+        )
+      : EditorState.readOnly.of(true);
+    const editor = new EditorView({
+      parent: host.current ?? undefined,
+      doc: text,
+      extensions: [jsonView(label), lintGutter(), behaviour],
+    });
+    view.current = editor;
+    return () => editor.destroy();
+  }, [label, text, editable]);
+
+  useEffect(() => {
+    const editor = view.current;
+    if (editor && findings)
+      editor.dispatch(setDiagnostics(editor.state, diagnosticsFor(editor.state.doc.toString(), findings)));
+  }, [text, findings]);
+
+  useImperativeHandle(handle, () => ({
+    reveal: (path) => {
+      const editor = view.current;
+      if (!editor) return;
+      const { from, to } = spanOf(editor.state.doc.toString(), path);
+      editor.dispatch({
+        selection: { anchor: from, head: to },
+        effects: EditorView.scrollIntoView(from, { y: 'center' }),
+      });
+      editor.focus();
+    },
+  }));
+
+  return <div ref={host} className={editable ? 'editor' : undefined} />;
+}

@@ -1,0 +1,166 @@
+import { type ReactNode, useState } from 'react';
+import { itemPath, pathOf, send } from '../api/client';
+import type { Driver, Item, TestResult } from '../api/replies';
+import { authored } from '../format';
+import { DefinedInCode } from '../item/item-notices';
+import { hrefTo, navigate } from '../state/route';
+import { useScope } from '../state/scope';
+import { useAction } from '../state/use-action';
+import { useReply } from '../state/use-reply';
+import { Refused } from '../ui/findings';
+import { Checkbox, Form, Input, type Option, Select } from '../ui/inputs';
+import { Card, Page } from '../ui/layout';
+import { Loaded } from '../ui/states';
+import { announce } from '../ui/toast';
+import { ReadOnly } from '../ui/unavailable';
+import { SchemaFields } from './schema-fields';
+import { definitionFor, hasSecret, patchFor, type Settings, settingsOf } from './settings';
+import { TestOutcome } from './status';
+
+const MODES: Option[] = [
+  ['managed', 'Managed: tables follow the objects'],
+  ['external', 'External: someone else owns the tables'],
+  ['validate-only', 'Validate only'],
+];
+
+export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
+  const allowed = useScope().mayNow('change-datasources');
+  const drivers = useReply<{ drivers: Driver[] }>(allowed && { path: '/datasources/drivers' }, { fixed: true });
+  // Read once, so that a save conflicts with whatever has changed since the form was filled.
+  const stored = useReply<Item>(allowed && name !== undefined && { path: itemPath({ type: 'datasource', name }) }, {
+    fixed: true,
+  });
+  const title = name === undefined ? 'New datasource' : `Edit ${name}`;
+  if (!allowed) return <ReadOnly title={title} />;
+  return (
+    <Page
+      title={title}
+      parent={{ label: name ?? 'Datasources', href: hrefTo(['datasources', ...(name ? [name] : [])]) }}
+    >
+      <Loaded result={drivers}>
+        {(loaded) =>
+          name === undefined ? (
+            <DatasourceForm drivers={loaded.drivers} />
+          ) : (
+            <Loaded result={stored}>
+              {(item) =>
+                item.editable ? (
+                  <DatasourceForm drivers={loaded.drivers} stored={item} />
+                ) : (
+                  <DefinedInCode file={item.definedIn} />
+                )
+              }
+            </Loaded>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item }): ReactNode {
+  const body = authored(stored?.item ?? {});
+  const [settings, setSettings] = useState(settingsOf(body));
+  const [message, setMessage] = useState('');
+  const [tested, setTested] = useState<TestResult>();
+  const action = useAction();
+  const { name, driver, config } = settings;
+  const change = (changes: Partial<Settings>): void => {
+    setSettings({ ...settings, ...changes });
+    setTested(undefined);
+  };
+  const test = async (): Promise<void> => {
+    setTested(undefined);
+    const call = { method: 'POST', path: '/datasources/test', body: definitionFor(settings, body) } as const;
+    setTested((await send<{ result: TestResult }>(call)).result);
+  };
+  const save = async (): Promise<void> => {
+    const target = stored
+      ? ({ method: 'PATCH', path: pathOf('datasources', name), replaces: stored.version } as const)
+      : ({ method: 'POST', path: '/datasources' } as const);
+    await send({ ...target, query: { message }, body: patchFor(settings, body) });
+    announce(`Saved ${name}.`);
+    navigate(hrefTo(['datasources', name]));
+  };
+  return (
+    <Form className="stack narrow" onSubmit={() => action.run(save)}>
+      <Card title="Datasource">
+        <div className="padded form-grid">
+          <Input
+            label="Name"
+            hint="Lower snake case."
+            required
+            pattern="[a-z_][a-z0-9_]*"
+            readOnly={stored !== undefined}
+            value={name}
+            onChange={(text) => change({ name: text })}
+          />
+          <Input label="Label" value={settings.label} onChange={(label) => change({ label })} />
+          <Select
+            label="Driver"
+            value={driver}
+            options={drivers.map(({ id, label }) => [id, label])}
+            onChange={(id) => change({ driver: id, config: {} })}
+          />
+          <Select
+            label="Mode"
+            value={settings.schemaMode}
+            options={MODES}
+            onChange={(schemaMode) => change({ schemaMode })}
+          />
+          <Checkbox label="Active" checked={settings.active} onChange={(active) => change({ active })} />
+          {settings.schemaMode !== 'managed' && (
+            <Checkbox
+              label="Allow writes to its tables"
+              checked={settings.allowWrites}
+              onChange={(allowWrites) => change({ allowWrites })}
+            />
+          )}
+        </div>
+      </Card>
+      <Card title="Connection">
+        <div className="padded form-grid">
+          <SchemaFields
+            schema={drivers.find(({ id }) => id === driver)?.configSchema ?? {}}
+            value={config}
+            onChange={(changed) => change({ config: changed })}
+          />
+          <Input
+            label="Secret"
+            type="password"
+            autoComplete="new-password"
+            hint={
+              hasSecret(body)
+                ? 'One is set. Leave this empty to keep it.'
+                : 'A password, if one is needed. It is sealed outside the log.'
+            }
+            disabled={settings.removeSecret}
+            value={settings.secret}
+            onChange={(secret) => change({ secret })}
+          />
+          {hasSecret(body) && (
+            <Checkbox
+              label="Remove the secret"
+              checked={settings.removeSecret}
+              onChange={(removeSecret) => change({ removeSecret })}
+            />
+          )}
+        </div>
+      </Card>
+      <Input label="Message" placeholder="Why this change?" value={message} onChange={setMessage} />
+      {action.error ? (
+        <Refused error={action.error} about={{ type: 'datasource', name }} />
+      ) : (
+        tested && <TestOutcome result={tested} />
+      )}
+      <div className="row">
+        <button type="button" disabled={action.busy} onClick={() => action.run(test)}>
+          Test connection
+        </button>
+        <button className="primary" disabled={action.busy}>
+          {stored ? 'Save' : 'Create'}
+        </button>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,145 @@
+import { type ReactNode, useState } from 'react';
+import { itemPath, pathOf, send } from '../api/client';
+import type { DatasourceDetail, References, TestResult } from '../api/replies';
+import { groupBy, keyOf, numeral, words } from '../format';
+import { DefinedInCode } from '../item/item-notices';
+import { hrefTo, hrefToItem, navigate } from '../state/route';
+import { useScope } from '../state/scope';
+import { useAction } from '../state/use-action';
+import { useReply } from '../state/use-reply';
+import { CommandButton } from '../ui/command';
+import { Refused } from '../ui/findings';
+import { Card, Facts, Page } from '../ui/layout';
+import { ItemLink } from '../ui/marks';
+import { Paged } from '../ui/paging';
+import { Loaded, Notice } from '../ui/states';
+import { ExternalTables } from './external-tables';
+import { OriginBadges, StatusBadge, TestOutcome } from './status';
+
+export function DatasourcePage({ name }: { name: string }): ReactNode {
+  const { at, mayNow } = useScope();
+  const path = pathOf('datasources', name);
+  const result = useReply<{ datasource: DatasourceDetail }>({ path, query: { at } });
+  const datasource = result.data?.datasource;
+  const [tested, setTested] = useState<TestResult>();
+  const testing = useAction();
+  const test = async (): Promise<void> => {
+    setTested(undefined);
+    setTested(await send<TestResult>({ method: 'POST', path: `${path}/test` }));
+    result.reload();
+  };
+  const actions = datasource && mayNow('change-datasources') && (
+    <>
+      <button type="button" disabled={testing.busy} onClick={() => testing.run(test)}>
+        Test connection
+      </button>
+      {datasource.origin === 'runtime' && (
+        <>
+          <CommandButton
+            label="Delete"
+            title={`Delete ${name}`}
+            explanation="Only the definition goes. The database and its records are left alone."
+            verb="Delete"
+            done={`Deleted ${name}.`}
+            destructive
+            call={{ method: 'DELETE', path, organization: undefined }}
+            onDone={() => navigate(hrefTo(['datasources']))}
+          />
+          <a className="button primary" href={hrefTo(['datasources', name, 'edit'])}>
+            Edit
+          </a>
+        </>
+      )}
+    </>
+  );
+  return (
+    <Page
+      title={datasource?.label ?? name}
+      parent={{ label: 'Datasources', href: hrefTo(['datasources']) }}
+      badges={
+        datasource && (
+          <>
+            <OriginBadges datasource={datasource} /> <StatusBadge datasource={datasource} />
+          </>
+        )
+      }
+      lead={
+        <div className="byline">
+          <span className="mono">{name}</span>
+          <a href={hrefToItem({ type: 'datasource', name }, 'source')}>Source and history</a>
+        </div>
+      }
+      actions={actions}
+    >
+      {testing.error && <Refused error={testing.error} />}
+      {tested && <TestOutcome result={tested} />}
+      {!tested && datasource?.status === 'error' && (
+        <Notice tone="error" title="The connection is failing">
+          {datasource.statusReason}
+        </Notice>
+      )}
+      <Loaded result={result}>{(loaded) => <Details datasource={loaded.datasource} />}</Loaded>
+    </Page>
+  );
+}
+
+function Details({ datasource }: { datasource: DatasourceDetail }): ReactNode {
+  const { at } = useScope();
+  const { name, driver, schemaMode, config, hasSecret, origin, definedIn, status } = datasource;
+  const settings = Object.entries(config).map(([key, value]): [string, string] => [
+    words(key),
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]);
+  return (
+    <>
+      {origin === 'code' && <DefinedInCode file={definedIn} />}
+      <div className="with-aside">
+        <div className="stack">
+          {schemaMode !== 'managed' && at === undefined && status !== 'error' && datasource.active && (
+            <ExternalTables datasource={name} />
+          )}
+          <BoundObjects name={name} />
+        </div>
+        <Card title="Connection">
+          <Facts
+            facts={[
+              ['Driver', driver],
+              ['Mode', words(schemaMode)],
+              ...settings,
+              ['Secret', hasSecret ? 'Set, and never shown' : 'None'],
+            ]}
+          />
+        </Card>
+      </div>
+    </>
+  );
+}
+
+function BoundObjects({ name }: { name: string }): ReactNode {
+  const { at } = useScope();
+  const result = useReply<References>({ path: itemPath({ type: 'datasource', name }, 'references'), query: { at } });
+  const objects = groupBy(result.data?.references ?? [], keyOf).map(([first]) => first);
+  return (
+    <Card title="Bound objects" aside={result.data && <span className="count">{numeral(objects.length)}</span>}>
+      <Loaded result={result}>
+        {() =>
+          objects.length === 0 ? (
+            <p className="padded muted">No object names this datasource.</p>
+          ) : (
+            <Paged rows={objects} size={25}>
+              {(rows) => (
+                <ul className="entries">
+                  {rows.map((object) => (
+                    <li key={keyOf(object)} className="entry">
+                      <ItemLink item={object} />
+                    </li>
+                  ))}
+                </ul>
+              )}
+            </Paged>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,60 @@
+import { type ReactNode, useState } from 'react';
+import { pathOf } from '../api/client';
+import type { Json } from '../api/replies';
+import { isJson } from '../format';
+import { hrefToItem, navigate } from '../state/route';
+import { useReply } from '../state/use-reply';
+import { type Command, CommandDialog } from '../ui/command';
+import { Input, PackageSelect } from '../ui/inputs';
+import { Badge } from '../ui/marks';
+
+export function ImportDialog({
+  datasource,
+  table,
+  onClose,
+}: {
+  datasource: string;
+  table: string;
+  onClose: () => void;
+}): ReactNode {
+  const path = pathOf('datasources', datasource, 'external', 'tables', table);
+  const draft = useReply<{ draft: { name: string; definition: Json } }>(
+    { method: 'POST', path: `${path}/draft` },
+    { fixed: true },
+  ).data?.draft;
+  const [chosen, setChosen] = useState('');
+  const [packageId, setPackageId] = useState('');
+  const name = chosen || draft?.name;
+  const fields = isJson(draft?.definition.fields) ? draft.definition.fields : {};
+  const command: Command = {
+    title: `Import ${table}`,
+    explanation: 'This saves an object that reads the table. The table itself is not changed.',
+    verb: 'Import',
+    done: `Imported ${table}.`,
+    call: {
+      method: 'POST',
+      path: `${path}/import`,
+      query: { package: packageId },
+      body: { name: chosen || undefined },
+      organization: undefined,
+    },
+    onDone: () => {
+      if (name) navigate(hrefToItem({ type: 'object', name }));
+    },
+  };
+  return (
+    <CommandDialog command={command} onClose={onClose}>
+      <div className="filters">
+        <Input label="Object name" placeholder={draft?.name} value={chosen} onChange={setChosen} />
+        <PackageSelect value={packageId} onChange={setPackageId} />
+      </div>
+      <p className="badges">
+        {Object.entries(fields).map(([field, definition]) => (
+          <Badge key={field}>
+            {field}: {isJson(definition) && String(definition.type)}
+          </Badge>
+        ))}
+      </p>
+    </CommandDialog>
+  );
+}

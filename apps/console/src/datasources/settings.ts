@@ -1,0 +1,64 @@
+import type { Json } from '../api/replies';
+import { isJson, labelOf } from '../format';
+
+/** What the form edits. */
+export interface Settings {
+  name: string;
+  label: string;
+  driver: string;
+  schemaMode: string;
+  config: Json;
+  active: boolean;
+  allowWrites: boolean;
+  secret: string;
+  removeSecret: boolean;
+}
+
+const externalOf = (body: Json): Json => (isJson(body.external) ? body.external : {});
+
+export const hasSecret = (body: Json): boolean => externalOf(body).credentialsRef !== undefined;
+
+export function settingsOf(body: Json): Settings {
+  const text = (key: string, fallback: string): string => (typeof body[key] === 'string' ? body[key] : fallback);
+  return {
+    name: text('name', ''),
+    label: labelOf(body.label) ?? '',
+    driver: text('driver', 'sqlite'),
+    schemaMode: text('schemaMode', 'managed'),
+    config: isJson(body.config) ? body.config : {},
+    active: body.active !== false,
+    allowWrites: externalOf(body).allowWrites === true,
+    secret: '',
+    removeSecret: false,
+  };
+}
+
+/** A managed datasource may keep nothing of its `external` block but the reference to its secret. */
+function externalFor({ schemaMode, allowWrites }: Settings, stored: Json): Json | null {
+  const { credentialsRef, ...rest } = externalOf(stored);
+  if (schemaMode !== 'managed') return { ...rest, credentialsRef, allowWrites: allowWrites || undefined };
+  return credentialsRef === undefined ? null : { credentialsRef };
+}
+
+/** The keys to send, where null removes one. What the form does not show stays as it is stored. */
+export function patchFor(settings: Settings, stored: Json): Json {
+  const { name, label, driver, schemaMode, config, active, secret, removeSecret } = settings;
+  const before = settingsOf(stored);
+  return {
+    name,
+    label: label === before.label ? undefined : label || null,
+    driver,
+    config,
+    schemaMode: schemaMode === before.schemaMode ? undefined : schemaMode,
+    active: active === before.active ? undefined : active,
+    external: externalFor(settings, stored),
+    secret: removeSecret ? null : secret || undefined,
+  };
+}
+
+/** The whole definition as it would be after the patch, for a test of the connection. */
+export function definitionFor(settings: Settings, stored: Json): Json {
+  const changes = Object.entries(patchFor(settings, stored)).filter(([, value]) => value !== undefined);
+  const merged = { ...stored, ...Object.fromEntries(changes), name: settings.name || null };
+  return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
+}

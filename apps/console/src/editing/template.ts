@@ -1,0 +1,15 @@
+import type { Json, JsonSchema } from '../api/replies';
+import { words } from '../format';
+
+function blank({ type, enum: choices }: JsonSchema = {}): unknown {
+  if (choices) return choices[0];
+  return type === 'array' ? [] : type === 'object' ? {} : '';
+}
+
+/** A new item's first text: its name, a label, and a blank for each key that its schema requires. */
+export function templateFor(name: string, { required = [], properties = {} }: JsonSchema = {}): Json {
+  const blanks = required
+    .filter((key) => key !== 'name' && key !== 'label')
+    .map((key): [string, unknown] => [key, blank(properties[key])]);
+  return { name, ...('label' in properties && { label: words(name) }), ...Object.fromEntries(blanks) };
+}

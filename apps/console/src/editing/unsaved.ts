@@ -1,0 +1,12 @@
+/** What a save expects to replace, by hash. */
+export interface Base {
+  active?: string;
+  draft?: string;
+}
+
+/** Edited text by item, so that a look at another view, or an expired token, loses nothing. */
+export const unsaved = new Map<string, { text: string; base: Base }>();
+
+window.addEventListener('beforeunload', (event) => {
+  if (unsaved.size > 0) event.preventDefault();
+});

@@ -1,0 +1,72 @@
+import type { ReactNode } from 'react';
+import { itemPath } from '../api/client';
+import type { ItemRef, Link, References } from '../api/replies';
+import { clipped, groupBy, keyOf, numeral } from '../format';
+import { useScope } from '../state/scope';
+import { useReply } from '../state/use-reply';
+import { Card, Table } from '../ui/layout';
+import { ItemLink } from '../ui/marks';
+import { Paged } from '../ui/paging';
+import { Empty, Loaded } from '../ui/states';
+import { DependencyGraph } from './dependency-graph';
+
+export function DependenciesTab({ item }: { item: ItemRef }): ReactNode {
+  const { at } = useScope();
+  const result = useReply<References>({ path: itemPath(item, 'references'), query: { at } });
+  return (
+    <Loaded result={result}>
+      {({ references, uses }) => {
+        const [dependants, targets] = [groupBy(references, keyOf), groupBy(uses, keyOf)];
+        if (dependants.length + targets.length === 0) {
+          return (
+            <Card>
+              <Empty icon="timeline" title="No dependencies">
+                It uses nothing, and nothing uses it.
+              </Empty>
+            </Card>
+          );
+        }
+        return (
+          <>
+            <Card>
+              <DependencyGraph
+                item={item}
+                dependants={dependants.map(([first]) => first)}
+                targets={targets.map(([first]) => first)}
+              />
+            </Card>
+            <div className="halves">
+              <LinkTable title="Used by" groups={dependants} />
+              <LinkTable title="Uses" groups={targets} />
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function LinkTable({ title, groups }: { title: string; groups: [Link, ...Link[]][] }): ReactNode {
+  return (
+    <Card title={title} aside={<span className="count">{numeral(groups.length)}</span>}>
+      {groups.length === 0 ? (
+        <p className="padded muted">Nothing.</p>
+      ) : (
+        <Paged rows={groups} size={25}>
+          {(rows) => (
+            <Table label={title} columns={['Item', 'Referring paths']}>
+              {rows.map((links) => (
+                <tr key={keyOf(links[0])}>
+                  <td>
+                    <ItemLink item={links[0]} />
+                  </td>
+                  <td className="mono muted">{clipped(links.map(({ path }) => path).join(', '), 90)}</td>
+                </tr>
+              ))}
+            </Table>
+          )}
+        </Paged>
+      )}
+    </Card>
+  );
+}

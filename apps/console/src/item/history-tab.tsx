@@ -1,0 +1,141 @@
+import { type ReactNode, useState } from 'react';
+import { itemPath } from '../api/client';
+import type { Version } from '../api/replies';
+import { hrefTo, wholeNumber } from '../state/route';
+import { useScope } from '../state/scope';
+import { useReply } from '../state/use-reply';
+import { CommandButton } from '../ui/command';
+import { VersionDifference } from '../ui/differences';
+import { Card, Toggle } from '../ui/layout';
+import { Badge, Time } from '../ui/marks';
+import { Empty, Loaded } from '../ui/states';
+import type { ItemState } from './use-item';
+
+const STEP = 50;
+
+const OPERATIONS: Record<Version['op'], string> = {
+  create: 'Created',
+  update: 'Changed',
+  publish: 'Published',
+  revert: 'Restored',
+  delete: 'Deleted',
+  discard: 'Discarded',
+};
+
+function existedAt({ seq, ts }: Version, at: string | undefined): boolean {
+  if (at === undefined) return true;
+  const moment = wholeNumber(at);
+  return moment === undefined ? Date.parse(ts) <= Date.parse(at) : seq <= moment;
+}
+
+/** The version whose body an event replaced. The one just before a publish is its own draft, and would show no change. */
+function replacedBy(event: Version, events: Version[]): number | undefined {
+  if (event.parentHash === null) return event.state === 'active' ? 0 : undefined;
+  return events.find(({ version, hash }) => version < event.version && hash === event.parentHash)?.version;
+}
+
+export function HistoryTab({ state }: { state: ItemState }): ReactNode {
+  const { at, may } = useScope();
+  const [limit, setLimit] = useState(STEP);
+  const { type, name } = state.ref;
+  const history = useReply<{ events: Version[] }>(
+    { path: itemPath(state.ref, 'history'), query: { order: 'desc', limit } },
+    { smooth: true },
+  );
+  return (
+    <Card
+      title="Versions"
+      aside={may('audit') && <a href={hrefTo(['timeline'], { type, name })}>Open in the timeline</a>}
+    >
+      <Loaded result={history}>
+        {({ events }) => {
+          const shown = events.filter((event) => existedAt(event, at));
+          const hasOlder = events.length >= limit;
+          if (shown.length === 0 && !hasOlder) {
+            return (
+              <Empty icon="clock" title="No stored versions">
+                {state.active?.origin === 'code' &&
+                  'A code item changes by deployment, and the timeline records each one.'}
+              </Empty>
+            );
+          }
+          return (
+            <>
+              <ol className="entries">
+                {shown.map((event) => (
+                  <VersionRow key={event.version} event={event} from={replacedBy(event, events)} state={state} />
+                ))}
+              </ol>
+              {hasOlder && (
+                <div className="pager">
+                  <button type="button" className="small" onClick={() => setLimit(limit * 2)}>
+                    Show older versions
+                  </button>
+                </div>
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+    </Card>
+  );
+}
+
+function VersionRow({
+  event,
+  from,
+  state: { ref, active, mayPublish },
+}: {
+  event: Version;
+  from?: number;
+  state: ItemState;
+}): ReactNode {
+  const { may } = useScope();
+  const [open, setOpen] = useState(false);
+  const { version, op, hash, actor, message, seq, ts } = event;
+  const isOwn = (event.ref.org ?? undefined) === ref.organizationId;
+  const restorable = mayPublish && isOwn && hash !== null && hash !== active?.version && active?.editable !== false;
+  return (
+    <li>
+      <div className="entry">
+        <span className="ordinal">v{version}</span>
+        <div className="grow">
+          <div className="row">
+            <strong>{message ?? OPERATIONS[op]}</strong>
+            {event.state === 'draft' && <Badge tone="info">draft</Badge>}
+          </div>
+          <div className="byline detail">
+            <span>
+              {OPERATIONS[op]} by {actor}
+            </span>
+            <Time iso={ts} />
+            {may('audit') && <a href={hrefTo(['timeline', seq])}>commit {seq}</a>}
+          </div>
+        </div>
+        {restorable && (
+          <CommandButton
+            label={`Roll back to v${version}`}
+            className="small"
+            title={`Roll ${ref.name} back to version ${version}`}
+            explanation="That body is appended as a new version, and served. No history is lost."
+            verb="Roll back"
+            done={`Restored version ${version} of ${ref.name}.`}
+            call={{
+              method: 'POST',
+              path: itemPath(ref, 'rollback'),
+              body: { toVersion: version },
+              organization: ref.organizationId,
+              replaces: active?.version,
+            }}
+          />
+        )}
+        <Toggle label="Changes" open={open} onToggle={setOpen} />
+      </div>
+      {open && (
+        <div className="entry-body">
+          <VersionDifference item={ref} from={from} to={version} />
+        </div>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,95 @@
+import type { ReactNode } from 'react';
+import { itemPath } from '../api/client';
+import type { ItemRef } from '../api/replies';
+import { hrefTo, hrefToItem } from '../state/route';
+import { CommandButton } from '../ui/command';
+import type { ItemState } from './use-item';
+
+interface DraftProps {
+  item: ItemRef;
+  /** The hash of the draft in view. */
+  version: string;
+  className?: string;
+}
+
+export function PublishDraft({ item, version, className }: DraftProps): ReactNode {
+  return (
+    <CommandButton
+      label="Publish draft"
+      className={className}
+      title={`Publish ${item.name}`}
+      explanation="The draft becomes what is served."
+      verb="Publish"
+      done={`Published ${item.name}.`}
+      call={{
+        method: 'POST',
+        path: itemPath(item, 'publish'),
+        organization: item.organizationId ?? undefined,
+        replaces: version,
+      }}
+    />
+  );
+}
+
+export function DiscardDraft({ item, version, className }: DraftProps): ReactNode {
+  return (
+    <CommandButton
+      label="Discard draft"
+      className={className}
+      title={`Discard the draft of ${item.name}`}
+      explanation="What is served stays as it is. The draft's text remains in the history."
+      verb="Discard"
+      done={`Discarded the draft of ${item.name}.`}
+      destructive
+      call={{
+        method: 'DELETE',
+        path: itemPath(item),
+        query: { state: 'draft' },
+        organization: item.organizationId ?? undefined,
+        replaces: version,
+      }}
+    />
+  );
+}
+
+export function ItemActions({ state: { ref, active, draft, mayDraft, mayPublish } }: { state: ItemState }): ReactNode {
+  const isShadowed = active?.origin === 'code';
+  const isInherited = active !== undefined && (active.organizationId ?? undefined) !== ref.organizationId;
+  const editable = active?.editable ?? draft !== undefined;
+  return (
+    <>
+      {ref.type === 'datasource' && active && (
+        <a className="button" href={hrefTo(['datasources', ref.name])}>
+          Connection
+        </a>
+      )}
+      {mayPublish && active?.deletable && (isShadowed || !isInherited) && (
+        <CommandButton
+          label={isShadowed ? 'Delete the stored item' : 'Delete'}
+          title={`Delete ${ref.name}`}
+          explanation={
+            isShadowed
+              ? 'This removes the stored item that code hides. The code item is still served.'
+              : 'It will no longer be served. Its history stays, and it can be rolled back from there.'
+          }
+          verb="Delete"
+          done={`Deleted ${ref.name}.`}
+          destructive
+          call={{
+            method: 'DELETE',
+            path: itemPath(ref),
+            organization: ref.organizationId,
+            replaces: isShadowed ? undefined : active.version,
+          }}
+        />
+      )}
+      {mayDraft && draft && <DiscardDraft item={ref} version={draft.version} />}
+      {mayPublish && draft && editable && <PublishDraft item={ref} version={draft.version} />}
+      {mayDraft && editable && (
+        <a className="button primary" href={hrefToItem(ref, 'edit')}>
+          {isInherited && !draft ? `Override for ${ref.organizationId ?? ''}` : 'Edit'}
+        </a>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import { hrefToItem } from '../state/route';
+import { Notice } from '../ui/states';
+import type { ItemState } from './use-item';
+
+export function DefinedInCode({ file }: { file?: string }): ReactNode {
+  return (
+    <Notice tone="neutral" icon="lock" title="Defined in code, so read-only here">
+      Code always wins over what is stored. To change it, edit {file ? <code>{file}</code> : 'its definition'} and
+      deploy.
+    </Notice>
+  );
+}
+
+/** Says why an item cannot be edited, or is not served. */
+export function ItemNotices({ state: { ref, active, draft } }: { state: ItemState }): ReactNode {
+  if (active?.origin === 'code') return <DefinedInCode file={active.definedIn} />;
+  if (active?.container) {
+    return (
+      <Notice tone="neutral" icon="lock" title="An entry of a view container">
+        It is edited as a part of <a href={hrefToItem({ ...ref, name: active.container })}>{active.container}</a>.
+      </Notice>
+    );
+  }
+  if (!draft) return null;
+  return active ? (
+    <Notice tone="info" title="A draft is waiting">
+      This is what is served. <a href={hrefToItem(ref, 'source')}>Compare it with the draft</a>.
+    </Notice>
+  ) : (
+    <Notice tone="info" title="Only a draft">
+      Nothing is served under this name until the draft is published.
+    </Notice>
+  );
+}

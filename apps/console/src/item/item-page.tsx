@@ -1,0 +1,93 @@
+import type { ReactNode } from 'react';
+import type { Diagnostics, Finding, ItemRef } from '../api/replies';
+import { ItemBadges } from '../catalog/item-badges';
+import { labelOf, sameName, shortHash, words } from '../format';
+import { hrefTo, hrefToItem } from '../state/route';
+import { useScope } from '../state/scope';
+import { useReply } from '../state/use-reply';
+import { Findings } from '../ui/findings';
+import { Card, Page, Tabs } from '../ui/layout';
+import { Empty, Loaded } from '../ui/states';
+import { DependenciesTab } from './dependencies-tab';
+import { FieldsTab } from './fields-tab';
+import { HistoryTab } from './history-tab';
+import { ItemActions } from './item-actions';
+import { ItemNotices } from './item-notices';
+import { SourceTab } from './source-tab';
+import { type ItemState, useItem } from './use-item';
+
+export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string }): ReactNode {
+  const { at, may } = useScope();
+  const result = useItem(item);
+  const diagnostics = useReply<Diagnostics>({ path: '/meta/diagnostics', query: { type: item.type, at } });
+  const state = result.data;
+  const shown = state?.active ?? state?.draft;
+  const findings =
+    diagnostics.data?.entries.find((entry) => sameName(entry, item) && entry.organizationId === shown?.organizationId)
+      ?.findings ?? [];
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const tabs = ['fields', 'source', 'dependencies', ...(may('history') ? ['history'] : [])];
+  const current = tabs.includes(tab) ? tab : 'fields';
+  return (
+    <Page
+      title={labelOf(shown?.item.label) ?? item.name}
+      parent={{ label: 'Catalog', href: hrefTo(['catalog']) }}
+      badges={
+        state &&
+        shown && (
+          <ItemBadges
+            origin={shown.origin}
+            served={state.active !== undefined}
+            draft={state.draft !== undefined}
+            shadowed={findings.some(({ rule }) => rule === 'stored-shadowed')}
+            errors={errors}
+            warnings={findings.length - errors}
+          />
+        )
+      }
+      lead={
+        <div className="byline">
+          <span>
+            {words(item.type)} <span className="mono">{item.name}</span>
+          </span>
+          {shown?.packageId && <a href={hrefTo(['catalog'], { package: shown.packageId })}>{shown.packageId}</a>}
+          {shown?.organizationId && <span>Organization {shown.organizationId}</span>}
+          {shown && (
+            <span className="mono" title={shown.version}>
+              {shortHash(shown.version)}
+            </span>
+          )}
+        </div>
+      }
+      actions={state && <ItemActions state={state} />}
+    >
+      <Loaded result={result}>
+        {(loaded) => (
+          <>
+            <ItemNotices state={loaded} />
+            <Findings findings={findings} about={item} />
+            <Tabs
+              label="Views of the item"
+              tabs={tabs.map((id) => ({ label: words(id), href: hrefToItem(item, id), current: id === current }))}
+            />
+            <TabContent tab={current} state={loaded} findings={findings} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function TabContent({ tab, state, findings }: { tab: string; state: ItemState; findings: Finding[] }): ReactNode {
+  const shown = state.active ?? state.draft;
+  if (tab === 'history') return <HistoryTab state={state} />;
+  if (tab === 'dependencies') return <DependenciesTab item={state.ref} />;
+  if (!shown) {
+    return (
+      <Card>
+        <Empty title="Not in the catalog">{state.absence} If it was ever stored, its history remains.</Empty>
+      </Card>
+    );
+  }
+  return tab === 'source' ? <SourceTab state={state} findings={findings} /> : <FieldsTab item={shown} />;
+}

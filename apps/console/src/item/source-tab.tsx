@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import { itemPath } from '../api/client';
+import type { Finding, Json } from '../api/replies';
+import { CodeEditor, SideBySide } from '../code/lazy';
+import { sourceOf } from '../format';
+import { useScope } from '../state/scope';
+import { useReply } from '../state/use-reply';
+import { Card } from '../ui/layout';
+import type { ItemState } from './use-item';
+
+export function SourceTab({
+  state: { ref, active, draft },
+  findings,
+}: {
+  state: ItemState;
+  findings: Finding[];
+}): ReactNode {
+  const { mayNow } = useScope();
+  const isShadowed = active?.origin === 'code' && active.deletable;
+  const hidden = useReply<{ overlay: Json | null }>(isShadowed && mayNow('draft') && { path: itemPath(ref, 'layers') })
+    .data?.overlay;
+  const source = sourceOf((active ?? draft)?.item);
+  return (
+    <>
+      {active && draft && (
+        <Card title="Changes in the draft">
+          <SideBySide labels={['Served', 'Draft']} left={source} right={sourceOf(draft.item)} />
+        </Card>
+      )}
+      {hidden && (
+        <Card title="The stored item that code hides">
+          <SideBySide labels={['Stored', 'Code']} left={sourceOf(hidden)} right={source} />
+        </Card>
+      )}
+      <Card title={active ? 'Served definition' : 'Draft'}>
+        <CodeEditor label="Source" text={source} findings={findings} />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { itemPath } from '../api/client';
+import type { Item, ItemRef, MetadataType } from '../api/replies';
+import { useTypes } from '../state/lookups';
+import { useScope } from '../state/scope';
+import { type Result, useReply } from '../state/use-reply';
+
+/** An item as the caller finds it, with what the caller may do to it. */
+export interface ItemState {
+  /** Its organization is the one that writes go to. */
+  ref: ItemRef & { organizationId?: string };
+  type?: MetadataType;
+  active?: Item;
+  draft?: Item;
+  /** Why nothing is served under this name. */
+  absence?: string;
+  mayDraft: boolean;
+  mayPublish: boolean;
+}
+
+export function useItem(item: ItemRef): Result<ItemState> {
+  const { at, me, organization, may, mayNow } = useScope();
+  const types = useTypes();
+  const type = types.data?.entries.find((entry) => entry.type === item.type);
+  const path = itemPath(item);
+  const active = useReply<Item>({ path, query: { at } });
+  const draft = useReply<Item>(mayNow('draft') && { path, query: { state: 'draft' } });
+  const reads = [types, active, draft];
+  const pending = reads.some((read) => read.pending);
+  const error = reads.find((read) => read.error && !read.error.isNotFound)?.error;
+
+  const organizationId = type?.allowOrgOverride ? organization : undefined;
+  const withinReach =
+    type?.allowRuntimeCreate === true &&
+    (item.type !== 'datasource' || may('change-datasources')) &&
+    (me.organizationId === undefined || type.allowOrgOverride);
+  const state: ItemState = {
+    ref: { type: item.type, name: item.name, organizationId },
+    type,
+    active: active.data,
+    draft: draft.data,
+    absence: active.error?.message,
+    mayDraft: withinReach && mayNow('draft'),
+    mayPublish: withinReach && mayNow('publish'),
+  };
+  return {
+    data: pending || error ? undefined : state,
+    error,
+    pending,
+    reload: () => reads.forEach((read) => read.reload()),
+  };
+}

@@ -1,0 +1,71 @@
+import type { ReactNode } from 'react';
+import { itemPath } from '../api/client';
+import type { Draft, Item, Receipt } from '../api/replies';
+import { SideBySide } from '../code/lazy';
+import { sourceOf } from '../format';
+import { DiscardDraft, PublishDraft } from '../item/item-actions';
+import { hrefToItem } from '../state/route';
+import { useScope } from '../state/scope';
+import { useReply } from '../state/use-reply';
+import { Verdict } from '../ui/findings';
+import { Card } from '../ui/layout';
+import { Badge, ItemLink, Time } from '../ui/marks';
+import { Loaded } from '../ui/states';
+
+export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }): ReactNode {
+  const { may } = useScope();
+  const path = itemPath(draft);
+  const isAlone = draft.packageId === null;
+  const proposed = useReply<Item>({ path, query: { state: 'draft' } });
+  const served = useReply<Item>({ path });
+  const verdict = useReply<Receipt>(
+    isAlone && { method: 'POST', path: itemPath(draft, 'publish'), query: { dryRun: true } },
+  );
+  const isNew = served.error?.isNotFound === true;
+  const version = draft.type !== 'datasource' || may('change-datasources') ? proposed.data?.version : undefined;
+  return (
+    <Card
+      title={
+        <>
+          <ItemLink item={draft} /> {isNew && <Badge tone="ok">new</Badge>}{' '}
+          {blamed && <Badge tone="error">refused</Badge>}
+        </>
+      }
+      aside={
+        <>
+          <span className="muted detail">
+            {draft.updatedBy}, <Time iso={draft.updatedAt} />
+          </span>
+          {version && (
+            <>
+              <a className="button small" href={hrefToItem(draft, 'edit')}>
+                Edit
+              </a>
+              <DiscardDraft item={draft} version={version} className="small" />
+              {isAlone && may('publish') && <PublishDraft item={draft} version={version} className="small primary" />}
+            </>
+          )}
+        </>
+      }
+    >
+      {isAlone && (
+        <div className="padded stack">
+          <Verdict result={verdict} about={draft} />
+        </div>
+      )}
+      <Loaded result={proposed}>
+        {({ item }) =>
+          isNew ? (
+            <SideBySide labels={['Nothing is served', 'Draft']} left="" right={sourceOf(item)} />
+          ) : (
+            <Loaded result={served}>
+              {(active) => (
+                <SideBySide labels={['Served', 'Draft']} left={sourceOf(active.item)} right={sourceOf(item)} />
+              )}
+            </Loaded>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

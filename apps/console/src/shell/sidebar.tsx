@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { token } from '../api/token';
+import logo from '../logo.svg';
+import { hrefTo, useRoute } from '../state/route';
+import { useScope } from '../state/scope';
+import { Icon } from '../ui/icon';
+import { ThemeSwitch } from './theme-switch';
+import { SECTIONS, sectionOf } from './views';
+
+/** Reloading drops whatever the page still holds of this user's. */
+function signOut(): void {
+  token.set(null);
+  location.reload();
+}
+
+export function Sidebar(): ReactNode {
+  const { me, may } = useScope();
+  const current = sectionOf(useRoute().path);
+  return (
+    <aside className="sidebar">
+      <a className="brand" href={hrefTo(['catalog'])}>
+        <img src={logo} alt="" width={26} height={26} /> Metaledger
+      </a>
+      <nav aria-label="Sections">
+        {SECTIONS.filter(({ needs }) => may(needs)).map((section) => (
+          <a key={section.id} href={hrefTo([section.id])} aria-current={section === current ? 'page' : undefined}>
+            <Icon name={section.icon} /> {section.label}
+          </a>
+        ))}
+      </nav>
+      <div className="account">
+        <div className="grow">
+          <strong>{me.name}</strong>
+          <p className="muted detail">{me.roles.join(', ')}</p>
+        </div>
+        <div className="row">
+          <ThemeSwitch />
+          {token.value !== null && (
+            <button type="button" className="small" onClick={signOut}>
+              Sign out
+            </button>
+          )}
+        </div>
+      </div>
+    </aside>
+  );
+}

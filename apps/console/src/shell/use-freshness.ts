@@ -1,0 +1,32 @@
+import { useEffect } from 'react';
+import { send } from '../api/client';
+import { followLog } from '../api/feed';
+
+const POLL_MS = 15_000;
+
+/**
+ * Keeps the head current: by the feed if the caller may read it, else by the header of a small read.
+ * A hidden tab does neither, because a browser allows only six connections to a host.
+ */
+export function useFreshness(mayFollow: boolean): void {
+  useEffect(() => {
+    let stop = new AbortController();
+    const poll = (): void => {
+      if (!mayFollow && !document.hidden) send({ path: '/me' }).catch(() => undefined);
+    };
+    const follow = (): void => {
+      stop.abort();
+      stop = new AbortController();
+      if (mayFollow && !document.hidden) void followLog(stop.signal);
+    };
+    const onVisibilityChange = mayFollow ? follow : poll;
+    const timer = setInterval(poll, POLL_MS);
+    follow();
+    document.addEventListener('visibilitychange', onVisibilityChange);
+    return () => {
+      stop.abort();
+      clearInterval(timer);
+      document.removeEventListener('visibilitychange', onVisibilityChange);
+    };
+  }, [mayFollow]);
+}

@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import { pathOf } from '../api/client';
+import { useCommitAt } from '../state/lookups';
+import { hrefTo, navigate } from '../state/route';
+import { useScope } from '../state/scope';
+import { CommandButton } from '../ui/command';
+import { Card, Facts, Page } from '../ui/layout';
+import { Badge, Time } from '../ui/marks';
+import { Empty, Loaded } from '../ui/states';
+import { CommitChanges } from './commit-changes';
+import { changesStoredItem, deedOf } from './commit-words';
+
+export function CommitPage({ seq }: { seq: number }): ReactNode {
+  const { may, mayNow, organization } = useScope();
+  const result = useCommitAt(String(seq));
+  const commit = result.commit?.seq === seq ? result.commit : undefined;
+  const changes = commit?.events.filter(changesStoredItem) ?? [];
+  const revertible =
+    mayNow('publish') &&
+    changes.length > 0 &&
+    (may('change-datasources') || changes.every(({ type }) => type !== 'datasource'));
+  return (
+    <Page
+      title={`Commit ${seq}`}
+      parent={{ label: 'Timeline', href: hrefTo(['timeline']) }}
+      badges={commit?.force && <Badge tone="warning">forced</Badge>}
+      lead={commit && (commit.message ?? deedOf(commit))}
+      actions={
+        commit && (
+          <>
+            <a className="button" href={hrefTo(['catalog'], { at: seq })}>
+              View the catalog then
+            </a>
+            {revertible && (
+              <CommandButton
+                label="Revert"
+                title={`Revert commit ${seq}`}
+                explanation="A new commit undoes this one's changes to served items. The log keeps both."
+                verb="Revert"
+                done={`Reverted commit ${seq}.`}
+                destructive
+                call={{ method: 'POST', path: pathOf('log', seq, 'revert'), organization }}
+                onDone={() => navigate(hrefTo(['timeline']))}
+              />
+            )}
+          </>
+        )
+      }
+    >
+      <Loaded result={result}>
+        {() =>
+          commit ? (
+            <div className="with-aside">
+              <Card title="Changes">
+                <CommitChanges commit={commit} />
+              </Card>
+              <Card title="Record">
+                <Facts
+                  facts={[
+                    ['Actor', commit.actor],
+                    ['Command', deedOf(commit)],
+                    ['Time', <Time iso={commit.ts} />],
+                    ['Hash', <span className="mono">{commit.hash}</span>],
+                    ['Previous hash', <span className="mono">{commit.prevHash}</span>],
+                    ['Request', commit.requestId && <span className="mono">{commit.requestId}</span>],
+                  ]}
+                />
+              </Card>
+            </div>
+          ) : (
+            <Card>
+              <Empty title="No such commit">
+                It lies past the head of the log, or belongs to another organization.
+              </Empty>
+            </Card>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

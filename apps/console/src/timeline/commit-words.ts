@@ -1,0 +1,41 @@
+import type { Commit, ItemRef, LogEvent } from '../api/replies';
+import { counted, words } from '../format';
+
+const COMMANDS: Partial<Record<string, string>> = {
+  save: 'Saved',
+  saveDraft: 'Saved a draft',
+  publish: 'Published',
+  publishDrafts: 'Published drafts',
+  discard: 'Discarded a draft',
+  discardDrafts: 'Discarded drafts',
+  delete: 'Deleted',
+  rollback: 'Rolled back',
+  rollbackPackage: 'Rolled a package back',
+  revert: 'Reverted a commit',
+  apply: 'Applied a bundle',
+  deployCode: 'Deployed code',
+  createDatasource: 'Created a datasource',
+  patchDatasource: 'Changed a datasource',
+  deleteDatasource: 'Deleted a datasource',
+  installPackage: 'Installed a package',
+  updatePackage: 'Changed a package',
+  enablePackage: 'Enabled a package',
+  disablePackage: 'Disabled a package',
+  deletePackage: 'Deleted a package',
+};
+
+export const deedOf = ({ command }: Commit): string => COMMANDS[command] ?? words(command);
+
+export const namesItem = (event: LogEvent): event is LogEvent & ItemRef =>
+  event.type !== undefined && event.name !== undefined;
+
+export const isDraftEvent = ({ event }: LogEvent): boolean => event.startsWith('Draft');
+
+export const changesStoredItem = ({ event }: LogEvent): boolean => event.startsWith('Item');
+
+/** What a commit touched, in a few words. */
+export function subjectOf({ events }: Commit): string {
+  const items = events.filter(namesItem);
+  if (items.length > 3) return counted(items.length, 'item');
+  return items.map(({ type, name }) => `${type}/${name}`).join(', ') || (events[0]?.packageId ?? '');
+}

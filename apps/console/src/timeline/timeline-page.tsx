@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { feedIsLive } from '../api/feed';
+import { hrefTo } from '../state/route';
+import { useScope } from '../state/scope';
+import { useStore } from '../state/store';
+import { Page, Tabs } from '../ui/layout';
+import { Badge } from '../ui/marks';
+import { CommitList } from './commit-list';
+import { Comparison } from './comparison';
+import { RefusalList } from './refusal-list';
+
+export function TimelinePage({ tab }: { tab?: 'refusals' | 'compare' }): ReactNode {
+  const { at } = useScope();
+  const isLive = useStore(feedIsLive);
+  return (
+    <Page
+      title="Timeline"
+      badges={
+        at === undefined && !tab && (isLive ? <Badge tone="ok">live</Badge> : <Badge tone="warning">connecting</Badge>)
+      }
+      lead="Every accepted change, and every refused one."
+    >
+      <Tabs
+        label="Views of the log"
+        tabs={[
+          { label: 'Commits', href: hrefTo(['timeline']), current: tab === undefined },
+          { label: 'Refusals', href: hrefTo(['timeline', 'refusals']), current: tab === 'refusals' },
+          { label: 'Compare', href: hrefTo(['timeline', 'compare']), current: tab === 'compare' },
+        ]}
+      />
+      {tab === undefined ? <CommitList /> : tab === 'refusals' ? <RefusalList /> : <Comparison />}
+    </Page>
+  );
+}

@@ -1,0 +1,82 @@
+import { type ReactNode, useState } from 'react';
+import { type Call, send, withQuery } from '../api/client';
+import type { Receipt } from '../api/replies';
+import { useAction } from '../state/use-action';
+import { useReply } from '../state/use-reply';
+import { Dialog } from './dialog';
+import { Refused, Verdict } from './findings';
+import { Checkbox, Form, Input } from './inputs';
+import { announce } from './toast';
+
+export interface Command {
+  title: string;
+  explanation: string;
+  /** The label of the button that confirms. */
+  verb: string;
+  /** What is announced afterwards. */
+  done: string;
+  call: Call;
+  destructive?: boolean;
+  onDone?: () => void;
+}
+
+/** Every command is rehearsed first, so the user confirms a verdict and not a guess. */
+export function CommandDialog({
+  command,
+  onClose,
+  children,
+}: {
+  command: Command;
+  onClose: () => void;
+  children?: ReactNode;
+}): ReactNode {
+  const [message, setMessage] = useState('');
+  const [force, setForce] = useState(false);
+  const call = withQuery(command.call, { force });
+  const verdict = useReply<Receipt>(withQuery(call, { dryRun: true }), { fixed: true });
+  const action = useAction();
+  const confirm = async (): Promise<void> => {
+    await send(withQuery(call, { message }));
+    announce(command.done);
+    onClose();
+    command.onDone?.();
+  };
+  return (
+    <Dialog title={command.title} onClose={onClose}>
+      <Form onSubmit={() => action.run(confirm)}>
+        <p className="muted">{command.explanation}</p>
+        {children}
+        {action.error ? <Refused error={action.error} /> : <Verdict result={verdict} />}
+        {(force || (action.error ?? verdict.error)?.yieldsToForce) && (
+          <Checkbox label="Overwrite what has changed since (force)" checked={force} onChange={setForce} />
+        )}
+        <Input label="Message" hint="Optional. It stays in the log for good." value={message} onChange={setMessage} />
+        <div className="row end">
+          <button type="button" onClick={onClose}>
+            Cancel
+          </button>
+          <button className={command.destructive ? 'danger' : 'primary'} disabled={!verdict.data || action.busy}>
+            {command.verb}
+          </button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
+
+export function CommandButton({
+  label,
+  className,
+  ...command
+}: Command & { label: string; className?: string }): ReactNode {
+  // Held as it was at the click, so that a commit arriving meanwhile conflicts instead of being overwritten.
+  const [opened, setOpened] = useState<Command>();
+  return (
+    <>
+      <button type="button" className={className} onClick={() => setOpened(command)}>
+        {label}
+      </button>
+      {opened && <CommandDialog command={opened} onClose={() => setOpened(undefined)} />}
+    </>
+  );
+}

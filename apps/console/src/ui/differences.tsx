@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react';
+import { itemPath } from '../api/client';
+import type { Difference, ItemRef, LogDiff } from '../api/replies';
+import { clipped, keyOf } from '../format';
+import { hrefToItem } from '../state/route';
+import { useReply } from '../state/use-reply';
+import { Table } from './layout';
+import { Badge, ItemLink } from './marks';
+import { Paged } from './paging';
+import { Loaded } from './states';
+
+const LONGEST_VALUE = 1500;
+const ONE_LINE = 60;
+
+const ACTIONS = {
+  create: <Badge tone="ok">created</Badge>,
+  update: <Badge tone="info">changed</Badge>,
+  delete: <Badge tone="error">deleted</Badge>,
+};
+
+function shown(value: unknown): string {
+  const compact = JSON.stringify(value);
+  return compact.length <= ONE_LINE ? compact : clipped(JSON.stringify(value, null, 2), LONGEST_VALUE);
+}
+
+export function DifferenceTable({ difference: { added, removed, changed } }: { difference: Difference }): ReactNode {
+  const all: { path: string; from?: unknown; to?: unknown }[] = [
+    ...changed,
+    ...added.map(({ path, value }) => ({ path, to: value })),
+    ...removed.map(({ path, value }) => ({ path, from: value })),
+  ];
+  if (all.length === 0) return <p className="padded muted">The body is the same.</p>;
+  return (
+    <div className="difference">
+      <Paged rows={all} size={25}>
+        {(rows) => (
+          <Table label="Differences" columns={['Path', 'Before', 'After']}>
+            {rows.map(({ path, from, to }) => (
+              <tr key={path}>
+                <td className="mono">{path}</td>
+                <td>{from !== undefined && <del>{shown(from)}</del>}</td>
+                <td>{to !== undefined && <ins>{shown(to)}</ins>}</td>
+              </tr>
+            ))}
+          </Table>
+        )}
+      </Paged>
+    </div>
+  );
+}
+
+export function VersionDifference({ item, from, to }: { item: ItemRef; from?: number; to: number }): ReactNode {
+  const result = useReply<Difference>(
+    { path: itemPath(item, 'diff'), query: { from, to }, organization: item.organizationId ?? undefined },
+    { fixed: true },
+  );
+  return <Loaded result={result}>{(difference) => <DifferenceTable difference={difference} />}</Loaded>;
+}
+
+/** Each item links to a moment at which it existed. */
+export function CatalogChanges({ diff: { from, to, changes } }: { diff: LogDiff }): ReactNode {
+  return (
+    <Paged rows={changes} size={10}>
+      {(rows) =>
+        rows.map((change) => (
+          <div key={keyOf(change)} className="change">
+            <div className="change-head">
+              {ACTIONS[change.action]}
+              <ItemLink
+                item={change}
+                href={hrefToItem(change, undefined, { at: change.action === 'delete' ? from : to })}
+              />
+            </div>
+            <DifferenceTable difference={change} />
+          </div>
+        ))
+      }
+    </Paged>
+  );
+}

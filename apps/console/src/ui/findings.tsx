@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import type { ApiError } from '../api/errors';
+import type { Finding, ItemRef, Receipt } from '../api/replies';
+import { counted, sameName } from '../format';
+import type { Result } from '../state/use-reply';
+import { Icon } from './icon';
+import { ItemLink } from './marks';
+import { Paged } from './paging';
+import { Notice } from './states';
+
+interface FindingsProps {
+  findings: readonly Finding[];
+  /** The item in view, which its own findings need not name. */
+  about?: ItemRef;
+  onLocate?: (path: string) => void;
+}
+
+export function Findings({ findings, about, onLocate }: FindingsProps): ReactNode {
+  if (findings.length === 0) return null;
+  return (
+    <Paged rows={findings} size={20}>
+      {(rows) => (
+        <ul className="findings">
+          {rows.map(({ severity, item, path, message, hint, rule }, index) => {
+            const isOwn = about !== undefined && sameName(about, item);
+            return (
+              <li key={index} className={`tone-${severity}`}>
+                <Icon name={severity} />
+                <div className="grow">
+                  <span className="visually-hidden">{severity}: </span>
+                  <p>{message}</p>
+                  <p className="muted">{hint}</p>
+                  <div className="row detail">
+                    {!isOwn && <ItemLink item={item} />}
+                    {path && isOwn && onLocate ? (
+                      <button type="button" className="link mono" onClick={() => onLocate(path)}>
+                        {path}
+                      </button>
+                    ) : (
+                      path && <code>{path}</code>
+                    )}
+                    <span className="mono muted">{rule}</span>
+                  </div>
+                </div>
+              </li>
+            );
+          })}
+        </ul>
+      )}
+    </Paged>
+  );
+}
+
+export function Refused({
+  error,
+  title = 'Refused',
+  ...rest
+}: { error: ApiError; title?: string } & Omit<FindingsProps, 'findings'>): ReactNode {
+  const { findings, message, code } = error;
+  const isOutage = /^(UNREACHABLE|HTTP_|SERVICE_UNAVAILABLE|OUTCOME_UNKNOWN|INTERNAL_ERROR)/.test(code);
+  return (
+    <>
+      <Notice tone="error" title={isOutage ? 'No answer' : title}>
+        {findings.length > 0 ? `${counted(findings.length, 'finding')}.` : message}{' '}
+        <span className="mono muted">{code}</span>
+      </Notice>
+      <Findings findings={findings} {...rest} />
+    </>
+  );
+}
+
+/** What a dry run says. */
+export function Verdict({ result, ...rest }: { result: Result<Receipt> } & Omit<FindingsProps, 'findings'>): ReactNode {
+  if (result.error) return <Refused error={result.error} title="This would be refused" {...rest} />;
+  if (!result.data) return <Notice tone="neutral" icon="clock" title="Checking…" />;
+  const { advisories = [] } = result.data;
+  return (
+    <>
+      <Notice tone="ok" title="This would be accepted">
+        The dry run gave {advisories.length > 0 ? counted(advisories.length, 'advisory note') : 'no findings'}.
+      </Notice>
+      <Findings findings={advisories} {...rest} />
+    </>
+  );
+}

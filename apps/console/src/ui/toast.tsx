@@ -1,0 +1,26 @@
+import { type ReactNode, useEffect } from 'react';
+import { Store, useStore } from '../state/store';
+import { Icon } from './icon';
+
+const SHOWN_MS = 5000;
+
+const latest = new Store<{ text: string } | undefined>(undefined);
+
+export const announce = (text: string): void => latest.set({ text });
+
+export function Toast(): ReactNode {
+  const toast = useStore(latest);
+  useEffect(() => {
+    const timer = setTimeout(() => latest.set(undefined), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [toast]);
+  return (
+    <div role="status">
+      {toast && (
+        <p className="toast">
+          <Icon name="ok" /> {toast.text}
+        </p>
+      )}
+    </div>
+  );
+}

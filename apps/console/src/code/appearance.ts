@@ -31,6 +31,10 @@ const theme = EditorView.theme({
   '.cm-lintRange-warning': { backgroundColor: 'var(--warning-soft)' },
   '&.cm-merge-a .cm-changedLine': { backgroundColor: 'var(--error-soft)' },
   '&.cm-merge-b .cm-changedLine': { backgroundColor: 'var(--ok-soft)' },
+  '&.cm-merge-a .cm-changedText': { background: 'color-mix(in srgb, var(--error) 12%, transparent)' },
+  '&.cm-merge-b .cm-changedText': { background: 'color-mix(in srgb, var(--ok) 12%, transparent)' },
+  // Few fonts have the glyph that is drawn here by default.
+  '.cm-collapsedLines:before, .cm-collapsedLines:after': { content: '"…"' },
   '.cm-collapsedLines': { color: 'var(--muted)', background: 'var(--sunken)', fontFamily: 'var(--sans)' },
 });
 

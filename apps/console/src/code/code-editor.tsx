@@ -9,6 +9,7 @@ import type { Finding, JsonSchema } from '../api/replies';
 import { jsonView } from './appearance';
 import { completeFrom } from './completion';
 import { diagnosticsFor, spanOf } from './locate';
+import { typingOver } from './typing-over';
 
 export interface EditorHandle {
   /** Selects what a finding's path names. */
@@ -30,6 +31,7 @@ export interface CodeEditorProps {
 /** Tab is left unbound, so that a keyboard can leave the editor. */
 const editing = (schema: () => JsonSchema, onChange: (text: string) => void): Extension => [
   history(),
+  typingOver,
   indentOnInput(),
   closeBrackets(),
   bracketMatching(),

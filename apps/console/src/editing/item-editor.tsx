@@ -29,7 +29,7 @@ export function ItemEditor({ state }: { state: ItemState }): ReactNode {
   const edit: Edit = { ref, text, packageId, force };
   const dryRun = useDryRun(edit);
   const isOvertaken = edited.isOvertaken && !action.busy;
-  const failure = action.error?.findings[0]?.rule === 'precondition-failed' ? undefined : action.error;
+  const failure = isOvertaken ? undefined : action.error;
   const blocked = action.busy || isOvertaken || dryRun.syntaxError !== undefined;
   const reveal = (path: string): void => editor.current?.reveal(path);
 
@@ -48,7 +48,7 @@ export function ItemEditor({ state }: { state: ItemState }): ReactNode {
 
   return (
     <>
-      {isOvertaken && <Conflict edited={edited} />}
+      {isOvertaken && <Conflict edited={edited} onResolved={action.reset} />}
       <div className="with-aside">
         <Card
           title="Definition"
@@ -143,13 +143,17 @@ function DryRunVerdict({
   );
 }
 
-function Conflict({ edited }: { edited: EditedText }): ReactNode {
+function Conflict({ edited, onResolved }: { edited: EditedText; onResolved: () => void }): ReactNode {
+  const resolveBy = (choice: () => void): void => {
+    choice();
+    onResolved();
+  };
   const choices = (
     <>
-      <button type="button" onClick={edited.takeTheirs}>
+      <button type="button" onClick={() => resolveBy(edited.takeTheirs)}>
         Take their version
       </button>
-      <button type="button" onClick={edited.keepMine}>
+      <button type="button" onClick={() => resolveBy(edited.keepMine)}>
         Keep my text
       </button>
     </>

@@ -3,7 +3,8 @@ import type { ItemRef } from '../api/replies';
 import { clipped, keyOf, numeral, words } from '../format';
 import { hrefToItem } from '../state/route';
 
-const MOST_NODES = 10;
+const MOST_NODES = 8;
+const LONGEST_NAME = 28;
 const NODE = { width: 244, height: 48, pitch: 60 };
 const [WIDTH, TOP, MARGIN] = [980, 46, 24];
 const COLUMNS = { dependants: MARGIN, item: (WIDTH - NODE.width) / 2, targets: WIDTH - MARGIN - NODE.width };
@@ -64,7 +65,7 @@ function Side({ side, caption, items, middle }: SideProps): ReactNode {
       {shown.map((item, index) => (
         <g key={keyOf(item)} className="node">
           <path className="edge" d={edgeTo(yOf(index))} markerEnd="url(#arrow)" />
-          <a href={hrefToItem(item, 'dependencies')} aria-label={`${words(item.type)} ${item.name}`}>
+          <a href={hrefToItem(item, 'dependencies')}>
             <Box
               x={x}
               y={yOf(index)}
@@ -92,13 +93,13 @@ function curve(fromX: number, fromY: number, toX: number, toY: number): string {
 function Box({ x, y, kind, name }: { x: number; y: number; kind: string; name: string }): ReactNode {
   return (
     <g transform={`translate(${x} ${y - NODE.height / 2})`}>
-      <title>{name}</title>
+      {name.length > LONGEST_NAME && <title>{name}</title>}
       <rect width={NODE.width} height={NODE.height} rx={8} />
       <text className="kind" x={14} y={19}>
         {clipped(kind, 34)}
       </text>
       <text className="name" x={14} y={36}>
-        {clipped(name, 28)}
+        {clipped(name, LONGEST_NAME)}
       </text>
     </g>
   );

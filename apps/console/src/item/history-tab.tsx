@@ -94,7 +94,8 @@ function VersionRow({
   const [open, setOpen] = useState(false);
   const { version, op, hash, actor, message, seq, ts } = event;
   const isOwn = (event.ref.org ?? undefined) === ref.organizationId;
-  const restorable = mayPublish && isOwn && hash !== null && hash !== active?.version && active?.editable !== false;
+  const wasServed = event.state === 'active' && hash !== null;
+  const restorable = mayPublish && isOwn && wasServed && hash !== active?.version && active?.editable !== false;
   return (
     <li>
       <div className="entry">
@@ -105,9 +106,8 @@ function VersionRow({
             {event.state === 'draft' && <Badge tone="info">draft</Badge>}
           </div>
           <div className="byline detail">
-            <span>
-              {OPERATIONS[op]} by {actor}
-            </span>
+            <strong>{actor}</strong>
+            {message !== undefined && <span>{OPERATIONS[op]}</span>}
             <Time iso={ts} />
             {may('audit') && <a href={hrefTo(['timeline', seq])}>commit {seq}</a>}
           </div>

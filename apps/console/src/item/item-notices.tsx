@@ -4,6 +4,12 @@ import { Notice } from '../ui/states';
 import type { ItemState } from './use-item';
 
 export function DefinedInCode({ file }: { file?: string }): ReactNode {
+  if (file === 'built in')
+    return (
+      <Notice tone="neutral" icon="lock" title="Built in, so read-only here">
+        It follows the server's settings.
+      </Notice>
+    );
   return (
     <Notice tone="neutral" icon="lock" title="Defined in code, so read-only here">
       Code always wins over what is stored. To change it, edit {file ? <code>{file}</code> : 'its definition'} and

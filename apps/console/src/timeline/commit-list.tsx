@@ -120,8 +120,9 @@ function CommitRow({ commit }: { commit: Commit }): ReactNode {
           </div>
           <div className="byline detail">
             <span>
-              {deedOf(commit)} by <strong>{actor}</strong>
+              <strong>{actor}</strong>
             </span>
+            {message !== undefined && <span>{deedOf(commit)}</span>}
             <Time iso={ts} />
           </div>
         </div>

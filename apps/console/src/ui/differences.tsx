@@ -30,16 +30,19 @@ export function DifferenceTable({ difference: { added, removed, changed } }: { d
     ...removed.map(({ path, value }) => ({ path, from: value })),
   ];
   if (all.length === 0) return <p className="padded muted">The body is the same.</p>;
+  const hasBefore = removed.length + changed.length > 0;
+  const hasAfter = added.length + changed.length > 0;
+  const columns = ['Path', ...(hasBefore ? ['Before'] : []), ...(hasAfter ? ['After'] : [])];
   return (
     <div className="difference">
       <Paged rows={all} size={25}>
         {(rows) => (
-          <Table label="Differences" columns={['Path', 'Before', 'After']}>
-            {rows.map(({ path, from, to }) => (
-              <tr key={path}>
+          <Table label="Differences" columns={columns}>
+            {rows.map(({ path, from, to }, index) => (
+              <tr key={index}>
                 <td className="mono">{path}</td>
-                <td>{from !== undefined && <del>{shown(from)}</del>}</td>
-                <td>{to !== undefined && <ins>{shown(to)}</ins>}</td>
+                {hasBefore && <td>{from !== undefined && <del>{shown(from)}</del>}</td>}
+                {hasAfter && <td>{to !== undefined && <ins>{shown(to)}</ins>}</td>}
               </tr>
             ))}
           </Table>

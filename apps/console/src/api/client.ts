@@ -1,6 +1,6 @@
 import { API_BASE } from '../page-settings';
 import { ApiError, type BatchFailure, batchRefusal } from './errors';
-import { noteCommit } from './head';
+import { lastWrite, noteCommit } from './head';
 import type { Finding, ItemRef } from './replies';
 import { rejected, token } from './token';
 
@@ -28,9 +28,6 @@ interface Envelope {
   failed?: BatchFailure[];
 }
 
-/** Behind a load balancer, the next read may reach a node that has yet to apply the user's own write. */
-let lastWrite: number | undefined;
-
 export const pathOf = (...segments: (string | number)[]): string =>
   segments.map((segment) => `/${encodeURIComponent(segment)}`).join('');
 
@@ -57,7 +54,9 @@ function headersFor({ body, organization, replaces }: Call): Headers {
 export async function open(call: Call, signal?: AbortSignal): Promise<Response> {
   const { method = 'GET', path, query, body } = call;
   const isRead = method === 'GET';
-  const response = await fetch(API_BASE + path + queryString({ ...query, minSeq: isRead && lastWrite }), {
+  // Behind a load balancer, a read may reach a node that has yet to apply the user's own write.
+  const minSeq = isRead && lastWrite.value > 0 && lastWrite.value;
+  const response = await fetch(API_BASE + path + queryString({ ...query, minSeq }), {
     method,
     headers: headersFor(call),
     body: body === undefined || typeof body === 'string' ? body : JSON.stringify(body),
@@ -65,9 +64,7 @@ export async function open(call: Call, signal?: AbortSignal): Promise<Response> 
     signal,
   });
   const seq = Number(response.headers.get('metaledger-seq'));
-  const wrote = response.ok && !isRead && !query?.dryRun;
-  if (wrote) lastWrite = seq;
-  noteCommit(seq, { atOnce: wrote });
+  noteCommit(seq, { isOwn: response.ok && !isRead && !query?.dryRun });
   if (response.ok) return response;
 
   if (response.status === 401) rejected.set(true);

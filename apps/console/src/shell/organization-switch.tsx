@@ -7,11 +7,11 @@ import { type Option, Select } from '../ui/inputs';
 import { Badge } from '../ui/marks';
 
 export function OrganizationSwitch(): ReactNode {
-  const { me, at, organization = '' } = useScope();
-  // Only the environment's search names every organization.
-  const { data } = useReply<Search>(
-    me.organizationId === undefined && { path: '/meta/_search', query: { limit: 1, at }, organization: undefined },
-    { smooth: true },
+  const { me, organization = '' } = useScope();
+  // Only the environment's search names every organization. It is costly, so it is repeated on focus, not at each commit.
+  const { data, reload } = useReply<Search>(
+    me.organizationId === undefined && { path: '/meta/_search', query: { limit: 1 }, organization: undefined },
+    { fixed: true },
   );
   if (me.organizationId !== undefined) {
     return (
@@ -22,11 +22,13 @@ export function OrganizationSwitch(): ReactNode {
   }
   const options = (data?.organizations ?? []).map((id): Option => [id, id]);
   return (
-    <Select
-      label="Organization"
-      value={organization}
-      options={[['', 'Whole environment'], ...options]}
-      onChange={(org) => setFilter({ org })}
-    />
+    <div onFocus={reload}>
+      <Select
+        label="Organization"
+        value={organization}
+        options={[['', 'Whole environment'], ...options]}
+        onChange={(org) => setFilter({ org })}
+      />
+    </div>
   );
 }

@@ -1,12 +1,9 @@
 import { useEffect, useState } from 'react';
-import { type Call, send } from '../api/client';
-import { type ApiError, asApiError } from '../api/errors';
-import { head } from '../api/head';
+import type { Call } from '../api/client';
+import { followReply, type Outcome } from '../api/follow-reply';
 import { useScope } from './scope';
 
-export interface Result<Reply> {
-  data?: Reply;
-  error?: ApiError;
+export interface Result<Reply> extends Outcome<Reply> {
   /** The answer to the current call has yet to come. */
   pending: boolean;
   reload: () => void;
@@ -24,33 +21,12 @@ export function useReply<Reply>(call: Call | false | undefined, options: Options
   const { organization } = useScope();
   const key = call ? JSON.stringify({ organization, ...call }) : undefined;
   const fixed = options.fixed ?? (call ? call.query?.at !== undefined : true);
-  const [answer, setAnswer] = useState<{ key: string; data?: Reply; error?: ApiError }>();
+  const [answer, setAnswer] = useState<Outcome<Reply> & { key: string }>();
   const [attempt, setAttempt] = useState(0);
 
   useEffect(() => {
     if (key === undefined) return;
-    const stop = new AbortController();
-    let asking = false;
-    // One request at a time: cancelling a slow one at every commit would never show an answer.
-    const ask = async (): Promise<void> => {
-      if (asking) return;
-      asking = true;
-      const askedAt = head.value;
-      const outcome = await send<Reply>(JSON.parse(key) as Call, stop.signal).then(
-        (data) => ({ data }),
-        (error: unknown) => ({ error: asApiError(error) }),
-      );
-      asking = false;
-      if (stop.signal.aborted) return;
-      setAnswer({ key, ...outcome });
-      if (!fixed && head.value !== askedAt) void ask();
-    };
-    void ask();
-    const unsubscribe = fixed ? undefined : head.subscribe(() => void ask());
-    return () => {
-      stop.abort();
-      unsubscribe?.();
-    };
+    return followReply<Reply>(JSON.parse(key) as Call, fixed, (outcome) => setAnswer({ key, ...outcome }));
   }, [key, fixed, attempt]);
 
   const isCurrent = key !== undefined && answer?.key === key;

@@ -82,7 +82,7 @@ function TypeIndex({ counts, current }: { counts: Search['types']; current?: str
 
 function ItemTable({ items }: { items: Summary[] }): ReactNode {
   return (
-    <Table label="Items" columns={['Item', 'Type', 'Package', 'Status']}>
+    <Table label="Items" columns={['Item', 'Type', 'Status', 'Package']}>
       {items.map((item) => (
         <tr key={keyOf(item)}>
           <td>
@@ -93,10 +93,10 @@ function ItemTable({ items }: { items: Summary[] }): ReactNode {
             {item.label && <p className="muted detail">{item.label}</p>}
           </td>
           <td className="nowrap">{words(item.type)}</td>
-          <td className="muted">{item.packageId}</td>
           <td>
             <ItemBadges {...item} />
           </td>
+          <td className="muted">{item.packageId}</td>
         </tr>
       ))}
     </Table>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { itemPath } from '../api/client';
 import type { ItemRef, Link, References } from '../api/replies';
-import { clipped, groupBy, keyOf, numeral } from '../format';
+import { groupBy, keyOf, numeral } from '../format';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { Card, Table } from '../ui/layout';
@@ -57,10 +57,13 @@ function LinkTable({ title, groups }: { title: string; groups: [Link, ...Link[]]
             <Table label={title} columns={['Item', 'Referring paths']}>
               {rows.map((links) => (
                 <tr key={keyOf(links[0])}>
-                  <td>
+                  <td className="nowrap">
                     <ItemLink item={links[0]} />
                   </td>
-                  <td className="mono muted">{clipped(links.map(({ path }) => path).join(', '), 90)}</td>
+                  <td className="mono muted" title={links.map(({ path }) => path).join('\n')}>
+                    {links[0].path}
+                    {links.length > 1 && ` and ${numeral(links.length - 1)} more`}
+                  </td>
                 </tr>
               ))}
             </Table>

@@ -1,20 +1,14 @@
 import type { ReactNode } from 'react';
 import type { Item, Json } from '../api/replies';
-import { authored, clipped, isJson, labelOf, numeral, words } from '../format';
+import { authored, isJson, labelOf, numeral, words } from '../format';
 import { hrefToItem } from '../state/route';
 import { Card, Facts, Table } from '../ui/layout';
 import { Badge } from '../ui/marks';
 import { Paged } from '../ui/paging';
+import { inBrief } from './in-brief';
 
-const MOST_COLUMNS = 6;
+const MOST_COLUMNS = 24;
 const FIELD_FLAGS = ['required', 'unique', 'readonly', 'multiple', 'hidden'];
-
-/** Any value on one line. The source has the whole of it. */
-function inBrief(value: unknown): string {
-  if (value === undefined) return '';
-  const isWords = Array.isArray(value) && value.length > 0 && value.every((entry) => typeof entry === 'string');
-  return clipped(typeof value === 'string' ? value : isWords ? value.join(', ') : JSON.stringify(value), 200);
-}
 
 /** A list or a map of objects, such as widgets or list views, as the rows of a table. */
 function rowsOf(value: unknown): Json[] | undefined {
@@ -23,6 +17,8 @@ function rowsOf(value: unknown): Json[] | undefined {
   const rows = entries.flatMap(([key, entry]) => (isJson(entry) ? [{ key, ...entry }] : []));
   return rows.length > 0 && rows.length === entries.length ? rows : undefined;
 }
+
+const isBlock = (value: unknown): value is Json => isJson(value) && Object.keys(value).length > 0;
 
 export function FieldsTab({ item: { type, item } }: { item: Item }): ReactNode {
   const body = authored(item);
@@ -34,10 +30,24 @@ export function FieldsTab({ item: { type, item } }: { item: Item }): ReactNode {
     <div className="with-aside">
       <div className="stack">
         {fields && <ObjectFields fields={fields} />}
-        {parts.map(({ key, rows }) => rows && <Collection key={key} title={words(key)} rows={rows} />)}
+        {parts.map(({ key, value, rows }) =>
+          rows ? (
+            <Collection key={key} title={words(key)} rows={rows} />
+          ) : (
+            isBlock(value) && (
+              <Card key={key} title={words(key)}>
+                <Facts facts={Object.entries(value).map(([name, inner]) => [name, inBrief(inner)])} />
+              </Card>
+            )
+          ),
+        )}
       </div>
       <Card title="Properties">
-        <Facts facts={parts.filter(({ rows }) => !rows).map(({ key, value }) => [key, inBrief(value)])} />
+        <Facts
+          facts={parts
+            .filter(({ value }) => !rowsOf(value) && !isBlock(value))
+            .map(({ key, value }) => [key, inBrief(value)])}
+        />
       </Card>
     </div>
   );
@@ -80,10 +90,8 @@ function FieldDetails({ field }: { field: Json }): ReactNode {
       {FIELD_FLAGS.filter((flag) => field[flag] === true).map((flag) => (
         <Badge key={flag}>{flag}</Badge>
       ))}
-      {choices.length > 0 && (
-        <span className="muted">{inBrief(choices.map((choice) => (isJson(choice) ? choice.value : choice)))}</span>
-      )}
-      {defaultValue !== undefined && <Badge>default {clipped(inBrief(defaultValue), 30)}</Badge>}
+      {choices.length > 0 && <span className="muted">{inBrief(choices)}</span>}
+      {defaultValue !== undefined && <Badge>default {inBrief(defaultValue, 30)}</Badge>}
     </span>
   );
 }
@@ -98,7 +106,9 @@ function Collection({ title, rows: all }: { title: string; rows: Json[] }): Reac
             {rows.map((row, index) => (
               <tr key={index}>
                 {columns.map((column) => (
-                  <td key={column}>{Object.hasOwn(row, column) && clipped(inBrief(row[column]), 80)}</td>
+                  <td key={column} className={typeof row[column] === 'object' ? 'phrase' : undefined}>
+                    {Object.hasOwn(row, column) && inBrief(row[column], 70)}
+                  </td>
                 ))}
               </tr>
             ))}

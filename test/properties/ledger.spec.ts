@@ -78,6 +78,9 @@ async function served(service: MetaledgerService, at?: number) {
   return Promise.all([
     service.bundles.export(ADMIN, { at, includeCode: true }).then((bundle) => bundle.parse()),
     service.packages.list(ADMIN, { at }),
+    // Now these are kept up commit by commit, and in the past they are worked out afresh.
+    service.overview.search(ADMIN, { at }).then(({ items }) => items.map((item) => JSON.stringify(item)).sort()),
+    service.overview.search(ADMIN, { at, organizationId: 'north' }),
     ...lists,
   ]);
 }

@@ -1,6 +1,7 @@
-import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { type Caller, quote, Refusal, type Role } from '@metaledger/catalog';
 import { type EventLog, Journal, NewerFormat } from '@metaledger/event-log';
+import { digest, sameDigest } from './digest';
 
 export interface TokenGrant {
   name: string;
@@ -28,17 +29,15 @@ interface Written {
 const RESERVED_NAMES = ['admin', 'system'];
 const TOKEN = /^ml_([0-9a-f]{16})_[\w-]{43}$/;
 
-/** A token is 256 random bits, so a fast hash is enough. */
-export const digest = (token: string): Buffer => hash('sha256', token, 'buffer');
-
-export const isIssuedToken = (token: string): boolean => TOKEN.test(token);
+/** The id in a token that has the form of ours. */
+export const idOfToken = (token: string): string | undefined => TOKEN.exec(token)?.[1];
 
 export const unauthenticated = (reason: string): Refusal => new Refusal('UNAUTHENTICATED', reason);
 
 /** Tokens are events in a stream of their own, so that every node agrees on them. */
 export class Tokens {
   private readonly journal: Journal<Written>;
-  private readonly byId = new Map<string, { info: TokenInfo; secretHash: Buffer; caller: Caller }>();
+  private readonly byId = new Map<string, { info: TokenInfo; secretHash: string; caller: Caller }>();
 
   constructor(log: EventLog) {
     this.journal = new Journal<Written>(log, 'tokens', (entries) => {
@@ -70,7 +69,7 @@ export class Tokens {
           'RESOURCE_CONFLICT',
           `The token name ${quote(grant.name)} is taken. A name is never used twice.`,
         );
-      return { actor, events: [{ event: 'TokenIssued', id, ...grant, secretHash: digest(token).toString('hex') }] };
+      return { actor, events: [{ event: 'TokenIssued', id, ...grant, secretHash: digest(token) }] };
     });
     return { id, token };
   }
@@ -89,14 +88,15 @@ export class Tokens {
   }
 
   /** A token that this node does not know may have been issued by another a moment ago. Only that case waits. */
-  authenticate(token: string): Caller | Promise<Caller> {
-    const id = TOKEN.exec(token)?.[1] ?? '';
-    return this.byId.has(id) ? this.check(id, token) : this.journal.sync().then(() => this.check(id, token));
+  authenticate(id: string, tokenDigest: string): Caller | Promise<Caller> {
+    return this.byId.has(id)
+      ? this.check(id, tokenDigest)
+      : this.journal.sync().then(() => this.check(id, tokenDigest));
   }
 
-  private check(id: string, token: string): Caller {
+  private check(id: string, tokenDigest: string): Caller {
     const known = this.byId.get(id);
-    if (!known || !timingSafeEqual(known.secretHash, digest(token))) throw unauthenticated('The token is not valid.');
+    if (!known || !sameDigest(known.secretHash, tokenDigest)) throw unauthenticated('The token is not valid.');
     const { revokedAt, expiresAt } = known.info;
     if (revokedAt !== undefined) throw unauthenticated(`The token was revoked at ${revokedAt}.`);
     if (expiresAt !== undefined && Date.parse(expiresAt) <= Date.now())
@@ -111,7 +111,7 @@ export class Tokens {
         const info = { id, name, roles, organizationId, expiresAt, issuedBy: actor, issuedAt: ts };
         this.byId.set(id, {
           info,
-          secretHash: Buffer.from(event.secretHash, 'hex'),
+          secretHash: event.secretHash,
           caller: { name, roles, organizationId, credential: { tokenId: id } },
         });
         return;

@@ -100,7 +100,7 @@ export class Definition {
     const { type, body } = this;
     const shape = checkShape(type.schemaFor?.(body) ?? type.schema, body);
     if (shape.some(isError)) return (this.analysed = { wellFormed: false, flaws: shape, references: [] });
-    const secrets = type.name === 'datasource' ? [] : suspectedSecrets(body, this.text);
+    const secrets = type.name === 'datasource' ? [] : suspectedSecrets(body);
     const flaws = [...shape, ...(type.inspect?.(body, this.origin === 'runtime') ?? []), ...secrets];
     return (this.analysed = { wellFormed: true, flaws, references: type.references?.(body) ?? [] });
   }

@@ -7,7 +7,7 @@ export * from './definition';
 export * from './finding';
 export * from './grouping';
 export type { Requester } from './gate/gate';
-export { impactOf } from './gate/impact';
+export { dependantsOf, impactOf } from './gate/impact';
 export { faultsOf } from './gate/judge';
 export type { Proposal } from './gate/proposal';
 export * from './input/bundle';

@@ -1,9 +1,13 @@
 import { type Catalog, decide, evolve, type Fact } from '@metaledger/catalog';
 import { type Head, LogUnavailable, seal } from '@metaledger/event-log';
 import type { CommitContent, CommitEntry } from './commit';
+import { breathe } from './pacer';
 import { recordOfCode } from './recorded-code';
 import type { Replica } from './replica';
 import type { Receipt, Submission } from './submission';
+
+/** A commit of more events than this lets reads in between its steps. */
+export const LARGE_COMMIT = 500;
 
 export type Answer = { receipt: Receipt } | { error: unknown };
 
@@ -38,6 +42,7 @@ export class Round {
       const { facts } = decision;
       if (submission.dryRun || facts.length === 0)
         return { receipt: { command: command.kind, decision, seq: this.head.seq } };
+      if (facts.length > LARGE_COMMIT) await breathe();
       if (submission.beforeAppend) await submission.beforeAppend();
       const { caller, requestId, message } = submission;
       const content: CommitContent = {

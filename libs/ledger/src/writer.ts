@@ -1,15 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AppendConflict, LogUnavailable } from '@metaledger/event-log';
 import { Courtesy } from './courtesy';
+import { breathe } from './pacer';
 import type { Replica } from './replica';
-import { type Answer, Round } from './round';
+import { type Answer, LARGE_COMMIT, Round } from './round';
 import { Overloaded, type Receipt, type Submission } from './submission';
 
 export const MOST_WAITING = 2000;
 const GROUP_SIZE = 256;
 const RACING_MS = 15_000;
-/** A round this large lets reads in between its steps. */
-const LARGE_ROUND = 500;
 
 interface Waiting {
   submission: Submission;
@@ -120,8 +119,8 @@ export class Writer {
 
   /** False when another node appended first. */
   private async append({ commits }: Round): Promise<boolean> {
-    const isLarge = commits.some(({ facts }) => facts.length > LARGE_ROUND);
-    if (isLarge) await nextTurn();
+    const isLarge = commits.some(({ facts }) => facts.length > LARGE_COMMIT);
+    if (isLarge) await breathe();
     const started = performance.now();
     try {
       await this.replica.journal.append(commits.map(({ entry }) => entry));
@@ -130,9 +129,9 @@ export class Writer {
       throw error;
     }
     this.courtesy.won(performance.now() - started);
-    if (isLarge) await nextTurn();
+    if (isLarge) await breathe();
     for (const { entry, facts } of commits) this.replica.apply(entry, facts);
-    if (isLarge) await nextTurn();
+    if (isLarge) await breathe();
     return true;
   }
 }

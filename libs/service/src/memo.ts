@@ -6,14 +6,15 @@ export class Memo<Value> {
 
   constructor(private readonly most: number) {}
 
-  get(catalog: Catalog, key: unknown[], compute: () => Value): Value {
+  get(catalog: Catalog, key: string, compute: () => Value): Value {
     let memory = this.kept.get(catalog);
     if (memory?.revision !== catalog.revision)
       this.kept.set(catalog, (memory = { revision: catalog.revision, values: new Map() }));
-    const text = JSON.stringify(key);
-    const value = memory.values.get(text) ?? compute();
-    if (memory.values.size >= this.most && !memory.values.has(text)) memory.values.clear();
-    memory.values.set(text, value);
+    const known = memory.values.get(key);
+    if (known !== undefined) return known;
+    const value = compute();
+    if (memory.values.size >= this.most) memory.values.clear();
+    memory.values.set(key, value);
     return value;
   }
 }

@@ -12,7 +12,7 @@ import type { Settings } from './settings';
 class DrainingAdapter extends FastifyAdapter {
   constructor(
     private readonly door: FrontDoor,
-    options: FastifyServerOptions,
+    options: FastifyServerOptions & { skipMiddie: true },
   ) {
     super(options);
   }
@@ -28,6 +28,7 @@ export async function startApplication(
 ): Promise<{ service: MetaledgerService; close(): Promise<void> }> {
   let route: RequestListener | undefined;
   const adapter = new DrainingAdapter(door, {
+    skipMiddie: true,
     serverFactory: (handler) => {
       route = handler;
       return door.server;
@@ -39,6 +40,9 @@ export async function startApplication(
       void (reply as FastifyReply).status(status).send(body);
     },
   });
+  // Every route here reads its own body, so Fastify need not start a parser for it.
+  for (const method of ['PUT', 'POST', 'PATCH', 'DELETE'])
+    adapter.getInstance().addHttpMethod(method, { hasBody: false, overrideExisting: true });
   const app = await NestFactory.create<NestFastifyApplication>(MetaledgerModule.forRoot(options), adapter, {
     logger: false,
     abortOnError: false,

@@ -13,6 +13,7 @@ export class Exchange {
   operation = 'unrouted';
   caller?: Caller;
   organizationId?: string;
+  seq?: number;
 
   private constructor(request: HttpRequest) {
     const given = headerOf(request, 'x-request-id');

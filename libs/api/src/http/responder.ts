@@ -16,6 +16,17 @@ export class CustomReply {
   constructor(readonly write: (response: HttpResponse) => unknown) {}
 }
 
+let turnEnding: Promise<void> | undefined;
+
+/** Reads that arrive together are answered together. A reply that must wake its client costs several times one that need not. */
+const endOfTurn = (): Promise<void> =>
+  (turnEnding ??= new Promise((resolve) => {
+    setImmediate(() => {
+      turnEnding = undefined;
+      resolve();
+    });
+  }));
+
 const tagsIn = (header: string): string[] =>
   header.split(',').map((tag) => tag.trim().replace(/^W\//, '').replaceAll('"', ''));
 
@@ -68,6 +79,9 @@ export class Responder {
         request,
         response,
       });
+      // Noted before the wait, so that the header never claims a commit that the reply lacks.
+      exchange.seq = this.service.seq;
+      if (isRead) await endOfTurn();
       if (result instanceof CustomReply) {
         this.begin(exchange, request, response, 200);
         await result.write(response);
@@ -119,13 +133,13 @@ export class Responder {
   }
 
   private begin(
-    { requestId, caller, operation, startedAt }: Exchange,
+    { requestId, caller, operation, startedAt, seq = this.service.seq }: Exchange,
     request: HttpRequest,
     response: HttpResponse,
     status: number,
     code?: string,
   ): void {
-    const { metrics, logger, seq } = this.service;
+    const { metrics, logger } = this.service;
     response.status(status);
     response.header('x-request-id', requestId);
     response.header('x-content-type-options', 'nosniff');

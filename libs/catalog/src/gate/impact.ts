@@ -53,6 +53,7 @@ function suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]
   const suspects = new Map(changed.map((ref) => [itemKey(ref), ref]));
   const asked = new Set<string>();
   for (const ref of changed) {
+    if (!before.hasHolders(topics.referringTo(ref))) continue;
     if (sameJson(before.served(ref)?.definition.surface, after.served(ref)?.definition.surface)) continue;
     for (const holder of dependantsOf(before, ref, asked)) {
       const organizationId = ref.organizationId ?? holder.organizationId;
@@ -88,9 +89,11 @@ export function divergentViews(catalog: Catalog, ref: ItemRef): ItemRef[] {
   const targets = (catalog.served(ref)?.definition.references ?? []).filter(
     ({ target }) => catalog.types.find(target.type)?.perOrganization,
   );
+  if (targets.length === 0) return [];
   const overriding = [...new Set(targets.map(({ target }) => topics.overriding(target)))].flatMap((topic) =>
     catalog.members(topic),
   );
+
   return [...new Set(overriding.map(({ organizationId }) => organizationId))].map((id) =>
     itemRef(ref.type, ref.name, id),
   );

@@ -21,7 +21,7 @@ export function assertPlainJson(value: unknown, subject: string, depth = 1): voi
   if (depth > LIMITS.nesting) {
     throw new Refusal('INVALID_REQUEST', `${subject} is nested deeper than the limit of ${LIMITS.nesting} levels.`);
   }
-  for (const child of Object.values(value)) assertPlainJson(child, subject, depth + 1);
+  for (const child of Object.values(value)) if (typeof child !== 'string') assertPlainJson(child, subject, depth + 1);
 }
 
 export function assertItemSize(text: string, subject: string): void {

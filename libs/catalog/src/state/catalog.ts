@@ -28,6 +28,8 @@ export interface Served {
   readonly definedIn?: string;
 }
 
+const CHANGES_KEPT = 5000;
+
 /**
  * The aggregate: code definitions, stored items and packages.
  * A fork lies over its parent and holds only what differs, so trying a change costs what the change touches.
@@ -37,6 +39,7 @@ export class Catalog {
   revision = 0;
   private readonly slotsByType = new Map<string, Map<string, Slot>>();
   private readonly storedPackages = new Map<string, Package | undefined>();
+  private readonly lastChanged: ItemRef[] = [];
   private readonly membership = new TopicIndex();
   /** Built on first need: it takes parsing every body, which most reads of the past can skip. */
   private references?: TopicIndex;
@@ -75,8 +78,10 @@ export class Catalog {
   /** Code first, then the organization's item, then the environment's. */
   served(ref: ItemRef): Served | undefined {
     const coded = this.code.item(ref);
-    if (coded)
-      return { ...coded, base: coded.definition, definition: this.code.extend(coded.definition), origin: 'code' };
+    if (coded) {
+      const { definition: base, packageId, definedIn } = coded;
+      return { ref: coded.ref, base, definition: this.code.extend(base), origin: 'code', packageId, definedIn };
+    }
     let slot = this.slot(ref);
     if (!slot?.active && ref.organizationId !== undefined) slot = this.slot(itemRef(ref.type, ref.name));
     if (!slot?.active) return undefined;
@@ -126,6 +131,19 @@ export class Catalog {
     return this.gather(topic, (layer) => layer.indexReferences());
   }
 
+  hasHolders(topic: string): boolean {
+    return (
+      this.indexReferences().get(topic).size > 0 ||
+      (this.parent?.hasHolders(topic) ?? this.code.index.get(topic).size > 0)
+    );
+  }
+
+  /** The items that changed after a revision. Undefined if that is too long ago, or if more than items changed. */
+  changedSince(revision: number): ItemRef[] | undefined {
+    const count = this.revision - revision;
+    return count > this.lastChanged.length ? undefined : this.lastChanged.slice(this.lastChanged.length - count);
+  }
+
   indexReferences(): TopicIndex {
     if (this.references) return this.references;
     this.references = new TopicIndex();
@@ -141,17 +159,20 @@ export class Catalog {
     const key = itemKey(ref);
     this.membership.move(key, membershipTopics(previous), membershipTopics(slot));
     this.references?.move(key, this.referenceTopicsOf(previous), this.referenceTopicsOf(slot));
+    if (this.lastChanged.push(ref) > 2 * CHANGES_KEPT) this.lastChanged.splice(0, CHANGES_KEPT);
     this.revision++;
   }
 
   putPackage(id: string, row: Package | undefined): void {
     this.storedPackages.set(id, row);
+    this.lastChanged.length = 0;
     this.revision++;
   }
 
   replaceCode(code: Code): void {
     this.currentCode = code;
     this.references = undefined;
+    this.lastChanged.length = 0;
     this.revision++;
   }
 
@@ -181,7 +202,7 @@ function membershipTopics(slot: Slot | undefined): string[] {
   if (!slot) return [];
   const found = entryTopics(slot.active);
   if (slot.draft) found.push(topics.drafted);
-  if (slot.active && slot.ref.organizationId !== undefined) found.push(topics.overriding(slot.ref));
+  if ((slot.active ?? slot.draft) && slot.ref.organizationId !== undefined) found.push(topics.overriding(slot.ref));
   for (const id of [activePackageOf(slot), draftPackageOf(slot)])
     if (id !== undefined) found.push(topics.inPackage(id));
   return found;

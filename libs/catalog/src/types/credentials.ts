@@ -58,11 +58,21 @@ export function dropCredentials(body: JsonObject): { body: JsonObject; paths: st
   return { body: clean(body, '', '') as JsonObject, paths };
 }
 
-/** A cheap look at the text, which spares nearly every body the walk. */
-const MAY_HOLD_CREDENTIAL = /(?:word|wd|pass|phrase|secret|token|key|credentials?|authorization)":"/i;
+/** A cheap look at each key that holds a string, which spares nearly every body the work of building paths. */
+function mayHoldSecret(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  for (const key in value) {
+    const child = (value as JsonObject)[key];
+    if (typeof child === 'string' ? !COMMON_KEYS.has(key) && isCredential(key, '', child) : mayHoldSecret(child))
+      return true;
+  }
+  return false;
+}
 
-export function suspectedSecrets(body: JsonObject, text: string): Flaw[] {
-  if (!MAY_HOLD_CREDENTIAL.test(text)) return [];
+const COMMON_KEYS = new Set(['type', 'name', 'label', 'description', 'value', 'field']);
+
+export function suspectedSecrets(body: JsonObject): Flaw[] {
+  if (!mayHoldSecret(body)) return [];
   const visit = (value: unknown, path: string, key: string): Flaw[] => {
     if (typeof value === 'object' && value !== null) {
       return Object.entries(value).flatMap(([childKey, child]) => visit(child, dotted(path, childKey), childKey));

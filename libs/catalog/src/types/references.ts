@@ -50,13 +50,18 @@ export const each = <Item>(
   items: readonly Item[] | undefined,
   path: string,
   list: (item: Item, path: string) => Reference[],
-): Reference[] => (items ?? []).flatMap((item, at) => list(item, `${path}.${at}`));
+): Reference[] => items?.flatMap((item, at) => list(item, `${path}.${at}`)) ?? [];
 
-export const eachEntry = <Item>(
+export function eachEntry<Item>(
   map: Readonly<Record<string, Item>> | undefined,
   path: string,
   list: (item: Item, path: string, key: string) => Reference[],
-): Reference[] => Object.entries(map ?? {}).flatMap(([key, item]) => list(item, `${path}.${key}`, key));
+): Reference[] {
+  const references: Reference[] = [];
+  for (const key in map)
+    for (const reference of list(map[key] as Item, `${path}.${key}`, key)) references.push(reference);
+  return references;
+}
 
 /** Visits the field keys of a Mongo-like filter. `{account: {owner: 1}}` names `account` alone: the rest may be JSON. */
 export function eachFilterKey(

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Flaw } from '../finding';
 import { quote } from '../item-ref';
-import { dotted, isObject } from '../json/json';
+import { dotted, isObject, type JsonObject } from '../json/json';
 import { editDistance } from '../nearest';
 import { untypedKeysOf } from './shapes';
 
@@ -53,7 +53,7 @@ function eachChild(walk: Walker | undefined, applies: (value: unknown) => boolea
         hint: 'Choose another.',
       });
     }
-    for (const [key, child] of Object.entries(value as object)) descend(walk, child, key, path, found);
+    for (const key of Object.keys(value as object)) descend(walk, (value as JsonObject)[key], key, path, found);
   };
 }
 

@@ -47,9 +47,19 @@ export function seal<Written extends Content>(
   const seq = previous.seq + 1;
   const header = { v: FORMAT_VERSION, seq, id: idFor(seq), ts, prevHash: previous.hash, ...content };
   const text = JSON.stringify(header);
-  // Compact JSON holds no raw newline, so one can separate bodies.
-  const payload = bodies.length > 0 ? Buffer.from(bodies.join('\n')) : NO_PAYLOAD;
-  return { header, record: { seq, id: header.id, hash: hashOf(text), header: text, payload } };
+  return { header, record: { seq, id: header.id, hash: hashOf(text), header: text, payload: payloadOf(bodies) } };
+}
+
+/** Compact JSON holds no raw newline, so one can separate bodies. They are written in place: joining them first would copy all of a large commit twice. */
+function payloadOf(bodies: readonly string[]): Buffer {
+  if (bodies.length === 0) return NO_PAYLOAD;
+  const payload = Buffer.allocUnsafe(bodies.reduce((bytes, body) => bytes + Buffer.byteLength(body) + 1, -1));
+  let at = 0;
+  for (const body of bodies) {
+    if (at > 0) payload[at++] = NEWLINE;
+    at += payload.write(body, at);
+  }
+  return payload;
 }
 
 /** Parses a header and checks its hash. With `previous`, it also checks that the record continues the chain. */

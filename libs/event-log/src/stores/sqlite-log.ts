@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import {
   AppendConflict,
@@ -22,21 +22,28 @@ import {
   type StreamName,
 } from '../event-log';
 import type { OpenOptions } from '../open-log';
+import { PART_BYTES, type RowId, SqlitePayloads } from './sqlite-payloads';
 
 const SCHEMA_VERSION = 1;
 const BUSY_MS = 4000;
 const WATCH_MS = 10;
 
-// Payloads live apart, so that a boot scans headers without paging bodies in.
 const SCHEMA = `
   create table records (
     stream text not null, seq integer not null, id text not null, hash text not null, header text not null,
     payload_id integer, primary key (stream, seq)
   ) without rowid, strict;
-  create table payloads (id integer primary key, payload blob not null) strict;
+  create table payloads (id integer primary key, previous_id integer, payload blob not null) strict;
   pragma user_version = ${SCHEMA_VERSION};`;
 
-type Row = [seq: number, id: string, hash: string, header: string, payload?: Buffer | null];
+type Row = [seq: number, id: string, hash: string, header: string, payloadId: RowId];
+
+type AppendAll = (
+  stream: StreamName,
+  after: Head,
+  records: readonly LogRecord[],
+  staged: ReadonlyMap<LogRecord, RowId>,
+) => void;
 
 const codeOf = (error: unknown): string => (error as { code?: string }).code ?? '';
 
@@ -44,40 +51,34 @@ export class SqliteLog implements EventLog {
   readonly kind = 'sqlite';
   private readonly inode: number | undefined;
   private readonly last: Database.Statement<[string], Head>;
-  private readonly headers: Database.Statement<[string, number, number], Row>;
-  private readonly wholeRecords: Database.Statement<[string, number, number], Row>;
-  private readonly appendAll: (stream: StreamName, after: Head, records: readonly LogRecord[]) => void;
+  private readonly rowsFrom: Database.Statement<[string, number, number], Row>;
+  private readonly payloads: SqlitePayloads;
+  private readonly appendAll: Database.Transaction<AppendAll>;
 
   private constructor(private readonly db: Database.Database) {
     this.inode = this.currentInode();
     this.last = db.prepare('select seq, hash from records where stream = ? order by seq desc limit 1');
-    const select = (payload: string): Database.Statement<[string, number, number], Row> =>
-      db
-        .prepare<[string, number, number], Row>(
-          `select seq, id, hash, header${payload} from records where stream = ? and seq >= ? order by seq limit ?`,
-        )
-        .raw();
-    this.headers = select('');
-    this.wholeRecords = select(', (select payload from payloads where payloads.id = payload_id)');
-    const insertPayload = db.prepare('insert into payloads (payload) values (?)');
+    this.rowsFrom = db
+      .prepare<[string, number, number], Row>(
+        'select seq, id, hash, header, payload_id from records where stream = ? and seq >= ? order by seq limit ?',
+      )
+      .raw();
+    this.payloads = new SqlitePayloads(db);
     const insertRecord = db.prepare('insert into records values (?, ?, ?, ?, ?, ?)');
-    const append = db.transaction((stream: StreamName, after: Head, records: readonly LogRecord[]) => {
+    this.appendAll = db.transaction<AppendAll>((stream, after, records, staged) => {
       const head = this.last.get(stream) ?? EMPTY;
       if (head.seq !== after.seq || head.hash !== after.hash) throw new AppendConflict();
-      for (const { seq, id, hash, header, payload } of records) {
+      for (const record of records) {
         insertRecord.run(
           stream,
-          seq,
-          id,
-          hash,
-          header,
-          payload.length > 0 ? insertPayload.run(payload).lastInsertRowid : null,
+          record.seq,
+          record.id,
+          record.hash,
+          record.header,
+          staged.get(record) ?? this.payloads.add(record.payload),
         );
       }
     });
-    this.appendAll = (...args) => {
-      append.immediate(...args);
-    };
   }
 
   static async open(file: string, { mustExist = false }: OpenOptions): Promise<SqliteLog> {
@@ -99,18 +100,35 @@ export class SqliteLog implements EventLog {
     }
   }
 
-  append(stream: StreamName, after: Head, records: readonly LogRecord[]): Promise<void> {
-    return this.use(() => {
-      this.appendAll(stream, after, records);
-    });
+  /** A large payload goes first, a part at a time, so that reads go on between the parts. They are inert until a record names them. */
+  async append(stream: StreamName, after: Head, records: readonly LogRecord[]): Promise<void> {
+    const staged = new Map<LogRecord, RowId>();
+    const parts: RowId[] = [];
+    try {
+      for (const record of records) {
+        const { payload } = record;
+        for (let at = 0; payload.length > PART_BYTES && at < payload.length; at += PART_BYTES) {
+          const id = await this.use(() => this.payloads.add(payload.subarray(at, at + PART_BYTES), staged.get(record)));
+          staged.set(record, id);
+          parts.push(id);
+          await nextTurn();
+        }
+      }
+      await this.use(() => this.appendAll.immediate(stream, after, records, staged));
+    } catch (error) {
+      // Parts that stay behind cost only space.
+      if (!(error instanceof OutcomeUnknown))
+        for (const id of parts) await this.use(() => this.payloads.discard(id)).catch(() => undefined);
+      throw error;
+    }
   }
 
   read(stream: StreamName, from: number, limit: number, { payloads }: ReadOptions): Promise<LogRecord[]> {
     return this.use(() => {
       const page: LogRecord[] = [];
       let bytes = 0;
-      for (const row of (payloads ? this.wholeRecords : this.headers).iterate(stream, from, limit)) {
-        const record = recordOf(row);
+      for (const row of this.rowsFrom.iterate(stream, from, limit)) {
+        const record = this.recordOf(row, payloads);
         page.push(record);
         bytes += record.header.length + record.payload.length;
         if (bytes >= PAGE_BYTES) break;
@@ -120,14 +138,11 @@ export class SqliteLog implements EventLog {
   }
 
   readAt(stream: StreamName, seqs: readonly number[], { payloads }: ReadOptions): Promise<LogRecord[]> {
-    const statement = payloads ? this.wholeRecords : this.headers;
     return this.use(() =>
-      seqs.flatMap((seq) =>
-        statement
-          .all(stream, seq, 1)
-          .filter((row) => row[0] === seq)
-          .map(recordOf),
-      ),
+      seqs.flatMap((seq) => {
+        const row = this.rowsFrom.get(stream, seq, 1);
+        return row?.[0] === seq ? [this.recordOf(row, payloads)] : [];
+      }),
     );
   }
 
@@ -158,6 +173,10 @@ export class SqliteLog implements EventLog {
     return Promise.resolve();
   }
 
+  private recordOf([seq, id, hash, header, payloadId]: Row, withPayload: boolean): LogRecord {
+    return { seq, id, hash, header, payload: withPayload ? this.payloads.read(payloadId) : NO_PAYLOAD };
+  }
+
   private currentInode(): number | undefined {
     return this.db.memory ? undefined : statSync(this.db.name, { throwIfNoEntry: false })?.ino;
   }
@@ -175,14 +194,6 @@ export class SqliteLog implements EventLog {
     }
   }
 }
-
-const recordOf = ([seq, id, hash, header, payload]: Row): LogRecord => ({
-  seq,
-  id,
-  hash,
-  header,
-  payload: payload ?? NO_PAYLOAD,
-});
 
 async function whenFree<Result>(work: () => Result): Promise<Result> {
   const deadline = performance.now() + BUSY_MS;

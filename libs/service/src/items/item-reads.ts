@@ -4,6 +4,7 @@ import {
   type Catalog,
   demand,
   describeItem,
+  itemKey,
   type ItemRef,
   listServed,
   type Readable,
@@ -52,6 +53,7 @@ const isAbout = ({ definition: { body } }: Readable, object: string): boolean =>
 export class ItemReads {
   private readonly served = new Memo<Readable[]>(64);
   private readonly lists = new Memo<JsonText<ItemList>>(4);
+  private readonly replies = new Memo<JsonText<Item>>(2000);
   private described?: JsonText<Types>;
 
   constructor(private readonly ledger: Ledger) {}
@@ -78,36 +80,9 @@ export class ItemReads {
 
   async getJson(caller: Caller, request: GetRequest): Promise<JsonText<Item>> {
     const ref = this.refFor(caller, request);
-    const catalog =
-      request.at === undefined ? this.ledger.catalog : await catalogFor(this.ledger, caller, request.at, ref);
-    const found = find(catalog, ref, request.state);
-    const { base, definition, origin, packageId, definedIn, container } = found;
-    const editable = origin === 'runtime' && container === undefined;
-    const deletable = editable || (origin === 'code' && catalog.slot(ref)?.active !== undefined);
-    const about = JSON.stringify({
-      version: base.hash,
-      origin,
-      organizationId: found.ref.organizationId,
-      packageId,
-      definedIn,
-      container,
-      editable,
-      deletable,
-    });
-    // The tag starts with the stored hash, which is what If-Match compares, and changes with all else that is shown.
-    const isPlain =
-      editable &&
-      definition === base &&
-      packageId === undefined &&
-      !found.draft &&
-      found.ref.organizationId === undefined;
-    const etag = isPlain
-      ? `"${base.hash}"`
-      : `"${base.hash}+${sha256(`${about}${definition.hash}${found.draft ?? ''}`).slice(-12)}"`;
-    return new JsonText(
-      `{"type":"${ref.type}","name":${JSON.stringify(ref.name)},"item":${shown(found)},${about.slice(1)}`,
-      etag,
-    );
+    const { at, state = 'active' } = request;
+    const catalog = at === undefined ? this.ledger.catalog : await catalogFor(this.ledger, caller, at, ref);
+    return this.replies.get(catalog, `${state} ${itemKey(ref)}`, () => replyFor(catalog, ref, state));
   }
 
   /** The served body, bare. */
@@ -129,25 +104,29 @@ export class ItemReads {
     const type = readableType(this.ledger.catalog.types, caller, preview ? 'draft' : 'read', request.type);
     const organizationId = scopeOf(caller, request);
     const catalog = await catalogFor(this.ledger, caller, request.at, [type]);
-    return this.lists.get(catalog, [type, organizationId, preview, packageId, object, limit, offset], () => {
-      const all = this.served.get(catalog, [type, organizationId, preview], () =>
-        listServed(catalog, type, organizationId, preview),
-      );
-      const matches = all.filter(
-        (item) => (packageId ?? item.packageId) === item.packageId && (object === undefined || isAbout(item, object)),
-      );
-      const page = pageOf(matches, request);
-      const digest = sha256(
-        JSON.stringify([
-          matches.length,
-          page.map((item) => [item.definition.hash, item.packageId, item.origin, item.draft]),
-        ]),
-      );
-      return new JsonText(
-        Buffer.from(`{"type":"${type}","items":[${page.map(shown).join(',')}],"total":${matches.length}}`),
-        `"list-${digest.slice(-32)}"`,
-      );
-    });
+    return this.lists.get(
+      catalog,
+      JSON.stringify([type, organizationId, preview, packageId, object, limit, offset]),
+      () => {
+        const all = this.served.get(catalog, JSON.stringify([type, organizationId, preview]), () =>
+          listServed(catalog, type, organizationId, preview),
+        );
+        const matches = all.filter(
+          (item) => (packageId ?? item.packageId) === item.packageId && (object === undefined || isAbout(item, object)),
+        );
+        const page = pageOf(matches, request);
+        const digest = sha256(
+          JSON.stringify([
+            matches.length,
+            page.map((item) => [item.definition.hash, item.packageId, item.origin, item.draft]),
+          ]),
+        );
+        return new JsonText(
+          Buffer.from(`{"type":"${type}","items":[${page.map(shown).join(',')}],"total":${matches.length}}`),
+          `"list-${digest.slice(-32)}"`,
+        );
+      },
+    );
   }
 
   layers(caller: Caller, request: ItemName & ReadOptions): Layers {
@@ -181,6 +160,32 @@ export class ItemReads {
       request,
     );
   }
+}
+
+function replyFor(catalog: Catalog, ref: ItemRef, state: GetRequest['state']): JsonText<Item> {
+  const found = find(catalog, ref, state);
+  const { base, definition, origin, packageId, definedIn, container } = found;
+  const { organizationId } = found.ref;
+  const editable = origin === 'runtime' && container === undefined;
+  const deletable = editable || (origin === 'code' && catalog.slot(ref)?.active !== undefined);
+  const about = JSON.stringify({
+    version: base.hash,
+    origin,
+    organizationId,
+    packageId,
+    definedIn,
+    container,
+    editable,
+    deletable,
+  });
+  // The tag starts with the stored hash, which is what If-Match compares, and changes with all else that is shown.
+  const isPlain =
+    editable && definition === base && packageId === undefined && !found.draft && organizationId === undefined;
+  const etag = isPlain
+    ? `"${base.hash}"`
+    : `"${base.hash}+${sha256(`${about}${definition.hash}${found.draft ?? ''}`).slice(-12)}"`;
+  const json = `{"type":"${ref.type}","name":${JSON.stringify(ref.name)},"item":${shown(found)},${about.slice(1)}`;
+  return new JsonText(Buffer.from(json), etag);
 }
 
 function find(catalog: Catalog, ref: ItemRef, state: GetRequest['state'] = 'active'): Readable {

@@ -5,21 +5,18 @@ import {
   demand,
   draftPackageOf,
   draftSlots,
-  type Fault,
   isError,
   itemKey,
   may,
   present,
   type Severity,
-  standingFaults,
 } from '@metaledger/catalog';
 import { readableType, scopeOf, visibleTo } from '../access';
-import { Memo } from '../memo';
-import { catalogFor } from '../moments';
+import { catalogFor, seqOf } from '../moments';
 import type { Diagnostics, Drafts, Search, Summary } from '../replies';
 import { type Page, pageOf, type ReadOptions, type Scope } from '../requests';
 import type { Runtime } from '../runtime';
-import { summarize } from './summaries';
+import { type Row, Survey } from './survey';
 
 export const FLAGS = {
   code: (item: Summary): boolean => item.origin === 'code',
@@ -28,6 +25,8 @@ export const FLAGS = {
   faulty: (item: Summary): boolean => item.errors + item.warnings > 0,
 };
 
+const SURVEYS_KEPT = 8;
+
 interface Filter {
   type?: string;
   packageId?: string;
@@ -35,8 +34,7 @@ interface Filter {
 
 /** Reads that span the whole catalog: drafts, faults and search. */
 export class Overview {
-  private readonly faults = new Memo<Fault[]>(8);
-  private readonly summaries = new Memo<Summary[]>(4);
+  private readonly surveys = new Map<string, Survey>();
 
   constructor(private readonly runtime: Runtime) {}
 
@@ -66,8 +64,11 @@ export class Overview {
     demand(caller, 'read');
     const organizationId = scopeOf(caller, request);
     const wanted = this.matcher(caller, request, organizationId);
-    const catalog = await catalogFor(this.runtime.ledger, caller, request.at);
-    const faults = this.faultsIn(catalog, organizationId)
+    const { catalog, rows } = await this.survey(caller, request);
+    const faults = [
+      ...(request.at === undefined ? this.runtime.settingFaults : []),
+      ...rows.flatMap((row) => row.faults),
+    ]
       .filter((fault) => request.severity === undefined || isError(fault) === (request.severity === 'error'))
       .filter(({ item }) => wanted({ ...item, packageId: catalog.served(item)?.packageId }))
       // A suggestion would name a datasource to someone who may read none.
@@ -96,11 +97,8 @@ export class Overview {
       this.matcher(caller, { packageId: request.packageId }, organizationId),
       this.matcher(caller, request, organizationId),
     ];
-    const catalog = await catalogFor(this.runtime.ledger, caller, request.at);
-    const unserved = may(caller, 'draft');
-    const all = this.summaries.get(catalog, [organizationId, unserved], () =>
-      summarize(catalog, organizationId, this.faultsIn(catalog, organizationId), unserved),
-    );
+    const all: Summary[] = [];
+    for (const { summaries } of (await this.survey(caller, request)).rows) all.push(...summaries);
     const text = request.text?.trim().toLowerCase() ?? '';
     const matches = all.filter(
       (item) =>
@@ -111,7 +109,7 @@ export class Overview {
     const types = new Map<string, number>();
     for (const { type } of matches) types.set(type, (types.get(type) ?? 0) + 1);
     const items = matches.filter(ofType);
-    const organizations = [...new Set(all.flatMap((item) => item.organizationId ?? []))].sort();
+    const organizations = [...new Set(all.map((item) => item.organizationId))].filter((id) => id !== undefined).sort();
     return {
       items: pageOf(items, { limit: request.limit ?? 100, offset: request.offset }),
       total: items.length,
@@ -120,12 +118,21 @@ export class Overview {
     };
   }
 
-  private faultsIn(catalog: Catalog, organizationId: string | undefined): Fault[] {
-    const ofSettings = catalog === this.runtime.ledger.catalog ? this.runtime.settingFaults : [];
-    return this.faults.get(catalog, [organizationId], () => [
-      ...ofSettings,
-      ...standingFaults(catalog, organizationId),
-    ]);
+  /** The last few are kept: whoever searches or pages soon asks again, also at the same past moment. */
+  private async survey(caller: Caller, { at, ...scope }: ReadOptions): Promise<{ catalog: Catalog; rows: Row[] }> {
+    const { ledger } = this.runtime;
+    if (at !== undefined) demand(caller, 'audit');
+    const seq = at === undefined ? undefined : await seqOf(ledger, at);
+    const [organizationId, unserved] = [scopeOf(caller, scope), may(caller, 'draft')];
+    const key = JSON.stringify([seq, organizationId, unserved]);
+    const survey = this.surveys.get(key) ?? new Survey(await catalogFor(ledger, caller, seq), organizationId, unserved);
+    // A past catalog is large, so only one is kept.
+    for (const [other, { catalog }] of this.surveys) {
+      if (other === key || this.surveys.size >= SURVEYS_KEPT || (seq !== undefined && catalog !== ledger.catalog))
+        this.surveys.delete(other);
+    }
+    this.surveys.set(key, survey);
+    return { catalog: survey.catalog, rows: await survey.rows() };
   }
 
   private matcher(

@@ -1,12 +1,10 @@
 import {
-  addTo,
   type Catalog,
   type Fault,
   isError,
   isObject,
-  itemKey,
   type ItemRef,
-  itemRef,
+  overridesOf,
   readDraft,
   readServed,
 } from '@metaledger/catalog';
@@ -18,47 +16,36 @@ export function labelOf(label: unknown): string | undefined {
   return typeof text === 'string' ? text : undefined;
 }
 
-/** Each item as one scope sees it; the environment also lists the organizations' items. `unserved` adds drafts and disabled items. */
-export function summarize(
+/** What one scope has under a name; the environment also lists the organizations' items. `unserved` adds drafts and disabled items. */
+export function summariesUnder(
   catalog: Catalog,
-  organizationId: string | undefined,
+  scoped: ItemRef,
   faults: readonly Fault[],
   unserved: boolean,
 ): Summary[] {
-  const faultsByItem = new Map<string, Fault[]>();
-  for (const fault of faults) addTo(faultsByItem, itemKey(fault.item), fault);
-
-  const summaryOf = (ref: ItemRef): Summary[] => {
+  const refs = scoped.organizationId === undefined ? [scoped, ...overridesOf(catalog, scoped)] : [scoped];
+  return refs.flatMap((ref) => {
     const served = readServed(catalog, ref);
     const draft = unserved ? readDraft(catalog, ref) : undefined;
-    const isOwn = organizationId !== undefined || served?.ref.organizationId === ref.organizationId;
-    const hidden = unserved && catalog.slot(ref)?.active ? catalog.served(ref) : undefined;
-    const item = (isOwn ? served : undefined) ?? hidden ?? draft;
+    const isOwn = ref === scoped || served?.ref.organizationId === ref.organizationId;
+    const stored = unserved && catalog.slot(ref)?.active ? catalog.served(ref) : undefined;
+    const item = (isOwn ? served : undefined) ?? (stored?.origin === 'runtime' ? stored : draft);
     if (!item) return [];
-    const found = faultsByItem.get(itemKey(item.ref)) ?? [];
+    const { type, name, organizationId } = item.ref;
+    const found = faults.filter((fault) => fault.item.organizationId === organizationId);
     const errors = found.filter(isError).length;
-    const { origin, packageId, definition } = item;
-    const shadowed = found.some(({ rule }) => rule === 'stored-shadowed');
-    return [
-      {
-        ...item.ref,
-        label: labelOf(definition.body.label),
-        origin,
-        packageId,
-        served: item === served,
-        draft: draft !== undefined,
-        shadowed,
-        errors,
-        warnings: found.length - errors,
-      },
-    ];
-  };
-
-  return catalog.types.all.flatMap(({ name: type }) => {
-    const refs = [...[...catalog.code.ofType(type)], ...catalog.slots(type)].map(({ ref }) =>
-      organizationId === undefined ? ref : itemRef(type, ref.name, organizationId),
-    );
-    const byKey = new Map(refs.map((ref) => [itemKey(ref), ref]));
-    return [...byKey.keys()].sort().flatMap((key) => summaryOf(byKey.get(key) ?? { type, name: key }));
+    return {
+      type,
+      name,
+      organizationId,
+      label: labelOf(item.definition.body.label),
+      origin: item.origin,
+      packageId: item.packageId,
+      served: item === served,
+      draft: draft !== undefined,
+      shadowed: item.origin === 'code' && faults.some(({ rule }) => rule === 'stored-shadowed'),
+      errors,
+      warnings: found.length - errors,
+    };
   });
 }

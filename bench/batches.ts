@@ -22,6 +22,13 @@ export async function batches(sandbox) {
 
   const server = await sandbox.start();
   for (let from = 0; from < 50_000; from += 10_000) ok(await server.post('/apply', bundleJson(from, 10_000)));
+  report('Search 50,000 items, the first time', await timed(async () => ok(await server.get('/meta/_search'))), 'ms');
+  const searches = [];
+  for (let n = 0; n < 20; n++) {
+    await server.save('hook', { name: `probe_${n}` });
+    searches.push(await timed(async () => ok(await server.get(`/meta/_search?q=thing_${n}`))));
+  }
+  report('  again, after a commit', median(searches), 'ms');
   for (const dependants of [0, 100, 1000]) {
     const name = `thing_${dependants}`;
     ok(

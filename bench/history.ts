@@ -40,7 +40,7 @@ async function growTo(file, commits) {
 
 function parseEveryBody(file) {
   const db = new Database(file, { readonly: true });
-  for (const body of db.prepare('select cast(payload as text) from payloads').pluck().iterate())
+  for (const body of db.prepare('select cast(payload as text) from payloads where id > 1').pluck().iterate())
     JSON.parse(body as string);
   db.close();
 }

@@ -26,7 +26,7 @@ export function builtInDatasource(
 }
 
 /** Why these sources cannot run as code. A broken reference is no such reason. */
-export function problemsAsCode(sources: Sources, builtIn: readonly CodeItem[]): Problem[] {
+function problemsAsCode(sources: Sources, builtIn: readonly CodeItem[]): Problem[] {
   const problems = [...sources.problems];
   const owners = new Map(builtIn.map(({ ref, definedIn }) => [nameKey(ref), definedIn]));
   const report = (item: SourceItem, path: string, message: string): void => {

@@ -66,11 +66,19 @@ class Postings {
     return this.lists.get(key) ?? [];
   }
 
-  add(key: string, seq: number): void {
-    const list = this.lists.get(key);
-    if (!list) this.lists.set(key, [seq]);
-    else if (list[list.length - 1] !== seq) list.push(seq);
+  listFor(key: string): number[] {
+    let list = this.lists.get(key);
+    if (!list) this.lists.set(key, (list = []));
+    return list;
   }
+
+  add(key: string, seq: number): void {
+    post(this.listFor(key), seq);
+  }
+}
+
+function post(list: number[], seq: number): void {
+  if (list.length === 0 || list[list.length - 1] !== seq) list.push(seq);
 }
 
 export interface CommitFilter extends Span {
@@ -97,6 +105,9 @@ export class HistoryIndex {
   headCode?: string;
   headHash = EMPTY.hash;
   private readonly times: number[] = [];
+  /** The lists that each item's commits go on. Finding them once spares a boot five lookups for each event. */
+  private readonly listsOfItem = new Map<string, { trail: ItemTrail; lists: number[][] }>();
+  private lastTime = { text: '', ms: 0 };
   private readonly everInPackage = new Map<string, Set<ItemTrail>>();
   private readonly by = {
     actor: new Postings(),
@@ -114,7 +125,9 @@ export class HistoryIndex {
 
   add({ header, record }: CommitEntry): void {
     this.headHash = record.hash;
-    this.times.push(Date.parse(header.ts));
+    // The commits of one group share their time.
+    if (header.ts !== this.lastTime.text) this.lastTime = { text: header.ts, ms: Date.parse(header.ts) };
+    this.times.push(this.lastTime.ms);
     this.headCode = header.code;
     this.by.actor.add(header.actor, header.seq);
     for (const event of header.events) this.addEvent(event, header.seq);
@@ -147,23 +160,36 @@ export class HistoryIndex {
   }
 
   private addEvent(event: CatalogEvent, seq: number): void {
-    const { by } = this;
-    by.scope.add((isItemEvent(event) ? event.organizationId : undefined) ?? ENVIRONMENT, seq);
-    if ('packageId' in event && event.packageId !== undefined) by.package.add(event.packageId, seq);
-    if ('type' in event) {
-      by.type.add(event.type, seq);
-      by.name.add(event.name, seq);
-      by.typeAndName.add(nameKey(event), seq);
+    if ('packageId' in event && event.packageId !== undefined) this.by.package.add(event.packageId, seq);
+    if (isItemEvent(event)) {
+      this.addItemEvent(event, seq);
+      return;
     }
-    if (isItemEvent(event)) this.addItemEvent(event, seq);
-    else if ('hash' in event) this.recordedCode.set(event.hash, seq);
-    else if (this.packageCommits.at(-1) !== seq) this.packageCommits.push(seq);
+    for (const list of 'type' in event ? this.listsFor(event) : [this.by.scope.listFor(ENVIRONMENT)]) post(list, seq);
+    if ('hash' in event) this.recordedCode.set(event.hash, seq);
+    else post(this.packageCommits, seq);
+  }
+
+  private listsFor(ref: ItemRef): number[][] {
+    const { scope, type, name, typeAndName } = this.by;
+    return [
+      scope.listFor(ref.organizationId ?? ENVIRONMENT),
+      type.listFor(ref.type),
+      name.listFor(ref.name),
+      typeAndName.listFor(nameKey(ref)),
+    ];
   }
 
   private addItemEvent(event: ItemEvent, seq: number): void {
     const key = itemKey(event);
-    let trail = this.trails.get(key);
-    if (!trail) this.trails.set(key, (trail = new ItemTrail(refOf(event))));
+    let known = this.listsOfItem.get(key);
+    if (!known) {
+      known = { trail: new ItemTrail(refOf(event)), lists: this.listsFor(event) };
+      this.listsOfItem.set(key, known);
+      this.trails.set(key, known.trail);
+    }
+    const { trail, lists } = known;
+    for (const list of lists) post(list, seq);
     trail.add(seq, event);
     if (event.fromPackageId !== undefined) {
       this.by.package.add(event.fromPackageId, seq);

@@ -28,7 +28,7 @@ const PAGE = 100;
 const itemsOf = ({ type, name, organizationId, items = [] }: RefusalRecord): ItemRef[] =>
   type !== undefined && name !== undefined ? [{ type, name, organizationId }] : items;
 
-export const concerns = (record: RefusalRecord, ref: ItemRef): boolean =>
+const concerns = (record: RefusalRecord, ref: ItemRef): boolean =>
   itemsOf(record).some((item) => nameKey(item) === nameKey(ref) && item.organizationId === ref.organizationId);
 
 /** Refusals have a stream of their own, so that they never contend with commits. */

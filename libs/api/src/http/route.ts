@@ -53,7 +53,7 @@ export interface Responding {
   };
 }
 
-export const ROUTE = Symbol('route');
+const ROUTE = Symbol('route');
 
 const VERBS = { GET: Get, PUT: Put, POST: Post, PATCH: Patch, DELETE: Delete };
 

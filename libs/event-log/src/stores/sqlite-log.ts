@@ -36,7 +36,12 @@ const SCHEMA = `
   create table payloads (id integer primary key, previous_id integer, payload blob not null) strict;
   pragma user_version = ${SCHEMA_VERSION};`;
 
-type Row = [seq: number, id: string, hash: string, header: string, payloadId: RowId];
+// Fetching a page at once is far quicker than row by row. Long headers are left out, so that it stays small.
+const ROWS_FROM = `
+  select seq, id, hash, iif(octet_length(header) < 16384, header, null), payload_id
+  from records where stream = ? and seq >= ? order by seq limit ?`;
+
+type Row = [seq: number, id: string, hash: string, header: string | null, payloadId: RowId];
 
 type AppendAll = (
   stream: StreamName,
@@ -52,17 +57,17 @@ export class SqliteLog implements EventLog {
   private readonly inode: number | undefined;
   private readonly last: Database.Statement<[string], Head>;
   private readonly rowsFrom: Database.Statement<[string, number, number], Row>;
+  private readonly headerAt: Database.Statement<[string, number], string>;
   private readonly payloads: SqlitePayloads;
   private readonly appendAll: Database.Transaction<AppendAll>;
 
   private constructor(private readonly db: Database.Database) {
     this.inode = this.currentInode();
     this.last = db.prepare('select seq, hash from records where stream = ? order by seq desc limit 1');
-    this.rowsFrom = db
-      .prepare<[string, number, number], Row>(
-        'select seq, id, hash, header, payload_id from records where stream = ? and seq >= ? order by seq limit ?',
-      )
-      .raw();
+    this.rowsFrom = db.prepare<[string, number, number], Row>(ROWS_FROM).raw();
+    this.headerAt = db
+      .prepare<[string, number], string>('select header from records where stream = ? and seq = ?')
+      .pluck();
     this.payloads = new SqlitePayloads(db);
     const insertRecord = db.prepare('insert into records values (?, ?, ?, ?, ?, ?)');
     this.appendAll = db.transaction<AppendAll>((stream, after, records, staged) => {
@@ -127,8 +132,8 @@ export class SqliteLog implements EventLog {
     return this.use(() => {
       const page: LogRecord[] = [];
       let bytes = 0;
-      for (const row of this.rowsFrom.iterate(stream, from, limit)) {
-        const record = this.recordOf(row, payloads);
+      for (const row of this.rowsFrom.all(stream, from, limit)) {
+        const record = this.recordOf(stream, row, payloads);
         page.push(record);
         bytes += record.header.length + record.payload.length;
         if (bytes >= PAGE_BYTES) break;
@@ -141,7 +146,7 @@ export class SqliteLog implements EventLog {
     return this.use(() =>
       seqs.flatMap((seq) => {
         const row = this.rowsFrom.get(stream, seq, 1);
-        return row?.[0] === seq ? [this.recordOf(row, payloads)] : [];
+        return row?.[0] === seq ? [this.recordOf(stream, row, payloads)] : [];
       }),
     );
   }
@@ -173,7 +178,8 @@ export class SqliteLog implements EventLog {
     return Promise.resolve();
   }
 
-  private recordOf([seq, id, hash, header, payloadId]: Row, withPayload: boolean): LogRecord {
+  private recordOf(stream: StreamName, [seq, id, hash, short, payloadId]: Row, withPayload: boolean): LogRecord {
+    const header = short ?? this.headerAt.get(stream, seq) ?? '';
     return { seq, id, hash, header, payload: withPayload ? this.payloads.read(payloadId) : NO_PAYLOAD };
   }
 

@@ -1,0 +1,52 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { Client, ok, outcome } from '../support/client';
+import { describeIf } from '../support/programs';
+import { useSandbox } from '../support/server';
+import { STORES } from '../support/stores';
+
+/** These files are frozen. If this test fails, the code must change, not they. */
+const fixture = (name) => join(__dirname, '../fixtures/format-1', name);
+const { env, tokens, replies } = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'));
+
+const sandbox = useSandbox();
+
+async function expectEverything(options) {
+  const api = await sandbox.start({ ...options, env, definitions: fixture('definitions.json') });
+  // A later version may add keys to a reply, and take none away.
+  for (const [route, expected] of Object.entries(replies))
+    expect([route, ok(await api.get(route))]).toMatchObject([route, expected]);
+  expect(
+    await Promise.all(
+      [tokens.active, tokens.revoked].map(async (token) => outcome(await new Client(api.url, token).get('/me'))),
+    ),
+  ).toEqual(['200', '401 UNAUTHENTICATED']);
+  // Nothing listens on its port. To get as far as trying, the secret must have been opened.
+  expect(ok(await api.post('/datasources/crm/test')).data.error).toContain('ECONNREFUSED');
+  expect(await api.save('page', { name: 'later', label: 'Later' })).toMatchObject({ success: true });
+}
+
+it('holds every kind of event', () => {
+  const events = new Set(
+    [...readFileSync(fixture('log.backup'), 'utf8').matchAll(/"event":"(\w+)"/g)].map(([, name]) => name),
+  );
+  expect(events.size).toBe(18);
+});
+
+it('opens as a SQLite file', async () => {
+  const data = join(sandbox.folder(), 'data');
+  mkdirSync(data);
+  writeFileSync(join(data, 'log.db'), gunzipSync(readFileSync(fixture('log.db.gz'))));
+  await expectEverything({ data });
+});
+
+for (const { kind, available, create } of STORES) {
+  describeIf(available)(`restored into ${kind}`, () => {
+    it('serves all that it held', async () => {
+      const store = await create(sandbox);
+      expect((await sandbox.cli(['restore', fixture('log.backup'), '--store', store])).status).toBe(0);
+      await expectEverything({ store });
+    });
+  });
+}

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
+import { openLog, seal } from '@metaledger/event-log';
 import Database from 'better-sqlite3';
 import { datasource, object, page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
@@ -96,6 +97,27 @@ describe('a start that cannot work gives one clear line', () => {
       ['--definitions', sandbox.folder({ 'a.object.yaml': 'fields:\n  x:\n    type: txet\n' })],
       /a\.object\.yaml:3: .* at fields\.x\.type/,
     );
+  });
+
+  it('for a long log, whose headers another thread checks', async () => {
+    const api = await sandbox.start();
+    const [first] = ok(await api.get('/log')).commits;
+    await api.stop();
+    const file = join(api.data, 'log.db');
+    const log = await openLog(`sqlite:${file}`);
+    let head = first;
+    const records = Array.from(
+      { length: 25_000 },
+      () => (head = seal(head, first.ts, { actor: 'admin', command: 'save', code: first.code, events: [] }).record),
+    );
+    await log.append('catalog', first, records);
+    await log.close();
+    expect(await (await api.start()).head()).toEqual({ seq: 25_001, hash: head.hash });
+    await api.stop();
+    new Database(file)
+      .exec(`update records set header = replace(header, '"admin"', '"other"') where seq = 12345`)
+      .close();
+    await expectOneLine(['--data', api.data], /broken at seq 12345/);
   });
 
   it.each([

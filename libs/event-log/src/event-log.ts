@@ -16,6 +16,8 @@ export interface LogRecord extends Head {
   readonly header: string;
   /** Empty when a read did not ask for payloads. */
   readonly payload: Buffer;
+  /** Set when the header has just been checked against the hash, on another thread. */
+  readonly hashChecked?: true;
 }
 
 export const NO_PAYLOAD: Buffer = Buffer.alloc(0);
@@ -40,6 +42,8 @@ export interface EventLog {
   read(stream: StreamName, from: number, limit: number, options: ReadOptions): Promise<LogRecord[]>;
   /** The records at ascending positions. */
   readAt(stream: StreamName, seqs: readonly number[], options: ReadOptions): Promise<LogRecord[]>;
+  /** A quicker way through the headers of a long stream, from its start. It may stop anywhere. */
+  scan?(stream: StreamName): AsyncIterable<LogRecord[]>;
   head(stream: StreamName): Promise<Head>;
   /** Calls back when the stream may have grown. It is a hint: calls may be spurious or lost. Returns a way to stop. */
   watch(stream: StreamName, onChange: () => void): () => void;

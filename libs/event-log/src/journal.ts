@@ -1,5 +1,13 @@
 import { AppendConflict, LogUnavailable, LogUnusable, OutcomeUnknown } from './errors';
-import { EMPTY, type EventLog, type Head, PAGE_BYTES, type ReadOptions, type StreamName } from './event-log';
+import {
+  EMPTY,
+  type EventLog,
+  type Head,
+  type LogRecord,
+  PAGE_BYTES,
+  type ReadOptions,
+  type StreamName,
+} from './event-log';
 import { type Content, type Entry, seal, unseal } from './format/entry';
 import { settledAppend } from './settled-append';
 
@@ -42,6 +50,16 @@ export class Journal<Written extends Content> {
       this.nextSync = undefined;
       await this.catchUp();
     }));
+  }
+
+  /** Goes through every header from the start, with no payloads. It comes before any other call. */
+  async replayHeaders(apply: Apply<Written>): Promise<void> {
+    for await (const records of this.log.scan?.(this.stream) ?? []) {
+      const entries = this.continuing(records);
+      await apply(entries);
+      this.advance(entries);
+    }
+    await this.catchUp(apply, { payloads: false });
   }
 
   /** Applies what is new, and says whether anything was. */
@@ -129,7 +147,11 @@ export class Journal<Written extends Content> {
         );
       }
     }
-    return records.map((record, at) => unseal<Written>(record, records[at - 1] ?? head));
+    return this.continuing(records);
+  }
+
+  private continuing(records: readonly LogRecord[]): Entry<Written>[] {
+    return records.map((record, at) => unseal<Written>(record, at === 0 ? this.head : records[at - 1]));
   }
 
   private advance(entries: readonly Entry<Written>[]): void {

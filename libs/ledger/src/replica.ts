@@ -37,7 +37,7 @@ export class Replica {
         index.add(entry);
       }
     };
-    await journal.exclusive(() => journal.catchUp(indexAll, { payloads: false }));
+    await journal.replayHeaders(indexAll);
     await this.past.rebuild(catalog, index.seq, index.trails.values());
     this.archive.forget();
     catalog.indexReferences();

@@ -42,25 +42,31 @@ export function annotate(text: string, keys: JsonObject): string {
   return added === '{}' ? text : `${text.slice(0, -1)},${added.slice(1)}`;
 }
 
-/** `head` is what comes before the items: `{packages}` or `{manifest}`. */
-export function bundleText(head: JsonObject, items: readonly Exportable[], withPackage = true): string {
-  const lists = new Map<string, string[]>();
-  for (const { ref, base, packageId, pinned } of items) {
-    const keys = {
-      _packageId: withPackage ? packageId : undefined,
-      _organizationId: ref.organizationId ?? (pinned ? null : undefined),
-    };
-    addTo(lists, ref.type, annotate(base.text, keys));
+/** A bundle's JSON text, an item at a time. `head` is what comes before the items: `{packages}` or `{manifest}`. */
+function* bundleParts(head: JsonObject, items: readonly Exportable[], withPackage = true): Generator<string> {
+  const lists = new Map<string, Exportable[]>();
+  for (const item of items) addTo(lists, item.ref.type, item);
+  yield JSON.stringify(head).slice(0, -1);
+  for (const [type, list] of lists) {
+    for (const [at, { ref, base, packageId, pinned }] of list.entries()) {
+      const keys = {
+        _packageId: withPackage ? packageId : undefined,
+        _organizationId: ref.organizationId ?? (pinned ? null : undefined),
+      };
+      yield (at === 0 ? `,"${pluralOf(type)}":[` : ',') + annotate(base.text, keys);
+    }
+    yield ']';
   }
-  const members = [...lists].map(([type, list]) => `,"${pluralOf(type)}":[${list.join(',')}]`);
-  return `${JSON.stringify(head).slice(0, -1)}${members.join('')}}`;
+  yield '}';
 }
 
-/** The catalog as the JSON text of a bundle that `apply` accepts. */
-export function exportCatalog(catalog: Catalog, selection: Selection): string {
+export const bundleText = (...args: Parameters<typeof bundleParts>): string => [...bundleParts(...args)].join('');
+
+/** The catalog as it is now, as the parts of a bundle that `apply` accepts. */
+export function exportCatalog(catalog: Catalog, selection: Selection): Iterable<string> {
   const rows = catalog.packageIds().flatMap((id) => catalog.package(id) ?? []);
   const packages = rows.filter(({ writable }) => writable || selection.includeCode).map(({ manifest }) => manifest);
-  return bundleText({ packages }, activeItems(catalog, selection));
+  return bundleParts({ packages }, activeItems(catalog, selection));
 }
 
 export function exportPackage(catalog: Catalog, id: string, selection: Selection): string {

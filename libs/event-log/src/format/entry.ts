@@ -68,7 +68,8 @@ export function unseal<Written extends Content>(record: LogRecord, previous?: He
   const header = parseHeader(record.header, seq);
   // A newer format may hash differently, so this comes first. An older one would be upcast here, after the checks.
   if (header.v > FORMAT_VERSION) throw new NewerFormat(`format ${header.v} at seq ${seq}`);
-  if (hashOf(record.header) !== record.hash) throw new ChainBroken(seq, 'its header does not match its hash');
+  if (!record.hashChecked && hashOf(record.header) !== record.hash)
+    throw new ChainBroken(seq, 'its header does not match its hash');
   if (header.seq !== seq || record.seq !== seq) throw new ChainBroken(seq, 'that commit is missing or out of order');
   if (previous && header.prevHash !== previous.hash)
     throw new ChainBroken(seq, 'it does not continue the commit before it');

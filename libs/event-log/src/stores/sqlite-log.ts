@@ -23,10 +23,12 @@ import {
 } from '../event-log';
 import type { OpenOptions } from '../open-log';
 import { PART_BYTES, type RowId, SqlitePayloads } from './sqlite-payloads';
+import { scanInWorker } from './sqlite-scan';
 
 const SCHEMA_VERSION = 1;
 const BUSY_MS = 4000;
 const WATCH_MS = 10;
+const WORTH_A_THREAD = 20_000;
 
 const SCHEMA = `
   create table records (
@@ -149,6 +151,10 @@ export class SqliteLog implements EventLog {
         return row?.[0] === seq ? [this.recordOf(stream, row, payloads)] : [];
       }),
     );
+  }
+
+  async *scan(stream: StreamName): AsyncGenerator<LogRecord[]> {
+    if ((await this.head(stream)).seq >= WORTH_A_THREAD && !this.db.memory) yield* scanInWorker(this.db.name, stream);
   }
 
   head(stream: StreamName): Promise<Head> {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   type Apply,
   type Bundle,
@@ -106,7 +107,13 @@ export class Bundles {
       includeCode: request.includeCode,
       excludeTypes: [...excluded, ...hiddenTypes(caller)],
     };
-    return new JsonText(exportCatalog(await catalogFor(this.ledger, caller, request.at), selection));
+    const [parts, digest] = [[] as Buffer[], createHash('sha256')];
+    await inSlices(exportCatalog(await catalogFor(this.ledger, caller, request.at), selection), (text) => {
+      const bytes = Buffer.from(text);
+      parts.push(bytes);
+      digest.update(bytes);
+    });
+    return new JsonText(Buffer.concat(parts), `"export-${digest.digest('hex').slice(-32)}"`);
   }
 
   private async verdictOn(caller: Caller, command: Apply): Promise<Pick<Replies.Plan, 'findings' | 'refusal'>> {

@@ -71,7 +71,11 @@ export async function verify(options: Options & { head?: string }): Promise<void
 export async function replay(options: Options & { at?: string }): Promise<void> {
   const until = options.at === undefined ? undefined : parseMoment(options.at);
   const fold = async (records: AsyncIterable<LogRecord>): Promise<string> =>
-    exportCatalog(await replayOffline(counting(records, 'Replayed'), new TypeRegistry(), until), { includeCode: true });
+    [
+      ...exportCatalog(await replayOffline(counting(records, 'Replayed'), new TypeRegistry(), until), {
+        includeCode: true,
+      }),
+    ].join('');
   const bundle = await (options.file === undefined
     ? withStore(options, true, (log) => fold(recordsOf(log, 'catalog')))
     : fold(recordsOfFile(options.file)));

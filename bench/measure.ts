@@ -25,13 +25,17 @@ export function anEdit(count, prefix = 'thing') {
 
 /** Requests a second. `next` makes each request, or a list is sent in turn. Any failure spoils the run. */
 export async function rate({ url, token }, connections, next, seconds = 3) {
-  const requests = Array.isArray(next) ? next : [{ setupRequest: (request) => ({ ...request, ...next() }) }];
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  // autocannon writes a body's length into the headers that it is given, so each request gets its own.
+  const requests = Array.isArray(next)
+    ? next
+    : [{ setupRequest: (request) => ({ ...request, headers: { ...headers }, ...next() }) }];
   const result = await autocannon({
     url,
     connections,
     duration: seconds,
     requests,
-    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+    headers,
   });
   if (result.non2xx + result.errors > 0)
     throw new Error(`${result.non2xx} refusals and ${result.errors} errors at ${url}`);

@@ -7,6 +7,8 @@ const ITEMS = 1000;
 export async function soak(sandbox) {
   const server = await sandbox.start({ env: { NODE_OPTIONS: '--max-old-space-size=256' } });
   ok(await server.post('/apply', bundleJson(0, ITEMS)));
+  // The reads of the past below need a hundred commits to look at.
+  for (let n = 0; n < 100; n++) await server.save('hook', { name: 'probe', n });
   let turn = 0;
   const item = () => `/api/v1/meta/object/thing_${turn % ITEMS}`;
   const reads = [

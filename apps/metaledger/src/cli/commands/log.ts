@@ -85,11 +85,11 @@ async function* pages(
 async function* following(server: ServerClient, filter: Query): AsyncGenerator<Commit> {
   const { seq } = await server.json<Replies.Head>('GET', 'log/head');
   let after = filter.after ?? seq;
-  for (let told = false; ; await sleep(1000)) {
+  for (let told = false; ;) {
     try {
       const { body } = await server.send('GET', 'log/watch', { ...filter, after });
       told = false;
-      if (!body) continue;
+      if (!body) throw new Unreachable('The feed has no body.');
       for await (const line of linesOf(body.pipeThrough(new TextDecoderStream()))) {
         if (!line.startsWith('data:') || !line.endsWith('}')) continue;
         const commit = JSON.parse(line.slice('data:'.length)) as Commit;
@@ -104,6 +104,7 @@ async function* following(server: ServerClient, filter: Query): AsyncGenerator<C
         );
       told = true;
     }
+    await sleep(1000);
   }
 }
 

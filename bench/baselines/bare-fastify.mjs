@@ -4,6 +4,7 @@ import Fastify from 'fastify';
 
 const [file, reply] = process.argv.slice(2);
 const db = new Database(file);
+db.pragma('page_size = 8192');
 db.pragma('journal_mode = WAL');
 db.pragma('synchronous = FULL');
 db.exec('create table items (seq integer primary key, name text, body text)');

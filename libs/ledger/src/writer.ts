@@ -8,6 +8,7 @@ import { Overloaded, type Receipt, type Submission } from './submission';
 
 export const MOST_WAITING = 2000;
 const GROUP_SIZE = 256;
+const GATHERING_MS = 10;
 const RACING_MS = 15_000;
 
 interface Waiting {
@@ -60,8 +61,7 @@ export class Writer {
 
   private async run(): Promise<void> {
     while (this.queue.length > 0) {
-      // The requests that have already arrived join this group.
-      await (this.courtesy.giveWay() ?? nextTurn());
+      await (this.courtesy.giveWay() ?? this.gather());
       await this.replica.journal.exclusive(async () => {
         const group = this.takeGroup();
         try {
@@ -75,6 +75,16 @@ export class Writer {
       });
     }
     this.running = undefined;
+  }
+
+  /** A sync of the disk costs as much as several commands, so a group waits for as long as each turn brings more. */
+  private async gather(): Promise<void> {
+    const deadline = performance.now() + GATHERING_MS;
+    let seen: number;
+    do {
+      seen = this.queue.length;
+      await nextTurn();
+    } while (this.queue.length > seen && this.queue.length < GROUP_SIZE && performance.now() < deadline);
   }
 
   /** A command that reads the past must see all that came before it in the log, so it can only start a group. */

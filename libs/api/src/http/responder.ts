@@ -83,7 +83,8 @@ export class Responder {
       exchange.seq = this.service.seq;
       if (isRead) await endOfTurn();
       if (result instanceof CustomReply) {
-        this.begin(exchange, request, response, 200);
+        this.begin(exchange, response, 200);
+        this.record(exchange, request, 200);
         await result.write(response);
       } else this.sendResult(spec, request, response, result);
     } finally {
@@ -108,8 +109,9 @@ export class Responder {
     }
     if (status === 503) response.header('retry-after', '1');
     if (status === 401) response.header('www-authenticate', 'Bearer');
-    this.begin(exchange, request, response, status, body.code);
+    this.begin(exchange, response, status);
     this.sendJson(response, JSON.stringify(body));
+    this.record(exchange, request, status, body.code);
   }
 
   private sendResult(spec: RouteSpec, request: HttpRequest, response: HttpResponse, result: unknown): void {
@@ -122,9 +124,11 @@ export class Responder {
       response.header('etag', etag);
       if (known !== undefined && (known === '*' || tagsIn(known).includes(etag.slice(1, -1)))) status = 304;
     }
-    this.begin(Exchange.of(request), request, response, status);
+    const exchange = Exchange.of(request);
+    this.begin(exchange, response, status);
     if (status === 304) response.send();
     else this.sendJson(response, json);
+    this.record(exchange, request, status);
   }
 
   private sendJson(response: HttpResponse, json: string | Buffer): void {
@@ -132,19 +136,22 @@ export class Responder {
     response.send(json);
   }
 
-  private begin(
-    { requestId, caller, operation, startedAt, seq = this.service.seq }: Exchange,
-    request: HttpRequest,
-    response: HttpResponse,
-    status: number,
-    code?: string,
-  ): void {
-    const { metrics, logger } = this.service;
+  private begin({ requestId, caller, seq = this.service.seq }: Exchange, response: HttpResponse, status: number): void {
     response.status(status);
     response.header('x-request-id', requestId);
     response.header('x-content-type-options', 'nosniff');
     response.header('cache-control', 'private, no-cache');
     if (caller) response.header('metaledger-seq', String(seq));
+  }
+
+  /** It comes after the reply, which then need not wait for it. */
+  private record(
+    { requestId, caller, operation, startedAt }: Exchange,
+    request: HttpRequest,
+    status: number,
+    code?: string,
+  ): void {
+    const { metrics, logger } = this.service;
     const ms = performance.now() - startedAt;
     metrics.observeRequest(operation, status, ms);
     // The query is left out: it may hold a filter's values.

@@ -1,4 +1,5 @@
 import { Refusal } from '../refusal';
+import type { JsonObject } from './json';
 
 export const LIMITS = {
   itemBytes: 512 * 1024,
@@ -21,7 +22,8 @@ export function assertPlainJson(value: unknown, subject: string, depth = 1): voi
   if (depth > LIMITS.nesting) {
     throw new Refusal('INVALID_REQUEST', `${subject} is nested deeper than the limit of ${LIMITS.nesting} levels.`);
   }
-  for (const child of Object.values(value)) if (typeof child !== 'string') assertPlainJson(child, subject, depth + 1);
+  if (Array.isArray(value)) for (const child of value) assertPlainJson(child, subject, depth + 1);
+  else for (const key in value) assertPlainJson((value as JsonObject)[key], subject, depth + 1);
 }
 
 export function assertItemSize(text: string, subject: string): void {

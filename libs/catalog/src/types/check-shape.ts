@@ -1,23 +1,13 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Flaw } from '../finding';
 import { isObject, own } from '../json/json';
+import { conforms } from './conforms';
 import { unknownKeys } from './unknown-keys';
-
-/** Compiling a schema takes a moment, and more than halves each check. It is done for those that are used much. */
-const COMPILE_AFTER = 50;
-const uses = new WeakMap<z.ZodType, { count: number; fastest: z.ZodType }>();
-
-function fastest(schema: z.ZodType): z.ZodType {
-  const use = uses.get(schema) ?? { count: 0, fastest: schema };
-  if (use.count === 0) uses.set(schema, use);
-  if (++use.count === COMPILE_AFTER) use.fastest = z.compile(schema);
-  return use.fastest;
-}
 
 /** The faults of a body against its schema, and the keys that the schema does not know. */
 export function checkShape(schema: z.ZodType, body: unknown): Flaw[] {
   const keys = unknownKeys(schema, body);
-  const { error } = fastest(schema).safeParse(body);
+  const error = conforms(schema, body) ? undefined : schema.safeParse(body).error;
   if (!error) return keys;
   // A misspelt key explains why the right one is missing.
   const explained = new Set(keys.map((flaw) => flaw.target));

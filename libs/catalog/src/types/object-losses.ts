@@ -30,7 +30,8 @@ export function objectLosses(before: ObjectBody, after: ObjectBody | undefined):
   const losses: Flaw[] = [];
   if (datasourceOf(before) !== datasourceOf(after))
     losses.push(hidden('datasource', `The records stay in the datasource "${datasourceOf(before)}".`));
-  for (const [name, was] of Object.entries(before.fields)) {
+  for (const name in before.fields) {
+    const was = before.fields[name] as Field;
     const field = own(after.fields, name);
     if (!field) losses.push(loss('field_removed', `fields.${name}`, `Field "${name}" would be removed.`));
     if (field && changesType(was, field)) {
@@ -42,7 +43,7 @@ export function objectLosses(before: ObjectBody, after: ObjectBody | undefined):
         ),
       );
     }
-    if (field?.type === was.type && valueKindOf(field) !== valueKindOf(was)) {
+    if (field?.type === was.type && field.multiple !== was.multiple && valueKindOf(field) !== valueKindOf(was)) {
       losses.push(
         hidden(`fields.${name}.multiple`, `Field "${name}" changes between one value and a list, and starts empty.`),
       );

@@ -2,6 +2,8 @@ import { z } from 'zod';
 
 const closedShapes = new WeakMap<z.core.$ZodType, readonly string[]>();
 
+const refinements = new WeakMap<z.core.$ZodType, Refinement<z.ZodRawShape>>();
+
 const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
 
 /**
@@ -18,16 +20,19 @@ export function closed<Shape extends z.ZodRawShape>(
   return schema;
 }
 
-/** An object in which unknown keys pass in silence. */
+/** An object in which unknown keys pass in silence. Bodies are kept as written, so a shape has no defaults or transforms. */
 export function open<Shape extends z.ZodRawShape>(shape: Shape, refine?: Refinement<Shape>): Loose<Shape> {
-  const schema = z.looseObject(shape);
-  if (!refine) return schema;
-  return schema.superRefine((value, context) => {
+  const schema = refine ? refined(z.looseObject(shape), refine) : z.looseObject(shape);
+  refinements.set(schema, (refine ?? (() => undefined)) as Refinement<z.ZodRawShape>);
+  return schema;
+}
+
+const refined = <Shape extends z.ZodRawShape>(schema: Loose<Shape>, refine: Refinement<Shape>): Loose<Shape> =>
+  schema.superRefine((value, context) => {
     refine(value, (path, message) => {
       context.addIssue({ code: 'custom', path: path.split('.'), message });
     });
   });
-}
 
 /** The top level of an item. */
 export const itemShape = <Shape extends z.ZodRawShape>(
@@ -37,6 +42,9 @@ export const itemShape = <Shape extends z.ZodRawShape>(
 ): Loose<Shape> => closed(shape, `${untyped} protection description`, refine);
 
 export const untypedKeysOf = (schema: z.core.$ZodType): readonly string[] | undefined => closedShapes.get(schema);
+
+/** Undefined for an object that `open` did not make. */
+export const refinementOf = (schema: z.core.$ZodType): Refinement<z.ZodRawShape> | undefined => refinements.get(schema);
 
 export type Loose<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$loose>;
 export type Complain = (path: string, message: string) => void;

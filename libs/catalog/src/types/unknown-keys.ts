@@ -53,7 +53,7 @@ function eachChild(walk: Walker | undefined, applies: (value: unknown) => boolea
         hint: 'Choose another.',
       });
     }
-    for (const key of Object.keys(value as object)) descend(walk, (value as JsonObject)[key], key, path, found);
+    for (const key in value as object) descend(walk, (value as JsonObject)[key], key, path, found);
   };
 }
 
@@ -69,7 +69,7 @@ function objectWalker(schema: z.ZodObject): Walker {
   for (const [key, child] of Object.entries<z.core.$ZodType>(schema.shape)) known.set(key, walkerFor(child));
   return (value, path, found) => {
     if (!isObject(value)) return;
-    for (const key of Object.keys(value)) {
+    for (const key in value) {
       const walk = known.get(key);
       if (walk) descend(walk, value[key], key, path, found);
       else if (untyped && !known.has(key) && !key.startsWith('x-') && key !== '$schema') {

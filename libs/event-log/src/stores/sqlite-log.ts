@@ -1,16 +1,8 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import {
-  AppendConflict,
-  LogError,
-  LogUnavailable,
-  LogUnusable,
-  NewerFormat,
-  OutcomeUnknown,
-  reasonOf,
-} from '../errors';
+import { AppendConflict, LogError, LogUnavailable, LogUnusable, OutcomeUnknown, reasonOf } from '../errors';
 import {
   EMPTY,
   type EventLog,
@@ -22,21 +14,12 @@ import {
   type StreamName,
 } from '../event-log';
 import type { OpenOptions } from '../open-log';
+import { codeOf, migrate, whenFree } from './sqlite-file';
 import { PART_BYTES, type RowId, SqlitePayloads } from './sqlite-payloads';
 import { scanInWorker } from './sqlite-scan';
 
-const SCHEMA_VERSION = 1;
-const BUSY_MS = 4000;
 const WATCH_MS = 10;
 const WORTH_A_THREAD = 20_000;
-
-const SCHEMA = `
-  create table records (
-    stream text not null, seq integer not null, id text not null, hash text not null, header text not null,
-    payload_id integer, primary key (stream, seq)
-  ) without rowid, strict;
-  create table payloads (id integer primary key, previous_id integer, payload blob not null) strict;
-  pragma user_version = ${SCHEMA_VERSION};`;
 
 // Fetching a page at once is far quicker than row by row. Long headers are left out, so that it stays small.
 const ROWS_FROM = `
@@ -51,8 +34,6 @@ type AppendAll = (
   records: readonly LogRecord[],
   staged: ReadonlyMap<LogRecord, RowId>,
 ) => void;
-
-const codeOf = (error: unknown): string => (error as { code?: string }).code ?? '';
 
 export class SqliteLog implements EventLog {
   readonly kind = 'sqlite';
@@ -93,7 +74,6 @@ export class SqliteLog implements EventLog {
     let db: Database.Database | undefined;
     try {
       mkdirSync(dirname(file), { recursive: true });
-      // SQLite's own wait for a lock would block the event loop, so `whenFree` waits instead.
       const opened = (db = new Database(file, { timeout: 0 }));
       return await whenFree(() => {
         migrate(opened, file);
@@ -205,30 +185,4 @@ export class SqliteLog implements EventLog {
       throw new Failure(`The SQLite log failed: ${reasonOf(error)}.`);
     }
   }
-}
-
-async function whenFree<Result>(work: () => Result): Promise<Result> {
-  const deadline = performance.now() + BUSY_MS;
-  for (;;) {
-    try {
-      return work();
-    } catch (error) {
-      if (!codeOf(error).startsWith('SQLITE_BUSY') || performance.now() > deadline) throw error;
-    }
-    await sleep(1);
-  }
-}
-
-function migrate(db: Database.Database, file: string): void {
-  const isCurrent = db.transaction((): boolean => {
-    const version = Number(db.pragma('user_version', { simple: true }));
-    if (version > SCHEMA_VERSION) throw new NewerFormat(`schema ${version}`);
-    if (version === 0 && db.prepare('select 1 from sqlite_schema').get())
-      throw new LogUnusable(`${file} is a SQLite database, but not a Metaledger log.`);
-    return version === SCHEMA_VERSION;
-  });
-  const current = isCurrent();
-  db.pragma('journal_mode = WAL');
-  db.pragma('synchronous = FULL');
-  if (!current) db.transaction(() => isCurrent() || db.exec(SCHEMA)).immediate();
 }

@@ -87,10 +87,10 @@ export class ItemCommands {
       const { facts, proposal } = receipt.decision;
       const version = proposal.changes[0]?.definition?.hash ?? '';
       return {
-        ...receiptOf(receipt, request),
         version,
         state: isDraft ? 'draft' : 'active',
         message: summary(verb, ref, facts.length > 0, request),
+        ...receiptOf(receipt, request),
       };
     });
   }

@@ -15,6 +15,8 @@ export const objectJson = (name, label = name) => `{"name":"${name}","label":"${
 export const bundleJson = (from, count) =>
   Buffer.from(`{"objects":[${Array.from({ length: count }, (_, n) => objectJson(`thing_${from + n}`)).join(',')}]}`);
 
+const WARM_UP_ROUNDS = 4;
+
 let edits = 0;
 
 /** A request that really changes one of `count` objects. */
@@ -24,7 +26,7 @@ export function anEdit(count, prefix = 'thing') {
 }
 
 /** Requests a second. `next` makes each request, or a list is sent in turn. Any failure spoils the run. */
-export async function rate({ url, token }, connections, next, seconds = 3) {
+export async function rate({ url, token }, connections, next, seconds = 1) {
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
   // autocannon writes a body's length into the headers that it is given, so each request gets its own.
   const requests = Array.isArray(next)
@@ -50,12 +52,22 @@ export async function timed(work) {
   return performance.now() - started;
 }
 
-/** The median of each of several measurements. They take turns, after a round of warming up, so that drift hits all alike. */
-export async function inTurns(measurements, rounds = 3) {
-  const results = measurements.map(() => []);
-  for (let round = 0; round <= rounds; round++)
-    for (const [at, measure] of measurements.entries()) results[at].push(await measure());
-  return results.map((values) => median(values.slice(1)));
+type Measurement = () => Promise<number>;
+
+/**
+ * Reports a measurement beside its baseline. They take turns, after a few of warming up, so that drift hits both alike.
+ * The ratio is the median of the turns' own ratios, and its range is their middle half.
+ */
+export async function compare(work, unit, measure: Measurement, [name, baseline]: [string, Measurement], rounds = 15) {
+  const turns = [];
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    const turn = [await measure(), await baseline()];
+    if (round >= 0) turns.push(turn);
+  }
+  const ratios = turns.map(([ours, theirs]) => ours / theirs).sort((left, right) => left - right);
+  const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => ratios[Math.floor(rounds * share)].toFixed(2));
+  const [ours, theirs] = [0, 1].map((side) => median(turns.map((turn) => turn[side])));
+  print(work, ours, unit, `${name}: ${figure(theirs)} ${unit}, ratio ${middle} (${low} to ${high})`);
 }
 
 /** `VmRSS` is now, and `VmHWM` the peak. Linux only. */
@@ -68,5 +80,9 @@ export function report(work, value, unit, baseline?: [name: string, value: numbe
   const against = baseline
     ? `${baseline[0]}: ${figure(baseline[1])} ${unit}, ratio ${(value / baseline[1]).toFixed(2)}`
     : '';
+  print(work, value, unit, against);
+}
+
+function print(work, value, unit, against) {
   console.log(`  ${work.padEnd(58)}${`${figure(value)} ${unit}`.padStart(14)}   ${against}`);
 }

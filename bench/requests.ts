@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { Client, ok } from '../test/support/client';
-import { anEdit, bundleJson, inTurns, rate, report, timed } from './measure';
+import { anEdit, bundleJson, compare, rate, timed } from './measure';
 
 async function startBaseline(sandbox, script, ...args) {
   const child = spawn(process.execPath, [join(__dirname, 'baselines', script), ...args], {
@@ -14,12 +14,14 @@ async function startBaseline(sandbox, script, ...args) {
 }
 
 export async function requests(sandbox) {
-  const [booted, bareNest] = await inTurns(
-    [() => timed(() => sandbox.start()), () => timed(() => startBaseline(sandbox, 'bare-nest.mjs'))],
-    5,
+  const boot = (start) => () => timed(start).finally(() => sandbox.clear());
+  await compare(
+    'Boot on an empty log',
+    'ms',
+    boot(() => sandbox.start()),
+    ['bare Nest', boot(() => startBaseline(sandbox, 'bare-nest.mjs'))],
+    7,
   );
-  report('Boot on an empty log', booted, 'ms', ['bare Nest', bareNest]);
-  await sandbox.clear();
 
   const server = await sandbox.start();
   ok(await server.post('/apply', bundleJson(0, 100)));
@@ -36,15 +38,16 @@ export async function requests(sandbox) {
     ['Save', 32, () => anEdit(100)],
     ['Save', 1, () => anEdit(100)],
   ] as const) {
-    const [ours, floor] = await inTurns([() => rate(client, clients, next), () => rate(bare, clients, next)]);
-    report(`${work}, ${clients} client${clients > 1 ? 's' : ''}`, ours, '/s', ['bare Fastify', floor]);
+    await compare(`${work}, ${clients} client${clients > 1 ? 's' : ''}`, '/s', () => rate(client, clients, next), [
+      'bare Fastify',
+      () => rate(bare, clients, next),
+    ]);
   }
 
   const large = await sandbox.start();
   for (let from = 0; from < 100_000; from += 10_000) ok(await large.post('/apply', bundleJson(from, 10_000)));
-  const [many, few] = await inTurns([
-    () => rate(large, 32, () => anEdit(100_000)),
+  await compare('Save with 100,000 items, 32 clients', '/s', () => rate(large, 32, () => anEdit(100_000)), [
+    'with 100',
     () => rate(server, 32, () => anEdit(100)),
   ]);
-  report('Save with 100,000 items, 32 clients', many, '/s', ['with 100', few]);
 }

@@ -1,14 +1,18 @@
 import type { Caller } from '@metaledger/catalog';
 import { digest, sameDigest } from './digest';
 import { Oidc, type OidcOptions } from './oidc';
-import { idOfToken, type Tokens, unauthenticated } from './tokens';
+import { type Holder, idOfToken, type Tokens, unauthenticated } from './tokens';
 
 const ADMIN: Caller = { name: 'admin', roles: ['admin'], credential: { tokenId: 'bootstrap' } };
+
+const MOST_REMEMBERED = 1000;
 
 /** Says who holds an `Authorization: Bearer` header: the bootstrap admin, one of our tokens, or an OIDC subject. */
 export class Bearer {
   private readonly adminDigest?: string;
   private readonly oidc?: Oidc;
+  /** Headers that were found genuine, to spare hashing them on each request. Revocation and expiry are still checked. */
+  private readonly genuine = new Map<string, Holder>();
 
   constructor(
     private readonly tokens: Tokens,
@@ -18,14 +22,26 @@ export class Bearer {
     this.oidc = options.oidc && new Oidc(options.oidc);
   }
 
-  authenticate(authorization: string | undefined): Caller | Promise<Caller> {
-    const token = /^Bearer +(\S+) *$/i.exec(authorization ?? '')?.[1];
+  authenticate(authorization = ''): Caller | Promise<Caller> {
+    const holder = this.genuine.get(authorization);
+    if (holder) return holder();
+    const token = /^Bearer +(\S+) *$/i.exec(authorization)?.[1];
     if (token === undefined) throw unauthenticated('Send a token in the header "Authorization: Bearer".');
     const tokenDigest = digest(token);
-    if (this.adminDigest !== undefined && sameDigest(this.adminDigest, tokenDigest)) return ADMIN;
+    if (this.adminDigest !== undefined && sameDigest(this.adminDigest, tokenDigest))
+      return this.remember(authorization, () => ADMIN);
     const id = idOfToken(token);
-    if (id !== undefined) return this.tokens.authenticate(id, tokenDigest);
+    if (id !== undefined) {
+      const found = this.tokens.holderOf(id, tokenDigest);
+      return found instanceof Promise ? found.then((known) => known()) : this.remember(authorization, found);
+    }
     if (this.oidc && token.split('.').length === 3) return this.oidc.authenticate(token);
     throw unauthenticated('The token is not valid.');
+  }
+
+  private remember(authorization: string, holder: Holder): Caller {
+    if (this.genuine.size >= MOST_REMEMBERED) this.genuine.clear();
+    this.genuine.set(authorization, holder);
+    return holder();
   }
 }

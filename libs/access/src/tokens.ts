@@ -18,6 +18,8 @@ export interface TokenInfo extends TokenGrant {
   revokedAt?: string;
 }
 
+export type Holder = () => Caller;
+
 interface Written {
   actor: string;
   events: (
@@ -87,21 +89,26 @@ export class Tokens {
     return [...this.byId.values()].map(({ info }) => structuredClone(info));
   }
 
-  /** A token that this node does not know may have been issued by another a moment ago. Only that case waits. */
-  authenticate(id: string, tokenDigest: string): Caller | Promise<Caller> {
+  /**
+   * Checks a token's secret, and gives a way to ask who holds it, which fails once it is revoked or has expired.
+   * A token that this node does not know may have been issued by another a moment ago. Only that case waits.
+   */
+  holderOf(id: string, tokenDigest: string): Holder | Promise<Holder> {
     return this.byId.has(id)
       ? this.check(id, tokenDigest)
       : this.journal.sync().then(() => this.check(id, tokenDigest));
   }
 
-  private check(id: string, tokenDigest: string): Caller {
+  private check(id: string, tokenDigest: string): Holder {
     const known = this.byId.get(id);
     if (!known || !sameDigest(known.secretHash, tokenDigest)) throw unauthenticated('The token is not valid.');
-    const { revokedAt, expiresAt } = known.info;
-    if (revokedAt !== undefined) throw unauthenticated(`The token was revoked at ${revokedAt}.`);
-    if (expiresAt !== undefined && Date.parse(expiresAt) <= Date.now())
-      throw unauthenticated(`The token expired at ${expiresAt}.`);
-    return known.caller;
+    return () => {
+      const { revokedAt, expiresAt } = known.info;
+      if (revokedAt !== undefined) throw unauthenticated(`The token was revoked at ${revokedAt}.`);
+      if (expiresAt !== undefined && Date.parse(expiresAt) <= Date.now())
+        throw unauthenticated(`The token expired at ${expiresAt}.`);
+      return known.caller;
+    };
   }
 
   private evolve(event: Written['events'][number], actor: string, ts: string): void {

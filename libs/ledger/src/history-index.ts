@@ -58,7 +58,7 @@ export class ItemTrail {
   }
 }
 
-/** Ascending seqs by key. */
+/** Ascending seqs by key. A list can be held and posted to directly, which spares a boot most of its lookups. */
 class Postings {
   private readonly lists = new Map<string, number[]>();
 

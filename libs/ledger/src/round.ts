@@ -38,7 +38,10 @@ export class Round {
     try {
       const command = typeof submission.command === 'function' ? await submission.command() : submission.command;
       this.seeEarlierCommits();
-      const decision = decide(this.catalog, command, submission);
+      const steps = decide(this.catalog, command, submission);
+      let step = steps.next();
+      for (; !step.done; step = steps.next()) if (step.value > LARGE_COMMIT) await breathe();
+      const decision = step.value;
       const { facts } = decision;
       if (submission.dryRun || facts.length === 0)
         return { receipt: { command: command.kind, decision, seq: this.head.seq } };

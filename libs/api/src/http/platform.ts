@@ -42,5 +42,7 @@ export function headerOf({ headers }: HttpRequest, name: string): string | undef
   return Array.isArray(value) ? value.join(', ') : value;
 }
 
-export const pathOf = (request: Pick<HttpRequest, 'url' | 'originalUrl'>): string =>
-  (request.originalUrl ?? request.url).split('?', 1)[0] ?? '';
+export function pathOf({ url, originalUrl = url }: Pick<HttpRequest, 'url' | 'originalUrl'>): string {
+  const mark = originalUrl.indexOf('?');
+  return mark < 0 ? originalUrl : originalUrl.slice(0, mark);
+}

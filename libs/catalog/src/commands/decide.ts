@@ -1,4 +1,4 @@
-import { gate, type Requester, type Verdict } from '../gate/gate';
+import { gate, type Requester, type Steps, type Verdict } from '../gate/gate';
 import type { Proposal } from '../gate/proposal';
 import type { Catalog } from '../state/catalog';
 import { proposeApply } from './apply';
@@ -13,9 +13,9 @@ export interface Decision extends Verdict {
 }
 
 /** Judges a command against a catalog, which it leaves as it is. Throws a `Refusal`. */
-export function decide(catalog: Catalog, command: Command, requester: Requester): Decision {
+export function* decide(catalog: Catalog, command: Command, requester: Requester): Steps<Decision> {
   const proposal = propose(catalog, command, requester);
-  return { proposal, ...gate(catalog, proposal, requester) };
+  return { proposal, ...(yield* gate(catalog, proposal, requester)) };
 }
 
 function propose(catalog: Catalog, command: Command, requester: Requester): Proposal {

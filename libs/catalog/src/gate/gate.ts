@@ -29,11 +29,15 @@ export function admit(catalog: Catalog, changes: readonly Change[], { caller, dr
   refuseAny(changes, (change) => readOnlyReason(catalog, change));
 }
 
+/** Work that can be long. It yields the number of changes wherever its caller may pause to serve others. */
+export type Steps<Result> = Generator<number, Result, void>;
+
 /** The one gate. It throws a `Refusal` at the first check that fails, and else returns what to append. */
-export function gate(before: Catalog, proposal: Proposal, requester: Requester): Verdict {
+export function* gate(before: Catalog, proposal: Proposal, requester: Requester): Steps<Verdict> {
   const { changes, packageEvents = [] } = proposal;
   if (packageEvents.length > 0) demandOrRehearse(requester.caller, 'change-packages', requester.dryRun);
   admit(before, changes, requester);
+  yield changes.length;
 
   const after = before.fork();
   const facts: Fact[] = [];
@@ -50,6 +54,7 @@ export function gate(before: Catalog, proposal: Proposal, requester: Requester):
   refuseAny(changes, (change) => packageObjection(before, after, change));
   if (proposal.conflict) throw proposal.conflict;
   for (const event of packageEvents) if (isDeletion(event)) record({ event });
+  yield changes.length;
 
   const { errors, advisories } = judge(before, after, changes);
   const malformed = changes.flatMap(shapeFaults);

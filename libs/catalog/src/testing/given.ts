@@ -42,7 +42,11 @@ class World {
   lastCommit = [];
 
   decide(step, caller = ADMIN, dryRun = false) {
-    return decide(this.catalog, step(this), { caller, dryRun });
+    const deciding = decide(this.catalog, step(this), { caller, dryRun });
+    for (;;) {
+      const { done, value } = deciding.next();
+      if (done) return value;
+    }
   }
 
   run(step) {

@@ -1,31 +1,13 @@
-import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
-import { request } from 'node:http';
 import { join } from 'node:path';
 import { openLog, seal } from '@metaledger/event-log';
 import Database from 'better-sqlite3';
 import { datasource, object, page } from '../../libs/catalog/src/testing/bodies';
-import { Client, ok, outcome } from '../support/client';
+import { Client, ok } from '../support/client';
 import { eventually, ROOT, useSandbox } from '../support/server';
+import { slowRequest } from '../support/slow-request';
 
 const sandbox = useSandbox();
-
-/** Sends the headers of a request now, and its body when told. */
-function slowRequest({ url, token }: Client, method, route, length) {
-  const sending = request(`${url}/api/v1${route}`, {
-    method,
-    headers: { ...(token && { authorization: `Bearer ${token}` }), ...(length && { 'content-length': length }) },
-  });
-  sending.on('error', () => undefined).flushHeaders();
-  sandbox.defer(() => sending.destroy());
-  return {
-    sending,
-    status: once(sending, 'response').then(
-      ([response]) => response.resume().statusCode,
-      () => 0,
-    ),
-  };
-}
 
 it('runs the example app, with a generated admin token that only its owner can read', async () => {
   const server = await sandbox.start({
@@ -67,7 +49,7 @@ it('serves the same after a restart, with code winning in the admin list too', a
 it('finishes a write that is under way when it is told to stop', async () => {
   const api = await sandbox.start();
   const body = JSON.stringify(page('late'));
-  const { sending, status } = slowRequest(api, 'PUT', '/meta/page/late', body.length);
+  const { sending, status } = slowRequest(sandbox, api, 'PUT', '/meta/page/late', body.length);
   await api.head();
   api.child.kill('SIGTERM');
   await eventually(() => expect(api.output).toContain('stopping'));
@@ -173,63 +155,4 @@ it('logs requests as JSON under their ids, exposes metrics, and allows only the 
   ]).toEqual(['https://app.example', null, null]);
   expect(refused.headers.get('x-content-type-options')).toBe('nosniff');
   expect((await fetch(`${api.url}/docs`)).headers.get('content-security-policy')).toContain("default-src 'none'");
-});
-
-describe('the limits, under a heap of 512 MiB', () => {
-  const MIB = 1024 * 1024;
-  const start = () => sandbox.start({ env: { NODE_OPTIONS: '--max-old-space-size=512' } });
-  const hooks = (count, bytes = 0) => ({
-    hooks: Array.from({ length: count }, (_, n) => ({ name: `h${n}`, text: 'x'.repeat(bytes) })),
-  });
-
-  it('let through what is just below them, and name themselves above', async () => {
-    const api = await start();
-    const nested = (levels) => `${'{"a":'.repeat(levels)}1${'}'.repeat(levels)}`;
-    const attempts = [
-      [() => api.put('/meta/hook/deep', nested(64)), () => api.put('/meta/hook/deep', nested(65)), /64 levels/],
-      [
-        () => api.trySave('hook', hooks(1, 512 * 1024 - 30).hooks[0]),
-        () => api.trySave('hook', hooks(1, 512 * 1024).hooks[0]),
-        /512 KiB/,
-      ],
-      [() => api.post('/apply', hooks(50_000, 1300)), () => api.post('/apply', hooks(50_001)), /50,000/],
-      [
-        () => api.post('/apply', JSON.stringify(hooks(128, 524_000)).padEnd(64 * MIB)),
-        () => api.post('/apply', ' '.repeat(64 * MIB + 1)),
-        /64 MiB/,
-      ],
-    ] as const;
-    for (const [below, above, limit] of attempts) {
-      expect(outcome(await below())).toBe('200');
-      expect((await above()).body.message).toMatch(limit);
-    }
-    expect(ok(await (await api.restart()).get('/meta/hook?limit=1')).total).toBe(50_001);
-  });
-
-  it('refuse before a body is read, and cut one of no declared length', async () => {
-    const api = await start();
-    expect(await slowRequest(new Client(api.url), 'POST', '/apply', 60 * MIB).status).toBe(401);
-    expect(await slowRequest(api, 'POST', '/apply', 65 * MIB).status).toBe(413);
-    const { sending, status } = slowRequest(api, 'PUT', '/meta/hook/endless', undefined);
-    sending.write(' '.repeat(5 * MIB));
-    expect(await status).toBe(413);
-    for (const entry of ['{}', '0', '[[]]']) {
-      expect(outcome(await api.post('/apply', `{"pages":[${`${entry},`.repeat(10_000_000)}{}]}`))).toBe(
-        '413 PAYLOAD_TOO_LARGE',
-      );
-    }
-  });
-
-  it('shed load with 503 while large bodies are under way, and recover', async () => {
-    const api = await start();
-    const hog = slowRequest(api, 'POST', '/apply', 64 * MIB);
-    const large = () => api.post('/apply', '{}'.padEnd(40 * MIB));
-    // A length that is only declared takes no room.
-    expect(outcome(await large())).toBe('200');
-    await new Promise((sent) => hog.sending.write(' '.repeat(63 * MIB), sent));
-    await eventually(async () => expect((await large()).headers.get('retry-after')).toBe('1'));
-    await api.save('page', page('small'));
-    hog.sending.destroy();
-    await eventually(async () => expect(outcome(await large())).toBe('200'));
-  });
 });

@@ -63,6 +63,7 @@ export function present(faults: readonly Fault[], limit: number = LIMITS.finding
 export function refusalFor(code: RefusalCode, faults: readonly Fault[]): Refusal {
   const [first] = faults;
   const where = first ? `${describeItem(first.item)}${first.path && ` at ${first.path}`}: ${first.message}` : '';
-  const more = faults.length > 1 ? ` (${faults.length} findings in all)` : '';
+  const count = faults.length < LIMITS.countedFindings ? faults.length : `at least ${faults.length}`;
+  const more = faults.length > 1 ? ` (${count} findings in all)` : '';
   return new Refusal(code, where + more, present(faults), Math.max(0, faults.length - LIMITS.findings));
 }

@@ -1,5 +1,6 @@
 import { Refusal } from '@metaledger/catalog';
 import { asJson, assertExactNumbers, decodeText, Unreadable } from '@metaledger/definitions';
+import { assertParsingFits } from './heap';
 
 function readable<Value>(read: () => Value): Value {
   try {
@@ -14,6 +15,7 @@ function readable<Value>(read: () => Value): Value {
 export const textOf = (bytes: Buffer): string => readable(() => decodeText(bytes));
 
 export function parseJson(bytes: Buffer, offset = 0): unknown {
+  assertParsingFits(bytes);
   const text = textOf(bytes);
   readable(() => assertExactNumbers(text));
   try {

@@ -1,6 +1,7 @@
 import { authorizeChange, type Caller, demandOrRehearse } from '../caller';
 import { type Fault, type Finding, isError, present, refusalFor } from '../finding';
 import { nameKey } from '../item-ref';
+import { LIMITS } from '../json/limits';
 import type { Catalog } from '../state/catalog';
 import type { Fact, PackageEvent } from '../state/events';
 import { evolve } from '../state/evolve';
@@ -57,7 +58,7 @@ export function* gate(before: Catalog, proposal: Proposal, requester: Requester)
   yield changes.length;
 
   const { errors, advisories } = judge(before, after, changes);
-  const malformed = changes.flatMap(shapeFaults);
+  const malformed = shapeFaults(changes);
   if (malformed.length > 0) {
     const broken = new Set(malformed.map(({ item }) => nameKey(item)));
     throw refusalFor('INVALID_METADATA', [...malformed, ...errors.filter(({ item }) => !broken.has(nameKey(item)))]);
@@ -82,8 +83,14 @@ function judge(before: Catalog, after: Catalog, changes: readonly Change[]): Imp
   );
 }
 
-const shapeFaults = ({ ref, definition }: Change): Fault[] =>
-  definition?.wellFormed === false ? definition.flaws.filter(isError).map((flaw) => ({ ...flaw, item: ref })) : [];
+function shapeFaults(changes: readonly Change[]): Fault[] {
+  const faults: Fault[] = [];
+  for (const { ref, definition } of changes) {
+    if (definition?.wellFormed !== false || faults.length >= LIMITS.countedFindings) continue;
+    for (const flaw of definition.flaws) if (isError(flaw)) faults.push({ item: ref, ...flaw });
+  }
+  return faults;
+}
 
 function lossesOf(catalog: Catalog, { ref, definition, event }: Change): Fault[] {
   const active = catalog.slot(ref)?.active;

@@ -1,6 +1,7 @@
 import { type Fault, identityOf, isError } from '../finding';
 import { itemKey, type ItemRef, itemRef, quote } from '../item-ref';
 import { sameJson } from '../json/json';
+import { LIMITS } from '../json/limits';
 import type { Catalog } from '../state/catalog';
 import { topics } from '../state/topics';
 import { faultsOf } from './judge';
@@ -18,12 +19,14 @@ export function impactOf(before: Catalog, after: Catalog, changed: readonly Item
   const changedKeys = new Set(changed.map(itemKey));
   const reported = new Set<string>();
   for (const suspect of suspectsOf(before, after, changed)) {
+    if (impact.errors.length >= LIMITS.countedFindings) break;
     const faults = faultsOf(after, suspect);
     if (faults.length === 0) continue;
     const wasStanding = standingFor(before, suspect);
     for (const fault of faults) {
       const [added, holderChanged] = [!wasStanding(fault), changedKeys.has(itemKey(fault.item))];
       const blocks = added && isError(fault);
+      if (!blocks && impact.advisories.length >= LIMITS.findings) continue;
       const key = `${itemKey(fault.item)} ${fault.path} ${identityOf(fault)} ${blocks}`;
       if (reported.has(key) || !(added || holderChanged)) continue;
       reported.add(key);

@@ -10,6 +10,8 @@ export const LIMITS = {
   pathSegments: 16,
   messageLength: 4000,
   findings: 1000,
+  /** A few megabytes can hold millions of faults, which would not fit in memory. */
+  countedFindings: 100_000,
   suggestions: 20,
 } as const;
 

@@ -14,12 +14,15 @@ const [SPACE, QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRA
 type Span = [start: number, end: number];
 
 /** A bundle as a value that nobody else holds. A large one is parsed an item at a time: one `JSON.parse` would stall every reader. */
-export async function ownBundle(input: unknown): Promise<unknown> {
+export async function ownBundle(input: unknown, assertRoom: () => void): Promise<unknown> {
   if (!Buffer.isBuffer(input) || input.length < SLICED_FROM_BYTES) return ownJson(input);
   const bytes = asUtf8(input);
   const spans = await itemSpans(bytes);
   const items: unknown[] = [];
-  await inSlices(spans, ([start, end]) => items.push(parseJson(bytes.subarray(start, end), start)));
+  await inSlices(spans, ([start, end]) => {
+    assertRoom();
+    items.push(parseJson(bytes.subarray(start, end), start));
+  });
 
   const between = [0, ...spans.map(([, end]) => end)].map((from, at) => bytes.subarray(from, spans[at]?.[0]));
   const skeleton = parseJson(

@@ -20,7 +20,7 @@ import {
 import { inSlices, type Ledger } from '@metaledger/ledger';
 import { hiddenTypes, scopeOf, visibleTo } from '../access';
 import { type Dispatcher, receiptOf } from '../dispatcher';
-
+import { watchingHeap } from '../heap';
 import { catalogFor } from '../moments';
 import type * as Replies from '../replies';
 import { JsonText, type ReadOptions, type WriteOptions } from '../requests';
@@ -130,27 +130,26 @@ export class Bundles {
   }
 
   /** Parsing, hashing and shape checks need no catalog, so they happen here, in slices, ahead of the writer. */
-  private async read(
-    caller: Caller,
-    request: ApplyRequest,
-    origin: Origin,
-  ): Promise<{ command: Apply; message?: string }> {
+  private read(caller: Caller, request: ApplyRequest, origin: Origin): Promise<{ command: Apply; message?: string }> {
     const { packageId, prune, force, move, expect } = request;
     const organizationId = scopeOf(caller, request);
-    const input = await ownBundle(request.bundle);
-    const message = isObject(input) && typeof input.message === 'string' ? input.message : undefined;
-    const { entries, ...packages } = openBundle(
-      this.ledger.catalog.types,
-      message !== undefined && isObject(input) ? without(input, ['message']) : input,
-    );
-    const reader = new BundleReader(organizationId, origin);
-    await inSlices(entries, (entry) => {
-      reader.add(entry);
+    return watchingHeap(async (assertRoom) => {
+      const input = await ownBundle(request.bundle, assertRoom);
+      const message = isObject(input) && typeof input.message === 'string' ? input.message : undefined;
+      const { entries, ...packages } = openBundle(
+        this.ledger.catalog.types,
+        message !== undefined && isObject(input) ? without(input, ['message']) : input,
+      );
+      const reader = new BundleReader(organizationId, origin);
+      await inSlices(entries, (entry) => {
+        assertRoom();
+        reader.add(entry);
+      });
+      const bundle: Bundle = { ...packages, items: reader.finish() };
+      return {
+        command: { kind: 'apply', bundle, organizationId, packageId, prune, force, move, expect },
+        message: message ?? request.message,
+      };
     });
-    const bundle: Bundle = { ...packages, items: reader.finish() };
-    return {
-      command: { kind: 'apply', bundle, organizationId, packageId, prune, force, move, expect },
-      message: message ?? request.message,
-    };
   }
 }

@@ -145,6 +145,19 @@ it.each([
   expect(await api.head()).toEqual(head);
 });
 
+it('pages drafts and diagnostics, and counts them all', async () => {
+  const own = await sandbox.start();
+  for (const name of ['a', 'b', 'c']) {
+    await own.save('page', page(name, { oddity: 1, quirk: 2 }));
+    await own.save('page', page(name), '?mode=draft');
+  }
+  expect(ok(await own.get('/meta/_drafts?offset=1&limit=1'))).toMatchObject({ drafts: [{ name: 'b' }], total: 3 });
+  expect(ok(await own.get('/meta/diagnostics?offset=1&limit=1'))).toMatchObject({
+    entries: [{ name: 'b', findings: [{ path: 'oddity' }, { path: 'quirk' }] }],
+    total: 3,
+  });
+});
+
 describe('a package', () => {
   const route = '/packages/shop';
   const data = (reply) => ok(reply).data;

@@ -5,4 +5,5 @@ export * from './format/entry';
 export * from './format/lines';
 export * from './journal';
 export * from './open-log';
+export * from './store-url';
 export * from './verify';

@@ -1,6 +1,7 @@
 export type { Commit, CommitContent } from './commit';
 export * from './feed';
-export type { CommitFilter, ItemTrail } from './history-index';
+export type { CommitFilter } from './history-index';
+export type { ItemTrail } from './item-trail';
 export * from './ledger';
 export * from './moment';
 export * from './offline-replay';

@@ -13,7 +13,8 @@ import {
 import { ChainBroken } from '@metaledger/event-log';
 import type { Archive } from './archive';
 import { type Commit, factOf } from './commit';
-import type { HistoryIndex, ItemTrail } from './history-index';
+import type { HistoryIndex } from './history-index';
+import type { ItemTrail } from './item-trail';
 import { inSlices } from './pacer';
 import { codeFromRecord, parseInventory } from './recorded-code';
 

@@ -9,6 +9,7 @@ import {
 } from '@metaledger/catalog';
 import type { Target } from '@metaledger/datasources';
 import { builtInDatasource } from '@metaledger/definitions';
+import { isPostgresUrl } from '@metaledger/event-log';
 import { type DataFolder, StartupError } from './data-folder';
 import type { HostConnection } from './options';
 
@@ -22,7 +23,7 @@ export const BUILT_IN = 'built in';
 export const HOST_CONNECTION = 'a connection of the host';
 
 export function defaultDatasource(types: TypeRegistry, folder: DataFolder, url: string | undefined): CodeDatasource {
-  if (url !== undefined && !/^postgres(ql)?:\/\//.test(url))
+  if (url !== undefined && !isPostgresUrl(url))
     throw new StartupError('The default datasource must be a URL that starts with postgres://.');
   const shown = {
     name: 'default',

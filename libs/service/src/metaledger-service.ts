@@ -9,13 +9,13 @@ import { ItemHistory } from './items/item-history';
 import { ItemReads } from './items/item-reads';
 import { Overview } from './items/overview';
 import { LogReads } from './log/log-reads';
-import { TokenAdmin } from './log/token-admin';
 import type { Metrics } from './metrics';
 import type { HostConnection, Logger, ServiceOptions } from './options';
 import { PackageDrafts } from './packages/package-drafts';
 import { Packages } from './packages/packages';
 import { Reverts } from './packages/reverts';
 import { Runtime } from './runtime';
+import { TokenAdmin } from './token-admin';
 
 export interface Readiness {
   ready: boolean;

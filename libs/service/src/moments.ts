@@ -1,10 +1,15 @@
 import { type Caller, type Catalog, demand, type ItemRef, itemRef } from '@metaledger/catalog';
-import { type Ledger, parseMoment, pastTheHead } from '@metaledger/ledger';
+import { type Ledger, type Moment, parseMoment, pastTheHead } from '@metaledger/ledger';
 
 /** The `seq` that a moment stands for. It needs the log: another node may have committed before that time. */
 export async function seqOf(ledger: Ledger, at: number | string): Promise<number> {
   const moment = parseMoment(at);
   await ledger.sync();
+  return knownSeqOf(ledger, moment);
+}
+
+/** The same for a node that has just caught up. */
+export function knownSeqOf(ledger: Ledger, moment: Moment): number {
   if ('time' in moment) return ledger.index.seqAtTime(moment.time);
   if (moment.seq > ledger.seq) throw pastTheHead(moment.seq, ledger.seq);
   return moment.seq;

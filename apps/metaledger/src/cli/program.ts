@@ -1,6 +1,7 @@
 import { delimiter } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { VERSION } from '@metaledger/api/package-files';
+import { STORE_FORMS, storeKindOf } from '@metaledger/event-log/store-url';
 import { wrongCall } from './failure';
 
 /** An option that can also be set as `METALEDGER_<FLAG>`. */
@@ -17,8 +18,8 @@ function whole(text: string): number {
 /** Commander's own complaint would repeat the URL, password and all. */
 function storeUrl(text: string): string | undefined {
   if (text === '') return undefined;
-  if (/^(sqlite:.|postgres(ql)?:\/\/|esdb(\+discover)?:\/\/)/.test(text)) return text;
-  throw wrongCall('The store must be sqlite:PATH, postgres://…, esdb://… or esdb+discover://….');
+  if (storeKindOf(text)) return text;
+  throw wrongCall(`The store must be ${STORE_FORMS}.`);
 }
 
 const dataOption = (): Option =>
@@ -27,12 +28,7 @@ const dataOption = (): Option =>
 const onStore = (command: Command): Command =>
   command
     .addOption(dataOption())
-    .addOption(
-      setting(
-        '--store <url>',
-        'sqlite:PATH, postgres://…, esdb://… or esdb+discover://… (default: a file in --data)',
-      ).argParser(storeUrl),
-    );
+    .addOption(setting('--store <url>', `${STORE_FORMS} (default: a file in --data)`).argParser(storeUrl));
 
 const onServer = (command: Command): Command =>
   command

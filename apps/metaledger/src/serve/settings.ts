@@ -1,4 +1,5 @@
 import type { MetaledgerOptions } from '@metaledger/api';
+import { isPostgresUrl, storeKindOf } from '@metaledger/event-log';
 import { z } from 'zod';
 import { wrongCall } from '../cli/failure';
 
@@ -22,7 +23,7 @@ const environmentSchema = z
       .trim()
       .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces'),
     SEALING_KEY: z.string().trim(),
-    DEFAULT_DATASOURCE: z.string().regex(/^postgres(ql)?:\/\//, 'must start with postgres://'),
+    DEFAULT_DATASOURCE: z.string().refine(isPostgresUrl, 'must start with postgres://'),
     DATASOURCE_HOSTS: list,
     CORS_ORIGINS: list,
     OIDC_ISSUER: address,
@@ -51,7 +52,7 @@ export function readSettings({ port, data, store, definitions }: ServeFlags, env
   const { OIDC_ISSUER: issuer, OIDC_AUDIENCE: audience } = env;
   if ((issuer === undefined) !== (audience === undefined))
     throw wrongCall('OIDC needs both METALEDGER_OIDC_ISSUER and METALEDGER_OIDC_AUDIENCE.');
-  if (/^(postgres|esdb)/.test(store ?? '') && env.ADMIN_TOKEN === undefined) {
+  if (store && storeKindOf(store) !== 'sqlite' && env.ADMIN_TOKEN === undefined) {
     throw wrongCall('Set METALEDGER_ADMIN_TOKEN: the nodes of a shared store must agree on it, so none generates one.');
   }
   const claims = {

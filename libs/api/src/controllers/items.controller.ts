@@ -43,7 +43,7 @@ export class ItemsController extends Routes {
     reply: Replies.Drafts,
   })
   drafts({ caller, options, query }: Call<never, DraftsQuery>): Replies.Drafts {
-    return this.service.overview.drafts(caller, { ...options, type: query.type, packageId: query.packageId });
+    return this.service.overview.drafts(caller, { ...options, ...query });
   }
 
   @Route({

@@ -7,11 +7,8 @@ export class GetQuery extends PastQuery {
   @Choice('Reads the draft if there is one', ['draft']) preview?: 'draft';
 }
 
-class FilteredQuery extends PastQuery {
+class PagedQuery extends PastQuery {
   @Text('Only the items of this package') package?: string;
-}
-
-class PagedQuery extends FilteredQuery {
   @Whole('How many items at most') limit?: number;
   @Whole('How many to skip') offset?: number;
 }
@@ -27,7 +24,7 @@ export class SearchQuery extends PagedQuery {
   @Choice('Only the items with this mark', Object.keys(FLAGS)) flag?: keyof typeof FLAGS;
 }
 
-export class DiagnosticsQuery extends FilteredQuery {
+export class DiagnosticsQuery extends PagedQuery {
   @Text('Only this type') type?: string;
   @Choice('Only this severity', ['error', 'warning']) severity?: 'error' | 'warning';
 }
@@ -35,6 +32,8 @@ export class DiagnosticsQuery extends FilteredQuery {
 export class DraftsQuery extends ReadQuery {
   @Text('Only the drafts of this package') packageId?: string;
   @Text('Only this type') type?: string;
+  @Whole('How many drafts at most') limit?: number;
+  @Whole('How many to skip') offset?: number;
 }
 
 export class SaveQuery extends ForceQuery {

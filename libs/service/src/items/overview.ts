@@ -1,10 +1,12 @@
 import {
+  addTo,
   type Caller,
   type Catalog,
   compareText,
   demand,
   draftPackageOf,
   draftSlots,
+  type Fault,
   isError,
   itemKey,
   may,
@@ -39,7 +41,7 @@ export class Overview {
   constructor(private readonly runtime: Runtime) {}
 
   /** An organization's own drafts, or from the environment everybody's. */
-  drafts(caller: Caller, request: Scope & Filter): Drafts {
+  drafts(caller: Caller, request: Scope & Filter & Page): Drafts {
     demand(caller, 'draft');
     const organizationId = scopeOf(caller, request);
     const wanted = this.matcher(caller, request, organizationId);
@@ -57,10 +59,13 @@ export class Overview {
         updatedAt: slot.draft?.ts ?? '',
         updatedBy: slot.draft?.actor ?? '',
       }));
-    return { drafts };
+    return { drafts: pageOf(drafts, request), total: drafts.length };
   }
 
-  async diagnostics(caller: Caller, request: ReadOptions & Filter & { severity?: Severity }): Promise<Diagnostics> {
+  async diagnostics(
+    caller: Caller,
+    request: ReadOptions & Filter & Page & { severity?: Severity },
+  ): Promise<Diagnostics> {
     demand(caller, 'read');
     const organizationId = scopeOf(caller, request);
     const wanted = this.matcher(caller, request, organizationId);
@@ -77,13 +82,15 @@ export class Overview {
           ? { ...fault, misspelling: undefined }
           : fault,
       );
+    const byItem = new Map<string, Fault[]>();
+    for (const fault of faults) addTo(byItem, itemKey(fault.item), fault);
     const entries = new Map<string, Diagnostics['entries'][number]>();
-    for (const finding of present(faults, Infinity)) {
+    for (const finding of present(pageOf([...byItem.values()], request).flat(), Infinity)) {
       const entry = entries.get(itemKey(finding.item)) ?? { ...finding.item, findings: [] };
       entry.findings.push(finding);
       entries.set(itemKey(finding.item), entry);
     }
-    return { entries: [...entries.values()], total: entries.size };
+    return { entries: [...entries.values()], total: byItem.size };
   }
 
   /** One line for each item, without its body. `types` counts the matches as if no type had been asked for. */

@@ -4,7 +4,7 @@ import { type Commit, commitsAfter, type Ledger, parseMoment, pastTheHead, take 
 import { concatAll, from, Observable } from 'rxjs';
 import { hiddenTypes, messageIn, readableType, scopeOf, visibleTo } from '../access';
 import { differencesBetween } from '../bundles/differences';
-import { seqOf } from '../moments';
+import { knownSeqOf } from '../moments';
 import type { Head, LogCommit, LogDiff, LogPage, Refusals } from '../replies';
 import type { Scope } from '../requests';
 import type { Runtime } from '../runtime';
@@ -72,8 +72,8 @@ export class LogReads {
   /** How what was served differs between two moments, code included. By default `to` is now, and `from` the commit before it. */
   async diff(caller: Caller, request: Scope & { from?: number | string; to?: number | string }): Promise<LogDiff> {
     const { seq: head } = await this.head(caller);
-    const to = request.to === undefined ? head : await seqOf(this.ledger, request.to);
-    const from = request.from === undefined ? Math.max(0, to - 1) : await seqOf(this.ledger, request.from);
+    const to = request.to === undefined ? head : knownSeqOf(this.ledger, parseMoment(request.to));
+    const from = request.from === undefined ? Math.max(0, to - 1) : knownSeqOf(this.ledger, parseMoment(request.from));
     const selection = {
       organizationId: scopeOf(caller, request),
       includeCode: true,

@@ -107,6 +107,7 @@ export const Drafts = z.object({
       updatedBy: z.string(),
     }),
   ),
+  total: z.int(),
 });
 export type Drafts = z.infer<typeof Drafts>;
 

@@ -10,8 +10,8 @@ import {
   ROLES,
 } from '@metaledger/catalog';
 import { parseMoment } from '@metaledger/ledger';
-import type { Dispatcher } from '../dispatcher';
-import type { Me, TokenIssued, TokenList } from '../replies';
+import type { Dispatcher } from './dispatcher';
+import type { Me, TokenIssued, TokenList } from './replies';
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.@ -]{0,127}$/u;
 

@@ -1,0 +1,13 @@
+import type { EventLog } from './event-log';
+
+export const STORE_FORMS = 'sqlite:PATH, postgres://…, esdb://… or esdb+discover://…';
+
+export const sqlitePathOf = (url: string): string | undefined => /^sqlite:(?:\/\/(?=\/))?(.+)$/s.exec(url)?.[1];
+
+export const isPostgresUrl = (url: string): boolean => /^postgres(ql)?:\/\//.test(url);
+
+export function storeKindOf(url: string): EventLog['kind'] | undefined {
+  if (sqlitePathOf(url) !== undefined) return 'sqlite';
+  if (isPostgresUrl(url)) return 'postgres';
+  return /^esdb(\+discover)?:\/\//.test(url) ? 'eventstoredb' : undefined;
+}

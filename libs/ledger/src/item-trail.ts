@@ -1,0 +1,47 @@
+import { changesActive, changesDraft, type ItemEvent, type ItemRef } from '@metaledger/catalog';
+import { countUpTo } from './sorted';
+
+const ACTIVE = 1;
+const DRAFT = 2;
+const FLAGS = 4;
+
+/** When each version of one item was written. One number a version keeps a million of them small. */
+export class ItemTrail {
+  private readonly marks: number[] = [];
+
+  constructor(readonly ref: ItemRef) {}
+
+  get length(): number {
+    return this.marks.length;
+  }
+
+  add(seq: number, event: ItemEvent): void {
+    this.marks.push(seq * FLAGS + (changesActive(event) ? ACTIVE : 0) + (changesDraft(event) ? DRAFT : 0));
+  }
+
+  seqOf(version: number): number | undefined {
+    const mark = this.marks[version - 1];
+    return mark === undefined ? undefined : Math.floor(mark / FLAGS);
+  }
+
+  /** The item's version once `seq` was applied. */
+  versionAt(seq: number): number {
+    return countUpTo(this.marks, seq * FLAGS + FLAGS - 1);
+  }
+
+  /** The version that had last changed the active body at `seq`, or 0. */
+  activeVersionAt(seq: number): number {
+    return this.lastWith(ACTIVE, seq);
+  }
+
+  /** The versions whose events make up the item at `seq`: the last to change its active body, and its draft. */
+  standingAt(seq: number): number[] {
+    return [...new Set([this.lastWith(ACTIVE, seq), this.lastWith(DRAFT, seq)])].filter((version) => version > 0);
+  }
+
+  private lastWith(flag: number, seq: number): number {
+    let version = this.versionAt(seq);
+    while (version > 0 && (((this.marks[version - 1] ?? 0) % FLAGS) & flag) === 0) version--;
+    return version;
+  }
+}

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dashboard, dataset, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { ok } from '../support/client';
@@ -126,6 +127,29 @@ it('exports files that apply to an equal catalog, whatever the names', async () 
   ]);
   await sandbox.cli(['export', folder, '--clean'], api);
   expect(existsSync(stray)).toBe(false);
+});
+
+it("cleans away a deleted package's manifest, and nothing behind a link", async () => {
+  const api = await sandbox.start();
+  const folder = sandbox.folder({ 'gone/manifest.json': manifest('gone') });
+  const elsewhere = sandbox.folder({ 'page/mine.json': page('mine') });
+  symlinkSync(elsewhere, join(folder, 'linked'));
+  expect((await sandbox.cli(['export', folder, '--clean'], api)).stderr).toContain('behind a link');
+  expect([join(folder, 'gone/manifest.json'), join(elsewhere, 'page/mine.json')].map(existsSync)).toEqual([
+    false,
+    true,
+  ]);
+});
+
+it.each(['backup', 'restore'])('refuses a pipe for %s, and leaves it and the store as they are', async (command) => {
+  const folder = sandbox.folder();
+  const pipe = join(folder, 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  expect(await sandbox.cli([command, pipe, '--data', folder])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('ordinary file'),
+  });
+  expect([statSync(pipe).isFIFO(), readdirSync(folder)]).toEqual([true, ['pipe']]);
 });
 
 it.each([

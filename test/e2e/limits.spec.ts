@@ -56,7 +56,7 @@ describe('the limits, under a heap of 512 MiB', () => {
       `{"${type}":[${Array.from({ length: count }, (_, n) => `{"name":"n${n}",${keys}}`)}]}`;
     const emptyObjects = (count) => `[${'{},'.repeat(count)}{}]`;
     const dense = await api.post('/apply', bundle('hooks', 130, `"list":${emptyObjects(160_000)}`));
-    expect([outcome(dense), dense.body.message]).toEqual(['503 SERVICE_UNAVAILABLE', expect.stringMatching(/heap of/)]);
+    expect([outcome(dense), dense.body.message]).toEqual(['503 SERVICE_UNAVAILABLE', expect.stringMatching(/heap/)]);
 
     const absent = JSON.stringify(Array.from({ length: 50_000 }, (_, n) => `a${n}`));
     const broken = await api.post('/apply', bundle('objects', 12, `"fields":{},"highlightFields":${absent}`));
@@ -66,6 +66,15 @@ describe('the limits, under a heap of 512 MiB', () => {
     expect(outcome(await api.post('/data/note', `{"content":${emptyObjects(5_000_000)}}`))).toBe(
       '413 PAYLOAD_TOO_LARGE',
     );
+    const wide = (value) => bundle('hooks', 20, `"list":[${Array(50_000).fill(value)}]`);
+    ok(await api.post('/apply', wide(0)));
+    expect(outcome(await api.post('/plan', wide(1)))).toBe('413 PAYLOAD_TOO_LARGE');
+    ok(await api.post('/apply', wide(1)));
+    expect(outcome(await api.get('/log/diff'))).toBe('413 PAYLOAD_TOO_LARGE');
+    expect(ok(await api.get('/meta/hook/n0/diff')).changed).toHaveLength(50_000);
+    for (const value of [0, 1])
+      await api.save('hook', { name: 'long', ['k'.repeat(200_000)]: Array(100_000).fill(value) });
+    expect(outcome(await api.get('/meta/hook/long/diff'))).toBe('413 PAYLOAD_TOO_LARGE');
     expect(outcome(await api.post('/apply', hooks(1000, 1300)))).toBe('200');
   });
 

@@ -124,6 +124,26 @@ for (const { driver, available, prepare } of EXTERNALS) {
   });
 }
 
+it("reads SQLite's loose tables: a broken view, untyped and numeric columns, and no key", async () => {
+  const { config, execute } = await EXTERNALS[0].prepare();
+  execute(`create table gone (a); create view broken as select a from gone; drop table gone;
+    create table loose (id primary key, big numeric, tag); insert into loose values (1, 9007199254740993, 7);
+    create table keyless (_id text, v text); insert into keyless values ('k', 'v')`);
+  const api = await sandbox.start({
+    definitions: { datasources: [externalDatasource('erp', { driver: 'sqlite', config })] },
+  });
+  const { tables } = data(await api.get('/datasources/erp/external/tables'));
+  expect(tables.map(({ name }) => name)).toEqual(['keyless', 'loose']);
+  for (const { name } of tables) ok(await api.post(`/datasources/erp/external/tables/${name}/import`));
+
+  const record = { id: '1', big: '9007199254740993', tag: '7' };
+  expect(ok(await api.get('/data/loose/1')).record).toEqual(record);
+  expect(ok(await api.post('/data/loose/query', { where: { tag: '7', id: { $in: ['1'] } } })).records).toEqual([
+    record,
+  ]);
+  expect(ok(await api.get('/data/keyless')).records).toEqual([{ id_2: 'k', v: 'v' }]);
+});
+
 it('confines a stored SQLite file, links included, and keeps every datasource out of the log', async () => {
   const [folder, outside] = [join(sandbox.folder(), 'data'), sandbox.folder()];
   const root = join(folder, 'datasources');

@@ -208,6 +208,9 @@ for (const { driver, available, settings } of DRIVERS) {
           ok(await api.post('/data/dated/query', { where: { day: { [operator]: '2026-03-01' } } })).total,
       );
       expect(await Promise.all(totals)).toEqual([1, 0, 1]);
+      const tooLate = { day: { $lt: '9999-12-31T23:59:59-05:00' } };
+      await define('timed', { day: { type: 'datetime' } });
+      expect(outcome(await api.post('/data/timed/query', { where: tooLate }))).toBe('400 INVALID_FILTER');
       expect(outcome(await api.post('/data/dated', { day: '2026-03-01' }))).toBe('409 UNIQUE_VIOLATION');
     });
 

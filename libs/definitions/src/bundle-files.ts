@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { BundleReader, openBundle, type TypeRegistry } from '@metaledger/catalog';
-import { filesUnder, isLitter, mayBeDefinition } from './discover';
+import { filesUnder, isLitter, isManifestFile, mayBeDefinition, readingsOf } from './discover';
+
 /** Where each part of an exported bundle goes: a folder for each package, and one in it for each organization. */
 export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string, unknown> {
   const { packages, entries } = openBundle(types, bundle, Infinity);
@@ -30,10 +31,16 @@ export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string,
 }
 
 /** The definition files in a folder that an export would not write. Applying the folder would bring them back. */
-export const strayFiles = (folder: string, files: ReadonlyMap<string, unknown>): string[] => {
+export function strayFiles(types: TypeRegistry, folder: string, files: ReadonlyMap<string, unknown>): string[] {
   const written = new Set([...files.keys()].map((file) => join(folder, file)));
-  return existsSync(folder) ? filesUnder(folder).filter((file) => !written.has(file)) : [];
-};
+  return (existsSync(folder) ? filesUnder(folder) : []).filter(
+    (file) => !written.has(file) && (isManifestFile(file) || readingsOf(types, file).length > 0),
+  );
+}
+
+/** What lies behind a link to a folder belongs to somebody else. */
+export const isBehindLink = (folder: string, file: string): boolean =>
+  realpathSync(dirname(file)) !== join(realpathSync(folder), relative(folder, dirname(file)));
 
 export function writeFiles(folder: string, files: ReadonlyMap<string, unknown>, remove: readonly string[] = []): void {
   mkdirSync(folder, { recursive: true });

@@ -32,6 +32,8 @@ export const isDataFile = (file: string): boolean => DATA_EXTENSIONS.includes(ex
 
 export const stemOf = (file: string): string => basename(file, extname(file));
 
+export const isManifestFile = (file: string): boolean => stemOf(file).toLowerCase() === 'manifest';
+
 export const folderNameOf = (file: string): string => basename(dirname(resolve(file)));
 
 export interface Reading {

@@ -1,7 +1,6 @@
 export * from './bundle-files';
 export * from './check';
 export * from './define';
-export { readingsOf } from './discover';
 export { asJson } from './formats/as-json';
 export { assertExactNumbers } from './formats/numbers';
 export { decodeText } from './formats/text';

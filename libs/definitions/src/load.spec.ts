@@ -55,6 +55,9 @@ it.each([
   ['hook/a.yaml', 'x: 1\n---\nx: 2', /several YAML documents/],
   ['hook/a.yaml', BOMB, /alias bomb/],
   ['hook/a.yaml', 'x: &x [*x]', /64 levels/],
+  ['hook/a.yaml', 'x: 1\ny: !!set {a, b}', /a\.yaml:2: JSON cannot hold a !!set/],
+  ['hook/a.yaml', 'x: !!omap [k: 1]', /!!omap/],
+  ['hook/a.yaml', 'x: !!binary marker==', /!!binary/],
   ['objcts/a.json', '{}', /"objcts".*"objects"/],
   ['manifest.yaml', 'id: app\nname: App\nversion: 1.0', /version/],
 ])('names what is wrong with %s (%#), without quoting it', async (file, content, cause) => {

@@ -12,7 +12,7 @@ import {
   type TypeRegistry,
   without,
 } from '@metaledger/catalog';
-import { filesUnder, folderNameOf, isDataFile, readingsOf, stemOf } from './discover';
+import { filesUnder, folderNameOf, isDataFile, isManifestFile, readingsOf, stemOf } from './discover';
 import { asJson } from './formats/as-json';
 import type { Document } from './formats/document';
 import { readDocument } from './formats/read-document';
@@ -65,7 +65,7 @@ async function loadFolder(sources: Sources, root: string, { types, onProgress }:
   const files = filesUnder(root);
   // `page/manifest.json` is a page, unless the folder that was asked for happens to have a type's name.
   const isManifest = (file: string): boolean =>
-    stemOf(file).toLowerCase() === 'manifest' &&
+    isManifestFile(file) &&
     isDataFile(file) &&
     (relative(root, dirname(file)) === '' || readingsOf(types, file).length === 0);
   const packageByFolder = new Map<string, string>();

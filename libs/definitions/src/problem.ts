@@ -14,7 +14,7 @@ export class DefinitionsError extends Error {
   }
 }
 
-/** A text that cannot be parsed. Its message never quotes the text, which may hold a credential. */
+/** A text that cannot be parsed. A parser's quotation of it is left out, since it may hold a credential. */
 export class Unreadable extends Error {
   constructor(
     message: string,

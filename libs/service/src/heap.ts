@@ -9,8 +9,11 @@ import { Overloaded } from '@metaledger/ledger';
 const USABLE_SHARE = 0.7;
 /** An empty object takes a quarter of this, and a request makes a copy or two of it. */
 const BYTES_FOR_A_CONTAINER = 256;
+/** These let a diff take about a quarter of the heap. */
+const BYTES_FOR_A_KEY = 1024;
+const BYTES_FOR_A_CHARACTER = 16;
 const HEAP_BYTES = getHeapStatistics().heap_size_limit;
-const HEAP = `this node's heap of ${Math.round(HEAP_BYTES / 2 ** 20)} MiB`;
+const HEAP = "this node's heap";
 const MOST_CONTAINERS = Math.floor(HEAP_BYTES / BYTES_FOR_A_CONTAINER);
 
 /** For a text that is parsed in one step. Brackets in strings count too, which errs only near the limit. */
@@ -27,6 +30,12 @@ export function assertParsingFits(json: Buffer): void {
     );
 }
 
+/** A diff spells out the whole path of each key, so it can be far larger than the bodies. It is held, and then printed. */
+export function assertDiffFits(keys: number, pathCharacters: number): void {
+  if (keys * BYTES_FOR_A_KEY + pathCharacters * BYTES_FOR_A_CHARACTER < Math.min(HEAP_BYTES, 2 ** 32)) return;
+  throw new Refusal('PAYLOAD_TOO_LARGE', `More keys differ than ${HEAP} can list. Compare fewer items at a time.`);
+}
+
 /**
  * For work in many steps. It calls `assertRoom` between them, which fails once a full collection has left the heap
  * nearly full. What is in use at any other moment is partly garbage, and proves nothing.
@@ -37,7 +46,7 @@ export async function watchingHeap<Result>(work: (assertRoom: () => void) => Pro
     const details = list.getEntries().map((entry) => (entry as { detail?: NodeGCPerformanceDetail }).detail);
     if (!details.some((detail) => detail?.kind === constants.NODE_PERFORMANCE_GC_MAJOR)) return;
     if (getHeapStatistics().used_heap_size > HEAP_BYTES * USABLE_SHARE)
-      shortage = new Overloaded(`The bundle does not fit in what is left of ${HEAP}. Nothing was written.`);
+      shortage = new Overloaded(`The request does not fit in what is left of ${HEAP}. Nothing was written.`);
   });
   observer.observe({ type: 'gc' });
   try {

@@ -165,7 +165,7 @@ function addStoreCommands(program: Command): void {
     .option('--file <file>', 'an export from /log/export')
     .option('--at <moment>', 'a seq or an ISO time (default: the end)')
     .option('--json', 'accepted for uniformity: the bundle is JSON')
-    .action(lazily(() => import('./commands/verify.js'), 'replay'));
+    .action(lazily(() => import('./commands/replay.js'), 'replay'));
   onStore(program.command('backup').description('Write every stream to a file; safe beside a running server'))
     .argument('<file>')
     .option('--json', 'print JSON')

@@ -44,3 +44,16 @@ export function clearProgress(): void {
   if (shownAt > -Infinity) process.stderr.write('\r\x1b[2K');
   shownAt = -Infinity;
 }
+
+/** Passes things through, and shows how many so far. */
+export async function* counting<Item>(items: AsyncIterable<Item>, verb: string): AsyncGenerator<Item> {
+  let count = 0;
+  try {
+    for await (const item of items) {
+      if (++count % 500 === 0) progress(() => `${verb}: ${count.toLocaleString('en')}`);
+      yield item;
+    }
+  } finally {
+    clearProgress();
+  }
+}

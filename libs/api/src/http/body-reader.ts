@@ -1,4 +1,4 @@
-import { Refusal } from '@metaledger/catalog';
+import { LIMITS, Refusal } from '@metaledger/catalog';
 import { Overloaded } from '@metaledger/ledger';
 import { headerOf, type HttpRequest, rawRequest } from './platform';
 
@@ -13,7 +13,7 @@ const MIB = 1024 * 1024;
 export const BODY_LIMITS = {
   // An item is measured as compact JSON. This leaves room for the white space around it.
   item: { bytes: 4 * MIB, described: '512 KiB for one item' },
-  bundle: { bytes: 64 * MIB, described: '64 MiB for one bundle' },
+  bundle: { bytes: LIMITS.bundleBytes, described: '64 MiB for one bundle' },
   records: { bytes: 16 * MIB, described: '16 MiB for records' },
   command: { bytes: MIB, described: '1 MiB for this request' },
 } satisfies Record<string, BodyLimit>;
@@ -44,7 +44,8 @@ export class BodyReader {
 
     const tooLarge = (): Refusal =>
       new Refusal('PAYLOAD_TOO_LARGE', `The body is larger than the limit of ${limit.described}.`);
-    if (Number(request.headers['content-length'] ?? 0) > limit.bytes) throw tooLarge();
+    const declared = Number(request.headers['content-length'] ?? 0);
+    if (declared > limit.bytes) throw tooLarge();
 
     return new Promise((resolve, reject) => {
       let chunks: Buffer[] = [];
@@ -64,7 +65,7 @@ export class BodyReader {
         size += chunk.length;
         this.inFlight += chunk.length;
         charge(chunk.length);
-        if (chunks.length > 1) idle = idle?.refresh() ?? setTimeout(cutOff, IDLE_MS).unref();
+        if (size !== declared) idle = idle?.refresh() ?? setTimeout(cutOff, IDLE_MS).unref();
         if (size > limit.bytes) giveUp(tooLarge());
         else if (this.inFlight > IN_FLIGHT_BYTES + (size <= SMALL.bytes ? SMALL.room : 0))
           giveUp(new Overloaded('The limit of 96 MiB of request bodies under way is reached.'));

@@ -16,6 +16,8 @@ export interface EventStream<Event> {
 
 /** Sends server-sent events at the pace that the socket takes them. One that takes nothing for a while is cut off. */
 export async function sendEvents<Event>(socket: ServerResponse, stream: EventStream<Event>): Promise<void> {
+  // A listener who has left already gives no `close` event.
+  if (socket.destroyed) return;
   const { stop } = stream;
   const end = (): void => {
     stop.abort();

@@ -79,7 +79,7 @@ export class Responder {
         request,
         response,
       });
-      // Noted before the wait, so that the header never claims a commit that the reply lacks.
+      // Noted before the wait, so that a commit which lands meanwhile is not claimed for this reply.
       exchange.seq = this.service.seq;
       if (isRead) await endOfTurn();
       if (result instanceof CustomReply) {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { Kysely, sql, SqliteDialect } from 'kysely';
 import { codeOf, DataError, unavailable } from '../errors';
-import type { Connection, Db, Dialect, RemoteTable } from './connection';
+import type { Connection, Db, Dialect, RemoteColumn, RemoteTable } from './connection';
 
 const BUSY_MS = 3000;
 
@@ -23,39 +23,43 @@ const dialect: Dialect = {
   boolean: Number,
   instant: (column) => sql`strftime('%Y-%m-%dT%H:%M:%fZ', ${column})`,
   position: (column, part) => sql`instr(${column}, ${part})`,
-  // An integer past 2^53 would lose digits as a number, and it may be an id.
+  // An integer past 2^53 would lose digits as a number, and it may be an id. Only text and real columns hold none.
   read: (column, sqlType) =>
-    /int/i.test(sqlType)
+    /int/i.test(sqlType) || !/char|clob|text|real|floa|doub/i.test(sqlType)
       ? sql`iif(typeof(${column}) = 'integer' and ${column} not between -9007199254740991 and 9007199254740991, cast(${column} as text), ${column})`
       : column,
 
   async tables(db, _schemas, only) {
-    const { rows } = await sql<{
-      table: string;
-      name: string;
-      type: string;
-      notnull: number;
-      pk: number;
-      hidden: number;
-    }>`
-      select t.name as "table", c.name, c.type, c."notnull", c.pk, c.hidden from sqlite_schema t, pragma_table_xinfo(t.name) c
-      where t.type in ('table', 'view') and c.hidden <> 1 and ${only === undefined ? sql`true` : sql`t.name = ${only} collate nocase`}
-      order by t.name, c.cid`.execute(db);
-    const tables = new Map<string, RemoteTable>();
-    for (const { table: name, ...column } of rows) {
-      const table = tables.get(name) ?? { name, columns: [] };
-      table.columns.push({
-        name: column.name,
-        sqlType: column.type.toLowerCase(),
-        nullable: !column.notnull && !column.pk,
-        primaryKey: column.pk > 0,
-        generated: column.hidden > 1,
-      });
-      tables.set(name, table);
+    const { rows } = await sql<{ name: string }>`
+      select name from sqlite_schema
+      where type in ('table', 'view') and ${only === undefined ? sql`true` : sql`name = ${only} collate nocase`}
+      order by name`.execute(db);
+    const tables: RemoteTable[] = [];
+    for (const { name } of rows) {
+      try {
+        tables.push({ name, columns: await columnsOf(db, name) });
+      } catch (error) {
+        // A view may outlive its table, and a virtual table may lack its module. Neither should hide the others.
+        if (only !== undefined || codeOf(error) !== 'SQLITE_ERROR') throw error;
+      }
     }
-    return [...tables.values()];
+    return tables;
   },
 };
+
+async function columnsOf(db: Db, table: string): Promise<RemoteColumn[]> {
+  const { rows } = await sql<{ name: string; type: string; notnull: number; pk: number; hidden: number }>`
+    select name, type, "notnull", pk, hidden from pragma_table_xinfo(${table}) where hidden <> 1 order by cid`.execute(
+    db,
+  );
+  return rows.map(({ name, type, notnull, pk, hidden }) => ({
+    name,
+    sqlType: type.toLowerCase(),
+    nullable: !notnull && !pk,
+    primaryKey: pk > 0,
+    generated: hidden > 1,
+  }));
+}
 
 /** `create` is for a managed datasource. Somebody else's file is neither created nor switched to another journal mode. */
 export async function openSqlite(file: string, mode: 'create' | 'write' | 'read'): Promise<Connection> {

@@ -44,13 +44,13 @@ export async function remoteTableOf(
   return (await remoteTables(connection, [schema], object.external?.remoteName ?? object.name))[0];
 }
 
+export const columnMappedTo = ({ external }: ObjectBody, field: string): string | undefined =>
+  Object.entries(external?.columnMap ?? {}).find(([, name]) => name === field)?.[0];
+
 /** `columnMap` maps a remote column to its field. A map written the other way round is understood too. */
-export function remoteColumnOf(
-  { external }: ObjectBody,
-  { columns }: RemoteTable,
-  field: string,
-): RemoteColumn | undefined {
-  const mapped = Object.entries(external?.columnMap ?? {}).find(([, name]) => name === field)?.[0];
+export function remoteColumnOf(object: ObjectBody, { columns }: RemoteTable, field: string): RemoteColumn | undefined {
+  const { external } = object;
+  const mapped = columnMappedTo(object, field);
   const usable = columns.filter(({ name }) => !external?.ignoreColumns?.includes(name));
   const named = (name: string | undefined): RemoteColumn | undefined => usable.find((column) => column.name === name);
   if (mapped !== undefined) return named(mapped);

@@ -1,6 +1,6 @@
 import { type Field, type FieldType, type ObjectBody, valueKindOf } from '@metaledger/catalog';
 import type { RemoteTable } from '../drivers/connection';
-import { remoteColumnOf } from './binding';
+import { columnMappedTo, remoteColumnOf } from './binding';
 
 const FIELD_TYPES: [RegExp, FieldType][] = [
   [/^json|\[\]$/, 'json'],
@@ -38,7 +38,7 @@ export function draftObject(
   const columnMap: [string, string][] = [];
   const isKey = (column: string): boolean =>
     table.columns.every((other) => other.primaryKey === (other.name === column)) ||
-    !table.columns.some(({ primaryKey }) => primaryKey);
+    (column.toLowerCase() === 'id' && !table.columns.some(({ primaryKey }) => primaryKey));
   for (const column of table.columns) {
     const wanted = snakeCase(column.name);
     if (wanted === 'id' && isKey(column.name)) continue;
@@ -70,8 +70,7 @@ export function driftOf(object: ObjectBody, table: RemoteTable | undefined): Dri
       return fits(field, column.sqlType, table.schema === undefined)
         ? []
         : [{ kind: 'type_mismatch', column: column.name, severity: 'error' }];
-    const mapped = Object.entries(object.external?.columnMap ?? {}).find(([, to]) => to === name)?.[0];
-    return [{ kind: 'missing_column', column: mapped ?? name, severity: 'error' }];
+    return [{ kind: 'missing_column', column: columnMappedTo(object, name) ?? name, severity: 'error' }];
   });
 }
 

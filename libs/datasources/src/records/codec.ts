@@ -16,6 +16,9 @@ export function instantOf(text: string): Date {
   return new Date(iso.includes('T') && !/(Z|[+-]\d\d:?\d\d)$/.test(iso) ? `${iso}Z` : iso);
 }
 
+/** Outside these years an ISO time no longer sorts as text. */
+export const isWithinYears = (instant: Date): boolean => /^(?!0000)\d{4}-/.test(instant.toISOString());
+
 /** A checked value, as its column takes it. */
 export function encode({ dialect, managed }: Table, { storage, field, sqlType }: Column, value: unknown): unknown {
   if (value === null || (sqlType.endsWith('[]') && Array.isArray(value))) return value;

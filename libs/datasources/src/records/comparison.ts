@@ -1,6 +1,8 @@
+import { quote } from '@metaledger/catalog';
 import { type RawBuilder, sql } from 'kysely';
-import { encode, instantOf } from './codec';
-import type { Column, Table } from './table';
+import { DataError } from '../errors';
+import { encode, instantOf, isWithinYears } from './codec';
+import { type Column, isUntypedText, type Table } from './table';
 
 export type Condition = RawBuilder<boolean>;
 export type Operator = '=' | '>' | '>=' | '<' | '<=';
@@ -21,10 +23,12 @@ export function comparison(table: Table, column: Column, operator: Operator, val
   // An integer column would refuse a fraction as a parameter.
   if (storage === 'number' && !table.managed && !isInt32(value))
     return against(id, operator, sql`cast(${value} as numeric)`);
-  if (storage !== 'moment') return against(id, operator, encode(table, column, value));
+  if (storage !== 'moment') return against(asShown(table, column), operator, encode(table, column, value));
 
   const instant = table.managed ? id : table.dialect.instant(id);
   const at = instantOf(String(value));
+  if (!isWithinYears(at))
+    throw new DataError('INVALID_FILTER', `A time for ${quote(column.name)} must lie in the years 1 to 9999, in UTC.`);
   if (field.type !== 'date') return against(instant, operator, at.toISOString());
   // A date's column may hold times of day: it may be somebody else's, or the field may have been a datetime.
   const start = Math.floor(at.getTime() / DAY_MS) * DAY_MS;
@@ -36,7 +40,10 @@ export function comparison(table: Table, column: Column, operator: Operator, val
 export function membership(table: Table, column: Column, values: readonly unknown[]): Condition {
   if (values.length === 0 || column.storage === 'moment')
     return anyOf(values.map((value) => comparison(table, column, '=', value)));
-  return sql`${column.id} in (${sql.join(values.map((value) => encode(table, column, value)))})`;
+  return sql`${asShown(table, column)} in (${sql.join(values.map((value) => encode(table, column, value)))})`;
 }
+
+const asShown = (table: Table, column: Column): RawBuilder<unknown> =>
+  isUntypedText(table, column) ? sql`cast(${column.id} as text)` : column.id;
 
 const isInt32 = (value: unknown): boolean => Number.isInteger(value) && Math.abs(Number(value)) < 2 ** 31;

@@ -5,7 +5,7 @@ import { DataError } from '../errors';
 import { aliasAt, decodeRow } from './codec';
 import { allOf, type Condition } from './comparison';
 import { columnFor, FilterCompiler } from './filter';
-import { type Column, isConcealed, type Table } from './table';
+import { type Column, isConcealed, isUntypedText, type Table } from './table';
 
 export interface RecordQuery {
   where?: unknown;
@@ -95,6 +95,8 @@ export function hasId(table: Table, id: string): Condition {
       'RECORD_NOT_FOUND',
       `The table of ${quote(table.object.name)} has no single key, so its records have no ids.`,
     );
+  if (isUntypedText(table, column) && /^(0|-?[1-9]\d{0,18})$/.test(id))
+    return sql`${column.id} in (${id}, cast(${id} as integer))`;
   return fitsKey(column, id) ? sql`${column.id} = ${id}` : sql`1 = 0`;
 }
 

@@ -60,6 +60,10 @@ export function storageOf(field: Field): Storage | undefined {
   return kind === 'number' || kind === 'boolean' ? kind : 'json';
 }
 
+/** A SQLite column with no type may hold the number 1 where reads show "1", and finds the two unequal. */
+export const isUntypedText = ({ managed }: Table, { sqlType, storage }: Column): boolean =>
+  !managed && sqlType === '' && storage === 'text';
+
 export const isConcealed = ({ storage }: Column): boolean => storage === 'password' || storage === 'secret';
 
 export const isLookup = (field: Field): field is Field & { reference: string } =>

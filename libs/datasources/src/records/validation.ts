@@ -10,7 +10,7 @@ import {
   valueProblem,
 } from '@metaledger/catalog';
 import { DataError, fieldError, type FieldProblem } from '../errors';
-import { instantOf, MASK } from './codec';
+import { instantOf, isWithinYears, MASK } from './codec';
 import { type Column, isConcealed, STAMPS, type Table } from './table';
 
 export type Values = Map<Column, unknown>;
@@ -88,7 +88,7 @@ function problemWith({ name, field, storage }: Column, value: unknown): { code: 
     if (value > (field.max ?? Infinity)) return { code: 'max_value', message: `must be at most ${field.max ?? ''}` };
   }
   if (typeof value !== 'string' || storage === 'json') return undefined;
-  if (storage === 'moment' && !/^(?!0000)\d{4}-/.test(instantOf(value).toISOString()))
+  if (storage === 'moment' && !isWithinYears(instantOf(value)))
     return { code: 'invalid_type', message: 'must lie in the years 1 to 9999' };
   if (!isStorable(value))
     return { code: 'invalid_text', message: 'holds a NUL or half of a surrogate pair, which a database cannot store' };

@@ -6,6 +6,8 @@ import { assertExact } from './numbers';
 /** How many nodes aliases may expand to. Real files reuse a block often; a bomb multiplies. */
 const MOST_ALIASED = 10_000;
 
+const NOT_JSON = /^tag:yaml\.org,2002:(set|omap|binary)$/;
+
 interface Place {
   node: unknown;
   offset: number;
@@ -31,11 +33,13 @@ export function parseYaml(text: string): Document {
       'It holds several YAML documents. Give each item a file, or write a bundle.',
       lineAt(text, extra.range[0]),
     );
-  visit(document, {
-    Scalar(_key, { value, source = '', range }) {
-      if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
-        assertExact(source, lineAt(text, range?.[0] ?? 0));
-    },
+  visit(document, (_key, node) => {
+    if (!isNode(node)) return;
+    const line = (): number => lineAt(text, node.range?.[0] ?? 0);
+    const kind = NOT_JSON.exec(node.tag ?? '')?.[1];
+    if (kind) throw new Unreadable(`JSON cannot hold a !!${kind}. Write a list, a map or a string.`, line());
+    if (isScalar(node) && typeof node.value === 'number' && Math.abs(node.value) > Number.MAX_SAFE_INTEGER)
+      assertExact(node.source ?? '', line());
   });
   const root: Place = { node: document.contents, offset: document.contents?.range[0] ?? 0 };
   try {

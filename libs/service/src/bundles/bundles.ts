@@ -26,7 +26,7 @@ import type * as Replies from '../replies';
 import { JsonText, type ReadOptions, type WriteOptions } from '../requests';
 import { planAsCode } from './as-code';
 import { ownBundle } from './bundle-input';
-import { actionOf, differenceOf } from './differences';
+import { actionOf, differencesOf } from './differences';
 
 export interface ApplyRequest extends WriteOptions {
   /** A bundle, or its JSON as bytes. */
@@ -84,8 +84,8 @@ export class Bundles {
     }
     const verdict = await this.verdictOn(caller, command);
     const proposal = proposeApply(catalog, command, { caller, dryRun: true });
-    const changes = proposal.changes.map(({ ref, definition }) =>
-      differenceOf(ref, catalog.slot(ref)?.active, definition),
+    const changes = await differencesOf(
+      proposal.changes.map(({ ref, definition }) => ({ ref, before: catalog.slot(ref)?.active, after: definition })),
     );
     return {
       plan: proposal.plan,

@@ -1,19 +1,46 @@
-import { type Definition, diffJson, itemKey, type ItemRef } from '@metaledger/catalog';
+import { type Definition, diffJson, itemKey, type ItemRef, type JsonDiff } from '@metaledger/catalog';
 import { inSlices } from '@metaledger/ledger';
+import { assertDiffFits, watchingHeap } from '../heap';
 import type { ItemDifference } from '../replies';
 
 export const actionOf = (before: unknown, after: unknown): ItemDifference['action'] =>
   !after ? 'delete' : before ? 'update' : 'create';
 
-export const differenceOf = (
-  ref: ItemRef,
-  before: Definition | undefined,
-  after: Definition | undefined,
-): ItemDifference => ({
-  ...ref,
-  action: actionOf(before, after),
-  ...diffJson(before?.body, after?.body),
-});
+/** Diffs bodies for one reply, and refuses once that grows too large. */
+export function boundedDiffer(): (before: Definition | undefined, after: Definition | undefined) => JsonDiff {
+  let [keys, characters] = [0, 0];
+  return (before, after) => {
+    const diff = diffJson(before?.body, after?.body);
+    for (const { path } of [...diff.added, ...diff.removed, ...diff.changed]) {
+      keys++;
+      characters += path.length;
+    }
+    assertDiffFits(keys, characters);
+    return diff;
+  };
+}
+
+interface Pair {
+  ref: ItemRef;
+  before?: Definition;
+  after?: Definition;
+  /** The packages, if the item moves from one to the other. */
+  move?: { from: string | null; to: string | null };
+}
+
+export function differencesOf(pairs: Iterable<Pair>): Promise<ItemDifference[]> {
+  return watchingHeap(async (assertRoom) => {
+    const differences: ItemDifference[] = [];
+    const differ = boundedDiffer();
+    await inSlices(pairs, ({ ref, before, after, move }) => {
+      assertRoom();
+      const diff = differ(before, after);
+      if (move) diff.changed.push({ path: '_packageId', ...move });
+      differences.push({ ...ref, action: actionOf(before, after), ...diff });
+    });
+    return differences;
+  });
+}
 
 interface Listed {
   ref: ItemRef;
@@ -27,16 +54,17 @@ export async function differencesBetween(
   after: readonly Listed[],
 ): Promise<ItemDifference[]> {
   const [was, is] = [before, after].map((items) => new Map(items.map((item) => [itemKey(item.ref), item])));
-  const differences: ItemDifference[] = [];
-  await inSlices([...new Set([...before, ...after].map(({ ref }) => itemKey(ref)))].sort(), (key) => {
-    const [old, current] = [was?.get(key), is?.get(key)];
-    const ref = (current ?? old)?.ref;
-    const moved = old && current && old.packageId !== current.packageId;
-    if (!ref || (!moved && current?.base.sameAs(old?.base))) return;
-    const difference = differenceOf(ref, old?.base, current?.base);
-    if (moved)
-      difference.changed.push({ path: '_packageId', from: old.packageId ?? null, to: current.packageId ?? null });
-    differences.push(difference);
-  });
-  return differences;
+  const pairs: Pair[] = [];
+  await watchingHeap((assertRoom) =>
+    inSlices([...new Set([...before, ...after].map(({ ref }) => itemKey(ref)))].sort(), (key) => {
+      assertRoom();
+      const [old, current] = [was?.get(key), is?.get(key)];
+      const ref = (current ?? old)?.ref;
+      const moved = old && current && old.packageId !== current.packageId;
+      if (!ref || (!moved && current?.base.sameAs(old?.base))) return;
+      const move = moved ? { from: old.packageId ?? null, to: current.packageId ?? null } : undefined;
+      pairs.push({ ref, before: old?.base, after: current?.base, move });
+    }),
+  );
+  return differencesOf(pairs);
 }

@@ -2,7 +2,6 @@ import {
   type Caller,
   changesActive,
   describeItem,
-  diffJson,
   type ItemRef,
   itemRef,
   operationOf,
@@ -11,6 +10,7 @@ import {
 } from '@metaledger/catalog';
 import type { ItemTrail, Ledger, RefusalLog } from '@metaledger/ledger';
 import { messageIn, readableRef, visibleTo } from '../access';
+import { boundedDiffer } from '../bundles/differences';
 import type { Audit, History, VersionDiff } from '../replies';
 import type { ItemName, Scope } from '../requests';
 
@@ -68,7 +68,7 @@ export class ItemHistory {
     const [before, after] = await Promise.all(
       [fromVersion, toVersion].map((version) => this.ledger.past.bodyOf(trail.ref, version)),
     );
-    return { ...trail.ref, fromVersion, toVersion, ...diffJson(before?.body, after?.body) };
+    return { ...trail.ref, fromVersion, toVersion, ...boundedDiffer()(before, after) };
   }
 
   /** What was done to an item and what was refused, newest first. */

@@ -4,8 +4,9 @@ import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { backupLines, type Heads, isBackup, restore as restoreLog } from '@metaledger/event-log';
 import { Failure, wrongCall } from '../failure';
-import { assertFile, counting, linesOfFile, startOf, type StoreOptions, withStore } from '../store';
-import { counted, print, printJson, safe } from '../terminal';
+import { assertRegularFile, linesOfFile, startOf } from '../log-files';
+import { type StoreOptions, withStore } from '../store';
+import { counted, counting, print, printJson, safe } from '../terminal';
 
 const LACKS = 'A backup lacks the sealing key, and the records in datasources. Keep those separately.';
 
@@ -18,8 +19,7 @@ function report(summary: string, heads: Heads, { json }: StoreOptions): void {
 /** It is written under another name first, so that a failure leaves an older backup whole. */
 export async function backup(file: string, options: StoreOptions): Promise<void> {
   if (!existsSync(dirname(file))) throw wrongCall(`There is no folder ${dirname(file)}.`);
-  const start = existsSync(file) ? await startOf(file) : '';
-  if (start !== '' && !isBackup(start)) throw new Failure(`${file} exists and is not a backup. It was left as it is.`);
+  if (existsSync(file)) await assertReplaceable(file);
   const heads: Heads = {};
   const partial = `${file}.${process.pid}.partial`;
   try {
@@ -37,9 +37,15 @@ export async function backup(file: string, options: StoreOptions): Promise<void>
 }
 
 export async function restore(file: string, options: StoreOptions): Promise<void> {
-  assertFile(file);
+  assertRegularFile(file);
   const heads = await withStore(options, false, (log) => restoreLog(log, () => counting(linesOfFile(file), 'Read')));
   report(`Restored ${safe(file)}`, heads, options);
+}
+
+async function assertReplaceable(file: string): Promise<void> {
+  assertRegularFile(file);
+  const start = await startOf(file);
+  if (start !== '' && !isBackup(start)) throw new Failure(`${file} exists and is not a backup. It was left as it is.`);
 }
 
 async function* withEndings(lines: AsyncIterable<string>): AsyncGenerator<string> {

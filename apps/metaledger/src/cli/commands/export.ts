@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { filesOfBundle, readingsOf, strayFiles, writeFiles } from '@metaledger/definitions';
+import { filesOfBundle, isBehindLink, strayFiles, writeFiles } from '@metaledger/definitions';
 import { wrongCall } from '../failure';
 import { ServerClient, type ServerOptions } from '../server-client';
 import { clearProgress, complain, counted, print, printJson, progress, safe } from '../terminal';
@@ -13,18 +13,21 @@ export async function exportFiles(
   const types = await server.types();
   progress(() => 'Fetching the catalog', true);
   const files = filesOfBundle(types, await server.json('GET', 'export', { at: options.at, exclude: options.exclude }));
-  const strays = strayFiles(folder, files).filter((file) => readingsOf(types, file).length > 0);
+  const strays = strayFiles(types, folder, files);
+  const isRemoved = (file: string): boolean => options.clean === true && !isBehindLink(folder, file);
+  const [removed, others] = [strays.filter(isRemoved), strays.filter((file) => !isRemoved(file))];
   progress(() => `Writing ${counted(files.size, 'file')}`, true);
-  writeFiles(folder, files, options.clean ? strays : []);
+  writeFiles(folder, files, removed);
   clearProgress();
-  if (options.json) printJson({ files: [...files.keys()], [options.clean ? 'removed' : 'others']: strays });
+  if (options.json) printJson({ files: [...files.keys()], removed: options.clean && removed, others });
   else
     print(
-      `Wrote ${counted(files.size, 'file')} to ${safe(folder)}${options.clean ? `, and removed ${strays.length}` : ''}.`,
+      `Wrote ${counted(files.size, 'file')} to ${safe(folder)}${options.clean ? `, and removed ${removed.length}` : ''}.`,
     );
-  if (strays[0] !== undefined && !options.clean) {
+  if (others[0] !== undefined) {
+    const remedy = options.clean ? 'they lie behind a link, and were left alone' : '--clean removes them';
     complain(
-      `The folder has ${counted(strays.length, 'other definition file')}, such as ${strays[0]}. \`apply\` would read those too; --clean removes them.`,
+      `The folder has ${counted(others.length, 'other definition file')}, such as ${others[0]}. \`apply\` would read those too; ${remedy}.`,
     );
   }
 }

@@ -1,0 +1,20 @@
+import { exportCatalog, TypeRegistry } from '@metaledger/catalog';
+import { type LogRecord, recordsOf } from '@metaledger/event-log';
+import { parseMoment, replayOffline } from '@metaledger/ledger';
+import { recordsOfFile } from '../log-files';
+import { type StoreOptions, withStore } from '../store';
+import { counting, printJson } from '../terminal';
+
+export async function replay(options: StoreOptions & { file?: string; at?: string }): Promise<void> {
+  const until = options.at === undefined ? undefined : parseMoment(options.at);
+  const fold = async (records: AsyncIterable<LogRecord>): Promise<string> =>
+    [
+      ...exportCatalog(await replayOffline(counting(records, 'Replayed'), new TypeRegistry(), until), {
+        includeCode: true,
+      }),
+    ].join('');
+  const bundle = await (options.file === undefined
+    ? withStore(options, true, (log) => fold(recordsOf(log, 'catalog')))
+    : fold(recordsOfFile(options.file)));
+  printJson(JSON.parse(bundle));
+}

@@ -1,0 +1,33 @@
+import { createReadStream, statSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { isBackup, linesOf, type LogRecord, recordsOfLines } from '@metaledger/event-log';
+import { Failure, wrongCall } from './failure';
+
+function assertFile(file: string): void {
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory() !== false) throw wrongCall(`There is no file ${file}.`);
+}
+
+/** Enough of a file to tell what it is. A pipe is left unread. */
+export const startOf = (file: string): Promise<string> =>
+  statSync(file).isFIFO() ? Promise.resolve('') : text(createReadStream(file, { end: 63 }));
+
+export const linesOfFile = (file: string): AsyncIterable<string> =>
+  linesOf(createReadStream(file, { encoding: 'utf8', highWaterMark: 1024 * 1024 }));
+
+/** A backup is renamed into place, and a restore reads it twice. A pipe or a device allows neither. */
+export function assertRegularFile(file: string): void {
+  assertFile(file);
+  if (!statSync(file).isFile()) throw wrongCall(`${file} is a pipe or a device. A backup must be an ordinary file.`);
+}
+
+export async function* recordsOfFile(file: string): AsyncGenerator<LogRecord> {
+  assertFile(file);
+  let isEmpty = true;
+  if (isBackup(await startOf(file)))
+    throw new Failure(`${file} is a backup, not an export. \`restore\` verifies a backup before it writes anything.`);
+  for await (const record of recordsOfLines(linesOfFile(file))) {
+    isEmpty = false;
+    yield record;
+  }
+  if (isEmpty) throw new Failure(`${file} is empty, and an export holds at least one commit.`);
+}

@@ -55,6 +55,14 @@ export class Tab {
     await this.page.keyboard.insertText(typeof body === 'string' ? body : JSON.stringify(body, null, 2));
   }
 
+  /** Holds back the next request that matches. The result sends it on. */
+  async holdBack(url: RegExp) {
+    let release!: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await this.page.route(url, (route) => released.then(() => route.continue()), { times: 1 });
+    return release;
+  }
+
   /** Confirms the open dialog, once its dry run allows that. */
   async confirm(verb: string, message = '') {
     const dialog = this.page.getByRole('dialog');
@@ -83,9 +91,9 @@ export function useConsole() {
   const world = {
     server: undefined as unknown as Server,
 
-    /** Tabs share a cache, which is quicker, but not a token. */
-    async openTab({ emptyCache = false } = {}) {
-      const tab = new Tab(await (emptyCache ? browser : shared).newPage(), world.server.url);
+    /** Tabs share a cache, which is quicker, but not a token. `url` names another service than the server. */
+    async openTab({ emptyCache = false, url = '' } = {}) {
+      const tab = new Tab(await (emptyCache ? browser : shared).newPage(), url || world.server.url);
       tabs.push(tab);
       return tab;
     },

@@ -3,7 +3,7 @@ import type { EditorHandle } from '../code/code-editor';
 import { CodeEditor, SideBySide } from '../code/lazy';
 import { keyOf } from '../format';
 import type { ItemState } from '../item/use-item';
-import { hrefToItem, navigate, useRoute } from '../state/route';
+import { hrefToItem, navigateAfter } from '../state/route';
 import { useAction } from '../state/use-action';
 import { Refused, Verdict } from '../ui/findings';
 import { Checkbox, Input, PackageSelect } from '../ui/inputs';
@@ -19,9 +19,7 @@ import { type EditedText, useEditedText } from './use-edited-text';
 export function ItemEditor({ state }: { state: ItemState }): ReactNode {
   const { ref, type, active, draft, mayPublish } = state;
   const edited = useEditedText(state);
-  const { text, base, loaded } = edited;
-  const [packageId, setPackageId] = useState(useRoute().params.package ?? '');
-  const [message, setMessage] = useState('');
+  const { text, base, loaded, packageId, setPackageId, message, setMessage } = edited;
   const [force, setForce] = useState(false);
   const editor = useRef<EditorHandle>(null);
   const action = useAction();
@@ -34,12 +32,13 @@ export function ItemEditor({ state }: { state: ItemState }): ReactNode {
   const reveal = (path: string): void => editor.current?.reveal(path);
 
   const commit = (done: string, write: () => Promise<unknown>): void =>
-    action.run(async () => {
-      await write();
-      unsaved.delete(keyOf(ref));
-      announce(done);
-      navigate(hrefToItem(ref));
-    });
+    action.run(() =>
+      navigateAfter(async () => {
+        await write();
+        unsaved.delete(keyOf(ref));
+        announce(done);
+      }, hrefToItem(ref)),
+    );
   const onSaveDraft = (): void => commit(`Saved a draft of ${ref.name}.`, () => saveDraft(edit, base, message));
   const onPublish = (): void =>
     commit(`Published ${ref.name}.`, () =>
@@ -63,18 +62,21 @@ export function ItemEditor({ state }: { state: ItemState }): ReactNode {
             )
           }
         >
-          <CodeEditor
-            key={loaded.count}
-            handle={editor}
-            label="Definition"
-            text={loaded.text}
-            schema={type?.schema}
-            findings={dryRun.marks}
-            onChange={(changed) => {
-              edited.setText(changed);
-              action.reset();
-            }}
-          />
+          {/* A save ends by closing the editor, which would lose what was typed meanwhile. */}
+          <div inert={action.busy}>
+            <CodeEditor
+              key={loaded.count}
+              handle={editor}
+              label="Definition"
+              text={loaded.text}
+              schema={type?.schema}
+              findings={dryRun.marks}
+              onChange={(changed) => {
+                edited.setText(changed);
+                action.reset();
+              }}
+            />
+          </div>
         </Card>
         <div className="stack">
           <Card title="Save">

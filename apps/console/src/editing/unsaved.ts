@@ -5,7 +5,7 @@ export interface Base {
 }
 
 /** Edited text by item, so that a look at another view, or an expired token, loses nothing. */
-export const unsaved = new Map<string, { text: string; base: Base }>();
+export const unsaved = new Map<string, { text: string; base: Base; packageId: string; message: string }>();
 
 window.addEventListener('beforeunload', (event) => {
   if (unsaved.size > 0) event.preventDefault();

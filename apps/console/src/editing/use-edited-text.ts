@@ -9,6 +9,10 @@ export interface EditedText {
   setText: (text: string) => void;
   base: Base;
   setBase: (base: Base) => void;
+  packageId: string;
+  setPackageId: (packageId: string) => void;
+  message: string;
+  setMessage: (message: string) => void;
   /** What the editor was last loaded with. The count tells two loads of the same text apart. */
   loaded: { text: string; count: number };
   /** What the server holds now. */
@@ -29,12 +33,14 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   const [loaded, setLoaded] = useState({ text: unsaved.get(key)?.text ?? stored, count: 0 });
   const [text, setText] = useState(loaded.text);
   const [base, setBase] = useState(unsaved.get(key)?.base ?? current);
+  const [packageId, setPackageId] = useState(unsaved.get(key)?.packageId ?? '');
+  const [message, setMessage] = useState(unsaved.get(key)?.message ?? '');
   const isDirty = text !== original;
 
   useEffect(() => {
-    if (isDirty) unsaved.set(key, { text, base });
+    if (isDirty) unsaved.set(key, { text, base, packageId, message });
     else unsaved.delete(key);
-  }, [key, isDirty, text, base]);
+  }, [key, isDirty, text, base, packageId, message]);
 
   const keepMine = (): void => {
     setBase(current);
@@ -45,6 +51,10 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
     setText,
     base,
     setBase,
+    packageId,
+    setPackageId,
+    message,
+    setMessage,
     loaded,
     stored,
     isDirty,

@@ -2,7 +2,7 @@ import { pathOf, type Query, queryString } from '../api/client';
 import type { ItemRef } from '../api/replies';
 import { Store, useStore } from './store';
 
-export interface Route {
+interface Route {
   path: string[];
   params: Partial<Record<string, string>>;
 }
@@ -43,6 +43,13 @@ export const hrefToItem = ({ type, name, organizationId }: ItemRef, tab?: string
 export function navigate(href: string, { replace = false } = {}): void {
   history[replace ? 'replaceState' : 'pushState'](null, '', href);
   route.set(currentRoute());
+}
+
+/** Runs slow work and then goes to `href`, unless the user has gone to another view meanwhile. */
+export async function navigateAfter(work: () => Promise<void>, href: string): Promise<void> {
+  const origin = pathOf(...route.value.path);
+  await work();
+  if (pathOf(...route.value.path) === origin) navigate(href);
 }
 
 /** A changed filter starts from the first page, and leaves no step in the browser's history. */

@@ -46,6 +46,40 @@ describeIf(chromium)('signing in, roles and datasources in the console', () => {
     await tab.sees('No drift in 1 bound object');
   });
 
+  it('shows no test result for settings that have changed since', async () => {
+    const tab = await world.signIn(world.server, '/datasources/new-datasource');
+    await tab.field('Filename').fill('first.db');
+    const release = await tab.holdBack(/datasources\/test/);
+    await tab.button('Test connection').click();
+    await tab.field('Filename').fill('second.db');
+    release();
+    await tab.button('Test connection').click({ trial: true });
+    expect(await tab.page.locator('.notice').count()).toBe(0);
+  });
+
+  it('drops a refusal from a dialog once the command has changed', async () => {
+    const { server } = world;
+    createLegacyDatabase(server, 'other.db');
+    const config = { filename: 'other.db' };
+    ok(
+      await server.post('/datasources', {
+        name: 'other',
+        driver: 'sqlite',
+        schemaMode: 'external',
+        external: {},
+        config,
+      }),
+    );
+    const tab = await world.signIn(server, '/datasources/other');
+    await tab.button('Import suppliers').click();
+    await tab.sees('This would be accepted', 'dialog');
+    await tab.page.route('**/import', (route) => route.abort(), { times: 1 });
+    await tab.button('Import').click();
+    await tab.sees('No answer', 'dialog');
+    await tab.field('Object name').fill('bike');
+    await tab.sees('This would be refused', 'dialog');
+  });
+
   it('shows each role only its own sections and actions', async () => {
     const { server } = world;
     await server.save('hook', { name: 'nightly' });

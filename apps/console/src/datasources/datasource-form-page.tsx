@@ -3,7 +3,7 @@ import { itemPath, pathOf, send } from '../api/client';
 import type { Driver, Item, TestResult } from '../api/replies';
 import { authored } from '../format';
 import { DefinedInCode } from '../item/item-notices';
-import { hrefTo, navigate } from '../state/route';
+import { hrefTo, navigateAfter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { useReply } from '../state/use-reply';
@@ -25,11 +25,18 @@ const MODES: Option[] = [
 
 export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
   const allowed = useScope().mayNow('change-datasources');
-  const drivers = useReply<{ drivers: Driver[] }>(allowed && { path: '/datasources/drivers' }, { fixed: true });
+  // Datasources belong to no organization, and a switch of it must not empty the form.
+  const drivers = useReply<{ drivers: Driver[] }>(
+    allowed && { path: '/datasources/drivers', organization: undefined },
+    { fixed: true },
+  );
   // Read once, so that a save conflicts with whatever has changed since the form was filled.
-  const stored = useReply<Item>(allowed && name !== undefined && { path: itemPath({ type: 'datasource', name }) }, {
-    fixed: true,
-  });
+  const stored = useReply<Item>(
+    allowed && name !== undefined && { path: itemPath({ type: 'datasource', name }), organization: undefined },
+    {
+      fixed: true,
+    },
+  );
   const title = name === undefined ? 'New datasource' : `Edit ${name}`;
   if (!allowed) return <ReadOnly title={title} />;
   return (
@@ -62,17 +69,15 @@ function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item 
   const body = authored(stored?.item ?? {});
   const [settings, setSettings] = useState(settingsOf(body));
   const [message, setMessage] = useState('');
-  const [tested, setTested] = useState<TestResult>();
+  const [tested, setTested] = useState<{ settings: Settings; result: TestResult }>();
   const action = useAction();
   const { name, driver, config } = settings;
-  const change = (changes: Partial<Settings>): void => {
-    setSettings({ ...settings, ...changes });
-    setTested(undefined);
-  };
+  const change = (changes: Partial<Settings>): void => setSettings({ ...settings, ...changes });
   const test = async (): Promise<void> => {
     setTested(undefined);
     const call = { method: 'POST', path: '/datasources/test', body: definitionFor(settings, body) } as const;
-    setTested((await send<{ result: TestResult }>(call)).result);
+    const { result } = await send<{ result: TestResult }>(call);
+    setTested({ settings, result });
   };
   const save = async (): Promise<void> => {
     const target = stored
@@ -80,10 +85,12 @@ function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item 
       : ({ method: 'POST', path: '/datasources' } as const);
     await send({ ...target, query: { message }, body: patchFor(settings, body) });
     announce(`Saved ${name}.`);
-    navigate(hrefTo(['datasources', name]));
   };
   return (
-    <Form className="stack narrow" onSubmit={() => action.run(save)}>
+    <Form
+      className="stack narrow"
+      onSubmit={() => action.run(() => navigateAfter(save, hrefTo(['datasources', name])))}
+    >
       <Card title="Datasource">
         <div className="padded form-grid">
           <Input
@@ -151,7 +158,7 @@ function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item 
       {action.error ? (
         <Refused error={action.error} about={{ type: 'datasource', name }} />
       ) : (
-        tested && <TestOutcome result={tested} />
+        tested?.settings === settings && <TestOutcome result={tested.result} />
       )}
       <div className="row">
         <button type="button" disabled={action.busy} onClick={() => action.run(test)}>

@@ -35,7 +35,10 @@ export function CommandDialog({
   const call = withQuery(command.call, { force });
   const verdict = useReply<Receipt>(withQuery(call, { dryRun: true }), { fixed: true });
   const action = useAction();
+  const [sent, setSent] = useState<string>();
+  const failure = sent === JSON.stringify(call) ? action.error : undefined;
   const confirm = async (): Promise<void> => {
+    setSent(JSON.stringify(call));
     await send(withQuery(call, { message }));
     announce(command.done);
     onClose();
@@ -46,8 +49,8 @@ export function CommandDialog({
       <Form onSubmit={() => action.run(confirm)}>
         <p className="muted">{command.explanation}</p>
         {children}
-        {action.error ? <Refused error={action.error} /> : <Verdict result={verdict} />}
-        {(force || (action.error ?? verdict.error)?.yieldsToForce) && (
+        {failure ? <Refused error={failure} /> : <Verdict result={verdict} />}
+        {(force || (failure ?? verdict.error)?.yieldsToForce) && (
           <Checkbox label="Overwrite what has changed since (force)" checked={force} onChange={setForce} />
         )}
         <Input label="Message" hint="Optional. It stays in the log for good." value={message} onChange={setMessage} />

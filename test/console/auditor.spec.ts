@@ -36,6 +36,20 @@ describeIf(chromium)('auditors in the console', () => {
     await tab.sees('release-bot', 'tbody');
   });
 
+  it('reads each arriving commit only once', async () => {
+    const tab = await world.signIn(auditor, '/timeline');
+    await tab.sees('Deployed code');
+    await publisher.save('hook', { name: 'earlier' });
+    await tab.sees('hook/earlier');
+    const reply = tab.page.waitForResponse(
+      async (response) => response.url().includes('/log?') && (await response.text()).includes('"later"'),
+    );
+    const { seq } = await publisher.save('hook', { name: 'later' });
+    expect((await (await reply).json()).commits).toMatchObject([{ seq }]);
+    await tab.sees('hook/later');
+    await tab.sees('hook/earlier');
+  });
+
   it('goes to a past moment, stays there from view to view, and compares it with now', async () => {
     const { seq } = await publisher.save('object', object('stand', 'Old stand'));
     await publisher.save('object', object('stand', 'New stand'));

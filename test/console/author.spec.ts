@@ -113,6 +113,50 @@ describeIf(chromium)('authors and publishers in the console', () => {
     expect((await server.read('object', 'stand')).label).toBe('Mine');
   });
 
+  it('keeps the chosen package and the message with the unsaved text', async () => {
+    const tab = await world.signIn(author, '/catalog/object/bell/edit');
+    await tab.write(object('bell', 'Brass bell'));
+    await tab.field('Package').selectOption('com.example.parts');
+    await tab.field('Message').fill('Stock bells');
+    await tab.link('Diagnostics').click();
+    await tab.sees('Diagnostics', 'h1');
+    await tab.page.goBack();
+    await tab.button('Save as draft').click();
+    await tab.sees('Only a draft');
+    expect(ok(await world.server.get('/log?order=desc&limit=1')).commits).toMatchObject([
+      { message: 'Stock bells', events: [{ name: 'bell', packageId: 'com.example.parts' }] },
+    ]);
+  });
+
+  it('keeps the editor open when a refresh gets no answer, and asks again', async () => {
+    const { server } = world;
+    await server.save('object', object('lamp', 'Lamp'));
+    const tab = await world.signIn(server, '/catalog/object/lamp/edit');
+    await tab.write(object('lamp', 'Mine'));
+    await tab.page.route('**/meta/object/lamp', (route) => route.abort(), { times: 1 });
+    await server.save('object', object('lamp', 'Theirs'));
+    await tab.sees('Someone else has changed this item');
+    await tab.field('Definition').press('ControlOrMeta+z');
+    await tab.sees('"Lamp"', '.editor');
+  });
+
+  it('takes no typing during a save, and leaves a user who has moved on where they are', async () => {
+    const tab = await world.signIn(publisher, '/catalog/object/horn/edit');
+    await tab.write(object('horn', 'Horn'));
+    await tab.field('Message').fill('Slow');
+    const release = await tab.holdBack(/message=Slow/);
+    await tab.button('Publish').click();
+    await tab.page.locator('.cm-content').click({ force: true });
+    await tab.page.keyboard.type('too late');
+    expect(await tab.page.locator('.cm-content').innerText()).not.toContain('too late');
+
+    await tab.link('Diagnostics').click();
+    await tab.sees('Diagnostics', 'h1');
+    release();
+    await tab.sees('Published horn.');
+    expect(tab.page.url()).toContain('#/diagnostics');
+  });
+
   it('consumes a draft when publishing from the editor, and asks before it drops a field', async () => {
     const { server } = world;
     await server.save('object', object('pump', 'Pump', { bar: { type: 'number' } }));

@@ -117,6 +117,14 @@ describeIf(chromium)('the quality of the console', () => {
     }
   });
 
+  it('counts the findings that the server left out', async () => {
+    const users = Array.from({ length: 1005 }, (_, index) => object(`spoke_${index}`, 'Spoke', { hub: lookup('hub') }));
+    ok(await world.server.post('/apply', { objects: [object('hub', 'Hub'), ...users] }));
+    const tab = await world.signIn(world.server, '/catalog/object/hub');
+    await tab.button('Delete').click();
+    await tab.sees('1,005 findings, of which 1,000 are listed.', 'dialog');
+  });
+
   it('pages a long catalog on the server', async () => {
     const hooks = Array.from({ length: 120 }, (_, index) => ({ name: `hook_${100 + index}` }));
     ok(await world.server.post('/apply', { hooks }));

@@ -24,6 +24,7 @@ interface Envelope {
   message?: string;
   requestId?: string;
   issues?: Finding[];
+  omittedIssues?: number;
   outcome?: string;
   failed?: BatchFailure[];
 }
@@ -55,7 +56,7 @@ export async function open(call: Call, signal?: AbortSignal): Promise<Response> 
   const { method = 'GET', path, query, body } = call;
   const isRead = method === 'GET';
   // Behind a load balancer, a read may reach a node that has yet to apply the user's own write.
-  const minSeq = isRead && lastWrite.value > 0 && lastWrite.value;
+  const minSeq = (isRead && Math.max(lastWrite.value, Number(query?.minSeq ?? 0))) || undefined;
   const response = await fetch(API_BASE + path + queryString({ ...query, minSeq }), {
     method,
     headers: headersFor(call),
@@ -68,9 +69,15 @@ export async function open(call: Call, signal?: AbortSignal): Promise<Response> 
   if (response.ok) return response;
 
   if (response.status === 401) rejected.set(true);
-  const { code, message, issues, requestId } = (await response.json().catch(() => ({}))) as Envelope;
+  const { code, message, issues, omittedIssues, requestId } = (await response.json().catch(() => ({}))) as Envelope;
   const status = response.status;
-  throw new ApiError(code ?? `HTTP_${status}`, message ?? `The server answered ${status}.`, issues, requestId);
+  throw new ApiError(
+    code ?? `HTTP_${status}`,
+    message ?? `The server answered ${status}.`,
+    issues,
+    requestId,
+    omittedIssues,
+  );
 }
 
 export async function send<Reply>(call: Call, signal?: AbortSignal): Promise<Reply> {

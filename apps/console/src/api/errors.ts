@@ -6,12 +6,19 @@ export class ApiError extends Error {
     message: string,
     readonly findings: Finding[] = [],
     readonly requestId?: string,
+    /** How many more findings the server has, but did not send. */
+    readonly omitted = 0,
   ) {
     super(message);
   }
 
   get isNotFound(): boolean {
     return this.code === 'RESOURCE_NOT_FOUND' || this.code === 'NO_DRAFT';
+  }
+
+  /** The server gave no verdict, and the same call may well succeed later. */
+  get isTransient(): boolean {
+    return /^(UNREACHABLE|HTTP_5|SERVICE_UNAVAILABLE)/.test(this.code);
   }
 
   /** Whether sending the same command with `force` would lift this refusal. */

@@ -4,13 +4,12 @@ import { counted, keyOf } from '../format';
 import { hrefTo, hrefToItem, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
+import { PackageFilter, SelectFilter, TypeFilter } from '../ui/filters';
 import { Findings } from '../ui/findings';
-import { PackageFilter, SelectFilter } from '../ui/inputs';
 import { Card, Page } from '../ui/layout';
 import { Badge, ItemLink } from '../ui/marks';
 import { Paged } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';
-import { TypeFilter } from '../ui/type-filter';
 
 export function DiagnosticsPage(): ReactNode {
   const { at } = useScope();

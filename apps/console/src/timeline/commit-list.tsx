@@ -1,31 +1,28 @@
 import { type ReactNode, useState } from 'react';
 import type { Query } from '../api/client';
+import type { Increment } from '../api/follow-reply';
 import type { Commit, LogPage } from '../api/replies';
-import { fromLocalInput, toLocalInput } from '../format';
-import { hrefTo, hrefWith, setFilter, useRoute, wholeNumber } from '../state/route';
+import { hrefTo, hrefWith, useRoute, wholeNumber } from '../state/route';
 import { useScope } from '../state/scope';
-import { type Result, useReply } from '../state/use-reply';
-import { Input, PackageFilter, TextFilter } from '../ui/inputs';
+import { useReply } from '../state/use-reply';
+import { PackageFilter, TextFilter, TimeFilter, TypeFilter } from '../ui/filters';
 import { Card, Toggle } from '../ui/layout';
 import { Badge, Time } from '../ui/marks';
 import { Empty, Loaded } from '../ui/states';
-import { TypeFilter } from '../ui/type-filter';
 import { CommitChanges } from './commit-changes';
 import { deedOf, subjectOf } from './commit-words';
 
 const PAGE_SIZE = 30;
 
-/** The newest commits that match. The page is read once, and after that only what has arrived since. */
-function useCommits(filter: Query, isLive: boolean): Result<LogPage> {
-  const query = { ...filter, order: 'desc', limit: PAGE_SIZE };
-  const page = useReply<LogPage>({ path: '/log', query }, { fixed: true, smooth: true });
-  const after = page.pending ? undefined : page.data?.head.seq;
-  const arrived = useReply<LogPage>(isLive && after !== undefined && { path: '/log', query: { ...query, after } }).data;
-  if (!page.data || !arrived) return page;
-  const commits = [...arrived.commits, ...page.data.commits];
-  const hasMore = page.data.hasMore || arrived.hasMore || commits.length > PAGE_SIZE;
-  return { ...page, data: { ...arrived, commits: commits.slice(0, PAGE_SIZE), hasMore } };
-}
+/** One commit may run to megabytes, so none is read twice. */
+const NEWER_COMMITS: Increment<LogPage> = {
+  query: ({ head }) => ({ after: head.seq, minSeq: head.seq }),
+  merge: (known, arrived) => {
+    const commits = [...arrived.commits, ...known.commits];
+    const hasMore = known.hasMore || arrived.hasMore || commits.length > PAGE_SIZE;
+    return { head: arrived.head, commits: commits.slice(0, PAGE_SIZE), hasMore };
+  },
+};
 
 /** The filter's bounds, narrowed to the moment in view. */
 function boundsAt(at: string | undefined, before: number | undefined, until: string | undefined): Query {
@@ -39,7 +36,10 @@ export function CommitList(): ReactNode {
   const { at } = useScope();
   const { actor, type, name, package: packageId, since, until, before } = useRoute().params;
   const filter = { actor, type, name, package: packageId, since, ...boundsAt(at, wholeNumber(before), until) };
-  const result = useCommits(filter, at === undefined && before === undefined);
+  const result = useReply(
+    { path: '/log', query: { ...filter, order: 'desc', limit: PAGE_SIZE } },
+    { fixed: at !== undefined || before !== undefined, smooth: true, increment: NEWER_COMMITS },
+  );
   return (
     <>
       <div className="filters" role="search">
@@ -88,18 +88,6 @@ export function CommitList(): ReactNode {
         </Loaded>
       </Card>
     </>
-  );
-}
-
-function TimeFilter({ param, label }: { param: string; label: string }): ReactNode {
-  const value = toLocalInput(useRoute().params[param]).slice(0, 16);
-  return (
-    <Input
-      type="datetime-local"
-      label={label}
-      value={value}
-      onChange={(text) => setFilter({ [param]: fromLocalInput(text) })}
-    />
   );
 }
 

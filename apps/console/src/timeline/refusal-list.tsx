@@ -5,7 +5,7 @@ import { useCommitAt } from '../state/lookups';
 import { useRoute, wholeNumber } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
-import { TextFilter } from '../ui/inputs';
+import { TextFilter } from '../ui/filters';
 import { Card, Table } from '../ui/layout';
 import { Badge, ItemLink, Time } from '../ui/marks';
 import { Paged } from '../ui/paging';

@@ -23,7 +23,7 @@ function shown(value: unknown): string {
   return compact.length <= ONE_LINE ? compact : clipped(JSON.stringify(value, null, 2), LONGEST_VALUE);
 }
 
-export function DifferenceTable({ difference: { added, removed, changed } }: { difference: Difference }): ReactNode {
+function DifferenceTable({ difference: { added, removed, changed } }: { difference: Difference }): ReactNode {
   const all: { path: string; from?: unknown; to?: unknown }[] = [
     ...changed,
     ...added.map(({ path, value }) => ({ path, to: value })),

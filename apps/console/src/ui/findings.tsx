@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ApiError } from '../api/errors';
 import type { Finding, ItemRef, Receipt } from '../api/replies';
-import { counted, sameName } from '../format';
+import { counted, numeral, sameName } from '../format';
 import type { Result } from '../state/use-reply';
 import { Icon } from './icon';
 import { ItemLink } from './marks';
@@ -56,13 +56,14 @@ export function Refused({
   title = 'Refused',
   ...rest
 }: { error: ApiError; title?: string } & Omit<FindingsProps, 'findings'>): ReactNode {
-  const { findings, message, code } = error;
+  const { findings, message, code, omitted } = error;
+  const count = counted(findings.length + omitted, 'finding');
+  const summary = omitted > 0 ? `${count}, of which ${numeral(findings.length)} are listed.` : `${count}.`;
   const isOutage = /^(UNREACHABLE|HTTP_|SERVICE_UNAVAILABLE|OUTCOME_UNKNOWN|INTERNAL_ERROR)/.test(code);
   return (
     <>
       <Notice tone="error" title={isOutage ? 'No answer' : title}>
-        {findings.length > 0 ? `${counted(findings.length, 'finding')}.` : message}{' '}
-        <span className="mono muted">{code}</span>
+        {findings.length > 0 ? summary : message} <span className="mono muted">{code}</span>
       </Notice>
       <Findings findings={findings} {...rest} />
     </>

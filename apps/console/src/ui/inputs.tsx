@@ -1,7 +1,5 @@
 import { type ComponentProps, type ReactNode, type SyntheticEvent, useId } from 'react';
 import { usePackages } from '../state/lookups';
-import { setFilter, useRoute } from '../state/route';
-import { useTypedValue } from '../state/use-debounced';
 
 interface Labelled {
   label: string;
@@ -110,44 +108,6 @@ export function Form({
       {children}
     </form>
   );
-}
-
-export function TextFilter({
-  param,
-  label,
-  placeholder,
-}: {
-  param: string;
-  label: string;
-  placeholder?: string;
-}): ReactNode {
-  const [text, setText] = useTypedValue(useRoute().params[param] ?? '', (value) => setFilter({ [param]: value }));
-  return <Input type="search" label={label} placeholder={placeholder} value={text} onChange={setText} />;
-}
-
-export function SelectFilter({
-  param,
-  label,
-  options,
-}: {
-  param: string;
-  label: string;
-  options: Option[];
-}): ReactNode {
-  const value = useRoute().params[param] ?? '';
-  return (
-    <Select
-      label={label}
-      value={value}
-      options={[['', 'Any'], ...options]}
-      onChange={(chosen) => setFilter({ [param]: chosen })}
-    />
-  );
-}
-
-export function PackageFilter(): ReactNode {
-  const options = usePackages().map(({ manifest: { id, name } }): Option => [id, name ?? id]);
-  return <SelectFilter param="package" label="Package" options={options} />;
 }
 
 export function PackageSelect(props: Pick<Labelled, 'value' | 'onChange'>): ReactNode {

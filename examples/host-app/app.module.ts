@@ -6,6 +6,10 @@ import { z } from 'zod';
 /** Stands for the host's own sign-in: each API key, and who holds it. */
 export type ApiKeys = ReadonlyMap<string, Identity>;
 
+/** The console sends what is pasted into it as a bearer token. */
+const keyIn = (headers: HostRequest['headers']): string =>
+  String(headers['x-api-key'] ?? headers.authorization).replace(/^Bearer /, '');
+
 const shortcutSchema = z.object({ name: z.string(), keys: z.string(), opens: z.string() });
 
 /** A type of the host's own. The gate guards its reference like any other. */
@@ -43,7 +47,7 @@ export class AppModule {
         data,
         types: [shortcut],
         connections: [{ name: 'scratch', database: new Database(':memory:') }],
-        authenticate: ({ headers }: HostRequest) => apiKeys.get(String(headers['x-api-key'])),
+        authenticate: ({ headers }: HostRequest) => apiKeys.get(keyIn(headers)),
       }),
     });
     return { module: AppModule, imports: [metaledger] };

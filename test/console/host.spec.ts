@@ -23,7 +23,7 @@ describeIf(chromium)('the console in a host application', () => {
 
     // A request outside the prefix counts as a mishap.
     const tab = await world.openTab({ url: `${host}/metadata` });
-    await tab.page.setExtraHTTPHeaders({ 'x-api-key': 'key-1' });
+    await tab.page.setExtraHTTPHeaders({ authorization: 'Bearer key-1' });
     await tab.go('/timeline');
     await tab.sees('live', '.page-head');
     const headers = { 'content-type': 'application/json' };

@@ -71,6 +71,8 @@ describe('the limits, under a heap of 512 MiB', () => {
     expect(outcome(await api.post('/plan', wide(1)))).toBe('413 PAYLOAD_TOO_LARGE');
     ok(await api.post('/apply', wide(1)));
     expect(outcome(await api.get('/log/diff'))).toBe('413 PAYLOAD_TOO_LARGE');
+    const { changes, total } = ok(await api.get('/log/diff?offset=1&limit=2'));
+    expect([changes.map(({ name }) => name), total]).toEqual([['n1', 'n10'], 20]);
     expect(ok(await api.get('/meta/hook/n0/diff')).changed).toHaveLength(50_000);
     for (const value of [0, 1])
       await api.save('hook', { name: 'long', ['k'.repeat(200_000)]: Array(100_000).fill(value) });

@@ -32,6 +32,8 @@ class LogQuery extends WatchQuery {
 class LogDiffQuery extends ReadQuery {
   @Text('A seq or an ISO time; by default the commit before `to`') from?: string;
   @Text('A seq or an ISO time; by default now') to?: string;
+  @Whole('How many items at most') limit?: number;
+  @Whole('How many to skip') offset?: number;
 }
 
 class RefusalsQuery extends LimitQuery {
@@ -92,8 +94,8 @@ export class LogController extends Routes implements BeforeApplicationShutdown {
     query: LogDiffQuery,
     reply: Replies.LogDiff,
   })
-  diff({ caller, options, query: { from, to } }: Call<never, LogDiffQuery>): Promise<Replies.LogDiff> {
-    return this.service.log.diff(caller, { ...options, from, to });
+  diff({ caller, options, query }: Call<never, LogDiffQuery>): Promise<Replies.LogDiff> {
+    return this.service.log.diff(caller, { ...options, ...query });
   }
 
   @Route({

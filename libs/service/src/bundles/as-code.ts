@@ -14,7 +14,7 @@ import {
 } from '@metaledger/catalog';
 import { BUILT_IN, HOST_CONNECTION } from '../code-datasources';
 import type { Plan } from '../replies';
-import { differencesBetween } from './differences';
+import { differencesOf, differingPairs } from './differences';
 
 /** What would be shadowed or broken if a bundle replaced the definition files that this node runs. */
 export async function planAsCode(catalog: Catalog, bundle: Bundle, visible: (item: ItemRef) => boolean): Promise<Plan> {
@@ -34,7 +34,7 @@ export async function planAsCode(catalog: Catalog, bundle: Bundle, visible: (ite
   );
   const listed = (items: readonly CodeItem[]): (CodeItem & { base: CodeItem['definition'] })[] =>
     items.filter(({ ref }) => visible(ref)).map((item) => ({ ...item, base: item.definition }));
-  const changes = await differencesBetween(listed(catalog.code.items), listed(code.items));
+  const changes = await differencesOf(await differingPairs(listed(catalog.code.items), listed(code.items)));
   const errors = added.filter(isError).length;
   return {
     changes,

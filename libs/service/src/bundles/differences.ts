@@ -48,11 +48,8 @@ interface Listed {
   packageId?: string;
 }
 
-/** How two sets of items differ. A move to another package counts, at the path `_packageId`. */
-export async function differencesBetween(
-  before: readonly Listed[],
-  after: readonly Listed[],
-): Promise<ItemDifference[]> {
+/** The items in which two sets differ, in order. A move to another package counts, and shows at the path `_packageId`. */
+export async function differingPairs(before: readonly Listed[], after: readonly Listed[]): Promise<Pair[]> {
   const [was, is] = [before, after].map((items) => new Map(items.map((item) => [itemKey(item.ref), item])));
   const pairs: Pair[] = [];
   await watchingHeap((assertRoom) =>
@@ -66,5 +63,5 @@ export async function differencesBetween(
       pairs.push({ ref, before: old?.base, after: current?.base, move });
     }),
   );
-  return differencesOf(pairs);
+  return pairs;
 }

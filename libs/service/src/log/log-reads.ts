@@ -3,10 +3,10 @@ import { recordsOf, toLine } from '@metaledger/event-log';
 import { type Commit, commitsAfter, type Ledger, parseMoment, pastTheHead, take } from '@metaledger/ledger';
 import { concatAll, from, Observable } from 'rxjs';
 import { hiddenTypes, messageIn, readableType, scopeOf, visibleTo } from '../access';
-import { differencesBetween } from '../bundles/differences';
+import { differencesOf, differingPairs } from '../bundles/differences';
 import { knownSeqOf } from '../moments';
 import type { Head, LogCommit, LogDiff, LogPage, Refusals } from '../replies';
-import type { Scope } from '../requests';
+import { type Page, pageOf, type Scope } from '../requests';
 import type { Runtime } from '../runtime';
 
 export interface LogFilter extends Scope {
@@ -70,7 +70,10 @@ export class LogReads {
   }
 
   /** How what was served differs between two moments, code included. By default `to` is now, and `from` the commit before it. */
-  async diff(caller: Caller, request: Scope & { from?: number | string; to?: number | string }): Promise<LogDiff> {
+  async diff(
+    caller: Caller,
+    request: Scope & Page & { from?: number | string; to?: number | string },
+  ): Promise<LogDiff> {
     const { seq: head } = await this.head(caller);
     const to = request.to === undefined ? head : knownSeqOf(this.ledger, parseMoment(request.to));
     const from = request.from === undefined ? Math.max(0, to - 1) : knownSeqOf(this.ledger, parseMoment(request.from));
@@ -80,11 +83,8 @@ export class LogReads {
       excludeTypes: hiddenTypes(caller),
     };
     const [before, after] = await this.ledger.past.catalogsAround(from, to);
-    return {
-      from,
-      to,
-      changes: await differencesBetween(activeItems(before, selection), activeItems(after, selection)),
-    };
+    const pairs = await differingPairs(activeItems(before, selection), activeItems(after, selection));
+    return { from, to, changes: await differencesOf(pageOf(pairs, request)), total: pairs.length };
   }
 
   async refusals(caller: Caller, request: Scope & { actor?: string; limit?: number } = {}): Promise<Refusals> {

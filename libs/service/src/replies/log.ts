@@ -35,7 +35,7 @@ export type LogCommit = z.infer<typeof LogCommit>;
 export const LogPage = z.object({ commits: z.array(LogCommit), head: Head, hasMore: z.boolean() });
 export type LogPage = z.infer<typeof LogPage>;
 
-export const LogDiff = z.object({ from: z.int(), to: z.int(), changes: z.array(ItemDifference) });
+export const LogDiff = z.object({ from: z.int(), to: z.int(), changes: z.array(ItemDifference), total: z.int() });
 export type LogDiff = z.infer<typeof LogDiff>;
 
 export const Refusals = z.object({

@@ -1,6 +1,7 @@
 // Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work in a fresh clone.
+// With --build-only it is npm's `prepare`, which `npx` runs too, perhaps beside a server that uses the build.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -17,9 +18,13 @@ function npm(...args) {
 }
 
 // Installing runs the build too.
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'))
+if (
+  !process.argv.includes('--build-only') &&
+  changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')
+)
   npm('ci', '--include=dev', '--no-audit', '--no-fund');
 
-const LAST_BUILT = 'dist/console/index.html';
-if (!existsSync(LAST_BUILT) || changedAt(LAST_BUILT) < Math.max(newestUnder('apps'), newestUnder('libs')))
+const SETTINGS = ['package.json', 'package-lock.json', 'nest-cli.json', 'tsconfig.json', 'tsconfig.build.json'];
+const builtAt = changedAt('dist/console/index.html');
+if (builtAt === 0 || builtAt < Math.max(newestUnder('apps'), newestUnder('libs'), ...SETTINGS.map(changedAt)))
   npm('run', 'build');

@@ -59,6 +59,21 @@ describe.each([
     expect((await api.get('/log/export')).text).toContain('"name":"home"');
   });
 
+  it("refuses a POST that another origin's page could forge with the user's cookie", async () => {
+    const { api, url } = await startExample();
+    const post = async (headers) => outcome(await api.post('/apply', { pages: [page('home')] }, headers));
+    const form = { 'content-type': 'text/plain', cookie: 'session=1' };
+    expect(await post({ ...form, 'sec-fetch-site': 'cross-site' })).toBe('403 FORBIDDEN');
+    expect(await post({ ...form, origin: 'http://other.example' })).toBe('403 FORBIDDEN');
+    expect(await api.names('page')).toEqual([]);
+    expect([
+      await post({ ...form, origin: url }),
+      await post({ ...form, 'sec-fetch-site': 'same-origin', origin: 'https://proxy.example' }),
+      await post({ ...form, 'sec-fetch-site': 'cross-site', 'content-type': 'application/json' }),
+      await post({ 'content-type': 'text/plain', 'sec-fetch-site': 'cross-site' }),
+    ]).toEqual(['200', '200', '200', '200']);
+  });
+
   it('keeps its own routes, limits, interceptors and errors, while ours keep ours', async () => {
     const { api, url } = await startExample();
     const post = (body) =>

@@ -121,7 +121,11 @@ describe('a start that cannot work gives one clear line', () => {
 });
 
 it('logs requests as JSON under their ids, exposes metrics, and allows only the origins that are named', async () => {
-  const api = await sandbox.start({ env: { METALEDGER_CORS_ORIGINS: 'https://app.example' } });
+  const api = await sandbox.start({
+    env: { METALEDGER_CORS_ORIGINS: 'https://App.example/', METALEDGER_SEALING_KEY: 'tiny-key' },
+  });
+  expect(api.output).toMatch(/"setting":"sealingKey".*can be guessed/);
+  expect(api.output).not.toContain('tiny-key');
   await api.save('page', page('home'));
   const refused = await api.put('/meta/object/deal', object('deal', { datasource: 'nothing' }), {
     'x-request-id': 'trace-1',

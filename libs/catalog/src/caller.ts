@@ -22,7 +22,7 @@ interface Grant {
 
 const GRANTS = {
   read: { action: 'read the catalog', roles: ['reader', 'author', 'publisher', 'auditor'] },
-  draft: { action: 'work with drafts', roles: ['author', 'publisher'] },
+  draft: { action: 'work with drafts and dry runs', roles: ['author', 'publisher'] },
   publish: { action: 'change what is served', roles: ['publisher'] },
   history: { action: 'read history', roles: ['author', 'publisher', 'auditor'] },
   audit: { action: 'audit the log', roles: ['auditor'] },

@@ -20,6 +20,7 @@ import { Metrics } from './metrics';
 import type { HostConnection, Logger, ServiceOptions } from './options';
 
 const LOGGED_FAULTS = 50;
+const SHORTEST_SAFE_KEY = 16;
 const ignore = (): void => undefined;
 const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
@@ -67,6 +68,10 @@ export class Runtime {
 
   static async start(options: ServiceOptions): Promise<Runtime> {
     const { logger = SILENT } = options;
+    for (const setting of ['adminToken', 'sealingKey'] as const) {
+      if ((options[setting]?.length ?? Infinity) < SHORTEST_SAFE_KEY)
+        logger.warn({ setting }, `a key of fewer than ${SHORTEST_SAFE_KEY} characters can be guessed`);
+    }
     const folder = new DataFolder(options.data);
     const types = new TypeRegistry({ datasourceRoot: folder.datasourceRoot, hostTypes: options.types });
     const builtIn = [

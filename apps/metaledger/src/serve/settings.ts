@@ -61,7 +61,8 @@ export function readSettings({ port, data, store, definitions }: ServeFlags, env
     organizationClaim: env.OIDC_ORGANIZATION_CLAIM,
   };
   return {
-    corsOrigins: env.CORS_ORIGINS,
+    // A browser sends an origin in lower case, with no slash at its end.
+    corsOrigins: env.CORS_ORIGINS?.map((origin) => origin.toLowerCase().replace(/\/$/, '')),
     options: {
       data,
       store: store === '' ? undefined : store,

@@ -2,6 +2,7 @@ import { type Caller, Refusal, ROLES } from '@metaledger/catalog';
 import { MetaledgerService } from '@metaledger/service';
 import { HttpException, Inject, Injectable } from '@nestjs/common';
 import { type MetaledgerOptions, OPTIONS } from '../options';
+import { refuseForgery } from './forgery';
 import type { HttpRequest } from './platform';
 
 /** Says who sent a request: the host's `authenticate` if there is one, else our bearer tokens. */
@@ -21,6 +22,7 @@ export class Authenticator {
   }
 
   private async askHost(request: HttpRequest): Promise<Caller> {
+    refuseForgery(request);
     const refusal = new Refusal('UNAUTHENTICATED', 'The request is not authenticated.');
     const identity = await (async () => this.options.authenticate?.(request))().catch((error: unknown) => {
       // The host's own HTTP errors keep their status. Any other may quote a credential.

@@ -53,6 +53,6 @@ export function init(folder: string): void {
     );
   }
   print(`Wrote a starter app to ${safe(folder)}. Next:`);
-  print(`  metaledger check ${safe(folder)}`);
-  print(`  metaledger serve --definitions ${safe(folder)}`);
+  print(`  npx metaledger check ${safe(folder)}`);
+  print(`  npx metaledger serve --definitions ${safe(folder)}`);
 }

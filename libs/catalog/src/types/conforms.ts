@@ -72,7 +72,9 @@ function objectTest(schema: z.ZodObject): Test | undefined {
   const children = new Map(declared.map(([key, child]) => [key, testFor(child)]));
   const required = declared.filter(([, child]) => !(child instanceof z.ZodOptional)).map(([key]) => key);
   let complaints = 0;
-  const complain = (): void => void complaints++;
+  const complain = (): void => {
+    complaints++;
+  };
   return (value) => {
     if (!isObject(value)) return false;
     for (const key in value) if (children.get(key)?.(value[key]) === false) return false;

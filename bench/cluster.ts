@@ -30,6 +30,11 @@ export async function cluster(sandbox) {
   await Promise.all(nodes.map((node) => write(node, 8, 4)));
   const shares = await Promise.all(nodes.map((node) => write(node, 8, 8)));
   const total = shares.reduce((sum, share) => sum + share);
-  report('Save on PostgreSQL, three nodes with 8 clients each', total, '/s', ['one node with 24', alone]);
+  report(
+    'Save on PostgreSQL, three nodes with 8 clients each',
+    total,
+    '/s',
+    `${(total / alone).toFixed(2)} of one node with 24`,
+  );
   report("  the slowest node's share", (100 * Math.min(...shares)) / total, '%');
 }

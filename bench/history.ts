@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { hashOf, openLog, seal } from '../libs/event-log/src';
 import { ok } from '../test/support/client';
-import { median, memoryMiB, objectJson, report, timed } from './measure';
+import { compare, median, memoryMiB, objectJson, report, timed } from './measure';
 
 const ITEMS = 10_000;
 
@@ -51,11 +51,14 @@ export async function history(sandbox) {
   for (const commits of [100_000, 1_000_000]) {
     await server.stop();
     await growTo(file, commits);
-    const naive = await timed(() => parseEveryBody(file));
-    report(`Boot on ${commits.toLocaleString('en')} commits, 10,000 items`, await timed(() => server.start()), 'ms', [
-      'parsing every body',
-      naive,
-    ]);
+    const boot = () => server.stop().then(() => timed(() => server.start()));
+    await compare(
+      `Boot on ${commits.toLocaleString('en')} commits, 10,000 items`,
+      'ms',
+      boot,
+      ['parsing every body', () => timed(() => parseEveryBody(file))],
+      { rounds: 3, warmUps: 0 },
+    );
     report('  peak memory', memoryMiB(server, 'VmHWM'), 'MiB');
   }
 

@@ -15,8 +15,6 @@ export const objectJson = (name, label = name) => `{"name":"${name}","label":"${
 export const bundleJson = (from, count) =>
   Buffer.from(`{"objects":[${Array.from({ length: count }, (_, n) => objectJson(`thing_${from + n}`)).join(',')}]}`);
 
-const WARM_UP_ROUNDS = 4;
-
 let edits = 0;
 
 /** A request that really changes one of `count` objects. */
@@ -58,16 +56,22 @@ type Measurement = () => Promise<number>;
  * Reports a measurement beside its baseline. They take turns, after a few of warming up, so that drift hits both alike.
  * The ratio is the median of the turns' own ratios, and its range is their middle half.
  */
-export async function compare(work, unit, measure: Measurement, [name, baseline]: [string, Measurement], rounds = 15) {
+export async function compare(
+  work,
+  unit,
+  measure: Measurement,
+  [name, baseline]: [string, Measurement],
+  { rounds = 15, warmUps = 4 } = {},
+) {
   const turns = [];
-  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+  for (let round = -warmUps; round < rounds; round++) {
     const turn = [await measure(), await baseline()];
     if (round >= 0) turns.push(turn);
   }
   const ratios = turns.map(([ours, theirs]) => ours / theirs).sort((left, right) => left - right);
   const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => ratios[Math.floor(rounds * share)].toFixed(2));
   const [ours, theirs] = [0, 1].map((side) => median(turns.map((turn) => turn[side])));
-  print(work, ours, unit, `${name}: ${figure(theirs)} ${unit}, ratio ${middle} (${low} to ${high})`);
+  report(work, ours, unit, `${name}: ${figure(theirs)} ${unit}, ratio ${middle} (${low} to ${high})`);
 }
 
 /** `VmRSS` is now, and `VmHWM` the peak. Linux only. */
@@ -76,13 +80,6 @@ export const memoryMiB = ({ child }, field = 'VmRSS') =>
 
 const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en');
 
-export function report(work, value, unit, baseline?: [name: string, value: number]) {
-  const against = baseline
-    ? `${baseline[0]}: ${figure(baseline[1])} ${unit}, ratio ${(value / baseline[1]).toFixed(2)}`
-    : '';
-  print(work, value, unit, against);
-}
-
-function print(work, value, unit, against) {
+export function report(work, value, unit, against = '') {
   console.log(`  ${work.padEnd(58)}${`${figure(value)} ${unit}`.padStart(14)}   ${against}`);
 }

@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { ok } from '../test/support/client';
 import { Postgres, query } from '../test/support/postgres';
 import { initdb } from '../test/support/programs';
-import { inTurns, report, timed } from './measure';
+import { compare, timed } from './measure';
 
 /** Each region has 200 rows whatever the table's size, so that the count costs the same. */
 const fill = (table, rows) => `
@@ -27,15 +27,10 @@ async function measure(driver, server, execute) {
     'a filtered page': (name, rows) => `/data/${name}?top=50&region=${(++turn * 7919) % (rows / 200)}`,
   };
   for (const [work, routeFor] of Object.entries(works)) {
-    const [large, small] = await inTurns(
-      Object.entries(sizes).map(
-        ([name, rows]) =>
-          () =>
-            timed(async () => ok(await server.get(routeFor(name, rows)))),
-      ),
-      500,
-    );
-    report(`${driver}: ${work} of 1,000,000`, large, 'ms', ['of 10,000', small]);
+    const read = (name) => () => timed(async () => ok(await server.get(routeFor(name, sizes[name]))));
+    await compare(`${driver}: ${work} of 1,000,000`, 'ms', read('large'), ['of 10,000', read('small')], {
+      rounds: 500,
+    });
   }
 }
 

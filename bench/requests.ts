@@ -20,7 +20,7 @@ export async function requests(sandbox) {
     'ms',
     boot(() => sandbox.start()),
     ['bare Nest', boot(() => startBaseline(sandbox, 'bare-nest.mjs'))],
-    7,
+    { rounds: 7, warmUps: 1 },
   );
 
   const server = await sandbox.start();

@@ -88,10 +88,16 @@ describe('a start that cannot work gives one clear line', () => {
     const file = join(api.data, 'log.db');
     const log = await openLog(`sqlite:${file}`);
     let head = first;
-    const records = Array.from(
-      { length: 25_000 },
-      () => (head = seal(head, first.ts, { actor: 'admin', command: 'save', code: first.code, events: [] }).record),
-    );
+    const records = Array.from({ length: 25_000 }, (_, n) => {
+      const message = n % 700 < 2 ? 'long'.repeat(5000) : 'é';
+      return (head = seal(head, first.ts, {
+        actor: 'admin',
+        command: 'save',
+        message,
+        code: first.code,
+        events: [],
+      }).record);
+    });
     await log.append('catalog', first, records);
     await log.close();
     expect(await (await api.start()).head()).toEqual({ seq: 25_001, hash: head.hash });
@@ -100,6 +106,8 @@ describe('a start that cannot work gives one clear line', () => {
       .exec(`update records set header = replace(header, '"admin"', '"other"') where seq = 12345`)
       .close();
     await expectOneLine(['--data', api.data], /broken at seq 12345/);
+    new Database(file).exec('delete from records where seq = 4321').close();
+    await expectOneLine(['--data', api.data], /broken at seq 4321/);
   });
 
   it.each([

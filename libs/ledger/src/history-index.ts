@@ -5,7 +5,6 @@ import {
   type ItemEvent,
   itemKey,
   type ItemRef,
-  nameKey,
   refOf,
 } from '@metaledger/catalog';
 import { EMPTY } from '@metaledger/event-log';
@@ -60,7 +59,7 @@ export class HistoryIndex {
   headCode?: string;
   headHash = EMPTY.hash;
   private readonly times: number[] = [];
-  /** The lists that each item's commits go on. Finding them once spares a boot five lookups for each event. */
+  /** The lists that each item's commits go on. Finding them once spares a boot three lookups for each event. */
   private readonly listsOfItem = new Map<string, { trail: ItemTrail; lists: number[][] }>();
   private lastTime = { text: '', ms: 0 };
   private readonly everInPackage = new Map<string, Set<ItemTrail>>();
@@ -68,7 +67,6 @@ export class HistoryIndex {
     actor: new Postings(),
     type: new Postings(),
     name: new Postings(),
-    typeAndName: new Postings(),
     package: new Postings(),
     packageActive: new Postings(),
     scope: new Postings(),
@@ -102,8 +100,8 @@ export class HistoryIndex {
     const { by } = this;
     const lists = [
       actor !== undefined && by.actor.get(actor),
-      type !== undefined && (name === undefined ? by.type.get(type) : by.typeAndName.get(nameKey({ type, name }))),
-      type === undefined && name !== undefined && by.name.get(name),
+      type !== undefined && by.type.get(type),
+      name !== undefined && by.name.get(name),
       packageId !== undefined && (activeOnly ? by.packageActive : by.package).get(packageId),
     ];
     const scopes = organizationId === undefined ? undefined : [by.scope.get(ENVIRONMENT), by.scope.get(organizationId)];
@@ -126,13 +124,8 @@ export class HistoryIndex {
   }
 
   private listsFor(ref: ItemRef): number[][] {
-    const { scope, type, name, typeAndName } = this.by;
-    return [
-      scope.listFor(ref.organizationId ?? ENVIRONMENT),
-      type.listFor(ref.type),
-      name.listFor(ref.name),
-      typeAndName.listFor(nameKey(ref)),
-    ];
+    const { scope, type, name } = this.by;
+    return [scope.listFor(ref.organizationId ?? ENVIRONMENT), type.listFor(ref.type), name.listFor(ref.name)];
   }
 
   private addItemEvent(event: ItemEvent, seq: number): void {

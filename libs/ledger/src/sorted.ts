@@ -27,15 +27,7 @@ export interface Span {
   descending: boolean;
 }
 
-/** Tests membership of an ascending list, for values that are asked in the span's order. */
-function cursorOver(list: readonly number[], { after, before, descending }: Span): (value: number) => boolean {
-  let at = descending ? countUpTo(list, before) - 1 : countUpTo(list, after);
-  return (value) => {
-    if (descending) while (at >= 0 && (list[at] ?? 0) > value) at--;
-    else while (at < list.length && (list[at] ?? 0) < value) at++;
-    return list[at] === value;
-  };
-}
+const has = (list: readonly number[], value: number): boolean => list[countUpTo(list, value) - 1] === value;
 
 /** The numbers of a span that are in every list of `all`, and in some list of `any` if that is given. */
 export function* matching(
@@ -44,14 +36,12 @@ export function* matching(
   any?: readonly (readonly number[])[],
 ): Generator<number> {
   const [shortest, ...others] = all.toSorted((left, right) => left.length - right.length);
-  const required = others.map((list) => cursorOver(list, span));
-  const alternatives = any?.map((list) => cursorOver(list, span));
   const [first, last] = shortest
     ? [countUpTo(shortest, span.after), countUpTo(shortest, span.before - 1) - 1]
     : [span.after + 1, span.before - 1];
   for (let step = 0; step <= last - first; step++) {
     const at = span.descending ? last - step : first + step;
     const value = shortest?.[at] ?? at;
-    if (required.every((has) => has(value)) && (alternatives?.some((has) => has(value)) ?? true)) yield value;
+    if (others.every((list) => has(list, value)) && (any?.some((list) => has(list, value)) ?? true)) yield value;
   }
 }

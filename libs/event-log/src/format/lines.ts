@@ -19,7 +19,8 @@ const ID = /"id":"([^"]*)"/;
 /** `expected` is the `seq` to blame if the line is not a record. */
 export function fromLine(line: string, expected: number): LogRecord {
   const parts = fenced(line) ?? reserialized(line);
-  if (!parts) throw new ChainBroken(expected, 'its line is damaged, or the file is not a Metaledger log export or backup');
+  if (!parts)
+    throw new ChainBroken(expected, 'its line is damaged, or the file is not a Metaledger log export or backup');
   const { seq, hash, header, bodies } = parts;
   return { seq, hash, header, id: ID.exec(header)?.[1] ?? '', payload: Buffer.from(bodies.join('\n')) };
 }

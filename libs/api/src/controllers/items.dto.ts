@@ -1,5 +1,5 @@
 import { FLAGS } from '@metaledger/service';
-import { ForceQuery, MessageBody, PastQuery, ReadQuery, WriteQuery } from '../http/common-dtos';
+import { ForceQuery, MessageBody, PageQuery, PastQuery, ReadQuery, WriteQuery } from '../http/common-dtos';
 import { Choice, Flag, Text, Whole } from '../http/dto';
 
 export class GetQuery extends PastQuery {
@@ -29,11 +29,9 @@ export class DiagnosticsQuery extends PagedQuery {
   @Choice('Only this severity', ['error', 'warning']) severity?: 'error' | 'warning';
 }
 
-export class DraftsQuery extends ReadQuery {
+export class DraftsQuery extends PageQuery {
   @Text('Only the drafts of this package') packageId?: string;
   @Text('Only this type') type?: string;
-  @Whole('How many drafts at most') limit?: number;
-  @Whole('How many to skip') offset?: number;
 }
 
 export class SaveQuery extends ForceQuery {

@@ -4,7 +4,7 @@ import { Replies } from '@metaledger/service';
 import { type BeforeApplicationShutdown, Inject } from '@nestjs/common';
 import { ApiController, Routes } from '../http/api-controller';
 import { Authenticator } from '../http/authenticator';
-import { MessageBody, ReadQuery, WriteQuery } from '../http/common-dtos';
+import { MessageBody, PageQuery, ReadQuery, WriteQuery } from '../http/common-dtos';
 import { Choice, Text, Whole } from '../http/dto';
 import { GATE_ERRORS } from '../http/errors';
 import { sendEvents } from '../http/event-stream';
@@ -29,11 +29,9 @@ class LogQuery extends WatchQuery {
   @Choice('The default is oldest first', ['asc', 'desc']) order?: 'asc' | 'desc';
 }
 
-class LogDiffQuery extends ReadQuery {
+class LogDiffQuery extends PageQuery {
   @Text('A seq or an ISO time; by default the commit before `to`') from?: string;
   @Text('A seq or an ISO time; by default now') to?: string;
-  @Whole('How many items at most') limit?: number;
-  @Whole('How many to skip') offset?: number;
 }
 
 class RefusalsQuery extends LimitQuery {

@@ -10,6 +10,11 @@ export class PastQuery extends ReadQuery {
   @Text('A seq or an ISO time: answers as of that moment') at?: string;
 }
 
+export class PageQuery extends ReadQuery {
+  @Whole('How many items at most') limit?: number;
+  @Whole('How many to skip') offset?: number;
+}
+
 export class WriteQuery {
   @Flag('Gives the verdict, and appends nothing') dryRun?: boolean;
   @Text("The commit's message") message?: string;

@@ -1,12 +1,13 @@
 /** What each library may import of ours. Imports point one way. */
 const MAY_IMPORT = {
   catalog: [],
-  'event-log': [],
+  databases: [],
+  'event-log': ['databases'],
   definitions: ['catalog'],
   ledger: ['catalog', 'event-log'],
   access: ['catalog', 'event-log'],
-  datasources: ['catalog', 'event-log'],
-  service: ['catalog', 'event-log', 'definitions', 'ledger', 'access', 'datasources'],
+  datasources: ['catalog', 'databases', 'event-log'],
+  service: ['catalog', 'databases', 'event-log', 'definitions', 'ledger', 'access', 'datasources'],
   api: ['catalog', 'event-log', 'ledger', 'access', 'datasources', 'service'],
 };
 

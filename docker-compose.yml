@@ -6,9 +6,9 @@ services:
     build: .
     command: [serve, --definitions, /definitions]
     environment:
-      METALEDGER_STORE: esdb://eventstore:2113?tls=false
-      METALEDGER_DEFAULT_DATASOURCE: postgres://metaledger:${POSTGRES_PASSWORD:-metaledger}@postgres:5432/metaledger
-      # The service refuses to start while this is empty.
+      METALEDGER_STORE: kurrentdb://eventstore:2113?tls=false
+      METALEDGER_DEFAULT_DATASOURCE: postgres://metaledger:${POSTGRES_PASSWORD:-metaledger}@postgres:5432/metaledger?sslmode=disable
+      # Put it in .env. The service refuses to start while this is empty.
       METALEDGER_ADMIN_TOKEN: ${METALEDGER_ADMIN_TOKEN:-}
       METALEDGER_SEALING_KEY: ${METALEDGER_SEALING_KEY:-}
     ports: ['127.0.0.1:3000:3000']
@@ -24,7 +24,8 @@ services:
       postgres: { condition: service_healthy }
 
   eventstore:
-    image: kurrentplatform/kurrentdb:26.0.3
+    # ARM machines need kurrentplatform/kurrentdb:26.0.3-experimental-arm64-10.0-noble.
+    image: ${KURRENTDB_IMAGE:-kurrentplatform/kurrentdb:26.0.3}
     environment:
       KURRENTDB_CLUSTER_SIZE: '1'
       # Anyone who reaches its port can write, which is why that port stays on loopback.

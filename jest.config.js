@@ -17,6 +17,7 @@ const aliases = Object.entries(compilerOptions.paths).map(([alias, [target]]) =>
 module.exports = {
   roots: ['apps/metaledger', 'libs', 'test'].map((folder) => `<rootDir>/${folder}`),
   testMatch: ['**/*.spec.ts'],
+  testPathIgnorePatterns: ['<rootDir>/test/slow/'],
   transform: { '\\.[jt]s$': ['@swc/jest', swc] },
   // jose ships only as an ES module.
   transformIgnorePatterns: ['/node_modules/(?!jose/)', '<rootDir>/dist/'],

@@ -86,7 +86,7 @@ describeIf(chromium)('auditors in the console', () => {
     await tab.go(`/timeline/${seq}`);
     await tab.button('Revert').click();
     await tab.confirm('Revert');
-    await tab.sees('Reverted a commit');
+    await tab.sees('Reverted commit 10');
     expect((await server.read('object', 'rack')).label).toBe('Rack');
   });
 

@@ -25,7 +25,7 @@ const ALLOWED = {
   deletePackage: PUBLISHER, publishDrafts: PUBLISHER, revertPackageCommit: PUBLISHER, rollbackPackage: PUBLISHER,
   revertCommit: PUBLISHER,
   getAudit: AUDITOR, exportCatalog: AUDITOR, listCommits: AUDITOR, getHead: AUDITOR, diffCatalog: AUDITOR,
-  listRefusals: AUDITOR, exportLog: AUDITOR, watchLog: AUDITOR, listTokens: AUDITOR,
+  listRefusals: AUDITOR, exportLog: AUDITOR, watchLog: AUDITOR, listTokens: AUDITOR, listCommitEvents: AUDITOR,
   listDatasources: AUDITOR, getDatasource: AUDITOR, listDrivers: AUDITOR, listTables: AUDITOR,
   findRecords: DATA_READERS, queryRecords: DATA_READERS, getRecord: DATA_READERS,
   createRecord: WRITER, createRecords: WRITER, updateRecord: WRITER, deleteRecord: WRITER,

@@ -1,8 +1,5 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
+import { join } from 'node:path';
 import { page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
 import { eventually, useSandbox } from '../support/server';
@@ -44,63 +41,17 @@ it('issues a token once, keeps only its hash, and ends it on revocation or expir
   ]);
 });
 
-it("takes an OIDC issuer's tokens, and no others", async () => {
-  const [keys, strangers] = [await generateKeyPair('ES256'), await generateKeyPair('ES256')];
-  const jwks = { keys: [{ ...(await exportJWK(keys.publicKey)), kid: 'one' }] };
-  let isUp = false;
-  const server = createServer(({ url }, response) =>
-    response
-      .writeHead(isUp ? 200 : 500)
-      .end(isUp ? JSON.stringify(url === '/keys' ? jwks : { jwks_uri: `${issuer}/keys` }) : ''),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  sandbox.defer(() => server.close().closeAllConnections());
-  const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const api = await sandbox.start({
-    env: {
-      METALEDGER_OIDC_ISSUER: issuer,
-      METALEDGER_OIDC_AUDIENCE: 'metaledger',
-      METALEDGER_OIDC_ROLES_CLAIM: 'realm.roles',
-    },
-  });
+it('does not bring back a generated admin token that a given one has replaced', async () => {
+  const unset = { env: { METALEDGER_ADMIN_TOKEN: undefined } };
+  const api = await sandbox.start(unset);
+  const generated = () => readFileSync(join(api.data, 'admin-token'), 'utf8').trim();
+  const first = generated();
+  await api.restart({ env: { METALEDGER_ADMIN_TOKEN: first } });
+  await api.restart(unset);
+  expect(outcome(await new Client(api.url, first).get('/me'))).toBe('200');
 
-  const claims = {
-    iss: issuer,
-    aud: 'metaledger',
-    sub: 'subject-7',
-    exp: Math.floor(Date.now() / 1000) + 600,
-    realm: { roles: ['publisher', 'unrelated'] },
-    organization_id: 'north',
-  };
-  const signed = async (changes = {}, key: CryptoKey | Uint8Array = keys.privateKey, alg = 'ES256') =>
-    new Client(api.url, await new SignJWT({ ...claims, ...changes }).setProtectedHeader({ alg, kid: 'one' }).sign(key));
-  const user = await signed();
-  expect(outcome(await user.get('/me'))).toBe('503 SERVICE_UNAVAILABLE');
-  isUp = true;
-  expect(ok(await user.get('/me'))).toMatchObject({
-    name: 'oidc:subject-7',
-    roles: ['publisher'],
-    organizationId: 'north',
-  });
-  await user.save('page', page('home'));
-  expect(ok(await api.get('/log?after=1')).commits[0]).toMatchObject({
-    credential: { issuer, subject: 'subject-7' },
-    events: [{ organizationId: 'north' }],
-  });
-
-  for (const [client, cause] of [
-    [await signed({ exp: 1000 }), /expired/],
-    [await signed({ aud: 'other' }), /aud/],
-    [await signed({ iss: 'other' }), /iss/],
-    [await signed({ organization_id: ['north'] }), /organization_id/],
-    [await signed({}, strangers.privateKey), /signature/],
-    [await signed({}, new Uint8Array(32), 'HS256'), /alg/],
-    [new Client(api.url, new UnsecuredJWT(claims).encode()), /alg/],
-    [new Client(api.url, 'a.b.c'), /not valid/],
-  ] as const) {
-    expect((await client.get('/me')).body).toMatchObject({
-      code: 'UNAUTHENTICATED',
-      message: expect.stringMatching(cause),
-    });
-  }
+  await api.restart({ env: {} });
+  await api.restart(unset);
+  expect(outcome(await new Client(api.url, first).get('/me'))).toBe('401 UNAUTHENTICATED');
+  expect(outcome(await new Client(api.url, generated()).get('/me'))).toBe('200');
 });

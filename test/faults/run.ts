@@ -27,7 +27,7 @@ async function startStore(sandbox: Sandbox, { store, broken = false }: FaultRun)
   if (store === 'sqlite') return { url: `sqlite:${join(sandbox.folder(), 'log.db')}` };
   const server = store === 'postgres' ? await Postgres.create() : await startStandIn(sandbox);
   if (server instanceof Postgres) sandbox.defer(() => server.destroy());
-  else server.ignoresExpectedRevision = broken;
+  else server.streams.ignoresExpectedRevision = broken;
   return { url: server.url, server };
 }
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Catalog, Definition, impactOf, itemKey, itemRef } from '@metaledger/catalog';
+import { Catalog, Definition, finish, impactOf, itemKey, itemRef } from '@metaledger/catalog';
 import { codeOf, types } from '../../libs/catalog/src/testing/given';
 import { fullScan, items } from './arbitraries';
 
@@ -23,7 +23,7 @@ it('finds an added error exactly when a full scan does, from any state, broken o
     fc.array(fc.boolean(), { minLength: 2 }),
     (stored, pending, changes, deletions) => {
       const committed = new Catalog(types, codeOf());
-      committed.indexReferences();
+      finish(committed.indexReferencesInSteps());
       for (const item of stored) put(committed, item);
       // As in a group commit, some of what came before is only in a fork.
       const before = committed.fork();
@@ -35,7 +35,7 @@ it('finds an added error exactly when a full scan does, from any state, broken o
       const added = [...fullScan(after)].filter(
         (error) => !standing.has(error) && !standing.has(error.replace(/^\w+/, 'undefined')),
       );
-      const { errors } = impactOf(before, after, changes.map(refOf));
+      const { errors } = finish(impactOf(before, after, changes.map(refOf)));
       expect(new Set(errors.map(({ item, rule }) => `${itemKey(item)} ${rule}`))).toEqual(
         new Set(added.map((error) => error.split(' ').slice(1, 3).join(' '))),
       );

@@ -50,6 +50,8 @@ async function run(service: MetaledgerService, step) {
       return service.drafts.publish(ADMIN, request);
     case 'discardDrafts':
       return service.drafts.discard(ADMIN, request);
+    case 'install':
+      return service.packages.install(ADMIN, { ...request, manifest: manifest(step.packageId) });
     case 'enable':
     case 'disable':
       return service.packages[step.kind](ADMIN, request);
@@ -63,7 +65,7 @@ async function run(service: MetaledgerService, step) {
       });
     }
     case 'revert':
-      return service.reverts.revert(ADMIN, { seq: service.seq - step.back });
+      return service.reverts.revert(ADMIN, { seq: service.seq - step.back, requestId: step.requestId });
     default:
       return service.commands[step.kind](ADMIN, request);
   }
@@ -140,4 +142,37 @@ it('Replay equals live, a read of the past equals what was served, and no comman
       'rollbackPackage',
     ]),
   );
+});
+
+it('A refused command committed nothing, and a committed one was not refused', async () => {
+  const onPackage = record({ kind: fc.constantFrom('install', 'enable', 'disable', 'deletePackage'), packageId });
+  const group = fc.array(fc.oneof(command, onPackage), { minLength: 2, maxLength: 8 });
+  const seen = { committed: 0, refused: 0 };
+  const property = fc.asyncProperty(fc.array(group, { minLength: 12, maxLength: 12 }), async (groups) => {
+    const service = await MetaledgerService.start({ data: sandbox.folder() });
+    try {
+      const told = new Map<string, { seq?: number; isRefused: boolean }>();
+      for (const [round, steps] of groups.entries()) {
+        const send = async (step, at) => {
+          const requestId = `${round}.${at}`;
+          const reply = await run(service, { ...step, requestId }).catch((error) => {
+            expect(error).toBeInstanceOf(Refusal);
+            return { success: false };
+          });
+          told.set(requestId, { seq: reply.seq, isRefused: !reply.success });
+        };
+        await Promise.all(steps.map(send));
+      }
+      const { commits } = await service.log.page(ADMIN, { after: 1, limit: 1000 });
+      const { refusals } = await service.log.refusals(ADMIN, { limit: 1000 });
+      for (const { requestId, seq } of commits) expect(told.get(requestId)).toEqual({ seq, isRefused: false });
+      for (const { requestId } of refusals) expect(told.get(requestId).isRefused).toBe(true);
+      seen.committed += commits.length;
+      seen.refused += refusals.length;
+    } finally {
+      await service.stop();
+    }
+  });
+  await fc.assert(property, { seed: 20_261_225, numRuns: 20, endOnFailure: true });
+  expect(Math.min(seen.committed, seen.refused)).toBeGreaterThan(100);
 });

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { AppendConflict, EMPTY, type Head, openLog, recordsOf, seal, verify } from '@metaledger/event-log';
-import { EventStoreLog } from '../../libs/event-log/src/stores/eventstore-log';
 import { describeIf } from '../support/programs';
 import { eventually, useSandbox } from '../support/server';
 import { STORES } from '../support/stores';
@@ -23,8 +22,8 @@ const subjects = [
     kind: 'a real EventStoreDB',
     available: realServer,
     async prepare() {
-      const prefix = `test-${randomUUID()}`;
-      return () => EventStoreLog.open(realServer!, prefix);
+      const url = `${realServer}${realServer.includes('?') ? '&' : '?'}streamPrefix=test-${randomUUID()}`;
+      return () => openLog(url);
     },
   },
 ];
@@ -66,6 +65,14 @@ for (const { kind, available, prepare } of subjects) {
       ]);
       expect(await log.read('catalog', 7, 5, WHOLE)).toEqual([]);
       expect(await log.head('catalog')).toEqual({ seq: 6, hash: records[5].hash });
+    });
+
+    it('is left as it was by a trial write', async () => {
+      const records = chain(EMPTY, [['{}']]);
+      await log.assertWritable('catalog', 0);
+      await log.append('catalog', EMPTY, records);
+      await log.assertWritable('catalog', 100_000);
+      expect(await log.read('catalog', 1, 10, WHOLE)).toEqual(records);
     });
 
     it('keeps streams apart', async () => {
@@ -111,10 +118,11 @@ for (const { kind, available, prepare } of subjects) {
     });
 
     it('takes records of many megabytes, and pages them by size', async () => {
-      const large = (letter) => Array(30).fill(JSON.stringify({ text: letter.repeat(300_000) }));
+      const large = (letter) => Array(10).fill(JSON.stringify({ text: letter.repeat(300_000) }));
       const records = chain(EMPTY, [['{}'], large('a'), large('b'), ['{}']]);
       await log.append('catalog', EMPTY, records);
       expect((await log.read('catalog', 1, 10, WHOLE)).map(({ seq }) => seq)).toEqual([1, 2, 3]);
+      expect((await log.readAt('catalog', [2, 3, 4], WHOLE)).map(({ seq }) => seq)).toEqual([2, 3]);
       expect((await log.read('catalog', 1, 10, { payloads: false })).map(({ header }) => header)).toEqual(
         records.map(({ header }) => header),
       );

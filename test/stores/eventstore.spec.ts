@@ -1,4 +1,4 @@
-import { AppendConflict, EMPTY, LogUnavailable, openLog, OutcomeUnknown } from '@metaledger/event-log';
+import { AppendConflict, EMPTY, LogUnavailable, openLog, OutcomeUnknown, pagesOf } from '@metaledger/event-log';
 import { settledAppend } from '../../libs/event-log/src/settled-append';
 import { eventually, useSandbox } from '../support/server';
 import { startStandIn } from '../support/stores';
@@ -91,4 +91,43 @@ it('refuses a URL with TLS and no credentials, and never repeats a password', as
   const failure = await openLog(`esdb://admin:marker-31@127.0.0.1:${standIn.port}?tls=false`).catch((error) => error);
   expect(failure).toBeInstanceOf(LogUnavailable);
   expect(failure.message).not.toContain('marker-31');
+});
+
+it('waits for as long as the URL says', async () => {
+  standIn.delayMs = () => 2300;
+  const patient = openLog(`${standIn.url}&defaultDeadline=20000`);
+  await expect(openLog(standIn.url)).rejects.toThrow(/no answer within 2000 ms/);
+  await (await patient).close();
+});
+
+it('makes one call for an append while contact lasts, and looks for a restored log after it was lost', async () => {
+  let hints = 0;
+  sandbox.defer(log.watch('catalog', () => hints++));
+  await eventually(() => expect(hints).toBe(1));
+  const records = chain(EMPTY, Array(12).fill(['{}']));
+  await log.append('catalog', EMPTY, records.slice(0, 1));
+  standIn.seen.reads = [];
+  for (let at = 1; at <= 10; at++) await log.append('catalog', records[at - 1], [records[at]]);
+  expect([standIn.seen.reads, hints]).toEqual([[], 1]);
+
+  standIn.stop();
+  standIn.streams.clear();
+  const restorer = await openLog((await standIn.start()).url);
+  await restorer.append('catalog', EMPTY, chain(EMPTY, Array(11).fill([])));
+  await restorer.close();
+  await eventually(() => expect(hints).toBeGreaterThan(1));
+  await expect(log.append('catalog', records[10], [records[11]])).rejects.toThrow(AppendConflict);
+});
+
+it('notices from its numbering that a stream was deleted a moment before an append', async () => {
+  await log.append('catalog', EMPTY, chain(EMPTY, [[]]));
+  standIn.streams.softDelete('metaledger-catalog');
+  await expect(log.append('catalog', EMPTY, chain(EMPTY, [[]]))).rejects.toThrow(/was deleted/);
+});
+
+it('asks for the next page while the caller works on one', async () => {
+  await log.append('catalog', EMPTY, chain(EMPTY, Array(1001).fill([])));
+  standIn.seen.reads = [];
+  await pagesOf(log, 'catalog', 1, 1001, WHOLE).next();
+  await eventually(() => expect(standIn.seen.reads).toHaveLength(2));
 });

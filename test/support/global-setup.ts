@@ -1,9 +1,10 @@
 import { Postgres } from './postgres';
-import { chromium, initdb, prlimit } from './programs';
+import { chromium, initdb, pgbouncer, prlimit } from './programs';
 
 export default async function setUp() {
   const missing = [
     !initdb && 'the PostgreSQL tests (no initdb was found)',
+    !pgbouncer && 'the PgBouncer tests (no pgbouncer was found)',
     !chromium && 'the browser tests (no Chromium was found; METALEDGER_TEST_CHROMIUM can name one)',
     !prlimit && 'the full-disk test (no prlimit was found)',
   ].filter(Boolean);

@@ -18,6 +18,8 @@ export const chromium =
   process.env.METALEDGER_TEST_CHROMIUM ??
   ['chromium', 'chromium-browser', 'google-chrome'].map((name) => onPath(name)).find(Boolean);
 
+export const pgbouncer = onPath('pgbouncer', ['/usr/sbin']);
+
 export const prlimit = onPath('prlimit');
 
 /** Skips a suite on a machine that lacks what it needs. The global set-up says so, and refuses to in CI. */

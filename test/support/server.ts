@@ -20,6 +20,8 @@ export interface ServerOptions {
   env?: Record<string, string | undefined>;
   /** A program and arguments to run Node under, such as `prlimit`. */
   under?: string[];
+  /** Another build than this checkout's. */
+  executable?: string;
 }
 
 /** No setting of whoever runs the tests reaches the processes under test. */
@@ -40,11 +42,20 @@ export class Server extends Client {
     return this.options.data;
   }
 
-  async start(changes: ServerOptions = {}) {
-    const { data, definitions, store, port = 0, env, under = [] } = (this.options = { ...this.options, ...changes });
+  /** Starts the process, and does not wait for it to say that it is ready. */
+  launch(changes: ServerOptions = {}) {
+    const {
+      data,
+      definitions,
+      store,
+      port = 0,
+      env,
+      under = [],
+      executable = EXECUTABLE,
+    } = (this.options = { ...this.options, ...changes });
     const args = [
       process.execPath,
-      EXECUTABLE,
+      executable,
       'serve',
       '--port',
       String(port),
@@ -61,6 +72,12 @@ export class Server extends Client {
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     this.exited = once(this.child, 'close');
+    this.url = `http://127.0.0.1:${port}`;
+    return this;
+  }
+
+  async start(changes: ServerOptions = {}) {
+    this.launch(changes);
     const url = new Promise<string>((ready) => {
       let found;
       const collect = (chunk) => {
@@ -107,10 +124,14 @@ export class Sandbox {
     this.cleanups.push(cleanup);
   }
 
-  start(options: ServerOptions = {}) {
+  start = (options: ServerOptions = {}) => this.server(options).start();
+
+  launch = (options: ServerOptions) => this.server(options).launch();
+
+  private server(options: ServerOptions) {
     const server = new Server({ data: join(this.folder(), 'data'), ...options });
     this.defer(() => server.stop('SIGKILL'));
-    return server.start();
+    return server;
   }
 
   spawnCli(args: string[], server?: Client, env = {}) {

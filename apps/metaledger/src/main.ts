@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
+import { tidyEnvironment } from './cli/environment';
 import { EXIT } from './cli/failure';
 import { createProgram } from './cli/program';
 
@@ -7,7 +8,10 @@ import { createProgram } from './cli/program';
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT.failed);
 });
+// With a full disk there is nowhere to say so.
+process.stderr.on('error', () => undefined);
 
+tidyEnvironment(process.env);
 createProgram()
   .parseAsync()
   .catch(async (error: unknown) => {

@@ -1,3 +1,4 @@
 export * from './bearer';
-export { IssuerUnavailable, type OidcOptions } from './oidc';
-export { type TokenGrant, type TokenInfo, Tokens } from './tokens';
+export { IssuerUnavailable } from './issuer-keys';
+export type { OidcOptions } from './oidc';
+export { idOfToken, type TokenGrant, type TokenInfo, Tokens } from './tokens';

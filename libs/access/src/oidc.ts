@@ -1,5 +1,6 @@
-import { type Caller, isObject, ROLES } from '@metaledger/catalog';
-import type { JWTPayload, JWTVerifyGetKey } from 'jose' with { 'resolution-mode': 'import' };
+import { type Caller, isObject, own, quote, ROLES } from '@metaledger/catalog';
+import type { JWTPayload } from 'jose' with { 'resolution-mode': 'import' };
+import { IssuerKeys, IssuerUnavailable } from './issuer-keys';
 import { unauthenticated } from './tokens';
 
 export interface OidcOptions {
@@ -11,9 +12,9 @@ export interface OidcOptions {
   rolesClaim?: string;
   /** Default `organization_id`. */
   organizationClaim?: string;
+  /** Refuses a token without that claim, which would otherwise reach every organization. Default false. */
+  requireOrganization?: boolean;
 }
-
-export class IssuerUnavailable extends Error {}
 
 /** Signatures made with a private key. A shared secret or none at all proves nothing about the issuer. */
 const ALGORITHMS = [
@@ -29,20 +30,25 @@ const ALGORITHMS = [
   'EdDSA',
   'Ed25519',
 ];
-const TOKEN_FAULT = /^ERR_(JWT|JWS|JOSE_ALG|JOSE_NOT_SUPPORTED|JWKS_NO_MATCHING|JWKS_MULTIPLE)/;
-const FETCH_MS = 3000;
 
-const claimAt = (payload: JWTPayload, path: string): unknown =>
-  payload[path] ??
-  path.split('.').reduce<unknown>((parent, key) => (isObject(parent) ? parent[key] : undefined), payload);
+/** A key may have dots of its own, as a client id has in `resource_access.app.example.com.roles`. */
+function claimAt(parent: unknown, path: string): unknown {
+  if (!isObject(parent)) return undefined;
+  let found = own(parent, path);
+  for (let dot = path.indexOf('.'); found === undefined && dot >= 0; dot = path.indexOf('.', dot + 1))
+    found = claimAt(own(parent, path.slice(0, dot)), path.slice(dot + 1));
+  return found;
+}
 
 export class Oidc {
-  private keys?: Promise<JWTVerifyGetKey>;
+  private readonly keys: IssuerKeys;
 
-  constructor(private readonly options: OidcOptions) {}
+  constructor(private readonly options: OidcOptions) {
+    this.keys = new IssuerKeys(options);
+  }
 
   async authenticate(token: string): Promise<Caller> {
-    const { issuer, rolesClaim = 'roles', organizationClaim = 'organization_id' } = this.options;
+    const { issuer, rolesClaim = 'roles' } = this.options;
     const payload = await this.verify(token);
     const subject = String(payload.sub);
     const claimed = claimAt(payload, rolesClaim);
@@ -51,51 +57,55 @@ export class Oidc {
       : typeof claimed === 'string'
         ? claimed.split(/[\s,]+/)
         : [];
-    const organizationId = claimAt(payload, organizationClaim);
-    // A claim that cannot be read must not leave its holder bound to nothing.
-    if (organizationId !== undefined && (typeof organizationId !== 'string' || organizationId === '')) {
-      throw unauthenticated(`The token's "${organizationClaim}" claim is not an organization id.`);
-    }
     // The prefix keeps a subject from passing as one of our tokens, whose names hold no colon.
     return {
       name: `oidc:${subject}`,
       roles: ROLES.filter((role) => names.includes(role)),
-      organizationId,
+      organizationId: this.organizationOf(payload),
       credential: { issuer, subject },
     };
+  }
+
+  /** Keycloak sends a list of ids, or a map with the ids as its keys. */
+  private organizationOf(payload: JWTPayload): string | undefined {
+    const { organizationClaim = 'organization_id', requireOrganization = false } = this.options;
+    const claim = claimAt(payload, organizationClaim);
+    if (claim === undefined && !requireOrganization) return undefined;
+    const refusal = (reason: string): Error => unauthenticated(`The token's "${organizationClaim}" claim ${reason}.`);
+    if (claim === undefined) throw refusal('is missing. Sign in to one organization');
+    const [id, ...others]: unknown[] = Array.isArray(claim) ? (claim as unknown[]) : idsIn(claim);
+    if (others.length > 0) throw refusal('names several organizations. Sign in to one of them');
+    // A claim that cannot be read must not leave its holder bound to nothing.
+    if (typeof id !== 'string' || id === '') throw refusal('is not an organization id');
+    return id;
   }
 
   private async verify(token: string): Promise<JWTPayload> {
     const { issuer, audience } = this.options;
     const { jwtVerify } = await import('jose');
-    const key: JWTVerifyGetKey = async (...args) => (await (this.keys ??= this.discoverKeys()))(...args);
+    const checks = { issuer, audience, algorithms: ALGORITHMS, requiredClaims: ['sub', 'exp'], clockTolerance: 5 };
     try {
-      return (
-        await jwtVerify(token, key, {
-          issuer,
-          audience,
-          algorithms: ALGORITHMS,
-          requiredClaims: ['sub', 'exp'],
-          clockTolerance: 5,
-        })
-      ).payload;
+      return (await jwtVerify(token, this.keys.find, checks)).payload;
     } catch (error) {
-      const { code = '', message } = error as { code?: unknown; message: string };
+      if (error instanceof IssuerUnavailable) throw error;
+      const { code, message, claim, payload } = error as Error & {
+        code?: string;
+        claim?: string;
+        payload?: JWTPayload;
+      };
       if (code === 'ERR_JWT_EXPIRED') throw unauthenticated('The token has expired.');
-      if (TOKEN_FAULT.test(String(code))) throw unauthenticated(`The token is not valid: ${message}.`);
-      this.keys = undefined;
-      throw new IssuerUnavailable("The OIDC issuer's keys cannot be fetched.", { cause: error });
+      throw unauthenticated(
+        `The token is not valid: ${message}.${claim === 'iss' ? slashHint(payload?.iss, issuer) : ''}`,
+      );
     }
-  }
-
-  private async discoverKeys(): Promise<JWTVerifyGetKey> {
-    const { createRemoteJWKSet } = await import('jose');
-    let url = this.options.jwksUrl;
-    if (url === undefined) {
-      const discovery = `${this.options.issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
-      const reply = await fetch(discovery, { signal: AbortSignal.timeout(FETCH_MS) });
-      url = ((await reply.json()) as { jwks_uri: string }).jwks_uri;
-    }
-    return createRemoteJWKSet(new URL(url), { timeoutDuration: FETCH_MS, cooldownDuration: 5000 });
   }
 }
+
+/** In `{"id": "north"}` the key is no organization, and binding every holder to "id" would mix them all. */
+const idsIn = (claim: unknown): unknown[] =>
+  isObject(claim) && Object.values(claim).every(isObject) ? Object.keys(claim) : [claim];
+
+const slashHint = (given: unknown, expected: string): string =>
+  typeof given === 'string' && given.replace(/\/$/, '') === expected.replace(/\/$/, '')
+    ? ` It differs from this service's issuer by a trailing slash: set METALEDGER_OIDC_ISSUER to ${quote(given)}.`
+    : '';

@@ -51,9 +51,13 @@ export class Tokens {
     return this.journal.fatal;
   }
 
+  get outage(): Error | undefined {
+    return this.journal.outage;
+  }
+
   async start(onFailure: (error: unknown) => void): Promise<void> {
     await this.journal.sync();
-    this.journal.follow(onFailure);
+    await this.journal.follow(onFailure);
   }
 
   stop(): Promise<void> {

@@ -1,6 +1,6 @@
 import { type Flaw, isError } from './finding';
 import { addTo } from './grouping';
-import { type ItemRef, nameKey } from './item-ref';
+import { type ItemRef, nameKey, quote } from './item-ref';
 import { type JsonObject, sameJson, sha256 } from './json/json';
 import { checkShape } from './types/check-shape';
 import { suspectedSecrets } from './types/credentials';
@@ -27,6 +27,7 @@ export class Definition {
     readonly hash: string,
     private readonly origin: Origin,
     private parsed?: JsonObject,
+    private readonly wasAccepted = false,
   ) {}
 
   static of(type: MetadataType, body: JsonObject, origin: Origin = 'runtime'): Definition {
@@ -35,14 +36,14 @@ export class Definition {
   }
 
   static fromLog(type: MetadataType, text: string, hash: string, origin: Origin = 'runtime'): Definition {
-    return new Definition(type, text, hash, origin);
+    return new Definition(type, text, hash, origin, undefined, true);
   }
 
   get body(): JsonObject {
     return (this.parsed ??= JSON.parse(this.text) as JsonObject);
   }
 
-  /** Whether the body has its type's shape. One that does not has no references, and nothing is asked of it. */
+  /** Whether the body has its type's shape. Nothing is asked of one that does not. */
   get wellFormed(): boolean {
     return this.analyse().wellFormed;
   }
@@ -96,12 +97,37 @@ export class Definition {
 
   /** Needs no catalog, so callers run it ahead of the writer. */
   analyse(): Analysis {
-    if (this.analysed) return this.analysed;
+    return (this.analysed ??= this.analysis());
+  }
+
+  private analysis(): Analysis {
     const { type, body } = this;
     const shape = checkShape(type.schemaFor?.(body) ?? type.schema, body);
-    if (shape.some(isError)) return (this.analysed = { wellFormed: false, flaws: shape, references: [] });
+    // A body in the log fitted the schema of its time. What it names stays protected when the schema is tightened.
+    if (shape.some(isError))
+      return {
+        wellFormed: false,
+        flaws: shape,
+        references: this.wasAccepted ? referencesIn(type, body).references : [],
+      };
     const secrets = type.name === 'datasource' ? [] : suspectedSecrets(body);
-    const flaws = [...shape, ...(type.inspect?.(body, this.origin === 'runtime') ?? []), ...secrets];
-    return (this.analysed = { wellFormed: true, flaws, references: type.references?.(body) ?? [] });
+    const { references, flaws } = referencesIn(type, body);
+    const own = type.inspect?.(body, this.origin === 'runtime') ?? [];
+    return { wellFormed: true, flaws: [...shape, ...own, ...secrets, ...flaws], references };
   }
 }
+
+/** A host's function may fail on a body, and so may ours on one of the wrong shape. Neither may stop a boot. */
+function referencesIn(type: MetadataType, body: JsonObject): Omit<Analysis, 'wellFormed'> {
+  try {
+    const references = type.references?.(body) ?? [];
+    return { references: references.filter(isReadable), flaws: [] };
+  } catch (error) {
+    const message = `The references of this ${type.name} cannot be listed: ${quote(String(error))}.`;
+    const hint = 'Mend the body, or the "references" function of its type.';
+    return { references: [], flaws: [{ rule: 'references-unreadable', path: '', message, hint }] };
+  }
+}
+
+const isReadable = ({ target, need }: Reference): boolean =>
+  [target.name, need?.name ?? ''].every((name: unknown) => typeof name === 'string');

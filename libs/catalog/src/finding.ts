@@ -1,3 +1,4 @@
+import { type Caller, may } from './caller';
 import { describeItem, type ItemRef, quote } from './item-ref';
 import { LIMITS } from './json/limits';
 import { nearest } from './nearest';
@@ -42,6 +43,12 @@ export const isError = (flaw: Pick<Flaw, 'severity'>): boolean => flaw.severity 
 
 /** Two faults of one holder are the same when this is, even if an array index moved. */
 export const identityOf = (flaw: Flaw): string => `${flaw.rule} ${flaw.target ?? flaw.path}`;
+
+/** Drops the suggestions that would name a datasource to someone who may read none. */
+export function shownTo(caller: Caller, faults: readonly Fault[]): readonly Fault[] {
+  if (may(caller, 'read-datasources')) return faults;
+  return faults.map((fault) => (fault.missing?.type === 'datasource' ? { ...fault, misspelling: undefined } : fault));
+}
 
 /** Searching for the nearest name costs a scan, so only the first few findings get one. */
 export function present(faults: readonly Fault[], limit: number = LIMITS.findings): Finding[] {

@@ -29,6 +29,7 @@ export { containersYielding } from './state/containers';
 export * from './state/events';
 export * from './state/evolve';
 export * from './state/slot';
+export * from './steps';
 export { topics } from './state/topics';
 export type { ActionBody } from './types/action';
 export type { AppBody } from './types/app';

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { type DatasourceBody, driverIdOf, HOST_DRIVER, isManaged, quote } from '@metaledger/catalog';
 import { assertCreatable, assertHostAllowed, confinedFile, type Confinement } from './confinement';
 import type { Connection } from './drivers/connection';
-import { poolConfigOf, schemaOf, timeoutOf } from './drivers/postgres-config';
+import { poolLimitsOf, serverOf, sessionOf } from './drivers/postgres-config';
 import { unavailable } from './errors';
 import type { Secrets } from './secrets/secrets';
 
@@ -41,23 +41,15 @@ export class Connector {
       );
     }
     const { connectPostgres, openPostgres } = await import('./drivers/postgres.js');
+    const session = sessionOf(body);
     if (handle && 'pool' in handle)
-      return connectPostgres(
-        handle.pool as Parameters<typeof connectPostgres>[0],
-        schemaOf(body.config),
-        timeoutOf(body),
-      );
+      return connectPostgres(handle.pool as Parameters<typeof connectPostgres>[0], session);
     const reference = body.external?.credentialsRef;
-    const config = poolConfigOf(
-      body,
-      target.secret ?? (reference && (await this.secrets.resolve(reference, body.name))),
-    );
-    if (stored) assertHostAllowed(this.confinement, config.host, config.port);
-    return openPostgres(
-      config,
-      schemaOf(body.config),
-      trial ? (config.connectionTimeoutMillis ?? timeoutOf(body)) : timeoutOf(body),
-    );
+    const secret = target.secret ?? (reference && (await this.secrets.resolve(reference, body.name)));
+    const server = serverOf(body, stored, secret);
+    if (stored) assertHostAllowed(this.confinement, server.client.host, server.client.port);
+    const limits = poolLimitsOf(body, server);
+    return openPostgres(server, limits, trial ? { ...session, timeoutMs: limits.connectionTimeoutMillis } : session);
   }
 
   private async openSqlite({ body, stored, handle }: Target, trial: boolean): Promise<Connection> {

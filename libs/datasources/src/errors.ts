@@ -33,6 +33,13 @@ export class DataError extends Error {
 
 export const unavailable = (reason: string): DataError => new DataError('DATASOURCE_UNAVAILABLE', reason);
 
+/** The datasource can be read, but not written: it is a standby, or its disk is full. */
+export class NotWritable extends DataError {
+  constructor(reason: string) {
+    super('DATASOURCE_UNAVAILABLE', reason);
+  }
+}
+
 export const fieldError = (code: DataErrorCode, problems: readonly FieldProblem[]): DataError =>
   new DataError(
     code,
@@ -42,8 +49,3 @@ export const fieldError = (code: DataErrorCode, problems: readonly FieldProblem[
       .join(' '),
     problems.slice(0, 1000),
   );
-
-export const codeOf = (error: unknown): string => {
-  const { code } = (error ?? {}) as { code?: unknown };
-  return typeof code === 'string' ? code : '';
-};

@@ -6,6 +6,7 @@ import type { Sealer } from './secrets/sealer';
 export type { Confinement } from './confinement';
 export * from './connections';
 export { Connector, type Target } from './connector';
+export { hasUnverifiedTls } from './drivers/postgres-config';
 export type { RemoteTable, Row } from './drivers/connection';
 export { DataError, type DataErrorCode, type FieldProblem } from './errors';
 export * from './external/binding';

@@ -4,6 +4,7 @@ import {
   type CodeItem,
   type Fault,
   type Finding,
+  finish,
   isObject,
   own,
   present,
@@ -45,5 +46,5 @@ export function checkSources(sources: Sources, known: readonly CodeItem[]): Loca
   for (const { ref, definition } of sources.items.filter((item) => !isShared(item))) {
     catalog.put({ ref, version: 1, activeVersion: 1, active: definition });
   }
-  return present([...clashes, ...standingFaults(catalog)], Infinity).map((finding) => locate(sources, finding));
+  return present([...clashes, ...finish(standingFaults(catalog))], Infinity).map((finding) => locate(sources, finding));
 }

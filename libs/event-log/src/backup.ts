@@ -1,5 +1,14 @@
-import { LogError, LogUnusable } from './errors';
-import { EMPTY, type EventLog, type Head, type LogRecord, recordsOf, type StreamName, STREAMS } from './event-log';
+import { ChainBroken, LogError, LogNeedsRepair, LogUnusable } from './errors';
+import {
+  bytesOf,
+  EMPTY,
+  type EventLog,
+  type Head,
+  type LogRecord,
+  recordsOf,
+  type StreamName,
+  STREAMS,
+} from './event-log';
 import { FORMAT_VERSION, seal } from './format/entry';
 import { fromLine, toLine } from './format/lines';
 import { settledAppend } from './settled-append';
@@ -14,17 +23,30 @@ export const isBackup = (start: string): boolean => start.startsWith('{"backup":
 
 export type Heads = Partial<Record<StreamName, Head>>;
 
+export interface BackupReport {
+  heads: Heads;
+  /** The streams of which only the start was written, each with the reason. */
+  cutShort: Partial<Record<StreamName, string>>;
+}
+
 /**
  * The lines of a backup, verified as they are read. It is safe beside a running server: the catalog is read first,
  * and a secret is appended before the commit that names it, so every secret that the backup needs is in it.
+ * With `salvage`, a damaged stream is written as far as it is sound.
  */
-export async function* backupLines(log: EventLog, heads: Heads = {}): AsyncGenerator<string> {
+export async function* backupLines(log: EventLog, report: BackupReport, salvage = false): AsyncGenerator<string> {
   yield OPENING;
   for (const stream of STREAMS) {
     const verifier = new Verifier();
     yield streamLine(stream);
-    for await (const record of recordsOf(log, stream)) yield toLine(verifier.check(record).record);
-    heads[stream] = verifier.finish();
+    try {
+      for await (const record of recordsOf(log, stream)) yield toLine(verifier.check(record).record);
+    } catch (error) {
+      const isDamage = error instanceof ChainBroken || error instanceof LogNeedsRepair;
+      if (!salvage || !isDamage || (stream === 'catalog' && verifier.head.seq === 0)) throw error;
+      report.cutShort[stream] = error.message;
+    }
+    report.heads[stream] = verifier.finish();
   }
   yield CLOSING;
 }
@@ -66,11 +88,15 @@ export async function restore(log: EventLog, open: () => AsyncIterable<string>):
   let bytes = 0;
   for await (const [stream, record] of recordsOfBackup(open())) {
     batch.push(record);
-    bytes += record.header.length + record.payload.length;
+    bytes += bytesOf(record);
     if (batch.length < BATCH.records && bytes < BATCH.bytes && record.seq !== heads[stream]?.seq) continue;
     await settledAppend(log, stream, written[stream] ?? EMPTY, batch);
     written[stream] = { seq: record.seq, hash: record.hash };
     [batch, bytes] = [[], 0];
+  }
+  for (const stream of STREAMS) {
+    if ((await log.head(stream)).hash !== (heads[stream] ?? EMPTY).hash)
+      throw new LogError(`The store accepted the ${stream} stream, but does not give it back. Restore into another.`);
   }
   await mark(log, started, 'RestoreFinished');
   return written;

@@ -4,6 +4,9 @@ export class LogError extends Error {}
 /** The store cannot be reached or written. Nothing was appended. */
 export class LogUnavailable extends LogError {}
 
+/** An outage that waiting will not end. Its message says what to change, and names no host and no file. */
+export class LogNeedsRepair extends LogUnavailable {}
+
 /** An append may or may not have landed. */
 export class OutcomeUnknown extends LogError {}
 

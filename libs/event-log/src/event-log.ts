@@ -23,10 +23,17 @@ export interface LogRecord extends Head {
 export const NO_PAYLOAD: Buffer = Buffer.alloc(0);
 
 /** A page ends once it holds this much, so that a read of large records stays bounded. */
-export const PAGE_BYTES = 16 * 1024 * 1024;
+export const PAGE_BYTES = 4 * 1024 * 1024;
 
 export interface ReadOptions {
   readonly payloads: boolean;
+}
+
+export interface OpenOptions {
+  /** Refuse a SQLite file that is not there, rather than create it. */
+  mustExist?: boolean;
+  /** Is told of a setting that works, but perhaps not as it was meant. */
+  warn?: (message: string) => void;
 }
 
 /** What a store must do. Any method may throw `LogUnavailable`. */
@@ -40,17 +47,19 @@ export interface EventLog {
   append(stream: StreamName, after: Head, records: readonly LogRecord[]): Promise<void>;
   /** Up to `limit` consecutive records from `from` on. A page ends early only once it holds `PAGE_BYTES`. */
   read(stream: StreamName, from: number, limit: number, options: ReadOptions): Promise<LogRecord[]>;
-  /** The records at ascending positions. */
+  /** The records at ascending positions. It too may end early, once it holds `PAGE_BYTES`. */
   readAt(stream: StreamName, seqs: readonly number[], options: ReadOptions): Promise<LogRecord[]>;
   /** A quicker way through the headers of a long stream, from its start. It may stop anywhere. */
   scan?(stream: StreamName): AsyncIterable<LogRecord[]>;
   head(stream: StreamName): Promise<Head>;
+  /** Fails as an append of that many bytes would, and leaves the stream as it is. With 0 bytes it is a cheap check. */
+  assertWritable(stream: StreamName, bytes: number): Promise<void>;
   /** Calls back when the stream may have grown. It is a hint: calls may be spurious or lost. Returns a way to stop. */
   watch(stream: StreamName, onChange: () => void): () => void;
   close(): Promise<void>;
 }
 
-/** Reads a stream page by page, up to and including `to`. */
+/** Reads a stream page by page, up to and including `to`. The next page is on its way while the caller works on one. */
 export async function* pagesOf(
   log: EventLog,
   stream: StreamName,
@@ -58,14 +67,20 @@ export async function* pagesOf(
   to: number,
   options: ReadOptions,
 ): AsyncGenerator<LogRecord[]> {
-  for (let next = from; next <= to;) {
-    const page = await log.read(stream, next, Math.min(1000, to - next + 1), options);
+  const readFrom = async (seq: number): Promise<LogRecord[]> =>
+    seq > to ? [] : log.read(stream, seq, Math.min(1000, to - seq + 1), options);
+  for (let coming = readFrom(from); ;) {
+    const page = await coming;
     const last = page.at(-1);
     if (!last) return;
+    coming = readFrom(last.seq + 1);
+    // The caller may stop before it asks for that page.
+    coming.catch(() => undefined);
     yield page;
-    next = last.seq + 1;
   }
 }
+
+export const bytesOf = ({ header, payload }: LogRecord): number => header.length + payload.length;
 
 export async function* recordsOf(log: EventLog, stream: StreamName, to?: number): AsyncGenerator<LogRecord> {
   const last = to ?? (await log.head(stream)).seq;

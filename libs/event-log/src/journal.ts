@@ -1,15 +1,19 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AppendConflict, LogUnavailable, LogUnusable, OutcomeUnknown } from './errors';
 import {
+  bytesOf,
   EMPTY,
   type EventLog,
   type Head,
   type LogRecord,
   PAGE_BYTES,
+  pagesOf,
   type ReadOptions,
   type StreamName,
 } from './event-log';
 import { type Content, type Entry, seal, unseal } from './format/entry';
 import { settledAppend } from './settled-append';
+import { WriteHealth } from './write-health';
 
 const PAGE = 1000;
 const POLL_MS = 1000;
@@ -21,10 +25,10 @@ export type Apply<Written extends Content> = (entries: Entry<Written>[]) => void
 /** One node's place in one hash-chained stream: it reads what others append, and appends after what it has read. */
 export class Journal<Written extends Content> {
   head: Head = EMPTY;
-  /** Why the store could not be used the last time that it was tried. */
-  outage?: Error;
   /** Once set, this node never writes again. */
   fatal?: LogUnusable;
+  private lastFailure?: Error;
+  private readonly writes: WriteHealth;
   private lastTime = '';
   private turn: Promise<unknown> = Promise.resolve();
   private nextSync?: Promise<void>;
@@ -35,7 +39,14 @@ export class Journal<Written extends Content> {
     readonly stream: StreamName,
     private readonly apply: Apply<Written>,
     private readonly options: ReadOptions = { payloads: false },
-  ) {}
+  ) {
+    this.writes = new WriteHealth(log, stream);
+  }
+
+  /** Why the store cannot be read, or cannot be written. */
+  get outage(): Error | undefined {
+    return this.lastFailure ?? this.writes.failure;
+  }
 
   /** `catchUp` and `append` move the head, so they run one at a time, inside this. */
   exclusive<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -54,24 +65,32 @@ export class Journal<Written extends Content> {
 
   /** Goes through every header from the start, with no payloads. It comes before any other call. */
   async replayHeaders(apply: Apply<Written>): Promise<void> {
-    for await (const records of this.log.scan?.(this.stream) ?? []) {
-      const entries = this.continuing(records);
-      await apply(entries);
-      this.advance(entries);
-    }
-    await this.catchUp(apply, { payloads: false });
+    const { log, stream } = this;
+    const applyAll = async (pages: AsyncIterable<LogRecord[]> | LogRecord[][]): Promise<void> => {
+      for await (const records of pages) {
+        // This lets the request for the next page leave, and health checks in.
+        await nextTurn();
+        const entries = this.continuing(records);
+        await apply(entries);
+        this.advance(entries);
+      }
+    };
+    const { seq } = await log.head(stream);
+    await applyAll(log.scan?.(stream) ?? []);
+    await applyAll(pagesOf(log, stream, this.head.seq + 1, seq, { payloads: false }));
   }
 
   /** Applies what is new, and says whether anything was. */
-  catchUp(apply: Apply<Written> = this.apply, options: ReadOptions = this.options): Promise<boolean> {
+  catchUp(): Promise<boolean> {
     return this.watchingHealth(async () => {
       const start = this.head.seq;
       for (;;) {
-        const entries = await this.readNew(options);
+        const entries = await this.readNew();
         if (entries.length === 0) break;
-        await apply(entries);
+        await this.apply(entries);
         this.advance(entries);
         if (entries.length < PAGE && !isLarge(entries)) break;
+        await nextTurn();
       }
       return this.head.seq > start;
     });
@@ -86,12 +105,8 @@ export class Journal<Written extends Content> {
   /** Appends entries sealed onto the head. The caller applies them. */
   append(entries: readonly Entry<Written>[]): Promise<void> {
     return this.watchingHealth(async () => {
-      await settledAppend(
-        this.log,
-        this.stream,
-        this.head,
-        entries.map(({ record }) => record),
-      );
+      const records = entries.map(({ record }) => record);
+      await this.writes.watch(records, settledAppend(this.log, this.stream, this.head, records));
       this.advance(entries);
     });
   }
@@ -117,11 +132,16 @@ export class Journal<Written extends Content> {
   }
 
   /** Keeps up with other nodes. The poll covers lost hints, and notices an outage and its end. */
-  follow(onFailure: (error: unknown) => void): void {
+  async follow(onFailure: (error: unknown) => void): Promise<void> {
     const sync = (): void => {
       if (!this.fatal) this.sync().catch(onFailure);
     };
-    const poll = setInterval(sync, POLL_MS).unref();
+    const checkWrites = (): Promise<void> => this.writes.checkIfDue().catch(onFailure);
+    await checkWrites();
+    const poll = setInterval(() => {
+      sync();
+      if (!this.fatal) void checkWrites();
+    }, POLL_MS).unref();
     const unwatch = this.log.watch(this.stream, sync);
     this.stopFollowing = () => {
       clearInterval(poll);
@@ -131,23 +151,28 @@ export class Journal<Written extends Content> {
 
   async stop(): Promise<void> {
     this.stopFollowing?.();
-    await this.turn;
+    await Promise.all([this.turn, this.writes.checking]);
   }
 
   /** Makes sure that the record we know as the head is still there: a log restored under us would differ. */
-  private async readNew(options: ReadOptions): Promise<Entry<Written>[]> {
+  private async readNew(): Promise<Entry<Written>[]> {
     const { log, stream, head } = this;
-    const records = await log.read(stream, head.seq + 1, PAGE, options);
+    const records = await log.read(stream, head.seq + 1, PAGE, this.options);
     // A new record vouches for the head by naming its hash.
-    if (head.seq > 0 && !records[0]?.header.includes(head.hash)) {
-      const [known] = await log.read(stream, head.seq, 1, { payloads: false });
-      if (known?.hash !== head.hash) {
-        throw new LogUnusable(
-          `The ${stream} stream no longer holds seq ${head.seq} as this node knew it. If it was restored, restart the node.`,
-        );
-      }
+    if (head.seq > 0 && !records[0]?.header.includes(head.hash) && !(await this.holdsHead())) {
+      throw new LogUnusable(
+        `The ${stream} stream no longer holds seq ${head.seq} as this node knew it. If it was restored, restart the node.`,
+      );
     }
     return this.continuing(records);
+  }
+
+  /** The end of the stream is asked for first, since the record itself may be large. */
+  private async holdsHead(): Promise<boolean> {
+    const { log, stream, head } = this;
+    const end = await log.head(stream);
+    const [found] = end.seq > head.seq ? await log.read(stream, head.seq, 1, { payloads: false }) : [end];
+    return found?.hash === head.hash;
   }
 
   private continuing(records: readonly LogRecord[]): Entry<Written>[] {
@@ -165,11 +190,11 @@ export class Journal<Written extends Content> {
     if (this.fatal) throw this.fatal;
     try {
       const result = await work();
-      this.outage = undefined;
+      this.lastFailure = undefined;
       return result;
     } catch (error) {
       if (error instanceof LogUnusable) this.fatal = error;
-      if (error instanceof LogUnavailable || error instanceof OutcomeUnknown) this.outage = error;
+      if (error instanceof LogUnavailable || error instanceof OutcomeUnknown) this.lastFailure = error;
       throw error;
     }
   }

@@ -1,13 +1,12 @@
+import { isPostgresUrl } from '@metaledger/databases';
 import type { EventLog } from './event-log';
 
-export const STORE_FORMS = 'sqlite:PATH, postgres://…, esdb://… or esdb+discover://…';
+export const STORE_FORMS = 'sqlite:PATH, postgres://…, kurrentdb[+discover]://… or esdb[+discover]://…';
 
 export const sqlitePathOf = (url: string): string | undefined => /^sqlite:(?:\/\/(?=\/))?(.+)$/s.exec(url)?.[1];
-
-export const isPostgresUrl = (url: string): boolean => /^postgres(ql)?:\/\//.test(url);
 
 export function storeKindOf(url: string): EventLog['kind'] | undefined {
   if (sqlitePathOf(url) !== undefined) return 'sqlite';
   if (isPostgresUrl(url)) return 'postgres';
-  return /^esdb(\+discover)?:\/\//.test(url) ? 'eventstoredb' : undefined;
+  return /^(esdb|kurrentdb)(\+discover)?:\/\//.test(url) ? 'eventstoredb' : undefined;
 }

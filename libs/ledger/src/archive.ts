@@ -1,6 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Bodies, ChainBroken, type EventLog, unseal } from '@metaledger/event-log';
-import { type Commit, type CommitContent, type CommitEntry, commitOf } from './commit';
+import { Bodies, ChainBroken, type EventLog, type LogRecord, unseal } from '@metaledger/event-log';
+import { type Commit, type CommitContent, commitOf } from './commit';
+import type { HistoryIndex } from './history-index';
+import { Pacer, yieldToEventLoop } from './pacer';
+import { ReadQueue } from './read-queue';
+import { WeakCache } from './weak-cache';
 
 export interface OpenCommit {
   commit: Commit;
@@ -8,74 +11,90 @@ export interface OpenCommit {
 }
 
 const BATCH = 200;
-const LARGE_BYTES = 256 * 1024;
-const KEEP_MS = 30_000;
+/** From this size on, a header or a payload is worth sharing. */
+const LARGE_BYTES = 64 * 1024;
+const LONG_READ_BYTES = 1024 * 1024;
 
-/** Old commits, read from the store on demand. */
+/** Old commits, read from the store on demand. A read holds one page of the store and one parsed commit at a time. */
 export class Archive {
-  /** The last large commit that was read. Whoever browses one item of a bundle soon asks for another. */
-  private large?: { opened: OpenCommit; expiry: NodeJS.Timeout };
+  private readonly headers = new WeakCache<number, Commit>(1000);
+  /** Whoever browses one item of a bundle soon asks for another. */
+  private readonly opened = new WeakCache<number, OpenCommit>(16);
+  /** Short reads have a queue of their own, so that they do not wait behind long ones. */
+  private readonly queues?: Record<'short' | 'long', ReadQueue>;
 
-  constructor(private readonly log: EventLog) {}
+  /** The writer's reads are not `queued`: every command would wait with them. */
+  constructor(
+    private readonly log: EventLog,
+    private readonly index: HistoryIndex,
+    { queued }: { queued: boolean },
+  ) {
+    this.queues = queued ? { short: new ReadQueue(4), long: new ReadQueue(2) } : undefined;
+  }
 
-  async commits(seqs: readonly number[]): Promise<Commit[]> {
-    const entries = await this.entries(
-      seqs.filter((seq) => seq !== this.large?.opened.commit.seq).sort((left, right) => left - right),
-      false,
-    );
-    const bySeq = new Map(entries.map((entry) => [entry.header.seq, commitOf(entry)]));
-    const missing = seqs.filter((seq) => !bySeq.has(seq));
-    for (const seq of missing) bySeq.set(seq, (await this.open(seq)).commit);
-    return seqs.flatMap((seq) => bySeq.get(seq) ?? []);
+  /** Spares those who follow the log from reading a commit that this node has just applied. */
+  remember(commit: Commit): void {
+    if (!this.headers.get(commit.seq)) this.headers.set(commit.seq, commit);
+  }
+
+  /** What `pick` takes from each commit, in the order of `seqs`. The rest is let go at once. */
+  async map<Picked>(seqs: readonly number[], pick: (commit: Commit) => Picked): Promise<Picked[]> {
+    const picked = new Map<number, Picked>();
+    await this.each(seqs, {
+      payloads: false,
+      cache: this.headers,
+      parse: (record) => commitOf(unseal<CommitContent>(record)),
+      visit: (commit) => void picked.set(commit.seq, pick(commit)),
+    });
+    return seqs.map((seq) => picked.get(seq) as Picked);
   }
 
   async commit(seq: number): Promise<Commit> {
-    const [commit] = await this.commits([seq]);
-    if (!commit) throw missingCommit(seq);
-    return commit;
+    const [commit] = await this.map([seq], (found) => found);
+    return commit as Commit;
   }
 
-  async open(seq: number): Promise<OpenCommit> {
-    for await (const opened of this.openAll([seq])) return opened;
-    throw missingCommit(seq);
+  /** Commits with their bodies, in ascending order. `visit` must not read the archive itself. */
+  eachOpened(seqs: Iterable<number>, visit: (opened: OpenCommit) => void | Promise<void>): Promise<void> {
+    const parse = (record: LogRecord): OpenCommit => {
+      const entry = unseal<CommitContent>(record);
+      return { commit: commitOf(entry), bodies: new Bodies(entry) };
+    };
+    return this.each([...new Set(seqs)], { payloads: true, cache: this.opened, parse, visit });
   }
 
-  /** Commits with their bodies, in ascending order. Other requests run between batches. */
-  async *openAll(seqs: readonly number[]): AsyncGenerator<OpenCommit> {
+  private each<Parsed extends object>(seqs: readonly number[], reading: Reading<Parsed>): Promise<void> {
     const ascending = seqs.toSorted((left, right) => left - right);
-    for (let at = 0; at < ascending.length; at += BATCH) {
-      if (at > 0) await nextTurn();
-      const batch = ascending.slice(at, at + BATCH);
-      const kept = this.large?.opened;
-      const entries = await this.entries(
-        batch.filter((seq) => seq !== kept?.commit.seq),
-        true,
-      );
-      const opened = entries.map((entry) => this.keepIfLarge(entry));
-      if (kept && batch.includes(kept.commit.seq)) opened.push(kept);
-      yield* opened.sort((left, right) => left.commit.seq - right.commit.seq);
+    const read = (): Promise<void> => this.visitAll(ascending, reading);
+    if (!this.queues || ascending.every((seq) => reading.cache.get(seq))) return read();
+    const bytes = ascending.reduce((sum, seq) => sum + this.index.headerBytes(seq), 0);
+    return this.queues[bytes > LONG_READ_BYTES ? 'long' : 'short'].run(read);
+  }
+
+  private async visitAll<Parsed extends object>(seqs: readonly number[], reading: Reading<Parsed>): Promise<void> {
+    const { payloads, cache, parse, visit } = reading;
+    const pacer = new Pacer();
+    let page: LogRecord[] = [];
+    for (const [at, seq] of seqs.entries()) {
+      let parsed = cache.get(seq);
+      let record = page[0]?.seq === seq ? page.shift() : undefined;
+      if (!parsed) {
+        if (!record) [record, ...page] = await this.log.readAt('catalog', seqs.slice(at, at + BATCH), { payloads });
+        if (record?.seq !== seq) throw new ChainBroken(seq, 'the store no longer has that commit');
+        parsed = parse(record);
+        if (record.header.length + record.payload.length >= LARGE_BYTES) cache.set(seq, parsed);
+      }
+      // Many readers may be handed one large commit in the same turn.
+      if (this.index.headerBytes(seq) >= LARGE_BYTES) await yieldToEventLoop();
+      await visit(parsed);
+      if (pacer.isDue) await pacer.pause();
     }
-  }
-
-  forget(): void {
-    clearTimeout(this.large?.expiry);
-    this.large = undefined;
-  }
-
-  private keepIfLarge(entry: CommitEntry): OpenCommit {
-    const opened = { commit: commitOf(entry), bodies: new Bodies(entry) };
-    if (entry.record.payload.length < LARGE_BYTES) return opened;
-    this.forget();
-    this.large = { opened, expiry: setTimeout(this.forget.bind(this), KEEP_MS).unref() };
-    return opened;
-  }
-
-  private async entries(seqs: readonly number[], payloads: boolean): Promise<CommitEntry[]> {
-    const records = seqs.length > 0 ? await this.log.readAt('catalog', seqs, { payloads }) : [];
-    const absent = seqs.find((seq, at) => records[at]?.seq !== seq);
-    if (absent !== undefined) throw missingCommit(absent);
-    return records.map((record) => unseal<CommitContent>(record));
   }
 }
 
-const missingCommit = (seq: number): ChainBroken => new ChainBroken(seq, 'the store no longer has that commit');
+interface Reading<Parsed extends object> {
+  payloads: boolean;
+  cache: WeakCache<number, Parsed>;
+  parse: (record: LogRecord) => Parsed;
+  visit: (parsed: Parsed) => void | Promise<void>;
+}

@@ -7,7 +7,7 @@ import {
   isItemEvent,
   type TypeRegistry,
 } from '@metaledger/catalog';
-import { Bodies, type Entry, type Envelope, NewerFormat } from '@metaledger/event-log';
+import { type Bodies, type Entry, type Envelope, NewerFormat } from '@metaledger/event-log';
 
 /** What a commit says, beyond the envelope that every stream has. */
 export interface CommitContent {
@@ -17,6 +17,9 @@ export interface CommitContent {
   command: Command['kind'] | 'deployCode';
   message?: string;
   force?: true;
+  /** The commit that a revert undoes, and the one that a package is rolled back to. */
+  reverts?: number;
+  rollsBackTo?: number;
   /** The fingerprint of the code definitions that the node ran. */
   code: string;
   events: CatalogEvent[];
@@ -57,9 +60,4 @@ export function assertUnderstood({ header }: CommitEntry): void {
 export function factOf(types: TypeRegistry, event: CatalogEvent, bodies: Bodies): Fact {
   if (!isItemEvent(event) || !('hash' in event)) return { event };
   return { event, definition: Definition.fromLog(types.forStored(event.type), bodies.text(event.hash), event.hash) };
-}
-
-export function factsOf(types: TypeRegistry, entry: CommitEntry): Fact[] {
-  const bodies = new Bodies(entry);
-  return entry.header.events.map((event) => factOf(types, event, bodies));
 }

@@ -1,43 +1,34 @@
-import type { Commit } from './commit';
 import type { Ledger } from './ledger';
 
-const PAGE = 100;
+const PAGE = { commits: 100, headerBytes: 1024 * 1024 };
 
 /**
- * Every commit after `after`, with no gap and no repeat, until the signal aborts or the ledger closes.
- * It moves at the consumer's pace: a page of live commits is held, and one who falls further behind reads the log.
+ * The seq of every commit after `after`, a page at a time, with no gap and no repeat, until the signal aborts or the
+ * ledger closes. It moves at the consumer's pace and holds no commit, so one who falls behind costs no memory.
  */
-export async function* commitsAfter(ledger: Ledger, after: number, signal: AbortSignal): AsyncGenerator<Commit> {
-  let recent: Commit[] = [];
+export async function* seqsAfter(ledger: Ledger, after: number, signal: AbortSignal): AsyncGenerator<number[]> {
   let wake = (): void => undefined;
-  const stopped = new AbortController();
-  const stop = (): void => {
-    stopped.abort();
-    wake();
-  };
   const subscription = ledger.commits.subscribe({
     next(commit) {
-      if (recent.length < PAGE) recent.push(commit);
+      ledger.archive.remember(commit);
       wake();
     },
-    complete: stop,
+    complete: () => wake(),
   });
-  signal.addEventListener('abort', stop);
+  const onAbort = (): void => wake();
+  signal.addEventListener('abort', onAbort);
   try {
-    for (let next = after + 1; !signal.aborted && !stopped.signal.aborted;) {
-      if (next > ledger.seq) {
-        await new Promise<void>((resolve) => (wake = resolve));
-        continue;
+    for (let next = after + 1; !signal.aborted && !subscription.closed;) {
+      const page: number[] = [];
+      for (let bytes = 0; next <= ledger.seq && page.length < PAGE.commits && bytes < PAGE.headerBytes; next++) {
+        page.push(next);
+        bytes += ledger.index.headerBytes(next);
       }
-      const live = recent.filter(({ seq }) => seq >= next);
-      recent = [];
-      const seqs = Array.from({ length: Math.min(PAGE, ledger.seq - next + 1) }, (_, at) => next + at);
-      const page = live[0]?.seq === next ? live : await ledger.archive.commits(seqs);
-      yield* page;
-      next += page.length;
+      if (page.length > 0) yield page;
+      else await new Promise<void>((resolve) => (wake = resolve));
     }
   } finally {
     subscription.unsubscribe();
-    signal.removeEventListener('abort', stop);
+    signal.removeEventListener('abort', onAbort);
   }
 }

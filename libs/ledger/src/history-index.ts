@@ -46,6 +46,14 @@ export interface CommitFilter extends Span {
   organizationId?: string;
 }
 
+/** Why a commit may have changed items that its events do not name. */
+interface SideEffectCause {
+  /** The packages that it enabled or disabled. */
+  switched?: string[];
+  /** In a rolling deploy, the previous commit and the previous deployment may name different code. */
+  deployment?: { code: string; replaced: string[] };
+}
+
 const ENVIRONMENT = '';
 
 /** Where in the log everything is. It is built from headers alone: bodies stay on disk until history asks. */
@@ -55,10 +63,14 @@ export class HistoryIndex {
   readonly packageCommits: number[] = [];
   /** Where each recorded code body and inventory is, by its hash. */
   readonly recordedCode = new Map<string, number>();
+  readonly sideEffects = new Map<number, SideEffectCause>();
   /** The fingerprint that the head commit names. */
   headCode?: string;
   headHash = EMPTY.hash;
+  private deployedCode?: string;
+  private readonly sideEffectCommits: number[] = [];
   private readonly times: number[] = [];
+  private readonly sizes: number[] = [];
   /** The lists that each item's commits go on. Finding them once spares a boot three lookups for each event. */
   private readonly listsOfItem = new Map<string, { trail: ItemTrail; lists: number[][] }>();
   private lastTime = { text: '', ms: 0 };
@@ -81,9 +93,18 @@ export class HistoryIndex {
     // The commits of one group share their time.
     if (header.ts !== this.lastTime.text) this.lastTime = { text: header.ts, ms: Date.parse(header.ts) };
     this.times.push(this.lastTime.ms);
-    this.headCode = header.code;
+    this.sizes.push(record.header.length);
     this.by.actor.add(header.actor, header.seq);
     for (const event of header.events) this.addEvent(event, header.seq);
+    this.headCode = header.code;
+  }
+
+  get headTime(): number {
+    return this.lastTime.ms;
+  }
+
+  headerBytes(seq: number): number {
+    return this.sizes[seq - 1] ?? 0;
   }
 
   /** The last commit at or before a time, or 0. */
@@ -93,6 +114,15 @@ export class HistoryIndex {
 
   trailsEverIn(packageId: string): ItemTrail[] {
     return [...(this.everInPackage.get(packageId) ?? [])];
+  }
+
+  packagesSwitchedBetween(one: number, other: number): string[] {
+    const span = { after: Math.min(one, other), before: Math.max(one, other) + 1, descending: false };
+    return [...new Set([...this.findSideEffects(span)].flatMap((seq) => this.sideEffects.get(seq)?.switched ?? []))];
+  }
+
+  findSideEffects({ actor, ...span }: Span & { actor?: string }): Generator<number> {
+    return matching(span, [this.sideEffectCommits, ...(actor === undefined ? [] : [this.by.actor.get(actor)])]);
   }
 
   /** The commits that may match. One that changed several items can match on two of them, so readers check. */
@@ -121,6 +151,17 @@ export class HistoryIndex {
     for (const list of 'type' in event ? this.listsFor(event) : [this.by.scope.listFor(ENVIRONMENT)]) post(list, seq);
     if ('hash' in event) this.recordedCode.set(event.hash, seq);
     else post(this.packageCommits, seq);
+    if (event.event === 'PackageEnabled' || event.event === 'PackageDisabled')
+      this.addSideEffect(seq, { switched: [...(this.sideEffects.get(seq)?.switched ?? []), event.packageId] });
+    if (event.event !== 'CodeDeployed') return;
+    const replaced = [...new Set([this.headCode, this.deployedCode])].filter((code) => code !== undefined);
+    this.addSideEffect(seq, { deployment: { code: event.hash, replaced } });
+    this.deployedCode = event.hash;
+  }
+
+  private addSideEffect(seq: number, cause: SideEffectCause): void {
+    this.sideEffects.set(seq, cause);
+    post(this.sideEffectCommits, seq);
   }
 
   private listsFor(ref: ItemRef): number[][] {

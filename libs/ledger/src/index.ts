@@ -1,12 +1,17 @@
 export type { Commit, CommitContent } from './commit';
 export * from './feed';
+export * from './heap';
 export type { CommitFilter } from './history-index';
 export type { ItemTrail } from './item-trail';
 export * from './ledger';
 export * from './moment';
 export * from './offline-replay';
 export * from './pacer';
-export type { ItemVersion } from './past';
+export type { Past } from './past';
+export * from './read-queue';
 export * from './refusal-log';
+export * from './refusal-record';
+export type { AffectedItem } from './side-effects';
 export { take } from './sorted';
 export * from './submission';
+export * from './weak-cache';

@@ -8,6 +8,8 @@ const FLAGS = 4;
 /** When each version of one item was written. One number a version keeps a million of them small. */
 export class ItemTrail {
   private readonly marks: number[] = [];
+  /** Each move of the active body into or out of a package. Most items have none. */
+  private moves?: { seq: number; packageId?: string }[];
 
   constructor(readonly ref: ItemRef) {}
 
@@ -17,6 +19,14 @@ export class ItemTrail {
 
   add(seq: number, event: ItemEvent): void {
     this.marks.push(seq * FLAGS + (changesActive(event) ? ACTIVE : 0) + (changesDraft(event) ? DRAFT : 0));
+    const packageId = event.event === 'ItemDeleted' ? undefined : event.packageId;
+    if (changesActive(event) && packageId !== this.moves?.at(-1)?.packageId)
+      (this.moves ??= []).push({ seq, packageId });
+  }
+
+  /** The package of the active body once `seq` was applied. */
+  packageAt(seq: number): string | undefined {
+    return this.moves?.findLast((move) => move.seq <= seq)?.packageId;
   }
 
   seqOf(version: number): number | undefined {

@@ -1,11 +1,13 @@
 import type { Catalog, Code, TypeRegistry } from '@metaledger/catalog';
 import type { EventLog, Head } from '@metaledger/event-log';
 import { filter, firstValueFrom, type Observable, of, timeout } from 'rxjs';
-import type { Archive } from './archive';
+import { Archive } from './archive';
 import type { Commit } from './commit';
 import type { HistoryIndex } from './history-index';
-import type { Past } from './past';
+import { happenedBy } from './moment';
+import { Past } from './past';
 import { Replica } from './replica';
+import { SideEffects } from './side-effects';
 import type { Receipt, Submission } from './submission';
 import { Writer } from './writer';
 
@@ -19,6 +21,7 @@ export class Ledger {
   readonly index: HistoryIndex;
   readonly archive: Archive;
   readonly past: Past;
+  readonly sideEffects: SideEffects;
   /** Every commit that this node applies, its own and the others', in order. */
   readonly commits: Observable<Commit>;
   private readonly writer: Writer;
@@ -27,7 +30,10 @@ export class Ledger {
     private readonly replica: Replica,
     readonly replayMs: number,
   ) {
-    ({ catalog: this.catalog, index: this.index, archive: this.archive, past: this.past } = replica);
+    ({ catalog: this.catalog, index: this.index } = replica);
+    this.archive = new Archive(replica.journal.log, this.index, { queued: true });
+    this.past = new Past(this.index, this.archive, this.catalog);
+    this.sideEffects = new SideEffects(this.index, this.past.codes);
     this.commits = replica.commits.asObservable();
     this.writer = new Writer(replica);
   }
@@ -43,7 +49,7 @@ export class Ledger {
     await replica.replay();
     const ledger = new Ledger(replica, performance.now() - started);
     await ledger.writer.deployCode();
-    replica.journal.follow(onFailure);
+    await replica.journal.follow(onFailure);
     return ledger;
   }
 
@@ -54,6 +60,11 @@ export class Ledger {
 
   get head(): Head {
     return { seq: this.seq, hash: this.index.headHash };
+  }
+
+  /** The last commit at or before a time, or 0. */
+  seqAtTime(time: number): number {
+    return happenedBy(this.index.headTime, time) ? this.seq : this.index.seqAtTime(time);
   }
 
   get status(): { outage?: Error; fatal?: Error; waiting: number; lagMs: number } {
@@ -83,16 +94,14 @@ export class Ledger {
       throw new NotCaughtUp(`This node has applied seq ${this.seq}, and seq ${seq} did not arrive in time.`);
   }
 
+  /** The new code takes effect only once it is on record. */
   changeCode(change: (code: Code) => Code): Promise<void> {
-    return this.writer.deployCode(() => {
-      this.catalog.replaceCode(change(this.catalog.code));
-    });
+    return this.writer.deployCode(change);
   }
 
   async close(): Promise<void> {
     await this.writer.close();
     await this.replica.journal.stop();
     this.replica.commits.complete();
-    this.archive.forget();
   }
 }

@@ -24,3 +24,14 @@ export function parseMoment(given: string | number): Moment {
 
 export const pastTheHead = (seq: number, head: number): Refusal =>
   new Refusal('INVALID_REQUEST', `Seq ${seq} is past the head of the log, which is ${head}.`);
+
+/** How far clocks may differ before one of them counts as wrong. */
+export const CLOCK_SKEW_MS = 5000;
+
+/**
+ * Whether a commit had happened at a time. Commit times never go backwards, so after one wrong clock they all lie in
+ * the future. Those commits have happened all the same, by now or by what a caller took for now a moment ago.
+ */
+export function happenedBy(commitTime: number, time: number, now = Date.now()): boolean {
+  return commitTime <= time || time >= now || (commitTime > now + CLOCK_SKEW_MS && time >= now - CLOCK_SKEW_MS);
+}

@@ -1,7 +1,7 @@
 import { Catalog, Code, evolve, type TypeRegistry } from '@metaledger/catalog';
 import { Bodies, ChainBroken, type LogRecord, Verifier } from '@metaledger/event-log';
 import { assertUnderstood, type CommitContent, factOf } from './commit';
-import { type Moment, pastTheHead } from './moment';
+import { happenedBy, type Moment, pastTheHead } from './moment';
 import { codeFromRecord, parseInventory } from './recorded-code';
 
 /** Folds a verified log up to a moment, with no server. It holds the catalog and the recorded code, never the history. */
@@ -13,12 +13,13 @@ export async function replayOffline(
   const catalog = new Catalog(types, new Code());
   const verifier = new Verifier();
   const recorded = new Map<string, string>();
+  const now = Date.now();
   let last: { seq: number; code?: string } = { seq: 0 };
   for await (const record of records) {
     if (until && 'seq' in until && last.seq === until.seq) break;
     const entry = verifier.check<CommitContent>(record);
     const { header } = entry;
-    if (until && 'time' in until && Date.parse(header.ts) > until.time) break;
+    if (until && 'time' in until && !happenedBy(Date.parse(header.ts), until.time, now)) break;
     assertUnderstood(entry);
     const bodies = new Bodies(entry);
     for (const event of header.events) {

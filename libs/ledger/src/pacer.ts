@@ -1,20 +1,53 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-
 const SLICE_MS = 10;
 
+const waiting: (() => void)[] = [];
+
+function resumeOne(): void {
+  waiting.shift()?.();
+  if (waiting.length > 0) setImmediate(resumeOne);
+}
+
+/** Lets other requests in. Only one caller goes on in each turn of the event loop, however many have long work. */
+export function yieldToEventLoop(): Promise<void> {
+  return new Promise((resume) => {
+    if (waiting.push(resume) === 1) setImmediate(resumeOne);
+  });
+}
+
 /** Goes between two long steps. In the first turn waiting requests are read, and in the second they are answered. */
-export async function breathe(): Promise<void> {
-  await nextTurn();
-  await nextTurn();
+export async function yieldTwice(): Promise<void> {
+  await yieldToEventLoop();
+  await yieldToEventLoop();
+}
+
+/** Tells long work when it has had its slice of time. */
+export class Pacer {
+  private sliceEnd = performance.now() + SLICE_MS;
+
+  get isDue(): boolean {
+    return performance.now() >= this.sliceEnd;
+  }
+
+  async pause(): Promise<void> {
+    await yieldToEventLoop();
+    this.sliceEnd = performance.now() + SLICE_MS;
+  }
+
+  /** Runs a generator to its end, and pauses where it yields. */
+  async run<Result>(steps: Generator<unknown, Result, void>): Promise<Result> {
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+      if (this.isDue) await this.pause();
+    }
+  }
 }
 
 /** Runs long work in slices, so that other requests are served between them. */
 export async function inSlices<Item>(items: Iterable<Item>, work: (item: Item) => void): Promise<void> {
-  let sliceEnd = performance.now() + SLICE_MS;
+  const pacer = new Pacer();
   for (const item of items) {
     work(item);
-    if (performance.now() < sliceEnd) continue;
-    await nextTurn();
-    sliceEnd = performance.now() + SLICE_MS;
+    if (pacer.isDue) await pacer.pause();
   }
 }

@@ -10,62 +10,82 @@ import {
   type PastItem,
   type TypeRegistry,
 } from '@metaledger/catalog';
-import { ChainBroken } from '@metaledger/event-log';
 import type { Archive } from './archive';
+import { CodeHistory } from './code-history';
 import { type Commit, factOf } from './commit';
+import { heap } from './heap';
 import type { HistoryIndex } from './history-index';
 import type { ItemTrail } from './item-trail';
-import { inSlices } from './pacer';
-import { codeFromRecord, parseInventory } from './recorded-code';
+import { inSlices, Pacer } from './pacer';
+import { ReadQueue } from './read-queue';
+import { WeakCache } from './weak-cache';
 
-export interface ItemVersion {
-  event: ItemEvent;
-  commit: Commit;
-}
-
-const CODES_KEPT = 4;
+/** With more items than this, a past catalog is built in its turn, and shared. */
+const FEW_ITEMS = 100;
 
 /** The catalog as it was. Boot uses it too: the present is the past at the head. */
 export class Past {
-  private readonly codes = new Map<string, Code>();
+  readonly codes: CodeHistory;
+  private readonly types: TypeRegistry;
+  private readonly queue = new ReadQueue(1);
+  private readonly catalogs = new WeakCache<string, Catalog>(16);
 
   constructor(
-    private readonly types: TypeRegistry,
     private readonly index: HistoryIndex,
-    private readonly archive: Archive,
+    readonly archive: Archive,
     private readonly live: Catalog,
-  ) {}
-
-  /** What was served at `seq`, with the code of that time. `trails` narrows it to some items. */
-  async catalogAt(seq: number, trails: Iterable<ItemTrail> = this.index.trails.values()): Promise<Catalog> {
-    const catalog = new Catalog(this.types, await this.codeAt(seq));
-    await this.rebuild(catalog, seq, trails);
-    return catalog;
+  ) {
+    this.types = live.types;
+    this.codes = new CodeHistory(this.types, index, archive);
   }
 
-  /** The catalog at two moments, with only the stored items that can differ between them. */
-  async catalogsAround(from: number, to: number): Promise<[Catalog, Catalog]> {
-    const all = [...this.index.trails.values()];
+  /** What was served at `seq`, with the code of that time. `types` narrows it to the stored items of some types. */
+  catalogAt(
+    seq: number,
+    { types, withReferences }: { types?: readonly string[]; withReferences?: boolean },
+  ): Promise<Catalog> {
+    const key = `${seq} ${types?.join() ?? '*'}`;
+    const trails = (): ItemTrail[] =>
+      [...this.index.trails.values()].filter(({ ref }) => types?.includes(ref.type) ?? true);
+    return this.inTurn(types ? trails().length : this.index.trails.size, async () => {
+      const catalog = this.catalogs.get(key) ?? this.catalogs.set(key, await this.build(seq, trails()));
+      if (withReferences) await new Pacer().run(catalog.indexReferencesInSteps(() => heap.forWork.assertRoom()));
+      return catalog;
+    });
+  }
+
+  /** The same with only a few stored items. */
+  catalogWith(seq: number, refs: readonly ItemRef[]): Promise<Catalog> {
+    return this.build(seq, this.trailsOf(refs));
+  }
+
+  /** Hands over the catalog at two moments, with only the stored items that can differ between them. */
+  async compare<Result>(
+    from: number,
+    to: number,
+    work: (before: Catalog, after: Catalog) => Promise<Result>,
+  ): Promise<Result> {
+    const { index } = this;
     // Other code may shadow other items.
-    const sameCode = (await this.codeAt(from)).fingerprint === (await this.codeAt(to)).fingerprint;
-    const trails = sameCode ? all.filter((trail) => trail.versionAt(from) !== trail.versionAt(to)) : all;
-    return [await this.catalogAt(from, trails), await this.catalogAt(to, trails)];
+    const sameCode = (await this.fingerprintAt(from)) === (await this.fingerprintAt(to));
+    const switched = new Set(index.packagesSwitchedBetween(from, to).flatMap((id) => index.trailsEverIn(id)));
+    const trails = [...index.trails.values()].filter(
+      (trail) => !sameCode || switched.has(trail) || trail.versionAt(from) !== trail.versionAt(to),
+    );
+    return this.inTurn(trails.length, async () => work(await this.build(from, trails), await this.build(to, trails)));
   }
 
   trailsOf(refs: readonly ItemRef[]): ItemTrail[] {
     return refs.flatMap((ref) => this.index.trails.get(itemKey(ref)) ?? []);
   }
 
-  trailsOfTypes(types: readonly string[]): ItemTrail[] {
-    return [...this.index.trails.values()].filter(({ ref }) => types.includes(ref.type));
-  }
-
   /** Replays only the events that still stand at `seq`, through the same `evolve` as live commits. */
   async rebuild(catalog: Catalog, seq: number, trails: Iterable<ItemTrail>): Promise<void> {
+    const isBoot = catalog === this.live;
     const seqs = new Set(this.index.packageCommits.filter((at) => at <= seq));
     const wanted = new Map<string, number[]>();
     await inSlices([...trails], (trail) => {
-      const current = catalog === this.live ? undefined : this.live.slot(trail.ref);
+      const current = isBoot ? undefined : this.live.slot(trail.ref);
       if (current?.version === trail.versionAt(seq)) {
         catalog.put(current);
         return;
@@ -74,14 +94,13 @@ export class Past {
       wanted.set(itemKey(trail.ref), versions);
       for (const version of versions) seqs.add(trail.seqOf(version) ?? 0);
     });
-    for await (const { commit, bodies } of this.archive.openAll([...seqs])) {
-      const standing = commit.events.filter(
-        (event) => !isItemEvent(event) || wanted.get(itemKey(event))?.includes(event.version),
-      );
-      await inSlices(standing, (event) => {
+    await this.archive.eachOpened(seqs, ({ commit, bodies }) =>
+      inSlices(commit.events, (event) => {
+        if (isItemEvent(event) && !wanted.get(itemKey(event))?.includes(event.version)) return;
+        if (!isBoot) heap.forWork.assertRoom();
         evolve(catalog, factOf(this.types, event, bodies), commit);
-      });
-    }
+      }),
+    );
   }
 
   /** The active bodies of some items at `seq`. */
@@ -110,52 +129,55 @@ export class Past {
   /** Nothing for an unknown version, a deletion or a discard. */
   async bodyOf(ref: ItemRef, version: number): Promise<Definition | undefined> {
     const seq = this.index.trails.get(itemKey(ref))?.seqOf(version);
-    if (seq === undefined) return undefined;
-    const { commit, bodies } = await this.archive.open(seq);
-    const event = eventOf(commit, ref, version);
-    return event && factOf(this.types, event, bodies).definition;
+    let body: Definition | undefined;
+    await this.archive.eachOpened(seq === undefined ? [] : [seq], ({ commit, bodies }) => {
+      const [event] = eventsOf(commit, ref, version, version);
+      body = event && factOf(this.types, event, bodies).definition;
+    });
+    return body;
   }
 
-  /** Versions `first` to `last` of an item, oldest first. */
-  async versions(trail: ItemTrail, first: number, last: number): Promise<ItemVersion[]> {
-    const versions = Array.from({ length: Math.max(0, last - first + 1) }, (_, at) => first + at);
-    const commits = await this.archive.commits([...new Set(versions.flatMap((version) => trail.seqOf(version) ?? []))]);
-    const bySeq = new Map(commits.map((commit) => [commit.seq, commit]));
-    return versions.flatMap((version) => {
-      const commit = bySeq.get(trail.seqOf(version) ?? 0);
-      const event = commit && eventOf(commit, trail.ref, version);
-      return event ? [{ event, commit }] : [];
-    });
+  /** What `describe` says of the versions `first` to `last` of an item, oldest first. */
+  async versions<Entry>(
+    trail: ItemTrail,
+    first: number,
+    last: number,
+    describe: (event: ItemEvent, commit: Commit) => Entry,
+  ): Promise<Entry[]> {
+    const seqs = Array.from({ length: Math.max(0, last - first + 1) }, (_, at) => trail.seqOf(first + at) ?? 0);
+    const entries = await this.archive.map([...new Set(seqs)], (commit) =>
+      eventsOf(commit, trail.ref, first, last).map((event) => describe(event, commit)),
+    );
+    return entries.flat(1);
+  }
+
+  private inTurn<Result>(items: number, work: () => Promise<Result>): Promise<Result> {
+    return items > FEW_ITEMS ? this.queue.run(work) : work();
+  }
+
+  private async build(seq: number, trails: readonly ItemTrail[]): Promise<Catalog> {
+    const catalog = new Catalog(this.types, await this.codeAt(seq));
+    await this.rebuild(catalog, seq, trails);
+    return catalog;
   }
 
   private async codeAt(seq: number): Promise<Code> {
-    if (seq === 0) return new Code();
-    const { code: fingerprint } = await this.archive.commit(seq);
-    if (fingerprint === this.live.code.fingerprint) return this.live.code;
-    const code = this.codes.get(fingerprint) ?? (await this.loadCode(fingerprint, seq));
-    if (this.codes.size >= CODES_KEPT) this.codes.clear();
-    this.codes.set(fingerprint, code);
-    return code;
+    const fingerprint = await this.fingerprintAt(seq);
+    if (fingerprint === undefined) return new Code();
+    return fingerprint === this.live.code.fingerprint ? this.live.code : this.codes.code(fingerprint);
   }
 
-  private async loadCode(fingerprint: string, seq: number): Promise<Code> {
-    const whereIs = (hash: string): number => {
-      const at = this.index.recordedCode.get(hash);
-      if (at === undefined) throw new ChainBroken(seq, 'it names code definitions that were never recorded');
-      return at;
-    };
-    const inventory = parseInventory((await this.archive.open(whereIs(fingerprint))).bodies.text(fingerprint));
-    const hashes = inventory.items.map(({ hash }) => hash);
-    const texts = new Map<string, string>();
-    for await (const { commit, bodies } of this.archive.openAll([...new Set(hashes.map(whereIs))])) {
-      for (const hash of hashes) if (whereIs(hash) === commit.seq) texts.set(hash, bodies.text(hash));
-    }
-    return codeFromRecord(this.types, inventory, (hash) => texts.get(hash) ?? '{}');
+  private async fingerprintAt(seq: number): Promise<string | undefined> {
+    return (await this.archive.map(seq === 0 ? [] : [seq], ({ code }) => code))[0];
   }
 }
 
-const eventOf = (commit: Commit, ref: ItemRef, version: number): ItemEvent | undefined =>
-  commit.events.find(
+const eventsOf = ({ events }: Commit, ref: ItemRef, first: number, last: number): ItemEvent[] =>
+  events.filter(
     (event): event is ItemEvent =>
-      isItemEvent(event) && event.version === version && event.name === ref.name && itemKey(event) === itemKey(ref),
+      isItemEvent(event) &&
+      event.name === ref.name &&
+      event.version >= first &&
+      event.version <= last &&
+      itemKey(event) === itemKey(ref),
   );

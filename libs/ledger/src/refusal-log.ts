@@ -1,18 +1,20 @@
-import { addTo, type ItemRef, nameKey } from '@metaledger/catalog';
-import { type EventLog, Journal, LogUnavailable, unseal } from '@metaledger/event-log';
+import { addTo } from '@metaledger/catalog';
+import { type EventLog, Journal, type LogRecord, LogUnavailable, unseal } from '@metaledger/event-log';
+import { Pacer } from './pacer';
+import { itemsOf, type RefusalRecord } from './refusal-record';
+import { countUpTo } from './sorted';
 
-/** Who was refused what, and why. Never the body. */
-export interface RefusalRecord extends Partial<ItemRef> {
-  ts: string;
-  actor: string;
-  command: string;
-  code: string;
-  rules: string[];
-  requestId?: string;
-  /** The items that the findings of a batch name. */
-  items?: ItemRef[];
-  /** Set when the record stands for this many refusals that came too fast to list. */
-  count?: number;
+/** `id` is the record's seq, a dot, and the refusal's place in that record. */
+export type ListedRefusal = RefusalRecord & { id: string };
+
+/** Narrows the records that are read. It may let through more than it names. */
+export interface RefusalSearch {
+  actor?: string;
+  name?: string;
+  packageId?: string;
+  /** Only the refusals before the one with this id. */
+  before?: string;
+  since?: number;
 }
 
 interface Written {
@@ -25,11 +27,8 @@ const COUNT_EVERY_MS = 5000;
 const MOST_UNWRITTEN = 1000;
 const PAGE = 100;
 
-const itemsOf = ({ type, name, organizationId, items = [] }: RefusalRecord): ItemRef[] =>
-  type !== undefined && name !== undefined ? [{ type, name, organizationId }] : items;
-
-const concerns = (record: RefusalRecord, ref: ItemRef): boolean =>
-  itemsOf(record).some((item) => nameKey(item) === nameKey(ref) && item.organizationId === ref.organizationId);
+const topicsOf = ({ actor, name, packageId }: RefusalSearch): string[] =>
+  Object.entries({ name, packageId, actor }).flatMap(([key, value]) => (value === undefined ? [] : `${key}:${value}`));
 
 /** Refusals have a stream of their own, so that they never contend with commits. */
 export class RefusalLog {
@@ -47,7 +46,7 @@ export class RefusalLog {
   ) {
     this.journal = new Journal<Written>(log, 'refusals', (entries) => {
       for (const { header } of entries) {
-        const topics = header.events.flatMap((record) => [`actor:${record.actor}`, ...itemsOf(record).map(nameKey)]);
+        const topics = header.events.flatMap((record) => [record, ...itemsOf(record)].flatMap(topicsOf));
         for (const topic of new Set(topics)) addTo(this.seqsByTopic, topic, header.seq);
       }
     });
@@ -69,38 +68,38 @@ export class RefusalLog {
   }
 
   /** Newest first. */
-  async list(
-    limit: number,
-    about: { actor?: string; item?: ItemRef },
-    accept: (record: RefusalRecord) => boolean,
-  ): Promise<RefusalRecord[]> {
-    await this.flushCounts();
+  async *list(search: RefusalSearch): AsyncGenerator<ListedRefusal> {
+    // What cannot be written now is listed later. A full disk must not hide what was written.
+    await this.flushCounts().catch(this.onFailure);
     await this.journal.sync();
-    const { actor, item } = about;
-    const topic = item ? nameKey(item) : actor === undefined ? undefined : `actor:${actor}`;
+    const [lastSeq = Infinity, lastPlace = 0] = search.before?.split('.').map(Number) ?? [];
+    const [topic] = topicsOf(search);
     const seqs = topic === undefined ? undefined : (this.seqsByTopic.get(topic) ?? []);
-    const found: RefusalRecord[] = [];
-    for (let end = seqs?.length ?? this.journal.head.seq; end > 0 && found.length < limit; end -= PAGE) {
+    const pacer = new Pacer();
+    for (let end = seqs ? countUpTo(seqs, lastSeq) : Math.min(lastSeq, this.journal.head.seq); end > 0; end -= PAGE) {
       const start = Math.max(0, end - PAGE);
       const page = seqs?.slice(start, end) ?? Array.from({ length: end - start }, (_, at) => start + at + 1);
-      const records = await this.journal.log.readAt('refusals', page, { payloads: false });
-      const refusals = records
-        .flatMap((record) => unseal<Written>(record).header.events)
-        .map(({ event: _, ...refusal }) => refusal);
-      found.push(
-        ...refusals
-          .reverse()
-          .filter(
-            (record) => (actor ?? record.actor) === record.actor && (!item || concerns(record, item)) && accept(record),
-          ),
-      );
+      for (const record of (await this.recordsAt(page)).reverse()) {
+        const { seq, ts, events } = unseal<Written>(record).header;
+        // A record is written after the refusals that it holds.
+        if (Date.parse(ts) < (search.since ?? 0)) return;
+        const listed = events.map(({ event: _, ...refusal }, place) => ({ id: `${seq}.${place}`, ...refusal }));
+        yield* listed.slice(0, seq === lastSeq ? lastPlace : undefined).reverse();
+        if (pacer.isDue) await pacer.pause();
+      }
     }
-    return found.slice(0, limit);
   }
 
   async close(): Promise<void> {
     clearInterval(this.timer);
     await this.flushCounts().catch(this.onFailure);
+  }
+
+  private async recordsAt(seqs: readonly number[]): Promise<LogRecord[]> {
+    const page = await this.journal.log.readAt('refusals', seqs, { payloads: false });
+    return page.length === 0 || page.length === seqs.length
+      ? page
+      : [...page, ...(await this.recordsAt(seqs.slice(page.length)))];
   }
 
   private allows(actor: string): boolean {

@@ -1,7 +1,17 @@
-import { type Catalog, decide, evolve, type Fact } from '@metaledger/catalog';
+import {
+  type Catalog,
+  changesActive,
+  changesDraft,
+  type Code,
+  decide,
+  evolve,
+  type Fact,
+  isItemEvent,
+} from '@metaledger/catalog';
 import { type Head, LogUnavailable, seal } from '@metaledger/event-log';
 import type { CommitContent, CommitEntry } from './commit';
-import { breathe } from './pacer';
+import { heap } from './heap';
+import { Pacer, yieldTwice } from './pacer';
 import { recordOfCode } from './recorded-code';
 import type { Replica } from './replica';
 import type { Receipt, Submission } from './submission';
@@ -16,6 +26,7 @@ export class Round {
   readonly commits: { entry: CommitEntry; facts: readonly Fact[] }[] = [];
   private readonly catalog: Catalog;
   private readonly ts: string;
+  private readonly pacer = new Pacer();
   private head: Head;
   private evolved = 0;
 
@@ -25,9 +36,8 @@ export class Round {
     this.ts = replica.journal.stamp();
   }
 
-  /** Puts this node's code definitions on record, unless the head commit already names them. */
-  deployCode(): void {
-    const { code } = this.catalog;
+  /** Puts code definitions on record, unless the head commit already names them. */
+  deployCode(code: Code): void {
     const { headCode, recordedCode } = this.replica.index;
     if (headCode === code.fingerprint) return;
     const { events, bodies } = recordOfCode(code, (hash) => recordedCode.has(hash));
@@ -36,16 +46,15 @@ export class Round {
 
   async decide(submission: Submission): Promise<Answer> {
     try {
-      const command = typeof submission.command === 'function' ? await submission.command() : submission.command;
+      const { past } = this.replica;
+      const command = typeof submission.command === 'function' ? await submission.command(past) : submission.command;
       this.seeEarlierCommits();
-      const steps = decide(this.catalog, command, submission);
-      let step = steps.next();
-      for (; !step.done; step = steps.next()) if (step.value > LARGE_COMMIT) await breathe();
-      const decision = step.value;
+      const decision = await this.pacer.run(decide(this.catalog, command, submission));
       const { facts } = decision;
-      if (submission.dryRun || facts.length === 0)
-        return { receipt: { command: command.kind, decision, seq: this.head.seq } };
-      if (facts.length > LARGE_COMMIT) await breathe();
+      const receipt = { command: command.kind, decision, ts: this.ts, seq: this.head.seq };
+      if (submission.dryRun || facts.length === 0) return { receipt };
+      this.assertRoomFor(facts);
+      if (facts.length > LARGE_COMMIT) await yieldTwice();
       if (submission.beforeAppend) await submission.beforeAppend();
       const { caller, requestId, message } = submission;
       const content: CommitContent = {
@@ -55,6 +64,8 @@ export class Round {
         command: command.kind,
         message,
         force: ('force' in command && command.force) || undefined,
+        reverts: command.kind === 'revert' ? command.seq : undefined,
+        rollsBackTo: command.kind === 'rollbackPackage' ? command.seq : undefined,
         code: this.catalog.code.fingerprint,
         events: facts.map(({ event }) => event),
       };
@@ -63,12 +74,25 @@ export class Round {
         facts.flatMap(({ definition }) => definition?.text ?? []),
         facts,
       );
-      return { receipt: { command: command.kind, decision, seq: header.seq, commitId: header.id } };
+      return { receipt: { ...receipt, seq: header.seq, commitId: header.id } };
     } catch (error) {
       // A failing store fails the whole group, so that its commands do not each wait for a timeout in turn.
       if (error instanceof LogUnavailable) throw error;
       return { error };
     }
+  }
+
+  /** A commit that leaves the catalog no larger needs no room, so a full node can always be emptied. */
+  private assertRoomFor(facts: readonly Fact[]): void {
+    let growth = 0;
+    for (const { event, definition } of facts) {
+      if (!isItemEvent(event)) continue;
+      const slot = this.catalog.slot(event);
+      const freed = [changesActive(event) && slot?.active, changesDraft(event) && slot?.draft?.definition];
+      growth += definition?.text.length ?? 0;
+      for (const old of freed) if (old) growth -= old.text.length;
+    }
+    if (growth > 0) heap.forGrowth.assertRoom();
   }
 
   /** Done on need, so that the last command of a group, often the only one, is never applied twice. */

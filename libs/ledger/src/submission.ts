@@ -1,8 +1,9 @@
 import type { Command, Decision, Requester } from '@metaledger/catalog';
+import type { Past } from './past';
 
 export interface Submission extends Requester {
   /** A command that needs the past is a function. It is called at the head, and again after a lost race. */
-  readonly command: Command | (() => Promise<Command>);
+  readonly command: Command | ((past: Past) => Promise<Command>);
   readonly requestId?: string;
   readonly message?: string;
   /** Runs once the gate has passed and before the append. It may run more than once. */
@@ -15,7 +16,9 @@ export interface Receipt {
   /** The commit, or the head that the command was judged at if it appended nothing. */
   readonly seq: number;
   readonly commitId?: string;
+  /** The time that the commit has, or would have had. */
+  readonly ts: string;
 }
 
-/** Too many commands are waiting. */
+/** This node has no room for the request now. Nothing was written. */
 export class Overloaded extends Error {}

@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { AppendConflict, LogUnavailable } from '@metaledger/event-log';
+import type { Code } from '@metaledger/catalog';
+import { AppendConflict, LogNeedsRepair, LogUnavailable } from '@metaledger/event-log';
 import { Courtesy } from './courtesy';
-import { breathe } from './pacer';
+import { yieldTwice } from './pacer';
 import type { Replica } from './replica';
 import { type Answer, LARGE_COMMIT, Round } from './round';
 import { Overloaded, type Receipt, type Submission } from './submission';
@@ -23,8 +24,6 @@ export class Writer {
   private readonly courtesy: Courtesy;
   private running?: Promise<void>;
   private closed = false;
-  /** Set until the code that this node runs is known to be on record. No commit may name it before that. */
-  private codeIsNew = true;
 
   constructor(private readonly replica: Replica) {
     this.courtesy = new Courtesy(replica);
@@ -44,12 +43,10 @@ export class Writer {
     });
   }
 
-  /** `change` swaps the catalog's code, at a moment when no command is being decided. */
-  deployCode(change?: () => void): Promise<void> {
+  /** Puts the code that `change` gives on record, and then runs it. No commit may name code before that. */
+  deployCode(change: (code: Code) => Code = (code) => code): Promise<void> {
     return this.replica.journal.exclusive(async () => {
-      change?.();
-      this.codeIsNew = true;
-      await this.commit([]);
+      await this.commit([], change(this.replica.catalog.code));
     });
   }
 
@@ -99,10 +96,12 @@ export class Writer {
     for (const { reject } of group) reject(error);
     if (!this.replica.journal.outage) return;
     for (const { reject } of this.queue.splice(0))
-      reject(new LogUnavailable('The log is unavailable. Nothing was written.'));
+      reject(
+        error instanceof LogNeedsRepair ? error : new LogUnavailable('The log is unavailable. Nothing was written.'),
+      );
   }
 
-  private async commit(submissions: readonly Submission[]): Promise<Answer[]> {
+  private async commit(submissions: readonly Submission[], newCode?: Code): Promise<Answer[]> {
     const { journal } = this.replica;
     const deadline = performance.now() + RACING_MS;
     // After an outage a read goes first: if it fails, the caller knows for certain that nothing was written.
@@ -110,14 +109,14 @@ export class Writer {
     if (caughtUp) await journal.catchUp();
     for (;;) {
       const round = new Round(this.replica);
-      if (this.codeIsNew) round.deployCode();
+      if (newCode) round.deployCode(newCode);
       const answers: Answer[] = [];
       for (const submission of submissions) answers.push(await round.decide(submission));
 
       // An append proves that the round was decided at the head. Without one, only a read can.
       const stands = round.commits.length > 0 ? await this.append(round) : caughtUp || !(await journal.catchUp());
       if (stands) {
-        this.codeIsNew = false;
+        if (newCode && newCode !== this.replica.catalog.code) this.replica.catalog.replaceCode(newCode);
         return answers;
       }
       if (round.commits.length > 0) await journal.catchUp();
@@ -130,7 +129,7 @@ export class Writer {
   /** False when another node appended first. */
   private async append({ commits }: Round): Promise<boolean> {
     const isLarge = commits.some(({ facts }) => facts.length > LARGE_COMMIT);
-    if (isLarge) await breathe();
+    if (isLarge) await yieldTwice();
     const started = performance.now();
     try {
       await this.replica.journal.append(commits.map(({ entry }) => entry));
@@ -139,9 +138,9 @@ export class Writer {
       throw error;
     }
     this.courtesy.won(performance.now() - started);
-    if (isLarge) await breathe();
+    if (isLarge) await yieldTwice();
     for (const { entry, facts } of commits) this.replica.apply(entry, facts);
-    if (isLarge) await breathe();
+    if (isLarge) await yieldTwice();
     return true;
   }
 }

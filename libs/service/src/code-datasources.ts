@@ -7,9 +7,9 @@ import {
   quote,
   type TypeRegistry,
 } from '@metaledger/catalog';
+import { isPostgresUrl } from '@metaledger/databases';
 import type { Target } from '@metaledger/datasources';
 import { builtInDatasource } from '@metaledger/definitions';
-import { isPostgresUrl } from '@metaledger/event-log';
 import { type DataFolder, StartupError } from './data-folder';
 import type { HostConnection } from './options';
 

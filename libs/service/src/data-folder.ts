@@ -39,6 +39,17 @@ export class DataFolder {
     }
   }
 
+  /** Once another admin token is given, the generated one must not come back on a boot without it. */
+  retireAdminToken(given: string): void {
+    if ((this.readKey('admin-token') ?? given) === given) return;
+    try {
+      rmSync(this.keyFile('admin-token'), { force: true });
+    } catch (error) {
+      const { code = 'error' } = error as NodeJS.ErrnoException;
+      throw new StartupError(`Cannot remove the replaced admin token, ${this.keyFile('admin-token')} (${code}).`);
+    }
+  }
+
   /** Linking a finished file into place lets only one of several processes win, and none read half a key. */
   createKey(name: 'admin-token' | 'sealing-key'): string {
     const draft = `${this.keyFile(name)}.${randomBytes(6).toString('hex')}`;

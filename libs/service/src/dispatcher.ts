@@ -1,6 +1,7 @@
-import { type Caller, type Finding, isItemName, itemKey, LIMITS, Refusal, type RefusalCode } from '@metaledger/catalog';
-import type { Receipt, Submission } from '@metaledger/ledger';
-import type { ItemName, WriteOptions } from './requests';
+import { type Caller, type Finding, itemKey, LIMITS, Refusal, type RefusalCode } from '@metaledger/catalog';
+import type { Receipt, Submission, Target } from '@metaledger/ledger';
+import { recordableTarget } from './refusal-target';
+import type { WriteOptions } from './requests';
 import type { Runtime } from './runtime';
 
 /** These never reached the rules. */
@@ -12,7 +13,7 @@ const NOT_RECORDED: readonly RefusalCode[] = [
 ];
 const MOST_NAMED_ITEMS = 20;
 
-export type Attempt = WriteOptions & Partial<ItemName>;
+export type Attempt = WriteOptions & Target;
 
 /** Sends commands to the writer, and keeps the record of those that are refused. */
 export class Dispatcher {
@@ -54,17 +55,14 @@ export class Dispatcher {
     const { metrics, refusals, ledger } = this.runtime;
     const rules = [...new Set(issues.map(({ rule }) => rule))];
     for (const rule of rules.length > 0 ? rules : ['']) metrics.refusals.inc({ code, rule });
-    // A role is checked before the type and the name are, so here they may be anything.
-    const type = ledger.catalog.types.find(request.type ?? '')?.name;
-    const name = isItemName(request.name ?? '') ? request.name : undefined;
+    const target = recordableTarget(ledger.catalog.types, request);
     const blamed = [...new Map(issues.map(({ item }) => [itemKey(item), item])).values()].slice(0, MOST_NAMED_ITEMS);
     const organizationId = caller.organizationId ?? request.organizationId;
-    const items = name === undefined && blamed.length > 0 ? blamed : undefined;
+    const items = target.name === undefined && blamed.length > 0 ? blamed : undefined;
     await refusals.record({
       actor: caller.name,
       command,
-      type,
-      name,
+      ...target,
       organizationId,
       code,
       rules,

@@ -1,23 +1,23 @@
-import { constants, type NodeGCPerformanceDetail, PerformanceObserver } from 'node:perf_hooks';
-import { getHeapStatistics } from 'node:v8';
 import { Refusal } from '@metaledger/catalog';
-import { Overloaded } from '@metaledger/ledger';
+import { heap, HEAP_BYTES } from '@metaledger/ledger';
 
 /** Parsed, JSON may take twenty times its size. These keep a body that is within its limit from ending the process. */
 
-/** The rest is for judging and committing. V8 collects again halfway to its limit, so this is seen in time. */
-const USABLE_SHARE = 0.7;
 /** An empty object takes a quarter of this, and a request makes a copy or two of it. */
 const BYTES_FOR_A_CONTAINER = 256;
 /** These let a diff take about a quarter of the heap. */
 const BYTES_FOR_A_KEY = 1024;
 const BYTES_FOR_A_CHARACTER = 16;
-const HEAP_BYTES = getHeapStatistics().heap_size_limit;
+/** This lets a list take about a tenth. */
+const BYTES_FOR_AN_ENTRY = 4096;
+/** Smaller bodies cannot fill the heap, even if the writer's whole queue holds them. */
+const SMALL_BYTES = 4096;
 const HEAP = "this node's heap";
 const MOST_CONTAINERS = Math.floor(HEAP_BYTES / BYTES_FOR_A_CONTAINER);
 
 /** For a text that is parsed in one step. Brackets in strings count too, which errs only near the limit. */
 export function assertParsingFits(json: Buffer): void {
+  if (json.length > SMALL_BYTES) heap.forWork.assertRoom();
   if (json.length <= MOST_CONTAINERS) return;
   let containers = 0;
   for (const opening of Buffer.from('{['))
@@ -36,24 +36,7 @@ export function assertDiffFits(keys: number, pathCharacters: number): void {
   throw new Refusal('PAYLOAD_TOO_LARGE', `More keys differ than ${HEAP} can list. Compare fewer items at a time.`);
 }
 
-/**
- * For work in many steps. It calls `assertRoom` between them, which fails once a full collection has left the heap
- * nearly full. What is in use at any other moment is partly garbage, and proves nothing.
- */
-export async function watchingHeap<Result>(work: (assertRoom: () => void) => Promise<Result>): Promise<Result> {
-  let shortage: Overloaded | undefined;
-  const observer = new PerformanceObserver((list) => {
-    const details = list.getEntries().map((entry) => (entry as { detail?: NodeGCPerformanceDetail }).detail);
-    if (!details.some((detail) => detail?.kind === constants.NODE_PERFORMANCE_GC_MAJOR)) return;
-    if (getHeapStatistics().used_heap_size > HEAP_BYTES * USABLE_SHARE)
-      shortage = new Overloaded(`The request does not fit in what is left of ${HEAP}. Nothing was written.`);
-  });
-  observer.observe({ type: 'gc' });
-  try {
-    return await work(() => {
-      if (shortage) throw shortage;
-    });
-  } finally {
-    observer.disconnect();
-  }
+export function assertListFits(entries: number): void {
+  if (entries * BYTES_FOR_AN_ENTRY < HEAP_BYTES) return heap.forWork.assertRoom();
+  throw new Refusal('PAYLOAD_TOO_LARGE', `The reply has more entries than ${HEAP} can list. Ask with a lower "limit".`);
 }

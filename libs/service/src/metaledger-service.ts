@@ -19,7 +19,7 @@ import { TokenAdmin } from './token-admin';
 
 export interface Readiness {
   ready: boolean;
-  /** The log cannot be reached. Current state is still served. */
+  /** The log cannot be read, or cannot be written. Current state is still served. */
   degraded: boolean;
   seq: number;
   reason?: string;
@@ -59,7 +59,7 @@ export class MetaledgerService {
     this.log = new LogReads(runtime);
     this.tokens = new TokenAdmin(runtime.tokens, dispatcher);
     this.datasources = new DatasourceAdmin(runtime, dispatcher);
-    this.externalTables = new ExternalTables(runtime, this.commands);
+    this.externalTables = new ExternalTables(runtime, dispatcher, this.commands);
     this.records = new RecordAccess(runtime);
     ({ metrics: this.metrics, logger: this.logger } = runtime);
   }
@@ -75,7 +75,7 @@ export class MetaledgerService {
   }
 
   get readiness(): Readiness {
-    const { outage, fatal = this.runtime.tokens.fatal } = this.runtime.ledger.status;
+    const { outage, fatal } = this.runtime.health;
     return { ready: !fatal, degraded: outage !== undefined, seq: this.seq, reason: fatal?.message };
   }
 

@@ -28,7 +28,7 @@ export class Metrics {
     registers: this.registers,
   });
 
-  constructor(ledger: Ledger) {
+  constructor(ledger: Ledger, isDegraded: () => boolean) {
     this.gauge('metaledger_seq', 'The last commit that this node has applied.', () => ledger.seq);
     this.gauge('metaledger_queue_depth', 'Commands waiting for the writer.', () => ledger.status.waiting);
     this.gauge(
@@ -37,9 +37,7 @@ export class Metrics {
       () => ledger.status.lagMs / 1000,
     );
     this.gauge('metaledger_replay_seconds', 'How long the replay at boot took.', () => ledger.replayMs / 1000);
-    this.gauge('metaledger_degraded', '1 while the log cannot be used.', () =>
-      Number(Boolean(ledger.status.outage ?? ledger.status.fatal)),
-    );
+    this.gauge('metaledger_degraded', '1 while the log cannot be used.', () => Number(isDegraded()));
   }
 
   observeRequest(operation: string, status: number, ms: number): void {

@@ -22,7 +22,7 @@ export interface HostConnection {
 export type Logger = Record<'debug' | 'info' | 'warn' | 'error', (fields: object, message: string) => void>;
 
 export interface ServiceOptions {
-  /** `sqlite:PATH`, `postgres://…`, `esdb://…` or `esdb+discover://…`. Default: a SQLite file in `data`. */
+  /** `sqlite:PATH`, `postgres://…`, `kurrentdb[+discover]://…` or `esdb[+discover]://…`. Default: a SQLite file in `data`. */
   store?: string;
   /** The folder for the embedded log, the default datasource, generated keys and `datasources/`. Default `.metaledger`. */
   data?: string;

@@ -13,14 +13,15 @@ import {
 import { Connections, Connector, Sealer, Secrets, type Target } from '@metaledger/datasources';
 import { loadDefinitions, toCode } from '@metaledger/definitions';
 import { type EventLog, openLog, sqlitePathOf } from '@metaledger/event-log';
-import { Ledger, RefusalLog } from '@metaledger/ledger';
+import { Ledger, Pacer, RefusalLog } from '@metaledger/ledger';
+import { LRUCache } from 'lru-cache';
+import { warnOfClocks, warnOfSettings, warnOfTls } from './boot-warnings';
 import { defaultDatasource, hostConnection } from './code-datasources';
 import { DataFolder } from './data-folder';
 import { Metrics } from './metrics';
 import type { HostConnection, Logger, ServiceOptions } from './options';
 
 const LOGGED_FAULTS = 50;
-const SHORTEST_SAFE_KEY = 16;
 const ignore = (): void => undefined;
 const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
@@ -59,7 +60,7 @@ export class Runtime {
     };
     this.connections = new Connections(ledger.catalog, new Connector(confinement, this.secrets), targets);
     this.bearer = new Bearer(tokens, options);
-    this.metrics = new Metrics(ledger);
+    this.metrics = new Metrics(ledger, () => Boolean(this.health.outage ?? this.health.fatal));
     this.settingFaults = log.kind !== 'sqlite' && options.defaultDatasource === undefined ? [LOCAL_DEFAULT] : [];
     ledger.commits.subscribe(({ events }) => {
       if (events.some((event) => 'type' in event && event.type === 'datasource')) this.connections.prune();
@@ -68,11 +69,9 @@ export class Runtime {
 
   static async start(options: ServiceOptions): Promise<Runtime> {
     const { logger = SILENT } = options;
-    for (const setting of ['adminToken', 'sealingKey'] as const) {
-      if ((options[setting]?.length ?? Infinity) < SHORTEST_SAFE_KEY)
-        logger.warn({ setting }, `a key of fewer than ${SHORTEST_SAFE_KEY} characters can be guessed`);
-    }
+    warnOfSettings(logger, options);
     const folder = new DataFolder(options.data);
+    if (options.adminToken !== undefined) folder.retireAdminToken(options.adminToken);
     const types = new TypeRegistry({ datasourceRoot: folder.datasourceRoot, hostTypes: options.types });
     const builtIn = [
       defaultDatasource(types, folder, options.defaultDatasource),
@@ -94,8 +93,10 @@ export class Runtime {
     const targets = new Map(
       [...builtIn.map(({ target }) => target), ...coded].map((target) => [target.body.name, target]),
     );
+    for (const target of targets.values()) warnOfTls(logger, target);
 
-    const log = await openLog(options.store ?? folder.logUrl);
+    const warn = (message: string): void => logger.warn({ setting: 'store' }, message);
+    const log = await openLog(options.store ?? folder.logUrl, { warn });
     const tokens = new Tokens(log);
     try {
       const onFailure = failureReporter(logger);
@@ -109,7 +110,8 @@ export class Runtime {
         logger,
         targets,
       );
-      runtime.logFaults();
+      warnOfClocks(logger, runtime.ledger);
+      await runtime.logFaults();
       return runtime;
     } catch (error) {
       await tokens.stop();
@@ -118,13 +120,19 @@ export class Runtime {
     }
   }
 
+  get health(): { outage?: Error; fatal?: Error } {
+    const { outage = this.tokens.outage, fatal = this.tokens.fatal } = this.ledger.status;
+    return { outage, fatal };
+  }
+
   async registerConnection(given: HostConnection | string): Promise<void> {
     const { item, target } = hostConnection(this.ledger.catalog.types, given);
     await this.ledger.changeCode((code) => {
       if (code.item(item.ref)) throw nameTaken(item.ref.name);
-      this.targets.set(item.ref.name, target);
       return code.with(item);
     });
+    this.targets.set(item.ref.name, target);
+    warnOfTls(this.logger, target);
     this.connections.prune();
   }
 
@@ -135,8 +143,8 @@ export class Runtime {
     await this.log.close();
   }
 
-  private logFaults(): void {
-    const faults = [...this.settingFaults, ...standingFaults(this.ledger.catalog)].sort(
+  private async logFaults(): Promise<void> {
+    const faults = [...this.settingFaults, ...(await new Pacer().run(standingFaults(this.ledger.catalog)))].sort(
       (left, right) => Number(isError(right)) - Number(isError(left)),
     );
     for (const { item, rule, severity, path, message } of present(faults, LOGGED_FAULTS)) {
@@ -162,11 +170,11 @@ const LOCAL_DEFAULT: Fault = {
 
 /** The followers try every second. An outage is worth a line now and then, not one for each try. */
 function failureReporter(logger: Logger): (error: unknown) => void {
-  let last = { reason: '', at: -Infinity };
+  const reported = new LRUCache<string, true>({ max: 16, ttl: 30_000 });
   return (error) => {
     const reason = error instanceof Error ? error.message : String(error);
-    if (reason === last.reason && performance.now() - last.at < 30_000) return;
-    last = { reason, at: performance.now() };
-    logger.error({ reason }, 'cannot follow the log');
+    if (reported.has(reason)) return;
+    reported.set(reason, true);
+    logger.error({ reason }, 'cannot use the log');
   };
 }

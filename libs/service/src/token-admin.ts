@@ -31,15 +31,15 @@ export class TokenAdmin {
     };
   }
 
-  issue(caller: Caller, grant: TokenGrant): Promise<TokenIssued> {
-    return this.dispatcher.attempt(caller, 'issueToken', {}, async () => {
+  issue(caller: Caller, grant: TokenGrant, { requestId }: { requestId?: string } = {}): Promise<TokenIssued> {
+    return this.dispatcher.attempt(caller, 'issueToken', { tokenName: grant.name, requestId }, async () => {
       demand(caller, 'manage-tokens');
       return this.tokens.issue(caller.name, checked(grant));
     });
   }
 
-  revoke(caller: Caller, id: string): Promise<void> {
-    return this.dispatcher.attempt(caller, 'revokeToken', {}, async () => {
+  revoke(caller: Caller, id: string, { requestId }: { requestId?: string } = {}): Promise<void> {
+    return this.dispatcher.attempt(caller, 'revokeToken', { tokenId: id, requestId }, async () => {
       demand(caller, 'manage-tokens');
       await this.tokens.revoke(caller.name, id);
     });

@@ -17,15 +17,14 @@ export async function followLog(signal: AbortSignal): Promise<void> {
 }
 
 async function readFeed(signal: AbortSignal): Promise<void> {
-  const { body } = await open({ path: '/log/watch', query: { after: head.value } }, signal);
+  const { body } = await open({ path: '/log/watch', query: { after: head.value, maxEvents: 0 } }, signal);
   if (!body) return;
   feedIsLive.set(true);
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = '';
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const lines = (unfinished + chunk.value).split('\n');
-    // Only ids are needed, and one commit's data may run to megabytes.
-    unfinished = lines.pop()?.slice(0, 32) ?? '';
+    unfinished = lines.pop() ?? '';
     for (const line of lines) if (line.startsWith('id: ')) noteCommit(Number(line.slice(4)));
   }
 }

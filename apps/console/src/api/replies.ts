@@ -116,6 +116,7 @@ export interface Difference {
 export interface LogDiff {
   from: number;
   to: number;
+  total: number;
   changes: (ItemRef & Difference & { action: 'create' | 'update' | 'delete' })[];
 }
 
@@ -151,7 +152,12 @@ export interface Commit {
   hash: string;
   prevHash: string;
   requestId?: string;
+  reverts?: number;
+  rollsBackTo?: number;
+  /** Only the first few. */
   events: LogEvent[];
+  eventCount: number;
+  affected?: ItemRef[];
 }
 
 export interface LogPage {
@@ -161,6 +167,13 @@ export interface LogPage {
 }
 
 export interface Refusal extends Partial<ItemRef> {
+  id: string;
+  packageId?: string;
+  tokenId?: string;
+  tokenName?: string;
+  commitSeq?: number;
+  commitId?: string;
+  table?: string;
   ts: string;
   actor: string;
   command: string;

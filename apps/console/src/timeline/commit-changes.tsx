@@ -1,19 +1,56 @@
-import type { ReactNode } from 'react';
-import type { Commit, LogDiff } from '../api/replies';
+import { type ReactNode, useState } from 'react';
+import { pathOf } from '../api/client';
+import type { Commit, LogEvent } from '../api/replies';
 import { keyOf, words } from '../format';
+import { EVENTS_AT_ONCE } from '../state/lookups';
 import { useReply } from '../state/use-reply';
 import { CatalogChanges, VersionDifference } from '../ui/differences';
 import { Badge, ItemLink } from '../ui/marks';
-import { Paged } from '../ui/paging';
+import { Paged, Pager } from '../ui/paging';
 import { Loaded } from '../ui/states';
-import { isDraftEvent, namesItem } from './commit-words';
+import { isCutShort, isDraftEvent, namesItem } from './commit-words';
 
 /** The log's diff covers what is served, so a draft's changes come from the item's own versions. */
-export function CommitChanges({ commit: { seq, events } }: { commit: Commit }): ReactNode {
+export function CommitChanges({ commit }: { commit: Commit }): ReactNode {
+  const { seq, events } = commit;
+  const hasManyDrafts = isCutShort(commit) && events.some(isDraftEvent);
+  return (
+    <>
+      {hasManyDrafts ? <EventPages seq={seq} /> : <UnservedChanges events={events} />}
+      {(isCutShort(commit) || !events.every(isDraftEvent)) && (
+        <CatalogChanges to={seq} none={<p className="padded muted">No served definition changed.</p>} />
+      )}
+    </>
+  );
+}
+
+function EventPages({ seq }: { seq: number }): ReactNode {
+  const [page, setPage] = useState(1);
+  const query = { limit: EVENTS_AT_ONCE, offset: (page - 1) * EVENTS_AT_ONCE };
+  const result = useReply<{ events: LogEvent[]; total: number }>(
+    { path: pathOf('log', seq, 'events'), query },
+    { fixed: true, smooth: true },
+  );
+  return (
+    <Loaded result={result}>
+      {({ events, total }) => (
+        <>
+          {events.map((event, index) => (
+            <div key={index} className="change change-head">
+              <Badge>{words(event.event).toLowerCase()}</Badge>{' '}
+              {namesItem(event) ? <ItemLink item={event} /> : <span className="mono">{event.packageId}</span>}
+            </div>
+          ))}
+          <Pager page={page} size={EVENTS_AT_ONCE} total={total} onPage={setPage} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function UnservedChanges({ events }: { events: LogEvent[] }): ReactNode {
   const drafts = events.filter(isDraftEvent).filter(namesItem);
   const packages = events.filter(({ event }) => event.startsWith('Package'));
-  const mayChangeServed = drafts.length < events.length;
-  const diff = useReply<LogDiff>(mayChangeServed && { path: '/log/diff', query: { to: seq } }, { fixed: true });
   return (
     <>
       <Paged rows={packages} size={10}>
@@ -25,17 +62,6 @@ export function CommitChanges({ commit: { seq, events } }: { commit: Commit }): 
           ))
         }
       </Paged>
-      {mayChangeServed && (
-        <Loaded result={diff}>
-          {(loaded) =>
-            loaded.changes.length > 0 ? (
-              <CatalogChanges diff={loaded} />
-            ) : (
-              <p className="padded muted">No served definition changed.</p>
-            )
-          }
-        </Loaded>
-      )}
       <Paged rows={drafts} size={10}>
         {(rows) =>
           rows.map((draft) => (

@@ -2,24 +2,28 @@ import { type ReactNode, useState } from 'react';
 import type { Query } from '../api/client';
 import type { Increment } from '../api/follow-reply';
 import type { Commit, LogPage } from '../api/replies';
-import { hrefTo, hrefWith, useRoute, wholeNumber } from '../state/route';
+import { EVENTS_AT_ONCE } from '../state/lookups';
+import { hrefTo, useRoute, wholeNumber } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { PackageFilter, TextFilter, TimeFilter, TypeFilter } from '../ui/filters';
 import { Card, Toggle } from '../ui/layout';
 import { Badge, Time } from '../ui/marks';
+import { OlderPager } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';
 import { CommitChanges } from './commit-changes';
 import { deedOf, subjectOf } from './commit-words';
 
 const PAGE_SIZE = 30;
 
-/** One commit may run to megabytes, so none is read twice. */
+/** A large commit is slow to read, so none is read twice. */
 const NEWER_COMMITS: Increment<LogPage> = {
   query: ({ head }) => ({ after: head.seq, minSeq: head.seq }),
   merge: (known, arrived) => {
+    // A page of large commits ends early, and what is known does not follow on from it.
+    if (arrived.hasMore) return arrived;
     const commits = [...arrived.commits, ...known.commits];
-    const hasMore = known.hasMore || arrived.hasMore || commits.length > PAGE_SIZE;
+    const hasMore = known.hasMore || commits.length > PAGE_SIZE;
     return { head: arrived.head, commits: commits.slice(0, PAGE_SIZE), hasMore };
   },
 };
@@ -37,7 +41,7 @@ export function CommitList(): ReactNode {
   const { actor, type, name, package: packageId, since, until, before } = useRoute().params;
   const filter = { actor, type, name, package: packageId, since, ...boundsAt(at, wholeNumber(before), until) };
   const result = useReply(
-    { path: '/log', query: { ...filter, order: 'desc', limit: PAGE_SIZE } },
+    { path: '/log', query: { ...filter, order: 'desc', limit: PAGE_SIZE, maxEvents: EVENTS_AT_ONCE } },
     { fixed: at !== undefined || before !== undefined, smooth: true, increment: NEWER_COMMITS },
   );
   return (
@@ -65,24 +69,7 @@ export function CommitList(): ReactNode {
                   ))}
                 </ol>
               )}
-              {(hasMore || before !== undefined) && (
-                <div className="pager">
-                  {before !== undefined && (
-                    <a className="button small" href={hrefWith({ before: undefined })}>
-                      Newest
-                    </a>
-                  )}
-                  {hasMore && (
-                    <a
-                      className="button small"
-                      href={hrefWith({ before: commits.at(-1)?.seq })}
-                      onClick={() => window.scrollTo(0, 0)}
-                    >
-                      Older
-                    </a>
-                  )}
-                </div>
-              )}
+              <OlderPager last={hasMore ? commits.at(-1)?.seq : undefined} />
             </div>
           )}
         </Loaded>

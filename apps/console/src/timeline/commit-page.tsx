@@ -17,7 +17,7 @@ export function CommitPage({ seq }: { seq: number }): ReactNode {
   const changes = commit?.events.filter(changesStoredItem) ?? [];
   const revertible =
     mayNow('publish') &&
-    changes.length > 0 &&
+    (changes.length > 0 || commit?.command === 'deletePackage') &&
     (may('change-datasources') || changes.every(({ type }) => type !== 'datasource'));
   return (
     <Page

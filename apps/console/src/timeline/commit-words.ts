@@ -24,7 +24,13 @@ const COMMANDS: Partial<Record<string, string>> = {
   deletePackage: 'Deleted a package',
 };
 
-export const deedOf = ({ command }: Commit): string => COMMANDS[command] ?? words(command);
+export function deedOf({ command, reverts, rollsBackTo }: Commit): string {
+  if (reverts !== undefined) return `Reverted commit ${reverts}`;
+  if (rollsBackTo !== undefined) return `Rolled a package back to commit ${rollsBackTo}`;
+  return COMMANDS[command] ?? words(command);
+}
+
+export const isCutShort = ({ events, eventCount }: Commit): boolean => events.length < eventCount;
 
 export const namesItem = (event: LogEvent): event is LogEvent & ItemRef =>
   event.type !== undefined && event.name !== undefined;
@@ -34,8 +40,10 @@ export const isDraftEvent = ({ event }: LogEvent): boolean => event.startsWith('
 export const changesStoredItem = ({ event }: LogEvent): boolean => event.startsWith('Item');
 
 /** What a commit touched, in a few words. */
-export function subjectOf({ events }: Commit): string {
-  const items = events.filter(namesItem);
+export function subjectOf(commit: Commit): string {
+  const { events, eventCount, affected = [] } = commit;
+  const items = affected.length > 0 && affected.length <= 3 ? affected : events.filter(namesItem);
+  if (items !== affected && isCutShort(commit)) return counted(eventCount, 'change');
   if (items.length > 3) return counted(items.length, 'item');
   return items.map(({ type, name }) => `${type}/${name}`).join(', ') || (events[0]?.packageId ?? '');
 }

@@ -1,20 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import { head } from '../api/head';
-import type { LogDiff } from '../api/replies';
 import { counted } from '../format';
 import { hrefWith, navigate, useRoute } from '../state/route';
-import { useReply } from '../state/use-reply';
 import { CatalogChanges } from '../ui/differences';
 import { Form } from '../ui/inputs';
 import { Card } from '../ui/layout';
 import { MomentInput } from '../ui/moment-input';
-import { Empty, Loaded } from '../ui/states';
+import { Empty } from '../ui/states';
 
 export function Comparison(): ReactNode {
   const { from, to } = useRoute().params;
-  const diff = useReply<LogDiff>(from !== undefined && { path: '/log/diff', query: { from, to } }, {
-    fixed: to !== undefined,
-  });
   return (
     <>
       <MomentsForm
@@ -29,20 +24,20 @@ export function Comparison(): ReactNode {
           </Empty>
         </Card>
       ) : (
-        <Loaded result={diff}>
-          {(loaded) => (
+        <CatalogChanges
+          key={`diff ${from} ${to ?? ''}`}
+          from={from}
+          to={to}
+          none={<Empty icon="ok" title="The same definitions were served" />}
+          frame={(diff, list) => (
             <Card
-              title={`From commit ${loaded.from} to commit ${loaded.to}`}
-              aside={<span className="muted">{counted(loaded.changes.length, 'item')}</span>}
+              title={`From commit ${diff.from} to commit ${diff.to}`}
+              aside={<span className="muted">{counted(diff.total, 'item')}</span>}
             >
-              {loaded.changes.length > 0 ? (
-                <CatalogChanges diff={loaded} />
-              ) : (
-                <Empty icon="ok" title="The same definitions were served" />
-              )}
+              {list}
             </Card>
           )}
-        </Loaded>
+        />
       )}
     </>
   );

@@ -5,56 +5,53 @@ import { useCommitAt } from '../state/lookups';
 import { useRoute, wholeNumber } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
-import { TextFilter } from '../ui/filters';
+import { TextFilter, TimeFilter, TypeFilter } from '../ui/filters';
 import { Card, Table } from '../ui/layout';
 import { Badge, ItemLink, Time } from '../ui/marks';
-import { Paged } from '../ui/paging';
+import { OlderPager } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';
 
-/** The most that the server gives. */
-const LIMIT = 1000;
+const PAGE_SIZE = 50;
 const MOST_ITEMS = 3;
 
 export function RefusalList(): ReactNode {
   const { at } = useScope();
-  const { actor } = useRoute().params;
-  const result = useReply<{ refusals: Refusal[] }>(
-    { path: '/log/refusals', query: { actor, limit: LIMIT } },
+  const { actor, type, name, since, until, before } = useRoute().params;
+  const { commit } = useCommitAt(at);
+  const moment = wholeNumber(at) === undefined ? at : commit?.ts;
+  const end = moment === undefined || Date.parse(until ?? '') < Date.parse(moment) ? until : moment;
+  const result = useReply<{ refusals: Refusal[]; hasMore: boolean }>(
+    { path: '/log/refusals', query: { actor, type, name, since, until: end, before, limit: PAGE_SIZE } },
     { smooth: true },
   );
-  const { commit } = useCommitAt(at);
-  const until = wholeNumber(at) === undefined ? at : commit?.ts;
-  const existed = ({ ts }: Refusal): boolean => at === undefined || Date.parse(ts) <= Date.parse(until ?? '');
   return (
     <>
       <div className="filters" role="search">
         <TextFilter param="actor" label="Actor" placeholder="Exact name" />
+        <TypeFilter />
+        <TextFilter param="name" label="Item" placeholder="Exact name" />
+        <TimeFilter param="since" label="Since" />
+        <TimeFilter param="until" label="Until" />
         <button type="button" onClick={result.reload}>
           Refresh
         </button>
       </div>
       <Card>
         <Loaded result={result}>
-          {({ refusals }) => (
+          {({ refusals, hasMore }) => (
             <>
-              <Paged rows={refusals.filter(existed)} size={50} inUrl>
-                {(rows) =>
-                  rows.length === 0 ? (
-                    <Empty icon="ok" title="No refusals">
-                      Refused commands are listed here, without their bodies. Dry runs are not.
-                    </Empty>
-                  ) : (
-                    <Table label="Refusals" columns={['Time', 'Actor', 'Command', 'Item', 'Reason']}>
-                      {rows.map((refusal, index) => (
-                        <RefusalRow key={index} refusal={refusal} />
-                      ))}
-                    </Table>
-                  )
-                }
-              </Paged>
-              {refusals.length === LIMIT && (
-                <p className="padded muted">Only the newest {counted(LIMIT, 'refusal')} were read.</p>
+              {refusals.length === 0 ? (
+                <Empty icon="ok" title="No refusals">
+                  Refused commands are listed here, without their bodies. Dry runs are not.
+                </Empty>
+              ) : (
+                <Table label="Refusals" columns={['Time', 'Actor', 'Command', 'Target', 'Reason']}>
+                  {refusals.map((refusal) => (
+                    <RefusalRow key={refusal.id} refusal={refusal} />
+                  ))}
+                </Table>
               )}
+              <OlderPager last={hasMore ? refusals.at(-1)?.id : undefined} />
             </>
           )}
         </Loaded>
@@ -62,6 +59,12 @@ export function RefusalList(): ReactNode {
     </>
   );
 }
+
+/** What a refusal was about, besides items. */
+const otherTargetsOf = ({ packageId, tokenId, tokenName, commitSeq, commitId, table }: Refusal): string[] =>
+  Object.entries({ package: packageId, token: tokenName ?? tokenId, commit: commitSeq ?? commitId, table }).flatMap(
+    ([kind, name]) => (name === undefined ? [] : `${kind} ${name}`),
+  );
 
 function RefusalRow({ refusal }: { refusal: Refusal }): ReactNode {
   const { ts, actor, command, type, name, organizationId, code, rules, count } = refusal;
@@ -82,6 +85,7 @@ function RefusalRow({ refusal }: { refusal: Refusal }): ReactNode {
           </p>
         ))}
         {items.length > MOST_ITEMS && <p className="muted">and {items.length - MOST_ITEMS} more</p>}
+        <p className="mono">{otherTargetsOf(refusal).join(', ')}</p>
       </td>
       <td>
         <Badge tone="error">{code}</Badge>

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { itemPath } from '../api/client';
 import type { Difference, ItemRef, LogDiff } from '../api/replies';
 import { clipped, keyOf } from '../format';
@@ -6,11 +6,12 @@ import { hrefToItem } from '../state/route';
 import { useReply } from '../state/use-reply';
 import { Table } from './layout';
 import { Badge, ItemLink } from './marks';
-import { Paged } from './paging';
+import { Paged, Pager } from './paging';
 import { Loaded } from './states';
 
 const LONGEST_VALUE = 1500;
 const ONE_LINE = 60;
+const ITEMS_AT_ONCE = 10;
 
 const ACTIONS = {
   create: <Badge tone="ok">created</Badge>,
@@ -60,24 +61,36 @@ export function VersionDifference({ item, from, to }: { item: ItemRef; from?: nu
   return <Loaded result={result}>{(difference) => <DifferenceTable difference={difference} />}</Loaded>;
 }
 
-/** Each item links to a moment at which it existed. */
-export function CatalogChanges({ diff: { from, to, changes } }: { diff: LogDiff }): ReactNode {
-  return (
-    <Paged rows={changes} size={10}>
-      {(rows) =>
-        rows.map((change) => (
-          <div key={keyOf(change)} className="change">
-            <div className="change-head">
-              {ACTIONS[change.action]}
-              <ItemLink
-                item={change}
-                href={hrefToItem(change, undefined, { at: change.action === 'delete' ? from : to })}
-              />
-            </div>
-            <DifferenceTable difference={change} />
+interface CatalogChangesProps {
+  from?: string;
+  to?: string | number;
+  /** What to show if nothing differs. */
+  none: ReactNode;
+  /** What to put around the list. */
+  frame?: (diff: LogDiff, list: ReactNode) => ReactNode;
+}
+
+/** How the catalog differs between two moments, a page at a time. Each item links to a moment at which it existed. */
+export function CatalogChanges({ from, to, none, frame = (_, list) => list }: CatalogChangesProps): ReactNode {
+  const [page, setPage] = useState(1);
+  const query = { from, to, limit: ITEMS_AT_ONCE, offset: (page - 1) * ITEMS_AT_ONCE };
+  const result = useReply<LogDiff>({ path: '/log/diff', query }, { fixed: to !== undefined, smooth: true });
+  const listOf = (diff: LogDiff): ReactNode => (
+    <>
+      {diff.changes.map((change) => (
+        <div key={keyOf(change)} className="change">
+          <div className="change-head">
+            {ACTIONS[change.action]}
+            <ItemLink
+              item={change}
+              href={hrefToItem(change, undefined, { at: change.action === 'delete' ? diff.from : diff.to })}
+            />
           </div>
-        ))
-      }
-    </Paged>
+          <DifferenceTable difference={change} />
+        </div>
+      ))}
+      <Pager page={page} size={ITEMS_AT_ONCE} total={diff.total} onPage={setPage} />
+    </>
   );
+  return <Loaded result={result}>{(diff) => frame(diff, diff.total > 0 ? listOf(diff) : none)}</Loaded>;
 }

@@ -27,6 +27,26 @@ export function Pager({ page, size, total, onPage }: PagerProps): ReactNode {
   );
 }
 
+/** For a list that is newest first, and pages by the URL's `before`. `last` names its last row if there are older ones. */
+export function OlderPager({ last }: { last?: string | number }): ReactNode {
+  const { before } = useRoute().params;
+  if (last === undefined && before === undefined) return null;
+  return (
+    <div className="pager">
+      {before !== undefined && (
+        <a className="button small" href={hrefWith({ before: undefined })}>
+          Newest
+        </a>
+      )}
+      {last !== undefined && (
+        <a className="button small" href={hrefWith({ before: last })} onClick={() => window.scrollTo(0, 0)}>
+          Older
+        </a>
+      )}
+    </div>
+  );
+}
+
 export function usePageInUrl(): [number, (page: number) => void] {
   const page = Math.max(1, wholeNumber(useRoute().params.page) ?? 1);
   const turnTo = (next: number): void => {

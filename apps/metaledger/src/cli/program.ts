@@ -168,6 +168,7 @@ function addStoreCommands(program: Command): void {
     .action(lazily(() => import('./commands/replay.js'), 'replay'));
   onStore(program.command('backup').description('Write every stream to a file; safe beside a running server'))
     .argument('<file>')
+    .option('--salvage', 'write a damaged log as far as it is sound, and say where it stops')
     .option('--json', 'print JSON')
     .action(lazily(() => import('./commands/backup.js'), 'backup'));
   onStore(program.command('restore').description('Load a backup into an empty store of any kind'))

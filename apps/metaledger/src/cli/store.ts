@@ -1,6 +1,7 @@
 import { assertNotHalfRestored, type EventLog, openLog } from '@metaledger/event-log';
 import { DataFolder } from '@metaledger/service/data-folder';
 import { Failure } from './failure';
+import { complain } from './terminal';
 
 export interface StoreOptions {
   data: string;
@@ -13,7 +14,10 @@ export async function withStore<Result>(
   mustExist: boolean,
   work: (log: EventLog) => Promise<Result>,
 ): Promise<Result> {
-  const log = await openLog(store ?? new DataFolder(data).logUrl, { mustExist });
+  const log = await openLog(store ?? new DataFolder(data).logUrl, {
+    mustExist,
+    warn: (message) => complain(`Warning: ${message}.`),
+  });
   try {
     if (mustExist) await assertNotHalfRestored(log);
     // A wrong URL must not pass an audit, or give an empty backup.

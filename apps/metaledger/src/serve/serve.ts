@@ -1,29 +1,14 @@
 import { DataFolder } from '@metaledger/service';
-import pino from 'pino';
-import { safe, safeJson } from '../cli/terminal';
+import { safe } from '../cli/terminal';
 import { startApplication } from './application';
 import { FrontDoor } from './front-door';
+import { openLogger } from './request-log';
 import { readSettings, type ServeFlags } from './settings';
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const settings = readSettings(flags, process.env);
   const { options } = settings;
-  // Lines are written in batches. If nothing reads them, they are dropped rather than heaped up.
-  const destination = pino.destination({
-    sync: false,
-    minLength: 8192,
-    maxLength: 16 * 1024 * 1024,
-    periodicFlush: 100,
-  });
-  const logger = pino(
-    {
-      level: flags.logLevel,
-      timestamp: pino.stdTimeFunctions.isoTime,
-      formatters: { level: (level) => ({ level }) },
-      hooks: { streamWrite: safeJson },
-    },
-    destination,
-  );
+  const logger = openLogger(flags.logLevel);
 
   const door = new FrontDoor();
   await door.listen(flags.port, flags.host);

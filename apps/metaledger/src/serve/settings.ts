@@ -1,5 +1,6 @@
 import type { MetaledgerOptions } from '@metaledger/api';
-import { isPostgresUrl, storeKindOf } from '@metaledger/event-log';
+import { isPostgresUrl } from '@metaledger/databases';
+import { storeKindOf } from '@metaledger/event-log';
 import { z } from 'zod';
 import { wrongCall } from '../cli/failure';
 
@@ -31,6 +32,7 @@ const environmentSchema = z
     OIDC_JWKS_URL: address,
     OIDC_ROLES_CLAIM: z.string(),
     OIDC_ORGANIZATION_CLAIM: z.string(),
+    OIDC_REQUIRE_ORGANIZATION: z.stringbool({ error: 'must be true or false' }),
   })
   .partial();
 
@@ -41,10 +43,7 @@ export interface Settings {
 
 export function readSettings({ port, data, store, definitions }: ServeFlags, environment: NodeJS.ProcessEnv): Settings {
   if (port > 65_535) throw wrongCall('--port must be 65535 at most.');
-  // Compose and systemd give an unset variable as empty. An empty list of hosts, though, allows none.
-  const given = Object.keys(environmentSchema.shape)
-    .map((name) => [name, environment[`METALEDGER_${name}`]])
-    .filter(([name, value]) => value !== '' || name === 'DATASOURCE_HOSTS');
+  const given = Object.keys(environmentSchema.shape).map((name) => [name, environment[`METALEDGER_${name}`]]);
   const { data: env, error } = environmentSchema.safeParse(Object.fromEntries(given));
   if (error)
     throw wrongCall(error.issues.map(({ path, message }) => `METALEDGER_${String(path[0])} ${message}.`).join(' '));
@@ -59,6 +58,7 @@ export function readSettings({ port, data, store, definitions }: ServeFlags, env
     jwksUrl: env.OIDC_JWKS_URL,
     rolesClaim: env.OIDC_ROLES_CLAIM,
     organizationClaim: env.OIDC_ORGANIZATION_CLAIM,
+    requireOrganization: env.OIDC_REQUIRE_ORGANIZATION,
   };
   return {
     // A browser sends an origin in lower case, with no slash at its end.

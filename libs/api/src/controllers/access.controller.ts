@@ -1,5 +1,5 @@
 import { Refusal, type Role, ROLES } from '@metaledger/catalog';
-import { Replies } from '@metaledger/service';
+import { Replies, textAt } from '@metaledger/service';
 import { Inject } from '@nestjs/common';
 import { z } from 'zod';
 import { ApiController, Routes } from '../http/api-controller';
@@ -52,14 +52,16 @@ export class AccessController extends Routes {
     needs: 'manage-tokens',
     command: 'issueToken',
     body: TokenBody,
+    creates: true,
+    targetIn: (body) => ({ tokenName: textAt(body, 'name') }),
     reply: Replies.TokenIssued,
     status: 201,
     errors: ['RESOURCE_CONFLICT'],
   })
-  issue({ caller, body }: Call<never, object, TokenBody>): Promise<Replies.TokenIssued> {
+  issue({ caller, options, body }: Call<never, object, TokenBody>): Promise<Replies.TokenIssued> {
     if (!this.authenticator.usesTokens)
       throw new Refusal('INVALID_REQUEST', 'The host authenticates callers here, so a token would open nothing.');
-    return this.service.tokens.issue(caller, body);
+    return this.service.tokens.issue(caller, body, options);
   }
 
   @Route({
@@ -72,8 +74,8 @@ export class AccessController extends Routes {
     reply: Revoked,
     errors: ['RESOURCE_NOT_FOUND'],
   })
-  async revoke({ caller, params: { id } }: Call<'id'>): Promise<z.infer<typeof Revoked>> {
-    await this.service.tokens.revoke(caller, id);
+  async revoke({ caller, options, params: { id } }: Call<'id'>): Promise<z.infer<typeof Revoked>> {
+    await this.service.tokens.revoke(caller, id, options);
     return { success: true, id, revoked: true };
   }
 }

@@ -1,6 +1,6 @@
 import { datasourceSchema } from '@metaledger/catalog';
 import type { TestResult } from '@metaledger/datasources';
-import { Replies } from '@metaledger/service';
+import { Replies, textAt } from '@metaledger/service';
 import { z } from 'zod';
 import { ApiController, Routes } from '../http/api-controller';
 import { BODY_LIMITS } from '../http/body-reader';
@@ -65,6 +65,8 @@ export class DatasourcesController extends Routes {
     summary: 'Creates a datasource',
     command: 'createDatasource',
     body: WHOLE,
+    creates: true,
+    targetIn: (body) => ({ name: textAt(body, 'name') }),
     reply: Replies.DatasourceSaved,
     status: 201,
   })

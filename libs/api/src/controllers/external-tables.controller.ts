@@ -62,6 +62,7 @@ export class ExternalTablesController extends Routes {
     id: 'importTable',
     summary: 'Saves a new object for a table',
     command: 'importTable',
+    creates: true,
     query: ImportQuery,
     body: TableBody,
     reply: Replies.TableImported,

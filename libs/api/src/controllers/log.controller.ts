@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { demand, quote, Refusal } from '@metaledger/catalog';
-import { Replies } from '@metaledger/service';
+import { type JsonText, Replies } from '@metaledger/service';
 import { type BeforeApplicationShutdown, Inject } from '@nestjs/common';
 import { ApiController, Routes } from '../http/api-controller';
 import { Authenticator } from '../http/authenticator';
@@ -19,13 +19,14 @@ class WatchQuery extends ReadQuery {
   @Text('Only the commits that touch this name') name?: string;
   @Text('Only the commits of this actor') actor?: string;
   @Text('Only the commits that touch this package') package?: string;
+  @Whole('Gives only the first events of each commit, and `eventCount`') maxEvents?: number;
 }
 
 class LogQuery extends WatchQuery {
   @Whole('Only the commits before this seq') before?: number;
   @Text('Only the commits at or after this ISO time') since?: string;
   @Text('Only the commits at or before this ISO time') until?: string;
-  @Whole('100 by default, 1,000 at most', { min: 1 }) limit?: number;
+  @Whole('100 by default, 1,000 at most. A page of large commits has fewer', { min: 1 }) limit?: number;
   @Choice('The default is oldest first', ['asc', 'desc']) order?: 'asc' | 'desc';
 }
 
@@ -36,6 +37,18 @@ class LogDiffQuery extends PageQuery {
 
 class RefusalsQuery extends LimitQuery {
   @Text('Only the refusals of this actor') actor?: string;
+  @Text('Only the refusals about this type') type?: string;
+  @Text('Only the refusals about this name') name?: string;
+  @Text('Only the refusals about this package') package?: string;
+  @Text('Only the refusals at or after this ISO time') since?: string;
+  @Text('Only the refusals at or before this ISO time') until?: string;
+  @Text('Only the refusals before the one with this `id`') before?: string;
+  @Whole('How many to skip') offset?: number;
+}
+
+class EventsQuery extends ReadQuery {
+  @Whole('1,000 by default, 10,000 at most') limit?: number;
+  @Whole('How many to skip') offset?: number;
 }
 
 function seqFrom(text: string): number {
@@ -62,12 +75,8 @@ export class LogController extends Routes implements BeforeApplicationShutdown {
     query: LogQuery,
     reply: Replies.LogPage,
   })
-  page({
-    caller,
-    options,
-    query: { package: packageId, order, ...query },
-  }: Call<never, LogQuery>): Promise<Replies.LogPage> {
-    return this.service.log.page(caller, { ...options, ...query, packageId, descending: order === 'desc' });
+  page({ caller, options, query: { package: packageId, order, ...query } }: Call<never, LogQuery>): Promise<JsonText> {
+    return this.service.log.pageJson(caller, { ...options, ...query, packageId, descending: order === 'desc' });
   }
 
   @Route({
@@ -105,8 +114,12 @@ export class LogController extends Routes implements BeforeApplicationShutdown {
     query: RefusalsQuery,
     reply: Replies.Refusals,
   })
-  refusals({ caller, options, query: { actor, limit } }: Call<never, RefusalsQuery>): Promise<Replies.Refusals> {
-    return this.service.log.refusals(caller, { ...options, actor, limit });
+  refusals({
+    caller,
+    options,
+    query: { package: packageId, ...query },
+  }: Call<never, RefusalsQuery>): Promise<Replies.Refusals> {
+    return this.service.log.refusals(caller, { ...options, ...query, packageId });
   }
 
   @Route({
@@ -144,9 +157,10 @@ export class LogController extends Routes implements BeforeApplicationShutdown {
   }: Call<never, WatchQuery>): Promise<CustomReply> {
     const resumed = headerOf(request, 'last-event-id');
     const stop = new AbortController();
-    const events = await this.service.log.follow(
+    const position = resumed ? seqFrom(resumed) : query.after;
+    const feed = await this.service.log.followJson(
       caller,
-      { ...options, ...query, packageId, after: resumed ? seqFrom(resumed) : query.after },
+      { ...options, ...query, packageId, after: position },
       stop.signal,
     );
     const stillAllowed = async (): Promise<void> => {
@@ -157,12 +171,26 @@ export class LogController extends Routes implements BeforeApplicationShutdown {
       response.header('x-accel-buffering', 'no');
       response.header('connection', 'close');
       return sendEvents(takeOver(response, 'text/event-stream'), {
-        events,
-        idOf: ({ seq }) => seq,
+        events: feed.commits,
+        startId: position === undefined ? feed.after : undefined,
         stillAllowed,
         stop,
       }).finally(() => this.feeds.delete(stop));
     });
+  }
+
+  @Route({
+    method: 'GET',
+    path: 'log/:seq/events',
+    id: 'listCommitEvents',
+    summary: "A page of one commit's events",
+    needs: 'audit',
+    query: EventsQuery,
+    reply: Replies.CommitEvents,
+    errors: ['COMMIT_NOT_FOUND'],
+  })
+  events({ caller, options, params, query }: Call<'seq', EventsQuery>): Promise<Replies.CommitEvents> {
+    return this.service.log.events(caller, { ...options, ...query, seq: seqFrom(params.seq) });
   }
 
   @Route({

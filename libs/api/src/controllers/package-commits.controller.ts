@@ -1,4 +1,4 @@
-import { Replies } from '@metaledger/service';
+import { Replies, textAt } from '@metaledger/service';
 import { ApiController, Routes } from '../http/api-controller';
 import { ForceBody, ForceQuery, MessageBody, WriteQuery } from '../http/common-dtos';
 import { Text, Whole } from '../http/dto';
@@ -102,6 +102,7 @@ export class PackageCommitsController extends Routes {
     needs: 'change-packages',
     command: 'rollbackPackage',
     body: RollbackBody,
+    targetIn: (body) => ({ commitId: textAt(body, 'commitId') }),
     reply: Replies.RolledBack,
     errors: GOING_BACK,
   })

@@ -1,5 +1,5 @@
 import { isObject, manifestSchema, without } from '@metaledger/catalog';
-import { type JsonText, parseJson, Replies } from '@metaledger/service';
+import { type JsonText, parseJson, Replies, textAt } from '@metaledger/service';
 import { z } from 'zod';
 import { ApiController, Routes } from '../http/api-controller';
 import { BODY_LIMITS } from '../http/body-reader';
@@ -95,6 +95,8 @@ export class PackagesController extends Routes {
     id: 'installPackage',
     summary: 'Installs a package',
     command: 'installPackage',
+    creates: true,
+    targetIn: (body) => ({ packageId: textAt(isObject(body) ? (body.manifest ?? body) : body, 'id') }),
     query: InstallQuery,
     body: { schema: installSchema, limit: BODY_LIMITS.item },
     status: 201,
@@ -110,7 +112,7 @@ export class PackagesController extends Routes {
     return this.service.packages.install(caller, {
       ...options,
       manifest,
-      overwrite,
+      overwrite: overwrite && !options.createOnly,
       enabled: enableOnInstall,
       message,
     });

@@ -73,6 +73,7 @@ export class RecordsController extends Routes {
     query: ReadQuery,
     reply: Replies.OneRecord,
     status: 201,
+    creates: true,
   })
   create({ caller, params, body }: Call<'object'>): Promise<Replies.OneRecord> {
     return this.service.records.create(caller, params.object, body);
@@ -88,6 +89,7 @@ export class RecordsController extends Routes {
     body: { ...WRITE.body, schema: z.array(Replies.json) },
     reply: Replies.RecordBatch,
     status: 201,
+    creates: true,
   })
   createMany({ caller, params, body }: Call<'object'>): Promise<Replies.RecordBatch> {
     return this.service.records.createMany(caller, params.object, body);

@@ -1,10 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { assertOrganizationId, type Caller, demandOrRehearse, organizationFor, Refusal } from '@metaledger/catalog';
-import { MetaledgerService } from '@metaledger/service';
+import type { Target } from '@metaledger/ledger';
+import { MetaledgerService, parseJson } from '@metaledger/service';
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import { Authenticator } from './authenticator';
+import { BodyReader } from './body-reader';
 import { Exchange } from './exchange';
 import { headerOf, type HttpRequest } from './platform';
 import { type RouteSpec, specOf } from './route';
+
+const SMALL_BODY = { bytes: 64 * 1024, described: '64 KiB' };
+const BODY_WAIT_MS = 1000;
 
 /** Authenticates, and checks the role that a route needs, before any of the body is read. */
 @Injectable()
@@ -30,7 +36,8 @@ export class AccessGuard implements CanActivate {
       : this.admit(caller, request, spec);
   }
 
-  private admit(caller: Caller, request: HttpRequest, { needs, command }: RouteSpec): true | Promise<never> {
+  private admit(caller: Caller, request: HttpRequest, spec: RouteSpec): true | Promise<never> {
+    const { needs, command } = spec;
     const exchange = Exchange.of(request);
     exchange.caller = caller;
     const dryRun = command !== undefined && exchange.query?.get('dryRun') === 'true';
@@ -42,11 +49,34 @@ export class AccessGuard implements CanActivate {
       return true;
     } catch (refusal) {
       if (command === undefined || !(refusal instanceof Refusal)) throw refusal;
-      const { type = needs === 'change-datasources' ? 'datasource' : undefined, name } = request.params;
       const { requestId, organizationId } = exchange;
-      return this.service
-        .recordRefusal(caller, command, { type, name, dryRun, requestId, organizationId }, refusal)
+      return targetOf(request, spec)
+        .then((target) =>
+          this.service.recordRefusal(caller, command, { ...target, dryRun, requestId, organizationId }, refusal),
+        )
         .then(() => Promise.reject(refusal));
     }
+  }
+}
+
+async function targetOf(request: HttpRequest, { needs, targetIn }: RouteSpec): Promise<Target> {
+  const { type, name, datasource, table, id, seq, commitId, packageId } = request.params;
+  return {
+    type: needs === 'change-datasources' ? 'datasource' : type,
+    name: name ?? datasource,
+    packageId: packageId ?? Exchange.of(request).query?.get('package') ?? undefined,
+    tokenId: id,
+    commitSeq: seq === undefined ? undefined : Number(seq),
+    ...{ commitId, datasource, table },
+    ...targetIn?.(await Promise.race([smallBodyOf(request), sleep(BODY_WAIT_MS, undefined, { ref: false })])),
+  };
+}
+
+/** A caller who may not send a body cannot make the node hold a large one. */
+async function smallBodyOf(request: HttpRequest): Promise<unknown> {
+  try {
+    return parseJson(await new BodyReader().read(request, SMALL_BODY, () => undefined));
+  } catch {
+    return undefined;
   }
 }

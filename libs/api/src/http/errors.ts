@@ -1,7 +1,7 @@
 import { IssuerUnavailable } from '@metaledger/access';
-import { Refusal, type RefusalCode } from '@metaledger/catalog';
+import { type Caller, may, Refusal, type RefusalCode } from '@metaledger/catalog';
 import { DataError, type DataErrorCode } from '@metaledger/datasources';
-import { LogError, LogUnusable, OutcomeUnknown } from '@metaledger/event-log';
+import { LogError, LogNeedsRepair, LogUnusable, OutcomeUnknown } from '@metaledger/event-log';
 import { NotCaughtUp, Overloaded } from '@metaledger/ledger';
 import { Replies } from '@metaledger/service';
 import { HttpException } from '@nestjs/common';
@@ -80,7 +80,7 @@ const CODE_BY_STATUS: Record<number, ErrorCode> = {
 };
 
 /** What a caller is told. A store's own words may name hosts and files, so they go only to the log. */
-function explain(error: unknown): Explanation {
+function explain(error: unknown, caller?: Caller): Explanation {
   if (error instanceof Refusal)
     return {
       code: error.code,
@@ -93,6 +93,11 @@ function explain(error: unknown): Explanation {
   if (error instanceof OutcomeUnknown) return { code: 'OUTCOME_UNKNOWN', message: error.message };
   if ([Overloaded, NotCaughtUp, IssuerUnavailable, LogUnusable].some((Kind) => error instanceof Kind))
     return { code: 'SERVICE_UNAVAILABLE', message: (error as Error).message };
+  if (error instanceof LogNeedsRepair) {
+    const isAdmin = caller !== undefined && may(caller, 'manage-tokens');
+    const cause = isAdmin ? error.message : 'The log needs an operator: an admin is told the cause.';
+    return { code: 'SERVICE_UNAVAILABLE', message: `${cause} Nothing was written.` };
+  }
   if (error instanceof LogError)
     return { code: 'SERVICE_UNAVAILABLE', message: 'The log is unavailable. Nothing was written. Try again shortly.' };
   const status = statusOf(error);
@@ -108,8 +113,8 @@ function explain(error: unknown): Explanation {
 const statusOf = (error: unknown): number | undefined =>
   error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number } | undefined)?.statusCode;
 
-export function errorReply(error: unknown, requestId: string): { status: number; body: ErrorReply } {
-  const { code, message, issues = [], ...more } = explain(error);
+export function errorReply(error: unknown, requestId: string, caller?: Caller): { status: number; body: ErrorReply } {
+  const { code, message, issues = [], ...more } = explain(error, caller);
   const status = code === 'INVALID_REQUEST' ? (statusOf(error) ?? STATUS[code]) : STATUS[code];
   return { status, body: { success: false, code, message, error: message, requestId, issues, ...more } };
 }

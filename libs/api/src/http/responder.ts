@@ -27,8 +27,28 @@ const endOfTurn = (): Promise<void> =>
     });
   }));
 
+/** A proxy that compresses a reply may weaken its ETag, or add the encoding to it. */
 const tagsIn = (header: string): string[] =>
-  header.split(',').map((tag) => tag.trim().replace(/^W\//, '').replaceAll('"', ''));
+  header.split(',').map((tag) =>
+    tag
+      .trim()
+      .replace(/^W\//, '')
+      .replaceAll('"', '')
+      .replace(/[-;:]+(gzip|br|deflate|zstd)$/i, ''),
+  );
+
+/** A caller who sends a precondition counts on it, so none is ignored. */
+function assertHonoured({ conditional, creates, command, needs }: RouteSpec, request: HttpRequest): void {
+  const refuse = (what: string): never => {
+    throw new Refusal('INVALID_REQUEST', `This route cannot honour ${what}. Nothing was changed.`);
+  };
+  if (!conditional && request.headers['if-match'] !== undefined) refuse('If-Match');
+  const ifNoneMatch = headerOf(request, 'if-none-match');
+  const isWrite = command !== undefined || needs === 'write-records';
+  if (ifNoneMatch === undefined || !isWrite) return;
+  if (!conditional && !creates) refuse('If-None-Match');
+  if (ifNoneMatch !== '*') refuse('an If-None-Match other than *');
+}
 
 function preconditionOf(request: HttpRequest): Precondition {
   const ifMatch = headerOf(request, 'if-match');
@@ -51,9 +71,7 @@ export class Responder {
     const { caller = NOBODY, organizationId, requestId } = exchange;
     const isRead = spec.method === 'GET';
     const query: Partial<ReadQuery & WriteQuery> = parseQuery(spec.query ?? NoQuery, exchange.query, !isRead);
-    // A caller who sends one counts on it, so it is never ignored.
-    if (!isRead && !spec.conditional && request.headers['if-match'] !== undefined)
-      throw new Refusal('INVALID_REQUEST', 'This route cannot honour If-Match. Nothing was changed.');
+    if (!isRead) assertHonoured(spec, request);
     let charged = 0;
     try {
       let body: unknown;
@@ -94,7 +112,7 @@ export class Responder {
 
   fail(error: unknown, request: HttpRequest, response: HttpResponse): void {
     const exchange = Exchange.of(request);
-    const { status, body } = errorReply(error, exchange.requestId);
+    const { status, body } = errorReply(error, exchange.requestId, exchange.caller);
     if (status >= 500) {
       const { message: reason, stack } = error instanceof Error ? error : new Error(String(error));
       this.service.logger[status === 500 ? 'error' : 'warn'](
@@ -116,7 +134,7 @@ export class Responder {
 
   private sendResult(spec: RouteSpec, request: HttpRequest, response: HttpResponse, result: unknown): void {
     const bare = result instanceof JsonText ? result.json : JSON.stringify(result);
-    const json = spec.wrapped ? `{"success":true,"data":${bare.toString()}}` : bare;
+    const json = spec.wrapped ? JsonText.of(['{"success":true,"data":', bare, '}']).json : bare;
     let status: number = spec.status ?? 200;
     if (spec.method === 'GET' && spec.needs !== 'nothing') {
       const etag = (result instanceof JsonText ? result.etag : undefined) ?? `"reply-${sha256(json).slice(-32)}"`;

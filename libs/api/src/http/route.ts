@@ -1,4 +1,5 @@
 import type { Caller, Permission, Precondition } from '@metaledger/catalog';
+import type { Target } from '@metaledger/ledger';
 import type { WriteOptions } from '@metaledger/service';
 import { Delete, Get, Patch, Post, Put, Req, Res, SetMetadata } from '@nestjs/common';
 import type { z } from 'zod';
@@ -29,6 +30,10 @@ export interface RouteSpec {
   wrapped?: true;
   /** Whether it takes `If-Match` and `If-None-Match`. */
   conditional?: true;
+  /** Whether it replaces nothing under `If-None-Match: *`. */
+  creates?: true;
+  /** The target that a body names, for the record of a refusal by role. */
+  targetIn?: (body: unknown) => Target;
   errors?: readonly ErrorCode[];
 }
 

@@ -70,6 +70,7 @@ export interface Apply {
 
 export interface Revert {
   kind: 'revert';
+  seq: number;
   /** What each item was before the commit, and the version that the commit gave it. */
   items: readonly (PastItem & { version: number })[];
 }
@@ -86,8 +87,8 @@ export type PackageCommand =
   | { kind: 'updatePackage'; packageId: string; patch: JsonObject }
   | { kind: 'enablePackage' | 'disablePackage' | 'deletePackage'; packageId: string }
 
-  /** `items` has every item that was ever in the package, as it was at the chosen commit. */
-  | { kind: 'rollbackPackage'; packageId: string; items: readonly PastItem[] };
+  /** `items` has every item that was ever in the package, as it was at the commit `seq`. */
+  | { kind: 'rollbackPackage'; packageId: string; seq: number; items: readonly PastItem[] };
 
 export type Command =
   Save | Publish | Remove | Rollback | WriteDatasource | Apply | Revert | DraftsCommand | PackageCommand;

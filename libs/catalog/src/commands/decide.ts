@@ -1,6 +1,7 @@
-import { gate, type Requester, type Steps, type Verdict } from '../gate/gate';
+import { gate, type Requester, type Verdict } from '../gate/gate';
 import type { Proposal } from '../gate/proposal';
 import type { Catalog } from '../state/catalog';
+import type { Steps } from '../steps';
 import { proposeApply } from './apply';
 import type { Command } from './commands';
 import { proposeDatasource } from './datasources';
@@ -42,6 +43,6 @@ function propose(catalog: Catalog, command: Command, requester: Requester): Prop
     case 'discardDrafts':
       return proposeForDrafts(catalog, command, requester);
     default:
-      return proposeForPackage(catalog, command, requester);
+      return { ...proposeForPackage(catalog, command, requester), package: catalog.package(command.packageId) };
   }
 }

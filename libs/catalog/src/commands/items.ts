@@ -77,7 +77,9 @@ export function proposePublish(catalog: Catalog, command: Publish, requester: Re
   admit(catalog, [{ ref, event: 'ItemPublished' }], requester);
   const slot = catalog.slot(ref);
   if (!slot?.draft) throw new Refusal('NO_DRAFT', `The ${describeItem(ref)} has no draft to publish.`);
-  const conflict = unmet(command, ref, slot.draft.definition) ?? (command.force ? undefined : staleness(slot));
+  // A hash names the draft that was reviewed. "Create only" is about what is served.
+  const conflict =
+    unmet(command, ref, slot.active, slot.draft.definition) ?? (command.force ? undefined : staleness(slot));
   return { changes: [publication(slot)], conflict, losses: 'advise' };
 }
 

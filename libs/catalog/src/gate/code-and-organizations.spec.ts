@@ -1,4 +1,4 @@
-import { listServed, readServed, standingFaults } from '..';
+import { finish, listServed, readServed, standingFaults } from '..';
 import { dashboard, dataset, datasource, listView, object, page, text } from '../testing/bodies';
 import { apply, code, discard, draft, given, publish, remove, rollback, save, viaAdminRoute } from '../testing/given';
 
@@ -34,7 +34,7 @@ describe('Code wins', () => {
   it('over a stored item, which is kept, reported, removable, and served again when code leaves', () => {
     const { catalog } = given(...shadowed);
     expect(readServed(catalog, home)?.base.body.label).toBe('code');
-    expect(standingFaults(catalog)).toMatchObject([{ rule: 'stored-shadowed', severity: 'warning' }]);
+    expect(finish(standingFaults(catalog))).toMatchObject([{ rule: 'stored-shadowed', severity: 'warning' }]);
     given(...shadowed)
       .when(remove('page', 'home'))
       .thenAppends('ItemDeleted');

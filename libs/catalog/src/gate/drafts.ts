@@ -1,6 +1,7 @@
 import type { Fault } from '../finding';
 import { itemKey, itemRef } from '../item-ref';
 import type { Catalog } from '../state/catalog';
+import type { Steps } from '../steps';
 import { type Impact, impactOf, standingFor } from './impact';
 import { faultsOf, viewpoint, type Viewpoint } from './judge';
 import type { Change } from './proposal';
@@ -9,10 +10,10 @@ import type { Change } from './proposal';
  * Judges a draft as if it went live now. Only the rules marked for drafts refuse it, and not even those when it
  * would pass beside the other drafts. The rest is advice.
  */
-export function draftImpact(before: Catalog, { ref, definition }: Change): Impact {
+export function* draftImpact(before: Catalog, { ref, definition }: Change): Steps<Impact> {
   const after = before.fork();
   after.put({ version: 0, activeVersion: 0, ...before.slot(ref), ref, active: definition });
-  const { errors, advisories } = impactOf(before, after, [ref]);
+  const { errors, advisories } = yield* impactOf(before, after, [ref]);
   const refuses = (fault: Fault): boolean => fault.refusesDraft === true && itemKey(fault.item) === itemKey(ref);
   const advice = [...errors.filter((fault) => !refuses(fault)), ...advisories];
   if (!errors.some(refuses)) return { errors: [], advisories: advice };

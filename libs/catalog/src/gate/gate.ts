@@ -1,10 +1,11 @@
 import { authorizeChange, type Caller, demandOrRehearse } from '../caller';
-import { type Fault, type Finding, isError, present, refusalFor } from '../finding';
+import { type Fault, type Finding, isError, present, refusalFor, shownTo } from '../finding';
 import { nameKey } from '../item-ref';
 import { LIMITS } from '../json/limits';
 import type { Catalog } from '../state/catalog';
 import type { Fact, PackageEvent } from '../state/events';
 import { evolve } from '../state/evolve';
+import type { Steps } from '../steps';
 import { entryClash, packageObjection, readOnlyReason, refuseAny } from './admission';
 import { draftImpact } from './drafts';
 import { factOf, hasEffect } from './facts';
@@ -30,15 +31,12 @@ export function admit(catalog: Catalog, changes: readonly Change[], { caller, dr
   refuseAny(changes, (change) => readOnlyReason(catalog, change));
 }
 
-/** Work that can be long. It yields the number of changes wherever its caller may pause to serve others. */
-export type Steps<Result> = Generator<number, Result, void>;
-
 /** The one gate. It throws a `Refusal` at the first check that fails, and else returns what to append. */
 export function* gate(before: Catalog, proposal: Proposal, requester: Requester): Steps<Verdict> {
   const { changes, packageEvents = [] } = proposal;
   if (packageEvents.length > 0) demandOrRehearse(requester.caller, 'change-packages', requester.dryRun);
   admit(before, changes, requester);
-  yield changes.length;
+  yield;
 
   const after = before.fork();
   const facts: Fact[] = [];
@@ -49,15 +47,19 @@ export function* gate(before: Catalog, proposal: Proposal, requester: Requester)
   const isDeletion = ({ event }: PackageEvent): boolean => event === 'PackageDeleted';
   for (const event of packageEvents) if (!isDeletion(event)) record({ event });
   const effective = changes.filter((change) => hasEffect(before.slot(change.ref), change));
-  for (const change of effective) record(factOf(after.slot(change.ref), change));
+  for (const change of effective) {
+    record(factOf(after.slot(change.ref), change));
+    yield;
+  }
 
   refuseAny(changes, (change) => entryClash(before, after, change));
   refuseAny(changes, (change) => packageObjection(before, after, change));
   if (proposal.conflict) throw proposal.conflict;
   for (const event of packageEvents) if (isDeletion(event)) record({ event });
-  yield changes.length;
+  yield;
 
-  const { errors, advisories } = judge(before, after, changes);
+  const impact = yield* judge(before, after, changes);
+  const [errors, advisories] = [shownTo(requester.caller, impact.errors), shownTo(requester.caller, impact.advisories)];
   const malformed = shapeFaults(changes);
   if (malformed.length > 0) {
     const broken = new Set(malformed.map(({ item }) => nameKey(item)));
@@ -73,7 +75,7 @@ export function* gate(before: Catalog, proposal: Proposal, requester: Requester)
   };
 }
 
-function judge(before: Catalog, after: Catalog, changes: readonly Change[]): Impact {
+function judge(before: Catalog, after: Catalog, changes: readonly Change[]): Steps<Impact> {
   const [draft] = changes.filter(({ event }) => event === 'DraftSaved');
   if (draft) return draftImpact(before, draft);
   return impactOf(

@@ -4,7 +4,9 @@ import { sameJson } from '../json/json';
 import { LIMITS } from '../json/limits';
 import type { Catalog } from '../state/catalog';
 import { topics } from '../state/topics';
+import type { Steps } from '../steps';
 import { faultsOf } from './judge';
+import { breaksIn, divergentViews } from './organization-views';
 
 export interface Impact {
   /** Errors that the change adds. */
@@ -14,11 +16,12 @@ export interface Impact {
 }
 
 /** Compares two catalogs, looking only at the changed items and at what depends on them. */
-export function impactOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]): Impact {
+export function* impactOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]): Steps<Impact> {
   const impact: Impact = { errors: [], advisories: [] };
   const changedKeys = new Set(changed.map(itemKey));
   const reported = new Set<string>();
-  for (const suspect of suspectsOf(before, after, changed)) {
+  for (const suspect of yield* suspectsOf(before, after, changed)) {
+    yield;
     if (impact.errors.length >= LIMITS.countedFindings) break;
     const faults = faultsOf(after, suspect);
     if (faults.length === 0) continue;
@@ -52,21 +55,26 @@ export function seenFrom({ organizationId }: ItemRef, fault: Fault): Fault {
 }
 
 /** The names whose faults may differ, each with the organization to judge it in. The environment comes first. */
-function suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]): ItemRef[] {
+function* suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]): Steps<ItemRef[]> {
   const suspects = new Map(changed.map((ref) => [itemKey(ref), ref]));
   const asked = new Set<string>();
   for (const ref of changed) {
+    yield;
     if (!before.hasHolders(topics.referringTo(ref))) continue;
     if (sameJson(before.served(ref)?.definition.surface, after.served(ref)?.definition.surface)) continue;
+    const isBroken = ref.organizationId === undefined ? undefined : breaksIn(after, ref.organizationId);
     for (const holder of dependantsOf(before, ref, asked)) {
       const organizationId = ref.organizationId ?? holder.organizationId;
       if (holder.organizationId !== undefined && holder.organizationId !== organizationId) continue;
       const suspect = itemRef(holder.type, holder.name, organizationId);
-      suspects.set(itemKey(suspect), suspect);
+      if (isBroken?.(suspect) ?? true) suspects.set(itemKey(suspect), suspect);
     }
   }
   const shared = [...suspects.values()].filter((ref) => ref.organizationId === undefined);
-  for (const ref of shared.flatMap((suspect) => divergentViews(after, suspect))) suspects.set(itemKey(ref), ref);
+  for (const ref of shared) {
+    yield;
+    for (const view of divergentViews(after, ref)) suspects.set(itemKey(view), view);
+  }
   return [...shared, ...[...suspects.values()].filter((ref) => ref.organizationId !== undefined)];
 }
 
@@ -85,19 +93,4 @@ export function dependantsOf(catalog: Catalog, target: ItemRef, asked = new Set<
     }),
   );
   return [...direct, ...indirect];
-}
-
-/** An item of the environment, in each organization that has its own version of something that the item names. */
-export function divergentViews(catalog: Catalog, ref: ItemRef): ItemRef[] {
-  const targets = (catalog.served(ref)?.definition.references ?? []).filter(
-    ({ target }) => catalog.types.find(target.type)?.perOrganization,
-  );
-  if (targets.length === 0) return [];
-  const overriding = [...new Set(targets.map(({ target }) => topics.overriding(target)))].flatMap((topic) =>
-    catalog.members(topic),
-  );
-
-  return [...new Set(overriding.map(({ organizationId }) => organizationId))].map((id) =>
-    itemRef(ref.type, ref.name, id),
-  );
 }

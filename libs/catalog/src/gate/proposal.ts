@@ -1,6 +1,7 @@
 import type { Definition } from '../definition';
 import type { ItemRef } from '../item-ref';
 import type { Refusal } from '../refusal';
+import type { Package } from '../state/catalog';
 import type { ItemEvent, PackageEvent } from '../state/events';
 
 /** One thing that a command wants done to one item. */
@@ -28,6 +29,8 @@ export interface Proposal {
   /** How many items of a bundle were there already. */
   readonly unchanged?: number;
   readonly plan?: string;
+  /** The package that a command is about, as it was when the command was judged. */
+  readonly package?: Package;
 }
 
 export const isLive = ({ event }: Change): boolean => event !== 'DraftSaved' && event !== 'DraftDiscarded';

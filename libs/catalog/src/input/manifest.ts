@@ -5,6 +5,8 @@ import { Refusal } from '../refusal';
 
 const PACKAGE_ID = /^(?=.{1,128}$)[a-z][a-z0-9_-]*(\.[a-z0-9][a-z0-9_-]*)*$/;
 
+export const isPackageId = (id: string): boolean => PACKAGE_ID.test(id);
+
 export const manifestSchema = z.looseObject({
   id: z.string().regex(PACKAGE_ID, 'expected lower-case segments joined by dots, such as com.example.crm'),
   name: z.string().min(1),

@@ -1,11 +1,13 @@
 import { type Fault, identityOf } from '../finding';
-import { divergentViews, seenFrom } from '../gate/impact';
+import { seenFrom } from '../gate/impact';
 import { faultsOf } from '../gate/judge';
+import { divergentViews } from '../gate/organization-views';
 import { type ItemRef, itemRef } from '../item-ref';
 import type { Catalog } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
 import type { Slot } from '../state/slot';
 import { topics } from '../state/topics';
+import type { Steps } from '../steps';
 
 /** Every name of a type that code or any organization has used. */
 export const allNames = (catalog: Catalog, type: string): string[] =>
@@ -16,10 +18,15 @@ export const overridesOf = (catalog: Catalog, ref: ItemRef): ItemRef[] =>
   catalog.types.find(ref.type)?.perOrganization ? catalog.members(topics.overriding(ref)) : [];
 
 /** Every standing fault. An organization sees its own view; the environment sees every organization's as well. */
-export function standingFaults(catalog: Catalog, organizationId?: string): Fault[] {
-  return catalog.types.all.flatMap(({ name: type }) =>
-    allNames(catalog, type).flatMap((name) => faultsUnder(catalog, itemRef(type, name, organizationId))),
-  );
+export function* standingFaults(catalog: Catalog, organizationId?: string): Steps<Fault[]> {
+  const faults: Fault[][] = [];
+  for (const { name: type } of catalog.types.all) {
+    for (const name of allNames(catalog, type)) {
+      faults.push(faultsUnder(catalog, itemRef(type, name, organizationId)));
+      yield;
+    }
+  }
+  return faults.flat();
 }
 
 /** The same for one name. */
@@ -33,12 +40,12 @@ export function faultsUnder(catalog: Catalog, ref: ItemRef): Fault[] {
 
 function faultsEverywhere(catalog: Catalog, ref: ItemRef): Fault[] {
   const shared = faultsOf(catalog, ref);
-  const local = divergentViews(catalog, ref).flatMap((view) => {
-    const known = new Set(shared.map(identityOf));
-    return faultsOf(catalog, view)
+  const known = new Set(shared.map(identityOf));
+  const local = divergentViews(catalog, ref).flatMap((view) =>
+    faultsOf(catalog, view)
       .filter((fault) => fault.item.organizationId === undefined && !known.has(identityOf(fault)))
-      .map((fault) => seenFrom(view, fault));
-  });
+      .map((fault) => seenFrom(view, fault)),
+  );
   return [...shared, ...local];
 }
 

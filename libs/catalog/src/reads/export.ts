@@ -4,12 +4,15 @@ import { compareText, type JsonObject } from '../json/json';
 import type { Catalog, Served } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
 import { pluralOf } from '../types/registry';
+import { isEnabled } from './listing';
 
 export interface Selection {
   /** Only the environment's items and this organization's. Without it, every organization's. */
   organizationId?: string;
   includeCode?: boolean;
   excludeTypes?: readonly string[];
+  /** Leaves out the items of disabled packages. */
+  servedOnly?: boolean;
 }
 
 interface Exportable extends Pick<Served, 'ref' | 'base' | 'packageId'> {
@@ -20,10 +23,11 @@ interface Exportable extends Pick<Served, 'ref' | 'base' | 'packageId'> {
 /** The active items, less the shadowed ones, in an order that depends on nothing but their identities. */
 export function activeItems(
   catalog: Catalog,
-  { organizationId, includeCode, excludeTypes = [] }: Selection,
+  { organizationId, includeCode, excludeTypes = [], servedOnly }: Selection,
 ): Exportable[] {
   const stored = catalog.slots().flatMap(({ ref, active, packageId }) => {
     const visible = organizationId === undefined || (ref.organizationId ?? organizationId) === organizationId;
+    if (servedOnly && !isEnabled(catalog, { origin: 'runtime', packageId })) return [];
     return active && visible && codeClaimOn(catalog, ref) === undefined ? [{ ref, base: active, packageId }] : [];
   });
   const coded = includeCode
@@ -69,7 +73,7 @@ export function exportCatalog(catalog: Catalog, selection: Selection): Iterable<
   return bundleParts({ packages }, activeItems(catalog, selection));
 }
 
-export function exportPackage(catalog: Catalog, id: string, selection: Selection): string {
+export function exportPackage(catalog: Catalog, id: string, selection: Selection): Iterable<string> {
   const items = activeItems(catalog, { ...selection, includeCode: true }).filter(({ packageId }) => packageId === id);
-  return bundleText({ manifest: catalog.package(id)?.manifest }, items, false);
+  return bundleParts({ manifest: catalog.package(id)?.manifest }, items, false);
 }

@@ -8,7 +8,7 @@ export interface Readable extends ServedEntry {
   readonly draft?: true;
 }
 
-const isEnabled = (catalog: Catalog, { origin, packageId }: Served): boolean =>
+export const isEnabled = (catalog: Catalog, { origin, packageId }: Pick<Served, 'origin' | 'packageId'>): boolean =>
   origin === 'code' || packageId === undefined || catalog.package(packageId)?.enabled !== false;
 
 /** What an ordinary read returns. A disabled package's items resolve references, but are not read. */

@@ -1,6 +1,7 @@
 import type { Definition, Origin } from '../definition';
 import type { Manifest } from '../input/manifest';
 import { itemKey, type ItemRef, itemRef, parseItemKey } from '../item-ref';
+import { finish, type Steps } from '../steps';
 import type { TypeRegistry } from '../types/registry';
 import type { Code } from './code';
 import { activePackageOf, draftPackageOf, type Slot } from './slot';
@@ -52,6 +53,11 @@ export class Catalog {
 
   get code(): Code {
     return this.currentCode;
+  }
+
+  /** How many items it has itself, deleted ones included. */
+  get size(): number {
+    return [...this.slotsByType.values()].reduce((sum, slots) => sum + slots.size, this.code.items.length);
   }
 
   fork(code = this.code): Catalog {
@@ -144,11 +150,16 @@ export class Catalog {
     return count > this.lastChanged.length ? undefined : this.lastChanged.slice(this.lastChanged.length - count);
   }
 
-  indexReferences(): TopicIndex {
+  /** Builds the index of references ahead of its first need. Nothing may change the catalog meanwhile. */
+  *indexReferencesInSteps(beforeEach?: () => void): Steps<TopicIndex> {
     if (this.references) return this.references;
-    this.references = new TopicIndex();
-    for (const slot of this.ownSlots()) this.references.move(itemKey(slot.ref), [], this.referenceTopicsOf(slot));
-    return this.references;
+    const references = new TopicIndex();
+    for (const slot of this.ownSlots()) {
+      beforeEach?.();
+      references.move(itemKey(slot.ref), [], this.referenceTopicsOf(slot));
+      yield;
+    }
+    return (this.references = references);
   }
 
   put(slot: Slot): void {
@@ -174,6 +185,10 @@ export class Catalog {
     this.references = undefined;
     this.lastChanged.length = 0;
     this.revision++;
+  }
+
+  private indexReferences(): TopicIndex {
+    return this.references ?? finish(this.indexReferencesInSteps());
   }
 
   private ownSlots(): Slot[] {

@@ -39,7 +39,7 @@ export interface Fact {
 export const isItemEvent = (event: CatalogEvent): event is ItemEvent => 'version' in event;
 
 export const isAboutPackage = (
-  event: { event: string; packageId?: string; fromPackageId?: string },
+  event: { event?: string; packageId?: string; fromPackageId?: string },
   id: string,
 ): boolean => event.packageId === id || event.fromPackageId === id;
 

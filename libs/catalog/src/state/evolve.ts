@@ -35,7 +35,7 @@ function evolveSlot(slot: Slot, event: ItemEvent, definition: Definition | undef
   }
 }
 
-function evolvePackage(row: Package | undefined, event: PackageEvent, ts: string): Package | undefined {
+export function evolvePackage(row: Package | undefined, event: PackageEvent, ts: string): Package | undefined {
   switch (event.event) {
     case 'PackageInstalled':
       return { manifest: event.manifest, enabled: true, writable: true, installedAt: ts, updatedAt: ts };

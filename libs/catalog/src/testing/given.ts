@@ -95,7 +95,7 @@ export const onPackage =
   () => ({ kind, packageId, ...options });
 export const viaAdminRoute = (kind, name, keys = {}, options = {}) =>
   onItem(kind)('datasource', name, { keys, ...options });
-export const revertOfLast = () => (world) => ({ kind: 'revert', items: world.lastCommit });
+export const revertOfLast = () => (world) => ({ kind: 'revert', seq: 1, items: world.lastCommit });
 /** A restart with these code definitions. */
 export const code = codeOf;
 

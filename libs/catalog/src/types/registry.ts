@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { quote } from '../item-ref';
+import { type JsonObject, own } from '../json/json';
 import { didYouMean } from '../nearest';
 import { Refusal } from '../refusal';
 import { actionType } from './action';
@@ -30,7 +31,7 @@ export interface HostType<Body = unknown> {
   label?: string;
   schema: z.ZodType<Body>;
   perOrganization?: boolean;
-  /** With `field`, the reference is to that field of the named object. */
+  /** It is given the body as the schema parses it. With `field`, the reference is to that field of the named object. */
   references?(
     body: Body,
   ): { type: string; name: string; path: string; field?: string; rule?: string; severity?: 'error' | 'warning' }[];
@@ -102,10 +103,23 @@ const adopt = (host: HostType): MetadataType => ({
   schema: host.schema,
   perOrganization: host.perOrganization,
   references: (body) =>
-    (host.references?.(body) ?? []).flatMap(
+    (host.references?.(parsedBy(host.schema, body as JsonObject)) ?? []).flatMap(
       ({ type, name, path, field, rule = `${type}-reference-unknown`, severity }) => [
         ...toItem(type, name, path, rule, severity),
         ...toField(name, field, path, rule, severity),
       ],
     ),
 });
+
+/** The body as the host's type has it, with its defaults. If it no longer fits, that holds for each key that still does. */
+function parsedBy(schema: z.ZodType, body: JsonObject): unknown {
+  const { success, data } = schema.safeParse(body);
+  if (success) return data;
+  // The host may have another copy of zod, so its class does not tell.
+  const { shape = {} } = schema as { shape?: Record<string, z.ZodType> };
+  const parsed = Object.entries(shape).map(([key, part]) => [
+    key,
+    part.safeParse(own(body, key)).data ?? own(body, key),
+  ]);
+  return { ...body, ...Object.fromEntries(parsed) };
+}

@@ -1,67 +1,73 @@
-import { type DatasourceBody, type DriverConfig, isReservedSchema } from '@metaledger/catalog';
+import { type DatasourceBody, type DriverConfig, driverIdOf, isReservedSchema } from '@metaledger/catalog';
+import {
+  confinedServer,
+  encryptsUnverified,
+  type Keywords,
+  keywordsOf,
+  type PostgresServer,
+  PostgresSettingsError,
+  readPostgresUrl,
+  trustedServer,
+} from '@metaledger/databases';
 import type { PoolConfig } from 'pg';
 import { unavailable } from '../errors';
-
-export const timeoutOf = (body: DatasourceBody): number => body.external?.queryTimeoutMs ?? 30_000;
+import type { Session } from './postgres';
 
 /** `password` is not a documented key, but code may hold a credential. */
 type Config = DriverConfig<'postgres'> & { password?: string };
 
-export function schemaOf(config: Config): string {
-  const schema = config.schema ?? 'public';
+export function sessionOf({ config, external }: DatasourceBody): Session {
+  const timeoutMs = external?.queryTimeoutMs ?? 30_000;
+  const { schema = 'public', statementTimeout = timeoutMs } = config as Config;
   if (isReservedSchema(schema))
     throw unavailable(`The schema "${schema}" belongs to the service or to the database itself.`);
-  return schema;
+  return { schema, timeoutMs, statementTimeoutMs: statementTimeout };
 }
 
-/**
- * The URL is taken apart here, and not by the driver, whose parser would read files that a query names, and let it
- * override the host. Each setting is given, so that none falls back to this process's own PG* variables or .pgpass.
- */
-export function poolConfigOf(
-  body: DatasourceBody,
-  secret: string | undefined,
-): PoolConfig & { host: string; port: number } {
-  const config = body.config as Config;
-  const url = config.url ? partsOf(config.url) : undefined;
-  const first = (...values: (string | null | undefined)[]): string | undefined =>
-    values.find((value): value is string => Boolean(value));
-  const user = first(url?.user, config.username) ?? 'postgres';
-  const sslmode = url?.query.get('sslmode') ?? (url?.query.get('ssl') === 'true' ? 'require' : undefined);
-  const useSsl =
-    body.ssl?.enabled ?? config.ssl ?? (sslmode !== undefined && !['disable', 'allow', 'prefer'].includes(sslmode));
-  const { rejectUnauthorized = sslmode !== 'no-verify', ca, cert, key } = body.ssl ?? {};
-  return {
-    host: first(url?.query.get('host'), url?.host, config.host) ?? 'localhost',
-    port: Number(first(url?.query.get('port'), url?.port) ?? config.port ?? 5432),
-    database: first(url?.database, config.database) ?? user,
-    user,
-    password: () => secret ?? first(url?.password, url?.query.get('password'), config.password) ?? '',
-    ssl: useSsl && { rejectUnauthorized, ca, cert, key },
-    application_name: first(config.applicationName, url?.query.get('application_name')) ?? 'metaledger',
-    statement_timeout: config.statementTimeout ?? timeoutOf(body),
-    min: body.pool?.min ?? 0,
-    max: body.pool?.max ?? 10,
-    idleTimeoutMillis: body.pool?.idleTimeoutMillis ?? 30_000,
-    connectionTimeoutMillis: Math.max(1, body.pool?.connectionTimeoutMillis ?? 3000),
-  };
-}
-
-function partsOf(
-  text: string,
-): Record<'host' | 'port' | 'database' | 'user' | 'password', string> & { query: URLSearchParams } {
+/** A URL in code is the operator's own. Anything else reads none of this process's files and variables. */
+export function serverOf(body: DatasourceBody, stored: boolean, secret?: string): PostgresServer {
+  const { enabled, ...tls } = body.ssl ?? {};
   try {
-    const { hostname, port, pathname, username, password, searchParams: query } = new URL(text);
-    const decode = decodeURIComponent;
-    return {
-      host: decode(hostname).replace(/^\[|\]$/g, ''),
-      port,
-      database: decode(pathname.slice(1)),
-      user: decode(username),
-      password: decode(password),
-      query,
-    };
-  } catch {
-    throw unavailable('Its "url" is not a URL. It looks like postgres://user@host:5432/database.');
+    const keywords = { ...keywordsFor(body), ...keywordsOf({ password: secret }) };
+    return stored || !body.config.url
+      ? confinedServer(keywords, tls)
+      : trustedServer(keywords, tls, { user: 'postgres' });
+  } catch (error) {
+    throw error instanceof PostgresSettingsError ? unavailable(error.message) : error;
   }
+}
+
+export const poolLimitsOf = (
+  { pool }: DatasourceBody,
+  { client }: PostgresServer,
+): PoolConfig & { connectionTimeoutMillis: number } => ({
+  min: pool?.min ?? 0,
+  max: pool?.max ?? 10,
+  idleTimeoutMillis: pool?.idleTimeoutMillis ?? 30_000,
+  // To libpq, 0 means no limit. A request cannot wait for ever.
+  connectionTimeoutMillis: Math.max(
+    1,
+    pool?.connectionTimeoutMillis ?? ((client.connectionTimeoutMillis ?? 3000) || 30_000),
+  ),
+});
+
+/** For a datasource in code. One that cannot connect at all says so in its status. */
+export function hasUnverifiedTls(body: DatasourceBody): boolean {
+  try {
+    return driverIdOf(body.driver) === 'postgres' && encryptsUnverified(keywordsFor(body), serverOf(body, false));
+  } catch {
+    return false;
+  }
+}
+
+function keywordsFor(body: DatasourceBody): Keywords {
+  const { url, host, port, database, username, password, applicationName, ssl } = body.config as Config;
+  const keywords: Keywords = {
+    ...keywordsOf({ host, port, dbname: database, user: username, password }),
+    ...(url && readPostgresUrl(url)),
+    ...keywordsOf({ application_name: applicationName }),
+  };
+  const isEnabled = body.ssl?.enabled ?? ssl;
+  if (isEnabled === undefined || (isEnabled && /verify/.test(keywords.sslmode ?? ''))) return keywords;
+  return { ...keywords, sslmode: isEnabled ? 'verify-full' : 'disable' };
 }

@@ -1,6 +1,8 @@
+import { codeOf, lastingCauseOf, type PostgresServer } from '@metaledger/databases';
+import { PostgresPool } from '@metaledger/databases/postgres-pool';
 import { Kysely, PostgresDialect, type RawBuilder, sql } from 'kysely';
-import { DatabaseError, Pool, type PoolClient, type PoolConfig } from 'pg';
-import { codeOf, DataError, unavailable } from '../errors';
+import { DatabaseError, type PoolClient, type PoolConfig } from 'pg';
+import { DataError, NotWritable, unavailable } from '../errors';
 import type { Connection, Db, Dialect, RemoteColumn, RemoteTable } from './connection';
 
 /** Byte order, as in SQLite, so that a sort gives the same result on both. */
@@ -69,15 +71,32 @@ const dialect: Dialect = {
   },
 };
 
-export function openPostgres(config: PoolConfig, schema: string, timeoutMs: number): Connection {
-  // A lost connection is reported by the query that was using it. An idle one is just dropped.
-  const pool = new Pool(config)
-    .on('error', () => undefined)
-    .on('connect', (client) => client.on('error', () => undefined));
-  return { ...connectPostgres(pool, schema, timeoutMs), close: () => pool.end() };
+export interface Session {
+  schema: string;
+  /** How long this node waits for a piece of work, and how long the server may spend on one statement. */
+  timeoutMs: number;
+  statementTimeoutMs: number;
 }
 
-export function connectPostgres(pool: Pool, schema: string, timeoutMs: number): Connection {
+export function openPostgres(server: PostgresServer, limits: PoolConfig, session: Session): Connection {
+  const pool = new PostgresPool(server, limits);
+  return { ...connectPostgres(pool, session), close: () => pool.end() };
+}
+
+export function connectPostgres(pool: Pick<PostgresPool, 'connect'>, session: Session): Connection {
+  const { schema, timeoutMs, statementTimeoutMs } = session;
+
+  // Even a read is a transaction: behind a pooler, that is the only place for a setting.
+  const inTransaction = async <Result>(client: PoolClient, work: (db: Db) => Promise<Result>): Promise<Result> => {
+    await client.query(`begin isolation level read committed; set local statement_timeout = ${statementTimeoutMs}`);
+    const result = await work(over(client)).catch(async (error: unknown) => {
+      await client.query('rollback');
+      throw error;
+    });
+    await client.query('commit');
+    return result;
+  };
+
   const run = async <Result>(work: (db: Db) => Promise<Result>): Promise<Result> => {
     let client: PoolClient | undefined;
     let timer: NodeJS.Timeout | undefined;
@@ -88,7 +107,7 @@ export function connectPostgres(pool: Pool, schema: string, timeoutMs: number): 
           reject(unavailable(`PostgreSQL gave no answer within ${timeoutMs} ms.`));
         }, timeoutMs);
       });
-      const result = await Promise.race([work(over(client)), expired]);
+      const result = await Promise.race([inTransaction(client, work), expired]);
       client.release();
       return result;
     } catch (error) {
@@ -105,18 +124,11 @@ export function connectPostgres(pool: Pool, schema: string, timeoutMs: number): 
     schema,
     run,
     transaction: (lock, work) =>
-      run((db) =>
-        db
-          .transaction()
-          .setIsolationLevel('read committed')
-          .execute(async (session) => {
-            if (lock !== undefined)
-              await sql`select pg_advisory_xact_lock(hashtextextended(${`metaledger ${schema} ${lock}`}, 0))`.execute(
-                session,
-              );
-            return work(session);
-          }),
-      ),
+      run(async (db) => {
+        if (lock !== undefined)
+          await sql`select pg_advisory_xact_lock(hashtextextended(${`metaledger ${schema} ${lock}`}, 0))`.execute(db);
+        return work(db);
+      }),
     close: () => Promise.resolve(),
   };
 }
@@ -131,14 +143,15 @@ function over(client: PoolClient): Db {
 
 function translate(error: unknown): DataError {
   if (error instanceof DataError) return error;
-  const code = codeOf(error instanceof AggregateError ? error.errors[0] : error);
+  const code = codeOf(error);
   const { message, detail = '' } = error as DatabaseError;
   if (message.includes('client password must be'))
     return unavailable('PostgreSQL asks for a password, and the datasource has no secret.');
   if (!(error instanceof DatabaseError) && !/^[0-9][0-9A-Z]{4}$/.test(code)) {
     // A socket's message may name a path on this server. Its code does not.
-    return unavailable(`PostgreSQL cannot be reached: ${code || message}.`);
+    return unavailable(`PostgreSQL cannot be reached: ${lastingCauseOf(error, '"ssl.ca"') ?? (code || message)}.`);
   }
+  if (['25006', '42501', '53100'].includes(code)) return new NotWritable(`PostgreSQL failed: ${message}.`);
   // The detail's second half shows the values, which are left out.
   if (code === '23505') return new DataError('UNIQUE_VIOLATION', `${message}. ${detail.split('=', 1)[0] ?? ''}`);
   if (!/^(22|23|54)/.test(code)) return unavailable(`PostgreSQL failed: ${code.startsWith('58') ? code : message}.`);

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
+import { codeOf, loadSqlite, retryWhileBusy, SqliteMissing } from '@metaledger/databases';
+import type Database from 'better-sqlite3';
 import { Kysely, sql, SqliteDialect } from 'kysely';
-import { codeOf, DataError, unavailable } from '../errors';
+import { DataError, NotWritable, unavailable } from '../errors';
 import type { Connection, Db, Dialect, RemoteColumn, RemoteTable } from './connection';
 
 const BUSY_MS = 3000;
@@ -63,8 +63,9 @@ async function columnsOf(db: Db, table: string): Promise<RemoteColumn[]> {
 
 /** `create` is for a managed datasource. Somebody else's file is neither created nor switched to another journal mode. */
 export async function openSqlite(file: string, mode: 'create' | 'write' | 'read'): Promise<Connection> {
-  const database = await patiently(() => {
-    const opened = new Database(file, {
+  const database = await attempt(async () => {
+    const Sqlite = await loadSqlite();
+    const opened = new Sqlite(file, {
       timeout: 0,
       fileMustExist: mode !== 'create' && file !== ':memory:',
       readonly: mode === 'read' && file !== ':memory:',
@@ -77,7 +78,7 @@ export async function openSqlite(file: string, mode: 'create' | 'write' | 'read'
       opened.close();
       throw error;
     }
-    return Promise.resolve(opened);
+    return opened;
   });
   return connectSqlite(database, true);
 }
@@ -87,9 +88,9 @@ export function connectSqlite(database: Database.Database, owned: boolean): Conn
   return {
     dialect,
     schema: 'main',
-    run: (work) => patiently(() => work(db)),
+    run: (work) => attempt(() => work(db)),
     transaction: (_lock, work) =>
-      patiently(() =>
+      attempt(() =>
         db.connection().execute(async (session) => {
           await sql`begin immediate`.execute(session);
           try {
@@ -106,25 +107,19 @@ export function connectSqlite(database: Database.Database, owned: boolean): Conn
   };
 }
 
-/** Waits for another process's lock without blocking the event loop, and translates any other failure. */
-async function patiently<Result>(work: () => Promise<Result>): Promise<Result> {
-  const deadline = performance.now() + BUSY_MS;
-  for (;;) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!codeOf(error).startsWith('SQLITE_BUSY') || performance.now() > deadline) throw translate(error);
-    }
-    await sleep(2);
-  }
-}
+const attempt = <Result>(work: () => Promise<Result>): Promise<Result> =>
+  retryWhileBusy(work, BUSY_MS).catch((error: unknown) => {
+    throw translate(error);
+  });
 
 function translate(error: unknown): DataError {
   if (error instanceof DataError) return error;
+  if (error instanceof SqliteMissing) return unavailable(error.message);
   const [code, { message }] = [codeOf(error), error as Error];
   if (/_(UNIQUE|PRIMARYKEY)$/.test(code)) return new DataError('UNIQUE_VIOLATION', `${message}.`);
   if (/^SQLITE_(CONSTRAINT|MISMATCH|TOOBIG)/.test(code))
     return new DataError('VALIDATION_FAILED', `The database refused the values: ${message}.`, []);
+  if (/^SQLITE_(FULL|READONLY|IOERR_WRITE)/.test(code)) return new NotWritable(`SQLite failed: ${message}.`);
   // SQLite's own messages name no path. Others may.
   return unavailable(code.startsWith('SQLITE_') ? `SQLite failed: ${message}.` : 'Its SQLite file cannot be opened.');
 }

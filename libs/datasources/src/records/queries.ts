@@ -60,8 +60,8 @@ export async function findPage(db: Db, table: Table, query: RecordQuery): Promis
   const total = isLast
     ? offset + records.length
     : Number(
-        (await sql<{ total: unknown }>`select count(*) as total from ${table.id} where ${where}`.execute(db)).rows[0]
-          ?.total,
+        (await sql<{ total: unknown }>`select count(*) as total from ${table.id} as t where ${where}`.execute(db))
+          .rows[0]?.total,
       );
   return { records, total, hasMore: offset + records.length < total };
 }

@@ -109,7 +109,7 @@ export class Records {
   private async runSteps(steps: readonly Step[], author: Author): Promise<void> {
     const tables = new Map<Definition, Table>();
     for (const definition of new Set(steps.map((step) => step.definition)))
-      tables.set(definition, await this.tables.prepare(definition));
+      tables.set(definition, await this.tables.prepareForWriting(definition));
     const [any] = tables.keys();
     if (!any) return;
     await this.tables.use(any, (connection) =>
@@ -132,7 +132,7 @@ export class Records {
   ): Promise<Result> {
     const definition = this.tables.served(object);
     this.tables.assertWritable(definition);
-    const table = await this.tables.prepare(definition);
+    const table = await this.tables.prepareForWriting(definition);
     const checked = inputs.map((input) => valuesFor(table, input, creating, author));
     const batch = checked.map(({ values }) => values);
     const invalid = checked.flatMap(({ problems }, index) => problems.map((problem) => ({ ...problem, index })));

@@ -23,6 +23,8 @@ export interface Table {
   schema: string;
   id: RawBuilder<unknown>;
   columns: ReadonlyMap<string, Column>;
+  /** Set when the table could not be brought up to its object. `id` is then a query that stands in for it. */
+  notWritable?: Error;
 }
 
 export const tableId = (schema: string, name: string): RawBuilder<unknown> => sql.id(schema, name);

@@ -15,8 +15,8 @@ import { bindExternalTable } from '../external/external-table';
 import { prepareManagedTable } from './managed-table';
 import type { Table } from './table';
 
-/** Somebody else's table may change at any time, so what is known of it is not trusted for long. */
-const EXTERNAL_FRESH_MS = 5000;
+/** Somebody else's table, or one on a standby, may change at any time, so what is known of it is not trusted for long. */
+const FRESH_MS = 5000;
 
 type Prepared = WeakMap<Definition, { table: Promise<Table>; freshUntil: number; datasource: DatasourceBody }>;
 
@@ -59,6 +59,12 @@ export class Tables {
     return this.use(definition, (_, table) => Promise.resolve(table));
   }
 
+  async prepareForWriting(definition: Definition): Promise<Table> {
+    const table = await this.prepare(definition);
+    if (table.notWritable) throw table.notWritable;
+    return table;
+  }
+
   use<Result>(
     definition: Definition,
     work: (connection: Connection, table: Table) => Promise<Result>,
@@ -73,9 +79,12 @@ export class Tables {
         const table = managed
           ? prepareManagedTable(connection, object, datasource.config.autoMigrate !== 'off')
           : bindExternalTable(connection, datasource, object);
-        entry = { table, datasource, freshUntil: managed ? Infinity : performance.now() + EXTERNAL_FRESH_MS };
-        known.set(definition, entry);
-        table.catch(() => known.delete(definition));
+        const fresh = (entry = { table, datasource, freshUntil: performance.now() + FRESH_MS });
+        known.set(definition, fresh);
+        table.then(
+          ({ notWritable }) => managed && !notWritable && (fresh.freshUntil = Infinity),
+          () => known.delete(definition),
+        );
       }
       try {
         return await work(connection, await entry.table);

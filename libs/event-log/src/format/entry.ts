@@ -84,7 +84,7 @@ function parseHeader(text: string, seq: number): Envelope {
   } catch {
     // Reported below, without the parser's quotation of the text.
   }
-  throw new ChainBroken(seq, 'its header is not a commit header');
+  throw new ChainBroken(seq, 'it is not a Metaledger record: it is damaged, or another program wrote it');
 }
 
 export function splitPayload(payload: Buffer): Buffer[] {

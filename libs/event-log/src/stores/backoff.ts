@@ -6,7 +6,7 @@ const LONGEST_MS = 2000;
 /** Keeps a long-lived call going: whenever it ends or fails, it starts again after a growing pause. */
 export class Backoff {
   private pause = FIRST_MS;
-  private stopped = false;
+  stopped = false;
 
   async repeat(call: () => Promise<void>): Promise<void> {
     while (!this.stopped) {

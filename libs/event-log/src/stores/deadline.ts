@@ -1,7 +1,10 @@
+/** How long a store may be silent, unless its URL says otherwise. */
 export const TIMEOUT_MS = 2000;
 
-/** A call gets two seconds, and one more for each two megabytes that it carries. */
-export const timeoutFor = (bytes: number): number => TIMEOUT_MS + bytes / 2000;
+/** A call gets a second more for each two megabytes that it carries. */
+export const timeoutFor = (bytes: number, usualMs: number): number => usualMs + bytes / 2000;
+
+export class NoAnswer extends Error {}
 
 /**
  * Rejects when `work` takes too long. It lets pending I/O run first, so that a reply which arrived while this
@@ -16,7 +19,7 @@ export async function withDeadline<Result>(
   const expired = new Promise<never>((_, reject) => {
     timer = setInterval(() => {
       setImmediate(() => {
-        if (!isProgressing()) reject(new Error(`no answer within ${Math.round(ms)} ms`));
+        if (!isProgressing()) reject(new NoAnswer(`no answer within ${Math.round(ms)} ms`));
       });
     }, ms);
   });

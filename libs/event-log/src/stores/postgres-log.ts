@@ -1,24 +1,35 @@
 import { randomUUID } from 'node:crypto';
-
-import { DatabaseError, Pool, type PoolClient, type PoolConfig, type QueryConfig, type QueryResultRow } from 'pg';
-import { AppendConflict, LogError, LogUnavailable, OutcomeUnknown, reasonOf } from '../errors';
+import {
+  encryptsUnverified,
+  lastingCauseOf,
+  type PostgresServer,
+  PostgresSettingsError,
+  readPostgresUrl,
+  trustedServer,
+  UNVERIFIED_TLS,
+} from '@metaledger/databases';
+import { PostgresPool } from '@metaledger/databases/postgres-pool';
+import { DatabaseError, type PoolClient, type QueryResultRow } from 'pg';
+import { AppendConflict, LogError, LogNeedsRepair, LogUnavailable, OutcomeUnknown, reasonOf } from '../errors';
 import {
   EMPTY,
   type EventLog,
   type Head,
   type LogRecord,
   NO_PAYLOAD,
+  type OpenOptions,
   PAGE_BYTES,
   type ReadOptions,
   type StreamName,
 } from '../event-log';
 import { progressOf, TIMEOUT_MS, timeoutFor, withDeadline } from './deadline';
-import { CHANNEL, listen } from './postgres-listener';
+import { CHANNEL, PostgresListener } from './postgres-listener';
 import { migrate } from './postgres-schema';
 
 /**
  * One statement, so that no paused node can hold a transaction open. It inserts only behind a committed record with
  * the expected hash, and the primary key lets one writer win each place: the order has no gaps.
+ * Its commit waits for the disk, even on a server whose commits do not.
  */
 const APPEND = `
   with added as (
@@ -28,21 +39,28 @@ const APPEND = `
     where $2 = 0 or exists (select from metaledger.records where stream = $1 and seq = $2 and hash = $3)
     returning 1
   )
-  select count(*)::int as added, pg_notify('${CHANNEL}', $10) from added`;
+  select count(*)::int as added, pg_notify('${CHANNEL}', $10),
+    case current_setting('synchronous_commit') when 'off' then set_config('synchronous_commit', 'on', true) end
+  from added`;
 
-const READ = `
-  select seq, id, hash, header, case when $4 then payload end as payload from (
+/** The records that a condition picks, as far as they fit in a page. */
+const page = (which: string): string => `
+  select seq, id, hash, header, case when $2 then payload end as payload from (
     select *, sum(size) over (order by seq) - size as before from (
-      select *, octet_length(header) + case when $4 then octet_length(payload) else 0 end as size
-      from metaledger.records where stream = $1 and seq >= $2 order by seq limit $3
+      select *, octet_length(header) + case when $2 then octet_length(payload) else 0 end as size
+      from metaledger.records where stream = $1 and ${which}
     ) page
   ) sized where before < ${PAGE_BYTES} order by seq`;
 
-const READ_AT = `
-  select seq, id, hash, header, case when $3 then payload end as payload
-  from metaledger.records where stream = $1 and seq = any($2::bigint[]) order by seq`;
+const READ = page('seq >= $3 order by seq limit $4');
+const READ_AT = page('seq = any($3::bigint[])');
 
-const DURABLE = `select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`;
+/** Even with no row to insert, this fails on a standby and without the privilege. */
+const trialInsert = (bytes: number): string => `
+  begin;
+  insert into metaledger.records
+  select 'trial', pg_backend_pid(), '', '', '', repeat(' ', ${bytes})::bytea where ${bytes} > 0;
+  rollback`;
 
 interface Row {
   seq: string;
@@ -58,31 +76,44 @@ const recordOf = ({ seq, payload, ...row }: Row): LogRecord => ({
   payload: payload ?? NO_PAYLOAD,
 });
 
-const unavailable = (error: unknown): LogError =>
-  error instanceof LogError ? error : new LogUnavailable(`The PostgreSQL log is unavailable: ${reasonOf(error)}.`);
+function unavailable(error: unknown): LogError {
+  if (error instanceof LogError) return error;
+  const cause = lastingCauseOf(error, 'sslrootcert in the URL');
+  return cause === undefined
+    ? new LogUnavailable(`The PostgreSQL log is unavailable: ${reasonOf(error)}.`)
+    : new LogNeedsRepair(`The PostgreSQL log cannot be used: ${cause}.`);
+}
+
+function serverAt(url: string, warn: OpenOptions['warn']): PostgresServer {
+  try {
+    const keywords = readPostgresUrl(url);
+    const server = trustedServer(keywords);
+    if (encryptsUnverified(keywords, server)) warn?.(UNVERIFIED_TLS);
+    server.client.connectionTimeoutMillis ??= TIMEOUT_MS;
+    return server;
+  } catch (error) {
+    throw error instanceof PostgresSettingsError ? new LogError(error.message) : error;
+  }
+}
 
 export class PostgresLog implements EventLog {
   readonly kind = 'postgres';
   /** Marks this node's notices, so that it does not wake for its own. */
   private readonly node = randomUUID();
-  private readonly pool: Pool;
-  private readonly configured = new WeakSet<PoolClient>();
+  private readonly pool: PostgresPool;
+  /** A line that is slow to connect is slow to answer too. */
+  private readonly timeoutMs: number;
 
-  private constructor(private readonly config: PoolConfig) {
-    // The pool drops an idle connection that fails, and the next query opens another.
-    this.pool = new Pool({ ...config, max: 6 }).on('error', () => undefined);
+  private constructor(private readonly server: PostgresServer) {
+    const { connectionTimeoutMillis = 0, query_timeout = 0, statement_timeout } = server.client;
+    this.timeoutMs = Math.max(TIMEOUT_MS, connectionTimeoutMillis, query_timeout, Number(statement_timeout ?? 0));
+    this.pool = new PostgresPool(server, { max: 6 });
   }
 
-  static async open(url: string): Promise<PostgresLog> {
-    const log = new PostgresLog({
-      connectionString: url,
-      connectionTimeoutMillis: TIMEOUT_MS,
-      keepAlive: true,
-      keepAliveInitialDelayMillis: 10_000,
-      fallback_application_name: 'metaledger',
-    });
+  static async open(url: string, { warn }: OpenOptions): Promise<PostgresLog> {
+    const log = new PostgresLog(serverAt(url, warn));
     try {
-      await log.withClient(migrate, 30_000, unavailable);
+      await log.withClient(migrate, Math.max(30_000, log.timeoutMs));
       return log;
     } catch (error) {
       await log.close();
@@ -107,52 +138,59 @@ export class PostgresLog implements EventLog {
       ...[starts, column(({ payload }) => payload.length), payloads, `${stream} ${this.node}`],
     ];
     const { rows } = await this.withClient(
-      (client) => client.query<{ added: number }>({ name: 'append', text: APPEND, values }),
-      timeoutFor(payloads.length),
+      (client) => client.query<{ added: number }>(APPEND, values),
+      timeoutFor(payloads.length, this.timeoutMs),
       appendFailure,
     );
     if (rows[0]?.added !== records.length) throw new AppendConflict();
   }
 
   async read(stream: StreamName, from: number, limit: number, { payloads }: ReadOptions): Promise<LogRecord[]> {
-    return (await this.select<Row>({ name: 'read', text: READ, values: [stream, from, limit, payloads] })).map(
-      recordOf,
-    );
+    return (await this.select<Row>(READ, [stream, payloads, from, limit])).map(recordOf);
   }
 
   async readAt(stream: StreamName, seqs: readonly number[], { payloads }: ReadOptions): Promise<LogRecord[]> {
-    return (await this.select<Row>({ text: READ_AT, values: [stream, seqs, payloads] })).map(recordOf);
+    return (await this.select<Row>(READ_AT, [stream, payloads, seqs])).map(recordOf);
   }
 
   async head(stream: StreamName): Promise<Head> {
-    const [row] = await this.select<Row>({
-      text: 'select seq, hash from metaledger.records where stream = $1 order by seq desc limit 1',
-      values: [stream],
-    });
+    const [row] = await this.select<Row>(
+      'select seq, hash from metaledger.records where stream = $1 order by seq desc limit 1',
+      [stream],
+    );
     return row ? { seq: Number(row.seq), hash: row.hash } : EMPTY;
   }
 
+  async assertWritable(_stream: StreamName, bytes: number): Promise<void> {
+    await this.withClient((client) => client.query(trialInsert(bytes)), this.timeoutMs);
+  }
+
   watch(stream: StreamName, onChange: () => void): () => void {
-    return listen(this.config, (notice) => {
-      if (notice === undefined || (notice.startsWith(`${stream} `) && !notice.endsWith(this.node))) onChange();
+    const listener = new PostgresListener(this.server, {
+      isNews: (notice) => notice.startsWith(`${stream} `) && !notice.endsWith(this.node),
+      head: () => this.head(stream),
+      onChange,
     });
+    return () => listener.stop();
   }
 
   async close(): Promise<void> {
     await withDeadline(this.pool.end(), TIMEOUT_MS).catch(() => undefined);
   }
 
-  private async select<Found extends QueryResultRow>(query: QueryConfig): Promise<Found[]> {
-    return (await this.withClient((client) => client.query<Found>(query), TIMEOUT_MS, unavailable)).rows;
+  private async select<Found extends QueryResultRow>(text: string, values: unknown[]): Promise<Found[]> {
+    return (await this.withClient((client) => client.query<Found>(text, values), this.timeoutMs)).rows;
   }
 
   /** A failure before `work` starts has written nothing. `explain` says what a later one means. */
   private async withClient<Result>(
     work: (client: PoolClient) => Promise<Result>,
     ms: number,
-    explain: (error: unknown) => LogError,
+    explain: (error: unknown) => LogError = unavailable,
   ): Promise<Result> {
-    const client = await this.connect();
+    const client = await this.pool.connect().catch((error: unknown) => {
+      throw unavailable(error);
+    });
     const { stream } = client.connection;
     try {
       const result = await withDeadline(
@@ -166,21 +204,6 @@ export class PostgresLog implements EventLog {
       const failure = explain(error);
       client.release(!(failure instanceof AppendConflict));
       throw failure;
-    }
-  }
-
-  private async connect(): Promise<PoolClient> {
-    let client: PoolClient | undefined;
-    try {
-      client = await this.pool.connect();
-      if (this.configured.has(client)) return client;
-      // The query that is under way reports a lost connection.
-      this.configured.add(client.on('error', () => undefined));
-      await withDeadline(client.query(DURABLE), TIMEOUT_MS);
-      return client;
-    } catch (error) {
-      client?.release(true);
-      throw unavailable(error);
     }
   }
 }

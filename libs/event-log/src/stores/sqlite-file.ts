@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { LogUnusable, NewerFormat } from '../errors';
 
@@ -11,10 +10,6 @@ const SCHEMA = `
   ) without rowid, strict;
   create table payloads (id integer primary key, previous_id integer, payload blob not null) strict;
   pragma user_version = ${SCHEMA_VERSION};`;
-
-const BUSY_MS = 4000;
-
-export const codeOf = (error: unknown): string => (error as { code?: string }).code ?? '';
 
 export function migrate(db: Database.Database, file: string): void {
   const isCurrent = db.transaction((): boolean => {
@@ -30,17 +25,4 @@ export function migrate(db: Database.Database, file: string): void {
   db.pragma('journal_mode = WAL');
   db.pragma('synchronous = FULL');
   if (!current) db.transaction(() => isCurrent() || db.exec(SCHEMA)).immediate();
-}
-
-/** Waits for another connection's lock. SQLite's own wait would block the event loop. */
-export async function whenFree<Result>(work: () => Result): Promise<Result> {
-  const deadline = performance.now() + BUSY_MS;
-  for (;;) {
-    try {
-      return work();
-    } catch (error) {
-      if (!codeOf(error).startsWith('SQLITE_BUSY') || performance.now() > deadline) throw error;
-    }
-    await sleep(1);
-  }
 }

@@ -1,24 +1,35 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import Database from 'better-sqlite3';
-import { AppendConflict, LogError, LogUnavailable, LogUnusable, OutcomeUnknown, reasonOf } from '../errors';
+import { codeOf, loadSqlite, retryWhileBusy, SqliteMissing } from '@metaledger/databases';
+import type Database from 'better-sqlite3';
 import {
+  AppendConflict,
+  LogError,
+  LogNeedsRepair,
+  LogUnavailable,
+  LogUnusable,
+  OutcomeUnknown,
+  reasonOf,
+} from '../errors';
+import {
+  bytesOf,
   EMPTY,
   type EventLog,
   type Head,
   type LogRecord,
   NO_PAYLOAD,
+  type OpenOptions,
   PAGE_BYTES,
   type ReadOptions,
   type StreamName,
 } from '../event-log';
-import type { OpenOptions } from '../open-log';
-import { codeOf, migrate, whenFree } from './sqlite-file';
+import { migrate } from './sqlite-file';
 import { PART_BYTES, type RowId, SqlitePayloads } from './sqlite-payloads';
 import { scanInWorker } from './sqlite-scan';
+import { watchFile } from './sqlite-watch';
 
-const WATCH_MS = 10;
+const BUSY_MS = 4000;
 const WORTH_A_THREAD = 20_000;
 
 // Fetching a page at once is far quicker than row by row. Long headers are left out, so that it stays small.
@@ -73,14 +84,16 @@ export class SqliteLog implements EventLog {
     if (mustExist && !existsSync(file)) throw new LogError(`There is no log at ${file}.`);
     let db: Database.Database | undefined;
     try {
+      const Sqlite = await loadSqlite();
       mkdirSync(dirname(file), { recursive: true });
-      const opened = (db = new Database(file, { timeout: 0 }));
-      return await whenFree(() => {
+      const opened = (db = new Sqlite(file, { timeout: 0 }));
+      return await retryWhileBusy(() => {
         migrate(opened, file);
         return new SqliteLog(opened);
-      });
+      }, BUSY_MS);
     } catch (error) {
       db?.close();
+      if (error instanceof SqliteMissing) throw new LogError(error.message);
       throw error instanceof LogError
         ? error
         : new LogUnavailable(`Cannot open the log at ${file}: ${reasonOf(error)}.`);
@@ -111,26 +124,14 @@ export class SqliteLog implements EventLog {
   }
 
   read(stream: StreamName, from: number, limit: number, { payloads }: ReadOptions): Promise<LogRecord[]> {
-    return this.use(() => {
-      const page: LogRecord[] = [];
-      let bytes = 0;
-      for (const row of this.rowsFrom.all(stream, from, limit)) {
-        const record = this.recordOf(stream, row, payloads);
-        page.push(record);
-        bytes += record.header.length + record.payload.length;
-        if (bytes >= PAGE_BYTES) break;
-      }
-      return page;
-    });
+    return this.use(() => this.pageOf(stream, this.rowsFrom.all(stream, from, limit), payloads));
   }
 
   readAt(stream: StreamName, seqs: readonly number[], { payloads }: ReadOptions): Promise<LogRecord[]> {
-    return this.use(() =>
-      seqs.flatMap((seq) => {
-        const row = this.rowsFrom.get(stream, seq, 1);
-        return row?.[0] === seq ? [this.recordOf(stream, row, payloads)] : [];
-      }),
-    );
+    return this.use(() => {
+      const rows = seqs.flatMap((seq) => this.rowsFrom.all(stream, seq, 1).filter(([found]) => found === seq));
+      return this.pageOf(stream, rows, payloads);
+    });
   }
 
   async *scan(stream: StreamName): AsyncGenerator<LogRecord[]> {
@@ -141,22 +142,15 @@ export class SqliteLog implements EventLog {
     return this.use(() => this.last.get(stream) ?? EMPTY);
   }
 
+  /** Only a commit reaches the disk. It writes a part that no record names, and removes it again. */
+  async assertWritable(_stream: StreamName, bytes: number): Promise<void> {
+    if (bytes === 0) return;
+    const id = await this.use(() => this.payloads.add(Buffer.alloc(bytes)));
+    await this.use(() => this.payloads.discard(id));
+  }
+
   watch(_stream: StreamName, onChange: () => void): () => void {
-    // This number moves when another connection commits.
-    const dataVersion = this.db.prepare('pragma data_version').pluck();
-    let seen: unknown;
-    const timer = setInterval(() => {
-      try {
-        const version = dataVersion.get();
-        if (version !== seen) onChange();
-        seen = version;
-      } catch {
-        // A busy or failing file is reported by the next read.
-      }
-    }, WATCH_MS).unref();
-    return () => {
-      clearInterval(timer);
-    };
+    return watchFile(this.db, onChange);
   }
 
   close(): Promise<void> {
@@ -164,9 +158,16 @@ export class SqliteLog implements EventLog {
     return Promise.resolve();
   }
 
-  private recordOf(stream: StreamName, [seq, id, hash, short, payloadId]: Row, withPayload: boolean): LogRecord {
-    const header = short ?? this.headerAt.get(stream, seq) ?? '';
-    return { seq, id, hash, header, payload: withPayload ? this.payloads.read(payloadId) : NO_PAYLOAD };
+  private pageOf(stream: StreamName, rows: readonly Row[], withPayloads: boolean): LogRecord[] {
+    const page: LogRecord[] = [];
+    let bytes = 0;
+    for (const [seq, id, hash, short, payloadId] of rows) {
+      const header = short ?? this.headerAt.get(stream, seq) ?? '';
+      const record = { seq, id, hash, header, payload: withPayloads ? this.payloads.read(payloadId) : NO_PAYLOAD };
+      page.push(record);
+      if ((bytes += bytesOf(record)) >= PAGE_BYTES) break;
+    }
+    return page;
   }
 
   private currentInode(): number | undefined {
@@ -178,10 +179,12 @@ export class SqliteLog implements EventLog {
       // SQLite would go on writing to a file that has lost its name, and the next boot would not find those commits.
       if (this.currentInode() !== this.inode)
         throw new LogUnusable('The log file was replaced or removed under this node. Restart the node.');
-      return await whenFree(work);
+      return await retryWhileBusy(work, BUSY_MS);
     } catch (error) {
       if (error instanceof LogError) throw error;
-      const Failure = codeOf(error) === 'SQLITE_IOERR_FSYNC' ? OutcomeUnknown : LogUnavailable;
+      const code = codeOf(error);
+      const isLasting = /^SQLITE_(FULL|READONLY|IOERR_WRITE)/.test(code);
+      const Failure = code === 'SQLITE_IOERR_FSYNC' ? OutcomeUnknown : isLasting ? LogNeedsRepair : LogUnavailable;
       throw new Failure(`The SQLite log failed: ${reasonOf(error)}.`);
     }
   }

@@ -1,5 +1,6 @@
 import {
   type Bundle,
+  type Caller,
   type Catalog,
   Code,
   type CodeItem,
@@ -7,17 +8,20 @@ import {
   identityOf,
   isError,
   itemKey,
-  type ItemRef,
   present,
+  shownTo,
   standingFaults,
   withoutCredentials,
 } from '@metaledger/catalog';
+import { Pacer } from '@metaledger/ledger';
+import { visibleTo } from '../access';
 import { BUILT_IN, HOST_CONNECTION } from '../code-datasources';
 import type { Plan } from '../replies';
 import { differencesOf, differingPairs } from './differences';
 
 /** What would be shadowed or broken if a bundle replaced the definition files that this node runs. */
-export async function planAsCode(catalog: Catalog, bundle: Bundle, visible: (item: ItemRef) => boolean): Promise<Plan> {
+export async function planAsCode(catalog: Catalog, bundle: Bundle, caller: Caller): Promise<Plan> {
+  const visible = visibleTo(caller, undefined);
   const isBuiltIn = ({ definedIn }: CodeItem): boolean => definedIn === BUILT_IN || definedIn === HOST_CONNECTION;
   const proposed = bundle.items.map(({ ref, definition, packageId = bundle.manifest?.id }) => ({
     ref,
@@ -28,8 +32,8 @@ export async function planAsCode(catalog: Catalog, bundle: Bundle, visible: (ite
   const code = new Code([...catalog.code.items.filter(isBuiltIn), ...proposed], bundle.packages);
 
   const keyOf = (fault: Fault): string => `${itemKey(fault.item)} ${identityOf(fault)}`;
-  const standing = new Set(standingFaults(catalog).map(keyOf));
-  const added = standingFaults(catalog.fork(code)).filter(
+  const standing = new Set((await new Pacer().run(standingFaults(catalog))).map(keyOf));
+  const added = (await new Pacer().run(standingFaults(catalog.fork(code)))).filter(
     (fault) => !standing.has(keyOf(fault)) && visible(fault.item),
   );
   const listed = (items: readonly CodeItem[]): (CodeItem & { base: CodeItem['definition'] })[] =>
@@ -40,7 +44,7 @@ export async function planAsCode(catalog: Catalog, bundle: Bundle, visible: (ite
     changes,
     packages: [],
     unchanged: proposed.length - changes.filter(({ action }) => action !== 'delete').length,
-    findings: present(added),
+    findings: present(shownTo(caller, added)),
     refusal:
       errors > 0
         ? {

@@ -1,5 +1,5 @@
 import { isObject, LIMITS, Refusal } from '@metaledger/catalog';
-import { inSlices } from '@metaledger/ledger';
+import { heap, inSlices } from '@metaledger/ledger';
 import { ownJson, parseJson, textOf } from '../json-input';
 
 const SLICED_FROM_BYTES = 256 * 1024;
@@ -14,13 +14,13 @@ const [SPACE, QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRA
 type Span = [start: number, end: number];
 
 /** A bundle as a value that nobody else holds. A large one is parsed an item at a time: one `JSON.parse` would stall every reader. */
-export async function ownBundle(input: unknown, assertRoom: () => void): Promise<unknown> {
+export async function ownBundle(input: unknown): Promise<unknown> {
   if (!Buffer.isBuffer(input) || input.length < SLICED_FROM_BYTES) return ownJson(input);
   const bytes = asUtf8(input);
   const spans = await itemSpans(bytes);
   const items: unknown[] = [];
   await inSlices(spans, ([start, end]) => {
-    assertRoom();
+    heap.forWork.assertRoom();
     items.push(parseJson(bytes.subarray(start, end), start));
   });
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   type Apply,
   type Bundle,
@@ -17,13 +16,13 @@ import {
   Refusal,
   without,
 } from '@metaledger/catalog';
-import { inSlices, type Ledger } from '@metaledger/ledger';
-import { hiddenTypes, scopeOf, visibleTo } from '../access';
+import { heap, inSlices, type Ledger } from '@metaledger/ledger';
+import { hiddenTypes, scopeOf } from '../access';
 import { type Dispatcher, receiptOf } from '../dispatcher';
-import { watchingHeap } from '../heap';
+import { printLarge } from '../large-replies';
 import { catalogFor } from '../moments';
 import type * as Replies from '../replies';
-import { JsonText, type ReadOptions, type WriteOptions } from '../requests';
+import type { JsonText, ReadOptions, WriteOptions } from '../requests';
 import { planAsCode } from './as-code';
 import { ownBundle } from './bundle-input';
 import { actionOf, differencesOf } from './differences';
@@ -80,7 +79,7 @@ export class Bundles {
     await this.ledger.sync();
     if (request.asCode) {
       demandOrRehearse(caller, 'change-packages', true);
-      return planAsCode(catalog, command.bundle, visibleTo(caller, undefined));
+      return planAsCode(catalog, command.bundle, caller);
     }
     const verdict = await this.verdictOn(caller, command);
     const proposal = proposeApply(catalog, command, { caller, dryRun: true });
@@ -107,13 +106,8 @@ export class Bundles {
       includeCode: request.includeCode,
       excludeTypes: [...excluded, ...hiddenTypes(caller)],
     };
-    const [parts, digest] = [[] as Buffer[], createHash('sha256')];
-    await inSlices(exportCatalog(await catalogFor(this.ledger, caller, request.at), selection), (text) => {
-      const bytes = Buffer.from(text);
-      parts.push(bytes);
-      digest.update(bytes);
-    });
-    return new JsonText(Buffer.concat(parts), `"export-${digest.digest('hex').slice(-32)}"`);
+    const catalog = await catalogFor(this.ledger, caller, request.at);
+    return printLarge('export', () => exportCatalog(catalog, selection));
   }
 
   private async verdictOn(caller: Caller, command: Apply): Promise<Pick<Replies.Plan, 'findings' | 'refusal'>> {
@@ -130,26 +124,28 @@ export class Bundles {
   }
 
   /** Parsing, hashing and shape checks need no catalog, so they happen here, in slices, ahead of the writer. */
-  private read(caller: Caller, request: ApplyRequest, origin: Origin): Promise<{ command: Apply; message?: string }> {
+  private async read(
+    caller: Caller,
+    request: ApplyRequest,
+    origin: Origin,
+  ): Promise<{ command: Apply; message?: string }> {
     const { packageId, prune, force, move, expect } = request;
     const organizationId = scopeOf(caller, request);
-    return watchingHeap(async (assertRoom) => {
-      const input = await ownBundle(request.bundle, assertRoom);
-      const message = isObject(input) && typeof input.message === 'string' ? input.message : undefined;
-      const { entries, ...packages } = openBundle(
-        this.ledger.catalog.types,
-        message !== undefined && isObject(input) ? without(input, ['message']) : input,
-      );
-      const reader = new BundleReader(organizationId, origin);
-      await inSlices(entries, (entry) => {
-        assertRoom();
-        reader.add(entry);
-      });
-      const bundle: Bundle = { ...packages, items: reader.finish() };
-      return {
-        command: { kind: 'apply', bundle, organizationId, packageId, prune, force, move, expect },
-        message: message ?? request.message,
-      };
+    const input = await ownBundle(request.bundle);
+    const message = isObject(input) && typeof input.message === 'string' ? input.message : undefined;
+    const { entries, ...packages } = openBundle(
+      this.ledger.catalog.types,
+      message !== undefined && isObject(input) ? without(input, ['message']) : input,
+    );
+    const reader = new BundleReader(organizationId, origin);
+    await inSlices(entries, (entry) => {
+      heap.forWork.assertRoom();
+      reader.add(entry);
     });
+    const bundle: Bundle = { ...packages, items: reader.finish() };
+    return {
+      command: { kind: 'apply', bundle, organizationId, packageId, prune, force, move, expect },
+      message: message ?? request.message,
+    };
   }
 }

@@ -1,6 +1,6 @@
 import { type Definition, diffJson, itemKey, type ItemRef, type JsonDiff } from '@metaledger/catalog';
-import { inSlices } from '@metaledger/ledger';
-import { assertDiffFits, watchingHeap } from '../heap';
+import { heap, inSlices } from '@metaledger/ledger';
+import { assertDiffFits } from '../heap';
 import type { ItemDifference } from '../replies';
 
 export const actionOf = (before: unknown, after: unknown): ItemDifference['action'] =>
@@ -28,18 +28,16 @@ interface Pair {
   move?: { from: string | null; to: string | null };
 }
 
-export function differencesOf(pairs: Iterable<Pair>): Promise<ItemDifference[]> {
-  return watchingHeap(async (assertRoom) => {
-    const differences: ItemDifference[] = [];
-    const differ = boundedDiffer();
-    await inSlices(pairs, ({ ref, before, after, move }) => {
-      assertRoom();
-      const diff = differ(before, after);
-      if (move) diff.changed.push({ path: '_packageId', ...move });
-      differences.push({ ...ref, action: actionOf(before, after), ...diff });
-    });
-    return differences;
+export async function differencesOf(pairs: Iterable<Pair>): Promise<ItemDifference[]> {
+  const differences: ItemDifference[] = [];
+  const differ = boundedDiffer();
+  await inSlices(pairs, ({ ref, before, after, move }) => {
+    heap.forWork.assertRoom();
+    const diff = differ(before, after);
+    if (move) diff.changed.push({ path: '_packageId', ...move });
+    differences.push({ ...ref, action: actionOf(before, after), ...diff });
   });
+  return differences;
 }
 
 interface Listed {
@@ -52,16 +50,14 @@ interface Listed {
 export async function differingPairs(before: readonly Listed[], after: readonly Listed[]): Promise<Pair[]> {
   const [was, is] = [before, after].map((items) => new Map(items.map((item) => [itemKey(item.ref), item])));
   const pairs: Pair[] = [];
-  await watchingHeap((assertRoom) =>
-    inSlices([...new Set([...before, ...after].map(({ ref }) => itemKey(ref)))].sort(), (key) => {
-      assertRoom();
-      const [old, current] = [was?.get(key), is?.get(key)];
-      const ref = (current ?? old)?.ref;
-      const moved = old && current && old.packageId !== current.packageId;
-      if (!ref || (!moved && current?.base.sameAs(old?.base))) return;
-      const move = moved ? { from: old.packageId ?? null, to: current.packageId ?? null } : undefined;
-      pairs.push({ ref, before: old?.base, after: current?.base, move });
-    }),
-  );
+  await inSlices([...new Set([...before, ...after].map(({ ref }) => itemKey(ref)))].sort(), (key) => {
+    heap.forWork.assertRoom();
+    const [old, current] = [was?.get(key), is?.get(key)];
+    const ref = (current ?? old)?.ref;
+    const moved = old && current && old.packageId !== current.packageId;
+    if (!ref || (!moved && current?.base.sameAs(old?.base))) return;
+    const move = moved ? { from: old.packageId ?? null, to: current.packageId ?? null } : undefined;
+    pairs.push({ ref, before: old?.base, after: current?.base, move });
+  });
   return pairs;
 }

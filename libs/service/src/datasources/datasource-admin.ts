@@ -126,7 +126,7 @@ export class DatasourceAdmin {
   }
 
   private write(caller: Caller, kind: WriteDatasource['kind'], request: Write, body: unknown): Promise<Receipt> {
-    const { name, ifMatch } = request;
+    const { name, ifMatch, createOnly } = request;
     return this.dispatcher.attempt(caller, kind, { ...request, type: 'datasource' }, async () => {
       demand(caller, 'change-datasources');
       const { keys, secret, message = request.message } = split(body);
@@ -140,7 +140,7 @@ export class DatasourceAdmin {
       return this.dispatcher.submit(
         caller,
         { ...request, message },
-        { kind, ref, keys, credentialsRef, ifMatch },
+        { kind, ref, keys, credentialsRef, ifMatch, createOnly },
         seal,
       );
     });
@@ -160,7 +160,7 @@ export class DatasourceAdmin {
 
   private catalogFor(caller: Caller, at: ReadOptions['at']): Promise<Catalog> {
     demand(caller, 'read-datasources');
-    return catalogFor(this.runtime.ledger, caller, at, ['datasource', 'object']);
+    return catalogFor(this.runtime.ledger, caller, at, { types: ['datasource', 'object'], withReferences: true });
   }
 
   private summary(catalog: Catalog, served: Served, withStatus: boolean): Replies.DatasourceSummary {

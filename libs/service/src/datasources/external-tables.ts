@@ -8,6 +8,7 @@ import {
   remoteTables,
   schemasOf,
 } from '@metaledger/datasources';
+import type { Dispatcher } from '../dispatcher';
 import type { ItemCommands } from '../items/item-commands';
 import type { DriftReport, RemoteCatalog, TableDraft, TableImported, Tables } from '../replies';
 import type { WriteOptions } from '../requests';
@@ -31,6 +32,7 @@ export interface TableRequest {
 export class ExternalTables {
   constructor(
     private readonly runtime: Runtime,
+    private readonly dispatcher: Dispatcher,
     private readonly items: ItemCommands,
   ) {}
 
@@ -84,7 +86,9 @@ export class ExternalTables {
 
   /** Saves the draft by an ordinary command, which never replaces an object that exists. */
   async import(caller: Caller, request: TableRequest & WriteOptions & { packageId?: string }): Promise<TableImported> {
-    const { name, definition } = (await this.draft(caller, request)).draft;
+    const attempt = { ...request, type: 'datasource', name: request.datasource };
+    const { draft } = await this.dispatcher.attempt(caller, 'importTable', attempt, () => this.draft(caller, request));
+    const { name, definition } = draft;
     const { success, seq, dryRun, advisories } = await this.items.save(caller, {
       ...request,
       type: 'object',

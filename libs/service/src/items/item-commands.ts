@@ -33,8 +33,14 @@ export class ItemCommands {
   }
 
   publish(caller: Caller, request: ItemWrite & { force?: boolean }): Promise<Saved> {
-    const { force, ifMatch } = request;
-    return this.write(caller, 'publish', request, 'Published', (ref) => ({ kind: 'publish', ref, force, ifMatch }));
+    const { force, ifMatch, createOnly } = request;
+    return this.write(caller, 'publish', request, 'Published', (ref) => ({
+      kind: 'publish',
+      ref,
+      force,
+      ifMatch,
+      createOnly,
+    }));
   }
 
   async rollback(caller: Caller, request: ItemWrite & { toVersion: number }): Promise<Saved> {
@@ -44,12 +50,12 @@ export class ItemCommands {
       'rollback',
       request,
       `Restored version ${toVersion} of`,
-      (ref) => async () => ({
+      (ref) => async (past) => ({
         kind: 'rollback',
         ref,
         toVersion,
-        definition: await this.ledger.past.bodyOf(ref, toVersion),
-        deleted: await this.ledger.past.deletedBodyOf(ref),
+        definition: await past.bodyOf(ref, toVersion),
+        deleted: await past.deletedBodyOf(ref),
         ifMatch,
         createOnly,
       }),
@@ -59,11 +65,11 @@ export class ItemCommands {
 
   /** With `draft`, it discards the draft and leaves the active body. */
   delete(caller: Caller, request: ItemWrite & { draft?: boolean; packageId?: string }): Promise<Removed> {
-    const { draft = false, packageId, ifMatch } = request;
+    const { draft = false, packageId, ifMatch, createOnly } = request;
     const kind = draft ? 'discard' : 'delete';
     return this.dispatcher.attempt(caller, kind, request, async () => {
       const ref = this.target(caller, request, !draft);
-      const receipt = await this.dispatcher.submit(caller, request, { kind, ref, packageId, ifMatch });
+      const receipt = await this.dispatcher.submit(caller, request, { kind, ref, packageId, ifMatch, createOnly });
       const reset = receipt.decision.facts.length > 0;
       return {
         ...receiptOf(receipt, request),

@@ -8,7 +8,7 @@ import {
   type Permission,
   Refusal,
 } from '@metaledger/catalog';
-import type { ItemTrail, Ledger, RefusalLog } from '@metaledger/ledger';
+import { concerns, type ItemTrail, type Ledger, type RefusalLog } from '@metaledger/ledger';
 import { messageIn, readableRef, visibleTo } from '../access';
 import { boundedDiffer } from '../bundles/differences';
 import type { Audit, History, VersionDiff } from '../replies';
@@ -34,23 +34,22 @@ export class ItemHistory {
       Math.min(request.limit ?? MOST_EVENTS, MOST_EVENTS),
       trail.versionAt(request.sinceSeq ?? 0) + 1,
     ];
-    const versions = request.descending
-      ? (await this.ledger.past.versions(trail, Math.max(first, trail.length - limit + 1), trail.length)).reverse()
-      : await this.ledger.past.versions(trail, first, Math.min(trail.length, first + limit - 1));
-    return {
-      events: versions.map(({ event, commit }) => ({
-        seq: commit.seq,
-        version: event.version,
-        op: operationOf(event),
-        state: changesActive(event) ? 'active' : 'draft',
-        ref: { org: event.organizationId ?? null, type: event.type, name: event.name },
-        hash: 'hash' in event ? event.hash : null,
-        parentHash: event.parentHash ?? null,
-        actor: commit.actor,
-        message: messageIn(commit, ref.organizationId),
-        ts: commit.ts,
-      })),
-    };
+    const [from, to] = request.descending
+      ? [Math.max(first, trail.length - limit + 1), trail.length]
+      : [first, Math.min(trail.length, first + limit - 1)];
+    const events = await this.ledger.past.versions(trail, from, to, (event, commit): History['events'][number] => ({
+      seq: commit.seq,
+      version: event.version,
+      op: operationOf(event),
+      state: changesActive(event) ? 'active' : 'draft',
+      ref: { org: event.organizationId ?? null, type: event.type, name: event.name },
+      hash: 'hash' in event ? event.hash : null,
+      parentHash: event.parentHash ?? null,
+      actor: commit.actor,
+      message: messageIn(commit, ref.organizationId),
+      ts: commit.ts,
+    }));
+    return { events: request.descending ? events.reverse() : events };
   }
 
   /** By default, the last two versions. Version 0, a deletion and a discard count as an empty body. */
@@ -75,30 +74,27 @@ export class ItemHistory {
   async audit(caller: Caller, request: Request & { limit?: number }): Promise<Audit> {
     const { ref, trail } = await this.trailFor(caller, 'audit', request);
     const limit = Math.min(request.limit ?? 100, MOST_EVENTS);
-    const versions = trail
-      ? await this.ledger.past.versions(trail, Math.max(1, trail.length - limit + 1), trail.length)
+    const allowed = trail
+      ? await this.ledger.past.versions(trail, Math.max(1, trail.length - limit + 1), trail.length, (_, commit) => {
+          const { ts, actor, command, seq } = commit;
+          return { occurredAt: ts, actor, operation: command, outcome: 'allowed' as const, code: null, seq };
+        })
       : [];
-    const refusals = await this.refusals.list(limit, { item: ref }, visibleTo(caller, ref.organizationId));
-    const events: Audit['events'] = [
-      ...refusals.map(({ ts, actor, command, code }) => ({
-        occurredAt: ts,
-        actor,
-        operation: command,
-        outcome: 'denied' as const,
-        code,
-      })),
-      ...versions.reverse().map(({ commit: { ts, actor, command, seq } }) => ({
-        occurredAt: ts,
-        actor,
-        operation: command,
-        outcome: 'allowed' as const,
-        code: null,
-        seq,
-      })),
-    ];
+    const events: Audit['events'] = [...(await this.denials(caller, ref, limit)), ...allowed.reverse()];
     return {
       events: events.sort((left, right) => Date.parse(right.occurredAt) - Date.parse(left.occurredAt)).slice(0, limit),
     };
+  }
+
+  private async denials(caller: Caller, ref: ItemRef, limit: number): Promise<Audit['events']> {
+    const visible = visibleTo(caller, ref.organizationId);
+    const denials: Audit['events'] = [];
+    for await (const refusal of this.refusals.list({ name: ref.name })) {
+      if (!concerns(refusal, ref) || !visible(refusal)) continue;
+      const { ts, actor, command, code } = refusal;
+      if (denials.push({ occurredAt: ts, actor, operation: command, outcome: 'denied', code }) >= limit) break;
+    }
+    return denials;
   }
 
   /** An organization that never had an item of its own sees the history of the environment's. */

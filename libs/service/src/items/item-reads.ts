@@ -19,6 +19,7 @@ import {
 } from '@metaledger/catalog';
 import type { Ledger } from '@metaledger/ledger';
 import { readableRef, readableType, scopeOf, visibleTo } from '../access';
+import { printLarge } from '../large-replies';
 import { Memo } from '../memo';
 import { catalogFor } from '../moments';
 import type { Item, ItemList, Layers, References, Types } from '../replies';
@@ -50,10 +51,13 @@ const shown = ({ definition, packageId, origin, draft }: Readable): string =>
 const isAbout = ({ definition: { body } }: Readable, object: string): boolean =>
   body.object === object || body.objectName === object;
 
+const SMALL_REPLY_BYTES = 16 * 1024;
+const LARGE_LIST_BYTES = 1024 * 1024;
+
 export class ItemReads {
   private readonly served = new Memo<Readable[]>(64);
-  private readonly lists = new Memo<JsonText<ItemList>>(4);
-  private readonly replies = new Memo<JsonText<Item>>(2000);
+  private readonly lists = new Memo<Promise<JsonText<ItemList>>>(4);
+  private readonly replies = new Memo<JsonText<Item>>(2000, ({ json }) => json.length / SMALL_REPLY_BYTES);
   private described?: JsonText<Types>;
 
   constructor(private readonly ledger: Ledger) {}
@@ -81,14 +85,14 @@ export class ItemReads {
   async getJson(caller: Caller, request: GetRequest): Promise<JsonText<Item>> {
     const ref = this.refFor(caller, request);
     const { at, state = 'active' } = request;
-    const catalog = at === undefined ? this.ledger.catalog : await catalogFor(this.ledger, caller, at, ref);
+    const catalog = at === undefined ? this.ledger.catalog : await catalogFor(this.ledger, caller, at, { item: ref });
     return this.replies.get(catalog, `${state} ${itemKey(ref)}`, () => replyFor(catalog, ref, state));
   }
 
   /** The served body, bare. */
   async published(caller: Caller, request: ItemName & ReadOptions): Promise<JsonText<Item['item']>> {
     const ref = this.refFor(caller, request);
-    const { base, definition } = find(await catalogFor(this.ledger, caller, request.at, ref), ref);
+    const { base, definition } = find(await catalogFor(this.ledger, caller, request.at, { item: ref }), ref);
     return new JsonText(
       definition.text,
       definition === base ? `"${base.hash}"` : `"${base.hash}+${definition.hash.slice(-12)}"`,
@@ -103,7 +107,7 @@ export class ItemReads {
     const { packageId, object, preview = false, limit, offset } = request;
     const type = readableType(this.ledger.catalog.types, caller, preview ? 'draft' : 'read', request.type);
     const organizationId = scopeOf(caller, request);
-    const catalog = await catalogFor(this.ledger, caller, request.at, [type]);
+    const catalog = await catalogFor(this.ledger, caller, request.at, { types: [type] });
     return this.lists.get(
       catalog,
       JSON.stringify([type, organizationId, preview, packageId, object, limit, offset]),
@@ -114,17 +118,7 @@ export class ItemReads {
         const matches = all.filter(
           (item) => (packageId ?? item.packageId) === item.packageId && (object === undefined || isAbout(item, object)),
         );
-        const page = pageOf(matches, request);
-        const digest = sha256(
-          JSON.stringify([
-            matches.length,
-            page.map((item) => [item.definition.hash, item.packageId, item.origin, item.draft]),
-          ]),
-        );
-        return new JsonText(
-          Buffer.from(`{"type":"${type}","items":[${page.map(shown).join(',')}],"total":${matches.length}}`),
-          `"list-${digest.slice(-32)}"`,
-        );
+        return printList(type, pageOf(matches, request), matches.length);
       },
     );
   }
@@ -147,7 +141,7 @@ export class ItemReads {
 
   async references(caller: Caller, request: ItemName & ReadOptions): Promise<References> {
     const ref = this.refFor(caller, request);
-    const catalog = await catalogFor(this.ledger, caller, request.at);
+    const catalog = await catalogFor(this.ledger, caller, request.at, { withReferences: true });
     const visible = visibleTo(caller, ref.organizationId);
     return { references: referencesTo(catalog, ref).filter(visible), uses: usesOf(catalog, ref).filter(visible) };
   }
@@ -160,6 +154,20 @@ export class ItemReads {
       request,
     );
   }
+}
+
+async function printList(type: string, page: readonly Readable[], total: number): Promise<JsonText<ItemList>> {
+  const parts = function* (): Generator<string> {
+    yield `{"type":"${type}","items":[`;
+    for (const [at, item] of page.entries()) yield `${at === 0 ? '' : ','}${shown(item)}`;
+    yield `],"total":${total}}`;
+  };
+  if (page.reduce((bytes, { definition }) => bytes + definition.text.length, 0) > LARGE_LIST_BYTES)
+    return printLarge('list', parts);
+  const digest = sha256(
+    JSON.stringify([total, page.map((item) => [item.definition.hash, item.packageId, item.origin, item.draft])]),
+  );
+  return new JsonText(Buffer.from([...parts()].join('')), `"list-${digest.slice(-32)}"`);
 }
 
 function replyFor(catalog: Catalog, ref: ItemRef, state: GetRequest['state']): JsonText<Item> {

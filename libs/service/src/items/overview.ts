@@ -12,9 +12,12 @@ import {
   may,
   present,
   type Severity,
+  shownTo,
 } from '@metaledger/catalog';
+import { HEAP_BYTES } from '@metaledger/ledger';
+import { LRUCache } from 'lru-cache';
 import { readableType, scopeOf, visibleTo } from '../access';
-import { catalogFor, seqOf } from '../moments';
+import { catalogFor } from '../moments';
 import type { Diagnostics, Drafts, Search, Summary } from '../replies';
 import { type Page, pageOf, type ReadOptions, type Scope } from '../requests';
 import type { Runtime } from '../runtime';
@@ -27,7 +30,8 @@ export const FLAGS = {
   faulty: (item: Summary): boolean => item.errors + item.warnings > 0,
 };
 
-const SURVEYS_KEPT = 8;
+/** These take about a tenth of the heap at most. */
+const KEPT = { surveys: 8, rows: Math.floor(HEAP_BYTES / 4096) };
 
 interface Filter {
   type?: string;
@@ -36,7 +40,7 @@ interface Filter {
 
 /** Reads that span the whole catalog: drafts, faults and search. */
 export class Overview {
-  private readonly surveys = new Map<string, Survey>();
+  private readonly surveys = new WeakMap<Catalog, LRUCache<string, Survey>>();
 
   constructor(private readonly runtime: Runtime) {}
 
@@ -75,15 +79,9 @@ export class Overview {
       ...rows.flatMap((row) => row.faults),
     ]
       .filter((fault) => request.severity === undefined || isError(fault) === (request.severity === 'error'))
-      .filter(({ item }) => wanted({ ...item, packageId: catalog.served(item)?.packageId }))
-      // A suggestion would name a datasource to someone who may read none.
-      .map((fault) =>
-        fault.missing?.type === 'datasource' && !may(caller, 'read-datasources')
-          ? { ...fault, misspelling: undefined }
-          : fault,
-      );
+      .filter(({ item }) => wanted({ ...item, packageId: catalog.served(item)?.packageId }));
     const byItem = new Map<string, Fault[]>();
-    for (const fault of faults) addTo(byItem, itemKey(fault.item), fault);
+    for (const fault of shownTo(caller, faults)) addTo(byItem, itemKey(fault.item), fault);
     const entries = new Map<string, Diagnostics['entries'][number]>();
     for (const finding of present(pageOf([...byItem.values()], request).flat(), Infinity)) {
       const entry = entries.get(itemKey(finding.item)) ?? { ...finding.item, findings: [] };
@@ -127,19 +125,14 @@ export class Overview {
 
   /** The last few are kept: whoever searches or pages soon asks again, also at the same past moment. */
   private async survey(caller: Caller, { at, ...scope }: ReadOptions): Promise<{ catalog: Catalog; rows: Row[] }> {
-    const { ledger } = this.runtime;
-    if (at !== undefined) demand(caller, 'audit');
-    const seq = at === undefined ? undefined : await seqOf(ledger, at);
+    const catalog = await catalogFor(this.runtime.ledger, caller, at);
     const [organizationId, unserved] = [scopeOf(caller, scope), may(caller, 'draft')];
-    const key = JSON.stringify([seq, organizationId, unserved]);
-    const survey = this.surveys.get(key) ?? new Survey(await catalogFor(ledger, caller, seq), organizationId, unserved);
-    // A past catalog is large, so only one is kept.
-    for (const [other, { catalog }] of this.surveys) {
-      if (other === key || this.surveys.size >= SURVEYS_KEPT || (seq !== undefined && catalog !== ledger.catalog))
-        this.surveys.delete(other);
-    }
-    this.surveys.set(key, survey);
-    return { catalog: survey.catalog, rows: await survey.rows() };
+    const kept = this.surveys.get(catalog) ?? new LRUCache<string, Survey>({ max: KEPT.surveys, maxSize: KEPT.rows });
+    this.surveys.set(catalog, kept);
+    const key = JSON.stringify([organizationId, unserved]);
+    const survey = kept.get(key) ?? new Survey(catalog, organizationId, unserved);
+    if (!kept.has(key)) kept.set(key, survey, { size: Math.min(KEPT.rows, 1 + catalog.size) });
+    return { catalog, rows: await survey.rows() };
   }
 
   private matcher(

@@ -8,7 +8,7 @@ import {
   itemRef,
   nameKey,
 } from '@metaledger/catalog';
-import { inSlices } from '@metaledger/ledger';
+import { heap, inSlices, ReadQueue } from '@metaledger/ledger';
 import type { Summary } from '../replies';
 import { summariesUnder } from './summaries';
 
@@ -16,6 +16,9 @@ export interface Row {
   faults: Fault[];
   summaries: Summary[];
 }
+
+/** Each holds a row for every item, so only one is made at a time. */
+const newSurveys = new ReadQueue(1);
 
 /** The faults and the summary of every name, as one scope sees them. After a commit, only what it touched is looked at again. */
 export class Survey {
@@ -33,7 +36,7 @@ export class Survey {
   /** In order of type and name. */
   rows(): Promise<Row[]> {
     const rows = this.turn.then(async () => {
-      await this.update();
+      await (this.revision < 0 ? newSurveys.run(() => this.update()) : this.update());
       return [...this.rowsByType.values()].flatMap((byName) => [...byName.values()]);
     });
     this.turn = rows.catch(() => undefined);
@@ -46,22 +49,20 @@ export class Survey {
     const { revision } = catalog;
     const changed = catalog.changedSince(this.revision);
     const asked = new Set<string>();
-    const stale = changed?.flatMap((ref) => [ref, ...dependantsOf(catalog, ref, asked)]);
+    const stale = changed && distinctNames(changed).flatMap((ref) => [ref, ...dependantsOf(catalog, ref, asked)]);
     if (!stale) for (const { name } of catalog.types.all) this.rowsByType.set(name, new Map());
     const everything = (): ItemRef[] =>
       catalog.types.all.flatMap(({ name: type }) => allNames(catalog, type).map((name) => ({ type, name })));
 
     const grown = new Set<string>();
-    await inSlices(
-      stale ? new Map(stale.map((ref) => [nameKey(ref), ref])).values() : everything(),
-      ({ type, name }) => {
-        const ref = itemRef(type, name, this.organizationId);
-        const faults = faultsUnder(catalog, ref);
-        const byName = this.rowsByType.get(type);
-        if (stale && byName?.has(name) === false) grown.add(type);
-        byName?.set(name, { faults, summaries: summariesUnder(catalog, ref, faults, this.unserved) });
-      },
-    );
+    await inSlices(stale ? distinctNames(stale) : everything(), ({ type, name }) => {
+      heap.forWork.assertRoom();
+      const ref = itemRef(type, name, this.organizationId);
+      const faults = faultsUnder(catalog, ref);
+      const byName = this.rowsByType.get(type);
+      if (stale && byName?.has(name) === false) grown.add(type);
+      byName?.set(name, { faults, summaries: summariesUnder(catalog, ref, faults, this.unserved) });
+    });
     for (const type of grown)
       this.rowsByType.set(
         type,
@@ -70,3 +71,7 @@ export class Survey {
     this.revision = revision;
   }
 }
+
+const distinctNames = (refs: readonly ItemRef[]): ItemRef[] => [
+  ...new Map(refs.map((ref) => [nameKey(ref), ref])).values(),
+];

@@ -1,33 +1,32 @@
-import { activeItems, type Caller, demand, isAboutPackage, Refusal } from '@metaledger/catalog';
+import { activeItems, type Caller, demand, Refusal } from '@metaledger/catalog';
 import { recordsOf, toLine } from '@metaledger/event-log';
-import { type Commit, commitsAfter, type Ledger, parseMoment, pastTheHead, take } from '@metaledger/ledger';
+import { type Ledger, parseMoment, pastTheHead, seqsAfter } from '@metaledger/ledger';
 import { concatAll, from, Observable } from 'rxjs';
-import { hiddenTypes, messageIn, readableType, scopeOf, visibleTo } from '../access';
+import { hiddenTypes, scopeOf } from '../access';
 import { differencesOf, differingPairs } from '../bundles/differences';
-import { knownSeqOf } from '../moments';
-import type { Head, LogCommit, LogDiff, LogPage, Refusals } from '../replies';
-import { type Page, pageOf, type Scope } from '../requests';
+import { knownSeqOf, type Period, periodOf } from '../moments';
+import type { CommitEvents, Head, LogCommit, LogDiff, LogPage, Refusals } from '../replies';
+import { JsonText, type Page, pageOf, type Scope } from '../requests';
 import type { Runtime } from '../runtime';
+import { pageOfCommits } from './commit-pages';
+import { CommitView, type LogFilter, type ShownCommit } from './commit-view';
+import { listRefusals, type RefusalsRequest } from './refusal-reads';
 
-export interface LogFilter extends Scope {
-  type?: string;
-  name?: string;
-  actor?: string;
-  packageId?: string;
-}
-
-export interface LogRequest extends LogFilter {
+export interface LogRequest extends LogFilter, Period {
   /** Seqs, both exclusive. */
   after?: number;
   before?: number;
-  /** ISO times, both inclusive. */
-  since?: string;
-  until?: string;
   limit?: number;
   descending?: boolean;
 }
 
-const PAGE = { usual: 100, largest: 1000 };
+export interface FeedRequest extends LogFilter {
+  /** By default, the head. */
+  after?: number;
+}
+
+const COMMITS = { usual: 100, largest: 1000 };
+const EVENTS = { usual: 1000, largest: 10_000 };
 
 /** The auditor's view. Everything here needs the log, and fails while it cannot be reached. */
 export class LogReads {
@@ -44,29 +43,50 @@ export class LogReads {
   }
 
   async page(caller: Caller, request: LogRequest = {}): Promise<LogPage> {
-    const { filter, view } = this.filterFor(caller, request);
-    const since = request.since === undefined ? undefined : timeOf(request.since);
-    // A bare date stands for the whole of its day.
-    const until =
-      request.until === undefined ? undefined : timeOf(request.until.replace(/^\d{4}-\d\d-\d\d$/, '$&T23:59:59.999Z'));
+    return (await this.pageJson(caller, request)).parse();
+  }
+
+  async pageJson(caller: Caller, request: LogRequest): Promise<JsonText<LogPage>> {
+    const view = this.viewFor(caller, request);
+    const { since, until } = periodOf(request);
     const head = await this.head(caller);
-    const { index, archive } = this.ledger;
+    const { ledger } = this;
     if ((request.after ?? 0) > head.seq) throw pastTheHead(request.after ?? 0, head.seq);
-    const after = Math.max(request.after ?? 0, since === undefined ? 0 : index.seqAtTime(since - 1));
-    const before = Math.min(
-      request.before ?? Infinity,
-      head.seq + 1,
-      until === undefined ? Infinity : index.seqAtTime(until) + 1,
+    const span = {
+      after: Math.max(request.after ?? 0, since === undefined ? 0 : ledger.index.seqAtTime(since - 1)),
+      before: Math.min(
+        request.before ?? Infinity,
+        head.seq + 1,
+        until === undefined ? Infinity : ledger.seqAtTime(until) + 1,
+      ),
+      descending: request.descending ?? false,
+    };
+    const { commits, hasMore } = await pageOfCommits(
+      ledger,
+      view,
+      span,
+      Math.min(request.limit ?? COMMITS.usual, COMMITS.largest),
     );
-    const candidates = index.find({ ...filter, after, before, descending: request.descending ?? false });
-    const limit = Math.min(request.limit ?? PAGE.usual, PAGE.largest);
-    const commits: LogCommit[] = [];
-    while (commits.length < limit) {
-      const seqs = take(candidates, limit - commits.length);
-      if (seqs.length === 0) break;
-      commits.push(...(await archive.commits(seqs)).flatMap((commit) => view(commit) ?? []));
-    }
-    return { commits, head, hasMore: take(candidates, 1).length > 0 };
+    return JsonText.of([
+      '{"commits":[',
+      ...commits.flatMap(({ text }, at) => (at === 0 ? [text.json] : [',', text.json])),
+      `],"head":${JSON.stringify(head)},"hasMore":${hasMore}}`,
+    ]);
+  }
+
+  /** A page of one commit's events. */
+  async events(caller: Caller, request: Scope & Page & { seq: number }): Promise<CommitEvents> {
+    const { seq, organizationId, offset } = request;
+    const view = this.viewFor(caller, { organizationId });
+    const exists = Number.isInteger(seq) && seq >= 1 && seq <= (await this.head(caller)).seq;
+    const [page] = await this.ledger.archive.map(exists ? [seq] : [], (commit) => {
+      const events = view.eventsOf(commit);
+      const limit = Math.min(request.limit ?? EVENTS.usual, EVENTS.largest);
+      return { events: structuredClone(pageOf(events, { limit, offset })), total: events.length };
+    });
+    // To an organization, another's commit does not exist.
+    if (!page?.total) throw new Refusal('COMMIT_NOT_FOUND', `There is no commit at seq ${seq}.`);
+    return page;
   }
 
   /** How what was served differs between two moments, code included. By default `to` is now, and `from` the commit before it. */
@@ -80,25 +100,18 @@ export class LogReads {
     const selection = {
       organizationId: scopeOf(caller, request),
       includeCode: true,
+      servedOnly: true,
       excludeTypes: hiddenTypes(caller),
     };
-    const [before, after] = await this.ledger.past.catalogsAround(from, to);
-    const pairs = await differingPairs(activeItems(before, selection), activeItems(after, selection));
-    return { from, to, changes: await differencesOf(pageOf(pairs, request)), total: pairs.length };
+    return this.ledger.past.compare(from, to, async (before, after) => {
+      const pairs = await differingPairs(activeItems(before, selection), activeItems(after, selection));
+      return { from, to, changes: await differencesOf(pageOf(pairs, request)), total: pairs.length };
+    });
   }
 
-  async refusals(caller: Caller, request: Scope & { actor?: string; limit?: number } = {}): Promise<Refusals> {
-    demand(caller, 'audit');
-    const organizationId = scopeOf(caller, request);
-    const limit = Math.min(request.limit ?? PAGE.usual, PAGE.largest);
-    // The environment's refusals may name any organization's items, so an organization sees only its own.
-    return {
-      refusals: await this.runtime.refusals.list(
-        limit,
-        { actor: request.actor },
-        (record) => (organizationId ?? record.organizationId) === record.organizationId,
-      ),
-    };
+  /** Who was refused what, newest first. */
+  refusals(caller: Caller, request: RefusalsRequest = {}): Promise<Refusals> {
+    return listRefusals(this.runtime, caller, request);
   }
 
   /** The catalog stream up to the present head, a commit to a line. */
@@ -111,27 +124,33 @@ export class LogReads {
     })();
   }
 
-  /** The commits after `after` (by default, the head), at the consumer's pace, until the signal aborts. */
-  async follow(
+  /** The commits after `after`, at the consumer's pace, until the signal aborts. */
+  async follow(caller: Caller, request: FeedRequest, signal: AbortSignal): Promise<AsyncIterable<LogCommit>> {
+    const { commits } = await this.followJson(caller, request, signal);
+    return (async function* parsed() {
+      for await (const { text } of commits) yield text.parse();
+    })();
+  }
+
+  /** The same as JSON that is ready to send, and the seq that the feed starts after. */
+  async followJson(
     caller: Caller,
-    request: LogFilter & { after?: number },
+    request: FeedRequest,
     signal: AbortSignal,
-  ): Promise<AsyncIterable<LogCommit>> {
-    const { view } = this.filterFor(caller, request);
+  ): Promise<{ after: number; commits: AsyncIterable<ShownCommit> }> {
+    const view = this.viewFor(caller, request);
     const { ledger } = this;
     const after = request.after ?? ledger.seq;
     const { seq } = await this.head(caller);
     if (after > seq) throw pastTheHead(after, seq);
-    return (async function* visible() {
-      for await (const commit of commitsAfter(ledger, after, signal)) {
-        const shown = view(commit);
-        if (shown) yield structuredClone(shown);
-      }
-    })();
+    const shown = async function* (): AsyncGenerator<ShownCommit> {
+      for await (const seqs of seqsAfter(ledger, after, signal)) yield* await view.show(seqs);
+    };
+    return { after, commits: shown() };
   }
 
   /** The same as an Observable. Each subscription follows the log by itself. */
-  watch(caller: Caller, request: LogFilter & { after?: number } = {}): Observable<LogCommit> {
+  watch(caller: Caller, request: FeedRequest = {}): Observable<LogCommit> {
     return new Observable((subscriber) => {
       const stop = new AbortController();
       const subscription = from(this.follow(caller, request, stop.signal))
@@ -144,32 +163,8 @@ export class LogReads {
     });
   }
 
-  /** `view` gives a commit less what the caller may not see, or nothing if it is hidden or filtered out. */
-  private filterFor(
-    caller: Caller,
-    request: LogFilter,
-  ): { filter: LogFilter; view: (commit: Commit) => LogCommit | undefined } {
+  private viewFor(caller: Caller, request: LogFilter): CommitView {
     demand(caller, 'audit');
-    const { name, actor, packageId } = request;
-    const type =
-      request.type === undefined ? undefined : readableType(this.ledger.catalog.types, caller, 'audit', request.type);
-    const organizationId = scopeOf(caller, request);
-    const visible = visibleTo(caller, organizationId);
-    const matches = (event: LogCommit['events'][number]): boolean =>
-      (type ?? event.type) === event.type &&
-      (name ?? event.name) === event.name &&
-      (packageId === undefined || isAboutPackage(event, packageId));
-    const view = (commit: Commit): LogCommit | undefined => {
-      const events = commit.events.filter((event: LogCommit['events'][number]) => visible(event));
-      if ((actor ?? commit.actor) !== commit.actor || !events.some(matches)) return undefined;
-      return { ...commit, events, message: messageIn(commit, organizationId) };
-    };
-    return { filter: { type, name, actor, packageId, organizationId }, view };
+    return new CommitView(this.ledger, caller, request);
   }
-}
-
-function timeOf(text: string): number {
-  const moment = parseMoment(text);
-  if ('time' in moment) return moment.time;
-  throw new Refusal('INVALID_REQUEST', '"since" and "until" take times. For seqs, use "after" and "before".');
 }

@@ -1,11 +1,9 @@
 import {
   type Caller,
-  type Catalog,
   demand,
   demandOrRehearse,
-  evolve,
+  evolvePackage,
   exportPackage,
-  type Fact,
   isObject,
   type Package,
   type PackageCommand,
@@ -13,11 +11,12 @@ import {
   Refusal,
   requirePackage,
 } from '@metaledger/catalog';
-import type { Ledger } from '@metaledger/ledger';
+import type { Ledger, Receipt } from '@metaledger/ledger';
 import { hiddenTypes, scopeOf } from '../access';
 import { type Dispatcher, receiptOf } from '../dispatcher';
 import { ownJson } from '../json-input';
 import { catalogFor } from '../moments';
+import { textAt } from '../refusal-target';
 import type * as Replies from '../replies';
 import { JsonText, type ReadOptions, type Scope, type WriteOptions } from '../requests';
 
@@ -46,7 +45,7 @@ export class Packages {
     request: ReadOptions & { enabled?: boolean; status?: string; type?: string } = {},
   ): Promise<Replies.Packages> {
     demand(caller, 'read');
-    const catalog = await catalogFor(this.ledger, caller, request.at, []);
+    const catalog = await catalogFor(this.ledger, caller, request.at, { types: [] });
     const packages = catalog
       .packageIds()
       .map((id) => rowOf(requirePackage(catalog, id)))
@@ -61,14 +60,14 @@ export class Packages {
 
   async get(caller: Caller, { packageId, at }: PackageName & ReadOptions): Promise<Replies.PackageRow> {
     demand(caller, 'read');
-    return rowOf(requirePackage(await catalogFor(this.ledger, caller, at, []), packageId));
+    return rowOf(requirePackage(await catalogFor(this.ledger, caller, at, { types: [] }), packageId));
   }
 
   export(caller: Caller, request: PackageName & Scope): JsonText<Replies.Bundle> {
     demand(caller, 'draft');
     const { catalog } = this.ledger;
     requirePackage(catalog, request.packageId);
-    return new JsonText(
+    return JsonText.of(
       exportPackage(catalog, request.packageId, {
         organizationId: scopeOf(caller, request),
         excludeTypes: hiddenTypes(caller),
@@ -80,7 +79,7 @@ export class Packages {
     caller: Caller,
     request: WriteOptions & { manifest: unknown; overwrite?: boolean; enabled?: boolean },
   ): Promise<Replies.PackageChanged> {
-    return this.change(caller, 'installPackage', request, () => {
+    return this.change(caller, 'installPackage', { ...request, packageId: textAt(request.manifest, 'id') }, () => {
       const manifest = readManifest(ownJson(request.manifest));
       return {
         kind: 'installPackage',
@@ -125,28 +124,24 @@ export class Packages {
     }));
   }
 
-  private catalogAfter(rehearsed: readonly Fact[]): Catalog {
-    const catalog = this.ledger.catalog.fork();
-    for (const fact of rehearsed) evolve(catalog, fact, { ts: new Date().toISOString(), actor: '' });
-    return catalog;
-  }
-
   private change(
     caller: Caller,
     kind: PackageCommand['kind'],
-    request: WriteOptions,
+    request: WriteOptions & Partial<PackageName>,
     commandFor: () => PackageCommand,
   ): Promise<Replies.PackageChanged> {
     return this.dispatcher.attempt(caller, kind, request, async () => {
       demandOrRehearse(caller, 'change-packages', request.dryRun ?? false);
-      const command = commandFor();
-      const { packageId } = command;
-      // Another node may have installed it a moment ago, and the reply needs it as it was.
-      if (kind === 'deletePackage') await this.ledger.sync();
-      const known = kind === 'deletePackage' ? requirePackage(this.ledger.catalog, packageId) : undefined;
-      const receipt = await this.dispatcher.submit(caller, request, command);
-      const row = known ?? requirePackage(this.catalogAfter(request.dryRun ? receipt.decision.facts : []), packageId);
-      return { ...rowOf(row), ...receiptOf(receipt, request) };
+      const receipt = await this.dispatcher.submit(caller, request, commandFor());
+      return { ...rowOf(packageIn(receipt)), ...receiptOf(receipt, request) };
     });
   }
+}
+
+/** The package as its command left it, or as it was if that deleted it. The catalog may have moved on since. */
+function packageIn({ decision: { proposal }, ts }: Receipt): Package {
+  const after = proposal.packageEvents?.reduce((row, event) => evolvePackage(row, event, ts), proposal.package);
+  const row = after ?? proposal.package;
+  if (!row) throw new Error('A command on a package was accepted without one.');
+  return row;
 }

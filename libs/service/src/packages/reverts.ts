@@ -13,9 +13,10 @@ import {
   type Revert,
 } from '@metaledger/catalog';
 import { seqOfId } from '@metaledger/event-log';
-import { type Commit, type Ledger, take } from '@metaledger/ledger';
+import { type Commit, type Ledger, type Past, take } from '@metaledger/ledger';
 import { messageIn, scopeOf, visibleTo } from '../access';
 import { type Dispatcher, receiptOf } from '../dispatcher';
+import { assertListFits } from '../heap';
 import type { PackageCommits, Reverted, RolledBack } from '../replies';
 import type { Scope, WriteOptions } from '../requests';
 import type { PackageName } from './packages';
@@ -44,19 +45,20 @@ export class Reverts {
     const visible = visibleTo(caller, organizationId);
     await this.ledger.sync();
     requirePackage(this.ledger.catalog, packageId);
-    const commits = await this.commitsOf(packageId, { after: 0, before }, Math.min(limit, MOST_COMMITS));
-    return {
-      commits: commits.flatMap((commit) => {
-        const items = activeChanges(commit)
-          .filter((event) => isAboutPackage(event, packageId) && visible(event))
-          .map((event) => this.describe(event, commit.seq));
-        const { id, seq, command: operation, actor, ts: createdAt } = commit;
-        const message = messageIn(commit, organizationId);
-        return items.length > 0
-          ? [{ id, seq, operation, actor, message, createdAt, itemCount: items.length, items }]
-          : [];
-      }),
-    };
+    const seqs = this.seqsOf(packageId, { after: 0, before }, Math.min(limit, MOST_COMMITS));
+    let listed = 0;
+    const commits = await this.ledger.archive.map(seqs, (commit) => {
+      const events = activeChanges(commit).filter((event) => isAboutPackage(event, packageId) && visible(event));
+      // Unlike the log, this list has no way to say that it ended early.
+      assertListFits((listed += events.length));
+      const items = events.map((event) => this.describe(event, commit.seq));
+      const { id, seq, command: operation, actor, ts: createdAt } = commit;
+      const message = messageIn(commit, organizationId);
+      return items.length > 0
+        ? [{ id, seq, operation, actor, message, createdAt, itemCount: items.length, items }]
+        : [];
+    });
+    return { commits: commits.flat() };
   }
 
   /** Names the commit by its `seq`, or by its package and id. */
@@ -64,32 +66,38 @@ export class Reverts {
     caller: Caller,
     request: WriteOptions & ({ seq: number } | (PackageName & { commitId: string })),
   ): Promise<Reverted> {
-    return this.dispatcher.attempt(caller, 'revert', request, async () => {
-      demandOrRehearse(caller, 'publish', request.dryRun ?? false);
-      const receipt = await this.dispatcher.submit(caller, request, async (): Promise<Revert> => {
-        const commit =
-          'seq' in request
-            ? await this.commitAt(request.seq)
-            : await this.commitIn(request.packageId, request.commitId);
-        const events = activeChanges(commit);
-        this.assertWithinReach(caller, events, commit);
-        const before = await this.ledger.past.itemsAt(commit.seq - 1, this.ledger.past.trailsOf(events));
-        return { kind: 'revert', items: before.map((item, at) => ({ ...item, version: events[at]?.version ?? 0 })) };
-      });
-      const reverted = receipt.decision.facts
-        .map(({ event }) => event)
-        .filter(isItemEvent)
-        .map((event) => ({
-          ...refOf(event),
-          action: event.event === 'ItemDeleted' ? ('removed' as const) : ('restored' as const),
-        }));
-      return {
-        ...receiptOf(receipt, request),
-        revertedCount: reverted.length,
-        reverted,
-        revertCommitId: receipt.commitId,
-      };
-    });
+    return this.dispatcher.attempt(
+      caller,
+      'revert',
+      { ...request, commitSeq: 'seq' in request ? request.seq : undefined },
+      async () => {
+        demandOrRehearse(caller, 'publish', request.dryRun ?? false);
+        const receipt = await this.dispatcher.submit(caller, request, async (past): Promise<Revert> => {
+          const commit =
+            'seq' in request
+              ? await this.commitAt(past, request.seq)
+              : await this.commitIn(past, request.packageId, request.commitId);
+          const events = activeChanges(commit);
+          this.assertWithinReach(caller, events, commit);
+          const before = await past.itemsAt(commit.seq - 1, past.trailsOf(events));
+          const items = before.map((item, at) => ({ ...item, version: events[at]?.version ?? 0 }));
+          return { kind: 'revert', seq: commit.seq, items };
+        });
+        const reverted = receipt.decision.facts
+          .map(({ event }) => event)
+          .filter(isItemEvent)
+          .map((event) => ({
+            ...refOf(event),
+            action: event.event === 'ItemDeleted' ? ('removed' as const) : ('restored' as const),
+          }));
+        return {
+          ...receiptOf(receipt, request),
+          revertedCount: reverted.length,
+          reverted,
+          revertCommitId: receipt.commitId,
+        };
+      },
+    );
   }
 
   rollback(caller: Caller, request: WriteOptions & PackageName & { commitId: string }): Promise<RolledBack> {
@@ -97,16 +105,19 @@ export class Reverts {
     return this.dispatcher.attempt(caller, 'rollbackPackage', request, async () => {
       demandOrRehearse(caller, 'change-packages', request.dryRun ?? false);
       const organizationId = scopeOf(caller, request);
-      let undone: Commit[] = [];
-      const receipt = await this.dispatcher.submit(caller, request, async () => {
-        const { seq } = await this.commitIn(packageId, commitId);
-        undone = await this.commitsOf(packageId, { after: seq, before: Infinity }, MOST_COMMITS);
+      let undone: string[] = [];
+      const receipt = await this.dispatcher.submit(caller, request, async (past) => {
+        const { seq } = await this.commitIn(past, packageId, commitId);
+        undone = await past.archive.map(
+          this.seqsOf(packageId, { after: seq, before: Infinity }, MOST_COMMITS),
+          ({ id }) => id,
+        );
         const trails = this.ledger.index
           .trailsEverIn(packageId)
           .filter(({ ref }) => (organizationId ?? ref.organizationId) === ref.organizationId);
-        return { kind: 'rollbackPackage', packageId, items: await this.ledger.past.itemsAt(seq, trails) };
+        return { kind: 'rollbackPackage', packageId, seq, items: await past.itemsAt(seq, trails) };
       });
-      const revertedCommits = receipt.decision.facts.length > 0 ? undone.map(({ id }) => id) : [];
+      const revertedCommits = receipt.decision.facts.length > 0 ? undone : [];
       return { ...receiptOf(receipt, request), revertedCommits, commitId: receipt.commitId };
     });
   }
@@ -124,21 +135,19 @@ export class Reverts {
     return { ...refOf(event), existedBefore, prevVersion: prevVersion ?? null };
   }
 
-  private commitsOf(packageId: string, span: { after: number; before: number }, limit: number): Promise<Commit[]> {
-    return this.ledger.archive.commits(
-      take(this.ledger.index.find({ ...span, packageId, activeOnly: true, descending: true }), limit),
-    );
+  private seqsOf(packageId: string, span: { after: number; before: number }, limit: number): number[] {
+    return take(this.ledger.index.find({ ...span, packageId, activeOnly: true, descending: true }), limit);
   }
 
-  private async commitAt(seq: number): Promise<Commit> {
+  private async commitAt({ archive }: Past, seq: number): Promise<Commit> {
     if (!Number.isInteger(seq) || seq < 1 || seq > this.ledger.seq) throw noSuchCommit(`at seq ${seq}`);
-    return this.ledger.archive.commit(seq);
+    return archive.commit(seq);
   }
 
-  private async commitIn(packageId: string, id: string): Promise<Commit> {
+  private async commitIn({ archive }: Past, packageId: string, id: string): Promise<Commit> {
     requirePackage(this.ledger.catalog, packageId);
     const seq = seqOfId(id) ?? 0;
-    const commit = seq > 0 && seq <= this.ledger.seq ? await this.ledger.archive.commit(seq) : undefined;
+    const commit = seq > 0 && seq <= this.ledger.seq ? await archive.commit(seq) : undefined;
     if (commit?.id === id && commit.events.some((event) => isAboutPackage(event, packageId))) return commit;
     throw noSuchCommit(`${quote(id)} in package ${quote(packageId)}`);
   }

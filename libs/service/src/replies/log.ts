@@ -5,7 +5,7 @@ import { ItemDifference, named, optionalText } from './common';
 export const Head = z.object({ seq: z.int(), hash: z.string() });
 export type Head = z.infer<typeof Head>;
 
-const event = z.object({
+export const LogEvent = z.object({
   event: z.string(),
   type: optionalText,
   name: optionalText,
@@ -16,6 +16,7 @@ const event = z.object({
   hash: optionalText,
   parentHash: optionalText,
 });
+export type LogEvent = z.infer<typeof LogEvent>;
 
 export const LogCommit = Head.extend({
   id: z.string(),
@@ -28,12 +29,22 @@ export const LogCommit = Head.extend({
   message: optionalText,
   force: z.boolean().optional(),
   code: z.string().describe("The fingerprint of the node's code definitions"),
-  events: z.array(event),
+  reverts: z.int().optional().describe('The commit that a revert undid'),
+  rollsBackTo: z.int().optional().describe('The commit that a package was rolled back to'),
+  events: z.array(LogEvent),
+  eventCount: z.int().optional().describe('With `maxEvents`, how many events it has in all'),
+  affected: z
+    .array(z.object({ ...named, packageId: optionalText }))
+    .optional()
+    .describe("Up to 100 of the filter's items that a deployment or a package switch changed"),
 }).meta({ id: 'Commit' });
 export type LogCommit = z.infer<typeof LogCommit>;
 
 export const LogPage = z.object({ commits: z.array(LogCommit), head: Head, hasMore: z.boolean() });
 export type LogPage = z.infer<typeof LogPage>;
+
+export const CommitEvents = z.object({ events: z.array(LogEvent), total: z.int() });
+export type CommitEvents = z.infer<typeof CommitEvents>;
 
 export const LogDiff = z.object({ from: z.int(), to: z.int(), changes: z.array(ItemDifference), total: z.int() });
 export type LogDiff = z.infer<typeof LogDiff>;
@@ -41,12 +52,20 @@ export type LogDiff = z.infer<typeof LogDiff>;
 export const Refusals = z.object({
   refusals: z.array(
     z.object({
+      id: z.string().describe('Give the last one as `before` for the next page'),
       ts: z.string(),
       actor: z.string(),
       command: z.string(),
       type: optionalText,
       name: optionalText,
       organizationId: optionalText,
+      packageId: optionalText,
+      tokenId: optionalText,
+      tokenName: optionalText,
+      commitSeq: z.int().optional(),
+      commitId: optionalText,
+      datasource: optionalText,
+      table: optionalText,
       code: z.string(),
       rules: z.array(z.string()),
       requestId: optionalText,
@@ -54,6 +73,7 @@ export const Refusals = z.object({
       count: z.int().optional().describe('Set when the entry stands for this many refusals'),
     }),
   ),
+  hasMore: z.boolean(),
 });
 export type Refusals = z.infer<typeof Refusals>;
 

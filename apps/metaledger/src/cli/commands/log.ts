@@ -23,6 +23,7 @@ type Commit = Replies.LogCommit;
 
 const PAGE = 1000;
 const EVENTS_SHOWN = 20;
+const EVENTS_PAGE = 5000;
 const COLUMNS = [
   'seq',
   'ts',
@@ -41,7 +42,15 @@ const COLUMNS = [
 export async function log(options: Options): Promise<void> {
   const server = new ServerClient(options);
   const { type, name, actor, package: packageId, after, limit = Infinity } = options;
-  const filter = { type, name, actor, package: packageId, after };
+  const needsAllEvents = options.json ?? options.csv;
+  const filter = {
+    type,
+    name,
+    actor,
+    package: packageId,
+    after,
+    maxEvents: needsAllEvents ? EVENTS_PAGE : EVENTS_SHOWN,
+  };
   // A list that never ends cannot be one JSON document, so `--follow` prints a commit to a line.
   const asDocument = options.json && !options.follow;
   const commits = options.follow
@@ -52,7 +61,8 @@ export async function log(options: Options): Promise<void> {
     if (options.csv) process.stdout.write(`${COLUMNS.join(',')}\r\n`);
     if (asDocument) print('{"commits": [');
   };
-  for await (const commit of limit > 0 ? commits : []) {
+  for await (const capped of limit > 0 ? commits : []) {
+    const commit = needsAllEvents ? await withAllEvents(server, capped) : capped;
     if (printed === 0) begin();
     if (options.json) print(`${asDocument && printed > 0 ? ',' : ''}${safeJson(JSON.stringify(commit))}`);
     else (options.csv ? printRows : printCommit)(commit);
@@ -60,6 +70,18 @@ export async function log(options: Options): Promise<void> {
   }
   if (printed === 0) begin();
   if (asDocument) print(']}');
+}
+
+async function withAllEvents(server: ServerClient, { eventCount = 0, ...commit }: Commit): Promise<Commit> {
+  const events = [...commit.events];
+  for (let offset = events.length; offset < eventCount; offset += EVENTS_PAGE) {
+    const page = await server.json<Replies.CommitEvents>('GET', `log/${commit.seq}/events`, {
+      offset,
+      limit: EVENTS_PAGE,
+    });
+    events.push(...page.events);
+  }
+  return { ...commit, events };
 }
 
 async function* pages(
@@ -108,9 +130,10 @@ async function* following(server: ServerClient, filter: Query): AsyncGenerator<C
   }
 }
 
-function printCommit({ seq, ts, actor, command, force, message, events }: Commit): void {
+function printCommit(commit: Commit): void {
+  const { seq, ts, actor, force, message, events, eventCount = events.length, affected = [] } = commit;
   print(
-    `${color.yellow(`seq ${seq}`)}  ${safe(ts)}  ${color.bold(safe(actor))}  ${safe(command)}${force ? color.red(' (forced)') : ''}`,
+    `${color.yellow(`seq ${seq}`)}  ${safe(ts)}  ${color.bold(safe(actor))}  ${safe(deedOf(commit))}${force ? color.red(' (forced)') : ''}`,
   );
   if (message !== undefined) print(`    "${safe(message)}"`);
   for (const { event, type, name, organizationId, packageId, version } of events.slice(0, EVENTS_SHOWN)) {
@@ -118,8 +141,13 @@ function printCommit({ seq, ts, actor, command, force, message, events }: Commit
       type !== undefined && name !== undefined ? itemName({ type, name, organizationId }) : safe(packageId ?? '');
     print(`    ${color.dim(safe(event))} ${subject}${version === undefined ? '' : ` v${version}`}`.trimEnd());
   }
-  if (events.length > EVENTS_SHOWN) print(color.dim(`    and ${events.length - EVENTS_SHOWN} more`));
+  if (eventCount > EVENTS_SHOWN) print(color.dim(`    and ${eventCount - EVENTS_SHOWN} more`));
+  for (const item of affected.slice(0, EVENTS_SHOWN)) print(`    ${color.dim('affects')} ${itemName(item)}`);
+  if (affected.length > EVENTS_SHOWN) print(color.dim('    and more'));
 }
+
+const deedOf = ({ command, reverts, rollsBackTo }: Commit): string =>
+  `${command}${reverts === undefined ? '' : ` of seq ${reverts}`}${rollsBackTo === undefined ? '' : ` to seq ${rollsBackTo}`}`;
 
 function printRows(commit: Commit): void {
   for (const event of commit.events) {

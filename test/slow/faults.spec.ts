@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { object } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
 import { describeIf, initdb, prlimit } from '../support/programs';
-import { useSandbox } from '../support/server';
-import { runFaults } from './run';
+import { eventually, useSandbox } from '../support/server';
+import { runFaults } from '../faults/run';
 
 const sandbox = useSandbox();
 jest.setTimeout(180_000);
@@ -45,8 +45,12 @@ describeIf(prlimit)('a full disk under SQLite', () => {
     const accepted = outcomes.filter((result) => result === '200').length;
     expect(new Set(outcomes)).toEqual(new Set(['200', '503 SERVICE_UNAVAILABLE']));
     expect(await node.names('object')).toHaveLength(accepted);
+    await eventually(() => expect(node.output).toContain('cannot use the log'));
+    await node.head();
+    expect(ok(await node.get('/ready')).status).toBe('degraded');
 
     execFileSync(prlimit!, ['--pid', String(node.child.pid), '--fsize=unlimited']);
+    await eventually(async () => expect(ok(await node.get('/ready')).status).toBe('ready'));
     await node.save('object', large(99));
     const before = ok(await node.get('/export'));
     await node.restart({ under: [] }, 'SIGKILL');

@@ -1,0 +1,5 @@
+export * from './error-code';
+export * from './postgres-faults';
+export * from './postgres-server';
+export * from './postgres-url';
+export * from './sqlite';

@@ -1,0 +1,119 @@
+import { generateKeyPair, UnsecuredJWT } from 'jose';
+import { Oidc } from '../../libs/access/src/oidc';
+import { page } from '../../libs/catalog/src/testing/bodies';
+import { Client, ok, outcome } from '../support/client';
+import { Issuer } from '../support/issuer';
+import { eventually, useSandbox } from '../support/server';
+
+const sandbox = useSandbox();
+let issuer;
+
+beforeEach(async () => {
+  issuer = await Issuer.start(sandbox);
+});
+
+const start = (env = {}) =>
+  sandbox.start({ env: { METALEDGER_OIDC_ISSUER: issuer.url, METALEDGER_OIDC_AUDIENCE: 'metaledger', ...env } });
+
+const verifier = (options = {}) => new Oidc({ issuer: issuer.url, audience: 'metaledger', ...options });
+
+it("takes an issuer's tokens, and no others", async () => {
+  issuer.isUp = false;
+  const api = await start({ METALEDGER_OIDC_ROLES_CLAIM: 'realm.roles' });
+  const claims = { realm: { roles: ['publisher', 'unrelated'] }, organization_id: 'north' };
+  const user = new Client(api.url, await issuer.sign(claims));
+  expect(outcome(await user.get('/me'))).toBe('503 SERVICE_UNAVAILABLE');
+  issuer.isUp = true;
+  expect(ok(await user.get('/me'))).toMatchObject({
+    name: 'oidc:subject-7',
+    roles: ['publisher'],
+    organizationId: 'north',
+  });
+  await user.save('page', page('home'));
+  expect(ok(await api.get('/log?after=1')).commits[0]).toMatchObject({
+    credential: { issuer: issuer.url, subject: 'subject-7' },
+    events: [{ organizationId: 'north' }],
+  });
+
+  for (const [token, cause] of [
+    [await issuer.sign({ exp: 1000 }), /expired/],
+    [await issuer.sign({ aud: 'other' }), /aud/],
+    [await issuer.sign({ iss: 'other' }), /"iss" claim value\.$/],
+    [await issuer.sign({ iss: `${issuer.url}/` }), /trailing slash: set METALEDGER_OIDC_ISSUER to "http.*\/"/],
+    [await issuer.sign({}, { key: (await generateKeyPair('ES256')).privateKey }), /signature/],
+    [await issuer.sign({}, { key: new Uint8Array(32), alg: 'HS256' }), /alg/],
+    [await issuer.sign({}, { kid: 'unknown' }), /no applicable key/],
+    [new UnsecuredJWT(issuer.claims()).encode(), /alg/],
+    ['a.b.c', /not valid/],
+  ] as const) {
+    expect((await new Client(api.url, token).get('/me')).body).toMatchObject({
+      code: 'UNAUTHENTICATED',
+      message: expect.stringMatching(cause),
+    });
+  }
+});
+
+it('keeps the good keys through a failed fetch, spares the issuer, and follows a rotation', async () => {
+  const now = performance.now.bind(performance);
+  let skipped = 0;
+  const clock = jest.spyOn(performance, 'now').mockImplementation(() => now() + skipped);
+  sandbox.defer(() => clock.mockRestore());
+  const oidc = verifier();
+  const [good, unknown] = [await issuer.sign(), await issuer.sign({}, { kid: 'two' })];
+  await oidc.authenticate(good);
+
+  issuer.isUp = false;
+  skipped += 3_600_000;
+  const before = issuer.requests;
+  for (let round = 0; round < 20; round++) {
+    await expect(oidc.authenticate(unknown)).rejects.toThrow(/keys cannot be fetched/);
+    await expect(oidc.authenticate(good)).resolves.toMatchObject({ name: 'oidc:subject-7' });
+  }
+  expect(issuer.requests - before).toBe(1);
+
+  issuer.isUp = true;
+  await issuer.rotateTo('two');
+  skipped += 6000;
+  await oidc.authenticate(await issuer.sign({}, { kid: 'two' }));
+  await expect(oidc.authenticate(good)).rejects.toThrow(/no applicable key/);
+
+  issuer.isUp = false;
+  skipped += 25 * 3_600_000;
+  await expect(oidc.authenticate(await issuer.sign({}, { kid: 'two' }))).rejects.toThrow(/keys cannot be fetched/);
+});
+
+it.each([['north'], [['north']], [{ north: {} }], [{ north: { id: '42' } }]])(
+  'binds a token to the one organization in %j',
+  async (organization_id) => {
+    expect((await verifier().authenticate(await issuer.sign({ organization_id }))).organizationId).toBe('north');
+  },
+);
+
+it.each([
+  [['north', 'south'], /several/],
+  [{ north: {}, south: {} }, /several/],
+  ...[[], {}, '', 7, null, [7], { id: 'north' }].map((claim) => [claim, /not an organization id/]),
+])('refuses the organization claim %j', async (organization_id, cause) => {
+  await expect(verifier().authenticate(await issuer.sign({ organization_id }))).rejects.toThrow(cause);
+});
+
+it('can require the organization claim, and warns while nobody has decided', async () => {
+  const env = { METALEDGER_OIDC_ORGANIZATION_CLAIM: 'organization' };
+  const api = await start(env);
+  const me = async (claims) => new Client(api.url, await issuer.sign(claims)).get('/me');
+  expect(outcome(await me({}))).toBe('200');
+  await eventually(() => expect(api.output).toContain('reaches every organization'));
+
+  await api.restart({ env: { ...api.options.env, METALEDGER_OIDC_REQUIRE_ORGANIZATION: 'true' } });
+  expect((await me({})).body.message).toMatch(/"organization" claim is missing/);
+  expect(ok(await me({ organization: ['north'] })).organizationId).toBe('north');
+  expect(api.output).not.toContain('reaches every organization');
+});
+
+it.each([
+  ['resource_access.app.example.com.roles', { resource_access: { app: {}, 'app.example.com': { roles: ['author'] } } }],
+  ['https://example.com/roles', { 'https://example.com/roles': 'author other' }],
+  ['https://example.com/app.roles', { 'https://example.com/app': { roles: ['author'] } }],
+])('finds the roles at %s', async (rolesClaim, claims) => {
+  expect((await verifier({ rolesClaim }).authenticate(await issuer.sign(claims))).roles).toEqual(['author']);
+});

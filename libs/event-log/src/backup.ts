@@ -10,7 +10,7 @@ import {
   STREAMS,
 } from './event-log';
 import { FORMAT_VERSION, seal } from './format/entry';
-import { fromLine, toLine } from './format/lines';
+import { fromLine, lineOf } from './format/lines';
 import { settledAppend } from './settled-append';
 import { Verifier } from './verify';
 
@@ -34,13 +34,17 @@ export interface BackupReport {
  * and a secret is appended before the commit that names it, so every secret that the backup needs is in it.
  * With `salvage`, a damaged stream is written as far as it is sound.
  */
-export async function* backupLines(log: EventLog, report: BackupReport, salvage = false): AsyncGenerator<string> {
-  yield OPENING;
+export async function* backupLines(
+  log: EventLog,
+  report: BackupReport,
+  salvage = false,
+): AsyncGenerator<string | Buffer> {
+  yield `${OPENING}\n`;
   for (const stream of STREAMS) {
     const verifier = new Verifier();
-    yield streamLine(stream);
+    yield `${streamLine(stream)}\n`;
     try {
-      for await (const record of recordsOf(log, stream)) yield toLine(verifier.check(record).record);
+      for await (const record of recordsOf(log, stream)) yield* lineOf(verifier.check(record).record);
     } catch (error) {
       const isDamage = error instanceof ChainBroken || error instanceof LogNeedsRepair;
       if (!salvage || !isDamage || (stream === 'catalog' && verifier.head.seq === 0)) throw error;
@@ -48,7 +52,7 @@ export async function* backupLines(log: EventLog, report: BackupReport, salvage 
     }
     report.heads[stream] = verifier.finish();
   }
-  yield CLOSING;
+  yield `${CLOSING}\n`;
 }
 
 async function* recordsOfBackup(lines: AsyncIterable<string>): AsyncGenerator<[StreamName, LogRecord]> {

@@ -16,7 +16,7 @@ import { type Commit, factOf } from './commit';
 import { heap } from './heap';
 import type { HistoryIndex } from './history-index';
 import type { ItemTrail } from './item-trail';
-import { inSlices, Pacer } from './pacer';
+import { inSlices } from './pacer';
 import { ReadQueue } from './read-queue';
 import { WeakCache } from './weak-cache';
 
@@ -39,22 +39,24 @@ export class Past {
     this.codes = new CodeHistory(this.types, index, archive);
   }
 
-  /** What was served at `seq`, with the code of that time. `types` narrows it to the stored items of some types. */
-  catalogAt(
+  /**
+   * Hands over what was served at `seq`, with the code of that time. `types` narrows it to the stored items of some
+   * types. The next large catalog is built only once `work` is done.
+   */
+  withCatalogAt<Result>(
     seq: number,
-    { types, withReferences }: { types?: readonly string[]; withReferences?: boolean },
-  ): Promise<Catalog> {
+    types: readonly string[] | undefined,
+    work: (catalog: Catalog) => Result | Promise<Result>,
+  ): Promise<Result> {
     const key = `${seq} ${types?.join() ?? '*'}`;
     const trails = (): ItemTrail[] =>
       [...this.index.trails.values()].filter(({ ref }) => types?.includes(ref.type) ?? true);
-    return this.inTurn(types ? trails().length : this.index.trails.size, async () => {
-      const catalog = this.catalogs.get(key) ?? this.catalogs.set(key, await this.build(seq, trails()));
-      if (withReferences) await new Pacer().run(catalog.indexReferencesInSteps(() => heap.forWork.assertRoom()));
-      return catalog;
-    });
+    return this.inTurn(types ? trails().length : this.index.trails.size, async () =>
+      work(this.catalogs.get(key) ?? this.catalogs.set(key, await this.build(seq, trails()))),
+    );
   }
 
-  /** The same with only a few stored items. */
+  /** The catalog at `seq` with only a few stored items. */
   catalogWith(seq: number, refs: readonly ItemRef[]): Promise<Catalog> {
     return this.build(seq, this.trailsOf(refs));
   }

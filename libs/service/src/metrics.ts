@@ -46,7 +46,8 @@ export class Metrics {
 
   /** Memory, CPU and event-loop lag. They are for whoever owns the process to ask for. */
   includeProcess(): void {
-    collectDefaultMetrics({ register: this.registry });
+    // The usual 10 ms would wake an idle node a hundred times a second.
+    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 250 });
   }
 
   private gauge(name: string, help: string, read: () => number): void {

@@ -1,5 +1,5 @@
 import { type Caller, type Catalog, demand, type ItemRef, itemRef, Refusal } from '@metaledger/catalog';
-import { type Ledger, type Moment, parseMoment, pastTheHead } from '@metaledger/ledger';
+import { heap, type Ledger, type Moment, Pacer, parseMoment, pastTheHead } from '@metaledger/ledger';
 
 /** The `seq` that a moment stands for. It needs the log: another node may have committed before that time. */
 export async function seqOf(ledger: Ledger, at: number | string): Promise<number> {
@@ -15,6 +15,8 @@ export function knownSeqOf(ledger: Ledger, moment: Moment): number {
   return moment.seq;
 }
 
+type At = number | string | undefined;
+
 /** How much of a past catalog a read needs. By default, all of it. */
 interface Needs {
   item?: ItemRef;
@@ -24,22 +26,27 @@ interface Needs {
 }
 
 /** The catalog now, or as much of it at a past moment as a read needs. */
-export async function catalogFor(
+export const catalogFor = (ledger: Ledger, caller: Caller, at: At, needs: Needs): Promise<Catalog> =>
+  withCatalog(ledger, caller, at, needs, (catalog) => catalog);
+
+/** The same for long work, which then has its turn among the large reads of the past. */
+export async function withCatalog<Result>(
   ledger: Ledger,
   caller: Caller,
-  at: number | string | undefined,
-  { item, ...needs }: Needs = {},
-): Promise<Catalog> {
-  if (at === undefined) return ledger.catalog;
+  at: At,
+  { item, types, withReferences }: Needs,
+  work: (catalog: Catalog) => Result | Promise<Result>,
+): Promise<Result> {
+  if (at === undefined) return work(ledger.catalog);
   demand(caller, 'audit');
   const seq = await seqOf(ledger, at);
-  const { past, catalog } = ledger;
-  if (!item) return past.catalogAt(seq, needs);
   // Any container of its type may have yielded a dotted name.
-  const mayBeEntry = catalog.types.find(item.type)?.entries !== undefined && item.name.includes('.');
-  return mayBeEntry
-    ? past.catalogAt(seq, { types: [item.type] })
-    : past.catalogWith(seq, [item, itemRef(item.type, item.name)]);
+  const mayBeEntry = item && ledger.catalog.types.find(item.type)?.entries !== undefined && item.name.includes('.');
+  if (item && !mayBeEntry) return work(await ledger.past.catalogWith(seq, [item, itemRef(item.type, item.name)]));
+  return ledger.past.withCatalogAt(seq, item ? [item.type] : types, async (catalog) => {
+    if (withReferences) await new Pacer().run(catalog.indexReferencesInSteps(() => heap.forWork.assertRoom()));
+    return work(catalog);
+  });
 }
 
 /** ISO times, both inclusive. */

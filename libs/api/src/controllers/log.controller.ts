@@ -132,7 +132,7 @@ export class LogController extends Routes implements BeforeApplicationShutdown {
     reply: { contentType: 'application/x-ndjson' },
   })
   async export({ caller }: Call): Promise<CustomReply> {
-    const lines = await this.service.log.export(caller);
+    const lines = await this.service.log.exportBytes(caller);
     return new CustomReply((response) =>
       pipeline(lines, takeOver(response, 'application/x-ndjson')).catch((error: unknown) => {
         if ((error as NodeJS.ErrnoException).code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;

@@ -28,7 +28,7 @@ function questionsOf(catalog: Catalog, holder: ItemRef): Questions {
   return questions;
 }
 
-/** A shared item, in each organization whose own copies leave one of its references broken. */
+/** A shared item, in each organization whose own copies break one of its references. */
 export function divergentViews(catalog: Catalog, holder: ItemRef): ItemRef[] {
   const questions = questionsOf(catalog, holder);
   if (questions.size === 0) return [];
@@ -44,11 +44,17 @@ export function divergentViews(catalog: Catalog, holder: ItemRef): ItemRef[] {
   return [...failing].map((id) => itemRef(holder.type, holder.name, id));
 }
 
-const failingOrganizations = (catalog: Catalog, holder: ItemRef, reference: Reference): string[] =>
-  catalog
+/** What is missing for the environment too is reported there. */
+function failingOrganizations(catalog: Catalog, holder: ItemRef, reference: Reference): string[] {
+  const shared = follow(viewpoint(catalog, undefined), holder, reference)?.target;
+  return catalog
     .members(topics.overriding(reference.target))
     .flatMap(({ organizationId }) => organizationId ?? [])
-    .filter((id) => follow(viewpoint(catalog, id), holder, reference));
+    .filter((id) => {
+      const flaw = follow(viewpoint(catalog, id), holder, reference);
+      return flaw !== undefined && (shared === undefined || flaw.target !== shared);
+    });
+}
 
 /** Tells, for one holder after another, whether one organization's copies leave a reference of it broken. */
 export function breaksIn(catalog: Catalog, organizationId: string): (holder: ItemRef) => boolean {

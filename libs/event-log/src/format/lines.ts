@@ -2,16 +2,26 @@ import { ChainBroken } from '../errors';
 import type { LogRecord } from '../event-log';
 import { splitPayload } from './entry';
 
+const CHUNK_BYTES = 256 * 1024;
+const TAB = Buffer.from('\t');
+const COMMA_TAB = Buffer.from(',\t');
+const LINE_END = Buffer.from(']}\n');
+
 /**
  * One record as one line of JSON. Tabs fence the hashed bytes: JSON reads them as white space, and compact JSON holds
- * none, so a verifier in any language splits on tabs and needs no canonical form.
+ * none, so a verifier in any language splits on tabs and needs no canonical form. A large record comes in chunks.
  */
-export function toLine({ seq, hash, header, payload }: LogRecord): string {
-  return lineOf(seq, hash, header, splitPayload(payload).map(String));
+export function* lineOf({ seq, hash, header, payload }: LogRecord): Generator<Buffer> {
+  let pieces: Buffer[] = [Buffer.from(`{"seq":${seq},"hash":"${hash}","header":\t${header}\t,"bodies":[`)];
+  let bytes = 0;
+  for (const [at, body] of splitPayload(payload).entries()) {
+    pieces.push(at === 0 ? TAB : COMMA_TAB, body, TAB);
+    if ((bytes += body.length) < CHUNK_BYTES) continue;
+    yield Buffer.concat(pieces);
+    [pieces, bytes] = [[], 0];
+  }
+  yield Buffer.concat([...pieces, LINE_END]);
 }
-
-const lineOf = (seq: number, hash: string, header: string, bodies: readonly string[]): string =>
-  `{"seq":${seq},"hash":"${hash}","header":\t${header}\t,"bodies":[${bodies.map((body) => `\t${body}\t`).join(',')}]}`;
 
 const OPENING = /^\{"seq":(\d+),"hash":"([\w:]+)","header":$/;
 const ID = /"id":"([^"]*)"/;

@@ -158,12 +158,18 @@ export class SqliteLog implements EventLog {
     return Promise.resolve();
   }
 
-  private pageOf(stream: StreamName, rows: readonly Row[], withPayloads: boolean): LogRecord[] {
+  private async pageOf(stream: StreamName, rows: readonly Row[], withPayloads: boolean): Promise<LogRecord[]> {
     const page: LogRecord[] = [];
     let bytes = 0;
     for (const [seq, id, hash, short, payloadId] of rows) {
       const header = short ?? this.headerAt.get(stream, seq) ?? '';
-      const record = { seq, id, hash, header, payload: withPayloads ? this.payloads.read(payloadId) : NO_PAYLOAD };
+      const record = {
+        seq,
+        id,
+        hash,
+        header,
+        payload: withPayloads ? await this.payloads.read(payloadId) : NO_PAYLOAD,
+      };
       page.push(record);
       if ((bytes += bytesOf(record)) >= PAGE_BYTES) break;
     }
@@ -174,7 +180,7 @@ export class SqliteLog implements EventLog {
     return this.db.memory ? undefined : statSync(this.db.name, { throwIfNoEntry: false })?.ino;
   }
 
-  private async use<Result>(work: () => Result): Promise<Result> {
+  private async use<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     try {
       // SQLite would go on writing to a file that has lost its name, and the next boot would not find those commits.
       if (this.currentInode() !== this.inode)

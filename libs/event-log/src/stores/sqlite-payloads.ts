@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { NO_PAYLOAD } from '../event-log';
 
@@ -23,15 +24,24 @@ export class SqlitePayloads {
     return part.length > 0 ? this.insert.run(part, previous).lastInsertRowid : previous;
   }
 
-  read(last: RowId): Buffer {
+  /** Parts never change, so other requests can run between them. */
+  async read(last: RowId): Promise<Buffer> {
     const parts: Buffer[] = [];
     for (let id = last; id !== null;) {
+      if (parts.length > 0) await nextTurn();
       const [part, previous] = this.select.get(id) ?? [NO_PAYLOAD, null];
       parts.unshift(part);
       // Parts only ever point back. Anything else is damage, which the body's hash will show.
       id = previous !== null && previous < id ? previous : null;
     }
-    return parts.length > 1 ? Buffer.concat(parts) : (parts[0] ?? NO_PAYLOAD);
+    if (parts.length <= 1) return parts[0] ?? NO_PAYLOAD;
+    const payload = Buffer.allocUnsafe(parts.reduce((bytes, { length }) => bytes + length, 0));
+    let at = 0;
+    for (const part of parts) {
+      at += part.copy(payload, at);
+      await nextTurn();
+    }
+    return payload;
   }
 
   discard(id: RowId): void {

@@ -20,7 +20,7 @@ import { heap, inSlices, type Ledger } from '@metaledger/ledger';
 import { hiddenTypes, scopeOf } from '../access';
 import { type Dispatcher, receiptOf } from '../dispatcher';
 import { printLarge } from '../large-replies';
-import { catalogFor } from '../moments';
+import { withCatalog } from '../moments';
 import type * as Replies from '../replies';
 import type { JsonText, ReadOptions, WriteOptions } from '../requests';
 import { planAsCode } from './as-code';
@@ -106,8 +106,9 @@ export class Bundles {
       includeCode: request.includeCode,
       excludeTypes: [...excluded, ...hiddenTypes(caller)],
     };
-    const catalog = await catalogFor(this.ledger, caller, request.at);
-    return printLarge('export', () => exportCatalog(catalog, selection));
+    return withCatalog(this.ledger, caller, request.at, {}, (catalog) =>
+      printLarge('export', () => exportCatalog(catalog, selection)),
+    );
   }
 
   private async verdictOn(caller: Caller, command: Apply): Promise<Pick<Replies.Plan, 'findings' | 'refusal'>> {

@@ -17,7 +17,7 @@ import {
 import { HEAP_BYTES } from '@metaledger/ledger';
 import { LRUCache } from 'lru-cache';
 import { readableType, scopeOf, visibleTo } from '../access';
-import { catalogFor } from '../moments';
+import { withCatalog } from '../moments';
 import type { Diagnostics, Drafts, Search, Summary } from '../replies';
 import { type Page, pageOf, type ReadOptions, type Scope } from '../requests';
 import type { Runtime } from '../runtime';
@@ -124,15 +124,20 @@ export class Overview {
   }
 
   /** The last few are kept: whoever searches or pages soon asks again, also at the same past moment. */
-  private async survey(caller: Caller, { at, ...scope }: ReadOptions): Promise<{ catalog: Catalog; rows: Row[] }> {
-    const catalog = await catalogFor(this.runtime.ledger, caller, at);
-    const [organizationId, unserved] = [scopeOf(caller, scope), may(caller, 'draft')];
+  private surveyOf(catalog: Catalog, organizationId: string | undefined, unserved: boolean): Survey {
     const kept = this.surveys.get(catalog) ?? new LRUCache<string, Survey>({ max: KEPT.surveys, maxSize: KEPT.rows });
     this.surveys.set(catalog, kept);
     const key = JSON.stringify([organizationId, unserved]);
     const survey = kept.get(key) ?? new Survey(catalog, organizationId, unserved);
     if (!kept.has(key)) kept.set(key, survey, { size: Math.min(KEPT.rows, 1 + catalog.size) });
-    return { catalog, rows: await survey.rows() };
+    return survey;
+  }
+
+  private survey(caller: Caller, { at, ...scope }: ReadOptions): Promise<{ catalog: Catalog; rows: Row[] }> {
+    return withCatalog(this.runtime.ledger, caller, at, {}, async (catalog) => ({
+      catalog,
+      rows: await this.surveyOf(catalog, scopeOf(caller, scope), may(caller, 'draft')).rows(),
+    }));
   }
 
   private matcher(

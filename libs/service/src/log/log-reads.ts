@@ -1,6 +1,6 @@
 import { activeItems, type Caller, demand, Refusal } from '@metaledger/catalog';
-import { recordsOf, toLine } from '@metaledger/event-log';
-import { type Ledger, parseMoment, pastTheHead, seqsAfter } from '@metaledger/ledger';
+import { lineOf, recordsOf } from '@metaledger/event-log';
+import { type Ledger, Pacer, parseMoment, pastTheHead, seqsAfter } from '@metaledger/ledger';
 import { concatAll, from, Observable } from 'rxjs';
 import { hiddenTypes, scopeOf } from '../access';
 import { differencesOf, differingPairs } from '../bundles/differences';
@@ -25,6 +25,7 @@ export interface FeedRequest extends LogFilter {
   after?: number;
 }
 
+const NEWLINE = 0x0a;
 const COMMITS = { usual: 100, largest: 1000 };
 const EVENTS = { usual: 1000, largest: 10_000 };
 
@@ -116,11 +117,31 @@ export class LogReads {
 
   /** The catalog stream up to the present head, a commit to a line. */
   async export(caller: Caller): Promise<AsyncIterable<string>> {
+    const chunks = await this.exportBytes(caller);
+    return (async function* lines() {
+      let line = '';
+      for await (const chunk of chunks) {
+        line += chunk.toString();
+        if (chunk.at(-1) !== NEWLINE) continue;
+        yield line;
+        line = '';
+      }
+    })();
+  }
+
+  /** The same in chunks of bytes, so that no large commit is held as text. */
+  async exportBytes(caller: Caller): Promise<AsyncIterable<Buffer>> {
     demand(caller, 'audit-all');
     const { seq } = await this.head(caller);
     const { log } = this.runtime;
-    return (async function* lines() {
-      for await (const record of recordsOf(log, 'catalog', seq)) yield `${toLine(record)}\n`;
+    return (async function* chunks() {
+      const pacer = new Pacer();
+      for await (const record of recordsOf(log, 'catalog', seq)) {
+        for (const chunk of lineOf(record)) {
+          yield chunk;
+          if (pacer.isDue) await pacer.pause();
+        }
+      }
     })();
   }
 

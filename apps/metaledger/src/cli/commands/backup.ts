@@ -37,7 +37,7 @@ export async function backup(file: string, options: StoreOptions & { salvage?: b
   try {
     await withStore(options, true, (log) =>
       pipeline(
-        withEndings(counting(backupLines(log, written, options.salvage), 'Written')),
+        counting(backupLines(log, written, options.salvage), 'Written'),
         createWriteStream(partial, { mode: 0o600, flush: true }),
       ),
     );
@@ -62,8 +62,4 @@ async function assertReplaceable(file: string): Promise<void> {
   assertRegularFile(file);
   const start = await startOf(file);
   if (start !== '' && !isBackup(start)) throw new Failure(`${file} exists and is not a backup. It was left as it is.`);
-}
-
-async function* withEndings(lines: AsyncIterable<string>): AsyncGenerator<string> {
-  for await (const line of lines) yield `${line}\n`;
 }

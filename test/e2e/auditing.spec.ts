@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hashOf, openLog, seal } from '@metaledger/event-log';
+import { hashOf } from '@metaledger/event-log';
 import { object, page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
 import { watch } from '../support/feed';

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AppendConflict, LogUnavailable, LogUnusable, OutcomeUnknown } from './errors';
 import {
-  bytesOf,
   EMPTY,
   type EventLog,
   type Head,
@@ -171,7 +170,7 @@ export class Journal<Written extends Content> {
   private async holdsHead(): Promise<boolean> {
     const { log, stream, head } = this;
     const end = await log.head(stream);
-    const [found] = end.seq > head.seq ? await log.read(stream, head.seq, 1, { payloads: false }) : [end];
+    const found = end.seq > head.seq ? (await log.read(stream, head.seq, 1, { payloads: false }))[0] : end;
     return found?.hash === head.hash;
   }
 

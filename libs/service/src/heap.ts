@@ -37,6 +37,7 @@ export function assertDiffFits(keys: number, pathCharacters: number): void {
 }
 
 export function assertListFits(entries: number): void {
-  if (entries * BYTES_FOR_AN_ENTRY < HEAP_BYTES) return heap.forWork.assertRoom();
+  heap.forWork.assertRoom();
+  if (entries * BYTES_FOR_AN_ENTRY < HEAP_BYTES) return;
   throw new Refusal('PAYLOAD_TOO_LARGE', `The reply has more entries than ${HEAP} can list. Ask with a lower "limit".`);
 }

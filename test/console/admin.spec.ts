@@ -134,6 +134,6 @@ describeIf(chromium)('signing in, roles and datasources in the console', () => {
     await tab.link('Diagnostics').click();
     await tab.sees('The server could not be reached');
     await tab.button('Try again').click();
-    await tab.sees('No standing faults');
+    await tab.sees('No standing findings');
   });
 });

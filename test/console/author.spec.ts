@@ -88,7 +88,7 @@ describeIf(chromium)('authors and publishers in the console', () => {
     const tab = await world.signIn(publisher, '/catalog/object/stand/edit');
     await tab.write(object('stand', 'Mine'));
     await tab.link('Diagnostics').click();
-    await tab.sees('No standing faults');
+    await tab.sees('No standing findings');
     await tab.page.goBack();
     await tab.sees('This would be accepted');
 

@@ -117,6 +117,37 @@ describeIf(chromium)('the quality of the console', () => {
     }
   });
 
+  it('decodes a name in the URL once, and knows no other views than its own', async () => {
+    const tab = await world.signIn(world.server);
+    for (const [route, title] of [
+      [`/catalog/object/${encodeURIComponent('a%41/b?c')}?org=north`, 'a%41/b?c'],
+      ['/timeline/4x', 'Not found'],
+      ['/catalog/object/100%', '100%'],
+      ['/catalog/object', 'Not found'],
+      ['/timeline/4/', 'Commit 4'],
+    ]) {
+      await tab.go(route);
+      await tab.sees(title, 'h1');
+    }
+  });
+
+  it('lets a slow read finish while commits arrive, and then reads again', async () => {
+    const { server } = world;
+    const tab = await world.signIn(server, '/timeline');
+    await tab.sees('live', '.page-head');
+    const cancelled: string[] = [];
+    tab.page.on('requestfailed', (request) => cancelled.push(request.url()));
+    const release = await tab.holdBack(/_search\?type=job/);
+    await Promise.all([tab.page.waitForRequest(/_search\?type=job/), tab.go('/catalog?type=job')]);
+    const { seq } = await server.save('object', object('meanwhile', 'Meanwhile'));
+    await tab.sees(`Now, at commit ${seq}`);
+    const again = tab.page.waitForRequest(/_search\?type=job/);
+    release();
+    await tab.sees('No item matches');
+    await again;
+    expect(cancelled.filter((url) => url.includes('type=job'))).toEqual([]);
+  });
+
   it('counts the findings that the server left out', async () => {
     const users = Array.from({ length: 1005 }, (_, index) => object(`spoke_${index}`, 'Spoke', { hub: lookup('hub') }));
     ok(await world.server.post('/apply', { objects: [object('hub', 'Hub'), ...users] }));

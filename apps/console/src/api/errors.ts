@@ -1,4 +1,4 @@
-import type { Finding } from './replies';
+import type { ErrorReply, Finding, Reply } from './replies';
 
 export class ApiError extends Error {
   constructor(
@@ -30,14 +30,14 @@ export class ApiError extends Error {
 export const asApiError = (error: unknown): ApiError =>
   error instanceof ApiError ? error : new ApiError('UNREACHABLE', 'The server could not be reached.');
 
-export interface BatchFailure {
-  code: string;
-  error: string;
-  issues?: Finding[];
+/** A proxy may answer with a body that is not the API's. */
+export function errorFrom(status: number, body: Partial<ErrorReply> | undefined): ApiError {
+  const { code = `HTTP_${status}`, message = `The server answered ${status}.`, ...more } = body ?? {};
+  return new ApiError(code, message, more.issues, more.requestId, more.omittedIssues);
 }
 
-/** A refused batch arrives as a 200 that blames each draft, and two drafts may share a finding. */
-export function batchRefusal(failed: BatchFailure[]): ApiError {
+/** A refused batch has status 200 and an error for each draft. A finding that drafts share is listed once. */
+export function batchRefusal(failed: Reply<'publishDrafts'>['failed']): ApiError {
   const culprits = failed.filter(({ code }) => code !== 'BATCH_ABORTED');
   const findings = new Map(culprits.flatMap(({ issues = [] }) => issues).map((one) => [JSON.stringify(one), one]));
   const [{ code, error } = { code: 'BATCH_ABORTED', error: 'The drafts were refused.' }] = culprits;

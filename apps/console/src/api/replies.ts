@@ -1,39 +1,45 @@
-/** The parts of the API's replies that the console reads. */
+import type { components, operations } from '@metaledger/openapi';
+
+type Schemas = components['schemas'];
+type Success<Body> = { responses: { 200: Body } } | { responses: { 201: Body } };
+type Unwrapped<Body> = Body extends { success: true; data: infer Data } ? Data : Body;
+
+/** What an operation answers, without the `{ success, data }` that some routes put around it. */
+export type ReplyTo<Operation> =
+  Operation extends Success<{ content: { 'application/json': infer Body } }> ? Unwrapped<Body> : never;
+
+export type Reply<Id extends keyof operations> = ReplyTo<operations[Id]>;
+
+export type Commit = Schemas['Commit'];
+export type Datasource = Schemas['DatasourceSummary'];
+export type Difference = Pick<Schemas['ItemDifference'], 'added' | 'removed' | 'changed'>;
+export type ErrorReply = Schemas['Error'];
+export type Finding = Schemas['Finding'];
+export type Package = Schemas['Package'];
+
+export type Draft = Reply<'listDrafts'>['drafts'][number];
+export type Driver = Reply<'listDrivers'>['drivers'][number];
+export type Item = Reply<'getItem'>;
+export type Link = Reply<'getReferences'>['uses'][number];
+export type LogEvent = Commit['events'][number];
+export type LogPage = Reply<'listCommits'>;
+export type Me = Reply<'getMe'>;
+export type MetadataType = Reply<'listTypes'>['entries'][number];
+export type Receipt = Pick<Reply<'saveItem'>, 'seq' | 'advisories'>;
+export type Refusal = Reply<'listRefusals'>['refusals'][number];
+export type RemoteTable = Reply<'listTables'>['tables'][number];
+export type Summary = Reply<'searchItems'>['items'][number];
+export type TestResult = Reply<'testDatasource'>;
+export type Version = Reply<'getHistory'>['events'][number];
+
+/** Some replies leave out the organization of an item that has none, and others give null. */
+export type ItemRef = Pick<Draft, 'type' | 'name'> & Partial<Pick<Draft, 'organizationId'>>;
+
+// The OpenAPI document does not describe the types below.
 
 export type Json = Record<string, unknown>;
 
 export type Permission = 'read' | 'draft' | 'publish' | 'history' | 'audit' | 'read-datasources' | 'change-datasources';
-
-export interface Me {
-  name: string;
-  roles: string[];
-  organizationId?: string;
-  permissions: string[];
-}
-
-export interface ItemRef {
-  type: string;
-  name: string;
-  organizationId?: string | null;
-}
-
-export interface Finding {
-  rule: string;
-  severity: 'error' | 'warning';
-  item: ItemRef;
-  path: string;
-  message: string;
-  hint: string;
-}
-
-export interface Receipt {
-  seq: number;
-  advisories?: Finding[];
-}
-
-export interface Saved extends Receipt {
-  version: string;
-}
 
 export interface JsonSchema {
   type?: string | string[];
@@ -46,181 +52,4 @@ export interface JsonSchema {
   additionalProperties?: JsonSchema | boolean;
   items?: JsonSchema;
   anyOf?: JsonSchema[];
-}
-
-export interface MetadataType {
-  type: string;
-  label: string;
-  allowRuntimeCreate: boolean;
-  allowOrgOverride: boolean;
-  schema: JsonSchema;
-}
-
-export interface Summary extends ItemRef {
-  label?: string;
-  origin: 'code' | 'runtime';
-  packageId?: string;
-  served: boolean;
-  draft: boolean;
-  shadowed: boolean;
-  errors: number;
-  warnings: number;
-}
-
-export interface Search {
-  items: Summary[];
-  total: number;
-  types: Record<string, number>;
-  organizations: string[];
-}
-
-export interface Item extends ItemRef {
-  item: Json;
-  version: string;
-  origin: 'code' | 'runtime';
-  packageId?: string;
-  definedIn?: string;
-  container?: string;
-  editable: boolean;
-  deletable: boolean;
-}
-
-export interface Link extends ItemRef {
-  path: string;
-}
-
-export interface References {
-  references: Link[];
-  uses: Link[];
-}
-
-export interface Version {
-  seq: number;
-  version: number;
-  op: 'create' | 'update' | 'publish' | 'revert' | 'delete' | 'discard';
-  state: 'draft' | 'active';
-  ref: { org: string | null };
-  hash: string | null;
-  parentHash: string | null;
-  actor: string;
-  message?: string;
-  ts: string;
-}
-
-export interface Difference {
-  added: { path: string; value: unknown }[];
-  removed: { path: string; value: unknown }[];
-  changed: { path: string; from: unknown; to: unknown }[];
-}
-
-export interface LogDiff {
-  from: number;
-  to: number;
-  total: number;
-  changes: (ItemRef & Difference & { action: 'create' | 'update' | 'delete' })[];
-}
-
-export interface Draft extends ItemRef {
-  packageId: string | null;
-  updatedAt: string;
-  updatedBy: string;
-}
-
-export interface Diagnostics {
-  entries: (ItemRef & { findings: Finding[] })[];
-}
-
-export interface Package {
-  manifest: { id: string; name?: string };
-  enabled: boolean;
-  writable: boolean;
-}
-
-export interface LogEvent extends Partial<ItemRef> {
-  event: string;
-  packageId?: string;
-  version?: number;
-}
-
-export interface Commit {
-  seq: number;
-  ts: string;
-  actor: string;
-  command: string;
-  message?: string;
-  force?: boolean;
-  hash: string;
-  prevHash: string;
-  requestId?: string;
-  reverts?: number;
-  rollsBackTo?: number;
-  /** Only the first few. */
-  events: LogEvent[];
-  eventCount: number;
-  affected?: ItemRef[];
-}
-
-export interface LogPage {
-  commits: Commit[];
-  head: { seq: number };
-  hasMore: boolean;
-}
-
-export interface Refusal extends Partial<ItemRef> {
-  id: string;
-  packageId?: string;
-  tokenId?: string;
-  tokenName?: string;
-  commitSeq?: number;
-  commitId?: string;
-  table?: string;
-  ts: string;
-  actor: string;
-  command: string;
-  code: string;
-  rules: string[];
-  items?: ItemRef[];
-  count?: number;
-}
-
-export interface Datasource {
-  name: string;
-  label: string;
-  driver: string;
-  schemaMode: 'managed' | 'external' | 'validate-only';
-  origin: 'code' | 'runtime';
-  active: boolean;
-  status: 'ok' | 'error' | 'unvalidated';
-  statusReason?: string;
-  definedIn?: string;
-  conflictsWithCode?: boolean;
-  boundObjects: number;
-}
-
-export interface DatasourceDetail extends Datasource {
-  config: Json;
-  hasSecret: boolean;
-}
-
-export interface Driver {
-  id: string;
-  label: string;
-  configSchema: JsonSchema;
-}
-
-export interface TestResult {
-  ok: boolean;
-  latencyMs: number;
-  error?: string;
-}
-
-export interface RemoteTable {
-  name: string;
-  schema?: string;
-  columnCount: number;
-}
-
-export interface DriftReport {
-  ok: boolean;
-  results: { ok: boolean; object: string; diffs: { kind: string; column?: string }[] }[];
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Search, Summary } from '../api/replies';
+import { api } from '../api/calls';
+import type { Summary } from '../api/replies';
 import { counted, keyOf, numeral, words } from '../format';
 import { hrefTo, hrefToItem, hrefWith, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
@@ -20,8 +21,8 @@ export function CatalogPage(): ReactNode {
   const { q, type, package: packageId, flag } = useRoute().params;
   const [page, onPage] = usePageInUrl();
   const query = { q, type, package: packageId, flag, at, limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE };
-  const search = useReply<Search>({ path: '/meta/_search', query }, { smooth: true });
-  const flags = ['code', ...(may('draft') ? ['draft'] : []), 'shadowed', 'faulty'].map((id): Option => [id, words(id)]);
+  const search = useReply(api.get('/meta/_search', { query }), { smooth: true });
+  const flags = ['code', ...(may('draft') ? ['draft'] : []), 'shadowed'].map((id): Option => [id, words(id)]);
   return (
     <Page
       title="Catalog"
@@ -37,7 +38,7 @@ export function CatalogPage(): ReactNode {
       <div className="filters" role="search">
         <TextFilter param="q" label="Search" placeholder="Name or label" />
         <PackageFilter />
-        <SelectFilter param="flag" label="Status" options={flags} />
+        <SelectFilter param="flag" label="Status" options={[...flags, ['faulty', 'With findings']]} />
       </div>
       <div className="with-index">
         <TypeIndex counts={search.data?.types ?? {}} current={type} />
@@ -66,7 +67,7 @@ export function CatalogPage(): ReactNode {
   );
 }
 
-function TypeIndex({ counts, current }: { counts: Search['types']; current?: string }): ReactNode {
+function TypeIndex({ counts, current }: { counts: Record<string, number>; current?: string }): ReactNode {
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   const types = Object.entries(current === undefined || current in counts ? counts : { ...counts, [current]: 0 });
   return (

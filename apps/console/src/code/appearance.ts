@@ -11,7 +11,7 @@ const colours = HighlightStyle.define([
   { tag: [tags.number, tags.bool, tags.null], color: 'var(--syntax-literal)' },
 ]);
 
-/** In the page's own variables, so that one theme serves light and dark. */
+/** Uses the page's CSS variables, so that one theme works in light and dark. */
 const theme = EditorView.theme({
   '&': { color: 'var(--text)', backgroundColor: 'var(--surface)', fontSize: '12.5px' },
   '&.cm-focused': { outline: '2px solid var(--accent)', outlineOffset: '-2px' },

@@ -3,7 +3,7 @@ import { Loading } from '../ui/states';
 import type { CodeEditorProps } from './code-editor';
 import type { SideBySideProps } from './side-by-side';
 
-// CodeMirror outweighs the rest of the console, so it is fetched on first use.
+// CodeMirror is larger than the rest of the console, so it is fetched on first use.
 const LazyEditor = lazy(async () => ({ default: (await import('./code-editor')).CodeEditor }));
 const LazySideBySide = lazy(async () => ({ default: (await import('./side-by-side')).SideBySide }));
 

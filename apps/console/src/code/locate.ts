@@ -22,7 +22,7 @@ function nodeAt(node: Node, path: string): Node {
   return path === match.key ? match.value : nodeAt(match.value, path.slice(match.key.length + 1));
 }
 
-/** An object or a list is marked at its key or its bracket, so that a finding does not underline a page. */
+/** An object or a list is marked at its key or its bracket, so that a finding does not underline all of it. */
 function spanIn(tree: Node | undefined, path: string): Span {
   if (!tree) return { from: 0, to: 0 };
   const node = nodeAt(tree, path);

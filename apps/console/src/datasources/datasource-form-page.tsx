@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { itemPath, pathOf, send } from '../api/client';
+import { api } from '../api/calls';
+import { send } from '../api/client';
 import type { Driver, Item, TestResult } from '../api/replies';
 import { authored } from '../format';
 import { DefinedInCode } from '../item/item-notices';
@@ -25,18 +26,11 @@ const MODES: Option[] = [
 
 export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
   const allowed = useScope().mayNow('change-datasources');
-  // Datasources belong to no organization, and a switch of it must not empty the form.
-  const drivers = useReply<{ drivers: Driver[] }>(
-    allowed && { path: '/datasources/drivers', organization: undefined },
-    { fixed: true },
-  );
+  // Datasources belong to no organization, so choosing another one must not empty the form.
+  const drivers = useReply(allowed && api.get('/datasources/drivers', { organization: undefined }), { fixed: true });
   // Read once, so that a save conflicts with whatever has changed since the form was filled.
-  const stored = useReply<Item>(
-    allowed && name !== undefined && { path: itemPath({ type: 'datasource', name }), organization: undefined },
-    {
-      fixed: true,
-    },
-  );
+  const options = { path: { type: 'datasource', name: name ?? '' }, organization: undefined };
+  const stored = useReply(allowed && name !== undefined && api.get('/meta/{type}/{name}', options), { fixed: true });
   const title = name === undefined ? 'New datasource' : `Edit ${name}`;
   if (!allowed) return <ReadOnly title={title} />;
   return (
@@ -75,15 +69,13 @@ function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item 
   const change = (changes: Partial<Settings>): void => setSettings({ ...settings, ...changes });
   const test = async (): Promise<void> => {
     setTested(undefined);
-    const call = { method: 'POST', path: '/datasources/test', body: definitionFor(settings, body) } as const;
-    const { result } = await send<{ result: TestResult }>(call);
+    const { result } = await send(api.post('/datasources/test', { body: definitionFor(settings, body) }));
     setTested({ settings, result });
   };
   const save = async (): Promise<void> => {
-    const target = stored
-      ? ({ method: 'PATCH', path: pathOf('datasources', name), replaces: stored.version } as const)
-      : ({ method: 'POST', path: '/datasources' } as const);
-    await send({ ...target, query: { message }, body: patchFor(settings, body) });
+    const patch = { query: { message }, body: patchFor(settings, body) };
+    if (stored) await send(api.patch('/datasources/{name}', { ...patch, path: { name }, replaces: stored.version }));
+    else await send(api.post('/datasources', patch));
     announce(`Saved ${name}.`);
   };
   return (

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { itemPath, pathOf, send } from '../api/client';
-import type { DatasourceDetail, References, TestResult } from '../api/replies';
+import { api } from '../api/calls';
+import { send } from '../api/client';
+import type { Reply, TestResult } from '../api/replies';
 import { groupBy, keyOf, numeral, words } from '../format';
 import { DefinedInCode } from '../item/item-notices';
 import { hrefTo, hrefToItem, navigate } from '../state/route';
@@ -18,14 +19,14 @@ import { OriginBadges, StatusBadge, TestOutcome } from './status';
 
 export function DatasourcePage({ name }: { name: string }): ReactNode {
   const { at, mayNow } = useScope();
-  const path = pathOf('datasources', name);
-  const result = useReply<{ datasource: DatasourceDetail }>({ path, query: { at } });
+  const path = { name };
+  const result = useReply(api.get('/datasources/{name}', { path, query: { at } }));
   const datasource = result.data?.datasource;
   const [tested, setTested] = useState<TestResult>();
   const testing = useAction();
   const test = async (): Promise<void> => {
     setTested(undefined);
-    setTested(await send<TestResult>({ method: 'POST', path: `${path}/test` }));
+    setTested(await send(api.post('/datasources/{name}/test', { path })));
     result.reload();
   };
   const actions = datasource && mayNow('change-datasources') && (
@@ -42,7 +43,7 @@ export function DatasourcePage({ name }: { name: string }): ReactNode {
             verb="Delete"
             done={`Deleted ${name}.`}
             destructive
-            call={{ method: 'DELETE', path, organization: undefined }}
+            call={api.delete('/datasources/{name}', { path, organization: undefined })}
             onDone={() => navigate(hrefTo(['datasources']))}
           />
           <a className="button primary" href={hrefTo(['datasources', name, 'edit'])}>
@@ -83,7 +84,7 @@ export function DatasourcePage({ name }: { name: string }): ReactNode {
   );
 }
 
-function Details({ datasource }: { datasource: DatasourceDetail }): ReactNode {
+function Details({ datasource }: Reply<'getDatasource'>): ReactNode {
   const { at } = useScope();
   const { name, driver, schemaMode, config, hasSecret, origin, definedIn, status } = datasource;
   const settings = Object.entries(config).map(([key, value]): [string, string] => [
@@ -117,7 +118,8 @@ function Details({ datasource }: { datasource: DatasourceDetail }): ReactNode {
 
 function BoundObjects({ name }: { name: string }): ReactNode {
   const { at } = useScope();
-  const result = useReply<References>({ path: itemPath({ type: 'datasource', name }, 'references'), query: { at } });
+  const path = { type: 'datasource', name };
+  const result = useReply(api.get('/meta/{type}/{name}/references', { path, query: { at } }));
   const objects = groupBy(result.data?.references ?? [], keyOf).map(([first]) => first);
   return (
     <Card title="Bound objects" aside={result.data && <span className="count">{numeral(objects.length)}</span>}>

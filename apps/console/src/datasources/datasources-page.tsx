@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Datasource } from '../api/replies';
+import { api } from '../api/calls';
 import { numeral, words } from '../format';
 import { hrefTo } from '../state/route';
 import { useScope } from '../state/scope';
@@ -12,7 +12,7 @@ import { OriginBadges, StatusBadge } from './status';
 
 export function DatasourcesPage(): ReactNode {
   const { at, mayNow } = useScope();
-  const result = useReply<{ datasources: Datasource[] }>({ path: '/datasources', query: { at } });
+  const result = useReply(api.get('/datasources', { query: { at } }));
   return (
     <Page
       title="Datasources"

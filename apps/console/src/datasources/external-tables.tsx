@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { pathOf, send } from '../api/client';
-import type { DriftReport, RemoteTable } from '../api/replies';
+import { api } from '../api/calls';
+import { send } from '../api/client';
+import type { RemoteTable, Reply } from '../api/replies';
 import { counted, words } from '../format';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
@@ -16,13 +17,13 @@ const fullName = ({ schema, name }: RemoteTable): string => (schema ? `${schema}
 
 export function ExternalTables({ datasource }: { datasource: string }): ReactNode {
   const isAdmin = useScope().mayNow('change-datasources');
-  const path = pathOf('datasources', datasource, 'external');
-  const result = useReply<{ tables: RemoteTable[] }>({ path: `${path}/tables` }, { fixed: true });
+  const path = { datasource };
+  const result = useReply(api.get('/datasources/{datasource}/external/tables', { path }), { fixed: true });
   const [importing, setImporting] = useState<string>();
-  const [drift, setDrift] = useState<DriftReport>();
+  const [drift, setDrift] = useState<Reply<'validateTables'>>();
   const checking = useAction();
   const check = async (): Promise<void> =>
-    setDrift(await send<DriftReport>({ method: 'POST', path: `${path}/validate` }));
+    setDrift(await send(api.post('/datasources/{datasource}/external/validate', { path })));
   return (
     <>
       {checking.error && <Refused error={checking.error} />}
@@ -77,7 +78,7 @@ export function ExternalTables({ datasource }: { datasource: string }): ReactNod
   );
 }
 
-function Drift({ report: { ok, results } }: { report: DriftReport }): ReactNode {
+function Drift({ report: { ok, results } }: { report: Reply<'validateTables'> }): ReactNode {
   if (ok) return <Notice tone="ok" title={`No drift in ${counted(results.length, 'bound object')}`} />;
   return (
     <Notice tone="warning" title="Objects and tables have drifted apart">

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { pathOf } from '../api/client';
-import type { Json } from '../api/replies';
+import { api } from '../api/calls';
 import { isJson } from '../format';
 import { hrefToItem, navigate } from '../state/route';
 import { useReply } from '../state/use-reply';
@@ -17,11 +16,9 @@ export function ImportDialog({
   table: string;
   onClose: () => void;
 }): ReactNode {
-  const path = pathOf('datasources', datasource, 'external', 'tables', table);
-  const draft = useReply<{ draft: { name: string; definition: Json } }>(
-    { method: 'POST', path: `${path}/draft` },
-    { fixed: true },
-  ).data?.draft;
+  const path = { datasource, table };
+  const drafting = api.post('/datasources/{datasource}/external/tables/{table}/draft', { path });
+  const draft = useReply(drafting, { fixed: true }).data?.draft;
   const [chosen, setChosen] = useState('');
   const [packageId, setPackageId] = useState('');
   const name = chosen || draft?.name;
@@ -31,13 +28,12 @@ export function ImportDialog({
     explanation: 'This saves an object that reads the table. The table itself is not changed.',
     verb: 'Import',
     done: `Imported ${table}.`,
-    call: {
-      method: 'POST',
-      path: `${path}/import`,
+    call: api.post('/datasources/{datasource}/external/tables/{table}/import', {
+      path,
       query: { package: packageId },
       body: { name: chosen || undefined },
       organization: undefined,
-    },
+    }),
     onDone: () => {
       if (name) navigate(hrefToItem({ type: 'object', name }));
     },

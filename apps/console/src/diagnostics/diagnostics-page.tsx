@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Diagnostics } from '../api/replies';
+import { api } from '../api/calls';
 import { counted, keyOf } from '../format';
 import { hrefTo, hrefToItem, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
@@ -14,16 +14,14 @@ import { Empty, Loaded } from '../ui/states';
 export function DiagnosticsPage(): ReactNode {
   const { at } = useScope();
   const { severity, type, package: packageId } = useRoute().params;
-  const result = useReply<Diagnostics>(
-    { path: '/meta/diagnostics', query: { severity, type, package: packageId, at } },
-    { smooth: true },
-  );
+  const query = { severity, type, package: packageId, at };
+  const result = useReply(api.get('/meta/diagnostics', { query }), { smooth: true });
   const findings = result.data?.entries.flatMap((entry) => entry.findings) ?? [];
   const errors = findings.filter((finding) => finding.severity === 'error').length;
   return (
     <Page
       title="Diagnostics"
-      lead="Faults that stand in the catalog. They block no change, so each can be repaired."
+      lead="Findings in the catalog. They block no change, so each can be repaired."
       badges={
         <>
           {errors > 0 && <Badge tone="error">{counted(errors, 'error')}</Badge>}
@@ -48,11 +46,11 @@ export function DiagnosticsPage(): ReactNode {
           entries.length === 0 ? (
             <Card>
               {(severity ?? type ?? packageId) ? (
-                <Empty title="No fault matches">
+                <Empty title="No finding matches">
                   <a href={hrefTo(['diagnostics'])}>Clear the filters</a>
                 </Empty>
               ) : (
-                <Empty icon="ok" title="No standing faults">
+                <Empty icon="ok" title="No standing findings">
                   Every reference resolves.
                 </Empty>
               )}

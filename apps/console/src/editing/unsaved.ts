@@ -4,7 +4,7 @@ export interface Base {
   draft?: string;
 }
 
-/** Edited text by item, so that a look at another view, or an expired token, loses nothing. */
+/** Edited text by item, kept when the user opens another view or the token expires. */
 export const unsaved = new Map<string, { text: string; base: Base; packageId: string; message: string }>();
 
 window.addEventListener('beforeunload', (event) => {

@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import { withQuery } from '../api/client';
+import { withQuery } from '../api/calls';
 import type { Finding, Receipt } from '../api/replies';
 import { useDebounced } from '../state/use-debounced';
 import { type Result, useReply } from '../state/use-reply';
@@ -32,8 +32,8 @@ export function useDryRun(edit: Edit): DryRun {
   const text = useDebounced(edit.text, PAUSE_MS);
   const syntaxError = useMemo(() => syntaxErrorIn(text), [text]);
   const call = withQuery(saveCall({ ...edit, text }), { dryRun: true });
-  const live = useReply<Receipt>(syntaxError === undefined && call);
-  const draft = useReply<Receipt>(live.error && withQuery(call, { mode: 'draft' }));
+  const live = useReply(syntaxError === undefined && call);
+  const draft = useReply(live.error && withQuery(call, { mode: 'draft' }));
   const outdated = text !== edit.text || live.pending;
 
   const { type, name } = edit.ref;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { itemPath } from '../api/client';
-import type { ItemRef, Link, References } from '../api/replies';
+import { api } from '../api/calls';
+import type { ItemRef, Link } from '../api/replies';
 import { groupBy, keyOf, numeral } from '../format';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
@@ -12,7 +12,7 @@ import { DependencyGraph } from './dependency-graph';
 
 export function DependenciesTab({ item }: { item: ItemRef }): ReactNode {
   const { at } = useScope();
-  const result = useReply<References>({ path: itemPath(item, 'references'), query: { at } });
+  const result = useReply(api.get('/meta/{type}/{name}/references', { path: item, query: { at } }));
   return (
     <Loaded result={result}>
       {({ references, uses }) => {

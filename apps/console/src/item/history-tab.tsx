@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { itemPath } from '../api/client';
+import { api } from '../api/calls';
 import type { Version } from '../api/replies';
 import { hrefTo, wholeNumber } from '../state/route';
 import { useScope } from '../state/scope';
@@ -28,7 +28,7 @@ function existedAt({ seq, ts }: Version, at: string | undefined): boolean {
   return moment === undefined ? Date.parse(ts) <= Date.parse(at) : seq <= moment;
 }
 
-/** The version whose body an event replaced. The one just before a publish is its own draft, and would show no change. */
+/** The version that an event replaced. It is found by hash, because the version before a publish is the same draft. */
 function replacedBy(event: Version, events: Version[]): number | undefined {
   if (event.parentHash === null) return event.state === 'active' ? 0 : undefined;
   return events.find(({ version, hash }) => version < event.version && hash === event.parentHash)?.version;
@@ -38,10 +38,8 @@ export function HistoryTab({ state }: { state: ItemState }): ReactNode {
   const { at, may } = useScope();
   const [limit, setLimit] = useState(STEP);
   const { type, name } = state.ref;
-  const history = useReply<{ events: Version[] }>(
-    { path: itemPath(state.ref, 'history'), query: { order: 'desc', limit } },
-    { smooth: true },
-  );
+  const query = { order: 'desc', limit };
+  const history = useReply(api.get('/meta/{type}/{name}/history', { path: state.ref, query }), { smooth: true });
   return (
     <Card
       title="Versions"
@@ -120,13 +118,12 @@ function VersionRow({
             explanation="That body is appended as a new version, and served. No history is lost."
             verb="Roll back"
             done={`Restored version ${version} of ${ref.name}.`}
-            call={{
-              method: 'POST',
-              path: itemPath(ref, 'rollback'),
+            call={api.post('/meta/{type}/{name}/rollback', {
+              path: ref,
               body: { toVersion: version },
               organization: ref.organizationId,
               replaces: active?.version,
-            }}
+            })}
           />
         )}
         <Toggle label="Changes" open={open} onToggle={setOpen} />

@@ -2,7 +2,7 @@ import { clipped, isJson, labelOf } from '../format';
 
 const NAMING_KEYS = ['name', 'field', 'id', 'value', 'label', 'type'];
 
-/** An entry of a list goes by whatever names it. */
+/** An entry of a list is shown by its name, if it has one. */
 function entryName(entry: unknown): string {
   const name = isJson(entry)
     ? NAMING_KEYS.map((key) => entry[key])
@@ -21,6 +21,6 @@ function spelt(value: unknown): string {
   return pairs.join('; ') || '{}';
 }
 
-/** Any value as a short phrase. The source has the whole of it. */
+/** Any value as a short phrase. The source tab shows all of it. */
 export const inBrief = (value: unknown, length = 200): string =>
   value === undefined ? '' : clipped(spelt(value), length);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { itemPath } from '../api/client';
+import { api } from '../api/calls';
 import type { ItemRef } from '../api/replies';
 import { hrefTo, hrefToItem } from '../state/route';
 import { CommandButton } from '../ui/command';
@@ -21,12 +21,11 @@ export function PublishDraft({ item, version, className }: DraftProps): ReactNod
       explanation="The draft becomes what is served."
       verb="Publish"
       done={`Published ${item.name}.`}
-      call={{
-        method: 'POST',
-        path: itemPath(item, 'publish'),
+      call={api.post('/meta/{type}/{name}/publish', {
+        path: item,
         organization: item.organizationId ?? undefined,
         replaces: version,
-      }}
+      })}
     />
   );
 }
@@ -41,13 +40,12 @@ export function DiscardDraft({ item, version, className }: DraftProps): ReactNod
       verb="Discard"
       done={`Discarded the draft of ${item.name}.`}
       destructive
-      call={{
-        method: 'DELETE',
-        path: itemPath(item),
+      call={api.delete('/meta/{type}/{name}', {
+        path: item,
         query: { state: 'draft' },
         organization: item.organizationId ?? undefined,
         replaces: version,
-      }}
+      })}
     />
   );
 }
@@ -75,12 +73,11 @@ export function ItemActions({ state: { ref, active, draft, mayDraft, mayPublish 
           verb="Delete"
           done={`Deleted ${ref.name}.`}
           destructive
-          call={{
-            method: 'DELETE',
-            path: itemPath(ref),
+          call={api.delete('/meta/{type}/{name}', {
+            path: ref,
             organization: ref.organizationId,
             replaces: isShadowed ? undefined : active.version,
-          }}
+          })}
         />
       )}
       {mayDraft && draft && <DiscardDraft item={ref} version={draft.version} />}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Diagnostics, Finding, ItemRef } from '../api/replies';
+import { api } from '../api/calls';
+import type { Finding, ItemRef } from '../api/replies';
 import { ItemBadges } from '../catalog/item-badges';
 import { labelOf, sameName, shortHash, words } from '../format';
 import { hrefTo, hrefToItem } from '../state/route';
@@ -19,7 +20,7 @@ import { type ItemState, useItem } from './use-item';
 export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string }): ReactNode {
   const { at, may } = useScope();
   const result = useItem(item);
-  const diagnostics = useReply<Diagnostics>({ path: '/meta/diagnostics', query: { type: item.type, at } });
+  const diagnostics = useReply(api.get('/meta/diagnostics', { query: { type: item.type, at } }));
   const state = result.data;
   const shown = state?.active ?? state?.draft;
   const findings =

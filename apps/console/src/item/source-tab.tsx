@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { itemPath } from '../api/client';
-import type { Finding, Json } from '../api/replies';
+import { api } from '../api/calls';
+import type { Finding } from '../api/replies';
 import { CodeEditor, SideBySide } from '../code/lazy';
 import { sourceOf } from '../format';
 import { useScope } from '../state/scope';
@@ -17,8 +17,8 @@ export function SourceTab({
 }): ReactNode {
   const { mayNow } = useScope();
   const isShadowed = active?.origin === 'code' && active.deletable;
-  const hidden = useReply<{ overlay: Json | null }>(isShadowed && mayNow('draft') && { path: itemPath(ref, 'layers') })
-    .data?.overlay;
+  const layers = useReply(isShadowed && mayNow('draft') && api.get('/meta/{type}/{name}/layers', { path: ref }));
+  const hidden = layers.data?.overlay;
   const source = sourceOf((active ?? draft)?.item);
   return (
     <>

@@ -1,10 +1,10 @@
-import { itemPath } from '../api/client';
+import { api } from '../api/calls';
 import type { Item, ItemRef, MetadataType } from '../api/replies';
 import { useTypes } from '../state/lookups';
 import { useScope } from '../state/scope';
 import { type Result, useReply } from '../state/use-reply';
 
-/** An item as the caller finds it, with what the caller may do to it. */
+/** An item as the caller sees it, with what the caller may do to it. */
 export interface ItemState {
   /** Its organization is the one that writes go to. */
   ref: ItemRef & { organizationId?: string };
@@ -21,9 +21,8 @@ export function useItem(item: ItemRef): Result<ItemState> {
   const { at, me, organization, may, mayNow } = useScope();
   const types = useTypes();
   const type = types.data?.entries.find((entry) => entry.type === item.type);
-  const path = itemPath(item);
-  const active = useReply<Item>({ path, query: { at } });
-  const draft = useReply<Item>(mayNow('draft') && { path, query: { state: 'draft' } });
+  const active = useReply(api.get('/meta/{type}/{name}', { path: item, query: { at } }));
+  const draft = useReply(mayNow('draft') && api.get('/meta/{type}/{name}', { path: item, query: { state: 'draft' } }));
   const reads = [types, active, draft];
   const pending = reads.some((read) => read.pending);
   const error = reads.find((read) => read.error && !read.error.isNotFound)?.error;

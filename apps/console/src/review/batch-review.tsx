@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Call, pathOf, withQuery } from '../api/client';
-import type { Draft, Receipt } from '../api/replies';
+import { api, withQuery } from '../api/calls';
 import { counted, keyOf } from '../format';
 import { usePackages } from '../state/lookups';
 import { hrefTo } from '../state/route';
@@ -16,18 +15,15 @@ import { DraftCard } from './draft-card';
 /** The drafts of one package in one organization. Without a package, each is judged and published alone. */
 export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
   const { organization, may } = useScope();
-  const result = useReply<{ drafts: Draft[] }>({ path: '/meta/_drafts', query: { packageId } });
+  const result = useReply(api.get('/meta/_drafts', { query: { packageId } }));
   const drafts = (result.data?.drafts ?? []).filter(
     (draft) => (draft.packageId ?? undefined) === packageId && (draft.organizationId ?? undefined) === organization,
   );
   const name = usePackages().find(({ manifest }) => manifest.id === packageId)?.manifest.name ?? packageId;
   const isBatch = packageId !== undefined && drafts.length > 0;
-  const callTo = (command: string): Call => ({
-    method: 'POST',
-    path: pathOf('packages', packageId ?? '', command),
-    organization,
-  });
-  const verdict = useReply<Receipt>(isBatch && withQuery(callTo('publish-drafts'), { dryRun: true }));
+  const batch = { path: { packageId: packageId ?? '' }, organization };
+  const publish = api.post('/packages/{packageId}/publish-drafts', batch);
+  const verdict = useReply(isBatch && withQuery(publish, { dryRun: true }));
   const findings = verdict.error?.findings ?? [];
   const all = counted(drafts.length, 'draft');
 
@@ -40,7 +36,7 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
         verb="Discard"
         done={`Discarded ${all}.`}
         destructive
-        call={callTo('discard-drafts')}
+        call={api.post('/packages/{packageId}/discard-drafts', batch)}
       />
       {may('publish') && (
         <CommandButton
@@ -50,7 +46,7 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
           explanation="They are judged as one change, and go live in one commit or not at all."
           verb="Publish"
           done={`Published ${all}.`}
-          call={callTo('publish-drafts')}
+          call={publish}
         />
       )}
     </>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { itemPath } from '../api/client';
-import type { Draft, Item, Receipt } from '../api/replies';
+import { api } from '../api/calls';
+import type { Draft } from '../api/replies';
 import { SideBySide } from '../code/lazy';
 import { sourceOf } from '../format';
 import { DiscardDraft, PublishDraft } from '../item/item-actions';
@@ -14,12 +14,11 @@ import { Loaded } from '../ui/states';
 
 export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }): ReactNode {
   const { may } = useScope();
-  const path = itemPath(draft);
   const isAlone = draft.packageId === null;
-  const proposed = useReply<Item>({ path, query: { state: 'draft' } });
-  const served = useReply<Item>({ path });
-  const verdict = useReply<Receipt>(
-    isAlone && { method: 'POST', path: itemPath(draft, 'publish'), query: { dryRun: true } },
+  const proposed = useReply(api.get('/meta/{type}/{name}', { path: draft, query: { state: 'draft' } }));
+  const served = useReply(api.get('/meta/{type}/{name}', { path: draft }));
+  const verdict = useReply(
+    isAlone && api.post('/meta/{type}/{name}/publish', { path: draft, query: { dryRun: true } }),
   );
   const isNew = served.error?.isNotFound === true;
   const version = draft.type !== 'datasource' || may('change-datasources') ? proposed.data?.version : undefined;

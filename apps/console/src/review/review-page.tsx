@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { api } from '../api/calls';
 import type { Draft } from '../api/replies';
 import { groupBy, numeral } from '../format';
 import { usePackages } from '../state/lookups';
-import { hrefTo, useRoute } from '../state/route';
+import { hrefTo } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { Card, Page, Table } from '../ui/layout';
@@ -17,15 +18,14 @@ const NO_PACKAGE = '(none)';
 
 const batchOf = ({ organizationId, packageId }: Draft): string => `${organizationId ?? ''}/${packageId ?? ''}`;
 
-export function ReviewPage(): ReactNode {
+export function ReviewPage({ batch }: { batch?: string }): ReactNode {
   const { at } = useScope();
-  const [, batch] = useRoute().path;
   if (at !== undefined) return <ReadOnly title="Review" />;
   return batch === undefined ? <Batches /> : <BatchReview packageId={batch === NO_PACKAGE ? undefined : batch} />;
 }
 
 function Batches(): ReactNode {
-  const result = useReply<{ drafts: Draft[] }>({ path: '/meta/_drafts' });
+  const result = useReply(api.get('/meta/_drafts'));
   const names = new Map(usePackages().map(({ manifest }) => [manifest.id, manifest.name]));
   return (
     <Page title="Review" lead="Drafts that wait to be published. A package's drafts go live together, as one commit.">

@@ -1,7 +1,9 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api } from '../api/calls';
 import { send } from '../api/client';
-import { type ApiError, asApiError } from '../api/errors';
-import type { Me } from '../api/replies';
+import { asApiError } from '../api/errors';
+import { queryClient } from '../api/query-client';
 import { rejected, token } from '../api/token';
 import { Caller } from '../state/scope';
 import { useStore } from '../state/store';
@@ -10,19 +12,15 @@ import { Shell } from './shell';
 import { SignIn } from './sign-in';
 
 export function App(): ReactNode {
-  const [me, setMe] = useState<Me>();
-  const [error, setError] = useState<ApiError>();
   const isRejected = useStore(rejected);
 
   // Asked even with no token, because a host application may know the caller by a cookie.
-  useEffect(() => {
-    send<Me>({ path: '/me' }).then(setMe, (failure: unknown) => setError(asApiError(failure)));
-  }, []);
+  const { data: me, error } = useQuery({ queryKey: ['me'], queryFn: () => send(api.get('/me')), retry: false });
 
   const signIn = async (pasted: string): Promise<void> => {
     token.set(pasted);
     try {
-      setMe(await send<Me>({ path: '/me' }));
+      queryClient.setQueryData(['me'], await send(api.get('/me')));
       rejected.set(false);
     } catch (failure) {
       token.set(null);
@@ -39,6 +37,8 @@ export function App(): ReactNode {
     );
   }
   return (
-    <main className="gate">{error ? <Failure error={error} onRetry={() => location.reload()} /> : <Loading />}</main>
+    <main className="gate">
+      {error ? <Failure error={asApiError(error)} onRetry={() => location.reload()} /> : <Loading />}
+    </main>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Search } from '../api/replies';
+import { api } from '../api/calls';
 import { setFilter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
@@ -8,11 +8,9 @@ import { Badge } from '../ui/marks';
 
 export function OrganizationSwitch(): ReactNode {
   const { me, organization = '' } = useScope();
-  // Only the environment's search names every organization. It is costly, so it is repeated on focus, not at each commit.
-  const { data, reload } = useReply<Search>(
-    me.organizationId === undefined && { path: '/meta/_search', query: { limit: 1 }, organization: undefined },
-    { fixed: true },
-  );
+  // Only a search of the whole environment lists every organization. It is slow, so it is repeated only on focus.
+  const search = api.get('/meta/_search', { query: { limit: 1 }, organization: undefined });
+  const { data, reload } = useReply(me.organizationId === undefined && search, { fixed: true });
   if (me.organizationId !== undefined) {
     return (
       <p className="muted">

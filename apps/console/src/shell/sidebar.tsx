@@ -7,7 +7,7 @@ import { Icon } from '../ui/icon';
 import { ThemeSwitch } from './theme-switch';
 import { SECTIONS, sectionOf } from './views';
 
-/** Reloading drops whatever the page still holds of this user's. */
+/** Reloading clears this user's data from the page. */
 function signOut(): void {
   token.set(null);
   location.reload();

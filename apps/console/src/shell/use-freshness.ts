@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import { api } from '../api/calls';
 import { send } from '../api/client';
 import { followLog } from '../api/feed';
 
@@ -12,7 +13,7 @@ export function useFreshness(mayFollow: boolean): void {
   useEffect(() => {
     let stop = new AbortController();
     const poll = (): void => {
-      if (!mayFollow && !document.hidden) send({ path: '/me' }).catch(() => undefined);
+      if (!mayFollow && !document.hidden) send(api.get('/me')).catch(() => undefined);
     };
     const follow = (): void => {
       stop.abort();

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Permission } from '../api/replies';
+import { Route, Router, Switch } from 'wouter';
+import type { ItemRef, Permission } from '../api/replies';
 import { CatalogPage } from '../catalog/catalog-page';
 import { DatasourceFormPage } from '../datasources/datasource-form-page';
 import { DatasourcePage } from '../datasources/datasource-page';
@@ -9,7 +10,7 @@ import { EditPage } from '../editing/edit-page';
 import { NewItemPage } from '../editing/new-item-page';
 import { ItemPage } from '../item/item-page';
 import { ReviewPage } from '../review/review-page';
-import { hrefTo, hrefWith, useRoute } from '../state/route';
+import { hrefTo, hrefWith, useHashPath, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommitPage } from '../timeline/commit-page';
 import { TimelinePage } from '../timeline/timeline-page';
@@ -21,51 +22,34 @@ interface Section {
   label: string;
   icon: IconName;
   needs: Permission;
-  /** The view for the rest of the path. */
-  view: (path: string[]) => ReactNode;
-}
-
-function catalogView([type, name, tab]: string[]): ReactNode {
-  if (type === undefined) return <CatalogPage />;
-  if (name === undefined) return type === 'new' ? <NewItemPage /> : undefined;
-  return tab === 'edit' ? <EditPage item={{ type, name }} /> : <ItemPage item={{ type, name }} tab={tab} />;
-}
-
-function timelineView([tab]: string[]): ReactNode {
-  if (tab === undefined || tab === 'refusals' || tab === 'compare') return <TimelinePage tab={tab} />;
-  return /^\d{1,15}$/.test(tab) ? <CommitPage seq={Number(tab)} /> : undefined;
-}
-
-/** No name can hold a hyphen, so `new-datasource` hides none. */
-function datasourceView([name, action]: string[]): ReactNode {
-  if (name === undefined) return <DatasourcesPage />;
-  if (name === 'new-datasource') return <DatasourceFormPage />;
-  return action === 'edit' ? <DatasourceFormPage name={name} /> : <DatasourcePage name={name} />;
 }
 
 export const SECTIONS: Section[] = [
-  { id: 'catalog', label: 'Catalog', icon: 'catalog', needs: 'read', view: catalogView },
-  { id: 'review', label: 'Review', icon: 'review', needs: 'draft', view: () => <ReviewPage /> },
-  { id: 'timeline', label: 'Timeline', icon: 'timeline', needs: 'audit', view: timelineView },
-  { id: 'datasources', label: 'Datasources', icon: 'database', needs: 'read-datasources', view: datasourceView },
-  { id: 'diagnostics', label: 'Diagnostics', icon: 'warning', needs: 'read', view: () => <DiagnosticsPage /> },
+  { id: 'catalog', label: 'Catalog', icon: 'catalog', needs: 'read' },
+  { id: 'review', label: 'Review', icon: 'review', needs: 'draft' },
+  { id: 'timeline', label: 'Timeline', icon: 'timeline', needs: 'audit' },
+  { id: 'datasources', label: 'Datasources', icon: 'database', needs: 'read-datasources' },
+  { id: 'diagnostics', label: 'Diagnostics', icon: 'warning', needs: 'read' },
 ];
 
 export const sectionOf = ([first = 'catalog']: string[]): Section | undefined =>
   SECTIONS.find(({ id }) => id === first);
 
+const decode = decodeURIComponent;
+const itemOf = ({ type, name }: ItemRef): ItemRef => ({ type: decode(type), name: decode(name) });
+
+function NotFound(): ReactNode {
+  return (
+    <Unavailable title="Not found" reason="There is no such view">
+      <a href={hrefTo(['catalog'])}>Go to the catalog</a>
+    </Unavailable>
+  );
+}
+
 export function CurrentView(): ReactNode {
-  const { path } = useRoute();
   const { at, may } = useScope();
-  const section = sectionOf(path);
-  const view = section?.view(path.slice(1));
-  if (!section || !view) {
-    return (
-      <Unavailable title="Not found" reason="There is no such view">
-        <a href={hrefTo(['catalog'])}>Go to the catalog</a>
-      </Unavailable>
-    );
-  }
+  const section = sectionOf(useRoute().path);
+  if (!section) return <NotFound />;
   if (!may(section.needs)) {
     return (
       <Unavailable title={section.label} reason="Your roles do not allow this view">
@@ -80,5 +64,28 @@ export function CurrentView(): ReactNode {
       </Unavailable>
     );
   }
-  return view;
+  return (
+    <Router hook={useHashPath}>
+      <Switch>
+        <Route path="/" component={CatalogPage} />
+        <Route path="/catalog" component={CatalogPage} />
+        <Route path="/catalog/new" component={NewItemPage} />
+        <Route path="/catalog/:type/:name/edit/*?">{(item) => <EditPage item={itemOf(item)} />}</Route>
+        <Route path="/catalog/:type/:name">{(item) => <ItemPage item={itemOf(item)} />}</Route>
+        <Route path="/catalog/:type/:name/:tab/*?">{(item) => <ItemPage item={itemOf(item)} tab={item.tab} />}</Route>
+        <Route path="/review/:batch?/*?">{({ batch }) => <ReviewPage batch={batch && decode(batch)} />}</Route>
+        <Route path="/timeline">{() => <TimelinePage />}</Route>
+        <Route path="/timeline/refusals/*?">{() => <TimelinePage tab="refusals" />}</Route>
+        <Route path="/timeline/compare/*?">{() => <TimelinePage tab="compare" />}</Route>
+        <Route path={/^\/timeline\/(\d{1,15})(?:\/|$)/}>{(match) => <CommitPage seq={Number(match[0])} />}</Route>
+        <Route path="/datasources" component={DatasourcesPage} />
+        {/* A name cannot contain a hyphen, so this path hides no datasource. */}
+        <Route path="/datasources/new-datasource/*?">{() => <DatasourceFormPage />}</Route>
+        <Route path="/datasources/:name/edit/*?">{({ name }) => <DatasourceFormPage name={decode(name)} />}</Route>
+        <Route path="/datasources/:name/*?">{({ name }) => <DatasourcePage name={decode(name)} />}</Route>
+        <Route path="/diagnostics/*?" component={DiagnosticsPage} />
+        <Route component={NotFound} />
+      </Switch>
+    </Router>
+  );
 }

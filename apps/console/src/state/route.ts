@@ -1,6 +1,8 @@
-import { pathOf, type Query, queryString } from '../api/client';
+import { navigate, useLocationProperty } from 'wouter/use-browser-location';
+import { type Query, queryString } from '../api/calls';
 import type { ItemRef } from '../api/replies';
-import { Store, useStore } from './store';
+
+export { navigate };
 
 interface Route {
   path: string[];
@@ -15,41 +17,42 @@ function decoded(segment: string): string {
   }
 }
 
-function currentRoute(): Route {
-  const [, path = '', query = ''] = /^#?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
+const pathOf = (segments: (string | number)[]): string => `/${segments.map(encodeURIComponent).join('/')}`;
+
+/** The query string is inside the hash, where wouter's own hash hook does not look for it. */
+function routeOf(hash = location.hash): Route {
+  const [, path = '', query = ''] = /^#?([^?]*)\??(.*)$/.exec(hash) ?? [];
   return {
     path: path.split('/').filter(Boolean).map(decoded),
     params: Object.fromEntries([...new URLSearchParams(query)].filter(([, value]) => value !== '')),
   };
 }
 
-const route = new Store(currentRoute());
-window.addEventListener('hashchange', () => route.set(currentRoute()));
+export const useRoute = (): Route => routeOf(useLocationProperty(() => location.hash));
 
-export const useRoute = (): Route => useStore(route);
+/** The location hook for wouter. It calls `decodeURI` on the path, so `encodeURI` keeps each segment encoded. */
+export function useHashPath(): [string, (path: string) => void] {
+  return [encodeURI(pathOf(useRoute().path)), (path) => navigate(`#${path}`)];
+}
 
 /** A link to another view, at the same moment and in the same organization. */
 export function hrefTo(path: (string | number)[], params: Query = {}): string {
-  const { at, org } = route.value.params;
-  return `#${pathOf(...path)}${queryString({ at, org, ...params })}`;
+  const { at, org } = routeOf().params;
+  const query = queryString({ at, org, ...params });
+  return `#${pathOf(path)}${query && `?${query}`}`;
 }
 
 /** A link to this view, with some parameters changed. */
-export const hrefWith = (params: Query): string => hrefTo(route.value.path, { ...route.value.params, ...params });
+export const hrefWith = (params: Query): string => hrefTo(routeOf().path, { ...routeOf().params, ...params });
 
 export const hrefToItem = ({ type, name, organizationId }: ItemRef, tab?: string, params?: Query): string =>
   hrefTo(['catalog', type, name, ...(tab ? [tab] : [])], { ...(organizationId && { org: organizationId }), ...params });
 
-export function navigate(href: string, { replace = false } = {}): void {
-  history[replace ? 'replaceState' : 'pushState'](null, '', href);
-  route.set(currentRoute());
-}
-
 /** Runs slow work and then goes to `href`, unless the user has gone to another view meanwhile. */
 export async function navigateAfter(work: () => Promise<void>, href: string): Promise<void> {
-  const origin = pathOf(...route.value.path);
+  const origin = pathOf(routeOf().path);
   await work();
-  if (pathOf(...route.value.path) === origin) navigate(href);
+  if (pathOf(routeOf().path) === origin) navigate(href);
 }
 
 /** A changed filter starts from the first page, and leaves no step in the browser's history. */

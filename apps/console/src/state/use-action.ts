@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useMutation } from '@tanstack/react-query';
 import { type ApiError, asApiError } from '../api/errors';
 
 export interface Action {
@@ -8,19 +8,9 @@ export interface Action {
   reset: () => void;
 }
 
-/** Work that the user starts, one piece at a time. */
+/** Work that the user starts. While it runs, `run` and `reset` do nothing. */
 export function useAction(): Action {
-  const [state, setState] = useState<Pick<Action, 'busy' | 'error'>>({ busy: false });
-  return {
-    ...state,
-    run: (work) => {
-      if (state.busy) return;
-      setState({ busy: true });
-      work().then(
-        () => setState({ busy: false }),
-        (error: unknown) => setState({ busy: false, error: asApiError(error) }),
-      );
-    },
-    reset: () => setState(({ busy }) => ({ busy })),
-  };
+  const { isPending, error, mutate, reset } = useMutation({ mutationFn: (work: () => Promise<void>) => work() });
+  if (isPending) return { busy: true, run: () => undefined, reset: () => undefined };
+  return { busy: false, error: error ? asApiError(error) : undefined, run: mutate, reset };
 }

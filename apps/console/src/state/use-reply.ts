@@ -1,40 +1,75 @@
-import { useEffect, useState } from 'react';
-import type { Call } from '../api/client';
-import { type Following, followReply, type Outcome } from '../api/follow-reply';
+import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
+import { useId } from 'react';
+import type { Call } from '../api/calls';
+import { send } from '../api/client';
+import { type ApiError, asApiError } from '../api/errors';
+import { head, lastWrite } from '../api/head';
 import { useScope } from './scope';
+import { useStore } from './store';
 
-export interface Result<Reply> extends Outcome<Reply> {
-  /** The answer to the current call has yet to come. */
+/** A read rests this many times as long as it took, so that an open console cannot keep a server busy. */
+const REST_FACTOR = 4;
+
+export interface Result<Reply> {
+  data?: Reply;
+  error?: ApiError;
+  /** The answer to the current call has not come yet. */
   pending: boolean;
   reload: () => void;
 }
 
-interface Options<Reply> extends Following<Reply> {
+interface Options<Reply> {
+  /** New commits cannot change the answer. */
+  fixed?: boolean;
   /** Keeps the previous call's data on show while the next is under way. */
   smooth?: boolean;
+  /** A cheaper way to refresh a reply than to repeat the call. */
+  update?: (call: Call<Reply>, known: Reply, signal: AbortSignal) => Promise<Reply>;
 }
 
-/** The answer to a call that changes nothing, asked again whenever the log moves on. */
-export function useReply<Reply>(call: Call | false | undefined, options: Options<Reply> = {}): Result<Reply> {
+/** An error such as "no draft" is cached as an answer too, so that it stays on show during a refresh. */
+type Answer<Reply> = Pick<Result<Reply>, 'data' | 'error'> & { askedAtSeq: number; restedAt: number };
+
+async function answerTo<Reply>(read: Promise<Reply>, isRefresh: boolean): Promise<Answer<Reply>> {
+  const [askedAtSeq, started] = [head.value, performance.now()];
+  const outcome = await read.then(
+    (data) => ({ data, error: undefined }),
+    (error: unknown) => ({ error: asApiError(error) }),
+  );
+  // Throwing retries and keeps the old answer. Showing the error would close an open editor or dialog.
+  if (isRefresh && outcome.error?.isTransient) throw outcome.error;
+  return { ...outcome, askedAtSeq, restedAt: performance.now() + (performance.now() - started) * REST_FACTOR };
+}
+
+/** The answer to a call that changes nothing, asked again whenever the head moves. */
+export function useReply<Reply>(given: Call<Reply> | false | undefined, options: Options<Reply> = {}): Result<Reply> {
   const { organization } = useScope();
-  const key = call ? JSON.stringify({ organization, ...call }) : undefined;
-  const fixed = options.fixed ?? (call ? call.query?.at !== undefined : true);
-  const { increment } = options;
-  const [answer, setAnswer] = useState<Outcome<Reply> & { key: string }>();
-  const [attempt, setAttempt] = useState(0);
-
-  useEffect(() => {
-    if (key === undefined) return;
-    return followReply<Reply>(JSON.parse(key) as Call, { fixed, increment }, (outcome) =>
-      setAnswer({ key, ...outcome }),
-    );
-  }, [key, fixed, increment, attempt]);
-
-  const isCurrent = key !== undefined && answer?.key === key;
+  const call = given ? { organization, ...given } : undefined;
+  const { fixed = call?.query?.at !== undefined, smooth, update } = options;
+  const [newest, written] = [useStore(head), useStore(lastWrite)];
+  const { data, isPlaceholderData, refetch } = useQuery<Answer<Reply>>({
+    // The id keeps views from sharing answers. An editor must start from a fresh read, not from another view's.
+    queryKey: [useId(), call],
+    queryFn: call
+      ? ({ client, queryKey, signal }) => {
+          const shown = client.getQueryData<Answer<Reply>>(queryKey);
+          return answerTo(update && shown?.data ? update(call, shown.data, signal) : send(call, signal), !!shown);
+        }
+      : skipToken,
+    placeholderData: smooth && call ? keepPreviousData : undefined,
+    retry: true,
+    retryDelay: 2000,
+    refetchIntervalInBackground: true,
+    // A request under way may finish. If every commit cancelled it, a slow read would never show an answer.
+    refetchInterval: ({ state: { data: shown, fetchStatus } }) => {
+      if (fixed || !shown || fetchStatus !== 'idle' || newest <= shown.askedAtSeq) return false;
+      return written > shown.askedAtSeq ? 1 : Math.max(1, shown.restedAt - performance.now());
+    },
+  });
   return {
-    data: isCurrent || (options.smooth && key !== undefined) ? answer?.data : undefined,
-    error: isCurrent ? answer.error : undefined,
-    pending: key !== undefined && !isCurrent,
-    reload: () => setAttempt((count) => count + 1),
+    data: data?.data,
+    error: isPlaceholderData ? undefined : data?.error,
+    pending: call !== undefined && (!data || isPlaceholderData),
+    reload: () => void (call && refetch()),
   };
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { pathOf } from '../api/client';
+import { api } from '../api/calls';
 import type { Commit, LogEvent } from '../api/replies';
 import { keyOf, words } from '../format';
 import { EVENTS_AT_ONCE } from '../state/lookups';
@@ -27,10 +27,8 @@ export function CommitChanges({ commit }: { commit: Commit }): ReactNode {
 function EventPages({ seq }: { seq: number }): ReactNode {
   const [page, setPage] = useState(1);
   const query = { limit: EVENTS_AT_ONCE, offset: (page - 1) * EVENTS_AT_ONCE };
-  const result = useReply<{ events: LogEvent[]; total: number }>(
-    { path: pathOf('log', seq, 'events'), query },
-    { fixed: true, smooth: true },
-  );
+  const path = { seq: String(seq) };
+  const result = useReply(api.get('/log/{seq}/events', { path, query }), { fixed: true, smooth: true });
   return (
     <Loaded result={result}>
       {({ events, total }) => (

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { Query } from '../api/client';
-import type { Increment } from '../api/follow-reply';
+import { api, type Call, type Query, withQuery } from '../api/calls';
+import { send } from '../api/client';
 import type { Commit, LogPage } from '../api/replies';
 import { EVENTS_AT_ONCE } from '../state/lookups';
 import { hrefTo, useRoute, wholeNumber } from '../state/route';
@@ -16,17 +16,14 @@ import { deedOf, subjectOf } from './commit-words';
 
 const PAGE_SIZE = 30;
 
-/** A large commit is slow to read, so none is read twice. */
-const NEWER_COMMITS: Increment<LogPage> = {
-  query: ({ head }) => ({ after: head.seq, minSeq: head.seq }),
-  merge: (known, arrived) => {
-    // A page of large commits ends early, and what is known does not follow on from it.
-    if (arrived.hasMore) return arrived;
-    const commits = [...arrived.commits, ...known.commits];
-    const hasMore = known.hasMore || commits.length > PAGE_SIZE;
-    return { head: arrived.head, commits: commits.slice(0, PAGE_SIZE), hasMore };
-  },
-};
+/** Reads only the commits that are new, because a large commit is slow to read. */
+async function addNewCommits(call: Call<LogPage>, known: LogPage, signal: AbortSignal): Promise<LogPage> {
+  const arrived = await send(withQuery(call, { after: known.head.seq, minSeq: known.head.seq }), signal);
+  // There is a gap between these commits and the known ones, so the two cannot be joined.
+  if (arrived.hasMore) return arrived;
+  const commits = [...arrived.commits, ...known.commits];
+  return { ...arrived, commits: commits.slice(0, PAGE_SIZE), hasMore: known.hasMore || commits.length > PAGE_SIZE };
+}
 
 /** The filter's bounds, narrowed to the moment in view. */
 function boundsAt(at: string | undefined, before: number | undefined, until: string | undefined): Query {
@@ -41,8 +38,8 @@ export function CommitList(): ReactNode {
   const { actor, type, name, package: packageId, since, until, before } = useRoute().params;
   const filter = { actor, type, name, package: packageId, since, ...boundsAt(at, wholeNumber(before), until) };
   const result = useReply(
-    { path: '/log', query: { ...filter, order: 'desc', limit: PAGE_SIZE, maxEvents: EVENTS_AT_ONCE } },
-    { fixed: at !== undefined || before !== undefined, smooth: true, increment: NEWER_COMMITS },
+    api.get('/log', { query: { ...filter, order: 'desc', limit: PAGE_SIZE, maxEvents: EVENTS_AT_ONCE } }),
+    { fixed: at !== undefined || before !== undefined, smooth: true, update: addNewCommits },
   );
   return (
     <>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { pathOf } from '../api/client';
+import { api } from '../api/calls';
 import { useCommitAt } from '../state/lookups';
 import { hrefTo, navigate } from '../state/route';
 import { useScope } from '../state/scope';
@@ -39,7 +39,7 @@ export function CommitPage({ seq }: { seq: number }): ReactNode {
                 verb="Revert"
                 done={`Reverted commit ${seq}.`}
                 destructive
-                call={{ method: 'POST', path: pathOf('log', seq, 'revert'), organization }}
+                call={api.post('/log/{seq}/revert', { path: { seq: String(seq) }, organization })}
                 onDone={() => navigate(hrefTo(['timeline']))}
               />
             )}

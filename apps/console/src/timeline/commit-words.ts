@@ -30,7 +30,7 @@ export function deedOf({ command, reverts, rollsBackTo }: Commit): string {
   return COMMANDS[command] ?? words(command);
 }
 
-export const isCutShort = ({ events, eventCount }: Commit): boolean => events.length < eventCount;
+export const isCutShort = ({ events, eventCount = 0 }: Commit): boolean => events.length < eventCount;
 
 export const namesItem = (event: LogEvent): event is LogEvent & ItemRef =>
   event.type !== undefined && event.name !== undefined;
@@ -41,7 +41,7 @@ export const changesStoredItem = ({ event }: LogEvent): boolean => event.startsW
 
 /** What a commit touched, in a few words. */
 export function subjectOf(commit: Commit): string {
-  const { events, eventCount, affected = [] } = commit;
+  const { events, eventCount = 0, affected = [] } = commit;
   const items = affected.length > 0 && affected.length <= 3 ? affected : events.filter(namesItem);
   if (items !== affected && isCutShort(commit)) return counted(eventCount, 'change');
   if (items.length > 3) return counted(items.length, 'item');

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { api } from '../api/calls';
 import type { Refusal } from '../api/replies';
 import { counted, keyOf, words } from '../format';
 import { useCommitAt } from '../state/lookups';
@@ -20,10 +21,8 @@ export function RefusalList(): ReactNode {
   const { commit } = useCommitAt(at);
   const moment = wholeNumber(at) === undefined ? at : commit?.ts;
   const end = moment === undefined || Date.parse(until ?? '') < Date.parse(moment) ? until : moment;
-  const result = useReply<{ refusals: Refusal[]; hasMore: boolean }>(
-    { path: '/log/refusals', query: { actor, type, name, since, until: end, before, limit: PAGE_SIZE } },
-    { smooth: true },
-  );
+  const query = { actor, type, name, since, until: end, before, limit: PAGE_SIZE };
+  const result = useReply(api.get('/log/refusals', { query }), { smooth: true });
   return (
     <>
       <div className="filters" role="search">

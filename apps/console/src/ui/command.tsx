@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { type Call, send, withQuery } from '../api/client';
+import { type Call, withQuery } from '../api/calls';
+import { send } from '../api/client';
 import type { Receipt } from '../api/replies';
 import { useAction } from '../state/use-action';
 import { useReply } from '../state/use-reply';
@@ -15,12 +16,12 @@ export interface Command {
   verb: string;
   /** What is announced afterwards. */
   done: string;
-  call: Call;
+  call: Call<Receipt>;
   destructive?: boolean;
   onDone?: () => void;
 }
 
-/** Every command is rehearsed first, so the user confirms a verdict and not a guess. */
+/** Sends the command as a dry run first, so that the user sees the result before confirming. */
 export function CommandDialog({
   command,
   onClose,
@@ -33,7 +34,7 @@ export function CommandDialog({
   const [message, setMessage] = useState('');
   const [force, setForce] = useState(false);
   const call = withQuery(command.call, { force });
-  const verdict = useReply<Receipt>(withQuery(call, { dryRun: true }), { fixed: true });
+  const verdict = useReply(withQuery(call, { dryRun: true }), { fixed: true });
   const action = useAction();
   const [sent, setSent] = useState<string>();
   const failure = sent === JSON.stringify(call) ? action.error : undefined;
@@ -72,7 +73,7 @@ export function CommandButton({
   className,
   ...command
 }: Command & { label: string; className?: string }): ReactNode {
-  // Held as it was at the click, so that a commit arriving meanwhile conflicts instead of being overwritten.
+  // The command is kept as it was at the click. A later commit then causes a conflict, and is not overwritten.
   const [opened, setOpened] = useState<Command>();
   return (
     <>

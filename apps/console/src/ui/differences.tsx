@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { itemPath } from '../api/client';
-import type { Difference, ItemRef, LogDiff } from '../api/replies';
+import { api } from '../api/calls';
+import type { Difference, ItemRef, Reply } from '../api/replies';
 import { clipped, keyOf } from '../format';
 import { hrefToItem } from '../state/route';
 import { useReply } from '../state/use-reply';
@@ -8,6 +8,8 @@ import { Table } from './layout';
 import { Badge, ItemLink } from './marks';
 import { Paged, Pager } from './paging';
 import { Loaded } from './states';
+
+type LogDiff = Reply<'diffCatalog'>;
 
 const LONGEST_VALUE = 1500;
 const ONE_LINE = 60;
@@ -54,10 +56,8 @@ function DifferenceTable({ difference: { added, removed, changed } }: { differen
 }
 
 export function VersionDifference({ item, from, to }: { item: ItemRef; from?: number; to: number }): ReactNode {
-  const result = useReply<Difference>(
-    { path: itemPath(item, 'diff'), query: { from, to }, organization: item.organizationId ?? undefined },
-    { fixed: true },
-  );
+  const options = { path: item, query: { from, to }, organization: item.organizationId ?? undefined };
+  const result = useReply(api.get('/meta/{type}/{name}/diff', options), { fixed: true });
   return <Loaded result={result}>{(difference) => <DifferenceTable difference={difference} />}</Loaded>;
 }
 
@@ -74,7 +74,7 @@ interface CatalogChangesProps {
 export function CatalogChanges({ from, to, none, frame = (_, list) => list }: CatalogChangesProps): ReactNode {
   const [page, setPage] = useState(1);
   const query = { from, to, limit: ITEMS_AT_ONCE, offset: (page - 1) * ITEMS_AT_ONCE };
-  const result = useReply<LogDiff>({ path: '/log/diff', query }, { fixed: to !== undefined, smooth: true });
+  const result = useReply(api.get('/log/diff', { query }), { fixed: to !== undefined, smooth: true });
   const listOf = (diff: LogDiff): ReactNode => (
     <>
       {diff.changes.map((change) => (

@@ -40,7 +40,7 @@ export function SelectFilter({
 }
 
 export function PackageFilter(): ReactNode {
-  const options = usePackages().map(({ manifest: { id, name } }): Option => [id, name ?? id]);
+  const options = usePackages().map(({ manifest: { id, name } }): Option => [id, name]);
   return <SelectFilter param="package" label="Package" options={options} />;
 }
 

@@ -113,6 +113,6 @@ export function Form({
 export function PackageSelect(props: Pick<Labelled, 'value' | 'onChange'>): ReactNode {
   const options = usePackages()
     .filter(({ writable, enabled }) => writable && enabled)
-    .map(({ manifest: { id, name } }): Option => [id, name ?? id]);
+    .map(({ manifest: { id, name } }): Option => [id, name]);
   return <Select label="Package" options={[['', 'None'], ...options]} {...props} />;
 }

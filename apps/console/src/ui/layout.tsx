@@ -104,7 +104,7 @@ export function Table({
   );
 }
 
-/** Terms with nothing to say are left out. */
+/** Terms with an empty value are left out. */
 export function Facts({ facts }: { facts: [string, ReactNode][] }): ReactNode {
   return (
     <dl className="facts">

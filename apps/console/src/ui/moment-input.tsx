@@ -5,7 +5,7 @@ import { wholeNumber } from '../state/route';
 import { useStore } from '../state/store';
 import { Input, Select } from './inputs';
 
-/** Picks a commit or a time, as the API spells them. */
+/** Picks a commit or a time, in the API's format. */
 export function MomentInput({
   label,
   value,

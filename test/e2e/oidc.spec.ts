@@ -72,6 +72,11 @@ it('keeps the good keys through a failed fetch, spares the issuer, and follows a
   expect(issuer.requests - before).toBe(1);
 
   issuer.isUp = true;
+  issuer.published = [];
+  skipped += 6000;
+  await expect(oidc.authenticate(unknown)).rejects.toThrow(/keys cannot be fetched/);
+  await oidc.authenticate(good);
+
   await issuer.rotateTo('two');
   skipped += 6000;
   await oidc.authenticate(await issuer.sign({}, { kid: 'two' }));
@@ -92,7 +97,7 @@ it.each([['north'], [['north']], [{ north: {} }], [{ north: { id: '42' } }]])(
 it.each([
   [['north', 'south'], /several/],
   [{ north: {}, south: {} }, /several/],
-  ...[[], {}, '', 7, null, [7], { id: 'north' }].map((claim) => [claim, /not an organization id/]),
+  ...[[], {}, '', 'Acme Corp', 7, null, [7], { id: 'north' }].map((claim) => [claim, /not an organization id/]),
 ])('refuses the organization claim %j', async (organization_id, cause) => {
   await expect(verifier().authenticate(await issuer.sign({ organization_id }))).rejects.toThrow(cause);
 });

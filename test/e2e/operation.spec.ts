@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { openLog, seal } from '@metaledger/event-log';
@@ -167,4 +168,10 @@ it('logs requests as JSON under their ids, exposes metrics, and allows only the 
   ]).toEqual(['https://app.example', null, null]);
   expect(refused.headers.get('x-content-type-options')).toBe('nosniff');
   expect((await fetch(`${api.url}/docs`)).headers.get('content-security-policy')).toContain("default-src 'none'");
+});
+
+it('writes its last log lines when it crashes', () => {
+  const program = `require('./dist/apps/metaledger/src/serve/request-log').openLogger('info').error('last words');
+    throw new Error('crash');`;
+  expect(spawnSync(process.execPath, ['-e', program], { encoding: 'utf8' }).stdout).toContain('last words');
 });

@@ -69,6 +69,13 @@ describe("an item's log", () => {
   });
 });
 
+it("narrows the catalog's diff to a type or a name", async () => {
+  const api = await sandbox.start();
+  ok(await api.post('/apply', { pages: [page('one'), page('two')], objects: [object('two')] }));
+  expect(ok(await api.get('/log/diff?name=two')).total).toBe(2);
+  expect(ok(await api.get('/log/diff?type=page&name=two')).changes).toMatchObject([{ type: 'page', name: 'two' }]);
+});
+
 it("caps a commit's events on request, and pages the rest", async () => {
   const api = await sandbox.start();
   const docs = Array.from({ length: 5200 }, (_, n) => ({ name: `d${n}` }));
@@ -119,6 +126,18 @@ describe('a refusal', () => {
     await reader.delete(`/tokens/${reader.token}`);
     await reader.post('/tokens', { name: reader.token });
     expect((await api.get('/log/refusals')).text).not.toContain(reader.token.slice(-20));
+  });
+
+  it("names every item at fault in a bundle, and a stored item's package", async () => {
+    const api = await sandbox.start();
+    const pages = Array.from({ length: 60 }, (_, at) => page(`bad_${at}`, { object: 'nope' }));
+    expect((await api.post('/apply', { pages })).status).toBe(422);
+    expect(await refusalsOf(api, 'name=bad_59')).toHaveLength(1);
+
+    ok(await api.post('/packages', { manifest: manifest('com.example.shop') }));
+    ok(await api.put('/meta/page/home?package=com.example.shop', page('home')));
+    expect((await api.put('/meta/page/home', page('home', { object: 'nope' }))).status).toBe(422);
+    expect(await refusalsOf(api, 'package=com.example.shop')).toMatchObject([{ name: 'home' }]);
   });
 
   it('is found by item, package and time, a page at a time', async () => {

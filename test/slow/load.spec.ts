@@ -75,6 +75,8 @@ it.each([
       ...(await Promise.all(range(4, (n) => api.trySave('doc', { name: `d${round}_${n}`, ...keys })))).map(outcome),
     );
   expect(new Set(outcomes)).toEqual(new Set(['200', '503 SERVICE_UNAVAILABLE']));
+  const heavy = { id: 'com.example.heavy', name: 'Heavy', version: '1.0.0', description: 'x'.repeat(400_000) };
+  expect(outcome(await api.post('/packages', { manifest: heavy }))).toBe('503 SERVICE_UNAVAILABLE');
   const saved = outcomes.filter((result) => result === '200').length;
 
   await api.restart();

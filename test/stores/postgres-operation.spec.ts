@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
+import { confinedServer, readPostgresUrl } from '@metaledger/databases';
 import { openLog } from '@metaledger/event-log';
 import { object, page } from '../../libs/catalog/src/testing/bodies';
+import { PostgresPool } from '../../libs/databases/src/postgres-pool';
 import { makeCertificates } from '../support/certificates';
 import { ok, outcome } from '../support/client';
 import { newDatabase, Postgres, POSTGRES_PASSWORD, query, sharedPostgres, startPgBouncer } from '../support/postgres';
@@ -41,6 +43,9 @@ describeIf(sharedPostgres)('a server that takes only TLS, from a private CA', ()
       [urlWith('sslmode=verify-ca&sslrootcert=/no/such.crt'), /sslrootcert names cannot be read/],
       [urlWith('sslmode=disable'), /pg_hba\.conf/],
       [urlWith('sslmode=requier'), /sslmode must be one of/],
+      [urlWith('sslmod=verify-full'), /Did you mean sslmode/],
+      [urlWith('channel_binding=require'), 'ok'],
+      [urlWith('').replace(`:${POSTGRES_PASSWORD}`, ''), /password/],
       [urlWith('', 'one,two'), /several hosts/],
     ] as const;
     const datasources = cases.map(([url], at) => ({ name: `d${at}`, driver: 'postgres', config: { url } }));
@@ -58,6 +63,20 @@ describeIf(sharedPostgres)('a server that takes only TLS, from a private CA', ()
     }
   });
 
+  it('is not tried in plain text by a stored datasource whose certificate check failed', async () => {
+    let tries = 0;
+    const relay = createServer((near) => {
+      tries++;
+      near.on('error', () => undefined);
+      near.pipe(connect(server.port, '127.0.0.1').on('error', () => undefined)).pipe(near);
+    });
+    await once(relay.listen(0, '127.0.0.1'), 'listening');
+    sandbox.defer(() => relay.close());
+    const keywords = { host: '127.0.0.1', port: String((relay.address() as AddressInfo).port), sslmode: 'prefer' };
+    await expect(new PostgresPool(confinedServer(keywords), {}).connect()).rejects.toThrow(/certificate/);
+    expect(tries).toBe(1);
+  });
+
   it('is verified by a stored datasource, which reads no file and no variable', async () => {
     const env = {
       PGSSLMODE: 'require',
@@ -72,7 +91,9 @@ describeIf(sharedPostgres)('a server that takes only TLS, from a private CA', ()
       return ok(await node.post('/datasources/test', body)).data.result.error ?? 'ok';
     };
     for (const mode of ['prefer', 'require', 'verify-ca', 'verify-full']) {
-      expect(await test(`sslmode=${mode}&sslrootcert=${tls.caFile}`)).toMatch(/not trusted. Give its CA as "ssl.ca"/);
+      expect(await test(`sslmode=${mode}&sslrootcert=${tls.caFile}`)).toMatch(
+        /not trusted. Give its CA as PEM text in "ssl.ca"/,
+      );
       expect(await test(`sslmode=${mode}`, { ssl: { ca: tls.ca } })).toBe('ok');
       expect(await test(`sslmode=${mode}`, { ssl: { rejectUnauthorized: false } })).toBe('ok');
     }
@@ -86,6 +107,22 @@ describeIf(sharedPostgres)('a server without TLS', () => {
     const url = await newDatabase();
     await (await openLog(`${url}?sslmode=prefer`)).close();
     await expect(openLog(`${url}?sslmode=require`)).rejects.toThrow(/offers no TLS/);
+    await expect(openLog(`${url}?channel_binding=require`)).rejects.toThrow(/offers no TLS/);
+  });
+
+  it('is left with no open socket by a sign-in that has no password', async () => {
+    const url = new URL(await newDatabase());
+    const port = Number(url.port);
+    const sockets = new Set();
+    const relay = createServer((near) => {
+      sockets.add(near.on('close', () => sockets.delete(near)).on('error', () => undefined));
+      near.pipe(connect(port, '127.0.0.1').on('error', () => undefined)).pipe(near);
+    });
+    await once(relay.listen(0, '127.0.0.1'), 'listening');
+    sandbox.defer(() => relay.close());
+    Object.assign(url, { port: (relay.address() as AddressInfo).port, password: '' });
+    await expect(openLog(String(url))).rejects.toThrow(/asks for a password/);
+    await eventually(() => expect(sockets.size).toBe(0));
   });
 
   it('is given as long to connect as connect_timeout says', async () => {
@@ -191,4 +228,8 @@ describeIf(sharedPostgres)('on a standby', () => {
     await node.save('page', page('home'));
     await eventually(async () => ok(await node.post('/data/lead', { title: 'New' })));
   });
+});
+
+it('reads a plus sign in a password as libpq does', () => {
+  expect(readPostgresUrl('postgres://h/d?password=p+w%40d')).toMatchObject({ password: 'p+w@d' });
 });

@@ -1,3 +1,4 @@
+import { eventually } from './server';
 import { get } from 'node:http';
 import type { Client } from './client';
 

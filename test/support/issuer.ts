@@ -8,7 +8,7 @@ export class Issuer {
   url = '';
   isUp = true;
   requests = 0;
-  private published = [];
+  published = [];
   private keys = new Map();
 
   static async start(sandbox) {

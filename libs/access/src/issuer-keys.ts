@@ -54,7 +54,9 @@ export class IssuerKeys {
       const { createLocalJWKSet } = await import('jose');
       const discovery = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
       const url = jwksUrl ?? (await fetchJson<{ jwks_uri: string }>(discovery)).jwks_uri;
-      this.keys = { find: createLocalJWKSet(await fetchJson<JSONWebKeySet>(url)), fetchedAt: performance.now() };
+      const set = await fetchJson<JSONWebKeySet>(url);
+      if (set.keys.length === 0) throw new Error(`${url} lists no key`);
+      this.keys = { find: createLocalJWKSet(set), fetchedAt: performance.now() };
       this.failure = undefined;
     } catch (cause) {
       this.failure = unavailable(cause);

@@ -1,4 +1,4 @@
-import { type Caller, isObject, own, quote, ROLES } from '@metaledger/catalog';
+import { type Caller, isObject, isOrganizationId, own, quote, ROLES } from '@metaledger/catalog';
 import type { JWTPayload } from 'jose' with { 'resolution-mode': 'import' };
 import { IssuerKeys, IssuerUnavailable } from './issuer-keys';
 import { unauthenticated } from './tokens';
@@ -76,7 +76,7 @@ export class Oidc {
     const [id, ...others]: unknown[] = Array.isArray(claim) ? (claim as unknown[]) : idsIn(claim);
     if (others.length > 0) throw refusal('names several organizations. Sign in to one of them');
     // A claim that cannot be read must not leave its holder bound to nothing.
-    if (typeof id !== 'string' || id === '') throw refusal('is not an organization id');
+    if (typeof id !== 'string' || !isOrganizationId(id)) throw refusal('is not an organization id');
     return id;
   }
 

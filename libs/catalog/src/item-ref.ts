@@ -41,8 +41,10 @@ export function assertItemName(name: string): void {
   throw new Refusal('INVALID_REQUEST', `${quote(name)} is not a valid name. A name is ${rule}.`);
 }
 
+export const isOrganizationId = (id: string): boolean => ORGANIZATION.test(id);
+
 export function assertOrganizationId(id: string): void {
-  if (ORGANIZATION.test(id)) return;
+  if (isOrganizationId(id)) return;
   const rule = 'up to 128 letters, digits and _ . : @ -, starting with a letter or digit';
   throw new Refusal('INVALID_REQUEST', `${quote(id)} is not a valid organization id. Use ${rule}.`);
 }

@@ -18,6 +18,7 @@ export const offersNoTls = (error: unknown): boolean =>
 export function lastingCauseOf(error: unknown, caSetting: string): string | undefined {
   const code = codeOf(error);
   if (offersNoTls(error)) return 'it offers no TLS, which the settings require';
+  if (error instanceof Error && /client password must be/.test(error.message)) return 'it asks for a password';
   const isUntrusted = /CERT|LEAF_SIGNATURE/.test(code);
   return CAUSES[code] ?? (isUntrusted ? `its certificate is not trusted. Give its CA as ${caSetting}` : undefined);
 }

@@ -48,6 +48,7 @@ const USUAL_FILES = {
 
 /** For the operator's own settings, which mean what they mean to libpq. They may name files, and rely on variables. */
 export function trustedServer(given: Keywords, tls: GivenTls = {}, defaults: Keywords = {}): PostgresServer {
+  assertTlsKeysKnown(given);
   const keywords = { ...defaults, ...withVariables(given) };
   const mode = modeOf(keywords, keywords.sslrootcert === 'system' ? 'verify-full' : 'prefer');
   const client = { ...clientOf(keywords), ...driverOptionsOf(keywords) };
@@ -107,10 +108,19 @@ const withVariables = (keywords: Keywords): Keywords => ({
   ...keywords,
 });
 
-function modeOf({ sslmode, sslnegotiation }: Keywords, usual: string): string {
+function modeOf({ sslmode, sslnegotiation, channel_binding }: Keywords, usual: string): string {
   const mode = sslmode ?? (sslnegotiation === 'direct' ? 'require' : usual);
-  if (SSL_MODES.includes(mode)) return mode;
-  throw new PostgresSettingsError(`PostgreSQL's sslmode must be one of ${SSL_MODES.join(', ')}.`);
+  if (!SSL_MODES.includes(mode))
+    throw new PostgresSettingsError(`PostgreSQL's sslmode must be one of ${SSL_MODES.join(', ')}.`);
+  return channel_binding === 'require' && ['allow', 'prefer'].includes(mode) ? 'require' : mode;
+}
+
+/** Other drivers' parameters are passed over. A misspelt `sslmode` is not, since it would turn verification off. */
+function assertTlsKeysKnown(keywords: Keywords): void {
+  const known =
+    /^ssl(mode|rootcert|cert|key|crl|crldir|password|negotiation|sni|certmode|compression|accept|factory|_\w+_version)$/;
+  if (Object.keys(keywords).some((key) => /^ssl/i.test(key) && !known.test(key)))
+    throw new PostgresSettingsError('The PostgreSQL URL has an unknown "ssl" parameter. Did you mean sslmode?');
 }
 
 function transportsOf(mode: string, tls: ConnectionOptions, host: string): PostgresServer['transports'] {
@@ -129,6 +139,7 @@ function clientOf(keywords: Keywords): PostgresServer['client'] {
     password: keywords.password,
     application_name: keywords.application_name ?? 'metaledger',
     connectionTimeoutMillis: seconds === undefined ? undefined : seconds * 1000,
+    enableChannelBinding: keywords.channel_binding === 'require',
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
   };

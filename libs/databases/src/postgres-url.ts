@@ -17,7 +17,9 @@ export function readPostgresUrl(url: string): Keywords {
   const [address = '', ...query] = url.split('?');
   if (/^[^/]*\/\/([^/]*@)?[^/@]*,[^/@]*(\/|$)/.test(address))
     throw new PostgresSettingsError('The PostgreSQL URL names several hosts. Give one, such as a proxy or a DNS name.');
-  const { ssl, ...options } = keywordsOf(Object.fromEntries(new URLSearchParams(query.join('?'))));
+  // To libpq, a plus sign in a password is no space.
+  const search = query.join('?').replace(/(?<=(^|&)(ssl)?password=)[^&]*/g, (text) => text.replaceAll('+', '%2B'));
+  const { ssl, ...options } = keywordsOf(Object.fromEntries(new URLSearchParams(search)));
   const sslmode = ssl === undefined ? undefined : (SSL_FLAG[ssl] ?? ssl);
   return { ...keywordsOf({ ...partsOf(address), sslmode }), ...options };
 }

@@ -19,6 +19,14 @@ import type { Receipt, Submission } from './submission';
 /** A commit of more events than this lets reads in between its steps. */
 export const LARGE_COMMIT = 500;
 
+/** Roughly the heap that JSON text takes once parsed, where an object or an array costs far more than its brackets. */
+function weightOf(text: string): number {
+  let weight = text.length;
+  for (const bracket of '{[')
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) weight += 64;
+  return weight;
+}
+
 export type Answer = { receipt: Receipt } | { error: unknown };
 
 /** One try at a group of commands. Each is decided on top of the ones before it, and none of it is visible yet. */
@@ -86,11 +94,12 @@ export class Round {
   private assertRoomFor(facts: readonly Fact[]): void {
     let growth = 0;
     for (const { event, definition } of facts) {
+      if ('manifest' in event) growth += weightOf(JSON.stringify(event.manifest));
       if (!isItemEvent(event)) continue;
       const slot = this.catalog.slot(event);
       const freed = [changesActive(event) && slot?.active, changesDraft(event) && slot?.draft?.definition];
-      growth += definition?.text.length ?? 0;
-      for (const old of freed) if (old) growth -= old.text.length;
+      growth += weightOf(definition?.text ?? '');
+      for (const old of freed) if (old) growth -= weightOf(old.text);
     }
     if (growth > 0) heap.forGrowth.assertRoom();
   }

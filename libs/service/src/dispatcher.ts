@@ -11,7 +11,6 @@ const NOT_RECORDED: readonly RefusalCode[] = [
   'PAYLOAD_TOO_LARGE',
   'UNAUTHENTICATED',
 ];
-const MOST_NAMED_ITEMS = 20;
 
 export type Attempt = WriteOptions & Target;
 
@@ -56,9 +55,11 @@ export class Dispatcher {
     const rules = [...new Set(issues.map(({ rule }) => rule))];
     for (const rule of rules.length > 0 ? rules : ['']) metrics.refusals.inc({ code, rule });
     const target = recordableTarget(ledger.catalog.types, request);
-    const blamed = [...new Map(issues.map(({ item }) => [itemKey(item), item])).values()].slice(0, MOST_NAMED_ITEMS);
+    const blamed = [...new Map(issues.map(({ item }) => [itemKey(item), item])).values()];
     const organizationId = caller.organizationId ?? request.organizationId;
     const items = target.name === undefined && blamed.length > 0 ? blamed : undefined;
+    const { type, name } = target;
+    if (type && name) target.packageId ??= ledger.catalog.slot({ type, name, organizationId })?.packageId;
     await refusals.record({
       actor: caller.name,
       command,

@@ -61,7 +61,8 @@ export function periodOf({ since, until }: Period): { since?: number; until?: nu
 }
 
 function timeOf(text: string | undefined): number | undefined {
-  const moment = text === undefined ? undefined : parseMoment(text);
-  if (!moment || 'time' in moment) return moment?.time;
-  throw new Refusal('INVALID_REQUEST', '"since" and "until" take times. For seqs, use "after" and "before".');
+  if (text === undefined) return undefined;
+  const moment = /^\d{4}-/.test(text) ? parseMoment(text) : undefined;
+  if (moment && 'time' in moment) return moment.time;
+  throw new Refusal('INVALID_REQUEST', '"since" and "until" take ISO times, such as 2026-03-03T09:00:00Z.');
 }

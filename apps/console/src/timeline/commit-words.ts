@@ -41,7 +41,8 @@ export const changesStoredItem = ({ event }: LogEvent): boolean => event.startsW
 
 /** What a commit touched, in a few words. */
 export function subjectOf(commit: Commit): string {
-  const { events, eventCount = 0, affected = [] } = commit;
+  const { command, events, eventCount = 0, affected = [] } = commit;
+  if (command.endsWith('ablePackage')) return events[0]?.packageId ?? '';
   const items = affected.length > 0 && affected.length <= 3 ? affected : events.filter(namesItem);
   if (items !== affected && isCutShort(commit)) return counted(eventCount, 'change');
   if (items.length > 3) return counted(items.length, 'item');

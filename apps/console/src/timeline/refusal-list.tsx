@@ -17,11 +17,11 @@ const MOST_ITEMS = 3;
 
 export function RefusalList(): ReactNode {
   const { at } = useScope();
-  const { actor, type, name, since, until, before } = useRoute().params;
+  const { actor, type, name, package: packageId, since, until, before } = useRoute().params;
   const { commit } = useCommitAt(at);
   const moment = wholeNumber(at) === undefined ? at : commit?.ts;
   const end = moment === undefined || Date.parse(until ?? '') < Date.parse(moment) ? until : moment;
-  const query = { actor, type, name, since, until: end, before, limit: PAGE_SIZE };
+  const query = { actor, type, name, package: packageId, since, until: end, before, limit: PAGE_SIZE };
   const result = useReply(api.get('/log/refusals', { query }), { smooth: true });
   return (
     <>
@@ -29,6 +29,7 @@ export function RefusalList(): ReactNode {
         <TextFilter param="actor" label="Actor" placeholder="Exact name" />
         <TypeFilter />
         <TextFilter param="name" label="Item" placeholder="Exact name" />
+        <TextFilter param="package" label="Package" placeholder="Exact id" />
         <TimeFilter param="since" label="Since" />
         <TimeFilter param="until" label="Until" />
         <button type="button" onClick={result.reload}>

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { api } from '../api/calls';
 import type { Difference, ItemRef, Reply } from '../api/replies';
 import { clipped, keyOf } from '../format';
-import { hrefToItem } from '../state/route';
+import { hrefToItem, useRoute } from '../state/route';
 import { useReply } from '../state/use-reply';
 import { Table } from './layout';
 import { Badge, ItemLink } from './marks';
@@ -73,7 +73,8 @@ interface CatalogChangesProps {
 /** How the catalog differs between two moments, a page at a time. Each item links to a moment at which it existed. */
 export function CatalogChanges({ from, to, none, frame = (_, list) => list }: CatalogChangesProps): ReactNode {
   const [page, setPage] = useState(1);
-  const query = { from, to, limit: ITEMS_AT_ONCE, offset: (page - 1) * ITEMS_AT_ONCE };
+  const { type, name } = useRoute().params;
+  const query = { from, to, type, name, limit: ITEMS_AT_ONCE, offset: (page - 1) * ITEMS_AT_ONCE };
   const result = useReply(api.get('/log/diff', { query }), { fixed: to !== undefined, smooth: true });
   const listOf = (diff: LogDiff): ReactNode => (
     <>

@@ -33,6 +33,8 @@ class LogQuery extends WatchQuery {
 class LogDiffQuery extends PageQuery {
   @Text('A seq or an ISO time; by default the commit before `to`') from?: string;
   @Text('A seq or an ISO time; by default now') to?: string;
+  @Text('Only the items of this type') type?: string;
+  @Text('Only the items of this name') name?: string;
 }
 
 class RefusalsQuery extends LimitQuery {

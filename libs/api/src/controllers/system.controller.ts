@@ -89,11 +89,7 @@ export class SystemController extends Routes {
   })
   openApi(): JsonText {
     if (this.options.docs === false) throw new Refusal('RESOURCE_NOT_FOUND', 'The API documentation is switched off.');
-    const groups = [...CONTROLLERS, SystemController].map((controller) => ({
-      name: controller.name,
-      routes: routesOf(controller),
-    }));
-    return (this.document ??= new JsonText(JSON.stringify(openApiDocument(groups, this.mount.path))));
+    return (this.document ??= new JsonText(JSON.stringify(describeApi(this.mount.path))));
   }
 
   @Route({
@@ -113,3 +109,9 @@ export class SystemController extends Routes {
     });
   }
 }
+
+export const describeApi = (mountPath: string): object =>
+  openApiDocument(
+    [...CONTROLLERS, SystemController].map((controller) => ({ name: controller.name, routes: routesOf(controller) })),
+    mountPath,
+  );

@@ -149,7 +149,9 @@ function translate(error: unknown): DataError {
     return unavailable('PostgreSQL asks for a password, and the datasource has no secret.');
   if (!(error instanceof DatabaseError) && !/^[0-9][0-9A-Z]{4}$/.test(code)) {
     // A socket's message may name a path on this server. Its code does not.
-    return unavailable(`PostgreSQL cannot be reached: ${lastingCauseOf(error, '"ssl.ca"') ?? (code || message)}.`);
+    return unavailable(
+      `PostgreSQL cannot be reached: ${lastingCauseOf(error, 'PEM text in "ssl.ca"') ?? (code || message)}.`,
+    );
   }
   if (['25006', '42501', '53100'].includes(code)) return new NotWritable(`PostgreSQL failed: ${message}.`);
   // The detail's second half shows the values, which are left out.

@@ -93,11 +93,12 @@ export class LogReads {
   /** How what was served differs between two moments, code included. By default `to` is now, and `from` the commit before it. */
   async diff(
     caller: Caller,
-    request: Scope & Page & { from?: number | string; to?: number | string },
+    request: Scope & Page & { from?: number | string; to?: number | string; type?: string; name?: string },
   ): Promise<LogDiff> {
     const { seq: head } = await this.head(caller);
     const to = request.to === undefined ? head : knownSeqOf(this.ledger, parseMoment(request.to));
     const from = request.from === undefined ? Math.max(0, to - 1) : knownSeqOf(this.ledger, parseMoment(request.from));
+    const type = request.type && this.ledger.catalog.types.require(request.type).name;
     const selection = {
       organizationId: scopeOf(caller, request),
       includeCode: true,
@@ -105,7 +106,8 @@ export class LogReads {
       excludeTypes: hiddenTypes(caller),
     };
     return this.ledger.past.compare(from, to, async (before, after) => {
-      const pairs = await differingPairs(activeItems(before, selection), activeItems(after, selection));
+      const all = await differingPairs(activeItems(before, selection), activeItems(after, selection));
+      const pairs = all.filter(({ ref }) => (type ?? ref.type) === ref.type && (request.name ?? ref.name) === ref.name);
       return { from, to, changes: await differencesOf(pageOf(pairs, request)), total: pairs.length };
     });
   }

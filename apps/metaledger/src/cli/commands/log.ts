@@ -37,6 +37,8 @@ const COLUMNS = [
   'packageId',
   'version',
   'hash',
+  'reverts',
+  'rollsBackTo',
 ] as const;
 
 export async function log(options: Options): Promise<void> {
@@ -150,7 +152,8 @@ const deedOf = ({ command, reverts, rollsBackTo }: Commit): string =>
   `${command}${reverts === undefined ? '' : ` of seq ${reverts}`}${rollsBackTo === undefined ? '' : ` to seq ${rollsBackTo}`}`;
 
 function printRows(commit: Commit): void {
-  for (const event of commit.events) {
+  const affected = (commit.affected ?? []).map((item) => ({ event: 'Affects', ...item, version: undefined }));
+  for (const event of [...commit.events, ...affected]) {
     const row = { ...commit, ...event, hash: commit.hash };
     process.stdout.write(`${COLUMNS.map((column) => cell(row[column])).join(',')}\r\n`);
   }

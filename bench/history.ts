@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { hashOf, openLog, seal } from '../libs/event-log/src';
+import { chain, hashOf, openLog } from '@metaledger/event-log';
 import { ok } from '../test/support/client';
 import { compare, median, memoryMiB, objectJson, report, timed } from './measure';
 
@@ -31,7 +31,7 @@ async function growTo(file, commits) {
         code,
         events: [event],
       };
-      records.push((head = seal(head, new Date().toISOString(), content, [bodyAt(n)]).record));
+      records.push((head = chain(head, new Date().toISOString(), content, [bodyAt(n)]).record));
     }
     await log.append('catalog', after, records);
   }

@@ -1,8 +1,16 @@
-// Writes the OpenAPI document of the built server, and the types that the console takes from it.
+// Writes the OpenAPI document that the server serves, and the types that the console takes from it.
 import { writeFileSync } from 'node:fs';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
 import openapiTS, { astToString } from 'openapi-typescript';
-import { describeApi } from '../dist/libs/api/src/controllers/system.controller.js';
+import { MetaledgerModule } from '../dist/apps/metaledger/src/index.js';
+import { describeApi } from '../dist/libs/http/src/openapi.js';
 
-const document = JSON.stringify(describeApi(''));
+// A preview finds the routes, and starts nothing.
+const app = await NestFactory.create(MetaledgerModule.forRoot(), new FastifyAdapter(), {
+  preview: true,
+  logger: ['error'],
+});
+const document = JSON.stringify(describeApi(app));
 writeFileSync('dist/openapi.json', document);
 writeFileSync('dist/openapi.d.ts', astToString(await openapiTS(document)));

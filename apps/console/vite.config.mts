@@ -1,8 +1,20 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { defineConfig } from 'vite';
 
 export default defineConfig({
   // The server rewrites relative paths to wherever a host mounts it.
   base: './',
+  plugins: [
+    {
+      name: 'gzip-beside-each-asset',
+      writeBundle({ dir = '' }, bundle) {
+        for (const file of Object.keys(bundle).map((name) => join(dir, name)))
+          writeFileSync(`${file}.gz`, gzipSync(readFileSync(file)));
+      },
+    },
+  ],
   build: {
     outDir: '../../dist/console',
     emptyOutDir: true,

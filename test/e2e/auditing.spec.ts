@@ -44,6 +44,7 @@ it('names the first bad seq of a tampered export, as does a verifier that shares
   };
 
   expect(independentVerifier(text)).toEqual(head);
+  expect(await verify(Buffer.from(`\ufeff${text}`, 'utf16le'))).toMatchObject({ ok: true, head });
   expect(await verify(`\ufeff${text.replaceAll('\n', '\r\n')}`)).toMatchObject({ ok: true, head });
   for (const [tampered, bad] of [
     [text.replace('bravo', 'forged'), 3],

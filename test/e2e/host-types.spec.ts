@@ -1,5 +1,5 @@
-import { MetaledgerService } from '@metaledger/service';
 import { z } from 'zod';
+import { MetaledgerService } from '../../apps/metaledger/src/metaledger.service';
 import { object } from '../../libs/catalog/src/testing/bodies';
 import { ADMIN } from '../../libs/catalog/src/testing/given';
 import { eventually, useSandbox } from '../support/server';

@@ -1,9 +1,9 @@
-import { type CallHandler, Catch, ValidationPipe } from '@nestjs/common';
+import { type CallHandler, Catch, Logger, ValidationPipe, VersioningType } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { Test } from '@nestjs/testing';
-import { MetaledgerModule, MetaledgerService } from 'metaledger';
+import { Clock, MetaledgerModule, MetaledgerService } from 'metaledger';
 import { firstValueFrom, map, take, toArray } from 'rxjs';
 import { AppModule } from '../../examples/host-app/app.module';
 import { datasource, object, page } from '../../libs/catalog/src/testing/bodies';
@@ -36,7 +36,9 @@ describe.each([
       ['key-2', { name: 'viewer', roles: ['reader' as const] }],
     ]);
     const app = await NestFactory.create(AppModule.with(sandbox.folder(), keys), adapter(), { logger: false });
-    app.useGlobalPipes(new ValidationPipe({ transformerPackage: {} as never, whitelist: true }));
+    app.useGlobalPipes(
+      new ValidationPipe({ whitelist: true, forbidNonWhitelisted: true, validateCustomDecorators: true }),
+    );
     app.useGlobalFilters(new HostFilter());
     app.useGlobalInterceptors({
       intercept: (_context, next: CallHandler) => next.handle().pipe(map((wrapped) => ({ wrapped }))),
@@ -111,6 +113,27 @@ describe.each([
     expect(outcome(await api.get('/data/remote'))).toBe('503 DATASOURCE_UNAVAILABLE');
   });
 
+  it("is not changed by the host's URI versioning, nor by a pipe that rewrites every value", async () => {
+    const options = { prefix: 'metadata', data: sandbox.folder(), adminToken: 'secret' };
+    const app = await NestFactory.create(MetaledgerModule.forRoot(options), adapter(), { logger: false });
+    app.enableVersioning({ type: VersioningType.URI, defaultVersion: '1' });
+    app.useGlobalPipes({ transform: (value) => (['string', 'object'].includes(typeof value) ? 'rewritten' : value) });
+    const url = await listen(app);
+    const api = new Client(`${url}/metadata`, 'secret');
+    await api.save('page', page('large', { description: 'x'.repeat(200_000) }), '?mode=draft');
+    ok(await api.post('/meta/page/large/publish', { message: 'Reviewed' }));
+    expect((await api.put('/meta/doc/big', '{"id": 12345678901234567890}')).body.message).toMatch(/exactly/);
+    const [script] = /\/metadata\/console\/assets\/[^"]+\.js/.exec(
+      await (await fetch(`${url}/metadata/console`)).text(),
+    );
+    const { status, headers } = await fetch(url + script);
+    expect([status, headers.get('content-encoding'), headers.get('cache-control')]).toEqual([
+      200,
+      'gzip',
+      expect.stringContaining('immutable'),
+    ]);
+  });
+
   it('works in a testing module, under a global prefix, with the pages switched off', async () => {
     const options = {
       data: sandbox.folder(),
@@ -136,6 +159,34 @@ describe('the injectable service', () => {
     sandbox.defer(() => service.stop());
     return service;
   }
+
+  it('takes its time from a clock that a test can replace', async () => {
+    let now = new Date('2030-01-01T00:00:00Z');
+    const node = await Test.createTestingModule({ imports: [MetaledgerModule.forRoot({ data: sandbox.folder() })] })
+      .overrideProvider(Clock)
+      .useValue({ now: () => now })
+      .compile();
+    sandbox.defer(() => node.close());
+    const service = node.get(MetaledgerService);
+    const { token } = await service.tokens.issue(ADMIN, { name: 'brief', roles: ['reader'], expiresAt: '2030-01-02' });
+    expect((await service.log.page(ADMIN)).commits).toMatchObject([{ ts: now.toISOString() }]);
+    expect(service.authenticate(`Bearer ${token}`)).toMatchObject({ name: 'brief' });
+    now = new Date('2030-01-03T00:00:00Z');
+    expect(() => service.authenticate(`Bearer ${token}`)).toThrow(/expired/);
+  });
+
+  it("starts in silence, and leaves the host's logger working", async () => {
+    const lines = [];
+    const note = (message) => lines.push(message);
+    Logger.overrideLogger({ log: note, warn: note, error: note });
+    sandbox.defer(() => Logger.overrideLogger(false));
+    const starting = Promise.all([start(), start()]);
+    new Logger('Host').log('during');
+    await starting;
+    await expect(MetaledgerService.start({ definitions: '/no/such/folder' })).rejects.toThrow(/no such file/);
+    new Logger('Host').log('after');
+    expect(lines).toEqual(['during', 'after']);
+  });
 
   it('offers the feed as an Observable, from the past into the present', async () => {
     const service = await start();

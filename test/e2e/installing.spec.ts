@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, readdirSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { subset } from 'semver';
 import { page } from '../../libs/catalog/src/testing/bodies';

@@ -2,6 +2,8 @@ import { execFile } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { ok } from '../support/client';
+import { DOCUMENT, OPERATIONS } from '../support/declared-replies';
 import { ROOT, useSandbox } from '../support/server';
 
 const sandbox = useSandbox();
@@ -42,4 +44,48 @@ it('yields a typed client that compiles and makes a call', async () => {
   await node('node_modules/openapi-typescript/bin/cli.js', 'openapi.json', '--output', 'api.ts');
   await node('node_modules/typescript/bin/tsc');
   expect((await node('main.js', api.url, api.token)).stdout).toBe('draft VERSION_NOT_FOUND\n');
+});
+
+it('has examples that work, when they are sent as /docs fills them in', async () => {
+  const api = await sandbox.start();
+  const known = {};
+  const unsent = new Set(OPERATIONS.map(({ operationId }) => operationId));
+  async function send(id, query = '') {
+    const { method, path, parameters, requestBody } = OPERATIONS.find(({ operationId }) => operationId === id);
+    const route = path.replace(
+      /\{(\w+)\}/g,
+      (_, name) => parameters.find((given) => given.name === name).schema.example ?? known[name],
+    );
+    const example = requestBody?.content['application/json'].examples.example.value;
+    expect(JSON.stringify(example ?? {})).not.toContain('force');
+    unsent.delete(id);
+    return ok(await api.request(method, route + query, example?.commitId ? { commitId: known.commitId } : example));
+  }
+  const sendAll = async (ids) => {
+    for (const id of ids.split(' ')) await send(id);
+  };
+
+  await send('saveItem', '?mode=draft');
+  await sendAll('publishItem saveItem rollbackItem installPackage updatePackage planBundle');
+  known.commitId = (await send('applyBundle')).commitId;
+  await sendAll('publishDrafts discardDrafts rollbackPackage disablePackage enablePackage');
+  await sendAll('testConnection createDatasource patchDatasource testDatasource createRecords queryRecords');
+  known.id = (await send('createRecord')).id;
+  await sendAll('updateRecord');
+  const needsTables = ({ tags }) => tags.includes('External tables');
+  for (const operation of OPERATIONS.filter(({ method }) => method === 'GET'))
+    if (!needsTables(operation) && operation.operationId !== 'watchLog') await send(operation.operationId);
+  known.seq = (await send('revertPackageCommit')).data.seq;
+  await sendAll('revertCommit deleteRecord deleteItem deleteDatasource deletePackage');
+  known.id = (await send('issueToken')).id;
+  await send('revokeToken');
+  expect([...unsent].sort()).toEqual(
+    [...OPERATIONS.filter(needsTables).map(({ operationId }) => operationId), 'watchLog'].sort(),
+  );
+});
+
+it('keeps the names of its schemas, which generated clients use', () => {
+  expect(Object.keys(DOCUMENT.components.schemas)).toEqual(
+    expect.arrayContaining(['Bundle', 'Commit', 'DatasourceSummary', 'Error', 'Finding', 'ItemDifference', 'Package']),
+  );
 });

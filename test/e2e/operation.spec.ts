@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { openLog, seal } from '@metaledger/event-log';
 import Database from 'better-sqlite3';
+import { chain, openLog } from '@metaledger/event-log';
 import { datasource, object, page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok } from '../support/client';
 import { eventually, ROOT, useSandbox } from '../support/server';
@@ -91,7 +91,7 @@ describe('a start that cannot work gives one clear line', () => {
     let head = first;
     const records = Array.from({ length: 25_000 }, (_, n) => {
       const message = n % 700 < 2 ? 'long'.repeat(5000) : 'é';
-      return (head = seal(head, first.ts, {
+      return (head = chain(head, first.ts, {
         actor: 'admin',
         command: 'save',
         message,

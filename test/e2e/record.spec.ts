@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openLog, seal } from '@metaledger/event-log';
+import { chain, openLog } from '@metaledger/event-log';
 import { dashboard, dataset, datasource, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
 import { watch } from '../support/feed';
@@ -200,7 +200,7 @@ it('takes now for the head, and warns, after a node whose clock ran ahead', asyn
   const log = await openLog(`sqlite:${join(api.data, 'log.db')}`);
   const future = '2999-01-01T00:00:00.000Z';
   await log.append('catalog', last, [
-    seal(last, future, { actor: 'fast', command: 'save', code: last.code, events: [] }).record,
+    chain(last, future, { actor: 'fast', command: 'save', code: last.code, events: [] }).record,
   ]);
   await log.close();
   await api.save('page', page('home'));

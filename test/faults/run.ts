@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openLog, recordsOf } from '../../libs/event-log/src';
+import { openLog, recordsOf } from '@metaledger/event-log';
 import { ok } from '../support/client';
 import { Postgres } from '../support/postgres';
 import { FaultyProxy } from '../support/proxy';

@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { faultsOf, identityOf, isError, itemKey, itemRef } from '@metaledger/catalog';
 
 /** Few names, so that items meet: most references hit something, and many changes break something. */
 
@@ -70,17 +69,3 @@ export const items = (minLength, maxLength) =>
     size: 'max',
     selector: ({ type, body, organizationId }) => `${type}/${body.name}/${organizationId}`,
   });
-
-/** Every error of every item, as each organization sees it, found with no index at all. */
-export function fullScan(catalog): Set<string> {
-  const errors = ORGANIZATIONS.flatMap((organizationId) =>
-    Object.keys(BODIES).flatMap((type) =>
-      [...catalog.names(type, organizationId)].flatMap((name) =>
-        faultsOf(catalog, itemRef(type, name, organizationId))
-          .filter(isError)
-          .map((fault) => `${organizationId} ${itemKey(fault.item)} ${identityOf(fault)}`),
-      ),
-    ),
-  );
-  return new Set(errors);
-}

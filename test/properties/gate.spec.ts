@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { Catalog, Definition, finish, impactOf, itemKey, itemRef } from '@metaledger/catalog';
 import { codeOf, types } from '../../libs/catalog/src/testing/given';
-import { fullScan, items } from './arbitraries';
+import { seed } from '../support/seed';
+import { items, ORGANIZATIONS } from './arbitraries';
+import { errorsOf, withItems } from './oracle';
 
 const refOf = ({ type, body, organizationId }) => itemRef(type, body.name, organizationId);
 
@@ -14,7 +16,7 @@ function put(catalog, item, deleted = false) {
   });
 }
 
-it('finds an added error exactly when a full scan does, from any state, broken or not', () => {
+it('finds an added error exactly when the oracle does, from any state, broken or not', () => {
   const verdicts = { refused: 0, accepted: 0 };
   const property = fc.property(
     items(6, 14),
@@ -31,8 +33,9 @@ it('finds an added error exactly when a full scan does, from any state, broken o
       const after = before.fork();
       changes.forEach((item, at) => put(after, item, deletions[at]));
 
-      const standing = fullScan(before);
-      const added = [...fullScan(after)].filter(
+      const model = withItems(stored, pending);
+      const standing = errorsOf(model, ORGANIZATIONS);
+      const added = [...errorsOf(withItems(model, changes, deletions), ORGANIZATIONS)].filter(
         (error) => !standing.has(error) && !standing.has(error.replace(/^\w+/, 'undefined')),
       );
       const { errors } = finish(impactOf(before, after, changes.map(refOf)));
@@ -42,6 +45,6 @@ it('finds an added error exactly when a full scan does, from any state, broken o
       verdicts[added.length > 0 ? 'refused' : 'accepted']++;
     },
   );
-  fc.assert(property, { seed: 20_261_225, numRuns: 3000 });
+  fc.assert(property, { seed, numRuns: 3000 });
   expect(Math.min(verdicts.refused, verdicts.accepted)).toBeGreaterThan(500);
 });

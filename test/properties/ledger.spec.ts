@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { pluralOf, Refusal } from '@metaledger/catalog';
-import { MetaledgerService } from '@metaledger/service';
+import { MetaledgerService } from '../../apps/metaledger/src/metaledger.service';
 import { manifest } from '../../libs/catalog/src/testing/bodies';
 import { ADMIN } from '../../libs/catalog/src/testing/given';
+import { seed } from '../support/seed';
 import { useSandbox } from '../support/server';
-import { fullScan, item, items, organization, ORGANIZATIONS, packageId } from './arbitraries';
+import { item, items, organization, ORGANIZATIONS, packageId } from './arbitraries';
+import { errorsOf } from './oracle';
 
 const sandbox = useSandbox();
 const { record, constant, boolean, nat } = fc;
@@ -87,7 +89,12 @@ async function served(service: MetaledgerService, at?: number) {
   ]);
 }
 
-const catalogOf = (service) => service.runtime.ledger.catalog;
+const catalogOf = (service) => service.live.catalog;
+
+const activeItemsOf = (service) =>
+  catalogOf(service)
+    .slots()
+    .flatMap(({ ref, active }) => (active ? [{ ...ref, body: JSON.parse(active.text) }] : []));
 
 const slotsOf = (service) =>
   Object.fromEntries(
@@ -112,7 +119,7 @@ it('Replay equals live, a read of the past equals what was served, and no comman
           // Commands that are sent together are decided in one group commit.
           const results = await Promise.allSettled(group.map((step) => run(service, step)));
           for (const result of results) if (result.status === 'rejected') expect(result.reason).toBeInstanceOf(Refusal);
-          expect([...fullScan(catalogOf(service))]).toEqual([]);
+          expect([...errorsOf(activeItemsOf(service), ORGANIZATIONS)]).toEqual([]);
           if (!moments.has(service.seq)) moments.set(service.seq, await served(service));
         }
         const [live, head] = [slotsOf(service), service.seq];
@@ -127,7 +134,7 @@ it('Replay equals live, a read of the past equals what was served, and no comman
       }
     },
   );
-  await fc.assert(property, { seed: 20_261_225, numRuns: 40, endOnFailure: true });
+  await fc.assert(property, { seed, numRuns: 40, endOnFailure: true });
   expect([...committed]).toEqual(
     expect.arrayContaining([
       'save',
@@ -173,6 +180,6 @@ it('A refused command committed nothing, and a committed one was not refused', a
       await service.stop();
     }
   });
-  await fc.assert(property, { seed: 20_261_225, numRuns: 20, endOnFailure: true });
+  await fc.assert(property, { seed, numRuns: 20, endOnFailure: true });
   expect(Math.min(seen.committed, seen.refused)).toBeGreaterThan(100);
 });

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { object } from '../../libs/catalog/src/testing/bodies';
+import { runFaults } from '../faults/run';
 import { ok, outcome } from '../support/client';
 import { describeIf, initdb, prlimit } from '../support/programs';
 import { eventually, useSandbox } from '../support/server';
-import { runFaults } from '../faults/run';
 
 const sandbox = useSandbox();
 jest.setTimeout(180_000);

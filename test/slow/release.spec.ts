@@ -1,4 +1,4 @@
-import { openLog, recordsOf, seal, STREAMS } from '@metaledger/event-log';
+import { chain, openLog, recordsOf, STREAMS } from '@metaledger/event-log';
 import { datasource, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
 import { describeIf } from '../support/programs';
@@ -90,7 +90,8 @@ for (const { kind, available, create } of STORES) {
 
       await old.restart();
       await useEveryCommand(old, 'back');
-      expect(await served(old)).toEqual(await served(await current.restart()));
+      await current.restart();
+      expect(await served(old)).toEqual(await served(current));
     });
 
     it('an event that the release does not know stops it, so a new capability cannot be ignored', async () => {
@@ -99,7 +100,7 @@ for (const { kind, available, create } of STORES) {
       const [last] = ok(await old.get('/log')).commits;
       const log = await openLog(store);
       const content = { actor: 'admin', command: 'later', code: last.code, events: [{ event: 'SomethingNew' }] };
-      await log.append('catalog', last, [seal(last, last.ts, content).record]);
+      await log.append('catalog', last, [chain(last, last.ts, content).record]);
       await log.close();
       await eventually(async () => expect((await old.get('/ready')).status).toBe(503));
       expect((await old.trySave('page', page('home'))).body.message).toMatch(/newer Metaledger/);

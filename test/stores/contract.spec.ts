@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { AppendConflict, EMPTY, type Head, openLog, recordsOf, seal, verify } from '@metaledger/event-log';
+import { AppendConflict, chain, EMPTY, type Head, openLog, recordsOf, verify } from '@metaledger/event-log';
 import { describeIf } from '../support/programs';
 import { eventually, useSandbox } from '../support/server';
 import { STORES } from '../support/stores';
-import { chain } from './records';
+import { chainOf } from './records';
 
 const sandbox = useSandbox();
 const realServer = process.env.METALEDGER_TEST_EVENTSTORE;
@@ -50,13 +50,13 @@ for (const { kind, available, prepare } of subjects) {
     });
 
     it('gives back the very bytes that it took, to another connection', async () => {
-      const records = chain(EMPTY, [['{"a":"é\\u0000😀\'); --"}', '{"b":2}'], [], ['{}']]);
+      const records = chainOf(EMPTY, [['{"a":"é\\u0000😀\'); --"}', '{"b":2}'], [], ['{}']]);
       await log.append('catalog', EMPTY, records);
       expect(await (await open()).read('catalog', 1, 10, WHOLE)).toEqual(records);
     });
 
     it('reads a range, chosen places, and headers alone', async () => {
-      const records = chain(EMPTY, Array(6).fill(['{"n":1}']));
+      const records = chainOf(EMPTY, Array(6).fill(['{"n":1}']));
       await log.append('catalog', EMPTY, records);
       expect(await log.read('catalog', 3, 2, WHOLE)).toEqual(records.slice(2, 4));
       expect(await log.readAt('catalog', [1, 2, 5, 9], WHOLE)).toEqual([records[0], records[1], records[4]]);
@@ -68,7 +68,7 @@ for (const { kind, available, prepare } of subjects) {
     });
 
     it('is left as it was by a trial write', async () => {
-      const records = chain(EMPTY, [['{}']]);
+      const records = chainOf(EMPTY, [['{}']]);
       await log.assertWritable('catalog', 0);
       await log.append('catalog', EMPTY, records);
       await log.assertWritable('catalog', 100_000);
@@ -76,7 +76,7 @@ for (const { kind, available, prepare } of subjects) {
     });
 
     it('keeps streams apart', async () => {
-      await log.append('tokens', EMPTY, chain(EMPTY, [[]]));
+      await log.append('tokens', EMPTY, chainOf(EMPTY, [[]]));
       expect([(await log.head('tokens')).seq, (await log.head('catalog')).seq]).toEqual([1, 0]);
     });
 
@@ -85,16 +85,16 @@ for (const { kind, available, prepare } of subjects) {
       ['past the head', (head) => ({ ...head, seq: 5 })],
       ['at the head, under another hash', (head) => ({ ...head, hash: EMPTY.hash })],
     ])('refuses an append %s, and writes none of it', async (_, expected: (head: Head) => Head) => {
-      const [first] = chain(EMPTY, [[]]);
+      const [first] = chainOf(EMPTY, [[]]);
       await log.append('catalog', EMPTY, [first]);
-      await expect(log.append('catalog', expected(first), chain(expected(first), [[], []]))).rejects.toThrow(
+      await expect(log.append('catalog', expected(first), chainOf(expected(first), [[], []]))).rejects.toThrow(
         AppendConflict,
       );
       expect((await log.head('catalog')).seq).toBe(1);
     });
 
     it('never writes a repeated append twice', async () => {
-      const records = chain(EMPTY, [['{}'], ['{}']]);
+      const records = chainOf(EMPTY, [['{}'], ['{}']]);
       await log.append('catalog', EMPTY, records);
       await log.append('catalog', EMPTY, records).catch((error) => expect(error).toBeInstanceOf(AppendConflict));
       expect(await log.read('catalog', 1, 10, WHOLE)).toEqual(records);
@@ -106,7 +106,7 @@ for (const { kind, available, prepare } of subjects) {
         for (let written = 0; written < 10;) {
           const head = await own.head('catalog');
           try {
-            await own.append('catalog', head, [seal(head, new Date().toISOString(), { events: [] }).record]);
+            await own.append('catalog', head, [chain(head, new Date().toISOString(), { events: [] }).record]);
             written++;
           } catch (error) {
             if (!(error instanceof AppendConflict)) throw error;
@@ -119,7 +119,7 @@ for (const { kind, available, prepare } of subjects) {
 
     it('takes records of many megabytes, and pages them by size', async () => {
       const large = (letter) => Array(10).fill(JSON.stringify({ text: letter.repeat(300_000) }));
-      const records = chain(EMPTY, [['{}'], large('a'), large('b'), ['{}']]);
+      const records = chainOf(EMPTY, [['{}'], large('a'), large('b'), ['{}']]);
       await log.append('catalog', EMPTY, records);
       expect((await log.read('catalog', 1, 10, WHOLE)).map(({ seq }) => seq)).toEqual([1, 2, 3]);
       expect((await log.readAt('catalog', [2, 3, 4], WHOLE)).map(({ seq }) => seq)).toEqual([2, 3]);
@@ -134,7 +134,7 @@ for (const { kind, available, prepare } of subjects) {
       sandbox.defer((await open()).watch('catalog', () => hints++));
       await eventually(() => expect(hints).toBeGreaterThan(0));
       const before = hints;
-      await log.append('catalog', EMPTY, chain(EMPTY, [[]]));
+      await log.append('catalog', EMPTY, chainOf(EMPTY, [[]]));
       await eventually(() => expect(hints).toBeGreaterThan(before));
     });
   });

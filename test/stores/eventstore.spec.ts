@@ -2,7 +2,7 @@ import { AppendConflict, EMPTY, LogUnavailable, openLog, OutcomeUnknown, pagesOf
 import { settledAppend } from '../../libs/event-log/src/settled-append';
 import { eventually, useSandbox } from '../support/server';
 import { startStandIn } from '../support/stores';
-import { chain } from './records';
+import { chainOf } from './records';
 
 const sandbox = useSandbox();
 const WHOLE = { payloads: true };
@@ -16,7 +16,7 @@ beforeEach(async () => {
 });
 
 it('uses plain appends under 1 MiB, and asks the leader every time', async () => {
-  const records = chain(EMPTY, Array(8).fill([JSON.stringify({ text: 'x'.repeat(400_000) })]));
+  const records = chainOf(EMPTY, Array(8).fill([JSON.stringify({ text: 'x'.repeat(400_000) })]));
   await log.append('catalog', EMPTY, records);
   expect(await log.read('catalog', 1, 8, WHOLE)).toEqual(records);
   expect(Math.max(...standIn.seen.appends.map(({ bytes }) => bytes))).toBeLessThan(1024 * 1024);
@@ -26,7 +26,7 @@ it('uses plain appends under 1 MiB, and asks the leader every time', async () =>
 it.each(['lose-reply', 'land-late', 'stall'])(
   'settles an append that meets "%s" by repeating the same ids',
   async (fault) => {
-    const records = chain(EMPTY, [['{}'], ['{}']]);
+    const records = chainOf(EMPTY, [['{}'], ['{}']]);
     standIn.appendFaults = [fault];
     await settledAppend(log, 'catalog', EMPTY, records);
     const [first, second] = standIn.seen.appends;
@@ -39,20 +39,20 @@ it('calls a lost append a conflict only when another writer has its place', asyn
   const rival = await openLog(standIn.url);
   sandbox.defer(() => rival.close());
   standIn.appendFaults = ['stall'];
-  const ours = settledAppend(log, 'catalog', EMPTY, chain(EMPTY, [['{}']])).catch((error) => error);
+  const ours = settledAppend(log, 'catalog', EMPTY, chainOf(EMPTY, [['{}']])).catch((error) => error);
   await eventually(() => expect(standIn.seen.appends).toHaveLength(1));
-  await rival.append('catalog', EMPTY, chain(EMPTY, [[]]));
+  await rival.append('catalog', EMPTY, chainOf(EMPTY, [[]]));
   expect(await ours).toBeInstanceOf(AppendConflict);
 });
 
 it('says that the outcome is unknown when no reply ever comes', async () => {
   standIn.appendFaults = Array(100).fill('lose-reply');
-  await expect(settledAppend(log, 'catalog', EMPTY, chain(EMPTY, [[]]))).rejects.toThrow(OutcomeUnknown);
+  await expect(settledAppend(log, 'catalog', EMPTY, chainOf(EMPTY, [[]]))).rejects.toThrow(OutcomeUnknown);
 });
 
 it('leaves the parts of a large commit inert when its record never lands', async () => {
   standIn.appendFaults = [undefined, 'lose-reply'];
-  await expect(log.append('catalog', EMPTY, chain(EMPTY, [[JSON.stringify('x'.repeat(2_000_000))]]))).rejects.toThrow(
+  await expect(log.append('catalog', EMPTY, chainOf(EMPTY, [[JSON.stringify('x'.repeat(2_000_000))]]))).rejects.toThrow(
     LogUnavailable,
   );
   expect(await log.head('catalog')).toEqual(EMPTY);
@@ -61,14 +61,14 @@ it('leaves the parts of a large commit inert when its record never lands', async
 it('follows a change of leader', async () => {
   standIn.readFaults = ['not-leader'];
   standIn.appendFaults = ['not-leader'];
-  await settledAppend(log, 'catalog', EMPTY, chain(EMPTY, [[]]));
+  await settledAppend(log, 'catalog', EMPTY, chainOf(EMPTY, [[]]));
   expect((await log.head('catalog')).seq).toBe(1);
 });
 
 it.each(['stall', 'end-early'])(
   'fails a read that meets "%s" rather than return half of it, and ends the call',
   async (fault) => {
-    await log.append('catalog', EMPTY, chain(EMPTY, [[], [], []]));
+    await log.append('catalog', EMPTY, chainOf(EMPTY, [[], [], []]));
     standIn.readFaults = [fault];
     await expect(log.read('catalog', 1, 10, WHOLE)).rejects.toThrow(LogUnavailable);
     await eventually(() => expect(standIn.openReads.size).toBe(0));
@@ -104,7 +104,7 @@ it('makes one call for an append while contact lasts, and looks for a restored l
   let hints = 0;
   sandbox.defer(log.watch('catalog', () => hints++));
   await eventually(() => expect(hints).toBe(1));
-  const records = chain(EMPTY, Array(12).fill(['{}']));
+  const records = chainOf(EMPTY, Array(12).fill(['{}']));
   await log.append('catalog', EMPTY, records.slice(0, 1));
   standIn.seen.reads = [];
   for (let at = 1; at <= 10; at++) await log.append('catalog', records[at - 1], [records[at]]);
@@ -113,20 +113,20 @@ it('makes one call for an append while contact lasts, and looks for a restored l
   standIn.stop();
   standIn.streams.clear();
   const restorer = await openLog((await standIn.start()).url);
-  await restorer.append('catalog', EMPTY, chain(EMPTY, Array(11).fill([])));
+  await restorer.append('catalog', EMPTY, chainOf(EMPTY, Array(11).fill([])));
   await restorer.close();
   await eventually(() => expect(hints).toBeGreaterThan(1));
   await expect(log.append('catalog', records[10], [records[11]])).rejects.toThrow(AppendConflict);
 });
 
 it('notices from its numbering that a stream was deleted a moment before an append', async () => {
-  await log.append('catalog', EMPTY, chain(EMPTY, [[]]));
+  await log.append('catalog', EMPTY, chainOf(EMPTY, [[]]));
   standIn.streams.softDelete('metaledger-catalog');
-  await expect(log.append('catalog', EMPTY, chain(EMPTY, [[]]))).rejects.toThrow(/was deleted/);
+  await expect(log.append('catalog', EMPTY, chainOf(EMPTY, [[]]))).rejects.toThrow(/was deleted/);
 });
 
 it('asks for the next page while the caller works on one', async () => {
-  await log.append('catalog', EMPTY, chain(EMPTY, Array(1001).fill([])));
+  await log.append('catalog', EMPTY, chainOf(EMPTY, Array(1001).fill([])));
   standIn.seen.reads = [];
   await pagesOf(log, 'catalog', 1, 1001, WHOLE).next();
   await eventually(() => expect(standIn.seen.reads).toHaveLength(2));

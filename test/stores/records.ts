@@ -1,10 +1,10 @@
-import { hashOf, type Head, seal } from '@metaledger/event-log';
+import { chain, hashOf, type Head } from '@metaledger/event-log';
 
 /** Records that continue from a head, one for each list of bodies. */
-export function chain(after: Head, bodyLists: string[][]) {
+export function chainOf(after: Head, bodyLists: string[][]) {
   let head = after;
   return bodyLists.map((bodies) => {
-    const { record } = seal(
+    const { record } = chain(
       head,
       '2026-01-01T00:00:00.000Z',
       { events: bodies.map((body) => ({ event: 'Tested', hash: hashOf(body) })) },

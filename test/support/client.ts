@@ -1,5 +1,10 @@
+import { assertDeclared } from './declared-replies';
+
 /** Talks to a server as any client would. */
 export class Client {
+  /** Whether each reply is held to this build's OpenAPI document. */
+  checksReplies = true;
+
   constructor(
     public url: string,
     public token?: string,
@@ -21,12 +26,14 @@ export class Client {
     });
     const text = await response.text();
     const isJson = response.headers.get('content-type')?.startsWith('application/json') && text !== '';
+    const parsed = isJson ? JSON.parse(text) : undefined;
+    if (isJson && this.checksReplies) assertDeclared(method, route, response.status, parsed);
     return {
       call: `${method} ${route}`,
       status: response.status,
       headers: response.headers,
       text,
-      body: isJson ? JSON.parse(text) : undefined,
+      body: parsed,
     };
   }
 

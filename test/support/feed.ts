@@ -1,6 +1,6 @@
-import { eventually } from './server';
 import { get } from 'node:http';
 import type { Client } from './client';
+import { eventually } from './server';
 
 export function watch(sandbox, { url, token }: Client, query = '') {
   const feed = {

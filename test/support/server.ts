@@ -66,6 +66,7 @@ export class Server extends Client {
     if (typeof definitions === 'object') writeFileSync(`${data}.bundle.json`, JSON.stringify(definitions));
     if (definitions) args.push('--definitions', typeof definitions === 'string' ? definitions : `${data}.bundle.json`);
     const [command, ...rest] = [...under, ...args];
+    this.checksReplies = executable === EXECUTABLE;
     this.output = '';
     this.child = spawn(command, rest, {
       env: { ...cleanEnvironment(), METALEDGER_ADMIN_TOKEN: ADMIN_TOKEN, ...env },

@@ -1,13 +1,3 @@
-export type { OidcOptions } from '@metaledger/access';
-export {
-  type ErrorCode,
-  type ErrorReply,
-  type HostRequest,
-  type Identity,
-  type MetaledgerAsyncOptions,
-  MetaledgerModule,
-  type MetaledgerOptions,
-} from '@metaledger/api';
 export {
   type ActionBody,
   type AppBody,
@@ -30,7 +20,18 @@ export {
   type Role,
   type ViewBody,
 } from '@metaledger/catalog';
-export { DataError, type DataErrorCode, type RecordQuery } from '@metaledger/datasources';
+export { DataError, type DataErrorCode, Overloaded, type ReadOptions, type WriteOptions } from '@metaledger/common';
+export {
+  Clock,
+  type HostConnection,
+  type HostRequest,
+  type Identity,
+  type Logger,
+  type MetaledgerAsyncOptions,
+  type MetaledgerOptions,
+  type OidcOptions,
+  type ServiceOptions,
+} from '@metaledger/core';
 export {
   defineAction,
   defineApp,
@@ -48,13 +49,8 @@ export {
   DefinitionsError,
 } from '@metaledger/definitions';
 export { LogUnavailable, OutcomeUnknown } from '@metaledger/event-log';
-export { Overloaded } from '@metaledger/ledger';
-export {
-  type HostConnection,
-  type Logger,
-  MetaledgerService,
-  type ReadOptions,
-  type Replies,
-  type ServiceOptions,
-  type WriteOptions,
-} from '@metaledger/service';
+export type { ErrorCode, ErrorReply } from '@metaledger/http';
+export type { RecordQuery } from '@metaledger/records';
+export { MetaledgerModule } from './metaledger.module';
+export { MetaledgerService } from './metaledger.service';
+export type * as Replies from './replies';

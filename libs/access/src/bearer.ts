@@ -1,22 +1,25 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import type { Caller } from '@metaledger/catalog';
+import { idOfToken } from '@metaledger/common';
+import { OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { digest, sameDigest } from './digest';
-import { Oidc, type OidcOptions } from './oidc';
-import { type Holder, idOfToken, type Tokens, unauthenticated } from './tokens';
+import { Oidc } from './oidc';
+import { type Holder, TokenStore, unauthenticated } from './token-store';
 
 const ADMIN: Caller = { name: 'admin', roles: ['admin'], credential: { tokenId: 'bootstrap' } };
 
-const MOST_REMEMBERED = 1000;
-
 /** Says who holds an `Authorization: Bearer` header: the bootstrap admin, one of our tokens, or an OIDC subject. */
+@Injectable()
 export class Bearer {
   private readonly adminDigest?: string;
   private readonly oidc?: Oidc;
   /** Headers that were found genuine, to spare hashing them on each request. Revocation and expiry are still checked. */
-  private readonly genuine = new Map<string, Holder>();
+  private readonly genuine = new LRUCache<string, Holder>({ max: 1000 });
 
   constructor(
-    private readonly tokens: Tokens,
-    options: { adminToken?: string; oidc?: OidcOptions },
+    private readonly tokens: TokenStore,
+    @Inject(OPTIONS) options: ServiceOptions,
   ) {
     this.adminDigest = options.adminToken === undefined ? undefined : digest(options.adminToken);
     this.oidc = options.oidc && new Oidc(options.oidc);
@@ -40,7 +43,6 @@ export class Bearer {
   }
 
   private remember(authorization: string, holder: Holder): Caller {
-    if (this.genuine.size >= MOST_REMEMBERED) this.genuine.clear();
     this.genuine.set(authorization, holder);
     return holder();
   }

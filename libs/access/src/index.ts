@@ -1,4 +1,4 @@
+export * from './access.module';
 export * from './bearer';
-export { IssuerUnavailable } from './issuer-keys';
-export type { OidcOptions } from './oidc';
-export { idOfToken, type TokenGrant, type TokenInfo, Tokens } from './tokens';
+export * from './token-store';
+export * from './tokens.service';

@@ -1,6 +1,7 @@
 import type { JSONWebKeySet, JWTVerifyGetKey } from 'jose' with { 'resolution-mode': 'import' };
+import { Unavailable } from '@metaledger/common';
 
-export class IssuerUnavailable extends Error {}
+export class IssuerUnavailable extends Unavailable {}
 
 const FETCH_MS = 3000;
 const FRESH_MS = 10 * 60_000;

@@ -1,20 +1,8 @@
-import { type Caller, isObject, isOrganizationId, own, quote, ROLES } from '@metaledger/catalog';
 import type { JWTPayload } from 'jose' with { 'resolution-mode': 'import' };
+import { type Caller, isObject, isOrganizationId, own, quote, ROLES } from '@metaledger/catalog';
+import type { OidcOptions } from '@metaledger/core';
 import { IssuerKeys, IssuerUnavailable } from './issuer-keys';
-import { unauthenticated } from './tokens';
-
-export interface OidcOptions {
-  issuer: string;
-  audience: string;
-  /** By default it is read from the issuer's discovery document. */
-  jwksUrl?: string;
-  /** A claim's name, or a dotted path to it. Default `roles`. */
-  rolesClaim?: string;
-  /** Default `organization_id`. */
-  organizationClaim?: string;
-  /** Refuses a token without that claim, which would otherwise reach every organization. Default false. */
-  requireOrganization?: boolean;
-}
+import { unauthenticated } from './token-store';
 
 /** Signatures made with a private key. A shared secret or none at all proves nothing about the issuer. */
 const ALGORITHMS = [

@@ -55,10 +55,10 @@ export function demand(caller: Caller, permission: Permission): void {
   throw new Refusal('FORBIDDEN', `${quote(caller.name)} may not ${GRANTS[permission].action}: ${reason}.`);
 }
 
-/** A dry run changes nothing, so an author may try what only a publisher may do. */
-export function demandOrRehearse(caller: Caller, permission: Permission, dryRun: boolean): void {
-  const rehearsing = dryRun && may(caller, 'draft');
-  demand(rehearsing ? { ...caller, roles: [...caller.roles, 'publisher'] } : caller, permission);
+/** Like `demand`, but a dry run changes nothing, so an author may try what only a publisher may do. */
+export function authorize(caller: Caller, permission: Permission, dryRun: boolean): void {
+  const isAuthorsTrial = dryRun && may(caller, 'draft');
+  demand(isAuthorsTrial ? { ...caller, roles: [...caller.roles, 'publisher'] } : caller, permission);
 }
 
 /** The organization that a request acts in: the caller's own if it is bound, else the one that it asks for. */
@@ -69,9 +69,14 @@ export function organizationFor(caller: Caller, requested: string | undefined): 
 }
 
 export function authorizeChange(caller: Caller, ref: ItemRef, live: boolean, dryRun: boolean): void {
-  demandOrRehearse(caller, live ? 'publish' : 'draft', dryRun);
+  authorize(caller, live ? 'publish' : 'draft', dryRun);
   if (ref.type === 'datasource') demand(caller, 'change-datasources');
   if (caller.organizationId !== undefined && ref.organizationId !== caller.organizationId) {
     throw new Refusal('FORBIDDEN', `${quote(caller.name)} may change only the items of its own organization.`);
   }
+}
+
+export interface Requester {
+  readonly caller: Caller;
+  readonly dryRun: boolean;
 }

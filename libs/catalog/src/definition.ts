@@ -2,9 +2,9 @@ import { type Flaw, isError } from './finding';
 import { addTo } from './grouping';
 import { type ItemRef, nameKey, quote } from './item-ref';
 import { type JsonObject, sameJson, sha256 } from './json/json';
-import { checkShape } from './types/check-shape';
-import { suspectedSecrets } from './types/credentials';
-import type { MetadataType, Reference } from './types/metadata-type';
+import { secretSuspected } from './rules/secret-suspected';
+import { checkShape } from './rules/shape';
+import type { MetadataType, Reference } from './schema/metadata-type';
 
 export type Origin = 'code' | 'runtime';
 
@@ -43,7 +43,7 @@ export class Definition {
     return (this.parsed ??= JSON.parse(this.text) as JsonObject);
   }
 
-  /** Whether the body has its type's shape. Nothing is asked of one that does not. */
+  /** Whether the body has its type's shape. If not, no other rule looks at it. */
   get wellFormed(): boolean {
     return this.analyse().wellFormed;
   }
@@ -110,7 +110,7 @@ export class Definition {
         flaws: shape,
         references: this.wasAccepted ? referencesIn(type, body).references : [],
       };
-    const secrets = type.name === 'datasource' ? [] : suspectedSecrets(body);
+    const secrets = type.name === 'datasource' ? [] : secretSuspected(body);
     const { references, flaws } = referencesIn(type, body);
     const own = type.inspect?.(body, this.origin === 'runtime') ?? [];
     return { wellFormed: true, flaws: [...shape, ...own, ...secrets, ...flaws], references };

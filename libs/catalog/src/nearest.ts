@@ -1,29 +1,15 @@
+import { distance } from 'fastest-levenshtein';
+
 /** The work grows with the square of the length, and nobody misspells by hand what is longer. */
 const LONGEST_WORD = 128;
 
-/** Edits between two words, a swap of neighbours counting as one. Gives up past `most`. */
+/** Edits between two words, or Infinity if their lengths differ by more than `most`. Two swapped letters count as one. */
 export function editDistance(left: string, right: string, most: number): number {
   if (left.length > LONGEST_WORD || Math.abs(left.length - right.length) > most) return Infinity;
-  let shared = 0;
-  while (shared < left.length && left[shared] === right[shared]) shared++;
-  const [from, to] = [left.slice(shared), right.slice(shared)];
-  let twoBack: number[] = [];
-  let previous = Array.from({ length: to.length + 1 }, (_, column) => column);
-  for (let row = 1; row <= from.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= to.length; column++) {
-      const swapped = from[row - 1] === to[column - 2] && from[row - 2] === to[column - 1];
-      current[column] = Math.min(
-        (previous[column] ?? Infinity) + 1,
-        (current[column - 1] ?? Infinity) + 1,
-        (previous[column - 1] ?? Infinity) + (from[row - 1] === to[column - 1] ? 0 : 1),
-        swapped ? (twoBack[column - 2] ?? Infinity) + 1 : Infinity,
-      );
-    }
-    if (Math.min(...current) > most) return Infinity;
-    [twoBack, previous] = [previous, current];
-  }
-  return previous[to.length] ?? Infinity;
+  const edits = distance(left, right);
+  const isSwapAt = (at: number): boolean =>
+    left.slice(0, at) + left.charAt(at + 1) + left.charAt(at) + left.slice(at + 2) === right;
+  return edits === 2 && [...Array(left.length).keys()].some(isSwapAt) ? 1 : edits;
 }
 
 /** The candidate that `word` is most likely a misspelling of, if any is close. */
@@ -33,11 +19,11 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let best: string | undefined;
   for (const candidate of candidates) {
     if (candidate === word) continue;
-    const distance = editDistance(lower, candidate.toLowerCase(), most);
-    if (distance > most) continue;
+    const edits = editDistance(lower, candidate.toLowerCase(), most);
+    if (edits > most) continue;
     best = candidate;
-    if (distance <= 1) break;
-    most = distance - 1;
+    if (edits <= 1) break;
+    most = edits - 1;
   }
   return best;
 }

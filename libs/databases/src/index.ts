@@ -1,5 +1,5 @@
 export * from './error-code';
-export * from './postgres-faults';
+export * from './postgres-errors';
 export * from './postgres-server';
 export * from './postgres-url';
 export * from './sqlite';

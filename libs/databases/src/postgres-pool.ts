@@ -1,5 +1,5 @@
 import { Client, type ClientConfig, DatabaseError, Pool, type PoolClient, type PoolConfig } from 'pg';
-import { offersNoTls } from './postgres-faults';
+import { offersNoTls } from './postgres-errors';
 import type { PostgresServer } from './postgres-server';
 
 /** The driver leaves the socket open when it gives up on signing in. */

@@ -1,15 +1,5 @@
-import {
-  Catalog,
-  Code,
-  type CodeItem,
-  type Fault,
-  type Finding,
-  finish,
-  isObject,
-  own,
-  present,
-  standingFaults,
-} from '@metaledger/catalog';
+import { Catalog, Code, finish, isObject, own, present, standingFindings } from '@metaledger/catalog';
+import type { CodeItem, Finding, RawFinding } from '@metaledger/catalog';
 import type { Sources } from './sources';
 
 export type Located = Finding & { file?: string; line?: number };
@@ -35,7 +25,7 @@ export function checkSources(sources: Sources, known: readonly CodeItem[]): Loca
   const isShared = ({ ref }: { ref: Finding['item'] }): boolean => ref.organizationId === undefined;
   const clashes = known
     .filter(({ ref }) => sources.find(ref))
-    .map(({ ref }): Fault => ({
+    .map(({ ref }): RawFinding => ({
       rule: 'code-defined',
       item: ref,
       path: 'name',
@@ -46,5 +36,7 @@ export function checkSources(sources: Sources, known: readonly CodeItem[]): Loca
   for (const { ref, definition } of sources.items.filter((item) => !isShared(item))) {
     catalog.put({ ref, version: 1, activeVersion: 1, active: definition });
   }
-  return present([...clashes, ...finish(standingFaults(catalog))], Infinity).map((finding) => locate(sources, finding));
+  return present([...clashes, ...finish(standingFindings(catalog))], Infinity).map((finding) =>
+    locate(sources, finding),
+  );
 }

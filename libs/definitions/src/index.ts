@@ -1,10 +1,11 @@
 export * from './bundle-files';
 export * from './check';
+export * from './code-datasources';
+export * from './code-definitions';
 export * from './define';
-export { asJson } from './formats/as-json';
-export { assertExactNumbers } from './formats/numbers';
-export { decodeText } from './formats/text';
+export * from './errors';
+export * from './formats/as-json';
+export * from './formats/numbers';
 export * from './load';
-export * from './problem';
-export * from './sources';
+export type * from './sources';
 export * from './to-code';

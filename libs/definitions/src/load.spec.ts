@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { useSandbox } from '../../../test/support/server';
 import { manifest } from '../../catalog/src/testing/bodies';
 import { types } from '../../catalog/src/testing/given';
-import { describeProblem, loadDefinitions, toCode } from '.';
+import { describeFileFlaw } from './errors';
+import { loadDefinitions } from './load';
+import { toCode } from './to-code';
 
 const sandbox = useSandbox();
 const load = (...sources) => loadDefinitions(sources, { types, origin: 'code' });
@@ -15,7 +17,6 @@ const utf16 = (text) => Buffer.from(text, 'utf16le');
 it.each([
   ['page/home.json', `\ufeff${JSON_TEXT.replaceAll('\n', '\r\n')}`],
   ['Pages/Home.JSON', utf16(`\ufeff${JSON_TEXT}`)],
-  ['home.page.json', utf16(JSON_TEXT)],
   ['app/deep/home.pages.json', utf16(`\ufeff${JSON_TEXT}`).swap16()],
   ['app/home.page.json', `// A note\n${JSON_TEXT.replace('"\n}', '", /* last */\n}')}`],
   ['page/home.page.jsonc', JSON_TEXT.replace('{', '{ "$schema": "page.schema.json",')],
@@ -49,7 +50,9 @@ it.each([
   ['hook/a.json', '{\n"password": marker}', /a\.json:2: It is not valid JSON/],
   ['hook/a.json', '', /is empty/],
   ['hook/a.json', '['.repeat(50_000), /64 levels/],
-  ['hook/a.json', Buffer.from('{\n"x": "caf\xe9"}', 'latin1'), /a\.json:2: .*UTF-8/],
+  ['hook/a.json', Buffer.from('{\n"x": "caf\xe9"}', 'latin1'), /a\.json:1: .*Save it as UTF-8/],
+  ['hook/a.json', utf16('{}'), /Save it as UTF-8/],
+  ['hook/a.yaml', utf16('x: 1').swap16(), /Save it as UTF-8/],
   ['hook/a.json', '{"name": "b"}', /has the name "b"/],
   ['hook/a.yaml', 'x: 1\npassword: "marker\nx: 2', /not valid YAML/],
   ['hook/a.yaml', 'x: 1\n---\nx: 2', /several YAML documents/],
@@ -61,7 +64,7 @@ it.each([
   ['objcts/a.json', '{}', /"objcts".*"objects"/],
   ['manifest.yaml', 'id: app\nname: App\nversion: 1.0', /version/],
 ])('names what is wrong with %s (%#), without quoting it', async (file, content, cause) => {
-  const text = (await load(sandbox.folder({ [file]: content }))).problems.map(describeProblem).join('\n');
+  const text = (await load(sandbox.folder({ [file]: content }))).problems.map(describeFileFlaw).join('\n');
   expect(text).toMatch(cause);
   expect(text).not.toContain('marker');
 });

@@ -1,26 +1,14 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import {
-  editDistance,
-  impliedName,
-  isItemName,
-  isObject,
-  type JsonObject,
-  type Origin,
-  pluralOf,
-  readManifest,
-  type TypeRegistry,
-  without,
-} from '@metaledger/catalog';
+import { editDistance, impliedName, isItemName, isObject, pluralOf, readManifest, without } from '@metaledger/catalog';
+import type { Origin, TypeRegistry } from '@metaledger/catalog';
+import type { DefinitionSource } from '@metaledger/core/options';
 import { filesUnder, folderNameOf, isDataFile, isManifestFile, readingsOf, stemOf } from './discover';
+import { Unreadable } from './errors';
 import { asJson } from './formats/as-json';
 import type { Document } from './formats/document';
 import { readDocument } from './formats/read-document';
-import { Unreadable } from './problem';
 import { Sources } from './sources';
-
-/** A folder, a bundle file, one item's file, or a bundle itself. */
-export type DefinitionSource = string | JsonObject;
 
 export interface LoadOptions {
   types: TypeRegistry;

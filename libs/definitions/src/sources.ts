@@ -1,26 +1,22 @@
 import {
   annotation,
   assertOrganizationId,
-  type Definition,
   describeItem,
   distinctManifests,
   impliedName,
   isObject,
   isPinned,
   itemKey,
-  type ItemRef,
   itemRef,
-  type Manifest,
-  type MetadataType,
   openBundle,
-  type Origin,
   readItem,
   Refusal,
-  type TypeRegistry,
   without,
 } from '@metaledger/catalog';
+import type { Definition, ItemRef, Manifest, MetadataType, Origin, TypeRegistry } from '@metaledger/catalog';
+import { NotText } from '@metaledger/core/text';
+import { type FileFlaw, Unreadable } from './errors';
 import type { Document } from './formats/document';
-import { type Problem, Unreadable } from './problem';
 
 export interface Place {
   file: string;
@@ -47,7 +43,7 @@ interface Found extends Place {
 
 /** What has been read from definition files, and what could not be. */
 export class Sources {
-  readonly problems: Problem[] = [];
+  readonly problems: FileFlaw[] = [];
   /** Data files that look like no definition, and were passed over. */
   readonly skipped: string[] = [];
   readonly extensions: SourceItem[] = [];
@@ -71,7 +67,7 @@ export class Sources {
   note(file: string, line: number, error: unknown): void {
     const { code, message } = error as NodeJS.ErrnoException;
     if (error instanceof Unreadable) this.problems.push({ file, line: error.line, message });
-    else if (error instanceof Refusal) this.problems.push({ file, line, message });
+    else if (error instanceof Refusal || error instanceof NotText) this.problems.push({ file, line, message });
     else if (code === undefined) throw error;
     else
       this.problems.push({

@@ -1,15 +1,6 @@
-import {
-  Code,
-  type CodeItem,
-  Definition,
-  describeItem,
-  isError,
-  type JsonObject,
-  nameKey,
-  type TypeRegistry,
-  withoutCredentials,
-} from '@metaledger/catalog';
-import { DefinitionsError, type Problem } from './problem';
+import { Code, Definition, describeItem, isError, nameKey, withoutCredentials } from '@metaledger/catalog';
+import type { CodeItem, JsonObject, TypeRegistry } from '@metaledger/catalog';
+import { DefinitionsError, type FileFlaw } from './errors';
 import type { SourceItem, Sources } from './sources';
 
 /** A datasource that exists with no file: `default`, or a connection that the host registers. */
@@ -26,7 +17,7 @@ export function builtInDatasource(
 }
 
 /** Why these sources cannot run as code. A broken reference is no such reason. */
-function problemsAsCode(sources: Sources, builtIn: readonly CodeItem[]): Problem[] {
+function flawsAsCode(sources: Sources, builtIn: readonly CodeItem[]): FileFlaw[] {
   const problems = [...sources.problems];
   const owners = new Map(builtIn.map(({ ref, definedIn }) => [nameKey(ref), definedIn]));
   const report = (item: SourceItem, path: string, message: string): void => {
@@ -51,7 +42,7 @@ function problemsAsCode(sources: Sources, builtIn: readonly CodeItem[]): Problem
 }
 
 export function toCode(sources: Sources, builtIn: readonly CodeItem[]): Code {
-  const problems = problemsAsCode(sources, builtIn);
+  const problems = flawsAsCode(sources, builtIn);
   if (problems.length > 0) throw new DefinitionsError(problems);
   const items = sources.items.map(({ ref, definition, packageId, definedIn }) => ({
     ref,

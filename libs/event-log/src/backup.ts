@@ -1,15 +1,7 @@
 import { ChainBroken, LogError, LogNeedsRepair, LogUnusable } from './errors';
-import {
-  bytesOf,
-  EMPTY,
-  type EventLog,
-  type Head,
-  type LogRecord,
-  recordsOf,
-  type StreamName,
-  STREAMS,
-} from './event-log';
-import { FORMAT_VERSION, seal } from './format/entry';
+import { bytesOf, EMPTY, recordsOf, STREAMS } from './event-log';
+import type { EventLog, Head, LogRecord, StreamName } from './event-log';
+import { chain, FORMAT_VERSION } from './format/entry';
 import { fromLine, lineOf } from './format/lines';
 import { settledAppend } from './settled-append';
 import { Verifier } from './verify';
@@ -107,7 +99,7 @@ export async function restore(log: EventLog, open: () => AsyncIterable<string>):
 }
 
 async function mark(log: EventLog, after: Head, event: string): Promise<Head> {
-  const { record } = seal(after, new Date().toISOString(), { events: [{ event }] });
+  const { record } = chain(after, new Date().toISOString(), { events: [{ event }] });
   await settledAppend(log, 'restore', after, [record]);
   return record;
 }

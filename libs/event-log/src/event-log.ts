@@ -36,6 +36,9 @@ export interface OpenOptions {
   warn?: (message: string) => void;
 }
 
+/** The injection token of the node's `EventLog`. */
+export const EVENT_LOG = Symbol('EventLog');
+
 /** What a store must do. Any method may throw `LogUnavailable`. */
 export interface EventLog {
   readonly kind: 'sqlite' | 'postgres' | 'eventstoredb';

@@ -3,7 +3,7 @@ export * from './errors';
 export * from './event-log';
 export * from './format/entry';
 export * from './format/lines';
-export * from './journal';
+export * from './hash-chained-stream';
 export * from './open-log';
 export * from './store-url';
 export * from './verify';

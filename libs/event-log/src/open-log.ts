@@ -6,11 +6,11 @@ import { sqlitePathOf, STORE_FORMS, storeKindOf } from './store-url';
 export async function openLog(url: string, options: OpenOptions = {}): Promise<EventLog> {
   switch (storeKindOf(url)) {
     case 'sqlite':
-      return (await import('./stores/sqlite-log.js')).SqliteLog.open(sqlitePathOf(url) ?? '', options);
+      return (await import('./stores/sqlite/sqlite-log.js')).SqliteLog.open(sqlitePathOf(url) ?? '', options);
     case 'postgres':
-      return (await import('./stores/postgres-log.js')).PostgresLog.open(url, options);
+      return (await import('./stores/postgres/postgres-log.js')).PostgresLog.open(url, options);
     case 'eventstoredb':
-      return (await import('./stores/eventstore-log.js')).EventStoreLog.open(url, options);
+      return (await import('./stores/eventstore/eventstore-log.js')).EventStoreLog.open(url, options);
     default:
       throw new LogError(`The store must be ${STORE_FORMS}.`);
   }

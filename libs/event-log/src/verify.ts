@@ -1,6 +1,6 @@
 import { ChainBroken } from './errors';
 import { EMPTY, type Head, type LogRecord } from './event-log';
-import { Bodies, type Content, type Entry, unseal } from './format/entry';
+import { Bodies, checkedEntry, type Content, type Entry } from './format/entry';
 
 /** Checks one stream, a record at a time: every header, every body and every link. */
 export class Verifier {
@@ -10,7 +10,7 @@ export class Verifier {
   constructor(private readonly witness?: Head) {}
 
   check<Written extends Content>(record: LogRecord): Entry<Written> {
-    const entry = unseal<Written>(record, this.head);
+    const entry = checkedEntry<Written>(record, this.head);
     new Bodies(entry).checkAll();
     if (record.seq === this.witness?.seq && record.hash !== this.witness.hash) {
       throw new ChainBroken(

@@ -1,12 +1,5 @@
-import {
-  type Caller,
-  type CatalogEvent,
-  type Command,
-  Definition,
-  type Fact,
-  isItemEvent,
-  type TypeRegistry,
-} from '@metaledger/catalog';
+import { bodyHashOf, Definition, isItemEvent, isKnownEvent } from '@metaledger/catalog';
+import type { Caller, CatalogEvent, Command, Fact, TypeRegistry } from '@metaledger/catalog';
 import { type Bodies, type Entry, type Envelope, NewerFormat } from '@metaledger/event-log';
 
 /** What a commit says, beyond the envelope that every stream has. */
@@ -32,32 +25,16 @@ export type Commit = Envelope & CommitContent & { hash: string };
 
 export const commitOf = ({ header, record }: CommitEntry): Commit => ({ ...header, hash: record.hash });
 
-const KNOWN_EVENTS = new Set<string>(
-  Object.keys({
-    ItemSaved: 0,
-    ItemPublished: 0,
-    ItemRestored: 0,
-    ItemDeleted: 0,
-    DraftSaved: 0,
-    DraftDiscarded: 0,
-    PackageInstalled: 0,
-    PackageUpdated: 0,
-    PackageEnabled: 0,
-    PackageDisabled: 0,
-    PackageDeleted: 0,
-    CodeDeployed: 0,
-    CodeItemRecorded: 0,
-  } satisfies Record<CatalogEvent['event'], 0>),
-);
-
-/** Skipping an event that a later version wrote would serve a catalog that never was. */
+/** A node that skipped an event of a later version would serve a wrong catalog. */
 export function assertUnderstood({ header }: CommitEntry): void {
   for (const { event } of header.events) {
-    if (!KNOWN_EVENTS.has(event)) throw new NewerFormat(`the event ${JSON.stringify(event)} at seq ${header.seq}`);
+    if (!isKnownEvent(event)) throw new NewerFormat(`the event ${JSON.stringify(event)} at seq ${header.seq}`);
   }
 }
 
 export function factOf(types: TypeRegistry, event: CatalogEvent, bodies: Bodies): Fact {
-  if (!isItemEvent(event) || !('hash' in event)) return { event };
-  return { event, definition: Definition.fromLog(types.forStored(event.type), bodies.text(event.hash), event.hash) };
+  if (!isItemEvent(event)) return { event };
+  const hash = bodyHashOf(event);
+  if (hash === undefined) return { event };
+  return { event, definition: Definition.fromLog(types.forStored(event.type), bodies.text(hash), hash) };
 }

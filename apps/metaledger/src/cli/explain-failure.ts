@@ -1,7 +1,8 @@
 import { Refusal } from '@metaledger/catalog';
-import { DefinitionsError, describeProblem } from '@metaledger/definitions';
+import { StartupError } from '@metaledger/core/data-folder';
+import { NotText } from '@metaledger/core/text';
+import { DefinitionsError, describeFileFlaw } from '@metaledger/definitions';
 import { LogError } from '@metaledger/event-log';
-import { StartupError } from '@metaledger/service/data-folder';
 import { EXIT, Failure } from './failure';
 import { Refused } from './server-client';
 import { complain, printJson } from './terminal';
@@ -12,10 +13,10 @@ export function explainFailure(error: unknown): number {
     error instanceof Error ? error : new Error(String(error))
   ) as NodeJS.ErrnoException;
   const isExpected =
-    syscall !== undefined || [Failure, Refusal, LogError, StartupError].some((Kind) => error instanceof Kind);
+    syscall !== undefined || [Failure, Refusal, LogError, StartupError, NotText].some((Kind) => error instanceof Kind);
   const lines =
     error instanceof DefinitionsError
-      ? error.problems.map(describeProblem)
+      ? error.problems.map(describeFileFlaw)
       : isExpected
         ? [message]
         : (stack ?? message).split('\n');

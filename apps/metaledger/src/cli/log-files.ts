@@ -1,5 +1,5 @@
 import { createReadStream, statSync } from 'node:fs';
-import { text } from 'node:stream/consumers';
+import { decodeChunks } from '@metaledger/core/text';
 import { isBackup, linesOf, type LogRecord, recordsOfLines } from '@metaledger/event-log';
 import { Failure, wrongCall } from './failure';
 
@@ -8,11 +8,14 @@ function assertFile(file: string): void {
 }
 
 /** Enough of a file to tell what it is. A pipe is left unread. */
-export const startOf = (file: string): Promise<string> =>
-  statSync(file).isFIFO() ? Promise.resolve('') : text(createReadStream(file, { end: 63 }));
+export async function startOf(file: string): Promise<string> {
+  if (statSync(file).isFIFO()) return '';
+  for await (const start of decodeChunks(createReadStream(file, { highWaterMark: 128 }))) return start;
+  return '';
+}
 
 export const linesOfFile = (file: string): AsyncIterable<string> =>
-  linesOf(createReadStream(file, { encoding: 'utf8', highWaterMark: 1024 * 1024 }));
+  linesOf(decodeChunks(createReadStream(file, { highWaterMark: 1024 * 1024 })));
 
 /** A backup is renamed into place, and a restore reads it twice. A pipe or a device allows neither. */
 export function assertRegularFile(file: string): void {

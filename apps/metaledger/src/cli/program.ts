@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { VERSION } from '@metaledger/api/package-files';
+import { VERSION } from '@metaledger/core/package-files';
 import { STORE_FORMS, storeKindOf } from '@metaledger/event-log/store-url';
 import { wrongCall } from './failure';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Origin, TypeRegistry } from '@metaledger/catalog';
-import { loadDefinitions, type Located, type Problem, type Sources } from '@metaledger/definitions';
+import { type FileFlaw, loadDefinitions, type Located, type Sources } from '@metaledger/definitions';
 import { wrongCall } from './failure';
 import { clearProgress, complain, progress } from './terminal';
 
@@ -21,7 +21,7 @@ export async function readFiles(paths: readonly string[], types: TypeRegistry, o
 }
 
 /** A problem with a file, in the shape of the findings that it is listed with. */
-export const asFinding = ({ file, line, message }: Problem): Located => ({
+export const asFinding = ({ file, line, message }: FileFlaw): Located => ({
   rule: 'file-invalid',
   severity: 'error',
   code: 'custom',

@@ -1,5 +1,5 @@
 import type { Located } from '@metaledger/definitions';
-import type { Replies } from '@metaledger/service';
+import type * as Replies from '../replies';
 import { color, counted, print, safe } from './terminal';
 
 const LONGEST_VALUE = 160;

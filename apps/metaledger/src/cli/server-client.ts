@@ -1,7 +1,7 @@
-import type { ErrorReply } from '@metaledger/api';
-import { TypeRegistry } from '@metaledger/catalog';
-import { DataFolder } from '@metaledger/service/data-folder';
 import { z } from 'zod';
+import { TypeRegistry } from '@metaledger/catalog';
+import { DataFolder } from '@metaledger/core/data-folder';
+import type { ErrorReply } from '@metaledger/http/reply/errors';
 import { EXIT, Failure, wrongCall } from './failure';
 
 export interface ServerOptions {

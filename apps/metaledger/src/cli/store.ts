@@ -1,5 +1,5 @@
+import { DataFolder } from '@metaledger/core/data-folder';
 import { assertNotHalfRestored, type EventLog, openLog } from '@metaledger/event-log';
-import { DataFolder } from '@metaledger/service/data-folder';
 import { Failure } from './failure';
 import { complain } from './terminal';
 

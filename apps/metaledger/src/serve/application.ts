@@ -1,37 +1,38 @@
 import 'reflect-metadata';
 import type { RequestListener } from 'node:http';
-import { ErrorFilter, errorReply, MetaledgerModule, Responder } from '@metaledger/api';
-import { MetaledgerService } from '@metaledger/service';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyServerOptions } from 'fastify';
-import type { FrontDoor } from './front-door';
+import { ErrorFilter, errorReply } from '@metaledger/http';
+import { MetaledgerModule } from '../metaledger.module';
+import { MetaledgerService } from '../metaledger.service';
+import type { BootServer } from './boot-server';
 import type { Settings } from './settings';
 
 /** Nest closes the adapter between ending the feeds and stopping the service, which is when requests must drain. */
 class DrainingAdapter extends FastifyAdapter {
   constructor(
-    private readonly door: FrontDoor,
+    private readonly bootServer: BootServer,
     options: FastifyServerOptions & { skipMiddie: true },
   ) {
     super(options);
   }
 
   override async close(): Promise<undefined> {
-    await this.door.close();
+    await this.bootServer.close();
   }
 }
 
 export async function startApplication(
-  door: FrontDoor,
+  bootServer: BootServer,
   { options, corsOrigins }: Settings,
 ): Promise<{ service: MetaledgerService; close(): Promise<void> }> {
   let route: RequestListener | undefined;
-  const adapter = new DrainingAdapter(door, {
+  const adapter = new DrainingAdapter(bootServer, {
     skipMiddie: true,
     serverFactory: (handler) => {
       route = handler;
-      return door.server;
+      return bootServer.server;
     },
     // A name that is too long should hear so from the rules, rather than find no route.
     routerOptions: { maxParamLength: 8192 },
@@ -48,7 +49,7 @@ export async function startApplication(
     abortOnError: false,
     bodyParser: false,
   });
-  app.useGlobalFilters(new ErrorFilter(app.get(Responder)));
+  app.useGlobalFilters(app.get(ErrorFilter));
   if (corsOrigins) {
     const exposedHeaders = ['etag', 'metaledger-seq', 'retry-after', 'x-request-id'];
     app.enableCors({
@@ -60,6 +61,6 @@ export async function startApplication(
   adapter.getInstance().get('/', (_request, reply) => reply.redirect('/console'));
   await app.init();
   await adapter.getInstance().ready();
-  if (route) door.open(route);
+  if (route) bootServer.open(route);
   return { service: app.get(MetaledgerService), close: () => app.close() };
 }

@@ -1,7 +1,7 @@
-import type { MetaledgerOptions } from '@metaledger/api';
+import { z } from 'zod';
+import type { MetaledgerOptions } from '@metaledger/core';
 import { isPostgresUrl } from '@metaledger/databases';
 import { storeKindOf } from '@metaledger/event-log';
-import { z } from 'zod';
 import { wrongCall } from '../cli/failure';
 
 export interface ServeFlags {

@@ -1,20 +1,30 @@
-import { demandOrRehearse, organizationFor } from '../caller';
+import { authorize, organizationFor, type Requester } from '../caller';
+import type { PackageEvent } from '../events/events';
 import { hasEffect } from '../gate/facts';
-import type { Requester } from '../gate/gate';
 import type { Change, Proposal } from '../gate/proposal';
-import type { BundleItem } from '../input/bundle';
+import type { Bundle, BundleItem } from '../input/bundle';
 import { itemKey, quote } from '../item-ref';
 import { sha256 } from '../json/json';
 import { Refusal } from '../refusal';
 import type { Catalog } from '../state/catalog';
-import type { PackageEvent } from '../state/events';
+import { activeIn } from '../state/members';
 import { activePackageOf } from '../state/slot';
-import { withoutCredentials } from '../types/datasource';
-import type { Apply } from './commands';
-import { activeIn, installation } from './packages';
+import { withoutCredentials } from '../types/datasource/datasource';
+import { installation } from './install-package';
+
+export interface Apply {
+  kind: 'apply';
+  bundle: Bundle;
+  organizationId?: string;
+  packageId?: string;
+  prune?: boolean;
+  force?: boolean;
+  move?: boolean;
+  expect?: string;
+}
 
 export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun }: Requester): Proposal {
-  demandOrRehearse(caller, 'publish', dryRun);
+  authorize(caller, 'publish', dryRun);
   const { bundle } = command;
   const packageId = command.packageId ?? bundle.manifest?.id;
   if (bundle.manifest && bundle.manifest.id !== packageId) {
@@ -23,7 +33,7 @@ export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun 
       `The request names package ${quote(packageId ?? '')}, but the manifest names ${quote(bundle.manifest.id)}.`,
     );
   }
-  // Saying "unchanged" of another organization's item would tell what it holds.
+  // Answering "unchanged" for another organization's item would reveal its body.
   for (const { ref } of bundle.items) organizationFor(caller, ref.organizationId);
   const saves = bundle.items.flatMap((item) => saveOf(catalog, item, packageId, command.move));
   const changes = [...saves, ...(command.prune ? prunings(catalog, command, packageId) : [])];
@@ -68,7 +78,7 @@ function saveOf(
   return served?.origin === 'code' || hasEffect(slot, change) ? [change] : [];
 }
 
-/** Prunes where the bundle speaks: in the caller's scope, and in each organization that it has an item for. */
+/** Prunes in the caller's scope, and in each organization that the bundle has an item for. */
 function prunings(catalog: Catalog, { bundle, organizationId }: Apply, packageId: string | undefined): Change[] {
   const packageIds = packageId === undefined ? bundle.packages.map(({ id }) => id) : [packageId];
   if (packageIds.length === 0)

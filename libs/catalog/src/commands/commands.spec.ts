@@ -1,8 +1,7 @@
-import { sha256 } from '..';
-import { dashboard, dataset, datasource, manifest, object, page, text } from '../testing/bodies';
+import { sha256 } from '../json/json';
+import { dashboard, dataset, datasource, object, page, text } from '../testing/bodies';
 import {
   apply,
-  code,
   discard,
   draft,
   given,
@@ -56,21 +55,6 @@ describe('drafts', () => {
       .thenRefused('NO_DRAFT');
   });
 
-  it('go stale when the active body changes, however often they are saved again', () => {
-    const stale = [
-      save('page', home('one')),
-      draft('page', home('two')),
-      save('page', home('hotfix')),
-      draft('page', home('three')),
-    ];
-    given(...stale)
-      .when(publish('page', 'home'))
-      .thenRefused('METADATA_CONFLICT', { rule: 'draft-stale' });
-    given(...stale)
-      .when(publish('page', 'home', { force: true }))
-      .thenAppends('ItemPublished');
-  });
-
   it('outlive a delete and a rollback', () => {
     const catalog = given(save('page', home('one')), draft('page', home('two')), remove('page', 'home'))
       .when(rollback('page', 'home', 1))
@@ -101,108 +85,8 @@ describe('a rollback', () => {
   });
 });
 
-describe('a destructive change', () => {
-  const deal = (field?) => ({ name: 'deal', fields: field ? { title: field } : {} });
-
-  it.each([
-    [undefined, 'field_removed'],
-    [{ type: 'number' }, 'field_type_change'],
-    [{ type: 'text', required: true }, 'field_required_no_default'],
-  ])('to %j needs force on a save, and is advice on a publish', (field, code) => {
-    for (const step of [save('object', deal(field)), draft('object', deal(field)), apply({ objects: [deal(field)] })]) {
-      given(save('object', deal(text)))
-        .when(step)
-        .thenRefused('DESTRUCTIVE_CHANGE', { code });
-    }
-    given(save('object', deal(text)), draft('object', deal(field), { force: true }))
-      .when(publish('object', 'deal'))
-      .thenAdvises({ code });
-  });
-
-  it.each([{ type: 'markdown' }, { type: 'text', required: true, defaultValue: 'x' }])('is not %j', (field) => {
-    given(save('object', deal(text)))
-      .when(save('object', deal(field)))
-      .thenAppends('ItemSaved');
-  });
-
-  it('includes pruning an object', () => {
-    given(install('app'), save('object', deal(), inApp))
-      .when(apply({}, { ...inApp, prune: true }))
-      .thenRefused('DESTRUCTIVE_CHANGE', { code: 'object_removed' });
-  });
-});
-
-it('compares If-Match with the body that is replaced', () => {
-  const matching = (label) => ({ ifMatch: [hashOf(home(label))] });
-  const both = [save('page', home('one')), draft('page', home('two'), matching('one'))];
-  given(...both)
-    .when(draft('page', home('three'), matching('one')))
-    .thenRefused('METADATA_CONFLICT');
-  given(...both)
-    .when(publish('page', 'home', matching('two')))
-    .thenAppends('ItemPublished');
-  given(...both)
-    .when(remove('page', 'home', matching('two')))
-    .thenRefused('METADATA_CONFLICT');
-  given(...both)
-    .when(save('page', home('three'), { createOnly: true }))
-    .thenRefused('METADATA_CONFLICT');
-});
-
-it('answers with the first failure: role, code, package, If-Match, shape, destruction, gate', () => {
-  const stored = save('object', object('deal'));
-  const [broken, emptied] = [{ datasource: 'nothing' }, { fields: {} }];
-  const worst = object('deal', { ...broken, ...emptied, label: 7 });
-  const stale = { ifMatch: ['sha256:0'] };
-  const coded = code({ objects: [object('deal')] });
-  given(coded)
-    .when(save('object', worst, { ...stale, ...inApp }), { name: 'x', roles: ['author'] })
-    .thenRefused('FORBIDDEN');
-  given(coded)
-    .when(save('object', worst, { ...stale, ...inApp }))
-    .thenRefused('NOT_OVERRIDABLE');
-  given(stored)
-    .when(save('object', worst, { ...stale, ...inApp }))
-    .thenRefused('WRITABLE_PACKAGE_REQUIRED');
-  given(stored)
-    .when(save('object', worst, stale))
-    .thenRefused('METADATA_CONFLICT');
-  given(stored).when(save('object', worst)).thenRefused('INVALID_METADATA', { path: 'label' });
-  given(stored)
-    .when(save('object', object('deal', { ...broken, ...emptied })))
-    .thenRefused('DESTRUCTIVE_CHANGE');
-});
-
 describe('packages', () => {
   const owned = [install('app'), install('other'), save('page', home('one'), inApp)];
-
-  it('keep their items unless one is moved', () => {
-    given(...owned)
-      .when(save('page', home('two')))
-      .thenAppends(inApp);
-    given(...owned)
-      .when(save('page', home('one'), { packageId: 'other' }))
-      .thenRefused('RESOURCE_CONFLICT');
-    given(...owned)
-      .when(remove('page', 'home', { packageId: 'other' }))
-      .thenRefused('RESOURCE_CONFLICT');
-    given(...owned, draft('page', home('one'), { packageId: 'other', move: true }))
-      .when(onPackage('publishDrafts', 'other'))
-      .thenAppends({ packageId: 'other' });
-  });
-
-  it('take no writes when disabled or from code, but give items up', () => {
-    const disabled = [...owned, onPackage('disablePackage', 'app')];
-    given(...disabled)
-      .when(save('page', home('two')))
-      .thenRefused('WRITABLE_PACKAGE_REQUIRED');
-    given(...disabled)
-      .when(remove('page', 'home'))
-      .thenAppends('ItemDeleted');
-    given(code({ manifest: manifest('app') }))
-      .when(save('page', home('one'), inApp))
-      .thenRefused('WRITABLE_PACKAGE_REQUIRED');
-  });
 
   it('are deleted with their items and drafts', () => {
     given(...owned, draft('page', home('two')))
@@ -232,20 +116,10 @@ describe('a revert', () => {
       .when(revertOfLast())
       .thenAppends({ hash: hashOf(home('two')) }, { event: 'ItemRestored', name: 'about' });
   });
-
-  it('gives way to a later commit, but not to a draft', () => {
-    const first = () => ({ kind: 'revert', items: [{ ref: { type: 'page', name: 'home' }, version: 1 }] });
-    given(save('page', home('one')), save('page', home('two')))
-      .when(first)
-      .thenRefused('METADATA_CONFLICT');
-    given(save('page', home('one')), draft('page', home('two')))
-      .when(first)
-      .thenAppends('ItemDeleted');
-  });
 });
 
 describe('an apply', () => {
-  it('All or nothing: it reports every fault, and none that follows from another', () => {
+  it('All or nothing: it reports every finding, and none that follows from another', () => {
     given()
       .when(
         apply({

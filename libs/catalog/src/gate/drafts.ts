@@ -1,10 +1,11 @@
-import type { Fault } from '../finding';
+import type { RawFinding } from '../finding';
 import { itemKey, itemRef } from '../item-ref';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../steps';
+import { findingsOf } from './findings-of';
 import { type Impact, impactOf, standingFor } from './impact';
-import { faultsOf, viewpoint, type Viewpoint } from './judge';
 import type { Change } from './proposal';
+import { type Viewpoint, viewpoint } from './viewpoint';
 
 /**
  * Judges a draft as if it went live now. Only the rules marked for drafts refuse it, and not even those when it
@@ -14,14 +15,15 @@ export function* draftImpact(before: Catalog, { ref, definition }: Change): Step
   const after = before.fork();
   after.put({ version: 0, activeVersion: 0, ...before.slot(ref), ref, active: definition });
   const { errors, advisories } = yield* impactOf(before, after, [ref]);
-  const refuses = (fault: Fault): boolean => fault.refusesDraft === true && itemKey(fault.item) === itemKey(ref);
-  const advice = [...errors.filter((fault) => !refuses(fault)), ...advisories];
+  const refuses = (finding: RawFinding): boolean =>
+    finding.refusesDraft === true && itemKey(finding.item) === itemKey(ref);
+  const advice = [...errors.filter((finding) => !refuses(finding)), ...advisories];
   if (!errors.some(refuses)) return { errors: [], advisories: advice };
 
   const wasStanding = standingFor(before, ref);
-  const amongDrafts = faultsOf(after, ref, seeingDrafts(after, ref.organizationId));
+  const amongDrafts = findingsOf(after, ref, seeingDrafts(after, ref.organizationId));
   return {
-    errors: amongDrafts.filter((fault) => refuses(fault) && !wasStanding(fault)),
+    errors: amongDrafts.filter((finding) => refuses(finding) && !wasStanding(finding)),
     advisories: advice,
   };
 }

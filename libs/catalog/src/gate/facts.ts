@@ -1,4 +1,4 @@
-import type { Fact } from '../state/events';
+import type { Fact } from '../events/events';
 import { activePackageOf, draftPackageOf, type Slot } from '../state/slot';
 import type { Change } from './proposal';
 

@@ -1,21 +1,21 @@
-import { authorizeChange, type Caller, demandOrRehearse } from '../caller';
-import { type Fault, type Finding, isError, present, refusalFor, shownTo } from '../finding';
+import { authorize, type Requester } from '../caller';
+import type { Fact, PackageEvent } from '../events/events';
+import { type Finding, isError, type RawFinding } from '../finding';
 import { nameKey } from '../item-ref';
-import { LIMITS } from '../json/limits';
+import { LIMITS } from '../limits';
+import { itemInUse } from '../rules/item-in-use';
+import { nameTaken } from '../rules/name-taken';
+import { packageMismatch } from '../rules/package-mismatch';
+import { packageNotWritable } from '../rules/package-not-writable';
 import type { Catalog } from '../state/catalog';
-import type { Fact, PackageEvent } from '../state/events';
-import { evolve } from '../state/evolve';
+import type { Stamp } from '../state/slot';
 import type { Steps } from '../steps';
-import { entryClash, packageObjection, readOnlyReason, refuseAny } from './admission';
+import { admit, refuseAny } from './admission';
 import { draftImpact } from './drafts';
 import { factOf, hasEffect } from './facts';
 import { type Impact, impactOf } from './impact';
+import { present, refusalFor, shownTo } from './present';
 import { type Change, isLive, type Proposal } from './proposal';
-
-export interface Requester {
-  readonly caller: Caller;
-  readonly dryRun: boolean;
-}
 
 export interface Verdict {
   /** Empty when the command changes nothing. */
@@ -25,16 +25,15 @@ export interface Verdict {
 
 const UNSTAMPED = { ts: '', actor: '' };
 
-/** The first two checks. A command also runs them before it looks up a draft or a version that may be absent. */
-export function admit(catalog: Catalog, changes: readonly Change[], { caller, dryRun }: Requester): void {
-  for (const change of changes) authorizeChange(caller, change.ref, isLive(change), dryRun);
-  refuseAny(changes, (change) => readOnlyReason(catalog, change));
-}
-
-/** The one gate. It throws a `Refusal` at the first check that fails, and else returns what to append. */
-export function* gate(before: Catalog, proposal: Proposal, requester: Requester): Steps<Verdict> {
+/** The one gate. It tries a proposal on a fork, by `evolve`, and throws a `Refusal` at the first rule that fails. */
+export function* gate(
+  before: Catalog,
+  proposal: Proposal,
+  requester: Requester,
+  evolve: (catalog: Catalog, fact: Fact, stamp: Stamp) => void,
+): Steps<Verdict> {
   const { changes, packageEvents = [] } = proposal;
-  if (packageEvents.length > 0) demandOrRehearse(requester.caller, 'change-packages', requester.dryRun);
+  if (packageEvents.length > 0) authorize(requester.caller, 'change-packages', requester.dryRun);
   admit(before, changes, requester);
   yield;
 
@@ -52,15 +51,15 @@ export function* gate(before: Catalog, proposal: Proposal, requester: Requester)
     yield;
   }
 
-  refuseAny(changes, (change) => entryClash(before, after, change));
-  refuseAny(changes, (change) => packageObjection(before, after, change));
+  refuseAny(changes, (change) => nameTaken(before, after, change));
+  refuseAny(changes, (change) => packageNotWritable(after, change) ?? packageMismatch(before, change));
   if (proposal.conflict) throw proposal.conflict;
   for (const event of packageEvents) if (isDeletion(event)) record({ event });
   yield;
 
   const impact = yield* judge(before, after, changes);
   const [errors, advisories] = [shownTo(requester.caller, impact.errors), shownTo(requester.caller, impact.advisories)];
-  const malformed = shapeFaults(changes);
+  const malformed = shapeFindings(changes);
   if (malformed.length > 0) {
     const broken = new Set(malformed.map(({ item }) => nameKey(item)));
     throw refusalFor('INVALID_METADATA', [...malformed, ...errors.filter(({ item }) => !broken.has(nameKey(item)))]);
@@ -68,10 +67,10 @@ export function* gate(before: Catalog, proposal: Proposal, requester: Requester)
   const losses = proposal.losses === 'ignore' ? [] : effective.flatMap((change) => lossesOf(before, change));
   if (losses.some(isError) && proposal.losses === 'refuse')
     throw refusalFor('DESTRUCTIVE_CHANGE', losses.filter(isError));
-  if (errors.length > 0) throw brokenBy(effective, errors);
+  if (errors.length > 0) throw itemInUse(effective, errors) ?? refusalFor('INVALID_METADATA', errors);
   return {
     facts,
-    advisories: present([...losses.map((loss): Fault => ({ ...loss, severity: 'warning' })), ...advisories]),
+    advisories: present([...losses.map((loss): RawFinding => ({ ...loss, severity: 'warning' })), ...advisories]),
   };
 }
 
@@ -85,33 +84,20 @@ function judge(before: Catalog, after: Catalog, changes: readonly Change[]): Ste
   );
 }
 
-function shapeFaults(changes: readonly Change[]): Fault[] {
-  const faults: Fault[] = [];
+function shapeFindings(changes: readonly Change[]): RawFinding[] {
+  const findings: RawFinding[] = [];
   for (const { ref, definition } of changes) {
-    if (definition?.wellFormed !== false || faults.length >= LIMITS.countedFindings) continue;
-    for (const flaw of definition.flaws) if (isError(flaw)) faults.push({ item: ref, ...flaw });
+    if (definition?.wellFormed !== false || findings.length >= LIMITS.countedFindings) continue;
+    for (const flaw of definition.flaws) if (isError(flaw)) findings.push({ item: ref, ...flaw });
   }
-  return faults;
+  return findings;
 }
 
-function lossesOf(catalog: Catalog, { ref, definition, event }: Change): Fault[] {
+function lossesOf(catalog: Catalog, { ref, definition, event }: Change): RawFinding[] {
   const active = catalog.slot(ref)?.active;
   if (event === 'DraftDiscarded' || !active?.type.losses || !active.wellFormed || catalog.code.item(ref)) return [];
   const { code } = catalog;
   return active.type
     .losses(code.extend(active).body, definition && code.extend(definition).body)
     .map((loss) => ({ ...loss, item: ref }));
-}
-
-function brokenBy(changes: readonly Change[], errors: readonly Fault[]): Error {
-  const deleted = new Set(changes.filter(({ event }) => event === 'ItemDeleted').map(({ ref }) => nameKey(ref)));
-  const isInUse = ({ missing }: Fault): boolean => missing !== undefined && deleted.has(nameKey(missing));
-  if (!errors.some(isInUse)) return refusalFor('INVALID_METADATA', errors);
-  const inUse = errors.filter(isInUse).map((fault) => ({
-    ...fault,
-    message: `It still needs the ${fault.missing?.type ?? ''} "${fault.missing?.name ?? ''}", which cannot be deleted while it is in use.`,
-    hint: 'Change or delete this item first, or in the same command.',
-    misspelling: undefined,
-  }));
-  return refusalFor('ITEM_IN_USE', [...inUse, ...errors.filter((fault) => !isInUse(fault))]);
 }

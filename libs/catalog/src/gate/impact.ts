@@ -1,18 +1,18 @@
-import { type Fault, identityOf, isError } from '../finding';
+import { identityOf, isError, type RawFinding } from '../finding';
 import { itemKey, type ItemRef, itemRef, quote } from '../item-ref';
 import { sameJson } from '../json/json';
-import { LIMITS } from '../json/limits';
+import { LIMITS } from '../limits';
 import type { Catalog } from '../state/catalog';
 import { topics } from '../state/topics';
 import type { Steps } from '../steps';
-import { faultsOf } from './judge';
+import { findingsOf } from './findings-of';
 import { breaksIn, divergentViews } from './organization-views';
 
 export interface Impact {
   /** Errors that the change adds. */
-  errors: Fault[];
+  errors: RawFinding[];
   /** Warnings that it adds, and whatever the changed items carry on having. */
-  advisories: Fault[];
+  advisories: RawFinding[];
 }
 
 /** Compares two catalogs, looking only at the changed items and at what depends on them. */
@@ -23,38 +23,38 @@ export function* impactOf(before: Catalog, after: Catalog, changed: readonly Ite
   for (const suspect of yield* suspectsOf(before, after, changed)) {
     yield;
     if (impact.errors.length >= LIMITS.countedFindings) break;
-    const faults = faultsOf(after, suspect);
-    if (faults.length === 0) continue;
+    const findings = findingsOf(after, suspect);
+    if (findings.length === 0) continue;
     const wasStanding = standingFor(before, suspect);
-    for (const fault of faults) {
-      const [added, holderChanged] = [!wasStanding(fault), changedKeys.has(itemKey(fault.item))];
-      const blocks = added && isError(fault);
+    for (const finding of findings) {
+      const [added, holderChanged] = [!wasStanding(finding), changedKeys.has(itemKey(finding.item))];
+      const blocks = added && isError(finding);
       if (!blocks && impact.advisories.length >= LIMITS.findings) continue;
-      const key = `${itemKey(fault.item)} ${fault.path} ${identityOf(fault)} ${blocks}`;
+      const key = `${itemKey(finding.item)} ${finding.path} ${identityOf(finding)} ${blocks}`;
       if (reported.has(key) || !(added || holderChanged)) continue;
       reported.add(key);
-      const path = holderChanged ? fault.path : (fault.pathInTarget ?? fault.path);
-      impact[blocks ? 'errors' : 'advisories'].push({ ...seenFrom(suspect, fault), path });
+      const path = holderChanged ? finding.path : (finding.pathInTarget ?? finding.path);
+      impact[blocks ? 'errors' : 'advisories'].push({ ...seenFrom(suspect, finding), path });
     }
   }
   return impact;
 }
 
-/** Whether a name's holder had a fault already. An item of the environment also keeps those that it has there. */
-export function standingFor(catalog: Catalog, ref: ItemRef): (fault: Fault) => boolean {
-  const keyOf = (fault: Fault): string => `${itemKey(fault.item)} ${identityOf(fault)}`;
+/** Whether a name's holder had a finding already. An item of the environment also keeps those that it has there. */
+export function standingFor(catalog: Catalog, ref: ItemRef): (finding: RawFinding) => boolean {
+  const keyOf = (finding: RawFinding): string => `${itemKey(finding.item)} ${identityOf(finding)}`;
   const views = ref.organizationId === undefined ? [ref] : [ref, itemRef(ref.type, ref.name)];
-  const standing = new Set(views.flatMap((view) => faultsOf(catalog, view)).map(keyOf));
-  return (fault) => standing.has(keyOf(fault));
+  const standing = new Set(views.flatMap((view) => findingsOf(catalog, view)).map(keyOf));
+  return (finding) => standing.has(keyOf(finding));
 }
 
-/** Says so when a fault of the environment's item shows only in one organization. */
-export function seenFrom({ organizationId }: ItemRef, fault: Fault): Fault {
-  if (organizationId === undefined || fault.item.organizationId !== undefined) return fault;
-  return { ...fault, message: `In organization ${quote(organizationId)}: ${fault.message}` };
+/** Says so when a finding of the environment's item shows only in one organization. */
+export function seenFrom({ organizationId }: ItemRef, finding: RawFinding): RawFinding {
+  if (organizationId === undefined || finding.item.organizationId !== undefined) return finding;
+  return { ...finding, message: `In organization ${quote(organizationId)}: ${finding.message}` };
 }
 
-/** The names whose faults may differ, each with the organization to judge it in. The environment comes first. */
+/** The names whose findings may differ, each with the organization to judge it in. The environment comes first. */
 function* suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]): Steps<ItemRef[]> {
   const suspects = new Map(changed.map((ref) => [itemKey(ref), ref]));
   const asked = new Set<string>();

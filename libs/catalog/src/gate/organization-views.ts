@@ -1,9 +1,10 @@
 import type { Definition } from '../definition';
 import { type ItemRef, itemRef, nameKey } from '../item-ref';
+import { brokenReference } from '../rules/broken-reference';
+import type { Reference } from '../schema/metadata-type';
 import type { Catalog } from '../state/catalog';
 import { topics } from '../state/topics';
-import type { Reference } from '../types/metadata-type';
-import { follow, viewpoint } from './judge';
+import { viewpoint } from './viewpoint';
 
 /**
  * A shared item can break in one organization, which has its own copy of something that the item names. Judging every
@@ -46,12 +47,12 @@ export function divergentViews(catalog: Catalog, holder: ItemRef): ItemRef[] {
 
 /** What is missing for the environment too is reported there. */
 function failingOrganizations(catalog: Catalog, holder: ItemRef, reference: Reference): string[] {
-  const shared = follow(viewpoint(catalog, undefined), holder, reference)?.target;
+  const shared = brokenReference(viewpoint(catalog, undefined), holder, reference)?.target;
   return catalog
     .members(topics.overriding(reference.target))
     .flatMap(({ organizationId }) => organizationId ?? [])
     .filter((id) => {
-      const flaw = follow(viewpoint(catalog, id), holder, reference);
+      const flaw = brokenReference(viewpoint(catalog, id), holder, reference);
       return flaw !== undefined && (shared === undefined || flaw.target !== shared);
     });
 }
@@ -62,7 +63,7 @@ export function breaksIn(catalog: Catalog, organizationId: string): (holder: Ite
   const answers = new Map<string, boolean>();
   return (holder) => {
     for (const [question, reference] of questionsOf(catalog, holder)) {
-      const isBroken = answers.get(question) ?? follow(view, holder, reference) !== undefined;
+      const isBroken = answers.get(question) ?? brokenReference(view, holder, reference) !== undefined;
       if (isBroken) return true;
       answers.set(question, false);
     }

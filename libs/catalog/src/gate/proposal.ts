@@ -1,8 +1,8 @@
 import type { Definition } from '../definition';
+import type { ItemEvent, PackageEvent } from '../events/events';
 import type { ItemRef } from '../item-ref';
 import type { Refusal } from '../refusal';
-import type { Package } from '../state/catalog';
-import type { ItemEvent, PackageEvent } from '../state/events';
+import type { Package } from '../state/package';
 
 /** One thing that a command wants done to one item. */
 export interface Change {

@@ -1,14 +1,16 @@
 import type { Definition, Origin } from '../definition';
-import { type Fault, present } from '../finding';
-import { assertOrganizationId, describeItem, itemKey, type ItemRef, itemRef, quote } from '../item-ref';
+import type { RawFinding } from '../finding';
+import { present } from '../gate/present';
+import { describeItem, itemKey, type ItemRef, itemRef, quote } from '../item-ref';
 import { isObject, type JsonObject, sameJson } from '../json/json';
-import { LIMITS } from '../json/limits';
+import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
-import type { MetadataType } from '../types/metadata-type';
-import type { TypeRegistry } from '../types/registry';
-import { containerObject, isContainer } from '../types/view-container';
+import type { MetadataType } from '../schema/metadata-type';
+import type { TypeRegistry } from '../schema/registry';
+import { containerObject, isContainer } from '../types/view/view-container';
 import { readItem } from './item';
 import { type Manifest, readManifest } from './manifest';
+import { assertOrganizationId } from './names';
 
 export interface BundleItem {
   ref: ItemRef;
@@ -89,7 +91,7 @@ export const isPinned = (body: unknown): boolean => isObject(body) && body._orga
 /** Reads a bundle's entries one at a time, so that the caller can pause, and reports all the bad ones together. */
 export class BundleReader {
   private readonly items = new Map<string, BundleItem>();
-  private readonly failures: { refusal: Refusal; fault: Fault }[] = [];
+  private readonly failures: { refusal: Refusal; finding: RawFinding }[] = [];
 
   constructor(
     private readonly organizationId: string | undefined,
@@ -113,7 +115,7 @@ export class BundleReader {
       const item = itemRef(entry.type.name, name?.slice(0, LIMITS.nameLength) ?? '');
       this.failures.push({
         refusal,
-        fault: {
+        finding: {
           rule: 'item-unreadable',
           item,
           path: '',
@@ -127,6 +129,6 @@ export class BundleReader {
   finish(): BundleItem[] {
     const [first] = this.failures;
     if (!first) return [...this.items.values()];
-    throw new Refusal(first.refusal.code, first.refusal.message, present(this.failures.map(({ fault }) => fault)));
+    throw new Refusal(first.refusal.code, first.refusal.message, present(this.failures.map(({ finding }) => finding)));
   }
 }

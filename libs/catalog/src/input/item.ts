@@ -1,10 +1,11 @@
 import { Definition, type Origin } from '../definition';
-import { assertItemName, describeItem, quote } from '../item-ref';
+import { describeItem, quote } from '../item-ref';
 import { isObject, type JsonObject, without } from '../json/json';
-import { assertItemSize, assertPlainJson } from '../json/limits';
 import { Refusal } from '../refusal';
-import { RESERVED_DATASOURCE_NAMES } from '../types/datasource';
-import type { MetadataType } from '../types/metadata-type';
+import type { MetadataType } from '../schema/metadata-type';
+import { RESERVED_DATASOURCE_NAMES } from '../types/datasource/datasource';
+import { assertItemName } from './names';
+import { assertItemSize, assertPlainJson } from './plain-json';
 
 /** What reads and exports add, and `origin`, which is the server's to say. */
 const SERVER_KEYS = ['_packageId', '_organizationId', '_provenance', '_diagnostics', '_draft', 'origin'];

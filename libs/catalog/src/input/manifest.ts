@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject } from '../json/json';
-import { assertItemSize, assertPlainJson } from '../json/limits';
 import { Refusal } from '../refusal';
+import { assertItemSize, assertPlainJson } from './plain-json';
 
 const PACKAGE_ID = /^(?=.{1,128}$)[a-z][a-z0-9_-]*(\.[a-z0-9][a-z0-9_-]*)*$/;
 
@@ -21,9 +21,9 @@ export function readManifest(input: unknown): Manifest {
     throw new Refusal('VALIDATION_ERROR', 'A manifest must be a JSON object with id, name and version.');
   assertPlainJson(input, 'The manifest');
   assertItemSize(JSON.stringify(input), 'The manifest');
-  const problems = manifestSchema
+  const flaws = manifestSchema
     .safeParse(input)
     .error?.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
-  if (problems) throw new Refusal('VALIDATION_ERROR', `The manifest is not valid. ${problems.join('; ')}.`);
+  if (flaws) throw new Refusal('VALIDATION_ERROR', `The manifest is not valid. ${flaws.join('; ')}.`);
   return input as Manifest;
 }

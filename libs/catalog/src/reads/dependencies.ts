@@ -1,7 +1,8 @@
 import { dependantsOf } from '../gate/impact';
-import { follow, viewpoint } from '../gate/judge';
+import { viewpoint } from '../gate/viewpoint';
 import { itemKey, type ItemRef, itemRef, nameKey } from '../item-ref';
 import { compareText } from '../json/json';
+import { brokenReference } from '../rules/broken-reference';
 import type { Catalog } from '../state/catalog';
 
 export interface Link extends ItemRef {
@@ -20,7 +21,7 @@ export function usesOf(catalog: Catalog, holder: ItemRef): Link[] {
         links.set(`${type}/${name} ${reference.path}`, { type, name, path: reference.path });
       return view.resolve(type, name);
     };
-    follow({ ...view, resolve }, served.ref, reference);
+    brokenReference({ ...view, resolve }, served.ref, reference);
   }
   return [...links.values()];
 }

@@ -1,11 +1,10 @@
-import { type Fault, identityOf } from '../finding';
+import { identityOf, type RawFinding } from '../finding';
+import { findingsOf } from '../gate/findings-of';
 import { seenFrom } from '../gate/impact';
-import { faultsOf } from '../gate/judge';
 import { divergentViews } from '../gate/organization-views';
 import { type ItemRef, itemRef } from '../item-ref';
+import { storedShadowed } from '../rules/stored-shadowed';
 import type { Catalog } from '../state/catalog';
-import { codeClaimOn } from '../state/containers';
-import type { Slot } from '../state/slot';
 import { topics } from '../state/topics';
 import type { Steps } from '../steps';
 
@@ -17,43 +16,34 @@ export const allNames = (catalog: Catalog, type: string): string[] =>
 export const overridesOf = (catalog: Catalog, ref: ItemRef): ItemRef[] =>
   catalog.types.find(ref.type)?.perOrganization ? catalog.members(topics.overriding(ref)) : [];
 
-/** Every standing fault. An organization sees its own view; the environment sees every organization's as well. */
-export function* standingFaults(catalog: Catalog, organizationId?: string): Steps<Fault[]> {
-  const faults: Fault[][] = [];
+/** Every standing finding. An organization sees its own view; the environment sees every organization's as well. */
+export function* standingFindings(catalog: Catalog, organizationId?: string): Steps<RawFinding[]> {
+  const findings: RawFinding[][] = [];
   for (const { name: type } of catalog.types.all) {
     for (const name of allNames(catalog, type)) {
-      faults.push(faultsUnder(catalog, itemRef(type, name, organizationId)));
+      findings.push(findingsUnder(catalog, itemRef(type, name, organizationId)));
       yield;
     }
   }
-  return faults.flat();
+  return findings.flat();
 }
 
 /** The same for one name. */
-export function faultsUnder(catalog: Catalog, ref: ItemRef): Fault[] {
+export function findingsUnder(catalog: Catalog, ref: ItemRef): RawFinding[] {
   const others = ref.organizationId === undefined ? overridesOf(catalog, ref) : [itemRef(ref.type, ref.name)];
-  const shadowed = [ref, ...others].flatMap((stored) => shadowing(catalog, catalog.slot(stored)));
-  if (ref.organizationId !== undefined) return [...faultsOf(catalog, ref), ...shadowed];
+  const shadowed = [ref, ...others].flatMap((stored) => storedShadowed(catalog, catalog.slot(stored)));
+  if (ref.organizationId !== undefined) return [...findingsOf(catalog, ref), ...shadowed];
   const overrides = others.filter((own) => catalog.served(own)?.ref.organizationId !== undefined);
-  return [...faultsEverywhere(catalog, ref), ...overrides.flatMap((own) => faultsOf(catalog, own)), ...shadowed];
+  return [...findingsEverywhere(catalog, ref), ...overrides.flatMap((own) => findingsOf(catalog, own)), ...shadowed];
 }
 
-function faultsEverywhere(catalog: Catalog, ref: ItemRef): Fault[] {
-  const shared = faultsOf(catalog, ref);
+function findingsEverywhere(catalog: Catalog, ref: ItemRef): RawFinding[] {
+  const shared = findingsOf(catalog, ref);
   const known = new Set(shared.map(identityOf));
   const local = divergentViews(catalog, ref).flatMap((view) =>
-    faultsOf(catalog, view)
-      .filter((fault) => fault.item.organizationId === undefined && !known.has(identityOf(fault)))
-      .map((fault) => seenFrom(view, fault)),
+    findingsOf(catalog, view)
+      .filter((finding) => finding.item.organizationId === undefined && !known.has(identityOf(finding)))
+      .map((finding) => seenFrom(view, finding)),
   );
   return [...shared, ...local];
-}
-
-function shadowing(catalog: Catalog, slot: Slot | undefined): Fault[] {
-  const file = slot && (slot.active ?? slot.draft) && codeClaimOn(catalog, slot.ref);
-  if (!slot || file === undefined) return [];
-  const { ref, active } = slot;
-  const message = `Code defines this name (${file}), so the stored ${active ? 'item' : 'draft'} is kept but not served.`;
-  const hint = `${active ? 'Delete the stored item' : 'Discard the draft'}, or give the name up in code.`;
-  return [{ rule: 'stored-shadowed', severity: 'warning', item: ref, path: '', message, hint }];
 }

@@ -1,10 +1,9 @@
 import { addTo } from '../grouping';
 import { itemKey } from '../item-ref';
 import { compareText, type JsonObject } from '../json/json';
+import { pluralOf } from '../schema/registry';
 import type { Catalog, Served } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
-import { pluralOf } from '../types/registry';
-import { isEnabled } from './listing';
 
 export interface Selection {
   /** Only the environment's items and this organization's. Without it, every organization's. */
@@ -27,7 +26,7 @@ export function activeItems(
 ): Exportable[] {
   const stored = catalog.slots().flatMap(({ ref, active, packageId }) => {
     const visible = organizationId === undefined || (ref.organizationId ?? organizationId) === organizationId;
-    if (servedOnly && !isEnabled(catalog, { origin: 'runtime', packageId })) return [];
+    if (servedOnly && !catalog.isEnabled({ origin: 'runtime', packageId })) return [];
     return active && visible && codeClaimOn(catalog, ref) === undefined ? [{ ref, base: active, packageId }] : [];
   });
   const coded = includeCode

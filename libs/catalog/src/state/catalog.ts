@@ -1,21 +1,12 @@
 import type { Definition, Origin } from '../definition';
-import type { Manifest } from '../input/manifest';
 import { itemKey, type ItemRef, itemRef, parseItemKey } from '../item-ref';
+import type { TypeRegistry } from '../schema/registry';
 import { finish, type Steps } from '../steps';
-import type { TypeRegistry } from '../types/registry';
 import type { Code } from './code';
+import type { Package } from './package';
 import { activePackageOf, draftPackageOf, type Slot } from './slot';
 import { TopicIndex } from './topic-index';
 import { entryTopics, referenceTopics, topics } from './topics';
-
-export interface Package {
-  readonly manifest: Manifest;
-  readonly enabled: boolean;
-  /** False for a package that comes from code. */
-  readonly writable: boolean;
-  readonly installedAt?: string;
-  readonly updatedAt?: string;
-}
 
 /** The item that a name resolves to. */
 export interface Served {
@@ -29,10 +20,8 @@ export interface Served {
   readonly definedIn?: string;
 }
 
-const CHANGES_KEPT = 5000;
-
 /**
- * The aggregate: code definitions, stored items and packages.
+ * The aggregate's state: code definitions, stored items and packages.
  * A fork lies over its parent and holds only what differs, so trying a change costs what the change touches.
  */
 export class Catalog {
@@ -40,7 +29,6 @@ export class Catalog {
   revision = 0;
   private readonly slotsByType = new Map<string, Map<string, Slot>>();
   private readonly storedPackages = new Map<string, Package | undefined>();
-  private readonly lastChanged: ItemRef[] = [];
   private readonly membership = new TopicIndex();
   /** Built on first need: it takes parsing every body, which most reads of the past can skip. */
   private references?: TopicIndex;
@@ -81,13 +69,20 @@ export class Catalog {
     return inherited ? [...inherited, ...mine] : mine;
   }
 
-  /** Code first, then the organization's item, then the environment's. */
+  /** What a reference to a name resolves to. Code wins over what is stored. */
   served(ref: ItemRef): Served | undefined {
-    const coded = this.code.item(ref);
-    if (coded) {
-      const { definition: base, packageId, definedIn } = coded;
-      return { ref: coded.ref, base, definition: this.code.extend(base), origin: 'code', packageId, definedIn };
-    }
+    return this.coded(ref) ?? this.stored(ref);
+  }
+
+  coded(ref: ItemRef): Served | undefined {
+    const item = this.code.item(ref);
+    if (!item) return undefined;
+    const { definition: base, packageId, definedIn } = item;
+    return { ref: item.ref, base, definition: this.code.extend(base), origin: 'code', packageId, definedIn };
+  }
+
+  /** The organization's active item, or else the environment's. */
+  stored(ref: ItemRef): Served | undefined {
     let slot = this.slot(ref);
     if (!slot?.active && ref.organizationId !== undefined) slot = this.slot(itemRef(ref.type, ref.name));
     if (!slot?.active) return undefined;
@@ -118,6 +113,11 @@ export class Catalog {
     return this.storedPackages.has(id) ? this.storedPackages.get(id) : this.parent?.storedPackage(id);
   }
 
+  /** The items of a disabled package still resolve references, but reads leave them out. */
+  isEnabled({ origin, packageId }: Pick<Served, 'origin' | 'packageId'>): boolean {
+    return origin === 'code' || packageId === undefined || this.package(packageId)?.enabled !== false;
+  }
+
   packageIds(): string[] {
     const ids = new Set([
       ...this.code.packages.keys(),
@@ -144,12 +144,6 @@ export class Catalog {
     );
   }
 
-  /** The items that changed after a revision. Undefined if that is too long ago, or if more than items changed. */
-  changedSince(revision: number): ItemRef[] | undefined {
-    const count = this.revision - revision;
-    return count > this.lastChanged.length ? undefined : this.lastChanged.slice(this.lastChanged.length - count);
-  }
-
   /** Builds the index of references ahead of its first need. Nothing may change the catalog meanwhile. */
   *indexReferencesInSteps(beforeEach?: () => void): Steps<TopicIndex> {
     if (this.references) return this.references;
@@ -170,20 +164,17 @@ export class Catalog {
     const key = itemKey(ref);
     this.membership.move(key, membershipTopics(previous), membershipTopics(slot));
     this.references?.move(key, this.referenceTopicsOf(previous), this.referenceTopicsOf(slot));
-    if (this.lastChanged.push(ref) > 2 * CHANGES_KEPT) this.lastChanged.splice(0, CHANGES_KEPT);
     this.revision++;
   }
 
   putPackage(id: string, row: Package | undefined): void {
     this.storedPackages.set(id, row);
-    this.lastChanged.length = 0;
     this.revision++;
   }
 
   replaceCode(code: Code): void {
     this.currentCode = code;
     this.references = undefined;
-    this.lastChanged.length = 0;
     this.revision++;
   }
 

@@ -3,7 +3,7 @@ import type { Manifest } from '../input/manifest';
 import { type ItemRef, nameKey } from '../item-ref';
 import { compareText, sha256 } from '../json/json';
 import { combineExtensions, extend, type ExtensionBody, unextend } from '../types/object-extension';
-import type { ObjectBody } from '../types/object-shape';
+import type { ObjectBody } from '../types/object/object-shape';
 import { TopicIndex } from './topic-index';
 import { entryTopics, referenceTopics } from './topics';
 

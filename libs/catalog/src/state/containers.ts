@@ -1,4 +1,3 @@
-import type { Definition } from '../definition';
 import { type ItemRef, itemRef } from '../item-ref';
 import type { Catalog, Served } from './catalog';
 import { topics } from './topics';
@@ -19,24 +18,4 @@ export function containersYielding(catalog: Catalog, ref: ItemRef): Served[] {
 /** Where code defines a name, by itself or through a container. */
 export function codeClaimOn(catalog: Catalog, ref: ItemRef): string | undefined {
   return catalog.code.item(ref)?.definedIn ?? containersYielding(catalog, ref)[0]?.definedIn;
-}
-
-export interface ServedEntry extends Served {
-  /** The container that yields it, if it is an entry. */
-  readonly container?: string;
-}
-
-/** What a read of a name gives: an item, or a container's entry. */
-export function servedOrYielded(catalog: Catalog, ref: ItemRef): ServedEntry | undefined {
-  const item = catalog.served(ref);
-  const [container] = containersYielding(catalog, ref);
-  const entry: Definition | undefined = container?.definition.entries?.get(ref.name);
-  if (!container || !entry || (item && rank(item) <= rank(container))) return item;
-  return {
-    ...container,
-    ref: { ...container.ref, name: ref.name },
-    base: entry,
-    definition: entry,
-    container: container.ref.name,
-  };
 }

@@ -1,4 +1,5 @@
 import type { Definition } from '../definition';
+import type { ItemEvent } from '../events/events';
 import type { ItemRef } from '../item-ref';
 
 export interface Stamp {
@@ -33,3 +34,29 @@ export const activePackageOf = (slot: Slot | undefined): string | undefined =>
 /** The package that the item will be in once its draft is published. */
 export const draftPackageOf = (slot: Slot | undefined): string | undefined =>
   slot?.draft?.move ? slot.draft.packageId : (activePackageOf(slot) ?? slot?.draft?.packageId);
+
+export function evolveSlot(
+  slot: Slot,
+  event: ItemEvent,
+  definition: Definition | undefined,
+  { ts, actor }: Stamp,
+): Slot {
+  const { version, packageId } = event;
+  const { ref, draft } = slot;
+  switch (event.event) {
+    case 'ItemSaved':
+    case 'ItemRestored':
+    case 'ItemDeleted':
+      return { ref, version, activeVersion: version, active: definition, packageId, draft };
+    case 'ItemPublished':
+      return { ref, version, activeVersion: version, active: definition, packageId, draft: undefined };
+    case 'DraftSaved':
+      return {
+        ...slot,
+        version,
+        draft: definition && { definition, baseHash: event.baseHash, packageId, move: event.move, ts, actor },
+      };
+    case 'DraftDiscarded':
+      return { ...slot, version, draft: undefined };
+  }
+}

@@ -5,6 +5,8 @@ export const lookup = (reference) => ({ type: 'lookup', reference });
 
 export const object = (name, more = {}) => ({ name, fields: { title: text, amount: { type: 'number' } }, ...more });
 
+export const invoiceOn = (name, more = {}) => object('invoice', { datasource: name, ...more });
+
 export const datasource = (name, more = {}) => ({ name, driver: 'memory', config: {}, ...more });
 
 export const externalDatasource = (name, more = {}) =>

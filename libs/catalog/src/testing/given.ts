@@ -1,18 +1,14 @@
-import {
-  BundleReader,
-  type Caller,
-  Catalog,
-  Code,
-  decide,
-  evolve,
-  isItemEvent,
-  itemKey,
-  itemRef,
-  openBundle,
-  readItem,
-  Refusal,
-  TypeRegistry,
-} from '..';
+import type { Caller } from '../caller';
+import { decide, evolve } from '../catalog.aggregate';
+import { isItemEvent } from '../events/events';
+import { BundleReader, openBundle } from '../input/bundle';
+import { readItem } from '../input/item';
+import { itemKey, itemRef } from '../item-ref';
+import { Refusal } from '../refusal';
+import { TypeRegistry } from '../schema/registry';
+import { Catalog } from '../state/catalog';
+import { Code } from '../state/code';
+import { finish } from '../steps';
 
 /** A small language for tests that read: given these commands, when this one, then that. */
 
@@ -42,11 +38,7 @@ class World {
   lastCommit = [];
 
   decide(step, caller = ADMIN, dryRun = false) {
-    const deciding = decide(this.catalog, step(this), { caller, dryRun });
-    for (;;) {
-      const { done, value } = deciding.next();
-      if (done) return value;
-    }
+    return finish(decide(this.catalog, step(this), { caller, dryRun }));
   }
 
   run(step) {

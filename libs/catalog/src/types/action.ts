@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import type { MetadataType, Reference } from './metadata-type';
-import { toItem, toObject } from './references';
-import { maybe, open, snake, text } from './shapes';
+import type { MetadataType, Reference } from '../schema/metadata-type';
+import { toItem, toObject } from '../schema/references';
+import { maybe, open, snake, text } from '../schema/shapes';
 
 export const actionSchema = open(
   {

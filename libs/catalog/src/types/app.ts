@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { MetadataType, Reference } from './metadata-type';
-import { each, toItem, toObject } from './references';
-import { closed, itemShape, maybe, snake, text } from './shapes';
+import type { MetadataType, Reference } from '../schema/metadata-type';
+import { each, toItem, toObject } from '../schema/references';
+import { closed, itemShape, maybe, snake, text } from '../schema/shapes';
 
 const NAVIGATION_NEEDS = {
   object: 'objectName',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { MetadataType } from './metadata-type';
-import { toItem } from './references';
-import { closed, itemShape, maybe, open, snake, text } from './shapes';
+import type { MetadataType } from '../schema/metadata-type';
+import { toItem } from '../schema/references';
+import { closed, itemShape, maybe, open, snake, text } from '../schema/shapes';
 
 const bookSchema = itemShape(
   {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import type { MetadataType } from '../schema/metadata-type';
+import { each, eachFilterKey, lookupsCrossed, toItem, toMembers } from '../schema/references';
+import { anyValue, closed, itemShape, maybe, open, snake, text } from '../schema/shapes';
 import { datasetObjectTopic, granularity } from './dataset';
-import type { MetadataType } from './metadata-type';
-import { each, eachFilterKey, lookupsCrossed, toItem, toMembers } from './references';
-import { closed, itemShape, maybe, open, present, snake, text } from './shapes';
 
 const widget = closed(
   {
@@ -33,7 +33,7 @@ const widget = closed(
 const globalFilter = closed(
   {
     field: z.string(),
-    options: z.array(closed({ value: present, label: text })).optional(),
+    options: z.array(closed({ value: anyValue, label: text })).optional(),
     optionsFrom: closed({ object: z.string(), valueField: z.string(), labelField: z.string() }, 'filter').optional(),
   },
   'name object label type defaultValue scope targetWidgets',
@@ -44,7 +44,7 @@ const dashboardSchema = itemShape({
   label: text,
   widgets: z.array(widget),
   columns: maybe.number,
-  gap: maybe.number,
+  flaw: maybe.number,
   refreshIntervalSeconds: maybe.number,
   header: closed({
     showTitle: maybe.boolean,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { quote } from '../item-ref';
-import type { MetadataType, Reference } from './metadata-type';
-import { each, eachFilterKey, toField, toObject } from './references';
-import { closed, complainOfRepeats, itemShape, maybe, snake, text } from './shapes';
+import type { MetadataType, Reference } from '../schema/metadata-type';
+import { each, eachFilterKey, toField, toObject } from '../schema/references';
+import { closed, complainOfRepeats, itemShape, maybe, snake, text } from '../schema/shapes';
 
 export const granularity = maybe.oneOf('day', 'week', 'month', 'quarter', 'year');
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { MetadataType } from './metadata-type';
-import { each, toItem } from './references';
-import { identifier, maybe, open, text } from './shapes';
+import type { MetadataType } from '../schema/metadata-type';
+import { each, toItem } from '../schema/references';
+import { identifier, maybe, open, text } from '../schema/shapes';
 
 const flowSchema = open({
   name: identifier,

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import { isObject, type JsonObject, own, sameJson } from '../json/json';
-import type { MetadataType } from './metadata-type';
-import { extensibleKeys, fieldMap, type ObjectBody } from './object-shape';
-import { toObject } from './references';
-import { identifier, itemShape, maybe } from './shapes';
+import type { MetadataType } from '../schema/metadata-type';
+import { toObject } from '../schema/references';
+import { identifier, itemShape, maybe } from '../schema/shapes';
+import { extensibleKeys, fieldMap, type ObjectBody } from './object/object-shape';
 
 const extensionSchema = itemShape({
   name: maybe.string,

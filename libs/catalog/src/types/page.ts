@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { MetadataType } from './metadata-type';
-import { toObject } from './references';
-import { closed, itemShape, maybe, snake, text } from './shapes';
+import type { MetadataType } from '../schema/metadata-type';
+import { toObject } from '../schema/references';
+import { closed, itemShape, maybe, snake, text } from '../schema/shapes';
 
 const component = closed(
   { type: z.string(), id: maybe.string, label: maybe.text, properties: maybe.object },

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { own } from '../json/json';
-import type { MetadataType } from './metadata-type';
-import { eachEntry, toField, toItem, toObject } from './references';
-import { closed, itemShape, maybe, open, snake } from './shapes';
+import type { MetadataType } from '../schema/metadata-type';
+import { eachEntry, toField, toItem, toObject } from '../schema/references';
+import { closed, itemShape, maybe, open, snake } from '../schema/shapes';
 
 const scope = maybe.oneOf('own', 'own_and_reports', 'unit', 'unit_and_below', 'org');
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { chartReferences } from './chart';
-import type { MetadataType } from './metadata-type';
-import { each } from './references';
-import { itemShape, maybe, open, snake, text } from './shapes';
+import { chartReferences } from '../schema/chart-references';
+import type { MetadataType } from '../schema/metadata-type';
+import { each } from '../schema/references';
+import { itemShape, maybe, open, snake, text } from '../schema/shapes';
 
 const plot = { dataset: maybe.string, rows: maybe.strings, columns: maybe.strings, values: maybe.strings };
 

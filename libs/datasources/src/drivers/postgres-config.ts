@@ -1,16 +1,15 @@
+import type { PoolConfig } from 'pg';
 import { type DatasourceBody, type DriverConfig, driverIdOf, isReservedSchema } from '@metaledger/catalog';
+import { unavailable } from '@metaledger/common';
 import {
   confinedServer,
   encryptsUnverified,
-  type Keywords,
   keywordsOf,
-  type PostgresServer,
   PostgresSettingsError,
   readPostgresUrl,
   trustedServer,
 } from '@metaledger/databases';
-import type { PoolConfig } from 'pg';
-import { unavailable } from '../errors';
+import type { Keywords, PostgresServer } from '@metaledger/databases';
 import type { Session } from './postgres';
 
 /** `password` is not a documented key, but code may hold a credential. */

@@ -1,8 +1,8 @@
-import { codeOf, lastingCauseOf, type PostgresServer } from '@metaledger/databases';
-import { PostgresPool } from '@metaledger/databases/postgres-pool';
 import { Kysely, PostgresDialect, type RawBuilder, sql } from 'kysely';
 import { DatabaseError, type PoolClient, type PoolConfig } from 'pg';
-import { DataError, NotWritable, unavailable } from '../errors';
+import { DataError, NotWritable, unavailable } from '@metaledger/common';
+import { codeOf, lastingCauseOf, type PostgresServer } from '@metaledger/databases';
+import { PostgresPool } from '@metaledger/databases/postgres-pool';
 import type { Connection, Db, Dialect, RemoteColumn, RemoteTable } from './connection';
 
 /** Byte order, as in SQLite, so that a sort gives the same result on both. */

@@ -1,7 +1,7 @@
-import { codeOf, loadSqlite, retryWhileBusy, SqliteMissing } from '@metaledger/databases';
 import type Database from 'better-sqlite3';
 import { Kysely, sql, SqliteDialect } from 'kysely';
-import { DataError, NotWritable, unavailable } from '../errors';
+import { DataError, NotWritable, unavailable } from '@metaledger/common';
+import { codeOf, loadSqlite, retryWhileBusy, SqliteMissing } from '@metaledger/databases';
 import type { Connection, Db, Dialect, RemoteColumn, RemoteTable } from './connection';
 
 const BUSY_MS = 3000;

@@ -1,13 +1,7 @@
-import {
-  type DatasourceBody,
-  isReservedSchema,
-  isReservedTable,
-  type ObjectBody,
-  own,
-  quote,
-} from '@metaledger/catalog';
+import { isReservedSchema, isReservedTable, own, quote } from '@metaledger/catalog';
+import type { DatasourceBody, ObjectBody } from '@metaledger/catalog';
+import { unavailable } from '@metaledger/common';
 import type { Connection, RemoteColumn, RemoteTable } from '../drivers/connection';
-import { unavailable } from '../errors';
 
 /** The schemas that a datasource's objects may read. */
 export function schemasOf(connection: Connection, { external }: DatasourceBody): string[] {

@@ -1,5 +1,7 @@
 import { createCipheriv, createDecipheriv, hash, randomBytes, scryptSync } from 'node:crypto';
-import { unavailable } from '../errors';
+import { Inject, Injectable } from '@nestjs/common';
+import { unavailable } from '@metaledger/common';
+import { DataFolder, OPTIONS, type ServiceOptions } from '@metaledger/core';
 
 export interface Sealed {
   keyId: string;
@@ -8,14 +10,15 @@ export interface Sealed {
   ciphertext: string;
 }
 
-/** Gives the sealing key. `create` is true when one may be made if there is none. */
-export type KeySource = (create: boolean) => string | undefined;
-
 /** AES-256-GCM. `owner` is authenticated with the secret, so that it cannot be moved to another datasource or field. */
+@Injectable()
 export class Sealer {
   private derived?: { key: Buffer; id: string };
 
-  constructor(private readonly source: KeySource) {}
+  constructor(
+    @Inject(OPTIONS) private readonly options: ServiceOptions,
+    private readonly folder: DataFolder,
+  ) {}
 
   seal(secret: string, owner: string): Sealed {
     const { key, id } = this.key(true);
@@ -42,7 +45,9 @@ export class Sealer {
 
   private key(create: boolean): { key: Buffer; id: string } {
     if (this.derived) return this.derived;
-    const given = this.source(create);
+    const { options, folder } = this;
+    const given =
+      options.sealingKey ?? folder.readKey('sealing-key') ?? (create ? folder.createKey('sealing-key') : undefined);
     if (given === undefined)
       throw unavailable(
         'Its secret is sealed, and this node has no sealing key. Set METALEDGER_SEALING_KEY, or send the secret again.',

@@ -1,5 +1,5 @@
 import { dotted, LIMITS } from '@metaledger/catalog';
-import { Unreadable } from '../problem';
+import { Unreadable } from '../errors';
 
 function isData(value: unknown): boolean {
   if (typeof value === 'number') return Number.isFinite(value);

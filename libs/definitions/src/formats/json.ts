@@ -1,6 +1,6 @@
-import { LIMITS } from '@metaledger/catalog';
 import { type Node, parseTree, printParseErrorCode, stripComments, visit } from 'jsonc-parser';
-import { Unreadable } from '../problem';
+import { LIMITS } from '@metaledger/catalog';
+import { Unreadable } from '../errors';
 import { descend, type Document, lineAt } from './document';
 import { assertExact } from './numbers';
 

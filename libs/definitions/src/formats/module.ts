@@ -1,7 +1,7 @@
 import { extname, resolve } from 'node:path';
 import { createJiti } from 'jiti';
 import * as helpers from '../define';
-import { Unreadable } from '../problem';
+import { Unreadable } from '../errors';
 import { asJson } from './as-json';
 import { type Document, lineAt } from './document';
 

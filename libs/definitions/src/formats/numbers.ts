@@ -1,4 +1,4 @@
-import { Unreadable } from '../problem';
+import { Unreadable } from '../errors';
 
 /** A long id that is written as a number would be kept as another number, in silence. */
 export function assertExact(literal: string, line?: number): void {

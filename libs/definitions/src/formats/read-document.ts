@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { LIMITS } from '@metaledger/catalog';
-import { Unreadable } from '../problem';
+import { decodeText } from '@metaledger/core/text';
+import { Unreadable } from '../errors';
 import type { Document } from './document';
-import { decodeText } from './text';
 
 export const DATA_EXTENSIONS = ['.json', '.jsonc', '.yaml', '.yml'];
 export const EXTENSIONS = [...DATA_EXTENSIONS, '.ts', '.js', '.mjs'];

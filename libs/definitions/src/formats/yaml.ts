@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, parseAllDocuments, visit } from 'yaml';
-import { Unreadable } from '../problem';
+import { Unreadable } from '../errors';
 import { descend, type Document, lineAt } from './document';
 import { assertExact } from './numbers';
 

@@ -38,7 +38,7 @@ export const seqOfId = (id: string): number | undefined =>
     ? Number.parseInt(id.slice(0, 13).replace('-', ''), 16)
     : undefined;
 
-export function seal<Written extends Content>(
+export function chain<Written extends Content>(
   previous: Head,
   ts: string,
   content: Written,
@@ -63,7 +63,7 @@ function payloadOf(bodies: readonly string[]): Buffer {
 }
 
 /** Parses a header and checks its hash. With `previous`, it also checks that the record continues the chain. */
-export function unseal<Written extends Content>(record: LogRecord, previous?: Head): Entry<Written> {
+export function checkedEntry<Written extends Content>(record: LogRecord, previous?: Head): Entry<Written> {
   const seq = previous ? previous.seq + 1 : record.seq;
   const header = parseHeader(record.header, seq);
   // A newer format may hash differently, so this comes first. An older one would be upcast here, after the checks.

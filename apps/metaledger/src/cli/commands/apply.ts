@@ -1,6 +1,6 @@
 import { bundleText, type Finding, withoutCredentials } from '@metaledger/catalog';
 import { locate, type Sources } from '@metaledger/definitions';
-import type { Replies } from '@metaledger/service';
+import type * as Replies from '../../replies';
 import { EXIT, Failure } from '../failure';
 import { asFinding, readFiles } from '../read-files';
 import { changeCounts, itemName, printChange, printDifferences, printFindings, tally } from '../reports';

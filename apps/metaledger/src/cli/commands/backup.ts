@@ -60,6 +60,6 @@ export async function restore(file: string, options: StoreOptions): Promise<void
 
 async function assertReplaceable(file: string): Promise<void> {
   assertRegularFile(file);
-  const start = await startOf(file);
+  const start = await startOf(file).catch(() => 'unreadable');
   if (start !== '' && !isBackup(start)) throw new Failure(`${file} exists and is not a backup. It was left as it is.`);
 }

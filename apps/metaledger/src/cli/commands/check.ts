@@ -1,6 +1,6 @@
 import { TypeRegistry } from '@metaledger/catalog';
+import { DataFolder } from '@metaledger/core/data-folder';
 import { builtInDatasource, checkSources } from '@metaledger/definitions';
-import { DataFolder } from '@metaledger/service/data-folder';
 import { EXIT, Failure } from '../failure';
 import { asFinding, readFiles } from '../read-files';
 import { printFindings, tally } from '../reports';

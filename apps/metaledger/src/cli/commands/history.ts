@@ -1,4 +1,4 @@
-import type { Replies } from '@metaledger/service';
+import type * as Replies from '../../replies';
 import { changeCounts, printDifferences } from '../reports';
 import { ServerClient, type ServerOptions } from '../server-client';
 import { print, printJson } from '../terminal';

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { linesOf } from '@metaledger/event-log';
-import type { Replies } from '@metaledger/service';
+import { stringify } from 'csv-stringify/sync';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import type * as Replies from '../../replies';
 import { itemName } from '../reports';
 import { type Query, Refused, ServerClient, type ServerOptions, Unreachable } from '../server-client';
 import { color, complain, print, safe, safeJson } from '../terminal';
@@ -60,7 +61,7 @@ export async function log(options: Options): Promise<void> {
     : pages(server, { ...filter, since: options.since, until: options.until }, options.before, limit);
   let printed = 0;
   const begin = (): void => {
-    if (options.csv) process.stdout.write(`${COLUMNS.join(',')}\r\n`);
+    if (options.csv) printRow(COLUMNS);
     if (asDocument) print('{"commits": [');
   };
   for await (const capped of limit > 0 ? commits : []) {
@@ -114,9 +115,9 @@ async function* following(server: ServerClient, filter: Query): AsyncGenerator<C
       const { body } = await server.send('GET', 'log/watch', { ...filter, after });
       told = false;
       if (!body) throw new Unreachable('The feed has no body.');
-      for await (const line of linesOf(body.pipeThrough(new TextDecoderStream()))) {
-        if (!line.startsWith('data:') || !line.endsWith('}')) continue;
-        const commit = JSON.parse(line.slice('data:'.length)) as Commit;
+      const events = body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+      for await (const { data } of events) {
+        const commit = JSON.parse(data) as Commit;
         after = commit.seq;
         yield commit;
       }
@@ -155,12 +156,12 @@ function printRows(commit: Commit): void {
   const affected = (commit.affected ?? []).map((item) => ({ event: 'Affects', ...item, version: undefined }));
   for (const event of [...commit.events, ...affected]) {
     const row = { ...commit, ...event, hash: commit.hash };
-    process.stdout.write(`${COLUMNS.map((column) => cell(row[column])).join(',')}\r\n`);
+    printRow(COLUMNS.map((column) => String(row[column] ?? '')));
   }
 }
 
-/** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
-function cell(value: string | number | undefined): string {
-  const text = safe(String(value ?? '')).replace(/^(?=\s*[=+\-@＝＋－＠])/, "'");
-  return /[",; ]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+function printRow(cells: readonly string[]): void {
+  // A spreadsheet runs a cell that starts like a formula, even after spaces, unless an apostrophe comes first.
+  const texts = cells.map((text) => safe(text).replace(/^(?=\s*[=+\-@＝＋－＠])/, "'"));
+  process.stdout.write(stringify([texts], { record_delimiter: 'windows', quoted_match: /[; ]/ }));
 }

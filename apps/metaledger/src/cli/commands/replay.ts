@@ -1,6 +1,7 @@
 import { exportCatalog, TypeRegistry } from '@metaledger/catalog';
 import { type LogRecord, recordsOf } from '@metaledger/event-log';
-import { parseMoment, replayOffline } from '@metaledger/ledger';
+import { parseMoment } from '@metaledger/ledger/history/moment';
+import { replayOffline } from '@metaledger/ledger/history/offline-replay';
 import { recordsOfFile } from '../log-files';
 import { type StoreOptions, withStore } from '../store';
 import { counting, printJson } from '../terminal';

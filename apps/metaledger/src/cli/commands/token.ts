@@ -1,4 +1,4 @@
-import type { Replies } from '@metaledger/service';
+import type * as Replies from '../../replies';
 import { ServerClient, type ServerOptions } from '../server-client';
 import { color, complain, print, printJson, safe } from '../terminal';
 

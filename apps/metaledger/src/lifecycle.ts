@@ -1,0 +1,73 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { TokenStore } from '@metaledger/access';
+import { Clock, DataFolder, LOGGER, type Logger, OPTIONS, type ServiceOptions } from '@metaledger/core';
+import { Connections } from '@metaledger/datasources';
+import { EVENT_LOG, type EventLog } from '@metaledger/event-log';
+import { LiveCatalog, RefusalLog, Writer } from '@metaledger/ledger';
+import { settingFindings } from '@metaledger/metadata';
+import { warnOfClocks, warnOfFindings, warnOfSettings } from './boot-warnings';
+
+/** The order in which a node starts and stops. Constructors start nothing, so a failed boot leaves nothing open. */
+@Injectable()
+export class Lifecycle {
+  private stopped?: Promise<void>;
+
+  constructor(
+    @Inject(OPTIONS) private readonly options: ServiceOptions,
+    @Inject(LOGGER) private readonly logger: Logger,
+    @Inject(EVENT_LOG) private readonly log: EventLog,
+    private readonly folder: DataFolder,
+    private readonly clock: Clock,
+    private readonly live: LiveCatalog,
+    private readonly writer: Writer,
+    private readonly tokens: TokenStore,
+    private readonly refusals: RefusalLog,
+    private readonly connections: Connections,
+  ) {}
+
+  async start(): Promise<this> {
+    const { options, logger, live, tokens } = this;
+    const onFailure = failureReporter(logger);
+    try {
+      warnOfSettings(logger, options);
+      if (options.adminToken !== undefined) this.folder.retireAdminToken(options.adminToken);
+      await tokens.stream.sync();
+      await tokens.stream.follow(onFailure);
+      await live.replay();
+      await this.writer.deployCode();
+      await live.stream.follow(onFailure);
+      warnOfClocks(logger, live, this.clock);
+      await warnOfFindings(logger, live.catalog, settingFindings(options, this.log));
+      return this;
+    } catch (error) {
+      await this.stop();
+      throw error;
+    }
+  }
+
+  stop(): Promise<void> {
+    return (this.stopped ??= this.closeAll());
+  }
+
+  private async closeAll(): Promise<void> {
+    await this.writer.close();
+    await this.live.stop();
+    await Promise.all([this.refusals.close(), this.tokens.stream.stop(), this.connections.close()]);
+    await this.log.close();
+  }
+}
+
+/** The `Lifecycle`, once it has started. Whatever injects this token waits for the boot. */
+export const STARTED = Symbol('started Lifecycle');
+
+/** The followers try every second. An outage is worth a line now and then, not one for each try. */
+function failureReporter(logger: Logger): (error: unknown) => void {
+  const reported = new LRUCache<string, true>({ max: 16, ttl: 30_000 });
+  return (error) => {
+    const reason = error instanceof Error ? error.message : String(error);
+    if (reported.has(reason)) return;
+    reported.set(reason, true);
+    logger.error({ reason }, 'cannot use the log');
+  };
+}

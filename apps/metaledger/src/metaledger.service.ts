@@ -1,0 +1,87 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { Bearer, TokensService } from '@metaledger/access';
+import { LogService } from '@metaledger/audit';
+import { BundlesService } from '@metaledger/bundles';
+import type { Caller, Refusal } from '@metaledger/catalog';
+import { CoreModule, type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions } from '@metaledger/core';
+import { Connections, DatasourcesService, ExternalTablesService } from '@metaledger/datasources';
+import { type Attempt, CommandBus, LiveCatalog } from '@metaledger/ledger';
+import { ItemCommandsService, ItemHistoryService, ItemsService, OverviewService } from '@metaledger/metadata';
+import { PackageDraftsService, PackagesService, RevertsService } from '@metaledger/packages';
+import { RecordsService } from '@metaledger/records';
+import { HealthService, type Readiness } from '@metaledger/system';
+import { AppModule } from './app.module';
+import { type Lifecycle, STARTED } from './lifecycle';
+import { quietContext } from './quiet-context';
+
+const ignore = (): void => undefined;
+const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+
+/** Everything that Metaledger does, with no HTTP. Each call names its caller, and is held to that caller's roles. */
+@Injectable()
+export class MetaledgerService {
+  constructor(
+    readonly commands: ItemCommandsService,
+    readonly items: ItemsService,
+    readonly history: ItemHistoryService,
+    readonly overview: OverviewService,
+    readonly packages: PackagesService,
+    readonly drafts: PackageDraftsService,
+    readonly reverts: RevertsService,
+    readonly bundles: BundlesService,
+    readonly log: LogService,
+    readonly tokens: TokensService,
+    readonly datasources: DatasourcesService,
+    readonly externalTables: ExternalTablesService,
+    readonly records: RecordsService,
+    readonly metrics: Metrics,
+    @Inject(LOGGER) readonly logger: Logger,
+    @Inject(STARTED) private readonly lifecycle: Lifecycle,
+    private readonly live: LiveCatalog,
+    private readonly health: HealthService,
+    private readonly connections: Connections,
+    private readonly bearer: Bearer,
+    private readonly bus: CommandBus,
+  ) {}
+
+  /** Loads the code definitions and replays the log, in an application context of its own. */
+  static async start(options: ServiceOptions = {}): Promise<MetaledgerService> {
+    const core = CoreModule.forRootAsync({ useFactory: () => ({ ...options, logger: options.logger ?? SILENT }) });
+    const context = await quietContext({ module: AppModule, imports: [core], providers: [MetaledgerService] });
+    return context.get(MetaledgerService);
+  }
+
+  /** The last commit that this node has applied. */
+  get seq(): number {
+    return this.live.seq;
+  }
+
+  get readiness(): Readiness {
+    return this.health.readiness;
+  }
+
+  /** Waits briefly until this node has applied a commit, so that a read sees a write made on another. */
+  reach(seq: number): Promise<void> {
+    return this.live.reach(seq);
+  }
+
+  /** Reserves a datasource's name as code does, from now on. */
+  registerConnection(connection: HostConnection | string): Promise<void> {
+    return this.connections.register(connection);
+  }
+
+  /** Who holds an `Authorization` header. It waits only when the token is not one that this node knows. */
+  authenticate(authorization: string | undefined): Caller | Promise<Caller> {
+    return this.bearer.authenticate(authorization);
+  }
+
+  /** For a command that was refused before it got here, as by a route's guard. */
+  recordRefusal(caller: Caller, command: string, attempt: Attempt, refusal: Refusal): Promise<void> {
+    return this.bus.recordRefusal(caller, command, attempt, refusal);
+  }
+
+  /** Finishes the writes under way, then closes the log and every connection. */
+  stop(): Promise<void> {
+    return this.lifecycle.stop();
+  }
+}

@@ -1,0 +1,9 @@
+/** The type of each reply, which the package exports as `Replies`. */
+export type * from '@metaledger/access/access.replies';
+export type * from '@metaledger/audit/audit.replies';
+export type * from '@metaledger/bundles/bundles.replies';
+export type { BundleReply as Bundle, FindingReply as Finding, ItemDifference, json } from '@metaledger/common';
+export type * from '@metaledger/datasources/datasources.replies';
+export type * from '@metaledger/metadata/metadata.replies';
+export type * from '@metaledger/packages/packages.replies';
+export type * from '@metaledger/records/records.replies';

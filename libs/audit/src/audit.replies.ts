@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { ItemDifference, json, named, optionalText } from '@metaledger/common';
+
+export const Head = z.object({ seq: z.int(), hash: z.string() });
+export type Head = z.infer<typeof Head>;
+
+export const LogEvent = z.object({
+  event: z.string(),
+  type: optionalText,
+  name: optionalText,
+  organizationId: optionalText,
+  packageId: optionalText,
+  fromPackageId: optionalText,
+  version: z.int().optional(),
+  hash: optionalText,
+  parentHash: optionalText,
+  baseHash: optionalText,
+  move: z.boolean().optional(),
+  restoredFromVersion: z.int().optional(),
+  manifest: json.optional(),
+});
+export type LogEvent = z.infer<typeof LogEvent>;
+
+export const LogCommit = Head.extend({
+  v: z.int().describe('The version of the stored format'),
+  id: z.string(),
+  ts: z.string(),
+  prevHash: z.string(),
+  actor: z.string(),
+  credential: z.object({ tokenId: optionalText, issuer: optionalText, subject: optionalText }).optional(),
+  requestId: optionalText,
+  command: z.string(),
+  message: optionalText,
+  force: z.boolean().optional(),
+  code: z.string().describe("The fingerprint of the node's code definitions"),
+  reverts: z.int().optional().describe('The commit that a revert undid'),
+  rollsBackTo: z.int().optional().describe('The commit that a package was rolled back to'),
+  events: z.array(LogEvent),
+  eventCount: z.int().optional().describe('With `maxEvents`, how many events it has in all'),
+  affected: z
+    .array(z.object({ ...named, packageId: optionalText }))
+    .optional()
+    .describe("Up to 100 of the filter's items that a deployment or a package switch changed"),
+}).meta({ title: 'Commit' });
+export type LogCommit = z.infer<typeof LogCommit>;
+
+export const LogPage = z.object({ commits: z.array(LogCommit), head: Head, hasMore: z.boolean() });
+export type LogPage = z.infer<typeof LogPage>;
+
+export const CommitEvents = z.object({ events: z.array(LogEvent), total: z.int() });
+export type CommitEvents = z.infer<typeof CommitEvents>;
+
+export const LogDiff = z.object({ from: z.int(), to: z.int(), changes: z.array(ItemDifference), total: z.int() });
+export type LogDiff = z.infer<typeof LogDiff>;
+
+export const Refusals = z.object({
+  refusals: z.array(
+    z.object({
+      id: z.string().describe('Give the last one as `before` for the next page'),
+      ts: z.string(),
+      actor: z.string(),
+      command: z.string(),
+      type: optionalText,
+      name: optionalText,
+      organizationId: optionalText,
+      packageId: optionalText,
+      tokenId: optionalText,
+      tokenName: optionalText,
+      commitSeq: z.int().optional(),
+      commitId: optionalText,
+      datasource: optionalText,
+      table: optionalText,
+      code: z.string(),
+      rules: z.array(z.string()),
+      requestId: optionalText,
+      items: z.array(z.object(named)).optional(),
+      count: z.int().optional().describe('Set when the entry stands for this many refusals'),
+    }),
+  ),
+  hasMore: z.boolean(),
+});
+export type Refusals = z.infer<typeof Refusals>;

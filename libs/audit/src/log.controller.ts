@@ -1,0 +1,152 @@
+import { pipeline } from 'node:stream/promises';
+import { type BeforeApplicationShutdown, Get, Post, Req } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { demand, quote, Refusal } from '@metaledger/catalog';
+import type { JsonText } from '@metaledger/common';
+import {
+  ApiErrors,
+  Authenticator,
+  GATE_ERRORS,
+  headerOf,
+  MetaledgerController,
+  RawReply,
+  Requires,
+  Returns,
+  ReturnsRaw,
+  sendEvents,
+  takeOver,
+} from '@metaledger/http';
+import type { HttpRequest } from '@metaledger/http';
+import { MessageDto, WriteQuery } from '@metaledger/http/dto';
+import { type Call, Context, PathParam, ValidBody, ValidQuery } from '@metaledger/http/params';
+import { Reverted, RevertsService } from '@metaledger/packages';
+import { EventsQuery, LogDiffQuery, LogQuery, RefusalsQuery, WatchQuery } from './audit.dto';
+import * as Replies from './audit.replies';
+import { LogService } from './log.service';
+
+function seqFrom(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new Refusal('INVALID_REQUEST', `${quote(text)} is not a seq.`);
+  return Number(text);
+}
+
+@ApiTags('Log')
+@MetaledgerController('log')
+export class LogController implements BeforeApplicationShutdown {
+  private readonly feeds = new Set<AbortController>();
+
+  constructor(
+    private readonly log: LogService,
+    private readonly reverts: RevertsService,
+    private readonly authenticator: Authenticator,
+  ) {}
+
+  /** A feed never ends by itself, and would keep the server from closing. */
+  beforeApplicationShutdown(): void {
+    for (const feed of this.feeds) feed.abort();
+  }
+
+  @Get()
+  @ApiOperation({ operationId: 'listCommits', summary: 'A page of the log' })
+  @Requires('audit')
+  @Returns(Replies.LogPage)
+  page(@Context() call: Call, @ValidQuery() { package: packageId, order, ...query }: LogQuery): Promise<JsonText> {
+    return this.log.pageJson(call.caller, { ...call.options, ...query, packageId, descending: order === 'desc' });
+  }
+
+  @Get('head')
+  @ApiOperation({ operationId: 'getHead', summary: 'The last commit. Keep it elsewhere to prove the log later' })
+  @Requires('audit')
+  @Returns(Replies.Head)
+  head(@Context() call: Call): Promise<Replies.Head> {
+    return this.log.head(call.caller);
+  }
+
+  @Get('diff')
+  @ApiOperation({ operationId: 'diffCatalog', summary: 'How the whole catalog differs between two moments' })
+  @Requires('audit')
+  @Returns(Replies.LogDiff)
+  diff(@Context() call: Call, @ValidQuery() query: LogDiffQuery): Promise<Replies.LogDiff> {
+    return this.log.diff(call.caller, { ...call.options, ...query });
+  }
+
+  @Get('refusals')
+  @ApiOperation({ operationId: 'listRefusals', summary: 'Who was refused what, newest first' })
+  @Requires('audit')
+  @Returns(Replies.Refusals)
+  refusals(@Context() call: Call, @ValidQuery() query: RefusalsQuery): Promise<Replies.Refusals> {
+    return this.log.refusals(call.caller, { ...call.options, ...query, packageId: query.package });
+  }
+
+  @Get('export')
+  @ApiOperation({ operationId: 'exportLog', summary: 'The log with its bodies, a commit to a line' })
+  @Requires('audit-all')
+  @ReturnsRaw('application/x-ndjson')
+  async export(@Context() call: Call): Promise<RawReply> {
+    const lines = await this.log.exportBytes(call.caller);
+    return new RawReply((response) =>
+      pipeline(lines, takeOver(response, 'application/x-ndjson')).catch((error: unknown) => {
+        if ((error as NodeJS.ErrnoException).code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+      }),
+    );
+  }
+
+  @Get('watch')
+  @ApiOperation({ operationId: 'watchLog', summary: 'A server-sent event for each commit. `Last-Event-ID` resumes' })
+  @Requires('audit')
+  @ReturnsRaw('text/event-stream')
+  async watch(
+    @Context() call: Call,
+    @ValidQuery() { package: packageId, ...query }: WatchQuery,
+    @Req() request: HttpRequest,
+  ): Promise<RawReply> {
+    const resumed = headerOf(request, 'last-event-id');
+    const stop = new AbortController();
+    const position = resumed ? seqFrom(resumed) : query.after;
+    const feed = await this.log.followJson(
+      call.caller,
+      { ...call.options, ...query, packageId, after: position },
+      stop.signal,
+    );
+    const stillAllowed = async (): Promise<void> => {
+      demand(await this.authenticator.callerOf(request), 'audit');
+    };
+    return new RawReply((response) => {
+      this.feeds.add(stop);
+      response.header('x-accel-buffering', 'no');
+      response.header('connection', 'close');
+      return sendEvents(takeOver(response, 'text/event-stream'), {
+        events: feed.commits,
+        startId: position === undefined ? feed.after : undefined,
+        stillAllowed,
+        stop,
+      }).finally(() => this.feeds.delete(stop));
+    });
+  }
+
+  @Get(':seq/events')
+  @ApiOperation({ operationId: 'listCommitEvents', summary: "A page of one commit's events" })
+  @Requires('audit')
+  @Returns(Replies.CommitEvents)
+  @ApiErrors('COMMIT_NOT_FOUND')
+  events(
+    @Context() call: Call,
+    @PathParam('seq', '1') seq: string,
+    @ValidQuery() query: EventsQuery,
+  ): Promise<Replies.CommitEvents> {
+    return this.log.events(call.caller, { ...call.options, ...query, seq: seqFrom(seq) });
+  }
+
+  @Post(':seq/revert')
+  @ApiOperation({ operationId: 'revertCommit', summary: 'Appends the inverse of any commit' })
+  @Requires('publish', { command: 'revert' })
+  @Returns(Reverted)
+  @ApiErrors(...GATE_ERRORS, 'COMMIT_NOT_FOUND')
+  revert(
+    @Context() call: Call,
+    @PathParam('seq') seq: string,
+    @ValidQuery() query: WriteQuery,
+    @ValidBody({ message: 'Undo the commit' }) body: MessageDto,
+  ): Promise<Reverted> {
+    return this.reverts.revert(call.caller, { ...call.options, ...query, ...body, seq: seqFrom(seq) });
+  }
+}

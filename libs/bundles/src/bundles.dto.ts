@@ -1,0 +1,17 @@
+import { ForceQuery, IsFlag, IsOneOf, IsText, IsTexts, PastQuery } from '@metaledger/http/dto';
+
+export class ApplyQuery extends ForceQuery {
+  @IsText('The package that takes the items which name none') package?: string;
+  @IsFlag("Deletes the package's items that the bundle lacks") prune?: boolean;
+  @IsFlag('Lets items leave the packages that they are in') move?: boolean;
+  @IsText('The `plan` of a dry run: refuses if the apply would now do anything else') expect?: string;
+}
+
+export class PlanQuery extends ApplyQuery {
+  @IsFlag("Plans a deployment of the bundle as the node's code definitions") asCode?: boolean;
+}
+
+export class ExportQuery extends PastQuery {
+  @IsOneOf('Adds the code items', ['code']) include?: 'code';
+  @IsTexts('Types to leave out') exclude?: string[];
+}

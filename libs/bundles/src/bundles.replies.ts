@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { action, FindingReply, ItemDifference, named, optionalText, receipt } from '@metaledger/common';
+
+const packageChanges = z.array(z.object({ id: z.string(), action }));
+
+export const Applied = z.object({
+  ...receipt,
+  commitId: optionalText,
+  plan: z.string().describe('A digest of the changes and of what they replace'),
+  changes: z.array(z.object({ ...named, action })),
+  packages: packageChanges,
+  unchanged: z.int(),
+});
+export type Applied = z.infer<typeof Applied>;
+
+export const Plan = z.object({
+  plan: optionalText,
+  changes: z.array(ItemDifference),
+  packages: packageChanges,
+  unchanged: z.int(),
+  findings: z.array(FindingReply),
+  refusal: z.object({ code: z.string(), message: z.string() }).optional(),
+});
+export type Plan = z.infer<typeof Plan>;

@@ -1,0 +1,2 @@
+export * from './bundles.module';
+export * from './bundles.service';

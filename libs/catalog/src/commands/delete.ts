@@ -1,0 +1,28 @@
+import type { Proposal } from '../gate/proposal';
+import type { ItemRef } from '../item-ref';
+import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
+import type { Catalog } from '../state/catalog';
+import { activePackageOf, draftPackageOf } from '../state/slot';
+
+/** `delete` removes the active body, and `discard` the draft. */
+export interface Delete extends Precondition {
+  kind: 'delete' | 'discard';
+  ref: ItemRef;
+  packageId?: string;
+}
+
+export function proposeDelete(catalog: Catalog, command: Delete): Proposal {
+  const { ref } = command;
+  const slot = catalog.slot(ref);
+  const [event, removed, held] =
+    command.kind === 'delete'
+      ? (['ItemDeleted', slot?.active, activePackageOf(slot)] as const)
+      : (['DraftDiscarded', slot?.draft?.definition, draftPackageOf(slot)] as const);
+  // An item in no package has none to conflict with, and its event must not claim one.
+  const packageId = held && (command.packageId ?? held);
+  return {
+    changes: [{ ref, event, packageId }],
+    conflict: preconditionFailed(command, ref, removed),
+    losses: 'ignore',
+  };
+}

@@ -1,0 +1,21 @@
+import { authorize, type Requester } from '../caller';
+import type { Proposal } from '../gate/proposal';
+import type { Catalog } from '../state/catalog';
+import { draftsOfScope } from '../state/members';
+
+export interface DiscardDrafts {
+  kind: 'discardDrafts';
+  packageId: string;
+  organizationId?: string;
+}
+
+export function proposeDiscardDrafts(
+  catalog: Catalog,
+  command: DiscardDrafts,
+  { caller, dryRun }: Requester,
+): Proposal {
+  const { packageId, organizationId } = command;
+  authorize(caller, 'draft', dryRun);
+  const drafts = draftsOfScope(catalog, packageId, organizationId);
+  return { changes: drafts.map(({ ref }) => ({ ref, event: 'DraftDiscarded', packageId })), losses: 'ignore' };
+}

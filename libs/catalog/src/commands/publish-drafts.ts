@@ -1,0 +1,27 @@
+import { authorize, type Requester } from '../caller';
+import type { Proposal } from '../gate/proposal';
+import { Refusal } from '../refusal';
+import { draftStale } from '../rules/draft-stale';
+import type { Catalog } from '../state/catalog';
+import { draftsOfScope } from '../state/members';
+import { publication } from './publish';
+
+export interface PublishDrafts {
+  kind: 'publishDrafts';
+  packageId: string;
+  organizationId?: string;
+  force?: boolean;
+}
+
+export function proposePublishDrafts(
+  catalog: Catalog,
+  command: PublishDrafts,
+  { caller, dryRun }: Requester,
+): Proposal {
+  authorize(caller, 'publish', dryRun);
+  const drafts = draftsOfScope(catalog, command.packageId, command.organizationId);
+  const stale = command.force ? [] : drafts.flatMap((slot) => draftStale(slot) ?? []);
+  const findings = stale.flatMap(({ issues }) => issues);
+  const conflict = stale[0] && new Refusal(stale[0].code, stale[0].message, findings);
+  return { changes: drafts.map(publication), conflict, losses: 'advise' };
+}

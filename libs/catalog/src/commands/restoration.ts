@@ -1,0 +1,31 @@
+import type { Definition } from '../definition';
+import type { Change } from '../gate/proposal';
+import type { ItemRef } from '../item-ref';
+import type { Catalog } from '../state/catalog';
+import { activePackageOf } from '../state/slot';
+import { keepIfSame } from './save';
+
+/** An active body as it once was. Commands that go back in time bring the past along, so that deciding needs no I/O. */
+export interface PastItem {
+  ref: ItemRef;
+  /** Absent if the item did not exist. */
+  definition?: Definition;
+  packageId?: string;
+  /** If the item is deleted now, the body that it had last. */
+  deleted?: Definition;
+}
+
+/** The change that makes an item what it once was. */
+export function restoration(catalog: Catalog, { ref, definition: old, packageId, deleted }: PastItem): Change {
+  const slot = catalog.slot(ref);
+  if (!old) return { ref, event: 'ItemDeleted', packageId: activePackageOf(slot) };
+  const current = slot?.active ?? deleted;
+  const adjusted = current?.wellFormed && old.wellFormed ? old.type.restore?.(old.body, current.body) : undefined;
+  return {
+    ref,
+    event: 'ItemRestored',
+    definition: keepIfSame(adjusted ? old.withBody(adjusted) : old, slot?.active),
+    packageId,
+    move: true,
+  };
+}

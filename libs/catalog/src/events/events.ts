@@ -1,0 +1,65 @@
+import type { Definition } from '../definition';
+import type { Manifest } from '../input/manifest';
+import type { ItemRef } from '../item-ref';
+
+/** Each event states its result in full, so that an item's last events alone rebuild it. */
+interface ItemFact extends ItemRef {
+  version: number;
+  /** The hash of the body that this event replaces or removes. */
+  parentHash?: string;
+  packageId?: string;
+  /** The package that the item leaves, if it moves. */
+  fromPackageId?: string;
+}
+
+export type ItemEvent =
+  | (ItemFact & { event: 'ItemSaved'; hash: string })
+  | (ItemFact & { event: 'ItemPublished'; hash: string })
+  | (ItemFact & { event: 'ItemRestored'; hash: string; restoredFromVersion?: number })
+  | (ItemFact & { event: 'ItemDeleted' })
+  | (ItemFact & { event: 'DraftSaved'; hash: string; baseHash?: string; move?: boolean })
+  | (ItemFact & { event: 'DraftDiscarded' });
+
+export type PackageEvent =
+  | { event: 'PackageInstalled' | 'PackageUpdated'; packageId: string; manifest: Manifest }
+  | { event: 'PackageEnabled' | 'PackageDisabled' | 'PackageDeleted'; packageId: string };
+
+/** These serve reads of the past. They never feed the live catalog. */
+export type CodeEvent =
+  { event: 'CodeDeployed'; hash: string } | { event: 'CodeItemRecorded'; type: string; name: string; hash: string };
+
+export type CatalogEvent = ItemEvent | PackageEvent | CodeEvent;
+
+/** An event, with the body that its hash names. */
+export interface Fact {
+  readonly event: CatalogEvent;
+  readonly definition?: Definition;
+}
+
+/** What each event is about. A node stops at an event that is not listed here, since a newer version wrote it. */
+const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'code'> = {
+  ItemSaved: 'item',
+  ItemPublished: 'item',
+  ItemRestored: 'item',
+  ItemDeleted: 'item',
+  DraftSaved: 'item',
+  DraftDiscarded: 'item',
+  PackageInstalled: 'package',
+  PackageUpdated: 'package',
+  PackageEnabled: 'package',
+  PackageDisabled: 'package',
+  PackageDeleted: 'package',
+  CodeDeployed: 'code',
+  CodeItemRecorded: 'code',
+};
+
+export const isKnownEvent = (name: string): boolean => Object.hasOwn(SUBJECTS, name);
+
+export const isItemEvent = (event: CatalogEvent): event is ItemEvent => SUBJECTS[event.event] === 'item';
+
+export const isPackageEvent = (event: CatalogEvent): event is PackageEvent => SUBJECTS[event.event] === 'package';
+
+export const isAboutPackage = (
+  event: { event?: string; packageId?: string; fromPackageId?: string },
+  id: string,
+): boolean => event.packageId === id || event.fromPackageId === id;

@@ -1,0 +1,28 @@
+import type { ItemEvent } from './events';
+
+export const changesActive = (event: ItemEvent): boolean =>
+  event.event !== 'DraftSaved' && event.event !== 'DraftDiscarded';
+
+export const changesDraft = (event: ItemEvent): boolean => !changesActive(event) || event.event === 'ItemPublished';
+
+export type Operation = 'create' | 'update' | 'publish' | 'revert' | 'delete' | 'discard';
+
+export function operationOf(event: ItemEvent): Operation {
+  switch (event.event) {
+    case 'ItemSaved':
+    case 'DraftSaved':
+      return event.parentHash === undefined ? 'create' : 'update';
+    case 'ItemPublished':
+      return 'publish';
+    case 'ItemRestored':
+      return 'revert';
+    case 'ItemDeleted':
+      return 'delete';
+    case 'DraftDiscarded':
+      return 'discard';
+  }
+}
+
+/** The hash of the body that an event writes. */
+export const bodyHashOf = (event: ItemEvent): string | undefined =>
+  event.event === 'ItemDeleted' || event.event === 'DraftDiscarded' ? undefined : event.hash;

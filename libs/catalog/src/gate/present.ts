@@ -1,0 +1,44 @@
+import { type Caller, may } from '../caller';
+import type { Finding, RawFinding } from '../finding';
+import { describeItem, type ItemRef, quote } from '../item-ref';
+import { LIMITS } from '../limits';
+import { nearest } from '../nearest';
+import { Refusal, type RefusalCode } from '../refusal';
+
+/** Drops the suggestions that would name a datasource to someone who may read none. */
+export function shownTo(caller: Caller, findings: readonly RawFinding[]): readonly RawFinding[] {
+  if (may(caller, 'read-datasources')) return findings;
+  return findings.map((finding) =>
+    finding.missing?.type === 'datasource' ? { ...finding, misspelling: undefined } : finding,
+  );
+}
+
+/** Searching for the nearest name costs a scan, so only the first few findings get one. */
+export function present(findings: readonly RawFinding[], limit: number = LIMITS.findings): Finding[] {
+  return findings.slice(0, limit).map(({ rule, severity, code, item, path, message, hint, misspelling }, at) => {
+    const meant = misspelling && at < LIMITS.suggestions ? nearest(misspelling.name, misspelling.among()) : undefined;
+    const suggestion = meant === undefined ? '' : `Did you mean ${quote(meant)}? `;
+    return {
+      rule,
+      severity: severity ?? 'error',
+      code: code ?? 'custom',
+      item,
+      path,
+      message,
+      hint: suggestion + hint,
+    };
+  });
+}
+
+export function refusalFor(code: RefusalCode, findings: readonly RawFinding[]): Refusal {
+  const [first] = findings;
+  const where = first ? `${describeItem(first.item)}${first.path && ` at ${first.path}`}: ${first.message}` : '';
+  const count = findings.length < LIMITS.countedFindings ? findings.length : `at least ${findings.length}`;
+  const more = findings.length > 1 ? ` (${count} findings in all)` : '';
+  return new Refusal(code, where + more, present(findings), Math.max(0, findings.length - LIMITS.findings));
+}
+
+/** A refusal that names its item in a finding, so that a batch can tell whom to blame. */
+export function refuseItem(code: RefusalCode, rule: string, item: ItemRef, message: string, hint: string): Refusal {
+  return new Refusal(code, `${message} ${hint}`, present([{ rule, item, path: '', message, hint }]));
+}

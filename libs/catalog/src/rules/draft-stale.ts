@@ -1,0 +1,17 @@
+import { refuseItem } from '../gate/present';
+import { describeItem } from '../item-ref';
+import type { Refusal } from '../refusal';
+import type { Slot } from '../state/slot';
+
+/** Publishing a draft must not overwrite a change that was made after the draft was started. */
+export function draftStale({ ref, active, draft }: Slot): Refusal | undefined {
+  if (draft?.baseHash === active?.hash) return undefined;
+  const message = `The active ${describeItem(ref)} has changed since its draft was started.`;
+  return refuseItem(
+    'METADATA_CONFLICT',
+    'draft-stale',
+    ref,
+    message,
+    'Discard the draft and start again, or publish with force to overwrite that change.',
+  );
+}

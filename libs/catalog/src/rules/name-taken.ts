@@ -1,0 +1,38 @@
+import { refuseItem } from '../gate/present';
+import type { Change } from '../gate/proposal';
+import { describeItem, type ItemRef, quote } from '../item-ref';
+import type { Refusal } from '../refusal';
+import type { Catalog } from '../state/catalog';
+import { containersYielding } from '../state/containers';
+import { definedInCode } from './code-defined-read-only';
+
+/** A view and a container's entry cannot share a name. It is judged after the batch, so that a batch can move a view. */
+export function nameTaken(before: Catalog, after: Catalog, { ref, definition, event }: Change): Refusal | undefined {
+  const taken = (name: string, owner: string): Refusal =>
+    refuseItem(
+      'RESOURCE_CONFLICT',
+      'name-taken',
+      ref,
+      `The name ${quote(name)} belongs to the ${ref.type} ${quote(owner)}.`,
+      'Change it there, or use another name.',
+    );
+  // What is stored already can always be edited or removed, even if a container has taken its name since.
+  const isStored = event === 'DraftDiscarded' ? before.slot(ref)?.draft : before.slot(ref)?.active;
+  const [container] = isStored ? [] : containersYielding(after, ref).filter((found) => found.ref.name !== ref.name);
+  if (container) return taken(ref.name, container.ref.name);
+
+  const held = before.slot(ref)?.active?.entries;
+  for (const name of definition?.entries?.keys() ?? []) {
+    if (held?.has(name)) continue;
+    const entry = { ...ref, name };
+    const rival = containersYielding(after, entry).find((found) => found.ref.name !== ref.name) ?? after.served(entry);
+    if (rival)
+      return rival.definedIn === undefined ? taken(name, rival.ref.name) : definedInCode(ref, name, rival.definedIn);
+  }
+  return undefined;
+}
+
+export function alreadyExists(ref: ItemRef): Refusal {
+  const message = `The ${describeItem(ref)} already exists.`;
+  return refuseItem('RESOURCE_CONFLICT', 'name-taken', ref, message, 'Patch it, or use another name.');
+}

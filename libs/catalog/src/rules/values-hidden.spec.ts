@@ -1,0 +1,13 @@
+import { datasource, invoiceOn, lookup } from '../testing/bodies';
+import { given, save } from '../testing/given';
+
+it('warns that records stay behind when their object moves to another datasource', () => {
+  given(save('datasource', datasource('erp')), save('object', invoiceOn('default')))
+    .when(save('object', invoiceOn('erp')))
+    .thenAdvises({ rule: 'values-hidden', path: 'datasource' });
+});
+
+it('warns that a field starts empty when it becomes a list', () => {
+  const deal = (multiple) => save('object', { name: 'deal', fields: { next: { ...lookup('deal'), multiple } } });
+  given(deal(false)).when(deal(true)).thenAdvises({ rule: 'values-hidden', path: 'fields.next.multiple' });
+});

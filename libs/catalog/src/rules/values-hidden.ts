@@ -1,0 +1,24 @@
+import type { Flaw } from '../finding';
+import { own } from '../json/json';
+import { valueKindOf } from '../types/object/field-values';
+import { datasourceOf, type ObjectBody } from '../types/object/object-shape';
+
+/** Warns of a change after which an object's records, or a field's values, are read from another place. */
+export function valuesHidden(before: ObjectBody, after: ObjectBody | undefined): Flaw[] {
+  if (!after) return [];
+  const flaws: Flaw[] = [];
+  if (datasourceOf(before) !== datasourceOf(after))
+    flaws.push(hidden('datasource', `The records stay in the datasource "${datasourceOf(before)}".`));
+  for (const [name, was] of Object.entries(before.fields)) {
+    const field = own(after.fields, name);
+    if (field?.type !== was.type || valueKindOf(field) === valueKindOf(was)) continue;
+    const message = `Field "${name}" changes between one value and a list, and starts empty.`;
+    flaws.push(hidden(`fields.${name}.multiple`, message));
+  }
+  return flaws;
+}
+
+function hidden(path: string, message: string): Flaw {
+  const hint = 'Nothing is copied or destroyed. A rollback shows them again.';
+  return { rule: 'values-hidden', severity: 'warning', path, message, hint };
+}

@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { quote } from '../item-ref';
+import { type JsonObject, own } from '../json/json';
+import { didYouMean } from '../nearest';
+import { Refusal } from '../refusal';
+import { actionType } from '../types/action';
+import { appType } from '../types/app';
+import { bookType } from '../types/book';
+import { dashboardType } from '../types/dashboard';
+import { datasetType } from '../types/dataset';
+import { datasourceType } from '../types/datasource/datasource';
+import { flowType } from '../types/flow';
+import { extensionType } from '../types/object-extension';
+import { objectType } from '../types/object/object';
+import { pageType } from '../types/page';
+import { permissionType } from '../types/permission';
+import { reportType } from '../types/report';
+import { viewType } from '../types/view/view';
+import type { MetadataType } from './metadata-type';
+import { toField, toItem } from './references';
+import { open } from './shapes';
+
+const NAME_ONLY = `hook position translation email_template seed mapping doc tool skill agent job api capability webhook
+  connector sharing_rule analytics_cube`.split(/\s+/);
+
+const named = open({ name: z.string() });
+
+/** A type that a host adds: its schema, and the references that a body makes. */
+export interface HostType<Body = unknown> {
+  name: string;
+  label?: string;
+  schema: z.ZodType<Body>;
+  perOrganization?: boolean;
+  /** It is given the body as the schema parses it. With `field`, the reference is to that field of the named object. */
+  references?(
+    body: Body,
+  ): { type: string; name: string; path: string; field?: string; rule?: string; severity?: 'error' | 'warning' }[];
+}
+
+export const pluralOf = (type: string): string =>
+  /[^aeiou]y$/.test(type) ? `${type.slice(0, -1)}ies` : /(s|x|ch|sh)$/.test(type) ? `${type}es` : `${type}s`;
+
+const camelCase = (name: string): string => name.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+
+export class TypeRegistry {
+  private readonly types = new Map<string, MetadataType>();
+  private readonly spellings = new Map<string, MetadataType>();
+
+  constructor({
+    datasourceRoot = '/datasources',
+    hostTypes = [],
+  }: { datasourceRoot?: string; hostTypes?: readonly HostType[] } = {}) {
+    const builtIn: MetadataType[] = [
+      ...[objectType, datasourceType(datasourceRoot), datasetType, dashboardType, viewType, pageType, reportType],
+      ...[appType, permissionType, bookType, actionType, flowType, extensionType],
+      ...NAME_ONLY.map((name) => ({ name, schema: named })),
+    ];
+    for (const type of [...builtIn, ...hostTypes.map(adopt)]) this.register(type);
+  }
+
+  get all(): MetadataType[] {
+    return [...this.types.values()];
+  }
+
+  /** Accepts the singular and the plural, in snake or camel case. */
+  find(spelling: string): MetadataType | undefined {
+    return this.spellings.get(spelling);
+  }
+
+  require(spelling: string): MetadataType {
+    const type = this.find(spelling);
+    if (type) return type;
+    throw new Refusal(
+      'INVALID_REQUEST',
+      `${quote(spelling)} is not a metadata type.${didYouMean(spelling, this.spellings.keys())}`,
+    );
+  }
+
+  /** The log may hold items of a type that a host once registered. They are kept, and judged by their name alone. */
+  forStored(name: string): MetadataType {
+    return this.types.get(name) ?? { name, schema: named };
+  }
+
+  private register(type: MetadataType): void {
+    const spellings = [type.name, pluralOf(type.name)].flatMap((name) => [name, camelCase(name)]);
+    if (!/^[a-z][a-z0-9_]*$/.test(type.name))
+      throw new Error(`The type name ${quote(type.name)} is not lower snake case.`);
+    if (
+      spellings.some(
+        (spelling) => this.spellings.has(spelling) || ['manifest', 'packages', 'diagnostics'].includes(spelling),
+      )
+    ) {
+      throw new Error(`The type name ${quote(type.name)} is taken.`);
+    }
+    this.types.set(type.name, type);
+    for (const spelling of spellings) this.spellings.set(spelling, type);
+  }
+}
+
+const adopt = (host: HostType): MetadataType => ({
+  name: host.name,
+  label: host.label,
+  schema: host.schema,
+  perOrganization: host.perOrganization,
+  references: (body) =>
+    (host.references?.(parsedBy(host.schema, body as JsonObject)) ?? []).flatMap(
+      ({ type, name, path, field, rule = `${type}-reference-unknown`, severity }) => [
+        ...toItem(type, name, path, rule, severity),
+        ...toField(name, field, path, rule, severity),
+      ],
+    ),
+});
+
+/** The body as the host's type has it, with its defaults. If it no longer fits, that holds for each key that still does. */
+function parsedBy(schema: z.ZodType, body: JsonObject): unknown {
+  const { success, data } = schema.safeParse(body);
+  if (success) return data;
+  // The host may have another copy of zod, so its class does not tell.
+  const { shape = {} } = schema as { shape?: Record<string, z.ZodType> };
+  const parsed = Object.entries(shape).map(([key, part]) => [
+    key,
+    part.safeParse(own(body, key)).data ?? own(body, key),
+  ]);
+  return { ...body, ...Object.fromEntries(parsed) };
+}

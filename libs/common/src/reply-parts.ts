@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { manifestSchema } from '@metaledger/catalog';
+
+/** What the replies of several features share. A reply's schema types its service and describes it in OpenAPI. */
+
+export const json = z.record(z.string(), z.unknown());
+export const optionalText = z.string().optional();
+export const named = { type: z.string(), name: z.string(), organizationId: optionalText };
+export const origin = z.enum(['code', 'runtime']);
+
+export const FindingReply = z
+  .object({
+    rule: z.string(),
+    severity: z.enum(['error', 'warning']),
+    code: z.string(),
+    item: z.object(named),
+    path: z.string(),
+    message: z.string(),
+    hint: z.string(),
+  })
+  .meta({ title: 'Finding' });
+
+export const receipt = {
+  success: z.boolean(),
+  seq: z.int(),
+  dryRun: z.boolean().optional(),
+  advisories: z.array(FindingReply).optional(),
+};
+
+const value = z.object({ path: z.string(), value: z.unknown() });
+export const difference = {
+  added: z.array(value),
+  removed: z.array(value),
+  changed: z.array(z.object({ path: z.string(), from: z.unknown(), to: z.unknown() })),
+};
+
+export const action = z.enum(['create', 'update', 'delete']);
+
+export const ItemDifference = z.object({ ...named, action, ...difference }).meta({ title: 'ItemDifference' });
+export type ItemDifference = z.infer<typeof ItemDifference>;
+
+export const BundleReply = z
+  .object({ manifest: manifestSchema.optional(), packages: z.array(manifestSchema).optional() })
+  .catchall(z.union([z.array(json), json]))
+  .meta({ title: 'Bundle', description: 'Items under plural keys, such as `objects`' });
+export type BundleReply = z.infer<typeof BundleReply>;

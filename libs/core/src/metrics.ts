@@ -1,0 +1,50 @@
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+
+/** They have a registry of their own, so that a host's metrics stay as they are. */
+export class Metrics {
+  readonly registry = new Registry();
+  private readonly registers = [this.registry];
+
+  readonly commits = new Counter({
+    name: 'metaledger_commits_total',
+    help: 'Commits that this node appended.',
+    labelNames: ['command'],
+    registers: this.registers,
+  });
+
+  readonly refusals = new Counter({
+    name: 'metaledger_refusals_total',
+    help: 'Refused commands, once for each rule that refused them.',
+    labelNames: ['code', 'rule'],
+    registers: this.registers,
+  });
+
+  private readonly latency = new Histogram({
+    name: 'metaledger_request_duration_seconds',
+    help: 'Time to answer a request.',
+    labelNames: ['operation', 'status'],
+    buckets: [0.001, 0.005, 0.025, 0.1, 0.25, 1, 5],
+    registers: this.registers,
+  });
+
+  observeRequest(operation: string, status: number, ms: number): void {
+    this.latency.observe({ operation, status }, ms / 1000);
+  }
+
+  /** Memory, CPU and event-loop lag. They are for whoever owns the process to ask for. */
+  includeProcess(): void {
+    // The usual 10 ms would wake an idle node a hundred times a second.
+    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 250 });
+  }
+
+  gauge(name: string, help: string, read: () => number): void {
+    const gauge: Gauge = new Gauge({
+      name,
+      help,
+      registers: this.registers,
+      collect: () => {
+        gauge.set(read());
+      },
+    });
+  }
+}

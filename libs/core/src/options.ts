@@ -1,0 +1,74 @@
+import type { Caller, HostType, JsonObject } from '@metaledger/catalog';
+import type { Logger } from './logger';
+
+/** A datasource that the host registers by name. With no way to connect, the name still resolves, but serves no records. */
+export interface HostConnection {
+  name: string;
+  label?: string;
+  /** Default `managed`. */
+  schemaMode?: 'managed' | 'external' | 'validate-only';
+  external?: { allowWrites?: boolean; allowedSchemas?: string[]; queryTimeoutMs?: number };
+  /** A `pg` pool that the host owns. */
+  pool?: object;
+  /** A `better-sqlite3` database that the host owns. */
+  database?: object;
+  /** Or a driver and its config, as in a datasource's definition. */
+  driver?: string;
+  config?: JsonObject;
+}
+
+export interface OidcOptions {
+  issuer: string;
+  audience: string;
+  /** By default it is read from the issuer's discovery document. */
+  jwksUrl?: string;
+  /** A claim's name, or a dotted path to it. Default `roles`. */
+  rolesClaim?: string;
+  /** Default `organization_id`. */
+  organizationClaim?: string;
+  /** Refuses a token without that claim, which would otherwise reach every organization. Default false. */
+  requireOrganization?: boolean;
+}
+
+/** A folder, a bundle file, one item's file, or a bundle itself. */
+export type DefinitionSource = string | JsonObject;
+
+export interface ServiceOptions {
+  /** `sqlite:PATH`, `postgres://…`, `kurrentdb[+discover]://…` or `esdb[+discover]://…`. Default: a SQLite file in `data`. */
+  store?: string;
+  /** The folder for the embedded log, the default datasource, generated keys and `datasources/`. Default `.metaledger`. */
+  data?: string;
+  definitions?: DefinitionSource | readonly DefinitionSource[];
+  connections?: readonly (HostConnection | string)[];
+  types?: readonly HostType[];
+  /** The bootstrap token, whose actor is `admin`. */
+  adminToken?: string;
+  /** Default: generated into `data` when the first secret is sealed. */
+  sealingKey?: string;
+  /** `postgres://…`. Default: a SQLite file in `data`. */
+  defaultDatasource?: string;
+  /** If given, the only hosts that stored datasources may connect to. */
+  datasourceHosts?: readonly string[];
+  oidc?: OidcOptions;
+  logger?: Logger;
+}
+
+export type Identity = Pick<Caller, 'name' | 'roles' | 'organizationId'>;
+
+/** What Express's and Fastify's requests have in common. A host may declare its own, fuller type. */
+export interface HostRequest {
+  headers: Record<string, string | string[] | undefined>;
+}
+
+export interface MetaledgerOptions extends ServiceOptions {
+  /** Mounts every route under this path: `<prefix>/api/v1`, `<prefix>/console` and `<prefix>/docs`. */
+  prefix?: string;
+  /** Replaces Metaledger's tokens. Return nothing, or throw, to answer 401. */
+  authenticate?(request: HostRequest): Identity | null | undefined | Promise<Identity | null | undefined>;
+  /** Whether to serve the console. Default true. */
+  console?: boolean;
+  /** Whether to serve the OpenAPI document and its page. Default true. */
+  docs?: boolean;
+}
+
+export const OPTIONS = Symbol('MetaledgerOptions');

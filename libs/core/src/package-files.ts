@@ -1,0 +1,14 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+/** The sources and the build stand at different depths below it. */
+const rootAbove = (folder: string): string =>
+  existsSync(join(folder, 'package.json')) || dirname(folder) === folder ? folder : rootAbove(dirname(folder));
+
+const ROOT = rootAbove(__dirname);
+
+export const VERSION = (JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')) as { version: string }).version;
+
+export const CONSOLE_FOLDER = join(ROOT, 'dist', 'console');
+
+export const OPENAPI_FILE = join(ROOT, 'dist', 'openapi.json');

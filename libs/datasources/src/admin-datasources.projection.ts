@@ -1,0 +1,63 @@
+import { compareText, datasourceOf, isItemEvent, itemRef, quote, Refusal, topics } from '@metaledger/catalog';
+import type { Catalog, CatalogEvent, DatasourceBody, ObjectBody, Served } from '@metaledger/catalog';
+import { labelOf } from '@metaledger/common';
+import type { Projection } from '@metaledger/ledger';
+import type { DatasourceSummary } from './datasources.replies';
+
+/** A datasource as the admin list shows it, less its status, which only a connection can tell. */
+type AdminRow = Omit<DatasourceSummary, 'status' | 'statusReason'>;
+
+/** The admin's list of datasources. It comes from the same events as the served metadata, so the two always agree. */
+export class AdminDatasourcesProjection implements Projection {
+  private readonly byName = new Map<string, Served>();
+
+  constructor(private readonly catalog: Catalog) {}
+
+  apply(event: CatalogEvent): void {
+    if (!isItemEvent(event)) for (const name of this.catalog.names('datasource')) this.update(name);
+    else if (event.type === 'datasource') this.update(event.name);
+  }
+
+  list(): Served[] {
+    return [...this.byName.values()].sort((left, right) => compareText(left.ref.name, right.ref.name));
+  }
+
+  require(name: string): Served {
+    const datasource = this.byName.get(name);
+    if (!datasource) throw new Refusal('RESOURCE_NOT_FOUND', `There is no datasource ${quote(name)}.`);
+    return datasource;
+  }
+
+  rowOf({ ref, base, origin, definedIn }: Served): AdminRow {
+    const { label, driver, schemaMode = 'managed', active = true } = base.body as DatasourceBody;
+    const conflictsWithCode = (origin === 'code' && this.catalog.stored(ref) !== undefined) || undefined;
+    const [name, boundObjects] = [ref.name, this.objectsOn(ref.name).length];
+    return {
+      name,
+      label: labelOf(label) ?? name,
+      driver,
+      schemaMode,
+      origin,
+      active,
+      definedIn,
+      conflictsWithCode,
+      boundObjects,
+    };
+  }
+
+  objectsOn(name: string): ObjectBody[] {
+    return this.catalog
+      .holders(topics.referringTo({ type: 'datasource', name }))
+      .flatMap((ref) => (ref.type === 'object' ? (this.catalog.served(ref) ?? []) : []))
+      .map(({ definition }) => definition.body as ObjectBody)
+      .filter((object) => datasourceOf(object) === name);
+  }
+
+  /** Code wins here too: a stored datasource of the same name shows only as `conflictsWithCode`. */
+  private update(name: string): void {
+    const ref = itemRef('datasource', name);
+    const datasource = this.catalog.coded(ref) ?? this.catalog.stored(ref);
+    if (datasource && this.catalog.isEnabled(datasource)) this.byName.set(name, datasource);
+    else this.byName.delete(name);
+  }
+}

@@ -1,0 +1,197 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Inject, Injectable } from '@nestjs/common';
+import { type DatasourceBody, isItemEvent, quote, type Served } from '@metaledger/catalog';
+import { DataError, unavailable } from '@metaledger/common';
+import { type HostConnection, LOGGER, type Logger } from '@metaledger/core';
+import { UNVERIFIED_TLS } from '@metaledger/databases';
+import { CodeDefinitions, connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
+import { LiveCatalog, Writer } from '@metaledger/ledger';
+import type { TestResult } from '../datasources.replies';
+import type { Connection } from '../drivers/connection';
+import { hasUnverifiedTls } from '../drivers/postgres-config';
+import { Connector, isInMemory } from './connector';
+
+export interface Status {
+  status: 'ok' | 'error' | 'unvalidated';
+  statusReason?: string;
+}
+
+interface Tracked extends Status {
+  /** The definition that all of this is about. */
+  hash: string;
+  checkedAt: number;
+  connection?: Promise<Connection>;
+  probe?: Promise<unknown>;
+}
+
+const FRESH_MS = 5000;
+const LIST_WAIT_MS = 150;
+const MOST_PROBES = 32;
+
+const reasonOf = (error: unknown): string => (error instanceof DataError ? error.message : 'It cannot be opened.');
+
+/** The open connection and the last known status of each datasource. Both follow its definition. */
+@Injectable()
+export class Connections {
+  private readonly tracked = new Map<string, Tracked>();
+  /** These hold the only copy of their rows, so they outlast edits of their definition. */
+  private readonly inMemory = new Map<string, Promise<Connection>>();
+  private readonly closing = new Set<Promise<void>>();
+  /** How to connect to each datasource of code or of the host. */
+  private readonly coded = new Map<string, ConnectionTarget>();
+
+  constructor(
+    private readonly live: LiveCatalog,
+    private readonly writer: Writer,
+    private readonly connector: Connector,
+    @Inject(LOGGER) private readonly logger: Logger,
+    { targets }: CodeDefinitions,
+  ) {
+    for (const target of targets.values()) this.addCoded(target);
+    live.commits.subscribe(({ events }) => {
+      if (events.some((event) => isItemEvent(event) && event.type === 'datasource')) this.prune();
+    });
+  }
+
+  /** Adds a host's connection to the code definitions. It takes effect only once it is on record. */
+  async register(given: HostConnection | string): Promise<void> {
+    const { item, target } = hostConnection(this.live.catalog.types, given);
+    await this.writer.deployCode((code) => {
+      if (code.item(item.ref)) throw connectionNameTaken(item.ref.name);
+      return code.with(item);
+    });
+    this.addCoded(target);
+    this.prune();
+  }
+
+  /** Runs work on a datasource, and notes what the outcome says about it. */
+  async use<Result>(
+    name: string,
+    work: (connection: Connection, body: DatasourceBody) => Promise<Result>,
+  ): Promise<Result> {
+    const served = this.served(name);
+    if (!served?.base.wellFormed) throw unavailable(`The datasource ${quote(name)} does not exist, or is not valid.`);
+    const target = this.targetOf(served);
+    if (target.body.active === false) throw unavailable(`The datasource ${quote(name)} is not active.`);
+    const state = this.stateOf(served);
+    try {
+      const result = await work(await this.connect(state, target), target.body);
+      Object.assign(state, { status: 'ok', statusReason: undefined, checkedAt: performance.now() });
+      return result;
+    } catch (error) {
+      if (!(error instanceof DataError) || error.code !== 'DATASOURCE_UNAVAILABLE') throw error;
+      // The fault may be one table's, so the next look at the status checks for itself.
+      Object.assign(state, { status: 'error', statusReason: error.message, checkedAt: -Infinity });
+      throw unavailable(`The datasource ${quote(name)} is unavailable. ${error.message}`);
+    }
+  }
+
+  /** Tries a definition on a connection of its own. */
+  async test(target: ConnectionTarget): Promise<TestResult> {
+    const started = performance.now();
+    let connection: Connection | undefined;
+    const latencyMs = (): number => Math.round(performance.now() - started);
+    try {
+      const opened = (connection = await this.connector.open(target, true));
+      await opened.run((db) => opened.dialect.tables(db, [opened.schema], ''));
+      return { ok: true, latencyMs: latencyMs() };
+    } catch (error) {
+      return { ok: false, latencyMs: latencyMs(), error: reasonOf(error) };
+    } finally {
+      if (connection) this.retire(Promise.resolve(connection));
+    }
+  }
+
+  async testServed(served: Served): Promise<TestResult> {
+    const state = this.stateOf(served);
+    const result = await this.test(this.targetOf(served));
+    Object.assign(state, {
+      status: result.ok ? 'ok' : 'error',
+      statusReason: result.error,
+      checkedAt: performance.now(),
+    });
+    return result;
+  }
+
+  /** Checks those whose status is stale, but waits only a moment: a dead host's verdict shows in a later list. */
+  async refresh(datasources: readonly Served[]): Promise<void> {
+    const stale = datasources.filter(
+      (served) =>
+        served.base.wellFormed &&
+        served.base.body.active !== false &&
+        performance.now() - this.stateOf(served).checkedAt > FRESH_MS,
+    );
+    const probes = stale.slice(0, MOST_PROBES).map((served) => {
+      const state = this.stateOf(served);
+      return (state.probe ??= this.testServed(served).finally(() => (state.probe = undefined)));
+    });
+    await Promise.race([Promise.all(probes), sleep(LIST_WAIT_MS, undefined, { ref: false })]);
+  }
+
+  statusOf(served: Served): Status {
+    if (served.base.body.active === false) return { status: 'unvalidated', statusReason: 'It is not active.' };
+    const { status, statusReason } = this.stateOf(served);
+    return { status, statusReason };
+  }
+
+  /** Closes the connections whose definitions have changed or gone. */
+  private prune(): void {
+    for (const [name, state] of this.tracked) {
+      if (this.served(name)?.base.hash === state.hash) continue;
+      this.tracked.delete(name);
+      if (state.connection) this.retire(state.connection);
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const { connection } of this.tracked.values()) if (connection) this.retire(connection);
+    for (const connection of this.inMemory.values()) this.retire(connection);
+    this.tracked.clear();
+    await Promise.race([Promise.all(this.closing), sleep(2000, undefined, { ref: false })]);
+  }
+
+  private addCoded(target: ConnectionTarget): void {
+    this.coded.set(target.body.name, target);
+    if (hasUnverifiedTls(target.body)) this.logger.warn({ datasource: target.body.name }, UNVERIFIED_TLS);
+  }
+
+  private served(name: string): Served | undefined {
+    return this.live.catalog.served({ type: 'datasource', name });
+  }
+
+  private targetOf({ ref, origin, base }: Served): ConnectionTarget {
+    return (
+      (origin === 'code' ? this.coded.get(ref.name) : undefined) ?? { body: base.body as DatasourceBody, stored: true }
+    );
+  }
+
+  private stateOf({ ref: { name }, base: { hash } }: Served): Tracked {
+    const known = this.tracked.get(name);
+    if (known?.hash === hash) return known;
+    if (known?.connection) this.retire(known.connection);
+    const state: Tracked = { hash, status: 'unvalidated', checkedAt: -Infinity };
+    this.tracked.set(name, state);
+    return state;
+  }
+
+  private connect(state: Tracked, target: ConnectionTarget): Promise<Connection> {
+    if (isInMemory(target.body) && !target.handle) {
+      const connection = this.inMemory.get(target.body.name) ?? this.connector.open(target);
+      this.inMemory.set(target.body.name, connection);
+      return connection;
+    }
+    return (state.connection ??= this.connector.open(target).catch((error: unknown) => {
+      state.connection = undefined;
+      throw unavailable(reasonOf(error));
+    }));
+  }
+
+  private retire(connection: Promise<Connection>): void {
+    // One that never opened, or fails to close, leaves nothing to do.
+    const closed = connection
+      .then((opened) => opened.close())
+      .catch(() => undefined)
+      .finally(() => this.closing.delete(closed));
+    this.closing.add(closed);
+  }
+}

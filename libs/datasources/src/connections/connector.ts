@@ -1,0 +1,76 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Inject, Injectable } from '@nestjs/common';
+import { type DatasourceBody, driverIdOf, HOST_DRIVER, isManaged, quote } from '@metaledger/catalog';
+import { unavailable } from '@metaledger/common';
+import { DataFolder, OPTIONS, type ServiceOptions } from '@metaledger/core';
+import type { ConnectionTarget } from '@metaledger/definitions';
+import { sqlitePathOf } from '@metaledger/event-log';
+import type { Connection } from '../drivers/connection';
+import { poolLimitsOf, serverOf, sessionOf } from '../drivers/postgres-config';
+import { Secrets } from '../secrets/secrets';
+import { assertCreatable, assertHostAllowed, confinedFile, type Confinement } from './confinement';
+
+export const isInMemory = ({ driver, config }: DatasourceBody): boolean =>
+  driverIdOf(driver) === 'memory' ||
+  (driverIdOf(driver) === 'sqlite' && (config.filename ?? ':memory:') === ':memory:');
+
+/** Opens connections. A driver is loaded when it is first needed. */
+@Injectable()
+export class Connector {
+  private readonly confinement: Confinement;
+
+  constructor(
+    @Inject(OPTIONS) { store, datasourceHosts }: ServiceOptions,
+    folder: DataFolder,
+    private readonly secrets: Secrets,
+  ) {
+    this.confinement = {
+      root: folder.datasourceRoot,
+      logFile: sqlitePathOf(store ?? folder.logUrl),
+      hosts: datasourceHosts,
+    };
+  }
+
+  /** A trial creates nothing. */
+  async open(target: ConnectionTarget, trial = false): Promise<Connection> {
+    const { body, stored, handle } = target;
+    const driver = driverIdOf(body.driver);
+    if (driver === 'sqlite' || driver === 'memory') return this.openSqlite(target, trial);
+    if (driver !== 'postgres') {
+      throw unavailable(
+        body.driver === HOST_DRIVER
+          ? 'The host registered its name, but no way to connect.'
+          : `This service cannot connect with the driver ${quote(body.driver)}.`,
+      );
+    }
+    const { connectPostgres, openPostgres } = await import('../drivers/postgres.js');
+    const session = sessionOf(body);
+    if (handle && 'pool' in handle)
+      return connectPostgres(handle.pool as Parameters<typeof connectPostgres>[0], session);
+    const reference = body.external?.credentialsRef;
+    const secret = target.secret ?? (reference && (await this.secrets.resolve(reference, body.name)));
+    const server = serverOf(body, stored, secret);
+    if (stored) assertHostAllowed(this.confinement, server.client.host, server.client.port);
+    const limits = poolLimitsOf(body, server);
+    return openPostgres(server, limits, trial ? { ...session, timeoutMs: limits.connectionTimeoutMillis } : session);
+  }
+
+  private async openSqlite({ body, stored, handle }: ConnectionTarget, trial: boolean): Promise<Connection> {
+    const { connectSqlite, openSqlite } = await import('../drivers/sqlite.js');
+    if (handle && 'database' in handle)
+      return connectSqlite(handle.database as Parameters<typeof connectSqlite>[0], false);
+    if (isInMemory(body)) return openSqlite(':memory:', 'write');
+    const file = confinedFile(this.confinement, String(body.config.filename), stored);
+    if (existsSync(file))
+      return openSqlite(
+        file,
+        trial ? 'write' : isManaged(body) ? 'create' : body.external?.allowWrites ? 'write' : 'read',
+      );
+    if (!isManaged(body)) throw unavailable('Its SQLite file does not exist.');
+    assertCreatable(file);
+    if (trial) return openSqlite(':memory:', 'write');
+    mkdirSync(dirname(file), { recursive: true });
+    return openSqlite(file, 'create');
+  }
+}

@@ -1,0 +1,23 @@
+import { Module } from '@nestjs/common';
+import { HttpModule } from '@metaledger/http';
+import { provideProjection } from '@metaledger/ledger';
+import { MetadataModule } from '@metaledger/metadata';
+import { AdminDatasourcesProjection } from './admin-datasources.projection';
+import { Connections } from './connections/connections';
+import { Connector } from './connections/connector';
+import { DatasourcesController } from './datasources.controller';
+import { DatasourcesService } from './datasources.service';
+import { ExternalTablesController } from './external/external-tables.controller';
+import { ExternalTablesService } from './external/external-tables.service';
+import { Sealer } from './secrets/sealer';
+import { Secrets } from './secrets/secrets';
+
+const SHARED = [DatasourcesService, ExternalTablesService, Connections, Sealer];
+
+@Module({
+  imports: [HttpModule, MetadataModule],
+  controllers: [DatasourcesController, ExternalTablesController],
+  providers: [provideProjection(AdminDatasourcesProjection), Connector, Secrets, ...SHARED],
+  exports: [...SHARED],
+})
+export class DatasourcesModule {}

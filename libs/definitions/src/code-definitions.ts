@@ -1,0 +1,36 @@
+import { type Code, type DatasourceBody, TypeRegistry } from '@metaledger/catalog';
+import type { DataFolder } from '@metaledger/core/data-folder';
+import type { Logger } from '@metaledger/core/logger';
+import type { ServiceOptions } from '@metaledger/core/options';
+import { connectionNameTaken, type ConnectionTarget, defaultDatasource, hostConnection } from './code-datasources';
+import { loadDefinitions } from './load';
+import { toCode } from './to-code';
+
+/** What a node is given in code: its types, its definitions, and how to connect to each datasource among them. */
+export class CodeDefinitions {
+  constructor(
+    readonly types: TypeRegistry,
+    readonly code: Code,
+    readonly targets: ReadonlyMap<string, ConnectionTarget>,
+  ) {}
+}
+
+export async function loadCode(options: ServiceOptions, folder: DataFolder, logger: Logger): Promise<CodeDefinitions> {
+  const types = new TypeRegistry({ datasourceRoot: folder.datasourceRoot, hostTypes: options.types });
+  const builtIn = [
+    defaultDatasource(types, folder, options.defaultDatasource),
+    ...(options.connections ?? []).map((given) => hostConnection(types, given)),
+  ];
+  const targets = new Map<string, ConnectionTarget>();
+  for (const { item, target } of builtIn) {
+    if (targets.has(item.ref.name)) throw connectionNameTaken(item.ref.name);
+    targets.set(item.ref.name, target);
+  }
+  const sources = await loadDefinitions([options.definitions ?? []].flat(), { types, origin: 'code' });
+  const builtInItems = builtIn.map(({ item }) => item);
+  const code = toCode(sources, builtInItems);
+  for (const file of sources.skipped) logger.warn({ file }, 'passed over a file that is named like no definition');
+  for (const { ref, definition } of sources.items)
+    if (ref.type === 'datasource') targets.set(ref.name, { body: definition.body as DatasourceBody, stored: false });
+  return new CodeDefinitions(types, code, targets);
+}

@@ -1,0 +1,35 @@
+import { IsCount, IsFlag, IsText } from './fields';
+
+export class MinSeqQuery {
+  @IsCount('Waits briefly until this node has applied that commit') minSeq?: number;
+}
+
+export class PastQuery {
+  @IsText('A seq or an ISO time: answers as of that moment') at?: string;
+}
+
+export class PageQuery {
+  @IsCount('How many items at most') limit?: number;
+  @IsCount('How many to skip') offset?: number;
+}
+
+export class LimitQuery {
+  @IsCount('How many entries at most', { minimum: 1 }) limit?: number;
+}
+
+export class WriteQuery {
+  @IsFlag('Gives the verdict, and appends nothing') dryRun?: boolean;
+  @IsText("The commit's message") message?: string;
+}
+
+export class MessageDto {
+  @IsText("The commit's message") message?: string;
+}
+
+export class ForceDto extends MessageDto {
+  @IsFlag('Publishes a draft even if the active body has changed since it was started') force?: boolean;
+}
+
+export class ForceQuery extends WriteQuery {
+  @IsFlag('Lifts the check of destructive changes, or of stale drafts. It never lifts a finding') force?: boolean;
+}

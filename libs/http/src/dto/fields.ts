@@ -1,0 +1,54 @@
+import { applyDecorators } from '@nestjs/common';
+import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { Transform } from 'class-transformer';
+import { IsArray, IsBoolean, IsIn, IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
+
+/** Decorators for a DTO's properties. Each one validates, describes for OpenAPI, and converts a query's text. */
+
+interface Options {
+  required?: boolean;
+}
+
+const field = (
+  { required = false, ...api }: ApiPropertyOptions & Options,
+  ...rules: PropertyDecorator[]
+): PropertyDecorator =>
+  applyDecorators(
+    ApiProperty({ ...api, required } as ApiPropertyOptions),
+    ...(required ? [] : [IsOptional()]),
+    ...rules,
+  );
+
+/** What cannot be converted is left for the validator to refuse. */
+const fromText = (convert: (text: string) => unknown): PropertyDecorator =>
+  Transform(({ value }) => convert(String(value)));
+
+export const IsText = (description: string, options?: Options): PropertyDecorator =>
+  field({ description, type: String, ...options }, IsString());
+
+export const IsOneOf = (description: string, values: string[]): PropertyDecorator =>
+  field({ description, enum: values }, IsIn(values));
+
+export const IsFlag = (description: string): PropertyDecorator =>
+  field(
+    { description, type: Boolean },
+    IsBoolean({ message: '$property must be true or false' }),
+    fromText((text) => (text === 'true' ? true : text === 'false' ? false : text)),
+  );
+
+export const IsCount = (description: string, { minimum = 0, required = false } = {}): PropertyDecorator =>
+  field(
+    { description, type: 'integer', minimum, required },
+    ...[IsInt(), Min(minimum), Max(Number.MAX_SAFE_INTEGER)],
+    fromText((text) => (/^-?\d+$/.test(text) ? Number(text) : text)),
+  );
+
+export const IsTexts = (description: string, options: Options & { enum?: string[] } = {}): PropertyDecorator =>
+  field(
+    { description, type: String, isArray: true, ...options },
+    ...[IsArray(), options.enum ? IsIn(options.enum, { each: true }) : IsString({ each: true })],
+    fromText((text) => text.split(',').flatMap((part) => part.trim() || [])),
+  );
+
+/** Any JSON. The service checks it. */
+export const IsJson = (description: string, ...oneOf: object[]): PropertyDecorator => field({ description, oneOf });

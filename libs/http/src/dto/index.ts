@@ -1,0 +1,3 @@
+export * from './common.dto';
+export * from './dto.pipes';
+export * from './fields';

@@ -1,0 +1,179 @@
+import { Injectable } from '@nestjs/common';
+import { Catalog, Code, evolve, isItemEvent, itemKey } from '@metaledger/catalog';
+import type { Definition, Fact, ItemEvent, ItemRef, PastItem, Stamp, TypeRegistry } from '@metaledger/catalog';
+import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/common';
+import { type Commit, factOf } from '../commit';
+import { CodeHistory } from './code-history';
+import { CommitReader } from './commit-reader';
+import { HistoryIndex } from './history-index';
+import type { ItemTrail } from './item-trail';
+
+/** With more items than this, a past catalog is built in its turn, and shared. */
+const FEW_ITEMS = 100;
+
+/** The catalog as it was. A boot uses it too, to build the catalog as it is at the head. */
+@Injectable()
+export class CatalogHistory {
+  readonly codes: CodeHistory;
+  private readonly types: TypeRegistry;
+  private readonly queue = new ReadQueue(1);
+  private readonly catalogs = new WeakCache<string, Catalog>(16);
+
+  constructor(
+    private readonly index: HistoryIndex,
+    readonly reader: CommitReader,
+    private readonly live: Catalog,
+  ) {
+    this.types = live.types;
+    this.codes = new CodeHistory(this.types, index, reader);
+  }
+
+  /**
+   * Hands over what was served at `seq`, with the code of that time. `types` narrows it to the stored items of some
+   * types. The next large catalog is built only once `work` is done.
+   */
+  withCatalogAt<Result>(
+    seq: number,
+    types: readonly string[] | undefined,
+    work: (catalog: Catalog) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const key = `${seq} ${types?.join() ?? '*'}`;
+    const trails = (): ItemTrail[] =>
+      [...this.index.trails.values()].filter(({ ref }) => types?.includes(ref.type) ?? true);
+    return this.inTurn(types ? trails().length : this.index.trails.size, async () =>
+      work(this.catalogs.get(key) ?? this.catalogs.set(key, await this.build(seq, trails()))),
+    );
+  }
+
+  /** The catalog at `seq` with only a few stored items. */
+  catalogWith(seq: number, refs: readonly ItemRef[]): Promise<Catalog> {
+    return this.build(seq, this.trailsOf(refs));
+  }
+
+  /** Hands over the catalog at two moments, with only the stored items that can differ between them. */
+  async compare<Result>(
+    from: number,
+    to: number,
+    work: (before: Catalog, after: Catalog) => Promise<Result>,
+  ): Promise<Result> {
+    const { index } = this;
+    // Other code may shadow other items.
+    const sameCode = (await this.fingerprintAt(from)) === (await this.fingerprintAt(to));
+    const switched = new Set(index.packagesSwitchedBetween(from, to).flatMap((id) => index.trailsEverIn(id)));
+    const trails = [...index.trails.values()].filter(
+      (trail) => !sameCode || switched.has(trail) || trail.versionAt(from) !== trail.versionAt(to),
+    );
+    return this.inTurn(trails.length, async () => work(await this.build(from, trails), await this.build(to, trails)));
+  }
+
+  trailsOf(refs: readonly ItemRef[]): ItemTrail[] {
+    return refs.flatMap((ref) => this.index.trails.get(itemKey(ref)) ?? []);
+  }
+
+  /** Replays only the events that still stand at `seq`, through the same `evolve` as live commits. */
+  async rebuild(
+    catalog: Catalog,
+    seq: number,
+    trails: Iterable<ItemTrail>,
+    apply = (fact: Fact, stamp: Stamp): void => evolve(catalog, fact, stamp),
+  ): Promise<void> {
+    const isBoot = catalog === this.live;
+    const seqs = new Set(this.index.packageCommits.filter((at) => at <= seq));
+    const wanted = new Map<string, number[]>();
+    await inSlices([...trails], (trail) => {
+      const current = isBoot ? undefined : this.live.slot(trail.ref);
+      if (current?.version === trail.versionAt(seq)) {
+        catalog.put(current);
+        return;
+      }
+      const versions = trail.standingAt(seq);
+      wanted.set(itemKey(trail.ref), versions);
+      for (const version of versions) seqs.add(trail.seqOf(version) ?? 0);
+    });
+    await this.reader.eachOpened(seqs, ({ commit, bodies }) =>
+      inSlices(commit.events, (event) => {
+        if (isItemEvent(event) && !wanted.get(itemKey(event))?.includes(event.version)) return;
+        if (!isBoot) heap.forWork.assertRoom();
+        apply(factOf(this.types, event, bodies), commit);
+      }),
+    );
+  }
+
+  /** The active bodies of some items at `seq`. */
+  async itemsAt(seq: number, trails: readonly ItemTrail[]): Promise<PastItem[]> {
+    const catalog = new Catalog(this.types, new Code());
+    await this.rebuild(catalog, seq, trails);
+    const items: PastItem[] = [];
+    for (const { ref } of trails) {
+      items.push({
+        ref,
+        definition: catalog.slot(ref)?.active,
+        packageId: catalog.slot(ref)?.packageId,
+        deleted: await this.deletedBodyOf(ref),
+      });
+    }
+    return items;
+  }
+
+  /** The last body of an item that is deleted now, if its type wants to see that on a restore. */
+  async deletedBodyOf(ref: ItemRef): Promise<Definition | undefined> {
+    const [slot, trail] = [this.live.slot(ref), this.index.trails.get(itemKey(ref))];
+    if (!slot || !trail || slot.active || !this.types.forStored(ref.type).restore) return undefined;
+    return this.bodyOf(ref, trail.activeVersionAt((trail.seqOf(slot.activeVersion) ?? 1) - 1));
+  }
+
+  /** Nothing for an unknown version, a deletion or a discard. */
+  async bodyOf(ref: ItemRef, version: number): Promise<Definition | undefined> {
+    const seq = this.index.trails.get(itemKey(ref))?.seqOf(version);
+    let body: Definition | undefined;
+    await this.reader.eachOpened(seq === undefined ? [] : [seq], ({ commit, bodies }) => {
+      const [event] = eventsOf(commit, ref, version, version);
+      body = event && factOf(this.types, event, bodies).definition;
+    });
+    return body;
+  }
+
+  /** What `describe` says of the versions `first` to `last` of an item, oldest first. */
+  async versions<Entry>(
+    trail: ItemTrail,
+    first: number,
+    last: number,
+    describe: (event: ItemEvent, commit: Commit) => Entry,
+  ): Promise<Entry[]> {
+    const seqs = Array.from({ length: Math.max(0, last - first + 1) }, (_, at) => trail.seqOf(first + at) ?? 0);
+    const entries = await this.reader.map([...new Set(seqs)], (commit) =>
+      eventsOf(commit, trail.ref, first, last).map((event) => describe(event, commit)),
+    );
+    return entries.flat(1);
+  }
+
+  private inTurn<Result>(items: number, work: () => Promise<Result>): Promise<Result> {
+    return items > FEW_ITEMS ? this.queue.run(work) : work();
+  }
+
+  private async build(seq: number, trails: readonly ItemTrail[]): Promise<Catalog> {
+    const catalog = new Catalog(this.types, await this.codeAt(seq));
+    await this.rebuild(catalog, seq, trails);
+    return catalog;
+  }
+
+  private async codeAt(seq: number): Promise<Code> {
+    const fingerprint = await this.fingerprintAt(seq);
+    if (fingerprint === undefined) return new Code();
+    return fingerprint === this.live.code.fingerprint ? this.live.code : this.codes.code(fingerprint);
+  }
+
+  private async fingerprintAt(seq: number): Promise<string | undefined> {
+    return (await this.reader.map(seq === 0 ? [] : [seq], ({ code }) => code))[0];
+  }
+}
+
+const eventsOf = ({ events }: Commit, ref: ItemRef, first: number, last: number): ItemEvent[] =>
+  events.filter(
+    (event): event is ItemEvent =>
+      isItemEvent(event) &&
+      event.name === ref.name &&
+      event.version >= first &&
+      event.version <= last &&
+      itemKey(event) === itemKey(ref),
+  );

@@ -1,0 +1,196 @@
+import { Injectable } from '@nestjs/common';
+import { changesActive, isItemEvent, isPackageEvent, itemKey, refOf } from '@metaledger/catalog';
+import type { CatalogEvent, CodeEvent, ItemEvent, ItemRef, PackageEvent } from '@metaledger/catalog';
+import { EMPTY } from '@metaledger/event-log';
+import type { CommitEntry } from '../commit';
+import { ItemTrail } from './item-trail';
+import { countUpTo, matching, type Span } from './sorted';
+
+/** Ascending seqs by key. A list can be held and posted to directly, which spares a boot most of its lookups. */
+class Postings {
+  private readonly lists = new Map<string, number[]>();
+
+  get(key: string): readonly number[] {
+    return this.lists.get(key) ?? [];
+  }
+
+  listFor(key: string): number[] {
+    let list = this.lists.get(key);
+    if (!list) this.lists.set(key, (list = []));
+    return list;
+  }
+
+  add(key: string, seq: number): void {
+    post(this.listFor(key), seq);
+  }
+}
+
+function post(list: number[], seq: number): void {
+  if (list.length === 0 || list[list.length - 1] !== seq) list.push(seq);
+}
+
+export interface CommitFilter extends Span {
+  actor?: string;
+  type?: string;
+  name?: string;
+  packageId?: string;
+  /** Only commits that changed active items of `packageId`. */
+  activeOnly?: boolean;
+  /** Only commits that this organization may see. */
+  organizationId?: string;
+}
+
+/** Why a commit may have changed items that its events do not name. */
+interface SideEffectCause {
+  /** The packages that it enabled or disabled. */
+  switched?: string[];
+  /** In a rolling deploy, the previous commit and the previous deployment may name different code. */
+  deployment?: { code: string; replaced: string[] };
+}
+
+const ENVIRONMENT = '';
+
+/** Where in the log everything is. It is built from headers alone: bodies stay on disk until history asks. */
+@Injectable()
+export class HistoryIndex {
+  readonly trails = new Map<string, ItemTrail>();
+  /** The commits that hold a package event. */
+  readonly packageCommits: number[] = [];
+  /** Where each recorded code body and inventory is, by its hash. */
+  readonly recordedCode = new Map<string, number>();
+  readonly sideEffects = new Map<number, SideEffectCause>();
+  /** The fingerprint that the head commit names. */
+  headCode?: string;
+  headHash = EMPTY.hash;
+  private deployedCode?: string;
+  private readonly sideEffectCommits: number[] = [];
+  private readonly times: number[] = [];
+  private readonly sizes: number[] = [];
+  /** The lists that each item's commits go on. Finding them once spares a boot three lookups for each event. */
+  private readonly listsOfItem = new Map<string, { trail: ItemTrail; lists: number[][] }>();
+  private readonly everInPackage = new Map<string, Set<ItemTrail>>();
+  private readonly by = {
+    actor: new Postings(),
+    type: new Postings(),
+    name: new Postings(),
+    package: new Postings(),
+    packageActive: new Postings(),
+    scope: new Postings(),
+  };
+
+  get seq(): number {
+    return this.times.length;
+  }
+
+  add({ header, record }: CommitEntry): void {
+    this.headHash = record.hash;
+    this.times.push(Date.parse(header.ts));
+    this.sizes.push(record.header.length);
+    this.by.actor.add(header.actor, header.seq);
+    for (const event of header.events) this.addEvent(event, header.seq);
+    this.headCode = header.code;
+  }
+
+  get headTime(): number {
+    return this.times.at(-1) ?? 0;
+  }
+
+  headerBytes(seq: number): number {
+    return this.sizes[seq - 1] ?? 0;
+  }
+
+  /** The last commit at or before a time, or 0. */
+  seqAtTime(ms: number): number {
+    return countUpTo(this.times, ms);
+  }
+
+  trailsEverIn(packageId: string): ItemTrail[] {
+    return [...(this.everInPackage.get(packageId) ?? [])];
+  }
+
+  packagesSwitchedBetween(one: number, other: number): string[] {
+    const span = { after: Math.min(one, other), before: Math.max(one, other) + 1, descending: false };
+    return [...new Set([...this.findSideEffects(span)].flatMap((seq) => this.sideEffects.get(seq)?.switched ?? []))];
+  }
+
+  findSideEffects({ actor, ...span }: Span & { actor?: string }): Generator<number> {
+    return matching(span, [this.sideEffectCommits, ...(actor === undefined ? [] : [this.by.actor.get(actor)])]);
+  }
+
+  /** The commits that may match. One that changed several items can match on two of them, so readers check. */
+  find({ actor, type, name, packageId, activeOnly, organizationId, ...span }: CommitFilter): Generator<number> {
+    const { by } = this;
+    const lists = [
+      actor !== undefined && by.actor.get(actor),
+      type !== undefined && by.type.get(type),
+      name !== undefined && by.name.get(name),
+      packageId !== undefined && (activeOnly ? by.packageActive : by.package).get(packageId),
+    ];
+    const scopes = organizationId === undefined ? undefined : [by.scope.get(ENVIRONMENT), by.scope.get(organizationId)];
+    return matching(
+      { ...span, before: Math.min(span.before, this.seq + 1) },
+      lists.filter((list) => list !== false),
+      scopes,
+    );
+  }
+
+  private addEvent(event: CatalogEvent, seq: number): void {
+    if (isItemEvent(event)) this.addItemEvent(event, seq);
+    else if (isPackageEvent(event)) this.addPackageEvent(event, seq);
+    else this.addCodeEvent(event, seq);
+  }
+
+  private addPackageEvent({ event, packageId }: PackageEvent, seq: number): void {
+    this.by.scope.add(ENVIRONMENT, seq);
+    this.by.package.add(packageId, seq);
+    post(this.packageCommits, seq);
+    if (event === 'PackageEnabled' || event === 'PackageDisabled')
+      this.addSideEffect(seq, { switched: [...(this.sideEffects.get(seq)?.switched ?? []), packageId] });
+  }
+
+  private addCodeEvent(event: CodeEvent, seq: number): void {
+    this.recordedCode.set(event.hash, seq);
+    this.by.scope.add(ENVIRONMENT, seq);
+    if (event.event === 'CodeItemRecorded') {
+      for (const list of this.listsFor(event)) post(list, seq);
+      return;
+    }
+    const replaced = [...new Set([this.headCode, this.deployedCode])].filter((code) => code !== undefined);
+    this.addSideEffect(seq, { deployment: { code: event.hash, replaced } });
+    this.deployedCode = event.hash;
+  }
+
+  private addSideEffect(seq: number, cause: SideEffectCause): void {
+    this.sideEffects.set(seq, cause);
+    post(this.sideEffectCommits, seq);
+  }
+
+  private listsFor(ref: ItemRef): number[][] {
+    const { scope, type, name } = this.by;
+    return [scope.listFor(ref.organizationId ?? ENVIRONMENT), type.listFor(ref.type), name.listFor(ref.name)];
+  }
+
+  private addItemEvent(event: ItemEvent, seq: number): void {
+    const key = itemKey(event);
+    let known = this.listsOfItem.get(key);
+    if (!known) {
+      known = { trail: new ItemTrail(refOf(event)), lists: this.listsFor(event) };
+      this.listsOfItem.set(key, known);
+      this.trails.set(key, known.trail);
+    }
+    const { trail, lists } = known;
+    for (const list of lists) post(list, seq);
+    trail.add(seq, event);
+    if (event.packageId !== undefined) this.by.package.add(event.packageId, seq);
+    if (event.fromPackageId !== undefined) {
+      this.by.package.add(event.fromPackageId, seq);
+      this.by.packageActive.add(event.fromPackageId, seq);
+    }
+    if (event.packageId === undefined || !changesActive(event)) return;
+    this.by.packageActive.add(event.packageId, seq);
+    this.everInPackage.set(
+      event.packageId,
+      (this.everInPackage.get(event.packageId) ?? new Set<ItemTrail>()).add(trail),
+    );
+  }
+}

@@ -1,0 +1,130 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { filter, firstValueFrom, of, Subject, timeout } from 'rxjs';
+import { Catalog, type Code, evolve, type Fact, type Stamp } from '@metaledger/catalog';
+import { inSlices, Pacer, Unavailable } from '@metaledger/common';
+import { Clock } from '@metaledger/core';
+import { assertNotHalfRestored, Bodies, EVENT_LOG, type EventLog, HashChainedStream } from '@metaledger/event-log';
+import { assertUnderstood, type Commit, type CommitContent, type CommitEntry, commitOf, factOf } from './commit';
+import { CatalogHistory } from './history/catalog-history';
+import { CommitReader } from './history/commit-reader';
+import { HistoryIndex } from './history/history-index';
+import type { Projection } from './projection';
+
+const MIN_SEQ_WAIT_MS = 2000;
+
+/**
+ * This node's copy of the catalog. It replays the log at boot, follows what is appended, and feeds every projection.
+ * Only durable commits reach it, and each does so whole.
+ */
+@Injectable()
+export class LiveCatalog {
+  readonly stream: HashChainedStream<CommitContent>;
+  /** For the boot and for commands, which must not queue behind readers. */
+  readonly history: CatalogHistory;
+  /** Every commit that this node applies after its boot, its own and the others', in order. */
+  readonly commits = new Subject<Commit>();
+  /** When a commit of another node was last applied, on the monotonic clock. */
+  lastForeignCommitAt = -Infinity;
+  /** How long that commit took to get here. It includes the difference between the two nodes' clocks. */
+  lagMs = 0;
+  replayMs = 0;
+  private readonly projections: Projection[] = [];
+
+  constructor(
+    readonly catalog: Catalog,
+    readonly index: HistoryIndex,
+    reader: CommitReader,
+    @Inject(EVENT_LOG) log: EventLog,
+    private readonly clock: Clock,
+  ) {
+    this.stream = new HashChainedStream(log, clock, 'catalog', (entries) => this.applyForeign(entries), {
+      payloads: true,
+    });
+    this.history = new CatalogHistory(index, reader.withoutQueues(), catalog);
+  }
+
+  /** The last commit that is applied. */
+  get seq(): number {
+    return this.index.seq;
+  }
+
+  feed<Kind extends Projection>(projection: Kind): Kind {
+    this.projections.push(projection);
+    return projection;
+  }
+
+  /** Checks every header, then applies only the events that still stand. */
+  async replay(): Promise<void> {
+    const { stream, index, catalog } = this;
+    const started = performance.now();
+    await assertNotHalfRestored(stream.log);
+    await stream.replayHeaders((entries) => {
+      for (const entry of entries) {
+        assertUnderstood(entry);
+        index.add(entry);
+      }
+    });
+    await this.history.rebuild(catalog, index.seq, index.trails.values(), (fact, stamp) => this.applyFact(fact, stamp));
+    await new Pacer().run(catalog.indexReferencesInSteps());
+    this.replayMs = performance.now() - started;
+  }
+
+  apply(entry: CommitEntry, facts: readonly Fact[]): void {
+    for (const fact of facts) this.applyFact(fact, entry.header);
+    this.index.add(entry);
+    if (this.commits.observed) this.commits.next(commitOf(entry));
+  }
+
+  replaceCode(code: Code): void {
+    this.catalog.replaceCode(code);
+    for (const projection of this.projections) projection.apply({ event: 'CodeDeployed', hash: code.fingerprint });
+  }
+
+  /** Brings this node to the head, or fails because the log cannot be reached. */
+  sync(): Promise<void> {
+    return this.stream.sync();
+  }
+
+  /** Waits briefly for a commit that another node acknowledged. */
+  async reach(seq: number): Promise<void> {
+    if (this.seq < seq) await this.sync();
+    if (this.seq >= seq) return;
+    const reached = this.commits.pipe(
+      filter((commit) => commit.seq >= seq),
+      timeout({ first: MIN_SEQ_WAIT_MS, with: () => of(undefined) }),
+    );
+    await firstValueFrom(reached, { defaultValue: undefined });
+    if (this.seq < seq)
+      throw new Unavailable(`This node has applied seq ${this.seq}, and seq ${seq} did not arrive in time.`);
+  }
+
+  async stop(): Promise<void> {
+    await this.stream.stop();
+    this.commits.complete();
+  }
+
+  /** The one path of an event, at boot and live: to the aggregate, and then to each projection. */
+  private applyFact(fact: Fact, stamp: Stamp): void {
+    evolve(this.catalog, fact, stamp);
+    for (const projection of this.projections) projection.apply(fact.event);
+  }
+
+  private async applyForeign(entries: CommitEntry[]): Promise<void> {
+    entries.forEach(assertUnderstood);
+    const decoded: { entry: CommitEntry; facts: Fact[] }[] = [];
+    for (const entry of entries) decoded.push({ entry, facts: await this.factsOf(entry) });
+    for (const { entry, facts } of decoded) this.apply(entry, facts);
+    this.lastForeignCommitAt = performance.now();
+    this.lagMs = Math.max(0, this.clock.now().getTime() - Date.parse(entries.at(-1)?.header.ts ?? ''));
+  }
+
+  private async factsOf(entry: CommitEntry): Promise<Fact[]> {
+    const [bodies, facts] = [new Bodies(entry), [] as Fact[]];
+    await inSlices(entry.header.events, (event) => {
+      const fact = factOf(this.catalog.types, event, bodies);
+      fact.definition?.analyse();
+      facts.push(fact);
+    });
+    return facts;
+  }
+}

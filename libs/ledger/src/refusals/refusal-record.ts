@@ -1,0 +1,36 @@
+import { type ItemRef, nameKey } from '@metaledger/catalog';
+
+/** What a command was about. */
+export interface RefusedTarget extends Partial<ItemRef> {
+  packageId?: string;
+  tokenId?: string;
+  tokenName?: string;
+  /** The commit of a revert or of a package's rollback, as the caller named it. */
+  commitSeq?: number;
+  commitId?: string;
+  /** Where an import was to read. */
+  datasource?: string;
+  table?: string;
+}
+
+/** Who was refused what, and why. Never the body. */
+export interface RefusalRecord extends RefusedTarget {
+  ts: string;
+  actor: string;
+  command: string;
+  code: string;
+  rules: string[];
+  requestId?: string;
+  /** The items that the findings of a batch name. */
+  items?: ItemRef[];
+  /** Set when the record stands for this many refusals that came too fast to list. */
+  count?: number;
+}
+
+export function itemsOf({ type, name, organizationId, datasource, items = [] }: RefusalRecord): ItemRef[] {
+  const own = type !== undefined && name !== undefined ? [{ type, name, organizationId }] : items;
+  return datasource === undefined ? own : [...own, { type: 'datasource', name: datasource }];
+}
+
+export const concerns = (record: RefusalRecord, ref: ItemRef): boolean =>
+  itemsOf(record).some((item) => nameKey(item) === nameKey(ref) && item.organizationId === ref.organizationId);

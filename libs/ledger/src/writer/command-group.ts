@@ -1,0 +1,113 @@
+import { changesActive, changesDraft, decide, evolve, isItemEvent } from '@metaledger/catalog';
+import type { Catalog, Code, Fact } from '@metaledger/catalog';
+import { heap, Pacer, yieldTwice } from '@metaledger/common';
+import { chain, type Head, LogUnavailable } from '@metaledger/event-log';
+import type { CommitContent, CommitEntry } from '../commit';
+import { recordOfCode } from '../history/recorded-code';
+import type { LiveCatalog } from '../live-catalog';
+import type { Receipt, Submission } from './submission';
+
+/** A commit of more events than this lets reads in between its steps. */
+export const LARGE_COMMIT = 500;
+
+/** Roughly the heap that JSON text takes once parsed, where an object or an array costs far more than its brackets. */
+function weightOf(text: string): number {
+  let weight = text.length;
+  for (const bracket of '{[')
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) weight += 64;
+  return weight;
+}
+
+export type Answer = { receipt: Receipt } | { error: unknown };
+
+/** One try at a group of commands. Each is decided on top of the ones before it, and none of it is visible yet. */
+export class CommandGroup {
+  readonly commits: { entry: CommitEntry; facts: readonly Fact[] }[] = [];
+  private readonly catalog: Catalog;
+  private readonly ts: string;
+  private readonly pacer = new Pacer();
+  private head: Head;
+  private evolved = 0;
+
+  constructor(private readonly live: LiveCatalog) {
+    this.catalog = live.catalog.fork();
+    this.head = live.stream.head;
+    this.ts = live.stream.stamp();
+  }
+
+  /** Puts code definitions on record, unless the head commit already names them. */
+  deployCode(code: Code): void {
+    const { headCode, recordedCode } = this.live.index;
+    if (headCode === code.fingerprint) return;
+    const { events, bodies } = recordOfCode(code, (hash) => recordedCode.has(hash));
+    this.add({ actor: 'system', command: 'deployCode', code: code.fingerprint, events }, bodies, []);
+  }
+
+  async decide(submission: Submission): Promise<Answer> {
+    try {
+      const { history } = this.live;
+      const command = typeof submission.command === 'function' ? await submission.command(history) : submission.command;
+      this.seeEarlierCommits();
+      const decision = await this.pacer.run(decide(this.catalog, command, submission));
+      const { facts } = decision;
+      const receipt = { command: command.kind, decision, ts: this.ts, seq: this.head.seq };
+      if (submission.dryRun || facts.length === 0) return { receipt };
+      this.assertRoomFor(facts);
+      if (facts.length > LARGE_COMMIT) await yieldTwice();
+      if (submission.beforeAppend) await submission.beforeAppend();
+      const { caller, requestId, message } = submission;
+      const content: CommitContent = {
+        actor: caller.name,
+        credential: caller.credential,
+        requestId,
+        command: command.kind,
+        message,
+        force: ('force' in command && command.force) || undefined,
+        reverts: command.kind === 'revert' ? command.seq : undefined,
+        rollsBackTo: command.kind === 'rollbackPackage' ? command.seq : undefined,
+        code: this.catalog.code.fingerprint,
+        events: facts.map(({ event }) => event),
+      };
+      const { header } = this.add(
+        content,
+        facts.flatMap(({ definition }) => definition?.text ?? []),
+        facts,
+      );
+      return { receipt: { ...receipt, seq: header.seq, commitId: header.id } };
+    } catch (error) {
+      // A failing store fails the whole group, so that its commands do not each wait for a timeout in turn.
+      if (error instanceof LogUnavailable) throw error;
+      return { error };
+    }
+  }
+
+  /** A commit that leaves the catalog no larger needs no room, so a full node can always be emptied. */
+  private assertRoomFor(facts: readonly Fact[]): void {
+    let growth = 0;
+    for (const { event, definition } of facts) {
+      if (event.event === 'PackageInstalled' || event.event === 'PackageUpdated')
+        growth += weightOf(JSON.stringify(event.manifest));
+      if (!isItemEvent(event)) continue;
+      const slot = this.catalog.slot(event);
+      const freed = [changesActive(event) && slot?.active, changesDraft(event) && slot?.draft?.definition];
+      growth += weightOf(definition?.text ?? '');
+      for (const old of freed) if (old) growth -= weightOf(old.text);
+    }
+    if (growth > 0) heap.forGrowth.assertRoom();
+  }
+
+  /** Done on need, so that the last command of a group, often the only one, is never applied twice. */
+  private seeEarlierCommits(): void {
+    for (const { entry, facts } of this.commits.slice(this.evolved)) {
+      for (const fact of facts) evolve(this.catalog, fact, entry.header);
+    }
+    this.evolved = this.commits.length;
+  }
+
+  private add(content: CommitContent, bodies: readonly string[], facts: readonly Fact[]): CommitEntry {
+    const entry = chain(this.head, this.ts, content, bodies);
+    this.commits.push({ entry, facts });
+    this.head = entry.record;
+    return entry;
+  }
+}

@@ -1,0 +1,89 @@
+import { Delete, Post, Put } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type ItemName, json } from '@metaledger/common';
+import { ApiErrors, Conditional, GATE_ERRORS, MetaledgerController, Requires, Returns } from '@metaledger/http';
+import { ForceDto, ForceQuery, WriteQuery } from '@metaledger/http/dto';
+import { BodyBytes, type Call, Context, ItemParam, ValidBody, ValidQuery } from '@metaledger/http/params';
+import { ItemCommandsService } from './item-commands.service';
+import { DeleteQuery, RollbackItemDto, SaveQuery } from './metadata.dto';
+import * as Replies from './metadata.replies';
+
+const NOTE = { label: 'Note', fields: { title: { type: 'text', label: 'Title' } } };
+
+@ApiTags('Item commands')
+@MetaledgerController('meta/:type/:name')
+export class ItemCommandsController {
+  constructor(private readonly commands: ItemCommandsService) {}
+
+  @Put()
+  @ApiOperation({ operationId: 'saveItem', summary: 'Saves an item, live or as a draft' })
+  @Requires('draft', { command: 'save' })
+  @Conditional()
+  @Returns(Replies.Saved)
+  @ApiErrors(...GATE_ERRORS, 'VALIDATION_ERROR', 'DESTRUCTIVE_CHANGE')
+  save(
+    @Context() call: Call,
+    @ItemParam() item: ItemName,
+    @ValidQuery() { mode, package: packageId, ...query }: SaveQuery,
+    @BodyBytes(json, 'item', NOTE) body: Buffer,
+  ): Promise<Replies.Saved> {
+    return this.commands.save(call.caller, {
+      ...call.options,
+      ...item,
+      ...query,
+      body,
+      draft: mode === 'draft',
+      packageId,
+    });
+  }
+
+  @Post('publish')
+  @ApiOperation({ operationId: 'publishItem', summary: 'Makes the draft active' })
+  @Requires('publish', { command: 'publish' })
+  @Conditional()
+  @Returns(Replies.Saved)
+  @ApiErrors(...GATE_ERRORS, 'NO_DRAFT')
+  publish(
+    @Context() call: Call,
+    @ItemParam() item: ItemName,
+    @ValidQuery() query: ForceQuery,
+    @ValidBody({ message: 'Publish the draft' }) body: ForceDto,
+  ): Promise<Replies.Saved> {
+    return this.commands.publish(call.caller, { ...call.options, ...item, ...query, ...body });
+  }
+
+  @Post('rollback')
+  @ApiOperation({ operationId: 'rollbackItem', summary: "Makes an old version's body active again" })
+  @Requires('publish', { command: 'rollback' })
+  @Conditional()
+  @Returns(Replies.Saved)
+  @ApiErrors(...GATE_ERRORS, 'VERSION_NOT_FOUND', 'VERSION_NOT_RESTORABLE')
+  rollback(
+    @Context() call: Call,
+    @ItemParam() item: ItemName,
+    @ValidQuery() query: WriteQuery,
+    @ValidBody({ toVersion: 1 }, { required: true }) body: RollbackItemDto,
+  ): Promise<Replies.Saved> {
+    return this.commands.rollback(call.caller, { ...call.options, ...item, ...query, ...body });
+  }
+
+  @Delete()
+  @ApiOperation({ operationId: 'deleteItem', summary: 'Deletes an item, or discards its draft' })
+  @Requires('draft', { command: 'delete' })
+  @Conditional()
+  @Returns(Replies.Removed)
+  @ApiErrors(...GATE_ERRORS)
+  delete(
+    @Context() call: Call,
+    @ItemParam() item: ItemName,
+    @ValidQuery() { state, package: packageId, ...query }: DeleteQuery,
+  ): Promise<Replies.Removed> {
+    return this.commands.delete(call.caller, {
+      ...call.options,
+      ...item,
+      ...query,
+      draft: state === 'draft',
+      packageId,
+    });
+  }
+}

@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import { assertNameFor, authorizeChange, Catalog, itemRef, readItem } from '@metaledger/catalog';
+import type { Caller, ItemRef } from '@metaledger/catalog';
+import { type ItemWrite, ownJson, scopeOf } from '@metaledger/common';
+import { CommandBus, receiptOf, type Submission } from '@metaledger/ledger';
+import type { Removed, Saved } from './metadata.replies';
+
+export interface SaveRequest extends ItemWrite {
+  /** The definition, or its JSON as bytes. */
+  body: unknown;
+  draft?: boolean;
+  packageId?: string;
+  force?: boolean;
+  move?: boolean;
+}
+
+/** The commands on one item. */
+@Injectable()
+export class ItemCommandsService {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly bus: CommandBus,
+  ) {}
+
+  save(caller: Caller, request: SaveRequest): Promise<Saved> {
+    const { draft = false, packageId, force, move, ifMatch, createOnly } = request;
+    const kind = draft ? 'saveDraft' : 'save';
+    return this.write(caller, kind, request, draft ? 'Saved a draft of' : 'Saved', (ref) => {
+      const definition = readItem(this.catalog.types.require(ref.type), ref.name, ownJson(request.body));
+      definition.analyse();
+      return { kind, ref, definition, packageId, force, move, ifMatch, createOnly };
+    });
+  }
+
+  publish(caller: Caller, request: ItemWrite & { force?: boolean }): Promise<Saved> {
+    const { force, ifMatch, createOnly } = request;
+    return this.write(caller, 'publish', request, 'Published', (ref) => ({
+      kind: 'publish',
+      ref,
+      force,
+      ifMatch,
+      createOnly,
+    }));
+  }
+
+  async rollback(caller: Caller, request: ItemWrite & { toVersion: number }): Promise<Saved> {
+    const { toVersion, ifMatch, createOnly } = request;
+    const saved = await this.write(
+      caller,
+      'rollback',
+      request,
+      `Restored version ${toVersion} of`,
+      (ref) => async (history) => ({
+        kind: 'rollback',
+        ref,
+        toVersion,
+        definition: await history.bodyOf(ref, toVersion),
+        deleted: await history.deletedBodyOf(ref),
+        ifMatch,
+        createOnly,
+      }),
+    );
+    return { ...saved, restoredFromVersion: toVersion };
+  }
+
+  /** With `draft`, it discards the draft and leaves the active body. */
+  delete(caller: Caller, request: ItemWrite & { draft?: boolean; packageId?: string }): Promise<Removed> {
+    const { draft = false, packageId, ifMatch, createOnly } = request;
+    const kind = draft ? 'discard' : 'delete';
+    return this.bus.attempt(caller, kind, request, async () => {
+      const ref = this.target(caller, request, !draft);
+      const receipt = await this.bus.submit(caller, request, { kind, ref, packageId, ifMatch, createOnly });
+      const reset = receipt.decision.facts.length > 0;
+      return {
+        ...receiptOf(receipt, request),
+        reset,
+        message: summary(draft ? 'Discarded the draft of' : 'Deleted', ref, reset, request),
+      };
+    });
+  }
+
+  private write(
+    caller: Caller,
+    kind: string,
+    request: ItemWrite,
+    verb: string,
+    commandFor: (ref: ItemRef) => Submission['command'],
+  ): Promise<Saved> {
+    const isDraft = kind === 'saveDraft';
+    return this.bus.attempt(caller, kind, request, async () => {
+      const ref = this.target(caller, request, !isDraft);
+      const receipt = await this.bus.submit(caller, request, commandFor(ref));
+      const { facts, proposal } = receipt.decision;
+      const version = proposal.changes[0]?.definition?.hash ?? '';
+      const message = summary(verb, ref, facts.length > 0, request);
+      return { ...receiptOf(receipt, request), version, state: isDraft ? 'draft' : 'active', message };
+    });
+  }
+
+  /** The gate checks the role too. Doing so here puts it before the type, the name and the body. */
+  private target(caller: Caller, request: ItemWrite, live: boolean): ItemRef {
+    const { types } = this.catalog;
+    const ref = itemRef(types.find(request.type)?.name ?? request.type, request.name, scopeOf(caller, request));
+    authorizeChange(caller, ref, live, request.dryRun ?? false);
+    assertNameFor(types.require(ref.type), ref.name);
+    return ref;
+  }
+}
+
+function summary(verb: string, { type, name }: ItemRef, changed: boolean, { dryRun }: ItemWrite): string {
+  if (!changed) return `Nothing to change for ${type} ${name}.`;
+  return dryRun ? `This would be accepted for ${type} ${name}. Nothing was written.` : `${verb} ${type} ${name}.`;
+}

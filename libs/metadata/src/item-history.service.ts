@@ -1,0 +1,103 @@
+import { Injectable } from '@nestjs/common';
+import { bodyHashOf, changesActive, describeItem, itemRef, operationOf, Refusal } from '@metaledger/catalog';
+import type { Caller, ItemRef, Permission } from '@metaledger/catalog';
+import { boundedDiffer, type ItemName, messageIn, readableRef, type Scope, visibleTo } from '@metaledger/common';
+import { CatalogHistory, concerns, type ItemTrail, LiveCatalog, RefusalLog } from '@metaledger/ledger';
+import type { Audit, History, VersionDiff } from './metadata.replies';
+
+const MOST_EVENTS = 10_000;
+
+type Request = ItemName & Scope;
+
+@Injectable()
+export class ItemHistoryService {
+  constructor(
+    private readonly live: LiveCatalog,
+    private readonly history: CatalogHistory,
+    private readonly refusals: RefusalLog,
+  ) {}
+
+  async events(
+    caller: Caller,
+    request: Request & { sinceSeq?: number; limit?: number; descending?: boolean },
+  ): Promise<History> {
+    const { ref, trail } = await this.trailFor(caller, 'history', request);
+    if (!trail) return { events: [] };
+    const [limit, first] = [
+      Math.min(request.limit ?? MOST_EVENTS, MOST_EVENTS),
+      trail.versionAt(request.sinceSeq ?? 0) + 1,
+    ];
+    const [from, to] = request.descending
+      ? [Math.max(first, trail.length - limit + 1), trail.length]
+      : [first, Math.min(trail.length, first + limit - 1)];
+    const events = await this.history.versions(trail, from, to, (event, commit): History['events'][number] => ({
+      seq: commit.seq,
+      version: event.version,
+      op: operationOf(event),
+      state: changesActive(event) ? 'active' : 'draft',
+      ref: { org: event.organizationId ?? null, type: event.type, name: event.name },
+      hash: bodyHashOf(event) ?? null,
+      parentHash: event.parentHash ?? null,
+      actor: commit.actor,
+      message: messageIn(commit, ref.organizationId),
+      ts: commit.ts,
+    }));
+    return { events: request.descending ? events.reverse() : events };
+  }
+
+  /** By default, the last two versions. Version 0, a deletion and a discard count as an empty body. */
+  async diff(caller: Caller, request: Request & { from?: number; to?: number }): Promise<VersionDiff> {
+    const { ref, trail } = await this.trailFor(caller, 'history', request);
+    const last = trail?.length ?? 0;
+    const toVersion = request.to ?? last;
+    const fromVersion = request.from ?? Math.max(0, toVersion - 1);
+    if (!trail || Math.max(fromVersion, toVersion) > last) {
+      throw new Refusal(
+        'VERSION_NOT_FOUND',
+        `The ${describeItem(ref)} has ${last > 0 ? `only the versions 1 to ${last}` : 'no stored versions'}.`,
+      );
+    }
+    const [before, after] = await Promise.all(
+      [fromVersion, toVersion].map((version) => this.history.bodyOf(trail.ref, version)),
+    );
+    return { ...trail.ref, fromVersion, toVersion, ...boundedDiffer()(before, after) };
+  }
+
+  /** What was done to an item and what was refused, newest first. */
+  async audit(caller: Caller, request: Request & { limit?: number }): Promise<Audit> {
+    const { ref, trail } = await this.trailFor(caller, 'audit', request);
+    const limit = Math.min(request.limit ?? 100, MOST_EVENTS);
+    const allowed = trail
+      ? await this.history.versions(trail, Math.max(1, trail.length - limit + 1), trail.length, (_, commit) => {
+          const { ts, actor, command, seq } = commit;
+          return { occurredAt: ts, actor, operation: command, outcome: 'allowed' as const, code: null, seq };
+        })
+      : [];
+    const events: Audit['events'] = [...(await this.denials(caller, ref, limit)), ...allowed.reverse()];
+    return {
+      events: events.sort((left, right) => Date.parse(right.occurredAt) - Date.parse(left.occurredAt)).slice(0, limit),
+    };
+  }
+
+  private async denials(caller: Caller, ref: ItemRef, limit: number): Promise<Audit['events']> {
+    const visible = visibleTo(caller, ref.organizationId);
+    const denials: Audit['events'] = [];
+    for await (const refusal of this.refusals.list({ name: ref.name })) {
+      if (!concerns(refusal, ref) || !visible(refusal)) continue;
+      const { ts, actor, command, code } = refusal;
+      if (denials.push({ occurredAt: ts, actor, operation: command, outcome: 'denied', code }) >= limit) break;
+    }
+    return denials;
+  }
+
+  /** An organization that never had an item of its own sees the history of the environment's. */
+  private async trailFor(
+    caller: Caller,
+    permission: Permission,
+    request: Request,
+  ): Promise<{ ref: ItemRef; trail?: ItemTrail }> {
+    const ref = readableRef(this.live.catalog, caller, permission, request);
+    await this.live.sync();
+    return { ref, trail: this.history.trailsOf([ref, itemRef(ref.type, ref.name)])[0] };
+  }
+}

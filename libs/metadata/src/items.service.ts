@@ -1,0 +1,203 @@
+import { Injectable } from '@nestjs/common';
+import {
+  annotate,
+  Catalog,
+  demand,
+  describeItem,
+  itemKey,
+  referencesTo,
+  Refusal,
+  sha256,
+  toJsonSchema,
+  usesOf,
+} from '@metaledger/catalog';
+import type { Caller, ItemRef } from '@metaledger/catalog';
+import { JsonText, pageOf, printLarge, readableRef, readableType, scopeOf, visibleTo } from '@metaledger/common';
+import type { ItemName, Page, ReadOptions } from '@metaledger/common';
+import { CatalogReader, projectionOf } from '@metaledger/ledger';
+import { Memo } from './memo';
+import type { Item, ItemList, Layers, References, Types } from './metadata.replies';
+import { type Readable, ServedMetadataProjection } from './served-metadata.projection';
+
+export interface GetRequest extends ItemName, ReadOptions {
+  /** `draft` is the draft or nothing. `preview` is the draft if there is one. */
+  state?: 'active' | 'draft' | 'preview';
+}
+
+export interface ListRequest extends ReadOptions, Page {
+  type: string;
+  packageId?: string;
+  /** Only the items that are about this object. */
+  object?: string;
+  preview?: boolean;
+}
+
+/** A body as reads give it, with the keys that a save drops again. */
+const shown = ({ definition, packageId, origin, draft }: Readable): string =>
+  packageId === undefined && origin === 'runtime' && !draft
+    ? definition.text
+    : annotate(definition.text, {
+        _packageId: packageId,
+        _provenance: origin === 'code' ? origin : undefined,
+        _draft: draft,
+      });
+
+const isAbout = ({ definition: { body } }: Readable, object: string): boolean =>
+  body.object === object || body.objectName === object;
+
+const SMALL_REPLY_BYTES = 16 * 1024;
+const LARGE_LIST_BYTES = 1024 * 1024;
+
+@Injectable()
+export class ItemsService {
+  private readonly lists = new Memo<Promise<JsonText<ItemList>>>(4);
+  private readonly replies = new Memo<JsonText<Item>>(2000, ({ json }) => json.length / SMALL_REPLY_BYTES);
+  private described?: JsonText<Types>;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly catalogs: CatalogReader,
+    private readonly served: ServedMetadataProjection,
+  ) {}
+
+  types(caller: Caller): JsonText<Types> {
+    demand(caller, 'read');
+    const { all } = this.catalog.types;
+    const entries = (): Types['entries'] =>
+      all.map(({ name, label, codeOnly = false, perOrganization = false, schema }) => ({
+        type: name,
+        label: label ?? name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase()),
+        allowRuntimeCreate: !codeOnly,
+        allowOrgOverride: perOrganization,
+        schema: toJsonSchema(schema),
+      }));
+    return (this.described ??= new JsonText(
+      JSON.stringify({ types: all.map(({ name }) => name), entries: entries() }),
+    ));
+  }
+
+  async get(caller: Caller, request: GetRequest): Promise<Item> {
+    return (await this.getJson(caller, request)).parse();
+  }
+
+  async getJson(caller: Caller, request: GetRequest): Promise<JsonText<Item>> {
+    const ref = this.refFor(caller, request);
+    const { at, state = 'active' } = request;
+    const catalog = await this.catalogs.at(caller, at, { item: ref });
+    return this.replies.get(catalog, `${state} ${itemKey(ref)}`, () => replyFor(catalog, ref, state));
+  }
+
+  /** The served body, bare. */
+  async published(caller: Caller, request: ItemName & ReadOptions): Promise<JsonText<Item['item']>> {
+    const ref = this.refFor(caller, request);
+    const { base, definition } = find(await this.catalogs.at(caller, request.at, { item: ref }), ref);
+    return new JsonText(
+      definition.text,
+      definition === base ? `"${base.hash}"` : `"${base.hash}+${definition.hash.slice(-12)}"`,
+    );
+  }
+
+  async list(caller: Caller, request: ListRequest): Promise<ItemList> {
+    return (await this.listJson(caller, request)).parse();
+  }
+
+  async listJson(caller: Caller, request: ListRequest): Promise<JsonText<ItemList>> {
+    const { packageId, object, preview = false, limit, offset } = request;
+    const type = readableType(this.catalog.types, caller, preview ? 'draft' : 'read', request.type);
+    const organizationId = scopeOf(caller, request);
+    const catalog = await this.catalogs.at(caller, request.at, { types: [type] });
+    return this.lists.get(
+      catalog,
+      JSON.stringify([type, organizationId, preview, packageId, object, limit, offset]),
+      () => {
+        const all = projectionOf(ServedMetadataProjection, catalog).list(type, organizationId, preview);
+        const matches = all.filter(
+          (item) => (packageId ?? item.packageId) === item.packageId && (object === undefined || isAbout(item, object)),
+        );
+        return printList(type, pageOf(matches, request), matches.length);
+      },
+    );
+  }
+
+  layers(caller: Caller, request: ItemName & ReadOptions): Layers {
+    const { catalog } = this;
+    const ref = readableRef(catalog, caller, 'draft', request);
+    const effective = this.served.find(ref);
+    const stored = catalog.slot(ref)?.active ?? catalog.slot({ type: ref.type, name: ref.name })?.active;
+    if (!effective && !stored) throw notFound(catalog, ref);
+    const code = effective?.origin === 'code' ? effective.base.body : null;
+    return structuredClone({
+      type: ref.type,
+      name: ref.name,
+      code,
+      overlay: stored?.body ?? null,
+      effective: effective?.definition.body ?? null,
+    });
+  }
+
+  async references(caller: Caller, request: ItemName & ReadOptions): Promise<References> {
+    const ref = this.refFor(caller, request);
+    const catalog = await this.catalogs.at(caller, request.at, { withReferences: true });
+    const visible = visibleTo(caller, ref.organizationId);
+    return { references: referencesTo(catalog, ref).filter(visible), uses: usesOf(catalog, ref).filter(visible) };
+  }
+
+  private refFor(caller: Caller, request: GetRequest): ItemRef {
+    return readableRef(this.catalog, caller, (request.state ?? 'active') === 'active' ? 'read' : 'draft', request);
+  }
+}
+
+async function printList(type: string, page: readonly Readable[], total: number): Promise<JsonText<ItemList>> {
+  const parts = function* (): Generator<string> {
+    yield `{"type":"${type}","items":[`;
+    for (const [at, item] of page.entries()) yield `${at === 0 ? '' : ','}${shown(item)}`;
+    yield `],"total":${total}}`;
+  };
+  if (page.reduce((bytes, { definition }) => bytes + definition.text.length, 0) > LARGE_LIST_BYTES)
+    return printLarge('list', parts);
+  const digest = sha256(
+    JSON.stringify([total, page.map((item) => [item.definition.hash, item.packageId, item.origin, item.draft])]),
+  );
+  return new JsonText(Buffer.from([...parts()].join('')), `"list-${digest.slice(-32)}"`);
+}
+
+function replyFor(catalog: Catalog, ref: ItemRef, state: GetRequest['state']): JsonText<Item> {
+  const found = find(catalog, ref, state);
+  const { base, definition, origin, packageId, definedIn, container } = found;
+  const { organizationId } = found.ref;
+  const editable = origin === 'runtime' && container === undefined;
+  const deletable = editable || (origin === 'code' && catalog.slot(ref)?.active !== undefined);
+  const about = JSON.stringify({
+    version: base.hash,
+    origin,
+    organizationId,
+    packageId,
+    definedIn,
+    container,
+    editable,
+    deletable,
+  });
+  // The tag starts with the stored hash, which is what If-Match compares, and changes with all else that is shown.
+  const isPlain =
+    editable && definition === base && packageId === undefined && !found.draft && organizationId === undefined;
+  const etag = isPlain
+    ? `"${base.hash}"`
+    : `"${base.hash}+${sha256(`${about}${definition.hash}${found.draft ?? ''}`).slice(-12)}"`;
+  const json = `{"type":"${ref.type}","name":${JSON.stringify(ref.name)},"item":${shown(found)},${about.slice(1)}`;
+  return new JsonText(Buffer.from(json), etag);
+}
+
+function find(catalog: Catalog, ref: ItemRef, state: GetRequest['state'] = 'active'): Readable {
+  const method = ({ active: 'find', draft: 'findDraft', preview: 'findPreview' } as const)[state];
+  const found = projectionOf(ServedMetadataProjection, catalog)[method](ref);
+  if (found) return found;
+  throw state === 'draft' ? new Refusal('NO_DRAFT', `The ${describeItem(ref)} has no draft.`) : notFound(catalog, ref);
+}
+
+function notFound(catalog: Catalog, ref: ItemRef): Refusal {
+  const hidden = catalog.served(ref) ? ' Its package is disabled.' : '';
+  return new Refusal(
+    'RESOURCE_NOT_FOUND',
+    `No ${describeItem({ type: ref.type, name: ref.name })} is served.${hidden}`,
+  );
+}

@@ -1,0 +1,70 @@
+import {
+  ForceQuery,
+  IsCount,
+  IsFlag,
+  IsOneOf,
+  IsText,
+  LimitQuery,
+  MessageDto,
+  PageQuery,
+  PastQuery,
+  WriteQuery,
+} from '@metaledger/http/dto';
+import { FLAGS } from './overview.service';
+
+export class GetQuery extends PastQuery {
+  @IsOneOf('`draft` reads the draft, or answers NO_DRAFT', ['active', 'draft']) state?: 'active' | 'draft';
+  @IsOneOf('Reads the draft if there is one', ['draft']) preview?: 'draft';
+}
+
+export class PagedQuery extends PastQuery {
+  @IsText('Only the items of this package') package?: string;
+  @IsCount('How many items at most') limit?: number;
+  @IsCount('How many to skip') offset?: number;
+}
+
+export class ListQuery extends PagedQuery {
+  @IsText('Only the items that are about this object') object?: string;
+  @IsOneOf('Shows drafts in place of the active bodies', ['draft']) preview?: 'draft';
+}
+
+export class SearchQuery extends PagedQuery {
+  @IsText('Part of a name or a label') q?: string;
+  @IsText('Only this type') type?: string;
+  @IsOneOf('Only the items with this mark', Object.keys(FLAGS)) flag?: keyof typeof FLAGS;
+}
+
+export class DiagnosticsQuery extends PagedQuery {
+  @IsText('Only this type') type?: string;
+  @IsOneOf('Only this severity', ['error', 'warning']) severity?: 'error' | 'warning';
+}
+
+export class DraftsQuery extends PageQuery {
+  @IsText('Only the drafts of this package') packageId?: string;
+  @IsText('Only this type') type?: string;
+}
+
+export class SaveQuery extends ForceQuery {
+  @IsOneOf('`draft` saves a draft; the default is live', ['draft', 'publish']) mode?: 'draft' | 'publish';
+  @IsText('The package to save into') package?: string;
+  @IsFlag('Lets the item leave the package that it is in') move?: boolean;
+}
+
+export class DeleteQuery extends WriteQuery {
+  @IsOneOf('`draft` discards the draft, and leaves the active body', ['active', 'draft']) state?: 'active' | 'draft';
+  @IsText('Refuses unless the item is in this package') package?: string;
+}
+
+export class RollbackItemDto extends MessageDto {
+  @IsCount('A version from the history', { required: true }) toVersion!: number;
+}
+
+export class HistoryQuery extends LimitQuery {
+  @IsCount('Only the events after this commit') sinceSeq?: number;
+  @IsOneOf('The default is oldest first', ['asc', 'desc']) order?: 'asc' | 'desc';
+}
+
+export class DiffQuery {
+  @IsCount('A version; by default the one before `to`') from?: number;
+  @IsCount('A version; by default the last') to?: number;
+}

@@ -1,0 +1,21 @@
+import { Module } from '@nestjs/common';
+import { HttpModule } from '@metaledger/http';
+import { provideProjection } from '@metaledger/ledger';
+import { DiagnosticsProjection } from './diagnostics.projection';
+import { ItemCommandsController } from './item-commands.controller';
+import { ItemCommandsService } from './item-commands.service';
+import { ItemHistoryService } from './item-history.service';
+import { ItemsController } from './items.controller';
+import { ItemsService } from './items.service';
+import { OverviewService } from './overview.service';
+import { ServedMetadataProjection } from './served-metadata.projection';
+
+const SERVICES = [ItemsService, ItemCommandsService, ItemHistoryService, OverviewService];
+
+@Module({
+  imports: [HttpModule],
+  controllers: [ItemsController, ItemCommandsController],
+  providers: [provideProjection(ServedMetadataProjection), provideProjection(DiagnosticsProjection), ...SERVICES],
+  exports: [ServedMetadataProjection, ...SERVICES],
+})
+export class MetadataModule {}

@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { difference, FindingReply, json, named, optionalText, origin, receipt } from '@metaledger/common';
+
+export const Types = z.object({
+  types: z.array(z.string()),
+  entries: z.array(
+    z.object({
+      type: z.string(),
+      label: z.string(),
+      allowRuntimeCreate: z.boolean(),
+      allowOrgOverride: z.boolean(),
+      schema: json,
+    }),
+  ),
+});
+export type Types = z.infer<typeof Types>;
+
+export const ItemList = z.object({ type: z.string(), items: z.array(json), total: z.int() });
+export type ItemList = z.infer<typeof ItemList>;
+
+export const Item = z.object({
+  ...named,
+  item: json,
+  version: z.string().describe('The hash of the stored body'),
+  origin,
+  packageId: optionalText,
+  definedIn: optionalText.describe('The file of a code item'),
+  container: optionalText.describe('The view container that yields this entry'),
+  editable: z.boolean(),
+  deletable: z.boolean(),
+});
+export type Item = z.infer<typeof Item>;
+
+export const Layers = z.object({
+  ...named,
+  code: json.nullable(),
+  overlay: json.nullable(),
+  effective: json.nullable(),
+});
+export type Layers = z.infer<typeof Layers>;
+
+const links = z.array(z.object({ ...named, path: z.string() }));
+export const References = z.object({
+  references: links.describe('What depends on this item'),
+  uses: links.describe('What this item depends on'),
+});
+export type References = z.infer<typeof References>;
+
+export const Saved = z.object({
+  ...receipt,
+  version: z.string(),
+  state: z.enum(['draft', 'active']),
+  message: z.string(),
+  restoredFromVersion: z.int().optional(),
+});
+export type Saved = z.infer<typeof Saved>;
+
+export const Removed = z.object({
+  ...receipt,
+  reset: z.boolean().describe('False when nothing was there'),
+  message: z.string(),
+});
+export type Removed = z.infer<typeof Removed>;
+
+export const History = z.object({
+  events: z.array(
+    z.object({
+      seq: z.int(),
+      version: z.int(),
+      op: z.enum(['create', 'update', 'publish', 'revert', 'delete', 'discard']),
+      state: z.enum(['draft', 'active']),
+      ref: z.object({ org: z.string().nullable(), type: z.string(), name: z.string() }),
+      hash: z.string().nullable(),
+      parentHash: z.string().nullable(),
+      actor: z.string(),
+      message: optionalText,
+      ts: z.string(),
+    }),
+  ),
+});
+export type History = z.infer<typeof History>;
+
+export const VersionDiff = z.object({ ...named, fromVersion: z.int(), toVersion: z.int(), ...difference });
+export type VersionDiff = z.infer<typeof VersionDiff>;
+
+export const Audit = z.object({
+  events: z.array(
+    z.object({
+      occurredAt: z.string(),
+      actor: z.string(),
+      operation: z.string(),
+      outcome: z.enum(['allowed', 'denied']),
+      code: z.string().nullable(),
+      seq: z.int().optional(),
+    }),
+  ),
+});
+export type Audit = z.infer<typeof Audit>;
+
+export const Drafts = z.object({
+  drafts: z.array(
+    z.object({
+      ...named,
+      organizationId: z.string().nullable(),
+      packageId: z.string().nullable(),
+      updatedAt: z.string(),
+      updatedBy: z.string(),
+    }),
+  ),
+  total: z.int(),
+});
+export type Drafts = z.infer<typeof Drafts>;
+
+export const Diagnostics = z.object({
+  entries: z.array(z.object({ ...named, findings: z.array(FindingReply) })),
+  total: z.int(),
+});
+export type Diagnostics = z.infer<typeof Diagnostics>;
+
+export const Summary = z.object({
+  ...named,
+  label: optionalText,
+  origin,
+  packageId: optionalText,
+  served: z.boolean().describe('False for an item that is only a draft, or whose package is disabled'),
+  draft: z.boolean(),
+  shadowed: z.boolean().describe('Code hides a stored item of this name'),
+  errors: z.int(),
+  warnings: z.int(),
+});
+export type Summary = z.infer<typeof Summary>;
+
+export const Search = z.object({
+  items: z.array(Summary),
+  total: z.int(),
+  types: z.record(z.string(), z.int()),
+  organizations: z.array(z.string()),
+});
+export type Search = z.infer<typeof Search>;

@@ -1,0 +1,95 @@
+import { LRUCache } from 'lru-cache';
+import { codeClaimOn, containersYielding, draftPackageOf, draftSlots, isItemEvent, itemRef } from '@metaledger/catalog';
+import type { Catalog, CatalogEvent, ItemRef, Served } from '@metaledger/catalog';
+import type { Projection } from '@metaledger/ledger';
+
+export interface Readable extends Served {
+  /** The view container that yields it, if it is an entry of one. */
+  readonly container?: string;
+  readonly draft?: true;
+}
+
+const LISTS_KEPT = 16;
+
+/**
+ * The metadata that reads return: code definitions laid over stored items. Nothing of it is saved, so it is the same
+ * after a restart. Each type's sorted lists are built on first need, and kept until an event touches that type.
+ */
+export class ServedMetadataProjection implements Projection {
+  private readonly listsByType = new Map<string, LRUCache<string, Readable[]>>();
+
+  constructor(private readonly catalog: Catalog) {}
+
+  apply(event: CatalogEvent): void {
+    if (isItemEvent(event)) this.listsByType.delete(event.type);
+    else this.listsByType.clear();
+  }
+
+  /** Code wins. Then comes the organization's own item, and last the environment's. */
+  find(ref: ItemRef): Readable | undefined {
+    const { catalog } = this;
+    const candidates = [catalog.coded(ref), catalog.stored(ref), ...this.entriesNamed(ref)].filter(
+      (item) => item !== undefined,
+    );
+    const winner =
+      candidates.find(({ origin }) => origin === 'code') ??
+      candidates.find((item) => item.ref.organizationId !== undefined) ??
+      candidates[0];
+    if (!winner || catalog.isEnabled(winner)) return winner;
+    return winner.ref.organizationId === undefined ? undefined : this.find(itemRef(ref.type, ref.name));
+  }
+
+  findDraft(ref: ItemRef): Readable | undefined {
+    const slot = this.catalog.slot(ref);
+    if (!slot?.draft) return undefined;
+    const [base, packageId] = [slot.draft.definition, draftPackageOf(slot)];
+    return {
+      ref: slot.ref,
+      base,
+      definition: this.catalog.code.extend(base),
+      origin: 'runtime',
+      packageId,
+      draft: true,
+    };
+  }
+
+  /** What would be served if the draft were published. */
+  findPreview(ref: ItemRef): Readable | undefined {
+    const draft = codeClaimOn(this.catalog, ref) === undefined ? this.findDraft(ref) : undefined;
+    return draft && this.catalog.isEnabled(draft) ? draft : this.find(ref);
+  }
+
+  /** The items of a type in order of name, with each container replaced by its entries. */
+  list(type: string, organizationId?: string, preview = false): Readable[] {
+    const lists = this.listsByType.get(type) ?? new LRUCache<string, Readable[]>({ max: LISTS_KEPT });
+    const key = JSON.stringify([organizationId, preview]);
+    const list = lists.get(key) ?? this.buildList(type, organizationId, preview);
+    this.listsByType.set(type, lists.set(key, list));
+    return list;
+  }
+
+  private buildList(type: string, organizationId: string | undefined, preview: boolean): Readable[] {
+    const read = (name: string): Readable | undefined =>
+      this[preview ? 'findPreview' : 'find'](itemRef(type, name, organizationId));
+    const names = this.catalog.names(type, organizationId);
+    for (const { ref } of preview ? draftSlots(this.catalog) : []) if (ref.type === type) names.add(ref.name);
+    const listed = new Map<string, Readable | undefined>();
+    for (const name of names) {
+      const item = read(name);
+      if (item && !item.definition.entries) listed.set(name, item);
+      for (const entry of item?.definition.entries?.keys() ?? [])
+        listed.set(entry, item?.draft ? entryOf(item, entry) : read(entry));
+    }
+    return [...listed.keys()].sort().flatMap((name) => listed.get(name) ?? []);
+  }
+
+  private entriesNamed(ref: ItemRef): (Readable | undefined)[] {
+    return containersYielding(this.catalog, ref).map((container) => entryOf(container, ref.name));
+  }
+}
+
+function entryOf(container: Readable, name: string): Readable | undefined {
+  const entry = container.definition.entries?.get(name);
+  const ref = { ...container.ref, name };
+  return entry && { ...container, ref, base: entry, definition: entry, container: container.ref.name };
+}

@@ -1,0 +1,40 @@
+import { type Catalog, isError, type ItemRef, overridesOf, type RawFinding } from '@metaledger/catalog';
+import { labelOf } from '@metaledger/common';
+import { projectionOf } from '@metaledger/ledger';
+import type { Summary } from './metadata.replies';
+import { ServedMetadataProjection } from './served-metadata.projection';
+
+/** What one scope has under a name; the environment also lists the organizations' items. `unserved` adds drafts and disabled items. */
+export function summariesUnder(
+  catalog: Catalog,
+  scoped: ItemRef,
+  findings: readonly RawFinding[],
+  unserved: boolean,
+): Summary[] {
+  const metadata = projectionOf(ServedMetadataProjection, catalog);
+  const refs = scoped.organizationId === undefined ? [scoped, ...overridesOf(catalog, scoped)] : [scoped];
+  return refs.flatMap((ref) => {
+    const served = metadata.find(ref);
+    const draft = unserved ? metadata.findDraft(ref) : undefined;
+    const isOwn = ref === scoped || served?.ref.organizationId === ref.organizationId;
+    const stored = unserved && catalog.slot(ref)?.active ? catalog.served(ref) : undefined;
+    const item = (isOwn ? served : undefined) ?? (stored?.origin === 'runtime' ? stored : draft);
+    if (!item) return [];
+    const { type, name, organizationId } = item.ref;
+    const found = findings.filter((finding) => finding.item.organizationId === organizationId);
+    const errors = found.filter(isError).length;
+    return {
+      type,
+      name,
+      organizationId,
+      label: labelOf(item.definition.body.label),
+      origin: item.origin,
+      packageId: item.packageId,
+      served: item === served,
+      draft: draft !== undefined,
+      shadowed: item.origin === 'code' && findings.some(({ rule }) => rule === 'stored-shadowed'),
+      errors,
+      warnings: found.length - errors,
+    };
+  });
+}

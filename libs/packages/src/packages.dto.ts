@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { manifestSchema } from '@metaledger/catalog';
+import {
+  IsCount,
+  IsFlag,
+  IsJson,
+  IsOneOf,
+  IsText,
+  LimitQuery,
+  MessageDto,
+  PastQuery,
+  WriteQuery,
+} from '@metaledger/http/dto';
+import { PathParam } from '@metaledger/http/params';
+
+export class PackagesQuery extends PastQuery {
+  @IsFlag('Only the packages that are, or are not, enabled') enabled?: boolean;
+  @IsOneOf('Only this status', ['installed', 'disabled']) status?: string;
+  @IsText("Only this type, as in the manifest's `type`") type?: string;
+}
+
+export class InstallQuery extends WriteQuery {
+  @IsFlag('Replaces the manifest of a package that is installed') overwrite?: boolean;
+}
+
+export class InstallDto {
+  @IsJson('The manifest') manifest?: unknown;
+  @IsFlag('Replaces the manifest of a package that is installed') overwrite?: boolean;
+  @IsFlag('False installs it disabled') enableOnInstall?: boolean;
+  @IsText("The commit's message") message?: string;
+}
+
+export const installSchema = z.union([
+  z.object({
+    manifest: manifestSchema,
+    overwrite: z.boolean().optional(),
+    enableOnInstall: z.boolean().optional(),
+    message: z.string().optional(),
+  }),
+  manifestSchema,
+]);
+
+export class CommitsQuery extends LimitQuery {
+  @IsCount('Only the commits before this seq') before?: number;
+}
+
+export class RollbackPackageDto extends MessageDto {
+  @IsText('The commit to go back to', { required: true }) commitId!: string;
+}
+
+export const PackageId = (): ParameterDecorator => PathParam('packageId', 'com.example.notes');

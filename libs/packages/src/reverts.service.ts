@@ -1,0 +1,152 @@
+import { Injectable } from '@nestjs/common';
+import {
+  authorize,
+  changesActive,
+  demand,
+  isAboutPackage,
+  isItemEvent,
+  quote,
+  refOf,
+  Refusal,
+  requirePackage,
+} from '@metaledger/catalog';
+import type { Caller, ItemEvent, Revert } from '@metaledger/catalog';
+import { assertListFits, messageIn, type Scope, scopeOf, visibleTo, type WriteOptions } from '@metaledger/common';
+import { seqOfId } from '@metaledger/event-log';
+import { CatalogHistory, CommandBus, type Commit, LiveCatalog, receiptOf, take } from '@metaledger/ledger';
+import type { PackageCommits, Reverted, RolledBack } from './packages.replies';
+import type { PackageName } from './packages.service';
+
+const MOST_COMMITS = 1000;
+
+const activeChanges = ({ events }: Commit): ItemEvent[] => events.filter(isItemEvent).filter(changesActive);
+
+const noSuchCommit = (which: string): Refusal => new Refusal('COMMIT_NOT_FOUND', `There is no commit ${which}.`);
+
+/** Going back: a package's commits, the revert of one, and the rollback to one. */
+@Injectable()
+export class RevertsService {
+  constructor(
+    private readonly live: LiveCatalog,
+    private readonly history: CatalogHistory,
+    private readonly bus: CommandBus,
+  ) {}
+
+  /** The commits that changed a package's active items, newest first. */
+  async commits(
+    caller: Caller,
+    request: PackageName & Scope & { limit?: number; before?: number },
+  ): Promise<PackageCommits> {
+    demand(caller, 'history');
+    const { packageId, limit = MOST_COMMITS, before = Infinity } = request;
+    const organizationId = scopeOf(caller, request);
+    const visible = visibleTo(caller, organizationId);
+    await this.live.sync();
+    requirePackage(this.live.catalog, packageId);
+    const seqs = this.seqsOf(packageId, { after: 0, before }, Math.min(limit, MOST_COMMITS));
+    let listed = 0;
+    const commits = await this.history.reader.map(seqs, (commit) => {
+      const events = activeChanges(commit).filter((event) => isAboutPackage(event, packageId) && visible(event));
+      // Unlike the log, this list has no way to say that it ended early.
+      assertListFits((listed += events.length));
+      const items = events.map((event) => this.describe(event, commit.seq));
+      const { id, seq, command: operation, actor, ts: createdAt } = commit;
+      const message = messageIn(commit, organizationId);
+      return items.length > 0
+        ? [{ id, seq, operation, actor, message, createdAt, itemCount: items.length, items }]
+        : [];
+    });
+    return { commits: commits.flat() };
+  }
+
+  /** Names the commit by its `seq`, or by its package and id. */
+  revert(
+    caller: Caller,
+    request: WriteOptions & ({ seq: number } | (PackageName & { commitId: string })),
+  ): Promise<Reverted> {
+    return this.bus.attempt(
+      caller,
+      'revert',
+      { ...request, commitSeq: 'seq' in request ? request.seq : undefined },
+      async () => {
+        authorize(caller, 'publish', request.dryRun ?? false);
+        const receipt = await this.bus.submit(caller, request, async (history): Promise<Revert> => {
+          const commit =
+            'seq' in request
+              ? await this.commitAt(history, request.seq)
+              : await this.commitIn(history, request.packageId, request.commitId);
+          const events = activeChanges(commit);
+          this.assertWithinReach(caller, events, commit);
+          const before = await history.itemsAt(commit.seq - 1, history.trailsOf(events));
+          const items = before.map((item, at) => ({ ...item, version: events[at]?.version ?? 0 }));
+          return { kind: 'revert', seq: commit.seq, items };
+        });
+        const reverted = receipt.decision.facts
+          .map(({ event }) => event)
+          .filter(isItemEvent)
+          .map((event) => ({
+            ...refOf(event),
+            action: event.event === 'ItemDeleted' ? ('removed' as const) : ('restored' as const),
+          }));
+        return {
+          ...receiptOf(receipt, request),
+          revertedCount: reverted.length,
+          reverted,
+          revertCommitId: receipt.commitId,
+        };
+      },
+    );
+  }
+
+  rollback(caller: Caller, request: WriteOptions & PackageName & { commitId: string }): Promise<RolledBack> {
+    const { packageId, commitId } = request;
+    return this.bus.attempt(caller, 'rollbackPackage', request, async () => {
+      authorize(caller, 'change-packages', request.dryRun ?? false);
+      const organizationId = scopeOf(caller, request);
+      let undone: string[] = [];
+      const receipt = await this.bus.submit(caller, request, async (history) => {
+        const { seq } = await this.commitIn(history, packageId, commitId);
+        undone = await history.reader.map(
+          this.seqsOf(packageId, { after: seq, before: Infinity }, MOST_COMMITS),
+          ({ id }) => id,
+        );
+        const trails = this.live.index
+          .trailsEverIn(packageId)
+          .filter(({ ref }) => (organizationId ?? ref.organizationId) === ref.organizationId);
+        return { kind: 'rollbackPackage', packageId, seq, items: await history.itemsAt(seq, trails) };
+      });
+      const revertedCommits = receipt.decision.facts.length > 0 ? undone : [];
+      return { ...receiptOf(receipt, request), revertedCommits, commitId: receipt.commitId };
+    });
+  }
+
+  /** To a caller who is bound to one organization, another's commit does not exist. */
+  private assertWithinReach({ organizationId }: Caller, events: readonly ItemEvent[], commit: Commit): void {
+    const isForeign = (event: ItemEvent): boolean => (event.organizationId ?? organizationId) !== organizationId;
+    if (organizationId !== undefined && events.length > 0 && events.every(isForeign))
+      throw noSuchCommit(`at seq ${commit.seq}`);
+  }
+
+  private describe(event: ItemEvent, seq: number): PackageCommits['commits'][number]['items'][number] {
+    const existedBefore = event.parentHash !== undefined;
+    const prevVersion = existedBefore ? this.history.trailsOf([event])[0]?.activeVersionAt(seq - 1) : undefined;
+    return { ...refOf(event), existedBefore, prevVersion: prevVersion ?? null };
+  }
+
+  private seqsOf(packageId: string, span: { after: number; before: number }, limit: number): number[] {
+    return take(this.live.index.find({ ...span, packageId, activeOnly: true, descending: true }), limit);
+  }
+
+  private async commitAt({ reader }: CatalogHistory, seq: number): Promise<Commit> {
+    if (!Number.isInteger(seq) || seq < 1 || seq > this.live.seq) throw noSuchCommit(`at seq ${seq}`);
+    return reader.commit(seq);
+  }
+
+  private async commitIn({ reader }: CatalogHistory, packageId: string, id: string): Promise<Commit> {
+    requirePackage(this.live.catalog, packageId);
+    const seq = seqOfId(id) ?? 0;
+    const commit = seq > 0 && seq <= this.live.seq ? await reader.commit(seq) : undefined;
+    if (commit?.id === id && commit.events.some((event) => isAboutPackage(event, packageId))) return commit;
+    throw noSuchCommit(`${quote(id)} in package ${quote(packageId)}`);
+  }
+}

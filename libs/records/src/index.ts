@@ -1,0 +1,3 @@
+export type * from './reading/queries';
+export * from './records.module';
+export * from './records.service';

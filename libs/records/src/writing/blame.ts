@@ -1,0 +1,35 @@
+import { DataError } from '@metaledger/common';
+import type { Values } from './validation';
+
+/** PostgreSQL cannot index a value of much more than this. */
+const LONG_BYTES = 2000;
+
+/** A database's refusal rarely says which field it means. This finds those that its message names or quotes. */
+export function namingFields(error: unknown, batch: readonly Values[]): unknown {
+  if (
+    !(error instanceof DataError) ||
+    error.fields?.length ||
+    !['UNIQUE_VIOLATION', 'VALIDATION_FAILED'].includes(error.code)
+  )
+    return error;
+  const { code, message } = error;
+  const words = new Set(message.split(/[\s".,:()]+/));
+  const written = batch.flatMap((values) => [...values]);
+  const isUnique = code === 'UNIQUE_VIOLATION';
+  const longest = Number(
+    /character(?: varying)?\((\d+)\)/.exec(message)?.[1] ?? (message.includes('index row') ? LONG_BYTES : Infinity),
+  );
+  const suspects = written.filter(([{ name, physical }, value]) => {
+    if (words.has(physical) || (isUnique && name === 'id' && /_metaledger_key|_pkey/.test(message))) return true;
+    return typeof value === 'string'
+      ? message.includes(`"${value}"`) || Buffer.byteLength(value) > longest
+      : message.includes(`"${JSON.stringify(value)}"`);
+  });
+  const names = [...new Set(suspects.map(([{ name }]) => name))];
+  const said = isUnique && names.length > 0 ? `Another record has the same "${names.join('" and "')}".` : message;
+  return new DataError(
+    code,
+    said,
+    names.map((field) => ({ field, code: isUnique ? 'unique' : 'refused', message: said })),
+  );
+}

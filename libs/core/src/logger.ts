@@ -5,7 +5,7 @@ export type Logger = Record<'debug' | 'info' | 'warn' | 'error', (fields: object
 
 export const LOGGER = Symbol('Logger');
 
-/** In a host, faults go to Nest's logger. Logging each request is left to the host. */
+/** In a host, failures go to Nest's logger. Logging each request is left to the host. */
 export function nestLogger(): Logger {
   const logger = new NestLogger('Metaledger');
   return {

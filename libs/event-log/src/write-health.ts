@@ -9,7 +9,7 @@ const TRIAL_BYTES = { least: 64 * 1024, most: 1024 * 1024 };
 export class WriteHealth {
   /** The check that is under way. It never rejects. */
   checking?: Promise<unknown>;
-  private fault?: { error: Error; trialBytes: number };
+  private failed?: { error: Error; trialBytes: number };
   private checkedAt = -Infinity;
 
   constructor(
@@ -18,40 +18,40 @@ export class WriteHealth {
   ) {}
 
   get failure(): Error | undefined {
-    return this.fault?.error;
+    return this.failed?.error;
   }
 
   /** Notes how an append ends. */
   async watch(records: readonly LogRecord[], append: Promise<void>): Promise<void> {
     try {
       await append;
-      this.fault = undefined;
+      this.failed = undefined;
     } catch (error) {
       if (error instanceof AppendConflict) throw error;
       const bytes = records.reduce((sum, record) => sum + bytesOf(record), TRIAL_BYTES.least);
-      this.fault = { error: error as Error, trialBytes: Math.min(bytes, TRIAL_BYTES.most) };
+      this.failed = { error: error as Error, trialBytes: Math.min(bytes, TRIAL_BYTES.most) };
       throw error;
     }
   }
 
   /** A check is due now and then, and always while writes fail. */
   async checkIfDue(): Promise<void> {
-    if (this.checking || (!this.fault && performance.now() - this.checkedAt < CHECK_EVERY_MS)) return;
+    if (this.checking || (!this.failed && performance.now() - this.checkedAt < CHECK_EVERY_MS)) return;
     const check = this.check();
     this.checking = check.catch(() => undefined).finally(() => (this.checking = undefined));
     await check;
   }
 
   private async check(): Promise<void> {
-    const before = this.fault;
+    const before = this.failed;
     const trialBytes = before?.trialBytes ?? 0;
     this.checkedAt = performance.now();
     // An append that ends meanwhile knows better than this check.
     try {
       await this.log.assertWritable(this.stream, trialBytes);
-      if (this.fault === before) this.fault = undefined;
+      if (this.failed === before) this.failed = undefined;
     } catch (error) {
-      if (this.fault === before) this.fault = { error: error as Error, trialBytes };
+      if (this.failed === before) this.failed = { error: error as Error, trialBytes };
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { LedgerModule } from '@metaledger/ledger';
-import { BodyReader } from './body/body-reader';
+import { BodyBudget } from './body/read-body.pipe';
 import { Mount } from './mount';
 import { ErrorFilter } from './reply/error.filter';
 import { ReplySender } from './reply/reply-sender';
@@ -9,7 +9,7 @@ import { RequestLogger } from './reply/request-logger';
 /** What the guards, interceptors and filter of `@MetaledgerController` need. Every feature with routes imports it. */
 @Module({
   imports: [LedgerModule],
-  providers: [BodyReader, ReplySender, RequestLogger, ErrorFilter, Mount],
-  exports: [LedgerModule, BodyReader, ReplySender, Mount],
+  providers: [BodyBudget, ReplySender, RequestLogger, ErrorFilter, Mount],
+  exports: [LedgerModule, BodyBudget, ReplySender, Mount],
 })
 export class HttpModule {}

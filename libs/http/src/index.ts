@@ -9,5 +9,6 @@ export * from './platform';
 export * from './reply/error.filter';
 export * from './reply/errors';
 export * from './reply/event-stream';
+export * from './reply/reply-sender';
 export * from './reply/returns';
 export * from './request-context';

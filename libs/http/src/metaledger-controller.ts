@@ -1,25 +1,16 @@
-import {
-  applyDecorators,
-  Controller,
-  SetMetadata,
-  UseFilters,
-  UseGuards,
-  UseInterceptors,
-  VERSION_NEUTRAL,
-} from '@nestjs/common';
+import { applyDecorators, Controller, SetMetadata, UseFilters, UseGuards, VERSION_NEUTRAL } from '@nestjs/common';
 import { AccessGuard } from './guards/access.guard';
 import { KnownQueryGuard } from './guards/known-query.guard';
 import { MinSeqGuard } from './guards/min-seq.guard';
 import { PreconditionGuard } from './guards/precondition.guard';
 import { ErrorFilter } from './reply/error.filter';
-import { ReplyInterceptor } from './reply/reply.interceptor';
 
 export const API = 'api/v1';
 
 export const IS_OURS = Symbol('MetaledgerController');
 
 /**
- * A controller below `/api/v1`, with the guards, interceptor and filter that all our routes share. They are bound here
+ * A controller below `/api/v1`, with the guards and the filter that all our routes share. They are bound here
  * and not globally, so that a host's own routes stay as they are. A `path` that starts with a slash is outside the API.
  */
 export const MetaledgerController = (path = ''): ClassDecorator =>
@@ -27,6 +18,5 @@ export const MetaledgerController = (path = ''): ClassDecorator =>
     Controller({ path: path.startsWith('/') ? path : `${API}/${path}`, version: VERSION_NEUTRAL }),
     SetMetadata(IS_OURS, true),
     UseGuards(AccessGuard, KnownQueryGuard, PreconditionGuard, MinSeqGuard),
-    UseInterceptors(ReplyInterceptor),
     UseFilters(ErrorFilter),
   );

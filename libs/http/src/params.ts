@@ -3,11 +3,10 @@ import { ApiBody, ApiParam, ApiQuery } from '@nestjs/swagger';
 import type { z } from 'zod';
 import type { Caller, Precondition } from '@metaledger/catalog';
 import { parseJson, type WriteOptions } from '@metaledger/common';
-import { BODY_LIMITS } from './body/body-reader';
-import { ReadsBody } from './body/body.interceptor';
+import { BODY_LIMITS, ReadBodyPipe } from './body/read-body.pipe';
 import { BodyPipe, QueryPipe } from './dto/dto.pipes';
 import { preconditionOf } from './etags';
-import { apiSchemaOf } from './openapi';
+import { ApiErrors, apiSchemaOf } from './openapi';
 import { type HttpRequest, isRead, requestOf } from './platform';
 import { RequestContext } from './request-context';
 
@@ -23,7 +22,7 @@ const UNWRAP: PipeTransform = { transform: (read: () => unknown) => read() };
 
 interface Parameter {
   read: Reader;
-  pipes?: PipeTransform[];
+  pipes?: (PipeTransform | Type<PipeTransform>)[];
   /** What the parameter adds to its route. */
   route?: MethodDecorator[];
 }
@@ -50,10 +49,9 @@ export const Context = (): ParameterDecorator =>
   requestParam(() => ({
     read(request) {
       const { caller, organizationId, requestId } = RequestContext.of(request);
-      return {
-        caller,
-        options: isRead(request) ? { organizationId } : { organizationId, requestId, ...preconditionOf(request) },
-      };
+      if (isRead(request)) return { caller, options: { organizationId } };
+      const { ifMatch, createOnly } = preconditionOf(request);
+      return { caller, options: { organizationId, requestId, ifMatch, createOnly } };
     },
   }));
 
@@ -80,13 +78,14 @@ export const ValidQuery = (): ParameterDecorator =>
 /** A small body, validated by the parameter's DTO class. None at all counts as `{}`. `/docs` offers the example. */
 export const ValidBody = (example: object, { required = false } = {}): ParameterDecorator =>
   requestParam((dto) => ({
-    read(request) {
-      const { body } = RequestContext.of(request);
-      return body?.length ? parseJson(body) : {};
-    },
-    pipes: [new BodyPipe(dto)],
+    read: (request) => ({ request, limit: BODY_LIMITS.command }),
+    pipes: [
+      ReadBodyPipe,
+      { transform: (bytes: Buffer) => (bytes.length > 0 ? parseJson(bytes) : {}) },
+      new BodyPipe(dto),
+    ],
     route: [
-      ReadsBody(BODY_LIMITS.command),
+      ApiErrors('PAYLOAD_TOO_LARGE'),
       ApiBody({ type: dto, required, examples: { example: { value: example } } }),
     ],
   }));
@@ -94,9 +93,10 @@ export const ValidBody = (example: object, { required = false } = {}): Parameter
 /** A document as bytes. Its service parses and judges it, so `schema` only describes it. */
 export const BodyBytes = (schema: z.ZodType, limit: keyof typeof BODY_LIMITS, example: object): ParameterDecorator =>
   requestParam(() => ({
-    read: (request) => RequestContext.of(request).body,
+    read: (request) => ({ request, limit: BODY_LIMITS[limit] }),
+    pipes: [ReadBodyPipe],
     route: [
-      ReadsBody(BODY_LIMITS[limit]),
+      ApiErrors('PAYLOAD_TOO_LARGE'),
       ApiBody({ schema: apiSchemaOf(schema), examples: { example: { value: example } } }),
     ],
   }));

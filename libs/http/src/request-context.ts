@@ -14,8 +14,9 @@ export class RequestContext {
   handler?: object;
   caller?: Caller;
   organizationId?: string;
-  body?: Buffer;
   seq?: number;
+  private isAnswered = false;
+  private afterAnswer?: () => void;
 
   private constructor(request: HttpRequest) {
     const given = headerOf(request, 'x-request-id');
@@ -24,6 +25,16 @@ export class RequestContext {
     // Express and Fastify parse queries differently, and a host may configure either.
     const mark = request.url.indexOf('?');
     this.query = mark < 0 ? undefined : new URLSearchParams(request.url.slice(mark + 1));
+  }
+
+  whenAnswered(work: () => void): void {
+    if (this.isAnswered) work();
+    else this.afterAnswer = work;
+  }
+
+  markAnswered(): void {
+    if (!this.isAnswered) this.afterAnswer?.();
+    this.isAnswered = true;
   }
 
   static of(request: HttpRequest & { [CONTEXT]?: RequestContext }): RequestContext {

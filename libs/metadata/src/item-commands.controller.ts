@@ -1,7 +1,17 @@
-import { Delete, Post, Put } from '@nestjs/common';
+import { Delete, Post, Put, Req, Res } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type ItemName, json } from '@metaledger/common';
-import { ApiErrors, Conditional, GATE_ERRORS, MetaledgerController, Requires, Returns } from '@metaledger/http';
+import {
+  ApiErrors,
+  ApiReply,
+  Conditional,
+  GATE_ERRORS,
+  MetaledgerController,
+  ReplySender,
+  Requires,
+  Returns,
+} from '@metaledger/http';
+import type { HttpRequest, HttpResponse } from '@metaledger/http';
 import { ForceDto, ForceQuery, WriteQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, ItemParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { ItemCommandsService } from './item-commands.service';
@@ -13,28 +23,35 @@ const NOTE = { label: 'Note', fields: { title: { type: 'text', label: 'Title' } 
 @ApiTags('Item commands')
 @MetaledgerController('meta/:type/:name')
 export class ItemCommandsController {
-  constructor(private readonly commands: ItemCommandsService) {}
+  constructor(
+    private readonly commands: ItemCommandsService,
+    private readonly sender: ReplySender,
+  ) {}
 
   @Put()
   @ApiOperation({ operationId: 'saveItem', summary: 'Saves an item, live or as a draft' })
   @Requires('draft', { command: 'save' })
   @Conditional()
-  @Returns(Replies.Saved)
+  @ApiReply(Replies.Saved)
   @ApiErrors(...GATE_ERRORS, 'VALIDATION_ERROR', 'DESTRUCTIVE_CHANGE')
-  save(
+  async save(
     @Context() call: Call,
-    @ItemParam() item: ItemName,
-    @ValidQuery() { mode, package: packageId, ...query }: SaveQuery,
+    @ItemParam() { type, name }: ItemName,
+    @ValidQuery() query: SaveQuery,
     @BodyBytes(json, 'item', NOTE) body: Buffer,
-  ): Promise<Replies.Saved> {
-    return this.commands.save(call.caller, {
-      ...call.options,
-      ...item,
-      ...query,
+    @Req() request: HttpRequest,
+    @Res() response: HttpResponse,
+  ): Promise<void> {
+    const save = {
+      type,
+      name,
       body,
-      draft: mode === 'draft',
-      packageId,
-    });
+      draft: query.mode === 'draft',
+      packageId: query.package,
+      ...query,
+      ...call.options,
+    };
+    await this.sender.send(request, response, await this.commands.save(call.caller, save));
   }
 
   @Post('publish')

@@ -93,7 +93,7 @@ export class ItemCommandsService {
       const { facts, proposal } = receipt.decision;
       const version = proposal.changes[0]?.definition?.hash ?? '';
       const message = summary(verb, ref, facts.length > 0, request);
-      return { ...receiptOf(receipt, request), version, state: isDraft ? 'draft' : 'active', message };
+      return { version, state: isDraft ? 'draft' : 'active', message, ...receiptOf(receipt, request) };
     });
   }
 

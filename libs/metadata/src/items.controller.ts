@@ -1,7 +1,8 @@
-import { Get } from '@nestjs/common';
+import { Get, Req, Res } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type ItemName, json, type JsonText } from '@metaledger/common';
-import { ApiErrors, MetaledgerController, Requires, Returns } from '@metaledger/http';
+import { ApiErrors, ApiReply, MetaledgerController, ReplySender, Requires, Returns } from '@metaledger/http';
+import type { HttpRequest, HttpResponse } from '@metaledger/http';
 import { LimitQuery, PastQuery } from '@metaledger/http/dto';
 import { type Call, Context, ItemParam, PathParam, ValidQuery } from '@metaledger/http/params';
 import { ItemHistoryService } from './item-history.service';
@@ -26,6 +27,7 @@ export class ItemsController {
     private readonly items: ItemsService,
     private readonly overview: OverviewService,
     private readonly history: ItemHistoryService,
+    private readonly sender: ReplySender,
   ) {}
 
   @Get()
@@ -76,11 +78,24 @@ export class ItemsController {
   @Get(':type/:name')
   @ApiOperation({ operationId: 'getItem', summary: 'One item' })
   @Requires('read')
-  @Returns(Replies.Item)
+  @ApiReply(Replies.Item)
   @ApiErrors('RESOURCE_NOT_FOUND', 'NO_DRAFT')
-  get(@Context() call: Call, @ItemParam() item: ItemName, @ValidQuery() query: GetQuery): Promise<JsonText> {
+  async get(
+    @Context() { caller, options }: Call,
+    @ItemParam() { type, name }: ItemName,
+    @ValidQuery() query: GetQuery,
+    @Req() request: HttpRequest,
+    @Res() response: HttpResponse,
+  ): Promise<void> {
     const state = query.state === 'draft' ? 'draft' : query.preview && 'preview';
-    return this.items.getJson(call.caller, { ...call.options, ...item, at: query.at, state });
+    const item = await this.items.getJson(caller, {
+      type,
+      name,
+      organizationId: options.organizationId,
+      at: query.at,
+      state,
+    });
+    await this.sender.send(request, response, item);
   }
 
   @Get(':type/:name/published')

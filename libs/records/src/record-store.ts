@@ -71,7 +71,7 @@ export class RecordStore {
     const author = this.authorNamed(actor);
     const definition = this.tables.served(object);
     this.tables.assertWritable(definition);
-    // A read may round what somebody else's column holds, so a value that is only sent back is left alone.
+    // A read may round what an external column holds, so a value that is only sent back is left alone.
     const changes =
       this.tables.isManaged(definition) || !isObject(input) ? input : changedKeys(await this.get(object, id), input);
     const record = await this.write(object, [changes], false, author, (db, table, [values]) =>

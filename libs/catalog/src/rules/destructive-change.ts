@@ -15,6 +15,7 @@ export function destructiveChanges(before: ObjectBody, after: ObjectBody | undef
 }
 
 function fieldLosses(name: string, was: Field, field: Field | undefined): Flaw[] {
+  if (field?.type === was.type && field.required === was.required) return [];
   const [path, would] = [`fields.${name}`, `Field "${name}" would`];
   if (!field) return [loss('field_removed', path, `${would} be removed.`)];
   const losses: Flaw[] = [];

@@ -1,12 +1,15 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Flaw } from '../finding';
 import { isObject, own } from '../json/json';
 import { unknownKeys } from './unknown-key';
 
-/** The findings of a body against its schema, and the keys that the schema does not know. */
+const compiled = new WeakMap<z.ZodType, z.ZodType>();
+
+/** The flaws of a body against its schema, and the keys that the schema does not know. */
 export function checkShape(schema: z.ZodType, body: unknown): Flaw[] {
   const keys = unknownKeys(schema, body);
-  const { error } = schema.safeParse(body);
+  if (!compiled.has(schema)) compiled.set(schema, z.compile(schema));
+  const error = z.validate(compiled.get(schema) ?? schema, body) ? undefined : schema.safeParse(body).error;
   if (!error) return keys;
   // A misspelt key explains why the right one is missing.
   const explained = new Set(keys.map((flaw) => flaw.target));

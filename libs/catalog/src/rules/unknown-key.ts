@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Flaw } from '../finding';
 import { quote } from '../item-ref';
-import { dotted, type JsonObject, own } from '../json/json';
+import { dotted, isObject, type JsonObject, own } from '../json/json';
 import { editDistance } from '../nearest';
 import { untypedKeysOf } from '../schema/shapes';
 
@@ -10,7 +10,9 @@ export function unknownKeys(schema: z.core.$ZodType, body: unknown): Flaw[] {
   const found: Flaw[] = [];
   const visit = (shape: z.core.$ZodType, value: unknown, path: string): void => {
     if (typeof value !== 'object' || value === null) return;
-    if (shape instanceof z.ZodOptional || shape instanceof z.ZodLazy) visit(shape.unwrap(), value, path);
+    if (shape instanceof z.ZodObject) {
+      if (isObject(value)) visitKeys(shape, value, path);
+    } else if (shape instanceof z.ZodOptional || shape instanceof z.ZodLazy) visit(shape.unwrap(), value, path);
     // The members of our unions differ in their JSON kind, so at most one of them looks at the value.
     else if (shape instanceof z.ZodUnion) for (const option of shape.options) visit(option, value, path);
     else if (Array.isArray(value)) {
@@ -19,15 +21,16 @@ export function unknownKeys(schema: z.core.$ZodType, body: unknown): Flaw[] {
       // zod passes over this key without a look at its value.
       if (Object.hasOwn(value, '__proto__') && !isLeaf(shape.valueType)) found.push(reservedName(path));
       for (const [key, child] of Object.entries(value)) visit(shape.valueType, child, dotted(path, key));
-    } else if (shape instanceof z.ZodObject) visitKeys(shape, value as JsonObject, path);
+    }
   };
   const visitKeys = (shape: z.ZodObject, value: JsonObject, path: string): void => {
     const untyped = untypedKeysOf(shape);
-    for (const [key, child] of Object.entries(value)) {
-      const typed = own<z.core.$ZodType>(shape.shape, key);
-      if (typed) visit(typed, child, dotted(path, key));
-      else if (untyped && !untyped.includes(key) && !key.startsWith('x-') && key !== '$schema') {
-        const absent = [...untyped, ...Object.keys(shape.shape)].filter((known) => !Object.hasOwn(value, known));
+    const known: Record<string, z.core.$ZodType> = shape.shape;
+    for (const key in value) {
+      const typed = own(known, key);
+      if (typed && typeof value[key] === 'object') visit(typed, value[key], dotted(path, key));
+      else if (!typed && untyped && !untyped.includes(key) && !key.startsWith('x-') && key !== '$schema') {
+        const absent = [...untyped, ...Object.keys(known)].filter((other) => !Object.hasOwn(value, other));
         found.push(report(key, path, absent));
       }
     }

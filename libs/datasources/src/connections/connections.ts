@@ -80,7 +80,7 @@ export class Connections {
       return result;
     } catch (error) {
       if (!(error instanceof DataError) || error.code !== 'DATASOURCE_UNAVAILABLE') throw error;
-      // The fault may be one table's, so the next look at the status checks for itself.
+      // The failure may be one table's, so the next look at the status checks for itself.
       Object.assign(state, { status: 'error', statusReason: error.message, checkedAt: -Infinity });
       throw unavailable(`The datasource ${quote(name)} is unavailable. ${error.message}`);
     }

@@ -30,7 +30,7 @@ export interface Dialect {
     index: { schema: string; table: string; name: string; columns: RawBuilder<unknown>[]; mayBeLong: boolean },
   ): Promise<void>;
   boolean(value: boolean): unknown;
-  /** Somebody else's date or time, in a form that compares with an ISO time in UTC. */
+  /** An external date or time, in a form that compares with an ISO time in UTC. */
   instant(column: RawBuilder<unknown>): RawBuilder<unknown>;
   /** Where `part` starts in a column's text, from 1, or 0. */
   position(column: RawBuilder<unknown>, part: string): RawBuilder<number>;

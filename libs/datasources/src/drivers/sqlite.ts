@@ -61,7 +61,7 @@ async function columnsOf(db: Db, table: string): Promise<RemoteColumn[]> {
   }));
 }
 
-/** `create` is for a managed datasource. Somebody else's file is neither created nor switched to another journal mode. */
+/** `create` is for a managed datasource. An external file is neither created nor switched to another journal mode. */
 export async function openSqlite(file: string, mode: 'create' | 'write' | 'read'): Promise<Connection> {
   const database = await attempt(async () => {
     const Sqlite = await loadSqlite();

@@ -35,7 +35,7 @@ const childOf = (node: Node, key: string): Node | undefined =>
     ? node.children?.[Number(key)]
     : node.children?.find(({ children }) => children?.[0]?.value === key)?.children?.[1];
 
-/** Throws at the first fault. Returns the offsets of trailing commas. */
+/** Throws at the first failure. Returns the offsets of trailing commas. */
 function check(text: string): number[] {
   const scopes: Set<string>[] = [];
   const trailingCommas: number[] = [];

@@ -15,14 +15,14 @@ interface Place {
 
 export function parseYaml(text: string): Document {
   const documents = parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: 'silent' });
-  const [fault] = documents.flatMap(({ errors, warnings }) => [
+  const [failure] = documents.flatMap(({ errors, warnings }) => [
     ...errors,
     ...warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
   ]);
-  if (fault)
+  if (failure)
     throw new Unreadable(
-      `It is not valid YAML: ${fault.message.replace(/(:| ").*/s, '')}.`,
-      lineAt(text, fault.pos[0]),
+      `It is not valid YAML: ${failure.message.replace(/(:| ").*/s, '')}.`,
+      lineAt(text, failure.pos[0]),
     );
   const [document, extra] = documents.filter(
     ({ contents }) => contents && !(isScalar(contents) && contents.value === null),

@@ -4,7 +4,7 @@ import { Reflector } from '@nestjs/core';
 import { authorize, type Caller, Refusal } from '@metaledger/catalog';
 import { parseJson, scopeOf } from '@metaledger/common';
 import { CommandBus, type RefusedTarget } from '@metaledger/ledger';
-import { BodyReader } from '../body/body-reader';
+import { BodyBudget, ReadBodyPipe } from '../body/read-body.pipe';
 import { headerOf, type HttpRequest, requestOf } from '../platform';
 import { RequestContext } from '../request-context';
 import { Authenticator } from './authenticator';
@@ -68,7 +68,7 @@ async function targetOf(request: HttpRequest, { permission, targetIn }: Requirem
 /** A caller who may not send a body cannot make the node hold a large one. */
 async function smallBodyOf(request: HttpRequest): Promise<unknown> {
   try {
-    return parseJson(await new BodyReader().read(request, SMALL_BODY));
+    return parseJson(await new ReadBodyPipe(new BodyBudget()).transform({ request, limit: SMALL_BODY }));
   } catch {
     return undefined;
   }

@@ -22,6 +22,7 @@ export class ErrorFilter implements ExceptionFilter {
     else if (status > 500) this.logger.warn({ requestId, reason }, 'request failed');
     // A stream that breaks off must not look complete.
     if (rawResponse(response).headersSent) {
+      RequestContext.of(request).markAnswered();
       rawResponse(response).destroy();
       return;
     }

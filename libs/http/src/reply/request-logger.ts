@@ -17,10 +17,8 @@ export class RequestLogger {
     const ms = performance.now() - startedAt;
     this.metrics.observeRequest(handler ? operationIdOf(handler) : 'unrouted', status, ms);
     // The query is left out: it may hold a filter's values.
-    const fields = { requestId, method: request.method, path: pathOf(request), status, code, actor: caller?.name };
-    this.logger[isRead(request) && status < 400 ? 'debug' : 'info'](
-      { ...fields, ms: Math.round(ms * 10) / 10 },
-      'request',
-    );
+    const [{ method }, path, actor] = [request, pathOf(request), caller?.name];
+    const level = isRead(request) && status < 400 ? 'debug' : 'info';
+    this.logger[level]({ requestId, method, path, status, code, actor, ms: Math.round(ms * 10) / 10 }, 'request');
   }
 }

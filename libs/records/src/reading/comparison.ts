@@ -30,7 +30,7 @@ export function comparison(table: Table, column: Column, operator: Operator, val
   if (!isWithinYears(at))
     throw new DataError('INVALID_FILTER', `A time for ${quote(column.name)} must lie in the years 1 to 9999, in UTC.`);
   if (field.type !== 'date') return against(instant, operator, at.toISOString());
-  // A date's column may hold times of day: it may be somebody else's, or the field may have been a datetime.
+  // A date's column may hold times of day: it may be external, or the field may have been a datetime.
   const start = Math.floor(at.getTime() / DAY_MS) * DAY_MS;
   const [first, last] = [start, start + DAY_MS - 1].map((ms) => new Date(ms).toISOString());
   if (operator === '=') return allOf([against(instant, '>=', first), against(instant, '<=', last)]);

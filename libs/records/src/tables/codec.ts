@@ -50,7 +50,7 @@ export const aliasAt = (position: number): string => `c${position}`;
 export const decodeRow = (columns: readonly Column[], row: Row): Row =>
   Object.fromEntries(columns.map((column, at) => [column.name, decode(column, row[aliasAt(at)] ?? null)]));
 
-/** Somebody else's table may hold anything. A value that does not fit its field is served as it is. */
+/** An external table may hold anything. A value that does not fit its field is served as it is. */
 function decode(column: Column, value: unknown): unknown {
   if (value === null) return null;
   if (isConcealed(column)) return MASK;

@@ -5,7 +5,7 @@ import { fieldTypeFor, remoteColumnOf, remoteTableOf } from '@metaledger/datasou
 import type { Connection, RemoteColumn } from '@metaledger/datasources';
 import { type Column, storageOf, type Table, tableId } from './table';
 
-/** Finds the columns of somebody else's table. It never changes the table. */
+/** Finds the columns of an external table. It never changes the table. */
 export async function bindExternalTable(
   connection: Connection,
   datasource: DatasourceBody,

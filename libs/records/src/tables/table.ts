@@ -11,7 +11,7 @@ export interface Column {
   physical: string;
   id: RawBuilder<unknown>;
   sqlType: string;
-  /** Whether somebody else's database computes it. */
+  /** Whether an external database computes it. */
   generated?: boolean;
 }
 

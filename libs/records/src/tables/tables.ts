@@ -8,7 +8,7 @@ import { bindExternalTable } from './external-table';
 import { prepareManagedTable } from './managed-table';
 import type { Table } from './table';
 
-/** Somebody else's table, or one on a standby, may change at any time, so what is known of it is not trusted for long. */
+/** An external table, or one on a standby, may change at any time, so what is known of it is not trusted for long. */
 const FRESH_MS = 5000;
 
 type Prepared = WeakMap<Definition, { table: Promise<Table>; freshUntil: number; datasource: DatasourceBody }>;

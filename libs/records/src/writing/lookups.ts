@@ -98,7 +98,7 @@ export async function deletionPlan(tables: Tables, definition: Definition, id: s
   return [...survivors, ...[...deletions.values()].reverse()];
 }
 
-/** Somebody else's table is theirs to keep consistent, so only managed objects are followed. */
+/** An external table is kept consistent by its owner, so only managed objects are followed. */
 function lookupsInto(tables: Tables, object: string): { holder: Definition; name: string; behavior: string }[] {
   const { catalog } = tables;
   const holders = catalog

@@ -23,14 +23,14 @@ function stamped(table: Table, values: Values, stamps: Row): Values {
   return all;
 }
 
-/** Somebody else's table need not have a unique id. The caller's transaction undoes the write. */
+/** An external table need not have a unique id. The caller's transaction undoes the write. */
 function assertOneAtMost({ object }: Table, rows: readonly unknown[]): void {
   if (rows.length > 1)
     throw new DataError('UNIQUE_VIOLATION', `Several rows of ${quote(object.name)} have that id, so none was changed.`);
 }
 
 export async function insertRecord(db: Db, table: Table, given: Values, { name, now }: Author): Promise<Row> {
-  // Somebody else's key is theirs to choose, unless it is a plain text id. Version 7 ids ascend with time.
+  // An external table chooses its own keys, unless it is a plain text id. Version 7 ids ascend with time.
   const key = table.columns.get('id');
   const id = key?.storage === 'text' && key.physical.toLowerCase() === 'id' ? { id: v7() } : {};
   const values = stamped(

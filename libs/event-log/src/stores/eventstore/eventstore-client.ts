@@ -131,8 +131,10 @@ export class EventStoreClient {
         return { success: false, revision: actualVersion === 'no_stream' ? -1n : actualVersion };
       }
       // Only these say for certain that nothing was written.
-      const fault = explain(error, stream, 'write', this.settings);
-      throw fault instanceof LogNeedsRepair || fault instanceof NoLeader ? fault : new OutcomeUnknown(reasonOf(fault));
+      const failure = explain(error, stream, 'write', this.settings);
+      throw failure instanceof LogNeedsRepair || failure instanceof NoLeader
+        ? failure
+        : new OutcomeUnknown(reasonOf(failure));
     }
   }
 

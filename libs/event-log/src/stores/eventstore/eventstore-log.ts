@@ -67,9 +67,9 @@ export class EventStoreLog implements EventLog {
         (await EventStoreLog.reach({ ...settings, connectionString })).close(),
       ),
     );
-    const faults = tries.flatMap((tried): unknown[] => (tried.status === 'rejected' ? [tried.reason] : []));
-    const common = faults.length === tries.length ? faults[0] : undefined;
-    return faults.find((fault) => fault instanceof LogNeedsRepair) ?? common ?? noLeader;
+    const failures = tries.flatMap((tried): unknown[] => (tried.status === 'rejected' ? [tried.reason] : []));
+    const common = failures.length === tries.length ? failures[0] : undefined;
+    return failures.find((failure) => failure instanceof LogNeedsRepair) ?? common ?? noLeader;
   }
 
   async append(stream: StreamName, after: Head, records: readonly LogRecord[]): Promise<void> {

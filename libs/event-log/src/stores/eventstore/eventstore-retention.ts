@@ -27,19 +27,19 @@ export class Retention {
     const metadata = await unlessDenied(
       this.client.last(`$$${stream}`).then((event) => ({ ...(event?.data as object) })),
     );
-    const fault = metadata ? faultIn(stream, metadata) : await this.faultWithoutMetadata(stream);
-    this.soundAt.set(stream, fault ? -Infinity : performance.now());
-    if (fault) throw fault;
+    const failure = metadata ? failureIn(stream, metadata) : await this.failureWithoutMetadata(stream);
+    this.soundAt.set(stream, failure ? -Infinity : performance.now());
+    if (failure) throw failure;
   }
 
   /** A stream that has held events, and shows none, was deleted. */
-  private async faultWithoutMetadata(stream: string): Promise<Error | undefined> {
+  private async failureWithoutMetadata(stream: string): Promise<Error | undefined> {
     const wasWritten = await unlessDenied(this.client.tryAppend(stream));
     return wasWritten && !(await this.client.last(stream)) ? deleted(stream) : undefined;
   }
 }
 
-function faultIn(stream: string, metadata: Record<string, unknown>): Error | undefined {
+function failureIn(stream: string, metadata: Record<string, unknown>): Error | undefined {
   if (Number(metadata.$tb) > DELETED_FROM) return deleted(stream);
   const settings = TRUNCATING.filter((name) => Number(metadata[name]) > 0);
   return settings.length > 0 ? truncated(stream, settings.join(' and ')) : undefined;

@@ -1,9 +1,9 @@
-import { Transform } from 'node:stream';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type PipeTransform } from '@nestjs/common';
 import getRawBody from 'raw-body';
 import { LIMITS, Refusal } from '@metaledger/catalog';
 import { Overloaded } from '@metaledger/common';
 import { headerOf, type HttpRequest, rawRequest } from '../platform';
+import { RequestContext } from '../request-context';
 
 export interface BodyLimit {
   bytes: number;
@@ -28,56 +28,51 @@ const SMALL = { bytes: MIB, room: 32 * MIB };
 /** A sender that goes silent gives its share back. */
 const IDLE_MS = 30_000;
 
-/** Reads request bodies, within each route's limit and a budget for all of them together. */
-@Injectable()
-export class BodyReader {
-  private inFlight = 0;
+/** The bytes of the bodies whose requests have not been answered yet. */
+export class BodyBudget {
+  inFlight = 0;
+}
 
-  /** The body stays in the budget until it is given to `release`. */
-  async read(request: HttpRequest, limit: BodyLimit): Promise<Buffer> {
+/** Reads a request's body, within its route's limit and a budget for all bodies under way. */
+@Injectable()
+export class ReadBodyPipe implements PipeTransform {
+  constructor(private readonly budget: BodyBudget) {}
+
+  async transform({ request, limit }: { request: HttpRequest; limit: BodyLimit }): Promise<Buffer> {
     if ((headerOf(request, 'content-encoding') ?? 'identity') !== 'identity')
       throw new Refusal('INVALID_REQUEST', 'A compressed body is not accepted. Send plain JSON.');
     if (!rawRequest(request).readableEnded) return this.receive(request, limit);
     // A host's catch-all parser got there first.
     const { body = {} } = request;
-    const bytes = Buffer.isBuffer(body) ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body));
-    this.inFlight += bytes.length;
-    return bytes;
-  }
-
-  release(body: Buffer): void {
-    this.inFlight -= body.length;
+    return Buffer.isBuffer(body) ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body));
   }
 
   private async receive(request: HttpRequest, limit: BodyLimit): Promise<Buffer> {
     const source = rawRequest(request);
     let size = 0;
-    const meter = new Transform({
-      transform: (chunk: Buffer, _encoding, done) => {
-        idle.refresh();
-        size += chunk.length;
-        this.inFlight += chunk.length;
-        const fits = this.inFlight <= IN_FLIGHT_BYTES + (size <= SMALL.bytes ? SMALL.room : 0);
-        done(fits ? null : new Overloaded('The limit of 96 MiB of request bodies under way is reached.'), chunk);
-      },
-    });
-    const cutOff = (): unknown =>
-      meter.destroy(new Refusal('INVALID_REQUEST', 'The body stopped coming before it was complete.'));
-    const idle = setTimeout(cutOff, IDLE_MS).unref();
-    const body = getRawBody(meter, { limit: limit.bytes, length: request.headers['content-length'] });
-    if (source.destroyed) cutOff();
-    else source.on('error', cutOff).pipe(meter);
+    // raw-body gives up on an error event.
+    const stop = (reason: Error): unknown => source.emit('error', reason);
+    const idle = setTimeout(() => stop(cutOff()), IDLE_MS).unref();
+    const count = (chunk: Buffer): void => {
+      idle.refresh();
+      size += chunk.length;
+      if ((this.budget.inFlight += chunk.length) > IN_FLIGHT_BYTES + (size <= SMALL.bytes ? SMALL.room : 0))
+        stop(new Overloaded('The limit of 96 MiB of request bodies under way is reached.'));
+    };
+    source.on('error', () => undefined).on('data', count);
     try {
-      return await body;
+      return await getRawBody(source, { limit: limit.bytes, length: request.headers['content-length'] });
     } catch (error) {
       // The rest is thrown away as it comes, so that the caller can still read the answer.
-      source.unpipe(meter).resume();
-      meter.destroy();
-      this.inFlight -= size;
-      if ((error as getRawBody.RawBodyError).type !== 'entity.too.large') throw error;
+      source.off('data', count).resume();
+      if (error instanceof Overloaded) throw error;
+      if ((error as getRawBody.RawBodyError).type !== 'entity.too.large') throw cutOff();
       throw new Refusal('PAYLOAD_TOO_LARGE', `The body is larger than the limit of ${limit.described}.`);
     } finally {
       clearTimeout(idle);
+      RequestContext.of(request).whenAnswered(() => (this.budget.inFlight -= size));
     }
   }
 }
+
+const cutOff = (): Refusal => new Refusal('INVALID_REQUEST', 'The body stopped coming before it was complete.');

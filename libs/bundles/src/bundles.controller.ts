@@ -47,11 +47,7 @@ export class BundlesController {
   @Requires('audit')
   @Returns(BundleReply)
   export(@Context() call: Call, @ValidQuery() { at, include, exclude }: ExportQuery): Promise<JsonText> {
-    return this.bundles.export(call.caller, {
-      ...call.options,
-      at,
-      includeCode: include === 'code',
-      excludeTypes: exclude,
-    });
+    const includeCode = include === 'code';
+    return this.bundles.export(call.caller, { ...call.options, at, includeCode, excludeTypes: exclude });
   }
 }

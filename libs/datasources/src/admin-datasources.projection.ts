@@ -32,17 +32,8 @@ export class AdminDatasourcesProjection implements Projection {
     const { label, driver, schemaMode = 'managed', active = true } = base.body as DatasourceBody;
     const conflictsWithCode = (origin === 'code' && this.catalog.stored(ref) !== undefined) || undefined;
     const [name, boundObjects] = [ref.name, this.objectsOn(ref.name).length];
-    return {
-      name,
-      label: labelOf(label) ?? name,
-      driver,
-      schemaMode,
-      origin,
-      active,
-      definedIn,
-      conflictsWithCode,
-      boundObjects,
-    };
+    const shown = labelOf(label) ?? name;
+    return { name, label: shown, driver, schemaMode, origin, active, definedIn, conflictsWithCode, boundObjects };
   }
 
   objectsOn(name: string): ObjectBody[] {

@@ -126,12 +126,8 @@ export class DatasourcesService {
   private saved(receipt: Receipt, request: WriteOptions): Replies.DatasourceSaved {
     const [change] = receipt.decision.proposal.changes;
     if (!change?.definition) throw new Error('A datasource was saved with no definition.');
-    const served: Served = {
-      ref: change.ref,
-      base: change.definition,
-      definition: change.definition,
-      origin: 'runtime',
-    };
+    const { ref, definition } = change;
+    const served: Served = { ref, base: definition, definition, origin: 'runtime' };
     return { ...receiptOf(receipt, request), ...this.detail(this.admin, served, false) };
   }
 
@@ -147,16 +143,8 @@ export class DatasourcesService {
 
   private detail(admin: AdminDatasourcesProjection, served: Served, withStatus: boolean): Replies.OneDatasource {
     const { config, external, pool, ssl } = structuredClone(served.base.body) as DatasourceBody;
-    return {
-      datasource: {
-        ...this.summary(admin, served, withStatus),
-        config,
-        external,
-        pool,
-        ssl,
-        hasSecret: external?.credentialsRef !== undefined,
-      },
-    };
+    const hasSecret = external?.credentialsRef !== undefined;
+    return { datasource: { ...this.summary(admin, served, withStatus), config, external, pool, ssl, hasSecret } };
   }
 }
 

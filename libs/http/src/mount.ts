@@ -5,15 +5,7 @@ import { type MetaledgerOptions, OPTIONS } from '@metaledger/core';
 import { keepBodiesUnparsed } from './body/raw-bodies';
 import { IS_OURS } from './metaledger-controller';
 
-const joined = (...paths: string[]): string =>
-  paths
-    .flatMap((path) =>
-      path
-        .split('/')
-        .filter(Boolean)
-        .map((part) => `/${part}`),
-    )
-    .join('');
+const joined = (...paths: string[]): string => `/${paths.join('/')}`.replace(/\/+/g, '/').replace(/\/$/, '');
 
 /** Puts our routes into the host's application: under the prefix, and out of reach of the host's body parsers. */
 @Injectable()

@@ -42,16 +42,8 @@ export class ItemCommandsController {
     @Req() request: HttpRequest,
     @Res() response: HttpResponse,
   ): Promise<void> {
-    const save = {
-      type,
-      name,
-      body,
-      draft: query.mode === 'draft',
-      packageId: query.package,
-      ...query,
-      ...call.options,
-    };
-    await this.sender.send(request, response, await this.commands.save(call.caller, save));
+    const save = { type, name, body, draft: query.mode === 'draft', packageId: query.package, ...query };
+    await this.sender.send(request, response, await this.commands.save(call.caller, Object.assign(save, call.options)));
   }
 
   @Post('publish')
@@ -95,12 +87,7 @@ export class ItemCommandsController {
     @ItemParam() item: ItemName,
     @ValidQuery() { state, package: packageId, ...query }: DeleteQuery,
   ): Promise<Replies.Removed> {
-    return this.commands.delete(call.caller, {
-      ...call.options,
-      ...item,
-      ...query,
-      draft: state === 'draft',
-      packageId,
-    });
+    const draft = state === 'draft';
+    return this.commands.delete(call.caller, { ...call.options, ...item, ...query, draft, packageId });
   }
 }

@@ -34,13 +34,8 @@ export class ItemCommandsService {
 
   publish(caller: Caller, request: ItemWrite & { force?: boolean }): Promise<Saved> {
     const { force, ifMatch, createOnly } = request;
-    return this.write(caller, 'publish', request, 'Published', (ref) => ({
-      kind: 'publish',
-      ref,
-      force,
-      ifMatch,
-      createOnly,
-    }));
+    const kind = 'publish';
+    return this.write(caller, kind, request, 'Published', (ref) => ({ kind, ref, force, ifMatch, createOnly }));
   }
 
   async rollback(caller: Caller, request: ItemWrite & { toVersion: number }): Promise<Saved> {

@@ -88,13 +88,8 @@ export class ItemsController {
     @Res() response: HttpResponse,
   ): Promise<void> {
     const state = query.state === 'draft' ? 'draft' : query.preview && 'preview';
-    const item = await this.items.getJson(caller, {
-      type,
-      name,
-      organizationId: options.organizationId,
-      at: query.at,
-      state,
-    });
+    const { organizationId } = options;
+    const item = await this.items.getJson(caller, { type, name, organizationId, at: query.at, state });
     await this.sender.send(request, response, item);
   }
 

@@ -126,13 +126,8 @@ export class ItemsService {
     const stored = catalog.slot(ref)?.active ?? catalog.slot({ type: ref.type, name: ref.name })?.active;
     if (!effective && !stored) throw notFound(catalog, ref);
     const code = effective?.origin === 'code' ? effective.base.body : null;
-    return structuredClone({
-      type: ref.type,
-      name: ref.name,
-      code,
-      overlay: stored?.body ?? null,
-      effective: effective?.definition.body ?? null,
-    });
+    const bodies = { code, overlay: stored?.body ?? null, effective: effective?.definition.body ?? null };
+    return { type: ref.type, name: ref.name, ...structuredClone(bodies) };
   }
 
   async references(caller: Caller, request: ItemName & ReadOptions): Promise<References> {
@@ -167,16 +162,8 @@ function replyFor(catalog: Catalog, ref: ItemRef, state: GetRequest['state']): J
   const { organizationId } = found.ref;
   const editable = origin === 'runtime' && container === undefined;
   const deletable = editable || (origin === 'code' && catalog.slot(ref)?.active !== undefined);
-  const about = JSON.stringify({
-    version: base.hash,
-    origin,
-    organizationId,
-    packageId,
-    definedIn,
-    container,
-    editable,
-    deletable,
-  });
+  const source = { origin, organizationId, packageId, definedIn, container };
+  const about = JSON.stringify({ version: base.hash, ...source, editable, deletable });
   // The tag starts with the stored hash, which is what If-Match compares, and changes with all else that is shown.
   const isPlain =
     editable && definition === base && packageId === undefined && !found.draft && organizationId === undefined;

@@ -43,14 +43,8 @@ export class ServedMetadataProjection implements Projection {
     const slot = this.catalog.slot(ref);
     if (!slot?.draft) return undefined;
     const [base, packageId] = [slot.draft.definition, draftPackageOf(slot)];
-    return {
-      ref: slot.ref,
-      base,
-      definition: this.catalog.code.extend(base),
-      origin: 'runtime',
-      packageId,
-      draft: true,
-    };
+    const definition = this.catalog.code.extend(base);
+    return { ref: slot.ref, base, definition, origin: 'runtime', packageId, draft: true };
   }
 
   /** What would be served if the draft were published. */

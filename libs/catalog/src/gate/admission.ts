@@ -34,10 +34,6 @@ export function refuseAny(changes: readonly Change[], check: (change: Change) =>
   const [first] = refusals;
   if (!first) return;
   const issues = refusals.filter(({ code }) => code === first.code).flatMap((refusal) => refusal.issues);
-  throw new Refusal(
-    first.code,
-    first.message,
-    issues.slice(0, LIMITS.findings),
-    Math.max(0, issues.length - LIMITS.findings),
-  );
+  const omitted = Math.max(0, issues.length - LIMITS.findings);
+  throw new Refusal(first.code, first.message, issues.slice(0, LIMITS.findings), omitted);
 }

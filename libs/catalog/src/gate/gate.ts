@@ -77,11 +77,8 @@ export function* gate(
 function judge(before: Catalog, after: Catalog, changes: readonly Change[]): Steps<Impact> {
   const [draft] = changes.filter(({ event }) => event === 'DraftSaved');
   if (draft) return draftImpact(before, draft);
-  return impactOf(
-    before,
-    after,
-    changes.filter(isLive).map(({ ref }) => ref),
-  );
+  const changed = changes.filter(isLive).map(({ ref }) => ref);
+  return impactOf(before, after, changed);
 }
 
 function shapeFindings(changes: readonly Change[]): RawFinding[] {

@@ -17,16 +17,8 @@ export function shownTo(caller: Caller, findings: readonly RawFinding[]): readon
 export function present(findings: readonly RawFinding[], limit: number = LIMITS.findings): Finding[] {
   return findings.slice(0, limit).map(({ rule, severity, code, item, path, message, hint, misspelling }, at) => {
     const meant = misspelling && at < LIMITS.suggestions ? nearest(misspelling.name, misspelling.among()) : undefined;
-    const suggestion = meant === undefined ? '' : `Did you mean ${quote(meant)}? `;
-    return {
-      rule,
-      severity: severity ?? 'error',
-      code: code ?? 'custom',
-      item,
-      path,
-      message,
-      hint: suggestion + hint,
-    };
+    const fullHint = meant === undefined ? hint : `Did you mean ${quote(meant)}? ${hint}`;
+    return { rule, severity: severity ?? 'error', code: code ?? 'custom', item, path, message, hint: fullHint };
   });
 }
 

@@ -113,16 +113,8 @@ export class BundleReader {
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       const item = itemRef(entry.type.name, name?.slice(0, LIMITS.nameLength) ?? '');
-      this.failures.push({
-        refusal,
-        finding: {
-          rule: 'item-unreadable',
-          item,
-          path: '',
-          message: refusal.message,
-          hint: `It stands at ${entry.path}.`,
-        },
-      });
+      const [message, hint] = [refusal.message, `It stands at ${entry.path}.`];
+      this.failures.push({ refusal, finding: { rule: 'item-unreadable', item, path: '', message, hint } });
     }
   }
 

@@ -11,11 +11,6 @@ export function changedSince(
   const changed = items.find(({ ref, version }) => catalog.slot(ref)?.activeVersion !== version)?.ref;
   if (!changed) return undefined;
   const message = `A later commit changed the ${describeItem(changed)}.`;
-  return refuseItem(
-    'METADATA_CONFLICT',
-    'changed-since',
-    changed,
-    message,
-    'Roll the item or its package back instead.',
-  );
+  const hint = 'Roll the item or its package back instead.';
+  return refuseItem('METADATA_CONFLICT', 'changed-since', changed, message, hint);
 }

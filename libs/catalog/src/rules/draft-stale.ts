@@ -7,11 +7,6 @@ import type { Slot } from '../state/slot';
 export function draftStale({ ref, active, draft }: Slot): Refusal | undefined {
   if (draft?.baseHash === active?.hash) return undefined;
   const message = `The active ${describeItem(ref)} has changed since its draft was started.`;
-  return refuseItem(
-    'METADATA_CONFLICT',
-    'draft-stale',
-    ref,
-    message,
-    'Discard the draft and start again, or publish with force to overwrite that change.',
-  );
+  const hint = 'Discard the draft and start again, or publish with force to overwrite that change.';
+  return refuseItem('METADATA_CONFLICT', 'draft-stale', ref, message, hint);
 }

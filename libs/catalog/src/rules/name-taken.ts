@@ -8,14 +8,11 @@ import { definedInCode } from './code-defined-read-only';
 
 /** A view and a container's entry cannot share a name. It is judged after the batch, so that a batch can move a view. */
 export function nameTaken(before: Catalog, after: Catalog, { ref, definition, event }: Change): Refusal | undefined {
-  const taken = (name: string, owner: string): Refusal =>
-    refuseItem(
-      'RESOURCE_CONFLICT',
-      'name-taken',
-      ref,
-      `The name ${quote(name)} belongs to the ${ref.type} ${quote(owner)}.`,
-      'Change it there, or use another name.',
-    );
+  const hint = 'Change it there, or use another name.';
+  const taken = (name: string, owner: string): Refusal => {
+    const message = `The name ${quote(name)} belongs to the ${ref.type} ${quote(owner)}.`;
+    return refuseItem('RESOURCE_CONFLICT', 'name-taken', ref, message, hint);
+  };
   // What is stored already can always be edited or removed, even if a container has taken its name since.
   const isStored = event === 'DraftDiscarded' ? before.slot(ref)?.draft : before.slot(ref)?.active;
   const [container] = isStored ? [] : containersYielding(after, ref).filter((found) => found.ref.name !== ref.name);

@@ -16,14 +16,9 @@ export function preconditionFailed(
   stored: Definition | undefined,
   seen = stored,
 ): Refusal | undefined {
+  const hint = 'Read it again, and redo your change on what is there now.';
   const conflict = (message: string): Refusal =>
-    refuseItem(
-      'METADATA_CONFLICT',
-      'precondition-failed',
-      ref,
-      message,
-      'Read it again, and redo your change on what is there now.',
-    );
+    refuseItem('METADATA_CONFLICT', 'precondition-failed', ref, message, hint);
   if (createOnly && stored) return conflict(`The ${describeItem(ref)} already exists.`);
   if (!ifMatch || (seen && (ifMatch.includes('*') || ifMatch.includes(seen.hash)))) return undefined;
   return conflict(

@@ -80,3 +80,9 @@ it('describes the keys of any value in JSON Schema too', () => {
     properties: { tenancy: {}, label: { type: 'string' } },
   });
 });
+
+it("knows a dashboard's gap, and checks it", () => {
+  const flawsOf = (gap) => readItem(types.require('dashboard'), 'board', { label: 'Board', widgets: [], gap }).flaws;
+  expect(flawsOf(8)).toEqual([]);
+  expect(flawsOf('wide')).toMatchObject([{ rule: 'shape', path: 'gap' }]);
+});

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 const closedShapes = new WeakMap<z.core.$ZodType, readonly string[]>();
 
-const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
+export const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
 
 /**
  * An object whose keys are all known: the typed ones, and `untyped`, whose values may be anything.

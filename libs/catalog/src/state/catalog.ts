@@ -1,5 +1,5 @@
 import type { Definition, Origin } from '../definition';
-import { itemKey, type ItemRef, itemRef, parseItemKey } from '../item-ref';
+import { itemKey, itemRef, type ItemRef, parseItemKey } from '../item-ref';
 import type { TypeRegistry } from '../schema/registry';
 import { finish, type Steps } from '../steps';
 import type { Code } from './code';
@@ -86,13 +86,8 @@ export class Catalog {
     let slot = this.slot(ref);
     if (!slot?.active && ref.organizationId !== undefined) slot = this.slot(itemRef(ref.type, ref.name));
     if (!slot?.active) return undefined;
-    return {
-      ref: slot.ref,
-      base: slot.active,
-      definition: this.code.extend(slot.active),
-      origin: 'runtime',
-      packageId: slot.packageId,
-    };
+    const { active: base, packageId } = slot;
+    return { ref: slot.ref, base, definition: this.code.extend(base), origin: 'runtime', packageId };
   }
 
   /** The names that resolve for an organization, or for the environment. */

@@ -10,14 +10,8 @@ export const topics = {
   drafted: 'drafted',
 };
 
-export function referenceTopics(definition: Definition | undefined): string[] {
-  const found: string[] = [];
-  for (const { target, listens } of definition?.references ?? []) {
-    found.push(topics.referringTo(target));
-    for (const topic of listens ?? []) found.push(topic);
-  }
-  return found;
-}
+export const referenceTopics = (definition: Definition | undefined): string[] =>
+  definition?.references.flatMap(({ target, listens = [] }) => [topics.referringTo(target), ...listens]) ?? [];
 
 export const entryTopics = (definition: Definition | undefined): string[] =>
   definition?.entries

@@ -25,14 +25,8 @@ export type BookBody = z.infer<typeof bookSchema>;
 export const bookType: MetadataType<BookBody> = {
   name: 'book',
   schema: bookSchema,
-  references: ({ audience }) =>
-    typeof audience === 'object'
-      ? toItem(
-          'permission',
-          audience.permissionSet,
-          'audience.permissionSet',
-          'security-book-audience-unknown-set',
-          'warning',
-        )
-      : [],
+  references({ audience }) {
+    const set = typeof audience === 'object' ? audience.permissionSet : undefined;
+    return toItem('permission', set, 'audience.permissionSet', 'security-book-audience-unknown-set', 'warning');
+  },
 };

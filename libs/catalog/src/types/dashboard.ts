@@ -44,7 +44,7 @@ const dashboardSchema = itemShape({
   label: text,
   widgets: z.array(widget),
   columns: maybe.number,
-  flaw: maybe.number,
+  gap: maybe.number,
   refreshIntervalSeconds: maybe.number,
   header: closed({
     showTitle: maybe.boolean,

@@ -53,14 +53,8 @@ export class ExternalTablesController {
     @ValidQuery() query: ImportQuery,
     @ValidBody({ writable: false }) body: TableDto,
   ): Promise<Replies.TableImported> {
-    return this.tables.import(call.caller, {
-      ...call.options,
-      ...query,
-      ...body,
-      datasource,
-      table,
-      packageId: query.package,
-    });
+    const request = { ...call.options, ...query, ...body, datasource, table, packageId: query.package };
+    return this.tables.import(call.caller, request);
   }
 
   @Post('refresh-catalog')

@@ -100,7 +100,7 @@ export function splitPayload(payload: Buffer): Buffer[] {
 
 /** The bodies of an entry, each checked against its hash when it is asked for. */
 export class Bodies {
-  private readonly byHash = new Map<string, Buffer>();
+  private readonly byHash: Map<string, Buffer>;
   private readonly named: [hash: string, bytes: Buffer][];
   private readonly seq: number;
 
@@ -111,7 +111,7 @@ export class Bodies {
     if (bodies.length !== hashes.length)
       throw new ChainBroken(this.seq, `it has ${bodies.length} bodies where its events name ${hashes.length}`);
     this.named = hashes.map((name, at) => [name, bodies[at] ?? NO_PAYLOAD]);
-    for (const [name, bytes] of this.named) this.byHash.set(name, bytes);
+    this.byHash = new Map(this.named);
   }
 
   text(name: string): string {

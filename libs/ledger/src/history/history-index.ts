@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { changesActive, isItemEvent, isPackageEvent, itemKey, refOf } from '@metaledger/catalog';
+import { addTo, changesActive, isItemEvent, isPackageEvent, itemKey, refOf } from '@metaledger/catalog';
 import type { CatalogEvent, CodeEvent, ItemEvent, ItemRef, PackageEvent } from '@metaledger/catalog';
 import { EMPTY } from '@metaledger/event-log';
 import type { CommitEntry } from '../commit';
 import { ItemTrail } from './item-trail';
 import { countUpTo, matching, type Span } from './sorted';
 
-/** Ascending seqs by key. A list can be held and posted to directly, which spares a boot most of its lookups. */
+/** Ascending seqs by key. */
 class Postings {
   private readonly lists = new Map<string, number[]>();
 
@@ -14,19 +14,13 @@ class Postings {
     return this.lists.get(key) ?? [];
   }
 
-  listFor(key: string): number[] {
-    let list = this.lists.get(key);
-    if (!list) this.lists.set(key, (list = []));
-    return list;
-  }
-
   add(key: string, seq: number): void {
-    post(this.listFor(key), seq);
+    if (this.lists.get(key)?.at(-1) !== seq) addTo(this.lists, key, seq);
   }
 }
 
 function post(list: number[], seq: number): void {
-  if (list.length === 0 || list[list.length - 1] !== seq) list.push(seq);
+  if (list.at(-1) !== seq) list.push(seq);
 }
 
 export interface CommitFilter extends Span {
@@ -66,8 +60,6 @@ export class HistoryIndex {
   private readonly sideEffectCommits: number[] = [];
   private readonly times: number[] = [];
   private readonly sizes: number[] = [];
-  /** The lists that each item's commits go on. Finding them once spares a boot three lookups for each event. */
-  private readonly listsOfItem = new Map<string, { trail: ItemTrail; lists: number[][] }>();
   private readonly everInPackage = new Map<string, Set<ItemTrail>>();
   private readonly by = {
     actor: new Postings(),
@@ -152,7 +144,7 @@ export class HistoryIndex {
     this.recordedCode.set(event.hash, seq);
     this.by.scope.add(ENVIRONMENT, seq);
     if (event.event === 'CodeItemRecorded') {
-      for (const list of this.listsFor(event)) post(list, seq);
+      this.postItem(event, seq);
       return;
     }
     const replaced = [...new Set([this.headCode, this.deployedCode])].filter((code) => code !== undefined);
@@ -165,21 +157,17 @@ export class HistoryIndex {
     post(this.sideEffectCommits, seq);
   }
 
-  private listsFor(ref: ItemRef): number[][] {
-    const { scope, type, name } = this.by;
-    return [scope.listFor(ref.organizationId ?? ENVIRONMENT), type.listFor(ref.type), name.listFor(ref.name)];
+  private postItem({ type, name, organizationId = ENVIRONMENT }: ItemRef, seq: number): void {
+    this.by.scope.add(organizationId, seq);
+    this.by.type.add(type, seq);
+    this.by.name.add(name, seq);
   }
 
   private addItemEvent(event: ItemEvent, seq: number): void {
     const key = itemKey(event);
-    let known = this.listsOfItem.get(key);
-    if (!known) {
-      known = { trail: new ItemTrail(refOf(event)), lists: this.listsFor(event) };
-      this.listsOfItem.set(key, known);
-      this.trails.set(key, known.trail);
-    }
-    const { trail, lists } = known;
-    for (const list of lists) post(list, seq);
+    let trail = this.trails.get(key);
+    if (!trail) this.trails.set(key, (trail = new ItemTrail(refOf(event))));
+    this.postItem(event, seq);
     trail.add(seq, event);
     if (event.packageId !== undefined) this.by.package.add(event.packageId, seq);
     if (event.fromPackageId !== undefined) {
@@ -188,9 +176,7 @@ export class HistoryIndex {
     }
     if (event.packageId === undefined || !changesActive(event)) return;
     this.by.packageActive.add(event.packageId, seq);
-    this.everInPackage.set(
-      event.packageId,
-      (this.everInPackage.get(event.packageId) ?? new Set<ItemTrail>()).add(trail),
-    );
+    const members = this.everInPackage.get(event.packageId) ?? new Set<ItemTrail>();
+    this.everInPackage.set(event.packageId, members.add(trail));
   }
 }

@@ -68,11 +68,8 @@ export class CommandGroup {
         code: this.catalog.code.fingerprint,
         events: facts.map(({ event }) => event),
       };
-      const { header } = this.add(
-        content,
-        facts.flatMap(({ definition }) => definition?.text ?? []),
-        facts,
-      );
+      const bodies = facts.flatMap(({ definition }) => definition?.text ?? []);
+      const { header } = this.add(content, bodies, facts);
       return { receipt: { ...receipt, seq: header.seq, commitId: header.id } };
     } catch (error) {
       // A failing store fails the whole group, so that its commands do not each wait for a timeout in turn.

@@ -9,21 +9,15 @@ import { unknownDatasource } from '../../rules/unknown-datasource';
 import { valuesHidden } from '../../rules/values-hidden';
 import type { MetadataType, Reference } from '../../schema/metadata-type';
 import { each, eachEntry, lookupTopic, toField, toObject } from '../../schema/references';
+import { words } from '../../schema/shapes';
 import { actionReferences } from '../action';
 import { listReferences } from '../view/list-config';
 import type { Field } from './field';
 import { type ObjectBody, objectSchema } from './object-shape';
 
-export const SYSTEM_FIELDS: readonly string[] = [
-  'id',
-  'organization_id',
-  'created_at',
-  'created_by',
-  'updated_at',
-  'updated_by',
-  'owner_id',
-  'owning_business_unit_id',
-];
+export const SYSTEM_FIELDS: readonly string[] = words(
+  'id organization_id created_at created_by updated_at updated_by owner_id owning_business_unit_id',
+);
 
 /** System fields that refer to objects of the host platform, whose fields are not judged. */
 const SYSTEM_LOOKUPS = new Set(SYSTEM_FIELDS.filter((name) => /_(id|by)$/.test(name)));

@@ -126,7 +126,10 @@ describe.each([
     const [script] = /\/metadata\/console\/assets\/[^"]+\.js/.exec(
       await (await fetch(`${url}/metadata/console`)).text(),
     );
-    const { status, headers } = await fetch(url + script);
+    const response = await fetch(url + script);
+    // Fastify does not close while a reply is unread.
+    await response.text();
+    const { status, headers } = response;
     expect([status, headers.get('content-encoding'), headers.get('cache-control')]).toEqual([
       200,
       'gzip',

@@ -59,6 +59,8 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
     const example = requestBody?.content['application/json'].examples.example.value;
     expect(JSON.stringify(example ?? {})).not.toContain('force');
     unsent.delete(id);
+    const required = (parameters ?? []).filter((given) => given.in === 'query' && given.required);
+    query ||= `?${new URLSearchParams(required.map(({ name, schema }) => [name, schema.example]))}`;
     return ok(await api.request(method, route + query, example?.commitId ? { commitId: known.commitId } : example));
   }
   const sendAll = async (ids) => {

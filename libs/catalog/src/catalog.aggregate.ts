@@ -51,7 +51,7 @@ export function* decide(catalog: Catalog, command: Command, requester: Requester
   return { proposal, ...(yield* gate(catalog, proposal, requester, evolve)) };
 }
 
-/** Applies what happened. It never judges: the log is the truth. Code events serve only reads of the past. */
+/** Applies what happened. It never judges: the log is the truth. It ignores code events, since each node loads its own code. */
 export function evolve(catalog: Catalog, { event, definition }: Fact, stamp: Stamp): void {
   if (isItemEvent(event)) {
     const slot = catalog.slot(event) ?? { ref: refOf(event), version: 0, activeVersion: 0 };

@@ -39,7 +39,7 @@ export const requestParam =
     applyDecorators(...route)(controller, method, Object.getOwnPropertyDescriptor(controller, method));
   };
 
-/** Who calls, and what the headers say that every service method takes. */
+/** The caller, and the options that come from headers. Every service method takes both. */
 export interface Call {
   caller: Caller;
   options: WriteOptions & Precondition;

@@ -32,7 +32,7 @@ export class ItemCommandsController {
   @ApiOperation({ operationId: 'saveItem', summary: 'Saves an item, live or as a draft' })
   @Requires('draft', { command: 'save' })
   @Conditional()
-  @ApiReply(Replies.Saved)
+  @ApiReply(Replies.Saved) // Not `@Returns`: this busy route sends its own reply, which spares the interceptor.
   @ApiErrors(...GATE_ERRORS, 'VALIDATION_ERROR', 'DESTRUCTIVE_CHANGE')
   async save(
     @Context() call: Call,

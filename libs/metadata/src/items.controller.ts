@@ -78,7 +78,7 @@ export class ItemsController {
   @Get(':type/:name')
   @ApiOperation({ operationId: 'getItem', summary: 'One item' })
   @Requires('read')
-  @ApiReply(Replies.Item)
+  @ApiReply(Replies.Item) // Not `@Returns`: this busy route sends its own reply, which spares the interceptor.
   @ApiErrors('RESOURCE_NOT_FOUND', 'NO_DRAFT')
   async get(
     @Context() { caller, options }: Call,

@@ -3,7 +3,7 @@ import { datasourceOf, type ObjectBody } from '../types/object/object-shape';
 
 /**
  * An object's datasource must exist: in code, as a connection of the host, or as an active stored item. As a
- * reference, the rule is guarded from both sides, so that datasource cannot be deleted either.
+ * reference, the rule is guarded from both sides, and a datasource in use cannot be deleted.
  */
 export const unknownDatasource = (object: ObjectBody): Reference => ({
   rule: 'datasource-unknown',

@@ -26,10 +26,14 @@ function validated<Dto extends object>(instance: Dto, place: Place): Dto {
 }
 
 export class QueryPipe<Dto extends object> implements PipeTransform {
-  constructor(private readonly dto: Type<Dto>) {}
+  private readonly mayBeEmpty: boolean;
+
+  constructor(private readonly dto: Type<Dto>) {
+    this.mayBeEmpty = validateSync(new dto()).length === 0;
+  }
 
   transform(query = new URLSearchParams()): Dto {
-    if (query.size === 0) return {} as Dto;
+    if (query.size === 0 && this.mayBeEmpty) return {} as Dto;
     const keys = keysOf(this.dto).filter((key) => query.has(key));
     const instance = plainToInstance(this.dto, Object.fromEntries(keys.map((key) => [key, query.getAll(key).join()])));
     const repeated = keys.find((key) => query.getAll(key).length > 1 && !Array.isArray(instance[key as keyof Dto]));

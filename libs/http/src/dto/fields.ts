@@ -7,6 +7,7 @@ import { IsArray, IsBoolean, IsIn, IsInt, IsOptional, IsString, Max, Min } from 
 
 interface Options {
   required?: boolean;
+  example?: string;
 }
 
 const field = (

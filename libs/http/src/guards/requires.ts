@@ -16,7 +16,7 @@ export interface Requirement {
 
 export const Requirement = Reflector.createDecorator<Requirement>();
 
-/** The least that any use of a route needs. Its service decides on what a command really changes. */
+/** The least permission that any use of a route needs. Its service decides on what a command really changes. */
 export const Requires = (
   permission: Permission | 'any role',
   record: Omit<Requirement, 'permission'> = {},

@@ -1,7 +1,7 @@
 /** Each library may import only those that stand before it here. */
 const LAYERS = [
   ...['catalog', 'databases', 'core', 'definitions', 'event-log', 'common', 'ledger', 'http'],
-  ...['access', 'metadata', 'packages', 'bundles', 'datasources', 'records', 'audit', 'system'],
+  ...['access', 'metadata', 'policy', 'packages', 'bundles', 'datasources', 'records', 'audit', 'system'],
 ];
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -19,7 +19,10 @@ module.exports = {
     rule(
       'domain-is-pure',
       { path: '^libs/catalog/' },
-      { pathNot: '^libs/catalog/|^node_modules/(zod|fastest-levenshtein)/|^(node:)?(crypto|path)$' },
+      {
+        pathNot:
+          '^libs/catalog/|^node_modules/(zod|fastest-levenshtein|lru-cache|@marcbachmann/cel-js|re2js|ajv)/|^(node:)?(crypto|path|module)$',
+      },
     ),
     rule('console-uses-only-the-api', { path: '^apps/console/' }, { path: '^(libs|apps/metaledger)/' }),
     rule('no-cycles', {}, { circular: true }),

@@ -40,10 +40,18 @@ module.exports = defineConfig(
     rules: {
       'no-restricted-globals': [
         'error',
-        ...['Date', 'performance', 'process', 'setTimeout', 'fetch', 'console'].map((name) => ({
+        ...['performance', 'process', 'setTimeout', 'fetch', 'console'].map((name) => ({
           name,
           message: 'The domain has no clock and no I/O.',
         })),
+      ],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "NewExpression[callee.name='Date'][arguments.length=0], CallExpression[callee.name='Date'], MemberExpression[object.name='Date'][property.name='now']",
+          message: 'The domain has no clock: it is given the time.',
+        },
       ],
     },
   },

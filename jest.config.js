@@ -19,8 +19,8 @@ module.exports = {
   testMatch: ['**/*.spec.ts'],
   testPathIgnorePatterns: ['<rootDir>/test/slow/'],
   transform: { '\\.[jt]s$': ['@swc/jest', swc] },
-  // jose ships only as an ES module.
-  transformIgnorePatterns: ['/node_modules/(?!jose/)', '<rootDir>/dist/'],
+  // jose and the CEL library ship only as ES modules.
+  transformIgnorePatterns: ['/node_modules/(?!jose/|@marcbachmann/)', '<rootDir>/dist/'],
   // A dynamic import names the compiled file.
   moduleNameMapper: { ...Object.fromEntries(aliases), '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1'] },
   globalSetup: '<rootDir>/test/support/global-setup.ts',

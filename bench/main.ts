@@ -5,9 +5,10 @@ import { cluster } from './cluster';
 import { history } from './history';
 import { records } from './records';
 import { requests } from './requests';
+import { rules } from './rules';
 import { soak } from './soak';
 
-const GROUPS = { requests, batches, history, cluster, records, soak };
+const GROUPS = { requests, batches, history, cluster, records, rules, soak };
 
 async function main() {
   const asked = process.argv.slice(2);

@@ -1,5 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import autocannon from 'autocannon';
+import { Client } from '../test/support/client';
 
 const FIELDS = Object.fromEntries(
   Array.from({ length: 22 }, (_, n) => [
@@ -83,3 +87,15 @@ const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en');
 export function report(work, value, unit, against = '') {
   console.log(`  ${work.padEnd(58)}${`${figure(value)} ${unit}`.padStart(14)}   ${against}`);
 }
+
+export async function startBaseline(sandbox, script, ...args) {
+  const child = spawn(process.execPath, [join(__dirname, 'baselines', script), ...args], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  sandbox.defer(() => child.kill());
+  const [url] = await once(child.stdout, 'data');
+  return new Client(String(url).trim(), 'unused');
+}
+
+/** Milliseconds for one request of one client. */
+export const timeOf = (server, next) => async () => 1000 / (await rate(server, 1, next));

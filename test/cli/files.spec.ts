@@ -47,11 +47,12 @@ it('loads TypeScript and JavaScript, with no package installed beside them', asy
     'object/c.JS': 'module.exports = { fields: {} };',
     'object/d.ts': `export default {\n  fields: {\n    x: { type: 'txet' },\n  },\n};`,
     'hook/e.ts': 'export default {\n  handler: () => 1,\n};',
-    'hook/f.ts': 'export const f = 1;',
+    'hook/f.ts': 'export const f = {}, other = {};',
+    'hook/named.ts': 'export const Named = {};',
     'hook/g.ts': '\n\nthrow new Error("on purpose");',
   });
   const { items, findings } = JSON.parse((await sandbox.cli(['check', folder, '--json'])).stdout);
-  expect(items).toBe(4);
+  expect(items).toBe(5);
   expect(findings.map(({ file, line, message }) => `${file.slice(-4)}:${line} ${message}`)).toEqual([
     expect.stringMatching(/e.ts:2 .*a function/),
     expect.stringMatching(/f.ts:1 .*no default export/),

@@ -75,15 +75,15 @@ describe('an item', () => {
   it('is listed by name, in pages, under an ETag', async () => {
     ok(
       await api.post('/apply', {
-        hooks: ['c', 'a', 'b'].map((name) => ({ name, object: name === 'b' ? 'deal' : 'other' })),
+        hooks: ['c', 'a', 'b'].map((name) => ({ name, object: name === 'b' ? 'sys_user' : 'sys_other' })),
       }),
     );
     expect(ok(await api.get('/meta/hook?limit=1&offset=1'))).toEqual({
       type: 'hook',
-      items: [{ name: 'b', object: 'deal' }],
+      items: [{ name: 'b', object: 'sys_user' }],
       total: 3,
     });
-    expect(await api.names('hook', '?object=other')).toEqual(['a', 'c']);
+    expect(await api.names('hook', '?object=sys_other')).toEqual(['a', 'c']);
     const unchanged = { 'if-none-match': (await api.get('/meta/hook')).headers.get('etag') };
     expect((await api.get('/meta/hook', unchanged)).status).toBe(304);
     await api.save('hook', { name: 'a' });

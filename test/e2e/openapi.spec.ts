@@ -73,7 +73,7 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   await sendAll('publishDrafts discardDrafts rollbackPackage disablePackage enablePackage');
   await sendAll('testConnection createDatasource patchDatasource testDatasource createRecords queryRecords');
   known.id = (await send('createRecord')).id;
-  await sendAll('updateRecord');
+  await sendAll('updateRecord setPolicy');
   const needsTables = ({ tags }) => tags.includes('External tables');
   for (const operation of OPERATIONS.filter(({ method }) => method === 'GET'))
     if (!needsTables(operation) && operation.operationId !== 'watchLog') await send(operation.operationId);
@@ -90,4 +90,11 @@ it('keeps the names of its schemas, which generated clients use', () => {
   expect(Object.keys(DOCUMENT.components.schemas)).toEqual(
     expect.arrayContaining(['Bundle', 'Commit', 'DatasourceSummary', 'Error', 'Finding', 'ItemDifference', 'Package']),
   );
+});
+
+it('offers minSeq on every route that needs a token', () => {
+  const lacking = OPERATIONS.filter(
+    ({ security, parameters }) => security && !parameters.some(({ name }) => name === 'minSeq'),
+  );
+  expect(lacking.map(({ operationId }) => operationId)).toEqual([]);
 });

@@ -18,6 +18,7 @@ const ALLOWED = {
   getHealth: EVERYONE, getReadiness: EVERYONE, getDiscovery: EVERYONE, getOpenApi: EVERYONE, getMe: EVERYONE,
   listTypes: READERS, listItems: READERS, getItem: READERS, getPublished: READERS, getReferences: READERS,
   searchItems: READERS, listDiagnostics: READERS, listPackages: READERS, getPackage: READERS, getMetrics: READERS,
+  getPolicy: READERS, setPolicy: [],
   listDrafts: AUTHORS, getLayers: AUTHORS, exportPackage: AUTHORS, discardDrafts: AUTHORS, planBundle: AUTHORS,
   getHistory: HISTORIANS, diffItem: HISTORIANS, listPackageCommits: HISTORIANS,
   saveItem: PUBLISHER, deleteItem: PUBLISHER, publishItem: PUBLISHER, rollbackItem: PUBLISHER, applyBundle: PUBLISHER,

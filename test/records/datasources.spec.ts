@@ -195,8 +195,8 @@ describeIf(sharedPostgres)('a PostgreSQL datasource', () => {
     ok(await api.post('/data/deal', { title: 'kept' }));
 
     const stolen = { ...(await api.read('datasource', 'crm')), name: 'thief' };
-    await api.save('datasource', stolen);
-    expect(data(await api.post('/datasources/thief/test')).error).toMatch(/another datasource/);
+    expect((await api.trySave('datasource', stolen)).body.issues).toMatchObject([{ rule: 'secret-missing' }]);
+    expect(data(await api.post('/datasources/test', stolen)).result.error).toMatch(/another datasource/);
     for (const [key, reason] of [
       ['another key', /another sealing key/],
       [undefined, /no sealing key/],

@@ -73,7 +73,7 @@ for (const { driver, available, settings } of DRIVERS) {
       expect(found).toEqual(created);
       expect(JSON.stringify(Object.keys(sent).map((key) => found[key]))).toBe(JSON.stringify(Object.values(sent)));
       expect(found).toMatchObject({ password: '••••••••', secret: '••••••••', autonumber: '1', created_by: 'admin' });
-      expect(FIELD_TYPES.filter((type) => !(type in found))).toEqual(['formula', 'summary']);
+      expect(FIELD_TYPES.filter((type) => !(type in found))).toEqual([]);
       expect(ok(await api.patch(`/data/zoo/${found.id}`, found)).record).toEqual({
         ...found,
         updated_at: expect.any(String),

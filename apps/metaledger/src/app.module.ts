@@ -6,12 +6,14 @@ import { DatasourcesModule } from '@metaledger/datasources';
 import { LedgerModule } from '@metaledger/ledger';
 import { MetadataModule } from '@metaledger/metadata';
 import { PackagesModule } from '@metaledger/packages';
+import { PolicyModule } from '@metaledger/policy';
 import { RecordsModule } from '@metaledger/records';
 import { SystemModule } from '@metaledger/system';
 import { Lifecycle, STARTED } from './lifecycle';
 
 const FEATURES = [
   MetadataModule,
+  PolicyModule,
   PackagesModule,
   BundlesModule,
   DatasourcesModule,

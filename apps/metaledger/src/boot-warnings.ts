@@ -1,4 +1,5 @@
-import { type Catalog, isError, nameKey, present, type RawFinding, standingFindings } from '@metaledger/catalog';
+import { hasRecordRules, isError, nameKey, present, standingFindings } from '@metaledger/catalog';
+import type { Catalog, ObjectBody, RawFinding } from '@metaledger/catalog';
 import { Pacer } from '@metaledger/common';
 import type { Clock, Logger, ServiceOptions } from '@metaledger/core';
 import { CLOCK_SKEW_MS, type LiveCatalog } from '@metaledger/ledger';
@@ -43,4 +44,17 @@ export async function warnOfFindings(logger: Logger, catalog: Catalog, ofSetting
     logger.warn({ item: nameKey(item), rule, severity, path }, message);
   if (findings.length > LOGGED_FINDINGS)
     logger.warn({ total: findings.length }, 'more findings are listed at /meta/diagnostics');
+}
+
+export function warnOfUnrunRules(logger: Logger, catalog: Catalog, { recordRules }: ServiceOptions): void {
+  if (recordRules) return;
+  const objects = [...catalog.names('object')].filter((name) => {
+    const definition = catalog.served({ type: 'object', name })?.definition;
+    return definition?.wellFormed && hasRecordRules(definition.body as ObjectBody);
+  });
+  if (objects.length === 0) return;
+  logger.warn(
+    { objects: objects.slice(0, LOGGED_FINDINGS), total: objects.length },
+    'these objects have rules for their records, which this node does not run: start it with --record-rules, METALEDGER_RECORD_RULES=true or the option recordRules',
+  );
 }

@@ -1,12 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { TokenStore } from '@metaledger/access';
-import { Clock, DataFolder, LOGGER, type Logger, OPTIONS, type ServiceOptions } from '@metaledger/core';
+import { Clock, DataFolder, type Logger, LOGGER, OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { Connections } from '@metaledger/datasources';
 import { EVENT_LOG, type EventLog } from '@metaledger/event-log';
 import { LiveCatalog, RefusalLog, Writer } from '@metaledger/ledger';
 import { settingFindings } from '@metaledger/metadata';
-import { warnOfClocks, warnOfFindings, warnOfSettings } from './boot-warnings';
+import { warnOfClocks, warnOfFindings, warnOfSettings, warnOfUnrunRules } from './boot-warnings';
 
 /** The order in which a node starts and stops. Constructors start nothing, so a failed boot leaves nothing open. */
 @Injectable()
@@ -38,6 +38,7 @@ export class Lifecycle {
       await this.writer.deployCode();
       await live.stream.follow(onFailure);
       warnOfClocks(logger, live, this.clock);
+      warnOfUnrunRules(logger, live.catalog, options);
       await warnOfFindings(logger, live.catalog, settingFindings(options, this.log));
       return this;
     } catch (error) {

@@ -8,6 +8,7 @@ import { Connections, DatasourcesService, ExternalTablesService } from '@metaled
 import { type Attempt, CommandBus, LiveCatalog } from '@metaledger/ledger';
 import { ItemCommandsService, ItemHistoryService, ItemsService, OverviewService } from '@metaledger/metadata';
 import { PackageDraftsService, PackagesService, RevertsService } from '@metaledger/packages';
+import { PolicyService } from '@metaledger/policy';
 import { RecordsService } from '@metaledger/records';
 import { HealthService, type Readiness } from '@metaledger/system';
 import { AppModule } from './app.module';
@@ -25,6 +26,7 @@ export class MetaledgerService {
     readonly items: ItemsService,
     readonly history: ItemHistoryService,
     readonly overview: OverviewService,
+    readonly policy: PolicyService,
     readonly packages: PackagesService,
     readonly drafts: PackageDraftsService,
     readonly reverts: RevertsService,

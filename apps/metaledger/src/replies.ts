@@ -6,4 +6,5 @@ export type { BundleReply as Bundle, FindingReply as Finding, ItemDifference, js
 export type * from '@metaledger/datasources/datasources.replies';
 export type * from '@metaledger/metadata/metadata.replies';
 export type * from '@metaledger/packages/packages.replies';
+export type * from '@metaledger/policy/policy.replies';
 export type * from '@metaledger/records/records.replies';

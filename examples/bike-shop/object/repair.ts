@@ -20,7 +20,28 @@ export default defineObject({
       options: STATUSES.map((value) => ({ value, label: labelFor(value) })),
     },
     booked_on: { type: 'date', label: 'Booked', defaultValue: 'NOW()' },
-    price: { type: 'currency', label: 'Price', min: 0, scale: 2 },
+    price: { type: 'currency', label: 'Price', min: 0, scale: 2, requiredWhen: "record.status == 'collected'" },
+    price_with_tax: { type: 'formula', label: 'Price with tax', expression: 'record.price * 1.2', scale: 2 },
   },
+  validations: [
+    {
+      name: 'ready_before_collected',
+      type: 'state_machine',
+      field: 'status',
+      message: 'A repair is ready before it is collected, and stays collected.',
+      transitions: {
+        booked: ['waiting_for_parts', 'ready'],
+        waiting_for_parts: ['ready'],
+        ready: ['waiting_for_parts', 'collected'],
+      },
+    },
+    {
+      name: 'dear_repair',
+      type: 'script',
+      severity: 'warning',
+      condition: 'record.price != null && record.price > 500',
+      message: 'Ask the owner before a repair of more than 500.',
+    },
+  ],
   indexes: [{ fields: ['status'] }],
 });

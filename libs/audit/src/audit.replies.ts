@@ -17,7 +17,9 @@ export const LogEvent = z.object({
   baseHash: optionalText,
   move: z.boolean().optional(),
   restoredFromVersion: z.int().optional(),
+  formerTargets: z.record(z.string(), z.string()).optional(),
   manifest: json.optional(),
+  policy: z.object({ refuse: z.array(z.string()).readonly() }).optional(),
 });
 export type LogEvent = z.infer<typeof LogEvent>;
 

@@ -27,7 +27,13 @@ export class BundlesController {
     @ValidQuery() query: ApplyQuery,
     @BodyBytes(BundleReply, 'bundle', EXAMPLE) bundle: Buffer,
   ): Promise<Replies.Applied> {
-    return this.bundles.apply(call.caller, { ...call.options, ...query, packageId: query.package, bundle });
+    return this.bundles.apply(call.caller, {
+      ...call.options,
+      ...query,
+      packageId: query.package,
+      excludeTypes: query.exclude,
+      bundle,
+    });
   }
 
   @Post('plan')
@@ -39,7 +45,13 @@ export class BundlesController {
     @ValidQuery() query: PlanQuery,
     @BodyBytes(BundleReply, 'bundle', EXAMPLE) bundle: Buffer,
   ): Promise<Replies.Plan> {
-    return this.bundles.plan(call.caller, { ...call.options, ...query, packageId: query.package, bundle });
+    return this.bundles.plan(call.caller, {
+      ...call.options,
+      ...query,
+      packageId: query.package,
+      excludeTypes: query.exclude,
+      bundle,
+    });
   }
 
   @Get('export')

@@ -4,6 +4,7 @@ export class ApplyQuery extends ForceQuery {
   @IsText('The package that takes the items which name none') package?: string;
   @IsFlag("Deletes the package's items that the bundle lacks") prune?: boolean;
   @IsFlag('Lets items leave the packages that they are in') move?: boolean;
+  @IsTexts('Types that are neither saved nor pruned') exclude?: string[];
   @IsText('The `plan` of a dry run: refuses if the apply would now do anything else') expect?: string;
 }
 

@@ -16,7 +16,7 @@ import {
 import type { Apply, Bundle, Caller, Origin, Proposal } from '@metaledger/catalog';
 import { actionOf, differencesOf, heap, hiddenTypes, inSlices, printLarge, scopeOf } from '@metaledger/common';
 import type { BundleReply, JsonText, ReadOptions, WriteOptions } from '@metaledger/common';
-import { CatalogReader, CommandBus, LiveCatalog, receiptOf } from '@metaledger/ledger';
+import { CatalogReader, CommandBus, LiveCatalog, receiptOf, SecretLog } from '@metaledger/ledger';
 import { ownBundle } from './bundle-input';
 import type * as Replies from './bundles.replies';
 import { planAsCode } from './plan-as-code';
@@ -30,6 +30,8 @@ export interface ApplyRequest extends WriteOptions {
   move?: boolean;
   /** The `plan` of a dry run. The apply is refused if it would now do anything else. */
   expect?: string;
+  /** These types are neither saved nor pruned. */
+  excludeTypes?: readonly string[];
 }
 
 const packageChanges = ({ packageEvents = [] }: Proposal): Replies.Applied['packages'] =>
@@ -44,6 +46,7 @@ export class BundlesService {
     private readonly live: LiveCatalog,
     private readonly catalogs: CatalogReader,
     private readonly bus: CommandBus,
+    private readonly secrets: SecretLog,
   ) {}
 
   /** One commit, or none. */
@@ -78,7 +81,7 @@ export class BundlesService {
       return planAsCode(catalog, command.bundle, caller);
     }
     const verdict = await this.verdictOn(caller, command);
-    const proposal = proposeApply(catalog, command, { caller, dryRun: true });
+    const proposal = proposeApply(catalog, command, { caller, dryRun: true, holdsSecret: this.secrets.holds });
     const changes = await differencesOf(
       proposal.changes.map(({ ref, definition }) => ({ ref, before: catalog.slot(ref)?.active, after: definition })),
     );
@@ -116,7 +119,8 @@ export class BundlesService {
       // What would break is worth knowing before one decides to force it.
       const behind =
         code === 'DESTRUCTIVE_CHANGE' ? (await this.verdictOn(caller, { ...command, force: true })).findings : [];
-      return { findings: [...issues, ...behind], refusal: { code, message } };
+      const own = behind.length > 0 ? issues.filter(({ severity }) => severity === 'error') : issues;
+      return { findings: [...own, ...behind], refusal: { code, message } };
     }
   }
 
@@ -127,6 +131,7 @@ export class BundlesService {
     origin: Origin,
   ): Promise<{ command: Apply; message?: string }> {
     const { packageId, prune, force, move, expect } = request;
+    const excludeTypes = request.excludeTypes?.map((type) => this.live.catalog.types.require(type).name);
     const organizationId = scopeOf(caller, request);
     const input = await ownBundle(request.bundle);
     const message = isObject(input) && typeof input.message === 'string' ? input.message : undefined;
@@ -141,7 +146,7 @@ export class BundlesService {
     });
     const bundle: Bundle = { ...packages, items: reader.finish() };
     return {
-      command: { kind: 'apply', bundle, organizationId, packageId, prune, force, move, expect },
+      command: { kind: 'apply', bundle, organizationId, packageId, prune, force, move, expect, excludeTypes },
       message: message ?? request.message,
     };
   }

@@ -10,6 +10,7 @@ import { proposeRevert, type Revert } from './commands/revert';
 import { proposeRollback, type Rollback } from './commands/rollback';
 import { proposeRollbackPackage, type RollbackPackage } from './commands/rollback-package';
 import { proposeSave, type Save } from './commands/save';
+import { proposeSetPolicy, type SetPolicy } from './commands/set-policy';
 import { proposeSwitchPackage, type SwitchPackage } from './commands/switch-package';
 import { proposeUpdatePackage, type UpdatePackage } from './commands/update-package';
 import { proposeWriteDatasource, type WriteDatasource } from './commands/write-datasource';
@@ -39,7 +40,8 @@ export type Command =
   | WriteDatasource
   | PublishDrafts
   | DiscardDrafts
-  | PackageCommand;
+  | PackageCommand
+  | SetPolicy;
 
 export interface Decision extends Verdict {
   readonly proposal: Proposal;
@@ -58,7 +60,7 @@ export function evolve(catalog: Catalog, { event, definition }: Fact, stamp: Sta
     catalog.put(evolveSlot(slot, event, definition, stamp));
   } else if (isPackageEvent(event)) {
     catalog.putPackage(event.packageId, evolvePackage(catalog.storedPackage(event.packageId), event, stamp.ts));
-  }
+  } else if (event.event === 'PolicySet') catalog.putPolicy(event.policy);
 }
 
 function propose(catalog: Catalog, command: Command, requester: Requester): Proposal {
@@ -96,5 +98,7 @@ function propose(catalog: Catalog, command: Command, requester: Requester): Prop
       return proposeDeletePackage(catalog, command, requester);
     case 'rollbackPackage':
       return proposeRollbackPackage(catalog, command, requester);
+    case 'setPolicy':
+      return proposeSetPolicy(catalog, command, requester);
   }
 }

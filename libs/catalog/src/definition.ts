@@ -2,9 +2,12 @@ import { type Flaw, isError } from './finding';
 import { addTo } from './grouping';
 import { type ItemRef, nameKey, quote } from './item-ref';
 import { type JsonObject, sameJson, sha256 } from './json/json';
+import { readReferences } from './references/reader';
+import type { Reference } from './references/reference';
 import { secretSuspected } from './rules/secret-suspected';
 import { checkShape } from './rules/shape';
-import type { MetadataType, Reference } from './schema/metadata-type';
+import type { MetadataType } from './schema/metadata-type';
+import { dropCredentials } from './types/datasource/credentials';
 
 export type Origin = 'code' | 'runtime';
 
@@ -12,6 +15,7 @@ interface Analysis {
   wellFormed: boolean;
   flaws: readonly Flaw[];
   references: readonly Reference[];
+  usable?: JsonObject;
 }
 
 /** One immutable body of one type, with everything that can be known about it alone. Each part is worked out once. */
@@ -27,7 +31,6 @@ export class Definition {
     readonly hash: string,
     private readonly origin: Origin,
     private parsed?: JsonObject,
-    private readonly wasAccepted = false,
   ) {}
 
   static of(type: MetadataType, body: JsonObject, origin: Origin = 'runtime'): Definition {
@@ -36,14 +39,14 @@ export class Definition {
   }
 
   static fromLog(type: MetadataType, text: string, hash: string, origin: Origin = 'runtime'): Definition {
-    return new Definition(type, text, hash, origin, undefined, true);
+    return new Definition(type, text, hash, origin);
   }
 
   get body(): JsonObject {
     return (this.parsed ??= JSON.parse(this.text) as JsonObject);
   }
 
-  /** Whether the body has its type's shape. If not, no other rule looks at it. */
+  /** Whether the body has its type's shape. If not, only its references are judged. */
   get wellFormed(): boolean {
     return this.analyse().wellFormed;
   }
@@ -55,6 +58,11 @@ export class Definition {
 
   get references(): readonly Reference[] {
     return this.analyse().references;
+  }
+
+  /** The body as other items' references see it: all of it, or the parts that have their shape. */
+  get usable(): JsonObject | undefined {
+    return this.analyse().usable;
   }
 
   /** The items that it yields, if it is a container. */
@@ -103,31 +111,31 @@ export class Definition {
   private analysis(): Analysis {
     const { type, body } = this;
     const shape = checkShape(type.schemaFor?.(body) ?? type.schema, body);
-    // A body in the log fitted the schema of its time. What it names stays protected when the schema is tightened.
-    if (shape.some(isError))
-      return {
-        wellFormed: false,
-        flaws: shape,
-        references: this.wasAccepted ? referencesIn(type, body).references : [],
-      };
-    const secrets = type.name === 'datasource' ? [] : secretSuspected(body);
     const { references, flaws } = referencesIn(type, body);
+    // One fault hides no broken reference. And when a schema is tightened, what stored bodies name stays protected.
+    if (shape.some(isError)) {
+      const others = flaws.filter(({ rule }) => rule !== UNREADABLE);
+      return { wellFormed: false, flaws: [...shape, ...others], references, usable: type.salvage?.(body) };
+    }
+    const secrets = secretSuspected(type.name === 'datasource' ? dropCredentials(body).body : body);
     const own = type.inspect?.(body, this.origin === 'runtime') ?? [];
-    return { wellFormed: true, flaws: [...shape, ...own, ...secrets, ...flaws], references };
+    return { wellFormed: true, flaws: [...shape, ...own, ...secrets, ...flaws], references, usable: body };
   }
 }
+
+const UNREADABLE = 'references-unreadable';
 
 /** A host's function may fail on a body, and so may ours on one of the wrong shape. Neither may stop a boot. */
 function referencesIn(type: MetadataType, body: JsonObject): Omit<Analysis, 'wellFormed'> {
   try {
-    const references = type.references?.(body) ?? [];
-    return { references: references.filter(isReadable), flaws: [] };
+    const { references, flaws } = readReferences(type.references, body);
+    return { references: references.filter(isReadable), flaws };
   } catch (error) {
     const message = `The references of this ${type.name} cannot be listed: ${quote(String(error))}.`;
     const hint = 'Mend the body, or the "references" function of its type.';
-    return { references: [], flaws: [{ rule: 'references-unreadable', path: '', message, hint }] };
+    return { references: [], flaws: [{ rule: UNREADABLE, path: '', message, hint }] };
   }
 }
 
 const isReadable = ({ target, need }: Reference): boolean =>
-  [target.name, need?.name ?? ''].every((name: unknown) => typeof name === 'string');
+  typeof (target.name as unknown) === 'string' && typeof ((need?.name ?? '') as unknown) === 'string';

@@ -2,6 +2,12 @@ import type { ItemRef } from './item-ref';
 
 export type Severity = 'error' | 'warning';
 
+/** A part of a text, in UTF-16 code units. The end is exclusive. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
 export interface Finding {
   rule: string;
   severity: Severity;
@@ -10,6 +16,10 @@ export interface Finding {
   path: string;
   message: string;
   hint: string;
+  /** Where in the text at `path` it stands, if that is an expression or a template. */
+  range?: Range;
+  /** How many records it is about. */
+  count?: number;
 }
 
 /** A finding that has no item yet: what a rule sees in one body. */
@@ -26,13 +36,20 @@ export interface Flaw {
   misspelling?: { name: string; among: () => Iterable<string> };
   /** The item whose absence is the cause. */
   missing?: ItemRef;
+  range?: Range;
+  count?: number;
   refusesDraft?: boolean;
+  /** It comes from a name that may mean something else, so it counts only when a change to its target causes it. */
+  isGuess?: boolean;
   /** The path to report when the referenced item changed and the holder did not. */
   pathInTarget?: string;
 }
 
 /** What a flaw says, without its rule and its place. */
-export type FlawDetail = Pick<Flaw, 'message' | 'hint' | 'target' | 'misspelling'>;
+export type FlawDetail = Pick<Flaw, 'message' | 'hint' | 'target' | 'misspelling' | 'range'> & {
+  /** Which segment of a field path is at fault. */
+  segment?: number;
+};
 
 /** A finding before `present` has filled in its defaults and its suggestion. */
 export interface RawFinding extends Flaw {

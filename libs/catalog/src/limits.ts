@@ -10,4 +10,16 @@ export const LIMITS = {
   /** A few megabytes can hold millions of findings, which would not fit in memory. */
   countedFindings: 100_000,
   suggestions: 20,
+  expressionLength: 4096,
+  expressionDepth: 64,
+  /** One evaluation may take this many steps. A step is an operation, a list entry, or 16 characters. */
+  expressionSteps: 1_000_000,
+  /** How many formulas may stand on each other. */
+  formulaDepth: 100,
+  /** The length of a regular expression once its repeats are written out. */
+  patternSize: 5000,
+  /** All the JSON Schemas of one object. */
+  schemaBytes: 32 * 1024,
+  /** PostgreSQL has 1,600 columns. The rest are for system fields, and for fields that were removed or retyped. */
+  storedFields: 1500,
 } as const;

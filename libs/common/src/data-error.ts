@@ -8,12 +8,15 @@ export type DataErrorCode =
   | 'UNIQUE_VIOLATION'
   | 'DELETE_RESTRICTED'
   | 'EXTERNAL_WRITE_FORBIDDEN'
+  | 'DATASOURCE_REFUSED'
   | 'DATASOURCE_UNAVAILABLE';
 
 export interface FieldFlaw {
   field: string;
   code: string;
   message: string;
+  /** The name of the validation that it breaks. */
+  rule?: string;
   /** The record's place in a batch. */
   index?: number;
 }
@@ -33,12 +36,12 @@ export class DataError extends Error {
 
 export const unavailable = (reason: string): DataError => new DataError('DATASOURCE_UNAVAILABLE', reason);
 
-/** The datasource can be read, but not written: it is a standby, or its disk is full. */
-export class NotWritable extends DataError {
-  constructor(reason: string) {
-    super('DATASOURCE_UNAVAILABLE', reason);
-  }
-}
+/** The datasource can perhaps be read, but not written: it is a standby, its disk is full, or our user lacks the right. */
+export class NotWritable extends DataError {}
+
+/** The database is well, and says no to these values or this query. */
+export const refusedByDatabase = (reason: string): DataError =>
+  new DataError('VALIDATION_FAILED', `The database refused it: ${reason}.`, []);
 
 export const fieldError = (code: DataErrorCode, flaws: readonly FieldFlaw[]): DataError =>
   new DataError(

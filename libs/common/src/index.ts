@@ -1,5 +1,6 @@
 export * from './data-error';
 export * from './differences';
+export * from './exact-json';
 export * from './json-input';
 export * from './json-text';
 export * from './memory/heap';

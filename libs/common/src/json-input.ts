@@ -1,6 +1,7 @@
 import { Refusal } from '@metaledger/catalog';
 import { decodeText, NotText } from '@metaledger/core';
 import { asJson, assertExactNumbers, Unreadable } from '@metaledger/definitions';
+import { parseExact } from './exact-json';
 import { assertParsingFits } from './memory/size-checks';
 
 function readable<Value>(read: () => Value): Value {
@@ -15,12 +16,12 @@ function readable<Value>(read: () => Value): Value {
 
 export const textOf = (bytes: Buffer): string => readable(() => decodeText(bytes));
 
-export function parseJson(bytes: Buffer, offset = 0): unknown {
+export function parseJson(bytes: Buffer, offset = 0, parse: (text: string) => unknown = JSON.parse): unknown {
   assertParsingFits(bytes);
   const text = textOf(bytes);
   readable(() => assertExactNumbers(text));
   try {
-    return JSON.parse(text);
+    return parse(text);
   } catch (error) {
     // The parser's own message quotes the text, which may hold a credential.
     const position = /at position (\d+)/.exec((error as Error).message)?.[1];
@@ -37,3 +38,7 @@ export function parseJson(bytes: Buffer, offset = 0): unknown {
 /** A body as a value that nobody else holds: parsed from bytes, or copied from a host's object. */
 export const ownJson = (input: unknown): unknown =>
   Buffer.isBuffer(input) ? parseJson(input) : readable(() => asJson(input));
+
+/** The same for records, in which a long decimal keeps its digits. */
+export const ownExactJson = (input: unknown): unknown =>
+  Buffer.isBuffer(input) ? parseJson(input, 0, parseExact) : ownJson(input);

@@ -8,6 +8,8 @@ export const optionalText = z.string().optional();
 export const named = { type: z.string(), name: z.string(), organizationId: optionalText };
 export const origin = z.enum(['code', 'runtime']);
 
+export const range = z.object({ start: z.int(), end: z.int() }).optional().describe('A part of the text at `path`');
+
 export const FindingReply = z
   .object({
     rule: z.string(),
@@ -17,6 +19,8 @@ export const FindingReply = z
     path: z.string(),
     message: z.string(),
     hint: z.string(),
+    range,
+    count: z.int().optional().describe('How many records it is about'),
   })
   .meta({ title: 'Finding' });
 
@@ -44,3 +48,15 @@ export const BundleReply = z
   .catchall(z.union([z.array(json), json]))
   .meta({ title: 'Bundle', description: 'Items under plural keys, such as `objects`' });
 export type BundleReply = z.infer<typeof BundleReply>;
+
+export const fieldFlaws = z
+  .array(
+    z.object({
+      field: z.string(),
+      code: z.string(),
+      message: z.string(),
+      rule: optionalText,
+      index: z.int().optional(),
+    }),
+  )
+  .optional();

@@ -49,6 +49,8 @@ export interface ServiceOptions {
   defaultDatasource?: string;
   /** If given, the only hosts that stored datasources may connect to. */
   datasourceHosts?: readonly string[];
+  /** Holds writes of records to their objects' validations, conditions and formats. Default false. */
+  recordRules?: boolean;
   oidc?: OidcOptions;
   logger?: Logger;
 }

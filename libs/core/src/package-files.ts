@@ -12,3 +12,5 @@ export const VERSION = (JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf
 export const CONSOLE_FOLDER = join(ROOT, 'dist', 'console');
 
 export const OPENAPI_FILE = join(ROOT, 'dist', 'openapi.json');
+
+export const SQLITE_WORKER_FILE = join(ROOT, 'dist/libs/datasources/src/drivers/sqlite/sqlite.worker.js');

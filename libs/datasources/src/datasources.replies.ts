@@ -48,6 +48,7 @@ export type TestResult = z.infer<typeof TestResult>;
 
 export const Tables = z.object({
   tables: z.array(z.object({ name: z.string(), schema: optionalText, columnCount: z.int() })),
+  hint: optionalText.describe('Set when there are tables only outside the allowed schemas'),
 });
 export type Tables = z.infer<typeof Tables>;
 

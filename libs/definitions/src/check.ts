@@ -1,12 +1,26 @@
-import { Catalog, Code, finish, isObject, own, present, standingFindings } from '@metaledger/catalog';
+import {
+  Catalog,
+  Code,
+  decide,
+  finish,
+  isObject,
+  itemKey,
+  memberOf,
+  own,
+  present,
+  Refusal,
+  secretMissing,
+  standingFindings,
+} from '@metaledger/catalog';
 import type { CodeItem, Finding, RawFinding } from '@metaledger/catalog';
+import { descend, positionOfCharacter } from './formats/document';
 import type { Sources } from './sources';
 
-export type Located = Finding & { file?: string; line?: number };
+export type Located = Finding & { file?: string; line?: number; column?: number };
 
 /** Adds to a finding the file and line that it is about, if its item came from these sources. */
 export function locate(sources: Sources, finding: Finding): Located {
-  const { item, path } = finding;
+  const { item, path, range } = finding;
   const [top, field = ''] = path.split('.');
   const extension = sources.extensions.findLast(
     ({ definition: { body } }) =>
@@ -17,7 +31,15 @@ export function locate(sources: Sources, finding: Finding): Located {
       own(body.fields, field),
   );
   const source = extension ?? sources.find(item) ?? sources.find({ type: item.type, name: item.name });
-  return source ? { ...finding, file: source.file, line: source.lineOf(path) } : finding;
+  if (!source) return finding;
+  const { file, text, definition } = source;
+  const line = source.lineOf(path);
+  const value = descend<unknown>(definition.body, path.split('.'), (node, key) =>
+    memberOf(node, Array.isArray(node) ? Number(key) : key),
+  );
+  const position =
+    range && text !== undefined && typeof value === 'string' && positionOfCharacter(text, line, value, range.start);
+  return { ...finding, file, line, ...position };
 }
 
 /** Judges files as a catalog of their own. `known` is what exists beside them, such as the default datasource. */
@@ -36,7 +58,37 @@ export function checkSources(sources: Sources, known: readonly CodeItem[]): Loca
   for (const { ref, definition } of sources.items.filter((item) => !isShared(item))) {
     catalog.put({ ref, version: 1, activeVersion: 1, active: definition });
   }
-  return present([...clashes, ...finish(standingFindings(catalog))], Infinity).map((finding) =>
-    locate(sources, finding),
-  );
+  const findings = present([...clashes, ...finish(standingFindings(catalog))], Infinity);
+  return [...sources.warnings, ...findings.map((finding) => locate(sources, finding))];
+}
+
+/** The same for files that `apply` would store. It puts that very command to an empty catalog, so the verdicts agree. */
+export function checkAsStored(sources: Sources, known: readonly CodeItem[]): Located[] {
+  const { items, packages, types } = sources;
+  const findings = checkSources(sources, known);
+  const keyOf = ({ item, rule, path }: Finding): string => `${itemKey(item)} ${rule} ${path}`;
+  const listed = new Set(findings.map(keyOf));
+  // Only the target's log knows its sealed secrets.
+  const sealed = items.flatMap(({ ref, definition }) => secretMissing(ref, definition, () => false));
+  const message = 'An apply is refused unless its target has a secret for this datasource.';
+  let more = present(sealed.map((finding) => ({ ...finding, severity: 'warning', message })));
+  try {
+    const command = { kind: 'apply', bundle: { items, packages } } as const;
+    finish(
+      decide(new Catalog(types, new Code(known)), command, {
+        caller: { name: 'check', roles: ['admin'] },
+        dryRun: true,
+      }),
+    );
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const whole = present([
+      { rule: 'file-invalid', item: { type: '', name: '' }, path: '', message: error.message, hint: '' },
+    ]);
+    more = [...more, ...(error.issues.length > 0 ? error.issues : whole)];
+  }
+  return [
+    ...findings,
+    ...more.filter((finding) => !listed.has(keyOf(finding))).map((finding) => locate(sources, finding)),
+  ];
 }

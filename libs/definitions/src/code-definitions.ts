@@ -30,6 +30,7 @@ export async function loadCode(options: ServiceOptions, folder: DataFolder, logg
   const builtInItems = builtIn.map(({ item }) => item);
   const code = toCode(sources, builtInItems);
   for (const file of sources.skipped) logger.warn({ file }, 'passed over a file that is named like no definition');
+  for (const { file, message } of sources.warnings) logger.warn({ file }, message);
   for (const { ref, definition } of sources.items)
     if (ref.type === 'datasource') targets.set(ref.name, { body: definition.body as DatasourceBody, stored: false });
   return new CodeDefinitions(types, code, targets);

@@ -108,6 +108,7 @@ function addFile(
     file,
     definedIn,
     lineOf: (path) => document.lineOf(path.split('.')),
+    text: document.text,
   });
 }
 

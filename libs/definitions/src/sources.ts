@@ -3,17 +3,18 @@ import {
   assertOrganizationId,
   describeItem,
   distinctManifests,
-  impliedName,
   isObject,
   isPinned,
   itemKey,
   itemRef,
   openBundle,
+  present,
   readItem,
   Refusal,
+  sectionIgnored,
   without,
 } from '@metaledger/catalog';
-import type { Definition, ItemRef, Manifest, MetadataType, Origin, TypeRegistry } from '@metaledger/catalog';
+import type { Definition, Finding, ItemRef, Manifest, MetadataType, Origin, TypeRegistry } from '@metaledger/catalog';
 import { NotText } from '@metaledger/core/text';
 import { type FileFlaw, Unreadable } from './errors';
 import type { Document } from './formats/document';
@@ -22,6 +23,7 @@ export interface Place {
   file: string;
   /** The line of a dotted path within the item. */
   lineOf(path: string): number;
+  text?: string;
 }
 
 export interface SourceItem extends Place {
@@ -46,6 +48,8 @@ export class Sources {
   readonly problems: FileFlaw[] = [];
   /** Data files that look like no definition, and were passed over. */
   readonly skipped: string[] = [];
+  /** Findings about a file as a whole. */
+  readonly warnings: (Finding & { file: string; line: number })[] = [];
   readonly extensions: SourceItem[] = [];
   packages: Manifest[] = [];
   private readonly byKey = new Map<string, SourceItem>();
@@ -82,11 +86,12 @@ export class Sources {
   }
 
   addBundle(document: Document, file: string, definedIn: string): void {
-    const { manifest, packages, entries } = openBundle(this.types, document.value);
+    const { manifest, packages, entries, ignored = [] } = openBundle(this.types, document.value);
     this.addPackages(packages);
-    for (const { type, path, input } of entries) {
+    for (const warning of present(sectionIgnored(ignored))) this.warnings.push({ ...warning, file, line: 1 });
+    for (const { type, path, input, name } of entries) {
       const lineOf = (inner: string): number => document.lineOf(`${path}.${inner}`.split('.'));
-      this.addItem({ type, name: impliedName(type, input), input, packageId: manifest?.id, file, definedIn, lineOf });
+      this.addItem({ type, name, input, packageId: manifest?.id, file, definedIn, lineOf, text: document.text });
     }
   }
 

@@ -2,7 +2,7 @@ import { applyDecorators, createParamDecorator, type PipeTransform, SetMetadata,
 import { ApiBody, ApiParam, ApiQuery } from '@nestjs/swagger';
 import type { z } from 'zod';
 import type { Caller, Precondition } from '@metaledger/catalog';
-import { parseJson, type WriteOptions } from '@metaledger/common';
+import { ownJson, type WriteOptions } from '@metaledger/common';
 import { BODY_LIMITS, ReadBodyPipe } from './body/read-body.pipe';
 import { BodyPipe, QueryPipe } from './dto/dto.pipes';
 import { preconditionOf } from './etags';
@@ -76,14 +76,10 @@ export const ValidQuery = (): ParameterDecorator =>
   }));
 
 /** A small body, validated by the parameter's DTO class. None at all counts as `{}`. `/docs` offers the example. */
-export const ValidBody = (example: object, { required = false } = {}): ParameterDecorator =>
+export const ValidBody = (example: object, { required = false, parse = ownJson } = {}): ParameterDecorator =>
   requestParam((dto) => ({
     read: (request) => ({ request, limit: BODY_LIMITS.command }),
-    pipes: [
-      ReadBodyPipe,
-      { transform: (bytes: Buffer) => (bytes.length > 0 ? parseJson(bytes) : {}) },
-      new BodyPipe(dto),
-    ],
+    pipes: [ReadBodyPipe, { transform: (bytes: Buffer) => (bytes.length > 0 ? parse(bytes) : {}) }, new BodyPipe(dto)],
     route: [
       ApiErrors('PAYLOAD_TOO_LARGE'),
       ApiBody({ type: dto, required, examples: { example: { value: example } } }),

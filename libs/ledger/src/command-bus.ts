@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, Catalog, type Finding, itemKey, LIMITS, Refusal, type RefusalCode } from '@metaledger/catalog';
+import { Catalog, itemKey, LIMITS, present, Refusal } from '@metaledger/catalog';
+import type { Caller, Command, Decision, Finding, RawFinding, RefusalCode } from '@metaledger/catalog';
 import type { WriteOptions } from '@metaledger/common';
 import { Metrics } from '@metaledger/core';
 import { RefusalLog } from './refusals/refusal-log';
@@ -18,15 +19,24 @@ const NOT_RECORDED: readonly RefusalCode[] = [
 
 export type Attempt = WriteOptions & RefusedTarget;
 
+/** Adds to a dry run's advisories what the catalog alone cannot know. */
+export type Advisor = (caller: Caller, decision: Decision) => Promise<RawFinding[]>;
+
 /** Every write enters here. It sends commands to the writer, and keeps the record of those that are refused. */
 @Injectable()
 export class CommandBus {
+  private readonly advisors: Advisor[] = [];
+
   constructor(
     private readonly writer: Writer,
     private readonly catalog: Catalog,
     private readonly refusals: RefusalLog,
     private readonly metrics: Metrics,
   ) {}
+
+  addAdvisor(advisor: Advisor): void {
+    this.advisors.push(advisor);
+  }
 
   /** Runs all of a command, from its role check on, and records it if it is refused. */
   async attempt<Result>(
@@ -55,9 +65,30 @@ export class CommandBus {
         `The message is longer than the limit of ${LIMITS.messageLength} characters.`,
       );
     }
-    const receipt = await this.writer.submit({ caller, dryRun, message, requestId, command, beforeAppend });
+    const submission = { caller, dryRun, message, requestId, command, beforeAppend };
+    if (dryRun) return this.rehearse(submission);
+    const receipt = await this.writer.submit(submission);
     if (receipt.commitId !== undefined) this.metrics.commits.inc({ command: receipt.command });
     return receipt;
+  }
+
+  /** Advisors run once the writer has answered, so a slow one holds up no other command. */
+  private async rehearse(submission: Submission): Promise<Receipt> {
+    const { caller, command } = submission;
+    const adviceOn = async ({ decision }: Receipt): Promise<Finding[]> =>
+      present((await Promise.all(this.advisors.map((advise) => advise(caller, decision)))).flat());
+    try {
+      const receipt = await this.writer.submit(submission);
+      const advisories = [...receipt.decision.advisories, ...(await adviceOn(receipt))];
+      return { ...receipt, decision: { ...receipt.decision, advisories } };
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code !== 'DESTRUCTIVE_CHANGE' || typeof command === 'function')
+        throw error;
+      // It is most needed by someone who must decide whether to force the change.
+      const forced = this.writer.submit({ ...submission, command: { ...command, force: true } as Command });
+      const advice = await forced.then(adviceOn, () => []);
+      throw new Refusal(error.code, error.message, [...error.issues, ...advice], error.omitted);
+    }
   }
 
   async recordRefusal(caller: Caller, command: string, request: Attempt, { code, issues }: Refusal): Promise<void> {

@@ -14,5 +14,6 @@ export * from './live-catalog';
 export * from './projection';
 export * from './refusals/refusal-log';
 export * from './refusals/refusal-record';
+export * from './secret-log';
 export type * from './writer/submission';
 export * from './writer/writer';

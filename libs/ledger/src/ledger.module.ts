@@ -12,6 +12,7 @@ import { SideEffects } from './history/side-effects';
 import { LiveCatalog } from './live-catalog';
 import { type Projection, projectionOf } from './projection';
 import { RefusalLog } from './refusals/refusal-log';
+import { SecretLog } from './secret-log';
 import { Writer } from './writer/writer';
 
 const SHARED = [
@@ -23,6 +24,7 @@ const SHARED = [
   CatalogReader,
   Writer,
   RefusalLog,
+  SecretLog,
   CommandBus,
 ];
 

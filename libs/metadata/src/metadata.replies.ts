@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { difference, FindingReply, json, named, optionalText, origin, receipt } from '@metaledger/common';
+import { difference, FindingReply, json, named, optionalText, origin, range, receipt } from '@metaledger/common';
 
 export const Types = z.object({
   types: z.array(z.string()),
@@ -39,7 +39,7 @@ export const Layers = z.object({
 });
 export type Layers = z.infer<typeof Layers>;
 
-const links = z.array(z.object({ ...named, path: z.string() }));
+const links = z.array(z.object({ ...named, path: z.string(), range }));
 export const References = z.object({
   references: links.describe('What depends on this item'),
   uses: links.describe('What this item depends on'),

@@ -1,22 +1,25 @@
-import { datasourceOf, isObject, own, quote, sameJson } from '@metaledger/catalog';
-import type { Catalog, Definition, ObjectBody } from '@metaledger/catalog';
-import { DataError, fieldError } from '@metaledger/common';
+import { type Catalog, type Definition, isComputed, own } from '@metaledger/catalog';
+import { DataError, heap } from '@metaledger/common';
 import type { Clock } from '@metaledger/core';
-import type { Connections, Db, Row, Sealer } from '@metaledger/datasources';
-import { findPage, hasId, PAGE, type RecordPage, type RecordQuery, selectRows } from './reading/queries';
-import { conceal } from './tables/codec';
-import { type Column, isConcealed, type Table } from './tables/table';
-import { Tables } from './tables/tables';
-import { namingFields } from './writing/blame';
-import { danglingLookups, deletionPlan, type Step } from './writing/lookups';
-import { deleteRecord, insertRecord, lockFor, updateRecord } from './writing/mutations';
-import { type Author, type Values, valuesFor } from './writing/validation';
+import { type Connections, type Sealer, sizeOf } from '@metaledger/datasources';
+import { AffectedRecords } from './affected/affected-records';
+import { addComputed, computedOf } from './computing/computed-values';
+import { RelatedRecords } from './computing/related-records';
+import { RecordDeleter } from './deleting/record-deleter';
+import { columnFor } from './reading/filter';
+import { findRows, noSuchRecord, PAGE, type RecordQuery, rowById } from './reading/queries';
+import { Selection } from './sql/selection';
+import { isStorable } from './tables/codec';
+import type { Row } from './tables/table';
+import { objectOf, Tables } from './tables/tables';
+import { RecordWriter, type Written } from './writing/record-writer';
+import type { Author } from './writing/validation';
 
-const notFound = (object: string, id: string): DataError =>
-  new DataError('RECORD_NOT_FOUND', `${quote(object)} has no record ${quote(id)}.`);
-
-const changedKeys = (current: Row, sent: Row): Row =>
-  Object.fromEntries(Object.entries(sent).filter(([key, value]) => !sameJson(value, own(current, key))));
+export interface RecordPage {
+  records: Row[];
+  total: number;
+  hasMore: boolean;
+}
 
 /** When a database refuses a value, what that means depends on what was asked of it. */
 const refusedAs =
@@ -27,138 +30,106 @@ const refusedAs =
 
 /** The records of served objects, on whichever datasource each one names. */
 export class RecordStore {
+  readonly counter: AffectedRecords;
   private readonly tables: Tables;
+  private readonly writer: RecordWriter;
+  private readonly deleter: RecordDeleter;
 
   constructor(
     catalog: Catalog,
     connections: Connections,
-    private readonly sealer: Sealer,
+    sealer: Sealer,
     private readonly clock: Clock,
+    runsRules: boolean,
   ) {
     this.tables = new Tables(catalog, connections);
+    this.writer = new RecordWriter(this.tables, sealer, runsRules);
+    this.deleter = new RecordDeleter(this.tables);
+    this.counter = new AffectedRecords(this.tables);
   }
 
-  async find(object: string, query: RecordQuery): Promise<RecordPage> {
-    const finding = this.tables.use(this.tables.served(object), (connection, table) =>
-      connection.run((db) => findPage(db, table, query)),
+  async find(name: string, query: RecordQuery): Promise<RecordPage> {
+    const definition = this.tables.served(name);
+    const [object, asked] = [objectOf(definition), query.fields?.length ? query.fields : undefined];
+    const computed = computedOf(object, asked);
+    const finding = this.tables.use(definition, async (table, connection) => {
+      for (const field of asked ?? [])
+        if (!isComputed(own(object.fields, field))) columnFor(table, field, 'INVALID_FIELD');
+      const selection =
+        asked && !computed.needs.isWhole
+          ? Selection.of(table, [...asked, ...computed.needs.fields])
+          : Selection.ofAll(table);
+      return { selection, ...(await connection.run((db) => findRows(db, table, selection, query))) };
+    });
+    const { selection, rows, total } = await finding.catch(
+      refusedAs((message) => new DataError('INVALID_FILTER', message)),
     );
-    return finding.catch(refusedAs((message) => new DataError('INVALID_FILTER', message)));
+    if (rows.length > 0 && sizeOf(rows[0] ?? []) > LARGE_ROW_BYTES) heap.forWork.assertRoom();
+    let records = rows.map((cells) => selection.decode(cells));
+    if (computed.fields.length > 0)
+      records.length = await addComputed(this.related(), object, computed, records, PAGE.bytes);
+    if (asked && computed.fields.length > 0) records = records.map((record) => only(record, ['id', ...asked]));
+    return { records, total, hasMore: (query.offset ?? 0) + records.length < total };
   }
 
-  async get(object: string, id: string): Promise<Row> {
-    const [record] = await this.tables
-      .use(this.tables.served(object), (connection, table) =>
-        connection.run((db) => selectRows(db, table, [...table.columns.values()], hasId(table, id))),
-      )
-      .catch(refusedAs(() => notFound(object, id)));
-    if (!record) throw notFound(object, id);
+  async get(name: string, id: string): Promise<Row> {
+    const definition = this.tables.served(name);
+    const finding = this.tables.use(definition, async (table, connection) => {
+      const selection = Selection.ofAll(table);
+      const isPlain = table.managed && !table.notWritable && isStorable(id);
+      const cells = isPlain
+        ? (await connection.lookUp(selection.queryById(id)))[0]
+        : await connection.run((db) => rowById(db, table, selection, id));
+      if (!cells) throw noSuchRecord(name, id);
+      return selection.decode(cells);
+    });
+    const record = await finding.catch(refusedAs(() => noSuchRecord(name, id)));
+    await this.complete(definition, [record]);
     return record;
   }
 
   /** All or nothing. */
-  async create(object: string, inputs: readonly unknown[], actor: string): Promise<Row[]> {
+  async create(name: string, inputs: readonly unknown[], actor: string): Promise<Written> {
     if (inputs.length > PAGE.largest)
       throw new DataError('VALIDATION_FAILED', `A batch has ${PAGE.largest} records at most.`, []);
-    const author = this.authorNamed(actor);
-    return this.write(object, inputs, true, author, async (db, table, batch) => {
-      const records: Row[] = [];
-      for (const values of batch) records.push(await insertRecord(db, table, values, author));
-      return records;
-    });
+    const definition = this.tables.served(name);
+    const written = await this.writer.create(definition, inputs, this.authorNamed(actor));
+    await this.complete(definition, written.records);
+    return written;
   }
 
-  async update(object: string, id: string, input: unknown, actor: string): Promise<Row> {
-    const author = this.authorNamed(actor);
-    const definition = this.tables.served(object);
-    this.tables.assertWritable(definition);
-    // A read may round what an external column holds, so a value that is only sent back is left alone.
-    const changes =
-      this.tables.isManaged(definition) || !isObject(input) ? input : changedKeys(await this.get(object, id), input);
-    const record = await this.write(object, [changes], false, author, (db, table, [values]) =>
-      updateRecord(db, table, id, values ?? new Map<Column, unknown>(), author),
-    );
-    if (!record) throw notFound(object, id);
-    return record;
+  async update(name: string, id: string, input: unknown, actor: string): Promise<Written> {
+    const definition = this.tables.served(name);
+    const written = await this.writer.update(definition, id, input, this.authorNamed(actor));
+    await this.complete(definition, written.records);
+    return written;
   }
 
-  /** Each datasource's share is one transaction. The record's own goes last, so a failure never leaves a dangling lookup to it. */
-  async delete(object: string, id: string, actor: string): Promise<void> {
-    const definition = this.tables.served(object);
-    this.tables.assertWritable(definition);
-    await this.get(object, id);
-    const steps = await deletionPlan(this.tables, definition, id);
-    const homeOf = (step: Step): string => datasourceOf(step.definition.body as ObjectBody);
-    for (const home of [...new Set(steps.map(homeOf).reverse())].reverse()) {
-      await this.runSteps(
-        steps.filter((step) => homeOf(step) === home),
-        this.authorNamed(actor),
-      ).catch(refusedAs((message) => new DataError('DELETE_RESTRICTED', message)));
-    }
+  async delete(name: string, id: string, actor: string): Promise<void> {
+    await this.deleter
+      .delete(this.tables.served(name), id, this.authorNamed(actor))
+      .catch(refusedAs((message) => new DataError('DELETE_RESTRICTED', message)));
+  }
+
+  /** Adds the formulas and summaries. In a batch whose values grow too large, the rest have null. */
+  private async complete(definition: Definition, records: readonly Row[]): Promise<void> {
+    const object = objectOf(definition);
+    const computed = computedOf(object);
+    if (computed.fields.length === 0) return;
+    const done = await addComputed(this.related(), object, computed, records, PAGE.bytes);
+    for (const record of records.slice(done)) for (const [name] of computed.fields) record[name] = null;
+  }
+
+  private related(): RelatedRecords {
+    return new RelatedRecords(this.tables, this.clock.now());
   }
 
   private authorNamed(name: string): Author {
     return { name, now: this.clock.now().toISOString() };
   }
-
-  private async runSteps(steps: readonly Step[], author: Author): Promise<void> {
-    const tables = new Map<Definition, Table>();
-    for (const definition of new Set(steps.map((step) => step.definition)))
-      tables.set(definition, await this.tables.prepareForWriting(definition));
-    const [any] = tables.keys();
-    if (!any) return;
-    await this.tables.use(any, (connection) =>
-      connection.transaction(undefined, async (db) => {
-        for (const step of steps) {
-          const table = tables.get(step.definition);
-          if (table) await runStep(db, table, step, author);
-        }
-      }),
-    );
-  }
-
-  /** Lookups are checked first and apart, since their records may be on other datasources. */
-  private async write<Result>(
-    object: string,
-    inputs: readonly unknown[],
-    creating: boolean,
-    author: Author,
-    work: (db: Db, table: Table, batch: Values[]) => Promise<Result>,
-  ): Promise<Result> {
-    const definition = this.tables.served(object);
-    this.tables.assertWritable(definition);
-    const table = await this.tables.prepareForWriting(definition);
-    const checked = inputs.map((input) => valuesFor(table, input, creating, author));
-    const batch = checked.map(({ values }) => values);
-    const invalid = checked.flatMap(({ flaws }, index) => flaws.map((flaw) => ({ ...flaw, index })));
-    const flaws = [...invalid, ...(await danglingLookups(this.tables, object, batch))];
-    if (flaws.length > 0)
-      throw fieldError(
-        'VALIDATION_FAILED',
-        inputs.length > 1 ? flaws : flaws.map((flaw) => ({ ...flaw, index: undefined })),
-      );
-    for (const values of batch) {
-      for (const [column, value] of values) {
-        if (isConcealed(column) && typeof value === 'string')
-          values.set(column, await conceal(this.sealer, table, column, value));
-      }
-    }
-    return this.tables
-      .use(definition, (connection) => connection.transaction(lockFor(table), (db) => work(db, table, batch)))
-      .catch((error: unknown) => {
-        throw namingFields(error, batch);
-      });
-  }
 }
 
-async function runStep(db: Db, table: Table, { id, unlink }: Step, author: Author): Promise<void> {
-  const column = unlink && table.columns.get(unlink.field);
-  if (!unlink || !column) return deleteRecord(db, table, id);
-  const [record] = await selectRows(db, table, [column], hasId(table, id));
-  const held = record?.[column.name];
-  const kept = Array.isArray(held)
-    ? held.filter((other) => other !== unlink.without)
-    : held === unlink.without
-      ? null
-      : held;
-  if (record) await updateRecord(db, table, id, new Map([[column, kept]]), author);
-}
+const LARGE_ROW_BYTES = 4096;
+
+const only = (record: Row, names: readonly string[]): Row =>
+  Object.fromEntries(names.flatMap((name) => (Object.hasOwn(record, name) ? [[name, record[name]]] : [])));

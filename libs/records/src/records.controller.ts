@@ -1,7 +1,7 @@
 import { Delete, Get, Patch, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { json } from '@metaledger/common';
+import { json, ownExactJson } from '@metaledger/common';
 import { ApiErrors, CreatesOnly, MetaledgerController, Requires, Returns } from '@metaledger/http';
 import { BodyBytes, type Call, Context, PathParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { FindQuery, RecordQueryDto, recordQueryOf, sortOf, WholeQuery } from './records.dto';
@@ -9,7 +9,7 @@ import * as Replies from './records.replies';
 import { RecordsService } from './records.service';
 
 const NOTE = { title: 'Buy milk' };
-const ERRORS = ['OBJECT_NOT_FOUND', 'DATASOURCE_UNAVAILABLE'] as const;
+const ERRORS = ['OBJECT_NOT_FOUND', 'DATASOURCE_REFUSED', 'DATASOURCE_UNAVAILABLE'] as const;
 const FIND_ERRORS = [...ERRORS, 'INVALID_FIELD', 'INVALID_FILTER', 'INVALID_SORT'] as const;
 const WRITE_ERRORS = [
   ...ERRORS,
@@ -46,7 +46,7 @@ export class RecordsController {
   query(
     @Context() call: Call,
     @PathParam('object', 'note') object: string,
-    @ValidBody({ where: NOTE, limit: 10 }) body: RecordQueryDto,
+    @ValidBody({ where: NOTE, limit: 10 }, { parse: ownExactJson }) body: RecordQueryDto,
   ): Promise<Replies.RecordList> {
     return this.records.find(call.caller, object, { ...body, orderBy: sortOf(body.orderBy) });
   }
@@ -55,7 +55,7 @@ export class RecordsController {
   @ApiOperation({ operationId: 'getRecord', summary: 'One record' })
   @Requires('read-records')
   @Returns(Replies.OneRecord)
-  @ApiErrors(...ERRORS, 'RECORD_NOT_FOUND')
+  @ApiErrors(...ERRORS, 'RECORD_NOT_FOUND', 'UNIQUE_VIOLATION')
   get(
     @Context() call: Call,
     @PathParam('object', 'note') object: string,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DataError } from '@metaledger/common';
+import { parseExact } from '@metaledger/common/exact-json';
 import { apiSchemaOf, RequestContext } from '@metaledger/http';
 import { IsCount, IsJson, IsText, IsTexts, keysOf, MinSeqQuery } from '@metaledger/http/dto';
 import { requestParam } from '@metaledger/http/params';
@@ -37,7 +38,7 @@ export class RecordQueryDto {
 
 function parsed(text: string, code: 'INVALID_FILTER' | 'INVALID_SORT'): unknown {
   try {
-    return JSON.parse(text);
+    return parseExact(text);
   } catch {
     throw new DataError(code, `The ${code === 'INVALID_SORT' ? 'sort' : 'filter'} is not valid JSON.`);
   }

@@ -1,14 +1,17 @@
 import { z } from 'zod';
-import { json } from '@metaledger/common';
+import { fieldFlaws, json } from '@metaledger/common';
+
+const warnings = fieldFlaws.describe('The rules of a severity below `error` that a write breaks');
 
 export const OneRecord = z.object({
   object: z.string(),
   id: z.union([z.string(), z.number()]).nullable(),
   record: json,
+  warnings,
 });
 export type OneRecord = z.infer<typeof OneRecord>;
 
-export const RecordBatch = z.object({ object: z.string(), records: z.array(json), count: z.int() });
+export const RecordBatch = z.object({ object: z.string(), records: z.array(json), count: z.int(), warnings });
 export type RecordBatch = z.infer<typeof RecordBatch>;
 
 export const RecordList = z.object({

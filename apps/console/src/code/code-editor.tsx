@@ -8,12 +8,12 @@ import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from
 import type { Finding, JsonSchema } from '../api/replies';
 import { jsonView } from './appearance';
 import { completeFrom } from './completion';
-import { diagnosticsFor, spanOf } from './locate';
+import { diagnosticsFor, spanOf, type Spot } from './locate';
 import { typingOver } from './typing-over';
 
 export interface EditorHandle {
-  /** Selects what a finding's path names. */
-  reveal: (path: string) => void;
+  /** Selects what a finding is about. */
+  reveal: (spot: Spot) => void;
 }
 
 export interface CodeEditorProps {
@@ -74,10 +74,10 @@ export function CodeEditor({ label, text, findings, schema, onChange, handle }: 
   }, [text, findings]);
 
   useImperativeHandle(handle, () => ({
-    reveal: (path) => {
+    reveal: (spot) => {
       const editor = view.current;
       if (!editor) return;
-      const { from, to } = spanOf(editor.state.doc.toString(), path);
+      const { from, to } = spanOf(editor.state.doc.toString(), spot);
       editor.dispatch({
         selection: { anchor: from, head: to },
         effects: EditorView.scrollIntoView(from, { y: 'center' }),

@@ -22,16 +22,27 @@ function nodeAt(node: Node, path: string): Node {
   return path === match.key ? match.value : nodeAt(match.value, path.slice(match.key.length + 1));
 }
 
+export type Spot = Pick<Finding, 'path' | 'range'>;
+
+/** Where a character of a string stands in the JSON text, in which an escape takes several. */
+function offsetIn(text: string, string: Node, index: number): number {
+  let at = string.offset + 1;
+  for (let left = index; left > 0; left--) at += text[at] !== '\\' ? 1 : text[at + 1] === 'u' ? 6 : 2;
+  return at;
+}
+
 /** An object or a list is marked at its key or its bracket, so that a finding does not underline all of it. */
-function spanIn(tree: Node | undefined, path: string): Span {
+function spanIn(text: string, tree: Node | undefined, { path, range }: Spot): Span {
   if (!tree) return { from: 0, to: 0 };
   const node = nodeAt(tree, path);
+  if (range && node.type === 'string' && range.end <= String(node.value).length)
+    return { from: offsetIn(text, node, range.start), to: offsetIn(text, node, range.end) };
   if (!node.children) return { from: node.offset, to: node.offset + node.length };
   const key = node.parent?.type === 'property' ? node.parent.children?.[0] : undefined;
   return key ? { from: key.offset, to: key.offset + key.length } : { from: node.offset, to: node.offset + 1 };
 }
 
-export const spanOf = (text: string, path: string): Span => spanIn(parseTree(text), path);
+export const spanOf = (text: string, spot: Spot): Span => spanIn(text, parseTree(text), spot);
 
 /** The first syntax error, or else each finding at its place. */
 export function diagnosticsFor(text: string, findings: readonly Finding[]): Diagnostic[] {
@@ -42,8 +53,8 @@ export function diagnosticsFor(text: string, findings: readonly Finding[]): Diag
     const message = `${words(printParseErrorCode(first.error))}.`;
     return [{ from: first.offset, to: first.offset + first.length, severity: 'error', message }];
   }
-  return findings.map(({ path, severity, rule, message, hint }) => ({
-    ...spanIn(tree, path),
+  return findings.map(({ severity, rule, message, hint, ...spot }) => ({
+    ...spanIn(text, tree, spot),
     severity,
     source: rule,
     message: `${message} ${hint}`,

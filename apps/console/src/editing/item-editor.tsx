@@ -1,4 +1,5 @@
 import { type ReactNode, useRef, useState } from 'react';
+import type { Finding } from '../api/replies';
 import type { EditorHandle } from '../code/code-editor';
 import { CodeEditor, SideBySide } from '../code/lazy';
 import { keyOf } from '../format';
@@ -29,7 +30,7 @@ export function ItemEditor({ state }: { state: ItemState }): ReactNode {
   const isOvertaken = edited.isOvertaken && !action.busy;
   const failure = isOvertaken ? undefined : action.error;
   const blocked = action.busy || isOvertaken || dryRun.syntaxError !== undefined;
-  const reveal = (path: string): void => editor.current?.reveal(path);
+  const reveal = (finding: Finding): void => editor.current?.reveal(finding);
 
   const commit = (done: string, write: () => Promise<unknown>): void =>
     action.run(() =>
@@ -128,7 +129,7 @@ function DryRunVerdict({
 }: {
   dryRun: DryRun;
   state: ItemState;
-  onLocate: (path: string) => void;
+  onLocate: (finding: Finding) => void;
 }): ReactNode {
   if (dryRun.syntaxError !== undefined) {
     return (

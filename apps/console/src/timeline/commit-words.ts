@@ -21,6 +21,7 @@ const COMMANDS: Partial<Record<string, string>> = {
   updatePackage: 'Changed a package',
   enablePackage: 'Enabled a package',
   disablePackage: 'Disabled a package',
+  setPolicy: 'Changed the policy',
   deletePackage: 'Deleted a package',
 };
 

@@ -12,7 +12,7 @@ interface FindingsProps {
   findings: readonly Finding[];
   /** The item in view, which its own findings need not name. */
   about?: ItemRef;
-  onLocate?: (path: string) => void;
+  onLocate?: (finding: Finding) => void;
 }
 
 export function Findings({ findings, about, onLocate }: FindingsProps): ReactNode {
@@ -21,7 +21,8 @@ export function Findings({ findings, about, onLocate }: FindingsProps): ReactNod
     <Paged rows={findings} size={20}>
       {(rows) => (
         <ul className="findings">
-          {rows.map(({ severity, item, path, message, hint, rule }, index) => {
+          {rows.map((finding, index) => {
+            const { severity, item, path, message, hint, rule } = finding;
             const isOwn = about !== undefined && sameName(about, item);
             return (
               <li key={index} className={`tone-${severity}`}>
@@ -33,7 +34,7 @@ export function Findings({ findings, about, onLocate }: FindingsProps): ReactNod
                   <div className="row detail">
                     {!isOwn && <ItemLink item={item} />}
                     {path && isOwn && onLocate ? (
-                      <button type="button" className="link mono" onClick={() => onLocate(path)}>
+                      <button type="button" className="link mono" onClick={() => onLocate(finding)}>
                         {path}
                       </button>
                     ) : (

@@ -15,6 +15,8 @@ function whole(text: string): number {
   return Number(text);
 }
 
+const joined = (text: string, earlier?: string): string => (earlier === undefined ? text : `${earlier},${text}`);
+
 /** Commander's own complaint would repeat the URL, password and all. */
 function storeUrl(text: string): string | undefined {
   if (text === '') return undefined;
@@ -43,6 +45,7 @@ const withBundleOptions = (command: Command): Command =>
     .argument('<path>', 'a folder of definitions, or a bundle file')
     .option('--package <id>', 'the package that takes the items which name none')
     .option('--prune', "delete the package's items that the files lack")
+    .option('--exclude <types>', 'types that are neither saved nor pruned, joined by commas; may be repeated', joined)
     .option('--force', 'allow destructive changes')
     .option('--move', 'let items leave the packages that they are in');
 
@@ -81,6 +84,7 @@ function addServe(program: Command): void {
         ...paths.split(delimiter).filter(Boolean),
       ]),
     )
+    .option('--record-rules', "hold writes of records to their objects' validations (env: METALEDGER_RECORD_RULES)")
     .addOption(
       setting('--log-level <level>', 'debug also logs each read')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])

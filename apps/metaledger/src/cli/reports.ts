@@ -10,8 +10,8 @@ export const itemName = ({ type, name, organizationId }: Item): string =>
   safe(`${type}/${name}${organizationId === undefined ? '' : ` (${organizationId})`}`);
 
 export function printFindings(findings: readonly Located[]): void {
-  for (const { file, line, severity, rule, item, path, message, hint } of findings) {
-    const place = file === undefined ? '' : `${safe(file)}:${line ?? 1}: `;
+  for (const { file, line, column, severity, rule, item, path, message, hint } of findings) {
+    const place = file === undefined ? '' : `${safe(file)}:${line ?? 1}${column === undefined ? '' : `:${column}`}: `;
     const subject = item.name === '' ? '' : ` ${itemName(item)}${path && ` at ${safe(path)}`}`;
     print(
       `${color.bold(place)}${(severity === 'error' ? color.red : color.yellow)(severity)} ${color.dim(`[${safe(rule)}]`)}${subject}: ${safe(message)}`,

@@ -11,12 +11,13 @@ export interface ServeFlags {
   store?: string;
   definitions?: string[];
   logLevel: string;
+  recordRules?: boolean;
 }
 
 const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
 const address = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
 
-/** These have no flags: a secret on a command line shows in the list of processes. */
+/** Most have no flags: a secret on a command line shows in the list of processes. */
 const environmentSchema = z
   .object({
     ADMIN_TOKEN: z
@@ -27,6 +28,7 @@ const environmentSchema = z
     DEFAULT_DATASOURCE: z.string().refine(isPostgresUrl, 'must start with postgres://'),
     DATASOURCE_HOSTS: list,
     CORS_ORIGINS: list,
+    RECORD_RULES: z.stringbool({ error: 'must be true or false' }),
     OIDC_ISSUER: address,
     OIDC_AUDIENCE: z.string(),
     OIDC_JWKS_URL: address,
@@ -41,7 +43,10 @@ export interface Settings {
   corsOrigins?: string[];
 }
 
-export function readSettings({ port, data, store, definitions }: ServeFlags, environment: NodeJS.ProcessEnv): Settings {
+export function readSettings(
+  { port, data, store, definitions, recordRules }: ServeFlags,
+  environment: NodeJS.ProcessEnv,
+): Settings {
   if (port > 65_535) throw wrongCall('--port must be 65535 at most.');
   const given = Object.keys(environmentSchema.shape).map((name) => [name, environment[`METALEDGER_${name}`]]);
   const { data: env, error } = environmentSchema.safeParse(Object.fromEntries(given));
@@ -67,6 +72,7 @@ export function readSettings({ port, data, store, definitions }: ServeFlags, env
       data,
       store: store === '' ? undefined : store,
       definitions,
+      recordRules: recordRules ?? env.RECORD_RULES,
       adminToken: env.ADMIN_TOKEN,
       sealingKey: env.SEALING_KEY,
       defaultDatasource: env.DEFAULT_DATASOURCE,

@@ -3,12 +3,16 @@ import type { PackageEvent } from '../events/events';
 import { hasEffect } from '../gate/facts';
 import type { Change, Proposal } from '../gate/proposal';
 import type { Bundle, BundleItem } from '../input/bundle';
-import { itemKey, quote } from '../item-ref';
+import { itemKey, type ItemRef, quote } from '../item-ref';
 import { sha256 } from '../json/json';
+import { nameAt } from '../references/reader';
 import { Refusal } from '../refusal';
+import { secretMissing } from '../rules/secret-missing';
+import { sectionIgnored } from '../rules/section-ignored';
 import type { Catalog } from '../state/catalog';
 import { activeIn } from '../state/members';
 import { activePackageOf } from '../state/slot';
+import { withCredentialsRef } from '../types/datasource/credentials';
 import { withoutCredentials } from '../types/datasource/datasource';
 import { installation } from './install-package';
 
@@ -21,9 +25,11 @@ export interface Apply {
   force?: boolean;
   move?: boolean;
   expect?: string;
+  /** These types are neither saved nor pruned. */
+  excludeTypes?: readonly string[];
 }
 
-export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun }: Requester): Proposal {
+export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun, holdsSecret }: Requester): Proposal {
   authorize(caller, 'publish', dryRun);
   const { bundle } = command;
   const packageId = command.packageId ?? bundle.manifest?.id;
@@ -35,8 +41,10 @@ export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun 
   }
   // Answering "unchanged" for another organization's item would reveal its body.
   for (const { ref } of bundle.items) organizationFor(caller, ref.organizationId);
-  const saves = bundle.items.flatMap((item) => saveOf(catalog, item, packageId, command.move));
-  const changes = [...saves, ...(command.prune ? prunings(catalog, command, packageId) : [])];
+  const isIncluded = ({ ref }: { ref: ItemRef }): boolean => !command.excludeTypes?.includes(ref.type);
+  const items = bundle.items.filter(isIncluded).map((item) => withOwnSecret(catalog, item, holdsSecret));
+  const saves = items.flatMap((item) => saveOf(catalog, item, packageId, command.move));
+  const changes = [...saves, ...(command.prune ? prunings(catalog, command, packageId).filter(isIncluded) : [])];
   const packageEvents = bundle.packages.flatMap((manifest) => installation(catalog, manifest));
   const plan = planOf(catalog, changes, packageEvents);
   const conflict =
@@ -51,9 +59,20 @@ export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun 
     packageEvents,
     conflict,
     plan,
-    unchanged: bundle.items.length - saves.length,
+    warnings: sectionIgnored(bundle.ignored),
+    unchanged: items.length - saves.length,
     losses: command.force ? 'ignore' : 'refuse',
   };
+}
+
+/** An export of another catalog names that one's sealed secret. A datasource that has a secret here keeps it. */
+function withOwnSecret(catalog: Catalog, item: BundleItem, holdsSecret: Requester['holdsSecret']): BundleItem {
+  const { ref, definition } = item;
+  if (secretMissing(ref, definition, holdsSecret).length === 0) return item;
+  const kept = nameAt(catalog.slot(ref)?.active?.body, 'external.credentialsRef');
+  return kept === undefined
+    ? item
+    : { ...item, definition: definition.withBody(withCredentialsRef(definition.body, kept)) };
 }
 
 function saveOf(

@@ -30,7 +30,9 @@ export function proposeWriteDatasource(catalog: Catalog, command: WriteDatasourc
     throw new Refusal('RESOURCE_NOT_FOUND', `There is no ${describeItem(ref)}.`);
   if (kind === 'deleteDatasource') return proposeDelete(catalog, { ...command, kind: 'delete' });
   const definition = readItem(catalog.types.require(ref.type), ref.name, patched(current, command));
-  return proposeSave(catalog, { ...command, kind: 'save', definition });
+  const proposal = proposeSave(catalog, { ...command, kind: 'save', definition });
+  const bringsSecret = typeof command.credentialsRef === 'string';
+  return { ...proposal, changes: proposal.changes.map((change) => ({ ...change, bringsSecret })) };
 }
 
 function patched(current: JsonObject | undefined, { keys, credentialsRef }: WriteDatasource): JsonObject {

@@ -1,6 +1,13 @@
 import type { Definition } from '../definition';
 import type { Manifest } from '../input/manifest';
 import type { ItemRef } from '../item-ref';
+import type { Policy } from '../state/policy';
+
+/**
+ * For each lookup of an object that was removed or pointed elsewhere, the object that it named first. A table that
+ * an earlier release made does not say which object its ids belong to.
+ */
+export type FormerTargets = Readonly<Record<string, string>>;
 
 /** Each event states its result in full, so that an item's last events alone rebuild it. */
 interface ItemFact extends ItemRef {
@@ -10,6 +17,7 @@ interface ItemFact extends ItemRef {
   packageId?: string;
   /** The package that the item leaves, if it moves. */
   fromPackageId?: string;
+  formerTargets?: FormerTargets;
 }
 
 export type ItemEvent =
@@ -28,7 +36,12 @@ export type PackageEvent =
 export type CodeEvent =
   { event: 'CodeDeployed'; hash: string } | { event: 'CodeItemRecorded'; type: string; name: string; hash: string };
 
-export type CatalogEvent = ItemEvent | PackageEvent | CodeEvent;
+export interface PolicyEvent {
+  event: 'PolicySet';
+  policy: Policy;
+}
+
+export type CatalogEvent = ItemEvent | PackageEvent | PolicyEvent | CodeEvent;
 
 /** An event, with the body that its hash names. */
 export interface Fact {
@@ -37,7 +50,7 @@ export interface Fact {
 }
 
 /** What each event is about. A node stops at an event that is not listed here, since a newer version wrote it. */
-const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'code'> = {
+const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'code'> = {
   ItemSaved: 'item',
   ItemPublished: 'item',
   ItemRestored: 'item',
@@ -49,6 +62,7 @@ const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'code'> = {
   PackageEnabled: 'package',
   PackageDisabled: 'package',
   PackageDeleted: 'package',
+  PolicySet: 'policy',
   CodeDeployed: 'code',
   CodeItemRecorded: 'code',
 };

@@ -1,11 +1,11 @@
-import type { RawFinding } from '../finding';
+import { isError, type RawFinding } from '../finding';
 import { itemKey, itemRef } from '../item-ref';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../steps';
 import { findingsOf } from './findings-of';
 import { type Impact, impactOf, standingFor } from './impact';
 import type { Change } from './proposal';
-import { type Viewpoint, viewpoint } from './viewpoint';
+import { resolvingBy, viewpoint, type Viewpoint } from './viewpoint';
 
 /**
  * Judges a draft as if it went live now. Only the rules marked for drafts refuse it, and not even those when it
@@ -22,19 +22,19 @@ export function* draftImpact(before: Catalog, { ref, definition }: Change): Step
 
   const wasStanding = standingFor(before, ref);
   const amongDrafts = findingsOf(after, ref, seeingDrafts(after, ref.organizationId));
+  const counts = (finding: RawFinding): boolean => isError(finding) || after.policy.refuse.includes(finding.rule);
   return {
-    errors: amongDrafts.filter((finding) => refuses(finding) && !wasStanding(finding)),
+    errors: amongDrafts
+      .filter((finding) => refuses(finding) && counts(finding) && !wasStanding(finding))
+      .map((finding) => ({ ...finding, severity: 'error' })),
     advisories: advice,
   };
 }
 
 function seeingDrafts(catalog: Catalog, organizationId: string | undefined): Viewpoint {
   const served = viewpoint(catalog, organizationId);
-  return {
-    ...served,
-    resolve(type, name) {
-      const ref = itemRef(type, name);
-      return (catalog.code.item(ref) ? undefined : catalog.slot(ref)?.draft?.definition) ?? served.resolve(type, name);
-    },
-  };
+  return resolvingBy(served, (type, name) => {
+    const ref = itemRef(type, name);
+    return (catalog.code.item(ref) ? undefined : catalog.slot(ref)?.draft?.definition) ?? served.resolve(type, name);
+  });
 }

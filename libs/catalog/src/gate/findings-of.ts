@@ -4,7 +4,7 @@ import { brokenReference } from '../rules/broken-reference';
 import type { Catalog } from '../state/catalog';
 import { viewpoint } from './viewpoint';
 
-/** The findings of whatever is served under a name, in the organization that `ref` gives. */
+/** The findings of whatever is served under a name, in the organization that `ref` gives. Guesses are among them. */
 export function findingsOf(
   catalog: Catalog,
   ref: ItemRef,

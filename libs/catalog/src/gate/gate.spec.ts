@@ -21,7 +21,7 @@ it('answers with the first failure: role, code, package, If-Match, shape, destru
   given(stored)
     .when(save('object', worst, stale))
     .thenRefused('METADATA_CONFLICT');
-  given(stored).when(save('object', worst)).thenRefused('INVALID_METADATA', { path: 'label' });
+  given(stored).when(save('object', worst)).thenRefused('INVALID_METADATA', { path: 'label' }, { path: 'datasource' });
   given(stored)
     .when(save('object', object('deal', { ...broken, ...emptied })))
     .thenRefused('DESTRUCTIVE_CHANGE');

@@ -20,21 +20,28 @@ export function* impactOf(before: Catalog, after: Catalog, changed: readonly Ite
   const impact: Impact = { errors: [], advisories: [] };
   const changedKeys = new Set(changed.map(itemKey));
   const reported = new Set<string>();
+  const refused = after.policy.refuse;
   for (const suspect of yield* suspectsOf(before, after, changed)) {
     yield;
     if (impact.errors.length >= LIMITS.countedFindings) break;
     const findings = findingsOf(after, suspect);
-    if (findings.length === 0) continue;
+    if (findings.every(({ isGuess, item }) => isGuess && changedKeys.has(itemKey(item)))) continue;
     const wasStanding = standingFor(before, suspect);
     for (const finding of findings) {
       const [added, holderChanged] = [!wasStanding(finding), changedKeys.has(itemKey(finding.item))];
-      const blocks = added && isError(finding);
+      // A guess counts only if it used to be right.
+      if (finding.isGuess && (!added || holderChanged)) continue;
+      const blocks = added && (isError(finding) || refused.includes(finding.rule));
       if (!blocks && impact.advisories.length >= LIMITS.findings) continue;
       const key = `${itemKey(finding.item)} ${finding.path} ${identityOf(finding)} ${blocks}`;
       if (reported.has(key) || !(added || holderChanged)) continue;
       reported.add(key);
       const path = holderChanged ? finding.path : (finding.pathInTarget ?? finding.path);
-      impact[blocks ? 'errors' : 'advisories'].push({ ...seenFrom(suspect, finding), path });
+      impact[blocks ? 'errors' : 'advisories'].push({
+        ...seenFrom(suspect, finding),
+        path,
+        ...(blocks && { severity: 'error' }),
+      });
     }
   }
   return impact;
@@ -60,7 +67,7 @@ function* suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[
   const asked = new Set<string>();
   for (const ref of changed) {
     yield;
-    if (!before.hasHolders(topics.referringTo(ref))) continue;
+    if (!namesOf(before, ref).some((name) => before.hasHolders(topics.referringTo(name)))) continue;
     if (sameJson(before.served(ref)?.definition.surface, after.served(ref)?.definition.surface)) continue;
     const isBroken = ref.organizationId === undefined ? undefined : breaksIn(after, ref.organizationId);
     for (const holder of dependantsOf(before, ref, asked)) {
@@ -83,7 +90,7 @@ function* suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[
  * `asked` spares a large batch from listing the listeners of one topic again and again.
  */
 export function dependantsOf(catalog: Catalog, target: ItemRef, asked = new Set<string>()): ItemRef[] {
-  const direct = catalog.holders(topics.referringTo(target));
+  const direct = namesOf(catalog, target).flatMap((name) => catalog.holders(topics.referringTo(name)));
   const indirect = direct.flatMap((holder) =>
     (catalog.served(holder)?.definition.relaysFor(target) ?? []).flatMap((topic) => {
       const question = `${target.organizationId ?? ''}/${topic}`;
@@ -93,4 +100,10 @@ export function dependantsOf(catalog: Catalog, target: ItemRef, asked = new Set<
     }),
   );
   return [...direct, ...indirect];
+}
+
+/** An item's own name, and those of the entries that it yields. */
+export function namesOf(catalog: Catalog, ref: ItemRef): ItemRef[] {
+  const entries = catalog.types.find(ref.type)?.entries && catalog.served(ref)?.definition.entries;
+  return [ref, ...[...(entries?.keys() ?? [])].map((name) => ({ ...ref, name }))];
 }

@@ -1,7 +1,7 @@
 import type { Definition } from '../definition';
-import { type ItemRef, itemRef, nameKey } from '../item-ref';
+import { itemRef, type ItemRef, nameKey } from '../item-ref';
+import type { Reference } from '../references/reference';
 import { brokenReference } from '../rules/broken-reference';
-import type { Reference } from '../schema/metadata-type';
 import type { Catalog } from '../state/catalog';
 import { topics } from '../state/topics';
 import { viewpoint } from './viewpoint';

@@ -15,10 +15,21 @@ export function shownTo(caller: Caller, findings: readonly RawFinding[]): readon
 
 /** Searching for the nearest name costs a scan, so only the first few findings get one. */
 export function present(findings: readonly RawFinding[], limit: number = LIMITS.findings): Finding[] {
-  return findings.slice(0, limit).map(({ rule, severity, code, item, path, message, hint, misspelling }, at) => {
+  return findings.slice(0, limit).map((finding, at) => {
+    const { rule, severity = 'error', code = 'custom', item, path, message, hint, misspelling, range, count } = finding;
     const meant = misspelling && at < LIMITS.suggestions ? nearest(misspelling.name, misspelling.among()) : undefined;
     const fullHint = meant === undefined ? hint : `Did you mean ${quote(meant)}? ${hint}`;
-    return { rule, severity: severity ?? 'error', code: code ?? 'custom', item, path, message, hint: fullHint };
+    return {
+      rule,
+      severity,
+      code,
+      item,
+      path,
+      message,
+      hint: fullHint,
+      ...(range && { range }),
+      ...(count !== undefined && { count }),
+    };
   });
 }
 

@@ -1,8 +1,10 @@
 import type { Definition } from '../definition';
 import type { ItemEvent, PackageEvent } from '../events/events';
+import type { RawFinding } from '../finding';
 import type { ItemRef } from '../item-ref';
 import type { Refusal } from '../refusal';
 import type { Package } from '../state/package';
+import type { Policy } from '../state/policy';
 
 /** One thing that a command wants done to one item. */
 export interface Change {
@@ -15,6 +17,8 @@ export interface Change {
   /** Whether the item may leave the package that it is in. */
   readonly move?: boolean;
   readonly restoredFromVersion?: number;
+  /** Set when the command brings the secret that the body names, which is sealed before the append. */
+  readonly bringsSecret?: boolean;
 }
 
 /** Every command reduces to this, and the gate judges nothing else. */
@@ -22,6 +26,10 @@ export interface Proposal {
   readonly changes: readonly Change[];
   /** Applied before the changes, except a deletion, which comes last. */
   readonly packageEvents?: readonly PackageEvent[];
+  /** The new policy, if the command changes it. */
+  readonly policy?: Policy;
+  /** What the command itself has to warn of. */
+  readonly warnings?: readonly RawFinding[];
   /** Preconditions that failed. They are raised in their turn, after the checks that come before them. */
   readonly conflict?: Refusal;
   /** Whether a destructive change is refused, comes back as an advisory, or is what was asked for. */

@@ -1,16 +1,27 @@
 import type { Definition } from '../definition';
 import { itemRef } from '../item-ref';
+import type { Resolve } from '../references/reference';
 import type { Catalog } from '../state/catalog';
+import { containersYielding } from '../state/containers';
+
+type Find = (type: string, name: string) => Definition | undefined;
 
 /** The catalog as one organization, or the environment, resolves names in it. */
 export interface Viewpoint {
   readonly catalog: Catalog;
   readonly organizationId: string | undefined;
-  resolve(type: string, name: string): Definition | undefined;
+  readonly resolve: Find;
+  readonly bodyOf: Resolve;
 }
 
-export const viewpoint = (catalog: Catalog, organizationId: string | undefined): Viewpoint => ({
-  catalog,
-  organizationId,
-  resolve: (type, name) => catalog.served(itemRef(type, name, organizationId))?.definition,
-});
+export function viewpoint(catalog: Catalog, organizationId: string | undefined): Viewpoint {
+  return resolvingBy({ catalog, organizationId }, (type, name) => {
+    const ref = itemRef(type, name, organizationId);
+    return catalog.served(ref)?.definition ?? containersYielding(catalog, ref)[0]?.definition.entries?.get(name);
+  });
+}
+
+export const resolvingBy = (
+  { catalog, organizationId }: Pick<Viewpoint, 'catalog' | 'organizationId'>,
+  resolve: Find,
+): Viewpoint => ({ catalog, organizationId, resolve, bodyOf: (type, name) => resolve(type, name)?.usable });

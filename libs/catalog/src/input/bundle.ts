@@ -1,16 +1,15 @@
 import type { Definition, Origin } from '../definition';
 import type { RawFinding } from '../finding';
 import { present } from '../gate/present';
-import { describeItem, itemKey, type ItemRef, itemRef, quote } from '../item-ref';
+import { describeItem, itemKey, itemRef, type ItemRef, quote } from '../item-ref';
 import { isObject, type JsonObject, sameJson } from '../json/json';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
-import type { MetadataType } from '../schema/metadata-type';
 import type { TypeRegistry } from '../schema/registry';
-import { containerObject, isContainer } from '../types/view/view-container';
 import { readItem } from './item';
 import { type Manifest, readManifest } from './manifest';
 import { assertOrganizationId } from './names';
+import { type BundleEntry, sectionsOf, withNames } from './sections';
 
 export interface BundleItem {
   ref: ItemRef;
@@ -25,13 +24,8 @@ export interface Bundle {
   /** Every package that the bundle installs, that one included. */
   packages: Manifest[];
   items: BundleItem[];
-}
-
-/** One item of a bundle as it was written, and where: `objects.3`. */
-export interface BundleEntry {
-  type: MetadataType;
-  path: string;
-  input: unknown;
+  /** The sections that it has and we do not keep. */
+  ignored?: string[];
 }
 
 const invalid = (message: string): Refusal => new Refusal('INVALID_REQUEST', message);
@@ -45,19 +39,18 @@ export function openBundle(
   const { manifest: given, packages: listed = [], ...lists } = input;
   if (!Array.isArray(listed)) throw invalid('"packages" must be a list of manifests.');
   const manifest = given === undefined ? undefined : readManifest(given);
-  const entries = Object.entries(lists).flatMap(([key, list]): BundleEntry[] => {
-    if (key === '$schema') return [];
-    const type = types.require(key);
-    if (!Array.isArray(list)) throw invalid(`${quote(key)} must be a list of items.`);
-    return list.map((item: unknown, at) => ({ type, path: `${key}.${at}`, input: item }));
-  });
+  const { sections, ignored } = sectionsOf(types, lists);
+  const entries = sections.flatMap(({ key, type, list }) =>
+    list.map((item, at) => ({ type, path: `${key}.${at}`, input: item })),
+  );
   if (entries.length > mostItems) {
     throw new Refusal('PAYLOAD_TOO_LARGE', `The bundle has ${entries.length} items, more than the limit of 50,000.`);
   }
   return {
     manifest,
     packages: distinctManifests([...(manifest ? [manifest] : []), ...listed.map(readManifest)]),
-    entries,
+    entries: withNames(entries, manifest),
+    ignored,
   };
 }
 
@@ -69,14 +62,6 @@ export function distinctManifests(manifests: readonly Manifest[]): Manifest[] {
     byId.set(manifest.id, manifest);
   }
   return [...byId.values()];
-}
-
-/** A view container and an extension need no name of their own: they take their object's. */
-export function impliedName(type: MetadataType, body: unknown): string | undefined {
-  if (!isObject(body)) return undefined;
-  const name =
-    body.name ?? (type.name === 'view' && isContainer(body) ? containerObject(body) : type.codeOnly && body.extend);
-  return typeof name === 'string' ? name : undefined;
 }
 
 export function annotation(body: unknown, key: '_packageId' | '_organizationId'): string | undefined {
@@ -99,7 +84,7 @@ export class BundleReader {
   ) {}
 
   add(entry: BundleEntry): void {
-    const name = impliedName(entry.type, entry.input);
+    const { name } = entry;
     try {
       if (name === undefined) throw invalid(`The item at ${entry.path} must be a JSON object with a name.`);
       const pinned = isPinned(entry.input);

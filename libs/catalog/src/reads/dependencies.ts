@@ -1,12 +1,15 @@
-import { dependantsOf } from '../gate/impact';
-import { viewpoint } from '../gate/viewpoint';
-import { itemKey, type ItemRef, itemRef, nameKey } from '../item-ref';
+import type { Range } from '../finding';
+import { dependantsOf, namesOf } from '../gate/impact';
+import { resolvingBy, viewpoint } from '../gate/viewpoint';
+import { itemKey, itemRef, type ItemRef, nameKey } from '../item-ref';
 import { compareText } from '../json/json';
-import { brokenReference } from '../rules/broken-reference';
+import { brokenReference, spanOf } from '../rules/broken-reference';
 import type { Catalog } from '../state/catalog';
 
 export interface Link extends ItemRef {
   path: string;
+  /** Where in the text at that path the name stands, if it is only a part of it. */
+  range?: Range;
 }
 
 /** Every item that the references of a served item pass through, with the path of each reference. */
@@ -16,12 +19,17 @@ export function usesOf(catalog: Catalog, holder: ItemRef): Link[] {
   const view = viewpoint(catalog, holder.organizationId);
   const links = new Map<string, Link>();
   for (const reference of served.definition.references) {
-    const resolve: typeof view.resolve = (type, name) => {
-      if (type !== holder.type || name !== holder.name)
-        links.set(`${type}/${name} ${reference.path}`, { type, name, path: reference.path });
+    // A rule that looks deeper stands beside a reference that names the same item.
+    if (reference.check && reference.target.type === 'object') continue;
+    const [passed, { path }, range] = [[] as ItemRef[], reference, spanOf(reference.ranges)];
+    const tracing = resolvingBy(view, (type, name) => {
+      if (type !== holder.type || name !== holder.name) passed.push({ type, name });
       return view.resolve(type, name);
-    };
-    brokenReference({ ...view, resolve }, served.ref, reference);
+    });
+    const flaw = brokenReference(tracing, served.ref, reference);
+    if (reference.need?.kind === 'option' || (reference.isGuess && flaw)) continue;
+    for (const item of passed)
+      links.set(`${nameKey(item)} ${path} ${range?.start}`, { ...item, path, ...(range && { range }) });
   }
   return [...links.values()];
 }
@@ -33,12 +41,13 @@ export function referencesTo(catalog: Catalog, target: ItemRef): Link[] {
     const holder = itemRef(type, name, target.organizationId ?? organizationId);
     holders.set(itemKey(holder), holder);
   }
+  const names = new Set(namesOf(catalog, target).map(nameKey));
   return [...holders.values()]
     .sort((left, right) => compareText(itemKey(left), itemKey(right)))
     .flatMap((holder) => {
       const ref = catalog.served(holder)?.ref ?? holder;
       return usesOf(catalog, holder)
-        .filter((link) => nameKey(link) === nameKey(target))
-        .map(({ path }) => ({ ...ref, path }));
+        .filter((link) => names.has(nameKey(link)))
+        .map((link) => ({ ...link, ...ref }));
     });
 }

@@ -29,7 +29,10 @@ export function* standingFindings(catalog: Catalog, organizationId?: string): St
 }
 
 /** The same for one name. */
-export function findingsUnder(catalog: Catalog, ref: ItemRef): RawFinding[] {
+export const findingsUnder = (catalog: Catalog, ref: ItemRef): RawFinding[] =>
+  withGuesses(catalog, ref).filter(({ isGuess }) => !isGuess);
+
+function withGuesses(catalog: Catalog, ref: ItemRef): RawFinding[] {
   const others = ref.organizationId === undefined ? overridesOf(catalog, ref) : [itemRef(ref.type, ref.name)];
   const shadowed = [ref, ...others].flatMap((stored) => storedShadowed(catalog, catalog.slot(stored)));
   if (ref.organizationId !== undefined) return [...findingsOf(catalog, ref), ...shadowed];

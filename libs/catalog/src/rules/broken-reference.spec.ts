@@ -23,7 +23,11 @@ const app = (item) => ({
 });
 const holder = (more) => object('holder', more);
 const summary = (to, field) =>
-  holder({ fields: { sum: { type: 'summary', summaryOperations: { object: to, field, function: 'sum' } } } });
+  holder({
+    fields: {
+      sum: { type: 'summary', summaryOperations: { object: to, field, function: 'sum', relationshipField: 'id' } },
+    },
+  });
 const board = (more) => dashboard('holder', 'metrics', { widgets: [widget('metrics', more)] });
 const metrics = (more) => dataset('holder', 'deal', more);
 const list = (config) => listView('deal', 'holder', config);

@@ -1,30 +1,34 @@
-import type { Flaw, FlawDetail } from '../finding';
+import type { Flaw, FlawDetail, Range } from '../finding';
 import type { Viewpoint } from '../gate/viewpoint';
 import { type ItemRef, quote } from '../item-ref';
-import type { Probe, Reference } from '../schema/metadata-type';
+import type { Reference } from '../references/reference';
 
 /** Every reference must resolve, and its target must offer what the holder needs. Each names its own rule. */
 export function brokenReference(view: Viewpoint, holder: ItemRef, reference: Reference): Flaw | undefined {
-  const { target, need, rule, path, severity, refusesDraft, pathInTarget } = reference;
-  const probe: Probe = (type, name, wanted) => {
-    const definition = view.resolve(type, name);
-    return definition?.wellFormed ? definition.type.lacks?.(definition.body, wanted, probe) : undefined;
-  };
-  const check = (): FlawDetail | undefined => {
-    const definition = view.resolve(target.type, target.name);
-    if (!reference.check) return definition ? undefined : absence(view, holder, reference);
-    return definition?.wellFormed ? reference.check(definition.body) : undefined;
-  };
-  const flaw = need ? probe(target.type, target.name, need) : check();
-  return flaw && { rule, path, severity, refusesDraft, pathInTarget, ...flaw };
+  const { rule, path, severity, isGuess, refusesDraft, pathInTarget, ranges } = reference;
+  const flaw = judge(view, holder, reference);
+  if (!flaw) return undefined;
+  const range = flaw.segment === undefined ? spanOf(ranges) : ranges?.[flaw.segment];
+  return { rule, path, range, severity, isGuess, refusesDraft, pathInTarget, ...flaw };
+}
+
+export const spanOf = (ranges: readonly Range[] = []): Range | undefined =>
+  ranges[0] && { start: ranges[0].start, end: ranges.at(-1)?.end ?? 0 };
+
+function judge(view: Viewpoint, holder: ItemRef, reference: Reference): FlawDetail | undefined {
+  const { target, need } = reference;
+  const definition = view.resolve(target.type, target.name);
+  if (!need && !reference.check) return definition ? undefined : absence(view, holder, reference);
+  const body = definition?.usable;
+  if (!body) return undefined;
+  return need ? definition.type.lacks?.(body, need, view.bodyOf) : reference.check?.(body, view.bodyOf);
 }
 
 function absence(
-  view: Viewpoint,
+  { catalog, organizationId }: Viewpoint,
   holder: ItemRef,
   { target: { type, name }, hint }: Reference,
-): Omit<Flaw, 'rule' | 'path'> | undefined {
-  const { catalog, organizationId } = view;
+): (FlawDetail & Pick<Flaw, 'missing'>) | undefined {
   if (catalog.types.find(type)?.providedByHost?.(name)) return undefined;
   return {
     target: `${type}/${name}`,

@@ -1,6 +1,6 @@
 import type { FlawDetail } from '../finding';
 import { quote } from '../item-ref';
-import type { Reference } from '../schema/metadata-type';
+import type { Reference } from '../references/reference';
 import { type DatasourceBody, isManaged } from '../types/datasource/datasource-shape';
 import { datasourceOf, type ObjectBody } from '../types/object/object-shape';
 

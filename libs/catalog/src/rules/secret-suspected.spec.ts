@@ -6,3 +6,22 @@ it('warns of a secret outside a datasource, and saves the item', () => {
     .when(save('page', page('home', { 'x-hook': { token: 'marker' } })))
     .thenAdvises({ rule: 'secret-suspected', severity: 'warning', path: 'x-hook.token' });
 });
+
+it.each([
+  ['a URL with a password', 'Call https://bot:made-up@hooks.example.test/in'],
+  ['a private key', ['-----BEGIN RSA', 'PRIVATE KEY-----'].join(' ')],
+  ['an access key', `AKIA${'X'.repeat(16)}`],
+  ['a token', `use ghp_${'x'.repeat(36)} here`],
+])('finds %s in any text', (_, description) => {
+  given()
+    .when(save('page', page('home', { description })))
+    .thenAdvises({ rule: 'secret-suspected', path: 'description' });
+});
+
+it('passes over a port, a placeholder and an e-mail address', () => {
+  const description =
+    'See https://example.test:8443/a@b, https://bot:{password}@example.test or mailto:help@example.test';
+  given()
+    .when(save('page', page('home', { description })))
+    .thenAdvises();
+});

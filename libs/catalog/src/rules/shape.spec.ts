@@ -39,7 +39,9 @@ it.each([
   ['app', { name: 'shop', label: 'x', navigation: [{ id: 'n', label: 'n', type: 'url' }] }, 'navigation.0.url'],
   ['action', { name: 'run', label: 'x' }, 'body'],
 ])('refuses a malformed %s (%#) at its path', (type, body, path) => {
-  given().when(save(type, body)).thenRefused('INVALID_METADATA', { path });
+  given(save('object', object('deal')))
+    .when(save(type, body))
+    .thenRefused('INVALID_METADATA', { path });
 });
 
 describe('reading an item', () => {
@@ -85,4 +87,20 @@ it("knows a dashboard's gap, and checks it", () => {
   const flawsOf = (gap) => readItem(types.require('dashboard'), 'board', { label: 'Board', widgets: [], gap }).flaws;
   expect(flawsOf(8)).toEqual([]);
   expect(flawsOf('wide')).toMatchObject([{ rule: 'shape', path: 'gap' }]);
+});
+
+it('lets no fault in one field hide the broken references of the others', () => {
+  const fields = {
+    bad: { type: 'txet' },
+    owner: { type: 'lookup', reference: 'nobody' },
+    sum: { type: 'formula', expression: 'record.bad + record.cots' },
+  };
+  given()
+    .when(save('object', { name: 'deal', fields, nameField: 'bad' }))
+    .thenRefused(
+      'INVALID_METADATA',
+      { rule: 'shape' },
+      { rule: 'object-reference-unknown' },
+      { rule: 'expression-field-unknown' },
+    );
 });

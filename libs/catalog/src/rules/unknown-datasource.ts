@@ -1,4 +1,4 @@
-import type { Reference } from '../schema/metadata-type';
+import type { Reference } from '../references/reference';
 import { datasourceOf, type ObjectBody } from '../types/object/object-shape';
 
 /**

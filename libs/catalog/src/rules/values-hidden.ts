@@ -1,5 +1,6 @@
 import type { Flaw } from '../finding';
 import { own } from '../json/json';
+import { isLookup } from '../types/object/field-paths';
 import { valueKindOf } from '../types/object/field-values';
 import { datasourceOf, type ObjectBody } from '../types/object/object-shape';
 
@@ -11,6 +12,10 @@ export function valuesHidden(before: ObjectBody, after: ObjectBody | undefined):
     flaws.push(hidden('datasource', `The records stay in the datasource "${datasourceOf(before)}".`));
   for (const [name, was] of Object.entries(before.fields)) {
     const field = own(after.fields, name);
+    if (field && isLookup(field) && isLookup(was) && field.reference !== was.reference) {
+      const message = `Field "${name}" points at "${field.reference}" in place of "${was.reference}", and starts empty.`;
+      flaws.push(hidden(`fields.${name}.reference`, message));
+    }
     if (field?.type !== was.type || valueKindOf(field) === valueKindOf(was)) continue;
     const message = `Field "${name}" changes between one value and a list, and starts empty.`;
     flaws.push(hidden(`fields.${name}.multiple`, message));

@@ -1,35 +1,8 @@
 import type { z } from 'zod';
-import type { Flaw, FlawDetail, Severity } from '../finding';
+import type { Flaw, FlawDetail } from '../finding';
 import type { JsonObject } from '../json/json';
-
-/** Something that a holder needs its target to offer: a field, a measure, a dimension. */
-export interface Need {
-  kind: string;
-  name: string;
-}
-
-export interface Reference {
-  /** Where the reference stands in the holder's body, dotted. */
-  path: string;
-  rule: string;
-  target: { type: string; name: string };
-  severity?: Severity;
-  /** With a need, only the need is judged. A plain reference beside it reports a missing target, once. */
-  need?: Need;
-  /** Takes the place of `need` for a rule that looks at the target's body itself. */
-  check?(target: JsonObject): FlawDetail | undefined;
-  /** What to do if the target is missing. */
-  hint?: string;
-  refusesDraft?: boolean;
-  pathInTarget?: string;
-  /** The references of other items that reach the target through this one listen to this topic. */
-  relays?: string;
-  /** Topics for the items that this reference passes through on the way to what it needs. */
-  listens?: string[];
-}
-
-/** Asks another item whether it meets a need. If that item is missing, another rule reports it. */
-export type Probe = (type: string, name: string, need: Need) => FlawDetail | undefined;
+import type { Reader } from '../references/reader';
+import type { Need, Resolve } from '../references/reference';
 
 /** Everything that the gate knows about a type. The methods are given only bodies that passed the schema. */
 export interface MetadataType<Body = unknown> {
@@ -41,10 +14,13 @@ export interface MetadataType<Body = unknown> {
   readonly codeOnly?: boolean;
   /** Picks among several shapes, for sharper findings than a union gives. */
   schemaFor?(body: JsonObject): z.ZodType;
-  references?(body: Body): Reference[];
+  /** Finds all that a body names. It is also given bodies that do not fit the schema. */
+  readonly references?: Reader;
+  /** What can still be looked at in a body that does not fit the schema. */
+  salvage?(body: JsonObject): JsonObject | undefined;
   /** Rules that need no other item. */
   inspect?(body: Body, stored: boolean): Flaw[];
-  lacks?(body: Body, need: Need, probe: Probe): FlawDetail | undefined;
+  lacks?(body: Body, need: Need, resolve: Resolve): FlawDetail | undefined;
   /** All that `lacks` and other items' `check`s look at. While it stays the same, no dependant is judged again. */
   surface?(body: Body): unknown;
   /** Whether a name that no item defines resolves all the same. */

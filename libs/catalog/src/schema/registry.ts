@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { quote } from '../item-ref';
 import { type JsonObject, own } from '../json/json';
 import { didYouMean } from '../nearest';
+import { fieldName, item } from '../references/names';
 import { Refusal } from '../refusal';
 import { actionType } from '../types/action';
 import { appType } from '../types/app';
@@ -12,16 +13,13 @@ import { datasourceType } from '../types/datasource/datasource';
 import { flowType } from '../types/flow';
 import { extensionType } from '../types/object-extension';
 import { objectType } from '../types/object/object';
+import { OPEN_TYPES } from '../types/open-types';
 import { pageType } from '../types/page';
 import { permissionType } from '../types/permission';
 import { reportType } from '../types/report';
 import { viewType } from '../types/view/view';
 import type { MetadataType } from './metadata-type';
-import { toField, toItem } from './references';
 import { open } from './shapes';
-
-const NAME_ONLY = `hook position translation email_template seed mapping doc tool skill agent job api capability webhook
-  connector sharing_rule analytics_cube`.split(/\s+/);
 
 const named = open({ name: z.string() });
 
@@ -43,6 +41,7 @@ export const pluralOf = (type: string): string =>
 const camelCase = (name: string): string => name.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
 export class TypeRegistry {
+  readonly hasHostTypes: boolean;
   private readonly types = new Map<string, MetadataType>();
   private readonly spellings = new Map<string, MetadataType>();
 
@@ -53,8 +52,9 @@ export class TypeRegistry {
     const builtIn: MetadataType[] = [
       ...[objectType, datasourceType(datasourceRoot), datasetType, dashboardType, viewType, pageType, reportType],
       ...[appType, permissionType, bookType, actionType, flowType, extensionType],
-      ...NAME_ONLY.map((name) => ({ name, schema: named })),
+      ...Object.entries(OPEN_TYPES).map(([name, references]) => ({ name, schema: named, references })),
     ];
+    this.hasHostTypes = hostTypes.length > 0;
     for (const type of [...builtIn, ...hostTypes.map(adopt)]) this.register(type);
   }
 
@@ -70,10 +70,11 @@ export class TypeRegistry {
   require(spelling: string): MetadataType {
     const type = this.find(spelling);
     if (type) return type;
-    throw new Refusal(
-      'INVALID_REQUEST',
-      `${quote(spelling)} is not a metadata type.${didYouMean(spelling, this.spellings.keys())}`,
-    );
+    throw new Refusal('INVALID_REQUEST', this.describeUnknown(spelling));
+  }
+
+  describeUnknown(spelling: string, otherWords: readonly string[] = []): string {
+    return `${quote(spelling)} is not a metadata type.${didYouMean(spelling, [...this.spellings.keys(), ...otherWords])}`;
   }
 
   /** The log may hold items of a type that a host once registered. They are kept, and judged by their name alone. */
@@ -102,13 +103,14 @@ const adopt = (host: HostType): MetadataType => ({
   label: host.label,
   schema: host.schema,
   perOrganization: host.perOrganization,
-  references: (body) =>
-    (host.references?.(parsedBy(host.schema, body as JsonObject)) ?? []).flatMap(
-      ({ type, name, path, field, rule = `${type}-reference-unknown`, severity }) => [
-        ...toItem(type, name, path, rule, severity),
-        ...toField(name, field, path, rule, severity),
-      ],
-    ),
+  references(place) {
+    for (const reference of host.references?.(parsedBy(host.schema, place.value as JsonObject)) ?? []) {
+      const { type, name, path, field, rule = `${type}-reference-unknown`, severity } = reference;
+      const setting = { object: name, rule, severity };
+      item(type, rule)({ ...place, value: name, path, setting });
+      fieldName({ ...place, value: field, path, setting });
+    }
+  },
 });
 
 /** The body as the host's type has it, with its defaults. If it no longer fits, that holds for each key that still does. */

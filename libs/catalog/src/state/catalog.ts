@@ -4,6 +4,7 @@ import type { TypeRegistry } from '../schema/registry';
 import { finish, type Steps } from '../steps';
 import type { Code } from './code';
 import type { Package } from './package';
+import { NO_POLICY, type Policy } from './policy';
 import { activePackageOf, draftPackageOf, type Slot } from './slot';
 import { TopicIndex } from './topic-index';
 import { entryTopics, referenceTopics, topics } from './topics';
@@ -32,6 +33,7 @@ export class Catalog {
   private readonly membership = new TopicIndex();
   /** Built on first need: it takes parsing every body, which most reads of the past can skip. */
   private references?: TopicIndex;
+  private ownPolicy?: Policy;
 
   constructor(
     readonly types: TypeRegistry,
@@ -41,6 +43,10 @@ export class Catalog {
 
   get code(): Code {
     return this.currentCode;
+  }
+
+  get policy(): Policy {
+    return this.ownPolicy ?? this.parent?.policy ?? NO_POLICY;
   }
 
   /** How many items it has itself, deleted ones included. */
@@ -164,6 +170,11 @@ export class Catalog {
 
   putPackage(id: string, row: Package | undefined): void {
     this.storedPackages.set(id, row);
+    this.revision++;
+  }
+
+  putPolicy(policy: Policy): void {
+    this.ownPolicy = policy;
     this.revision++;
   }
 

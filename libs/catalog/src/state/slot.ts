@@ -1,5 +1,5 @@
 import type { Definition } from '../definition';
-import type { ItemEvent } from '../events/events';
+import type { FormerTargets, ItemEvent } from '../events/events';
 import type { ItemRef } from '../item-ref';
 
 export interface Stamp {
@@ -26,6 +26,7 @@ export interface Slot {
   /** The package of the active body, or the one that it had when it was deleted. */
   readonly packageId?: string;
   readonly draft?: Draft;
+  readonly formerTargets?: FormerTargets;
 }
 
 export const activePackageOf = (slot: Slot | undefined): string | undefined =>
@@ -41,15 +42,15 @@ export function evolveSlot(
   definition: Definition | undefined,
   { ts, actor }: Stamp,
 ): Slot {
-  const { version, packageId } = event;
+  const { version, packageId, formerTargets } = event;
   const { ref, draft } = slot;
   switch (event.event) {
     case 'ItemSaved':
     case 'ItemRestored':
     case 'ItemDeleted':
-      return { ref, version, activeVersion: version, active: definition, packageId, draft };
+      return { ref, version, activeVersion: version, active: definition, packageId, draft, formerTargets };
     case 'ItemPublished':
-      return { ref, version, activeVersion: version, active: definition, packageId, draft: undefined };
+      return { ref, version, activeVersion: version, active: definition, packageId, draft: undefined, formerTargets };
     case 'DraftSaved':
       return {
         ...slot,

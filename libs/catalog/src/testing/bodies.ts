@@ -35,3 +35,19 @@ export const listView = (on, key, config = {}) => ({
 });
 
 export const manifest = (id, more = {}) => ({ id, name: id, version: '1.0.0', ...more });
+
+export const formula = (expression, more = {}) => ({ type: 'formula', expression, ...more });
+export const choice = (...values) => ({
+  type: 'select',
+  options: values.map((value) => ({ value, label: String(value) })),
+});
+export const dealWith = (fields, more = {}) =>
+  object('deal', { fields: { ...object('deal').fields, ...fields }, ...more });
+export const script = (condition, more = {}) => ({ name: 'rule', type: 'script', message: 'No.', condition, ...more });
+export const flow = (nodes, edges = []) => ({
+  name: 'process',
+  label: 'Process',
+  type: 'autolaunched',
+  nodes: nodes.map(([type, config], at) => ({ id: `n${at}`, type, label: type, config })),
+  edges,
+});

@@ -1,28 +1,37 @@
-import type { z } from 'zod';
-import type { MetadataType, Reference } from '../schema/metadata-type';
-import { toItem, toObject } from '../schema/references';
-import { maybe, open, snake, text } from '../schema/shapes';
+import { own } from '../json/json';
+import { condition } from '../references/expressions';
+import { fieldName, fieldValues, item, objectName, viewName } from '../references/names';
+import { all, choose, each, guess, keys, nameAt, ofObjectAt, type Reader, warning, within } from '../references/reader';
+import type { MetadataType } from '../schema/metadata-type';
+import { type ActionBody, actionSchema } from './action-shape';
 
-export const actionSchema = open(
-  {
-    name: snake,
-    label: text,
-    type: maybe.oneOf('script', 'url', 'modal', 'flow', 'api', 'form'),
-    target: maybe.string,
-    objectName: maybe.string,
-    locations: maybe.strings,
-  },
-  ({ type = 'script', body, target }, complain) => {
-    if (type === 'script' && !body && !target) complain('body', 'A script action needs "body" or "target"');
-  },
+/** A parameter may stand for a field of the action's object, or of another. */
+const parameter = all(
+  keys({ 'reference objectOverride': objectName, visible: condition, options: each(keys({ visibleWhen: condition })) }),
+  choose((value) => (nameAt(value, 'objectOverride') ? ofObjectAt('objectOverride', FIELD) : FIELD)),
 );
+const FIELD = keys({ field: fieldName });
 
-export type ActionBody = z.infer<typeof actionSchema>;
+const TARGETS: Record<string, Reader> = {
+  flow: item('flow', 'action-flow-unknown'),
+  form: viewName,
+  modal: guess(all(item('page'), objectName)),
+};
 
-export const actionReferences = (action: ActionBody, prefix = ''): Reference[] => [
-  ...toObject(action.objectName, `${prefix}objectName`),
-  ...(action.type === 'flow' ? toItem('flow', action.target, `${prefix}target`, 'action-flow-unknown') : []),
-];
+/** An action inside an object or a page is about that one's object, unless it names another. */
+export const actionReferences = within(
+  (value, { setting }) => ({ object: nameAt(value, 'objectName') ?? setting.object, rule: 'action-field-unknown' }),
+  all(
+    keys({ objectName }),
+    choose((value) => keys({ target: choose(() => own(TARGETS, nameAt(value, 'type') ?? '')) })),
+    keys({
+      params: each(parameter),
+      'visible disabled': condition,
+      patch: fieldValues,
+      recordIdField: warning(fieldName),
+    }),
+  ),
+);
 
 export const actionType: MetadataType<ActionBody> = {
   name: 'action',

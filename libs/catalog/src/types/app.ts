@@ -1,6 +1,9 @@
 import { z } from 'zod';
-import type { MetadataType, Reference } from '../schema/metadata-type';
-import { each, toItem, toObject } from '../schema/references';
+import { condition } from '../references/expressions';
+import { filter } from '../references/filters';
+import { actionName, item, objectName, viewName } from '../references/names';
+import { all, choose, each, guess, keys, ofObjectAt, type Reader, valueAt, warning } from '../references/reader';
+import type { MetadataType } from '../schema/metadata-type';
 import { closed, itemShape, maybe, snake, text } from '../schema/shapes';
 
 const NAVIGATION_NEEDS = {
@@ -65,21 +68,37 @@ const appSchema = itemShape(
 
 export type AppBody = z.infer<typeof appSchema>;
 
-const navigationReferences = (items: NavigationItem[] | undefined, path: string): Reference[] =>
-  each(items, path, (item, at) => [
-    ...(item.requiresObject ? [] : toObject(item.objectName, `${at}.objectName`)),
-    ...(['dashboard', 'page', 'report'] as const).flatMap((type) =>
-      toItem(type, item[`${type}Name`], `${at}.${type}Name`, 'nav-target-unresolved', 'warning'),
+const target = (type: string): Reader => warning(item(type, 'nav-target-unresolved'));
+
+const navigationReferences: Reader = each(
+  all(
+    // An item that requires an object is hidden while that object is missing.
+    choose((value) => (valueAt(value, 'requiresObject') ? guess(OBJECTS) : OBJECTS)),
+    ofObjectAt(
+      'objectName',
+      keys({
+        dashboardName: target('dashboard'),
+        pageName: target('page'),
+        reportName: target('report'),
+        viewName,
+        filters: warning(filter),
+        runAction: actionName,
+        actionDef: keys({ actionName }),
+        visible: condition,
+        children: choose(() => navigationReferences),
+      }),
     ),
-    ...navigationReferences(item.children, `${at}.children`),
-  ]);
+  ),
+);
+const OBJECTS = keys({ 'objectName requiresObject': objectName });
 
 export const appType: MetadataType<AppBody> = {
   name: 'app',
   schema: appSchema,
   perOrganization: true,
-  references: (app) => [
-    ...navigationReferences(app.navigation, 'navigation'),
-    ...each(app.areas, 'areas', (area, path) => navigationReferences(area.navigation, `${path}.navigation`)),
-  ],
+  references: keys({
+    navigation: navigationReferences,
+    areas: each(keys({ navigation: navigationReferences })),
+    defaultAgent: guess(item('agent')),
+  }),
 };

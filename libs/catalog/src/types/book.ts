@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { item } from '../references/names';
+import { all, each, guess, keys, warning } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
-import { toItem } from '../schema/references';
 import { closed, itemShape, maybe, open, snake, text } from '../schema/shapes';
 
 const bookSchema = itemShape(
@@ -25,8 +26,8 @@ export type BookBody = z.infer<typeof bookSchema>;
 export const bookType: MetadataType<BookBody> = {
   name: 'book',
   schema: bookSchema,
-  references({ audience }) {
-    const set = typeof audience === 'object' ? audience.permissionSet : undefined;
-    return toItem('permission', set, 'audience.permissionSet', 'security-book-audience-unknown-set', 'warning');
-  },
+  references: keys({
+    audience: keys({ permissionSet: warning(item('permission', 'security-book-audience-unknown-set')) }),
+    groups: each(keys({ pages: guess(each(all(item('doc'), keys({ doc: item('doc') })))) })),
+  }),
 };

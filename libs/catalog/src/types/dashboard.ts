@@ -1,8 +1,25 @@
 import { z } from 'zod';
+import { isObject } from '../json/json';
+import { LIMITS } from '../limits';
+import { filter } from '../references/filters';
+import { datasetMember, fieldName, filterableName, item, objectName, optionOf } from '../references/names';
+import {
+  all,
+  each,
+  guess,
+  keys,
+  nameAt,
+  ofDatasetAt,
+  ofObjectAt,
+  valueAt,
+  warning,
+  within,
+} from '../references/reader';
+import type { Reader } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
-import { each, eachFilterKey, lookupsCrossed, toItem, toMembers } from '../schema/references';
 import { anyValue, closed, itemShape, maybe, open, snake, text } from '../schema/shapes';
-import { datasetObjectTopic, granularity } from './dataset';
+import { chartAxes, chartMember } from './chart';
+import { granularity } from './dataset-shape';
 
 const widget = closed(
   {
@@ -57,23 +74,70 @@ const dashboardSchema = itemShape({
 
 export type DashboardBody = z.infer<typeof dashboardSchema>;
 
+const widgetReferences = ofDatasetAt(
+  'dataset',
+  keys({
+    dataset: item('dataset', 'widget-dataset-unknown'),
+    dimensions: each(datasetMember('dimension', 'widget-dimension-unknown')),
+    values: each(datasetMember('measure', 'widget-measure-unknown')),
+    filter: within({ rule: 'widget-filter-field-unknown' }, filter),
+    filterBindings: within({ rule: 'dashboard-filter-field-unknown', severity: 'warning' }, each(filterableName)),
+    chartConfig: chartAxes,
+    options: guess(keys({ sortBy: chartMember })),
+    compareTo: keys({ dimension: chartMember }),
+    requiresObject: guess(objectName),
+  }),
+);
+
+const filterSource = keys({
+  object: warning(objectName),
+  optionsFrom: within(
+    { rule: 'dashboard-filter-field-unknown' },
+    ofObjectAt('object', keys({ object: objectName, 'valueField labelField': fieldName, filter })),
+  ),
+});
+
+const headerAction = keys({ actionUrl: guess(all(item('action'), item('flow'), item('page'))) });
+
+/** A dashboard's filter reaches the dataset of each widget, unless the widget binds it to another field or to none. */
+const dashboardFilters: Reader = (dashboard) => {
+  const listAt = (value: unknown, key: string): unknown[] => [valueAt(value, key) ?? []].flat();
+  const widgets = listAt(dashboard.value, 'widgets').slice(0, MOST_FILTERED);
+  const onWidgets: Reader = (place) => {
+    const { value, key } = place;
+    const name = key === 'dateRange' ? key : (nameAt(value, 'name') ?? nameAt(value, 'field') ?? '');
+    const only = listAt(value, 'targetWidgets');
+    const reached = widgets.filter((widget) => {
+      const bindings = valueAt(widget, 'filterBindings');
+      return (
+        !(isObject(bindings) && Object.hasOwn(bindings, name)) &&
+        (only.length === 0 || only.includes(nameAt(widget, 'id')))
+      );
+    });
+    const read = keys({
+      field: filterableName,
+      options: guess(each(keys({ value: optionOf(nameAt(value, 'field')) }))),
+    });
+    if (place.found.references.length > LIMITS.countedFindings) return;
+    for (const dataset of new Set(reached.map((widget) => nameAt(widget, 'dataset'))))
+      within({ dataset, rule: 'dashboard-filter-field-unknown', severity: 'warning' }, read)(place);
+  };
+  keys({ dateRange: onWidgets, globalFilters: each(onWidgets) })(dashboard);
+};
+
+/** Each filter meets each widget, so the work is bounded. */
+const MOST_FILTERED = 100;
+
 export const dashboardType: MetadataType<DashboardBody> = {
   name: 'dashboard',
   schema: dashboardSchema,
   perOrganization: true,
-  references: ({ widgets }) =>
-    each(widgets, 'widgets', ({ dataset, dimensions, values, filter }, path) => [
-      ...toItem('dataset', dataset, `${path}.dataset`, 'widget-dataset-unknown'),
-      ...toMembers(dataset, 'dimension', dimensions, `${path}.dimensions`, 'widget-dimension-unknown'),
-      ...toMembers(dataset, 'measure', values, `${path}.values`, 'widget-measure-unknown'),
-      ...eachFilterKey(filter, `${path}.filter`, (field, at) => [
-        {
-          path: at,
-          rule: 'widget-filter-field-unknown',
-          target: { type: 'dataset', name: dataset },
-          need: { kind: 'field', name: field },
-          listens: [datasetObjectTopic(dataset), ...lookupsCrossed(field)],
-        },
-      ]),
-    ]),
+  references: all(
+    keys({
+      widgets: each(widgetReferences),
+      globalFilters: each(filterSource),
+      header: keys({ actions: each(headerAction) }),
+    }),
+    dashboardFilters,
+  ),
 };

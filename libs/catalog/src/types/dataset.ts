@@ -1,97 +1,63 @@
-import { z } from 'zod';
 import { quote } from '../item-ref';
-import type { MetadataType, Reference } from '../schema/metadata-type';
-import { each, eachFilterKey, toField, toObject } from '../schema/references';
-import { closed, complainOfRepeats, itemShape, maybe, snake, text } from '../schema/shapes';
-
-export const granularity = maybe.oneOf('day', 'week', 'month', 'quarter', 'year');
-
-const dimension = closed({
-  name: snake,
-  field: z.string().min(1),
-  label: maybe.text,
-  type: maybe.oneOf('string', 'number', 'date', 'boolean', 'lookup'),
-  dateGranularity: granularity,
-});
-
-const measure = closed(
-  {
-    name: snake,
-    label: maybe.text,
-    aggregate: maybe.oneOf('count', 'sum', 'avg', 'min', 'max', 'count_distinct'),
-    field: maybe.string,
-    filter: maybe.object,
-    derived: closed({
-      op: z.enum(['ratio', 'sum', 'difference', 'product']),
-      of: z.array(z.string()).min(1),
-    }).optional(),
-  },
-  'format currency',
-  ({ aggregate, derived, field }, complain) => {
-    if (!aggregate && !derived) complain('aggregate', 'A measure needs "aggregate" or "derived"');
-    if (aggregate && aggregate !== 'count' && !field) complain('field', `The aggregate ${aggregate} needs a field`);
-  },
-);
-
-const datasetSchema = itemShape(
-  {
-    name: snake,
-    label: text,
-    object: z.string().min(1),
-    include: maybe.strings,
-    filter: maybe.object,
-    dimensions: z.array(dimension),
-    measures: z.array(measure),
-  },
-  '',
-  ({ measures }, complain) => {
-    const names = measures.map(({ name }) => name);
-    complainOfRepeats(names, (at) => `measures.${at}.name`, complain);
-    measures.forEach(({ derived }, at) =>
-      derived?.of.forEach((name, position) => {
-        if (!names.includes(name))
-          complain(`measures.${at}.derived.of.${position}`, `No measure ${quote(name)} is declared`);
-      }),
-    );
-  },
-);
-
-export type DatasetBody = z.infer<typeof datasetSchema>;
-
-export const datasetObjectTopic = (dataset: string): string => `object-of:${dataset}`;
+import { filterOn } from '../references/filters';
+import { fieldName, refer } from '../references/names';
+import { all, child, each, keys, nameAt, ofObjectAt, type Reader, within } from '../references/reader';
+import { datasetObjectTopic } from '../references/reference';
+import { crossesDatasources } from '../rules/dataset-crosses-datasources';
+import { measureOfNumbers, measuresInCircle } from '../rules/dataset-measure-invalid';
+import type { MetadataType } from '../schema/metadata-type';
+import { type DatasetBody, datasetSchema } from './dataset-shape';
+import { objectLacks } from './object/field-needs';
+import { objectNamed } from './object/field-paths';
 
 const namesOf = (members: readonly { name: string }[]): string[] => members.map(({ name }) => name);
+
+const baseObject: Reader = (place) => {
+  const [name, relays] = [place.setting.object, datasetObjectTopic(nameAt(place.value, 'name') ?? '')];
+  if (name !== undefined)
+    refer(child(place, 'object', name), { rule: 'object-reference-unknown', target: { type: 'object', name }, relays });
+};
+
+const joinedField = all(fieldName, crossesDatasources(false));
 
 export const datasetType: MetadataType<DatasetBody> = {
   name: 'dataset',
   schema: datasetSchema,
   perOrganization: true,
 
-  references(dataset) {
-    const field = (name: string | undefined, path: string): Reference[] =>
-      toField(dataset.object, name, path, 'dataset-field-unknown');
-    return [
-      ...toObject(dataset.object, 'object').map((base) => ({ ...base, relays: datasetObjectTopic(dataset.name) })),
-      ...each(dataset.include, 'include', field),
-      ...eachFilterKey(dataset.filter, 'filter', field),
-      ...each(dataset.dimensions, 'dimensions', (entry, path) => field(entry.field, `${path}.field`)),
-      ...each(dataset.measures, 'measures', (entry, path) => [
-        ...field(entry.field, `${path}.field`),
-        ...eachFilterKey(entry.filter, `${path}.filter`, field),
-      ]),
-    ];
-  },
-
+  inspect: measuresInCircle,
+  references: within(
+    { rule: 'dataset-field-unknown' },
+    ofObjectAt(
+      'object',
+      all(
+        baseObject,
+        keys({
+          include: each(all(fieldName, crossesDatasources(true))),
+          filter: filterOn(joinedField),
+          dimensions: each(keys({ field: joinedField })),
+          measures: each(all(keys({ field: joinedField, filter: filterOn(joinedField) }), measureOfNumbers)),
+        }),
+      ),
+    ),
+  ),
   surface: (dataset) => [dataset.object, namesOf(dataset.dimensions), namesOf(dataset.measures)],
 
-  lacks(dataset, need, probe) {
-    if (need.kind === 'field') return probe('object', dataset.object, need);
-    const names = namesOf(need.kind === 'measure' ? dataset.measures : dataset.dimensions);
+  lacks(dataset, need, resolve) {
+    const { kind, name } = need;
+    const isDimension = kind === 'filterable' && namesOf(dataset.dimensions).includes(name);
+    if (kind !== 'dimension' && kind !== 'measure' && kind !== 'member')
+      return isDimension ? undefined : objectLacks(objectNamed(resolve, dataset.object), need, resolve);
+    const names = namesOf([
+      ...(kind === 'measure' ? [] : dataset.dimensions),
+      ...(kind === 'dimension' ? [] : dataset.measures),
+    ]);
+    const what = kind === 'member' ? 'dimension or measure' : kind;
     if (names.includes(need.name)) return undefined;
     return {
       target: `${dataset.name}.${need.name}`,
-      message: `Dataset ${quote(dataset.name)} has no ${need.kind} ${quote(need.name)}.`,
-      hint: `Name a ${need.kind} that the dataset declares, or declare it there.`,
+      message: `Dataset ${quote(dataset.name)} has no ${what} ${quote(need.name)}.`,
+      hint: `Name a ${what} that the dataset declares, or declare it there.`,
       misspelling: { name: need.name, among: () => names },
     };
   },

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { MetadataType } from '../schema/metadata-type';
-import { each, toItem } from '../schema/references';
 import { identifier, maybe, open, text } from '../schema/shapes';
+import { flowReferences } from './flow-references';
 
 const flowSchema = open({
   name: identifier,
@@ -16,10 +16,5 @@ export type FlowBody = z.infer<typeof flowSchema>;
 export const flowType: MetadataType<FlowBody> = {
   name: 'flow',
   schema: flowSchema,
-  references: (flow) =>
-    each(flow.nodes, 'nodes', ({ type, config }, path) =>
-      type === 'start' && typeof config?.objectName === 'string'
-        ? toItem('object', config.objectName, `${path}.config.objectName`, 'flow-trigger-unknown-object', 'warning')
-        : [],
-    ),
+  references: flowReferences,
 };

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import { isObject, type JsonObject, own, sameJson } from '../json/json';
+import { objectName } from '../references/names';
+import { keys } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
-import { toObject } from '../schema/references';
 import { identifier, itemShape, maybe } from '../schema/shapes';
 import { extensibleKeys, fieldMap, type ObjectBody } from './object/object-shape';
 
@@ -19,7 +20,8 @@ export const extensionType: MetadataType<ExtensionBody> = {
   name: 'object_extension',
   schema: extensionSchema,
   codeOnly: true,
-  references: (extension) => toObject(extension.extend, 'extend'),
+  // What its fields and rules name is judged on the object that it extends.
+  references: keys({ extend: objectName }),
 };
 
 const REPLACED = ['label', 'pluralLabel', 'description'] as const;

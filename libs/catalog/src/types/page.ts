@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { MetadataType } from '../schema/metadata-type';
-import { toObject } from '../schema/references';
 import { closed, itemShape, maybe, snake, text } from '../schema/shapes';
+import { pageReferences } from './page-references';
 
 const component = closed(
   { type: z.string(), id: maybe.string, label: maybe.text, properties: maybe.object },
@@ -44,5 +44,5 @@ export const pageType: MetadataType<PageBody> = {
   name: 'page',
   schema: pageSchema,
   perOrganization: true,
-  references: (page) => toObject(page.object, 'object'),
+  references: pageReferences,
 };

@@ -1,7 +1,12 @@
 import { z } from 'zod';
-import { own } from '../json/json';
+import { parseExpression } from '../expressions/expression';
+import { TYPE } from '../expressions/standard-library';
+import { isObject, own } from '../json/json';
+import { cel } from '../references/expressions';
+import { fieldName, fieldWords, item, objectName, positionName, staticName } from '../references/names';
+import { all, choose, each, guess, itsKey, keys, ofObjectAt, part, valueAt, within } from '../references/reader';
+import type { Reader } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
-import { eachEntry, toField, toItem, toObject } from '../schema/references';
 import { closed, itemShape, maybe, open, snake } from '../schema/shapes';
 
 const scope = maybe.oneOf('own', 'own_and_reports', 'unit', 'unit_and_below', 'org');
@@ -48,15 +53,41 @@ export type PermissionBody = z.infer<typeof permissionSchema>;
 
 const FIELD_UNKNOWN = 'security-fls-unknown-field';
 
+/** A key such as `deal.amount`. An object that is under `objects` too is reported there. */
+const fieldGrant =
+  (objects: unknown): Reader =>
+  (place) => {
+    const [object = '', ...names] = place.key.split('.');
+    const named = item('object', FIELD_UNKNOWN);
+    (isObject(objects) && own(objects, object) ? guess(named) : named)(part(place, object, 0));
+    within({ object, rule: FIELD_UNKNOWN }, fieldName)(part(place, names.join('.'), object.length + 1));
+  };
+
+/** Older row rules are written in SQL. */
+const LOOKS_LIKE_SQL = /(?<![=!<>])=(?!=)|<>|\b(AND|OR|NOT|IN|IS|LIKE)\b|\b(and|or|is null)\b/;
+
+const rowCondition = choose((value) =>
+  typeof value === 'string' && parseExpression(value).fault && LOOKS_LIKE_SQL.test(value)
+    ? fieldWords
+    : cel({ gives: [TYPE.bool], hasBareFields: true }),
+);
+
 export const permissionType: MetadataType<PermissionBody> = {
   name: 'permission',
   schema: permissionSchema,
-  references: ({ objects, fields }) => [
-    ...eachEntry(objects, 'objects', (_, path, object) => (object === '*' ? [] : toObject(object, path))),
-    ...eachEntry(fields, 'fields', (_, path, key) => {
-      const [object = '', ...field] = key.split('.');
-      const unlisted = own(objects, object) ? [] : toItem('object', object, path, FIELD_UNKNOWN);
-      return [...unlisted, ...toField(object, field.join('.'), path, FIELD_UNKNOWN)];
+  references: all(
+    keys({ objects: each(itsKey(choose((name) => name !== '*' && objectName))) }),
+    choose((permission) => keys({ fields: each(itsKey(fieldGrant(valueAt(permission, 'objects')))) })),
+    keys({
+      rowLevelSecurity: each(
+        ofObjectAt(
+          'object',
+          keys({ object: staticName(objectName), 'using check': rowCondition, positions: each(positionName) }),
+        ),
+      ),
+      tabPermissions: guess(each(itsKey(item('app')))),
+      systemPermissions: guess(each(item('capability'))),
+      adminScope: keys({ assignablePermissionSets: guess(each(item('permission'))) }),
     }),
-  ],
+  ),
 };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { chartReferences } from '../schema/chart-references';
+import { all, each, keys, ofDatasetAt } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
-import { each } from '../schema/references';
 import { itemShape, maybe, open, snake, text } from '../schema/shapes';
+import { chartReferences } from './chart';
 
 const plot = { dataset: maybe.string, rows: maybe.strings, columns: maybe.strings, values: maybe.strings };
 
@@ -28,5 +28,5 @@ export const reportType: MetadataType<ReportBody> = {
   name: 'report',
   schema: reportSchema,
   perOrganization: true,
-  references: (report) => [...chartReferences(report, ''), ...each(report.blocks, 'blocks', chartReferences)],
+  references: all(chartReferences, ofDatasetAt('dataset', keys({ blocks: each(chartReferences) }))),
 };

@@ -33,6 +33,14 @@ export class Pacer {
     this.sliceEnd = performance.now() + SLICE_MS;
   }
 
+  /** For work that waits, but perhaps never for another turn of the event loop. */
+  async each<Item>(items: readonly Item[], work: (item: Item, at: number) => Promise<unknown>): Promise<void> {
+    for (const [at, item] of items.entries()) {
+      await work(item, at);
+      if (this.isDue) await this.pause();
+    }
+  }
+
   /** Runs a generator to its end, and pauses where it yields. */
   async run<Result>(steps: Generator<unknown, Result, void>): Promise<Result> {
     for (;;) {

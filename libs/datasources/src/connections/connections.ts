@@ -2,13 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { type DatasourceBody, isItemEvent, quote, type Served } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/common';
-import { type HostConnection, LOGGER, type Logger } from '@metaledger/core';
+import { type HostConnection, type Logger, LOGGER } from '@metaledger/core';
 import { UNVERIFIED_TLS } from '@metaledger/databases';
 import { CodeDefinitions, connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
 import { LiveCatalog, Writer } from '@metaledger/ledger';
 import type { TestResult } from '../datasources.replies';
 import type { Connection } from '../drivers/connection';
-import { hasUnverifiedTls } from '../drivers/postgres-config';
+import { hasUnverifiedTls } from '../drivers/postgres/postgres-config';
 import { Connector, isInMemory } from './connector';
 
 export interface Status {
@@ -23,6 +23,9 @@ interface Tracked extends Status {
   connection?: Promise<Connection>;
   probe?: Promise<unknown>;
 }
+
+/** It says which datasource is down, which may be another than the one whose work it ends. */
+class NamedOutage extends DataError {}
 
 const FRESH_MS = 5000;
 const LIST_WAIT_MS = 150;
@@ -80,10 +83,17 @@ export class Connections {
       return result;
     } catch (error) {
       if (!(error instanceof DataError) || error.code !== 'DATASOURCE_UNAVAILABLE') throw error;
+      if (error instanceof NamedOutage) throw error;
       // The failure may be one table's, so the next look at the status checks for itself.
       Object.assign(state, { status: 'error', statusReason: error.message, checkedAt: -Infinity });
-      throw unavailable(`The datasource ${quote(name)} is unavailable. ${error.message}`);
+      throw new NamedOutage(error.code, `The datasource ${quote(name)} is unavailable. ${error.message}`);
     }
+  }
+
+  /** Whether a datasource is known to hold no records, with no need to open it. */
+  isEmpty(name: string): boolean {
+    const served = this.served(name);
+    return !served?.base.wellFormed || (!this.inMemory.has(name) && this.connector.wouldCreate(this.targetOf(served)));
   }
 
   /** Tries a definition on a connection of its own. */
@@ -93,7 +103,7 @@ export class Connections {
     const latencyMs = (): number => Math.round(performance.now() - started);
     try {
       const opened = (connection = await this.connector.open(target, true));
-      await opened.run((db) => opened.dialect.tables(db, [opened.schema], ''));
+      await opened.run((db) => opened.dialect.tables(db, [opened.schema], []));
       return { ok: true, latencyMs: latencyMs() };
     } catch (error) {
       return { ok: false, latencyMs: latencyMs(), error: reasonOf(error) };

@@ -7,7 +7,8 @@ import { DataFolder, OPTIONS, type ServiceOptions } from '@metaledger/core';
 import type { ConnectionTarget } from '@metaledger/definitions';
 import { sqlitePathOf } from '@metaledger/event-log';
 import type { Connection } from '../drivers/connection';
-import { poolLimitsOf, serverOf, sessionOf } from '../drivers/postgres-config';
+import { poolLimitsOf, serverOf, sessionOf } from '../drivers/postgres/postgres-config';
+import type { SqliteFile } from '../drivers/sqlite/sqlite-session';
 import { Secrets } from '../secrets/secrets';
 import { assertCreatable, assertHostAllowed, confinedFile, type Confinement } from './confinement';
 
@@ -44,10 +45,10 @@ export class Connector {
           : `This service cannot connect with the driver ${quote(body.driver)}.`,
       );
     }
-    const { connectPostgres, openPostgres } = await import('../drivers/postgres.js');
+    const { PostgresConnection, openPostgres } = await import('../drivers/postgres/postgres.js');
     const session = sessionOf(body);
     if (handle && 'pool' in handle)
-      return connectPostgres(handle.pool as Parameters<typeof connectPostgres>[0], session);
+      return new PostgresConnection(handle.pool as ConstructorParameters<typeof PostgresConnection>[0], session);
     const reference = body.external?.credentialsRef;
     const secret = target.secret ?? (reference && (await this.secrets.resolve(reference, body.name)));
     const server = serverOf(body, stored, secret);
@@ -57,20 +58,27 @@ export class Connector {
   }
 
   private async openSqlite({ body, stored, handle }: ConnectionTarget, trial: boolean): Promise<Connection> {
-    const { connectSqlite, openSqlite } = await import('../drivers/sqlite.js');
+    const { connectSqlite, openSqlite } = await import('../drivers/sqlite/sqlite.js');
+    const timeoutMs = body.external?.queryTimeoutMs ?? 30_000;
     if (handle && 'database' in handle)
-      return connectSqlite(handle.database as Parameters<typeof connectSqlite>[0], false);
-    if (isInMemory(body)) return openSqlite(':memory:', 'write');
+      return connectSqlite(handle.database as Parameters<typeof connectSqlite>[0], timeoutMs);
+    const open = (file: string, mode: SqliteFile['mode']): Promise<Connection> =>
+      openSqlite({ file, mode }, timeoutMs, trial);
+    if (isInMemory(body)) return open(':memory:', 'write');
     const file = confinedFile(this.confinement, String(body.config.filename), stored);
     if (existsSync(file))
-      return openSqlite(
-        file,
-        trial ? 'write' : isManaged(body) ? 'create' : body.external?.allowWrites ? 'write' : 'read',
-      );
+      return open(file, trial ? 'write' : isManaged(body) ? 'create' : body.external?.allowWrites ? 'write' : 'read');
     if (!isManaged(body)) throw unavailable('Its SQLite file does not exist.');
     assertCreatable(file);
-    if (trial) return openSqlite(':memory:', 'write');
+    if (trial) return open(':memory:', 'write');
     mkdirSync(dirname(file), { recursive: true });
-    return openSqlite(file, 'create');
+    return open(file, 'create');
+  }
+
+  /** Whether opening it would make a new, empty database. */
+  wouldCreate({ body, stored, handle }: ConnectionTarget): boolean {
+    if (handle || isInMemory(body)) return !handle;
+    const isFile = driverIdOf(body.driver) === 'sqlite' && isManaged(body);
+    return isFile && !existsSync(confinedFile(this.confinement, String(body.config.filename), stored));
   }
 }

@@ -1,52 +1,86 @@
-import type { Kysely, RawBuilder } from 'kysely';
+import type { CompiledQuery, RawBuilder } from 'kysely';
 
-export type Row = Record<string, unknown>;
-export type Db = Kysely<Record<string, Row>>;
+export type Sql = RawBuilder<unknown>;
+
+/** The values of one row, in the order in which they were selected. PostgreSQL gives each as text. */
+export type Cells = (string | number | null)[];
+
+export const sizeOf = (cells: Cells): number =>
+  cells.reduce<number>((bytes, cell) => bytes + (typeof cell === 'string' ? cell.length : 0), 0);
+
+export interface Db {
+  /** With `mostBytes`, SQLite stops after the row that passes it. For PostgreSQL, `withinBytes` does that. */
+  rows(query: Sql | CompiledQuery, mostBytes?: number): Promise<Cells[]>;
+}
 
 /** How a managed column keeps its values. A field that changes to another storage gets another column. */
 export type Storage = 'text' | 'number' | 'boolean' | 'moment' | 'json' | 'password' | 'secret';
 
+/**
+ * What a column holds, beneath any domain or array. `instant` is a timestamp with a zone. `opaque` has no order, and
+ * `other` has one. `any` is a SQLite column with no type.
+ */
+export type Shape =
+  | ('integer' | 'decimal' | 'float')
+  | ('date' | 'timestamp' | 'instant' | 'time')
+  | ('text' | 'boolean' | 'json' | 'bytes' | 'uuid' | 'enum' | 'other' | 'opaque' | 'any');
+
+export const isNumeric = (shape: Shape): boolean => shape === 'integer' || shape === 'decimal' || shape === 'float';
+
 export interface RemoteColumn {
   name: string;
   sqlType: string;
+  shape: Shape;
+  isArray?: boolean;
+  /** The values of an enum. */
+  labels?: string[];
   nullable: boolean;
-  primaryKey: boolean;
+  /** Its place in the primary key, from 1, or else 0. */
+  keyPosition: number;
   generated: boolean;
+  hasDefault: boolean;
+  /** What a foreign key of this column alone names. With no `column`, it is that table's primary key. */
+  references?: { schema?: string; table: string; column?: string };
 }
 
 export interface RemoteTable {
   schema?: string;
   name: string;
+  isView: boolean;
   columns: RemoteColumn[];
 }
 
-/** Where the two SQL dialects differ. */
+/** How the two databases differ in their structure. */
 export interface Dialect {
-  readonly columnTypes: Record<Storage, string>;
+  readonly name: 'postgres' | 'sqlite';
+  readonly columnTypes: Record<Storage, [sqlType: string, shape: Shape]>;
+  compile(query: Sql): CompiledQuery;
+  schemasWithTables(db: Db): Promise<string[]>;
   ensureSchema(db: Db, schema: string): Promise<void>;
-  /** Creates it if it is absent. It ends with the id, and keeps nulls where a sort puts them: first. */
+  /** `columns` are definitions: a name and a type. */
+  addColumns(db: Db, table: Sql, columns: readonly Sql[]): Promise<void>;
+  indexNames(db: Db, schema: string, table: string): Promise<string[]>;
+  /** It ends with the id, and keeps nulls where a sort puts them: first. */
   createIndex(
     db: Db,
-    index: { schema: string; table: string; name: string; columns: RawBuilder<unknown>[]; mayBeLong: boolean },
+    index: { schema: string; table: string; name: string; columns: Sql[]; mayBeLong: boolean },
   ): Promise<void>;
-  boolean(value: boolean): unknown;
-  /** An external date or time, in a form that compares with an ISO time in UTC. */
-  instant(column: RawBuilder<unknown>): RawBuilder<unknown>;
-  /** Where `part` starts in a column's text, from 1, or 0. */
-  position(column: RawBuilder<unknown>, part: string): RawBuilder<number>;
-  /** Reads a column so that dates and JSON arrive as text, whatever parsers the driver has. */
-  read(column: RawBuilder<unknown>, sqlType: string): RawBuilder<unknown>;
-  /** The tables and views of some schemas, or just the one named. */
-  tables(db: Db, schemas: readonly string[], name?: string): Promise<RemoteTable[]>;
+  /** The tables and views of some schemas, or just those named. */
+  tables(db: Db, schemas: readonly string[], names?: readonly string[]): Promise<RemoteTable[]>;
 }
 
-/** An open datasource. Whatever goes wrong in it is thrown as a `DataError`. */
+export type Work<Result> = (db: Db) => Promise<Result>;
+
+/** An open datasource. What goes wrong in the database is thrown as a `DataError`, and any other error as it is. */
 export interface Connection {
   readonly dialect: Dialect;
   /** Where tables are unless an object says otherwise. */
   readonly schema: string;
-  run<Result>(work: (db: Db) => Promise<Result>): Promise<Result>;
+  /** For reads. */
+  run<Result>(work: Work<Result>): Promise<Result>;
+  /** For a read of a managed table by its key. That cannot be slow, so it needs no time limit and no other thread. */
+  lookUp(query: CompiledQuery): Promise<Cells[]>;
   /** Transactions that name the same `lock` run one at a time, on every node. `work` may be retried. */
-  transaction<Result>(lock: string | undefined, work: (db: Db) => Promise<Result>): Promise<Result>;
+  transaction<Result>(lock: string | undefined, work: Work<Result>): Promise<Result>;
   close(): Promise<void>;
 }

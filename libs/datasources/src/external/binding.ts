@@ -1,7 +1,7 @@
 import { isReservedSchema, isReservedTable, own, quote } from '@metaledger/catalog';
 import type { DatasourceBody, ObjectBody } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
-import type { Connection, RemoteColumn, RemoteTable } from '../drivers/connection';
+import type { Connection, Db, RemoteColumn, RemoteTable } from '../drivers/connection';
 
 /** The schemas that a datasource's objects may read. */
 export function schemasOf(connection: Connection, { external }: DatasourceBody): string[] {
@@ -11,11 +11,12 @@ export function schemasOf(connection: Connection, { external }: DatasourceBody):
 }
 
 export async function remoteTables(
-  connection: Connection,
+  db: Db,
+  { dialect }: Connection,
   schemas: readonly string[],
   only?: string,
 ): Promise<RemoteTable[]> {
-  const tables = await connection.run((db) => connection.dialect.tables(db, schemas, only));
+  const tables = await dialect.tables(db, schemas, only === undefined ? undefined : [only]);
   return tables.filter(({ name }) => !isReservedTable(name));
 }
 
@@ -28,6 +29,7 @@ export function allowsSchemaOf(connection: Connection, datasource: DatasourceBod
 }
 
 export async function remoteTableOf(
+  db: Db,
   connection: Connection,
   datasource: DatasourceBody,
   object: ObjectBody,
@@ -35,7 +37,7 @@ export async function remoteTableOf(
   const schema = schemaOf(connection, object);
   if (!allowsSchemaOf(connection, datasource, object))
     throw unavailable(`The schema ${quote(schema)} is not among its "allowedSchemas".`);
-  return (await remoteTables(connection, [schema], object.external?.remoteName ?? object.name))[0];
+  return (await remoteTables(db, connection, [schema], object.external?.remoteName ?? object.name))[0];
 }
 
 export const columnMappedTo = ({ external }: ObjectBody, field: string): string | undefined =>
@@ -51,4 +53,19 @@ export function remoteColumnOf(object: ObjectBody, { columns }: RemoteTable, fie
   return (
     named(own(external?.columnMap, field)) ?? named(field) ?? usable.find(({ name }) => name.toLowerCase() === field)
   );
+}
+
+/** The columns that tell one row from another: the primary key, or else a column `id`. */
+export function keyOf(table: RemoteTable, id: RemoteColumn | undefined): RemoteColumn[] {
+  const key = table.columns
+    .filter(({ keyPosition }) => keyPosition > 0)
+    .sort((left, right) => left.keyPosition - right.keyPosition);
+  // A partitioned table must add other columns to its key, though the database gives each row an id of its own.
+  return id && (key.length === 0 || (key.includes(id) && id.hasDefault)) ? [id] : key;
+}
+
+/** The other schemas that have tables, which `allowedSchemas` would open. */
+export async function otherSchemas(db: Db, connection: Connection, allowed: readonly string[]): Promise<string[]> {
+  const names = await connection.dialect.schemasWithTables(db);
+  return names.filter((name) => !allowed.includes(name) && !isReservedSchema(name));
 }

@@ -8,8 +8,9 @@ import { AdminDatasourcesProjection } from '../admin-datasources.projection';
 import { Connections } from '../connections/connections';
 import type { DriftReport, RemoteCatalog, TableDraft, TableImported, Tables } from '../datasources.replies';
 import type { RemoteTable } from '../drivers/connection';
-import { allowsSchemaOf, remoteTableOf, remoteTables, schemasOf } from './binding';
-import { draftObject, driftOf } from './introspection';
+import { allowsSchemaOf, otherSchemas, remoteTableOf, remoteTables, schemasOf } from './binding';
+import { draftObject } from './draft-object';
+import { driftOf } from './introspection';
 
 export interface TableRequest {
   datasource: string;
@@ -36,12 +37,11 @@ export class ExternalTablesService {
   ) {}
 
   async list(caller: Caller, datasource: string, schema?: string): Promise<Tables> {
-    const { tables } = await this.inspect(caller, datasource, 'read-datasources');
-    return {
-      tables: tables
-        .filter((table) => (schema ?? table.schema) === table.schema)
-        .map(({ name, schema, columns }) => ({ name, schema, columnCount: columns.length })),
-    };
+    const found = await this.inspect(caller, datasource, 'read-datasources');
+    const tables = found.tables
+      .filter((table) => (schema ?? table.schema) === table.schema)
+      .map(({ name, schema, columns }) => ({ name, schema, columnCount: columns.length }));
+    return { tables, hint: tables.length === 0 ? found.hint : undefined };
   }
 
   async snapshot(caller: Caller, datasource: string): Promise<RemoteCatalog> {
@@ -53,7 +53,12 @@ export class ExternalTablesService {
         tables: tables.map(({ name, schema, columns }) => ({
           remoteName: name,
           remoteSchema: schema,
-          columns: columns.map(({ generated, ...column }) => column),
+          columns: columns.map(({ name, sqlType, nullable, keyPosition }) => ({
+            name,
+            sqlType,
+            nullable,
+            primaryKey: keyPosition > 0,
+          })),
         })),
       },
     };
@@ -62,13 +67,16 @@ export class ExternalTablesService {
   async draft(caller: Caller, request: TableRequest): Promise<TableDraft> {
     const { datasource, name, remoteSchema, writable, includeColumns, excludeColumns = [] } = request;
     const wanted = remoteSchema === undefined ? request.table : `${remoteSchema}.${request.table}`;
-    const { tables, defaultSchema } = await this.inspect(caller, datasource);
+    const { tables, defaultSchema, hint } = await this.inspect(caller, datasource);
     const named = tables.filter(
       (table) => table.name === wanted || `${table.schema ?? defaultSchema}.${table.name}` === wanted,
     );
     const table = named.find(({ schema }) => schema === defaultSchema) ?? named[0];
     if (!table)
-      throw new Refusal('RESOURCE_NOT_FOUND', `The datasource ${quote(datasource)} has no table ${quote(wanted)}.`);
+      throw new Refusal(
+        'RESOURCE_NOT_FOUND',
+        `The datasource ${quote(datasource)} has no table ${quote(wanted)}.${hint ? ` ${hint}` : ''}`,
+      );
     if (named.length > 1 && table.schema !== defaultSchema) {
       throw new Refusal(
         'INVALID_REQUEST',
@@ -78,7 +86,12 @@ export class ExternalTablesService {
     const columns = table.columns.filter(
       (column) => (includeColumns?.includes(column.name) ?? true) && !excludeColumns.includes(column.name),
     );
-    const definition = draftObject(datasource, { ...table, columns }, defaultSchema, name);
+    const definition = draftObject(
+      table,
+      columns,
+      { datasource, defaultSchema, tables, objects: this.admin.objectsOn(datasource) },
+      name,
+    );
     if (writable) definition.external = { ...definition.external, writable };
     return { draft: { name: definition.name, datasource, definition } };
   }
@@ -107,7 +120,9 @@ export class ExternalTablesService {
       for (const object of objects) {
         const diffs = driftOf(
           object,
-          allowsSchemaOf(connection, body, object) ? await remoteTableOf(connection, body, object) : undefined,
+          allowsSchemaOf(connection, body, object)
+            ? await connection.run((db) => remoteTableOf(db, connection, body, object))
+            : undefined,
         );
         results.push({ ok: diffs.length === 0, object: object.name, diffs });
       }
@@ -119,12 +134,18 @@ export class ExternalTablesService {
     caller: Caller,
     datasource: string,
     permission: Permission = 'change-datasources',
-  ): Promise<{ tables: RemoteTable[]; defaultSchema: string }> {
+  ): Promise<{ tables: RemoteTable[]; defaultSchema: string; hint?: string }> {
     this.assertExternal(caller, datasource, permission);
-    return this.connections.use(datasource, async (connection, body) => ({
-      tables: await remoteTables(connection, schemasOf(connection, body)),
-      defaultSchema: connection.schema,
-    }));
+    return this.connections.use(datasource, (connection, body) =>
+      connection.run(async (db) => {
+        const schemas = schemasOf(connection, body);
+        const others = (await otherSchemas(db, connection, schemas)).slice(0, 20).map(quote).join(', ');
+        const hint = others
+          ? `There are tables in other schemas: ${others}. Add them to "external.allowedSchemas".`
+          : undefined;
+        return { tables: await remoteTables(db, connection, schemas), defaultSchema: connection.schema, hint };
+      }),
+    );
   }
 
   private assertExternal(caller: Caller, datasource: string, permission: Permission): void {

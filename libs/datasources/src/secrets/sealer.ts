@@ -2,13 +2,7 @@ import { createCipheriv, createDecipheriv, hash, randomBytes, scryptSync } from 
 import { Inject, Injectable } from '@nestjs/common';
 import { unavailable } from '@metaledger/common';
 import { DataFolder, OPTIONS, type ServiceOptions } from '@metaledger/core';
-
-export interface Sealed {
-  keyId: string;
-  iv: string;
-  tag: string;
-  ciphertext: string;
-}
+import type { Sealed } from '@metaledger/ledger';
 
 /** AES-256-GCM. `owner` is authenticated with the secret, so that it cannot be moved to another datasource or field. */
 @Injectable()

@@ -1,5 +1,6 @@
 import { extname, resolve } from 'node:path';
 import { createJiti } from 'jiti';
+import type { JsonObject } from '@metaledger/catalog';
 import * as helpers from '../define';
 import { Unreadable } from '../errors';
 import { asJson } from './as-json';
@@ -13,7 +14,7 @@ const jiti = createJiti(__filename, {
   virtualModules: { metaledger: helpers, 'metaledger/define': helpers },
 });
 
-/** Runs a TypeScript or JavaScript file, and takes its default export. */
+/** Runs a TypeScript or JavaScript file, and takes its default export, or else its only one. */
 export async function loadModule(text: string, file: string): Promise<Document> {
   const filename = resolve(file);
   let exported: { default?: unknown; __esModule?: boolean };
@@ -29,8 +30,13 @@ export async function loadModule(text: string, file: string): Promise<Document> 
     const line = /^:(\d+)/.exec(`${message} ${stack}`.split(filename)[1] ?? '')?.[1];
     throw new Unreadable(`It cannot be loaded: ${message.split('\n')[0]?.trim() ?? ''}`, Number(line ?? 1));
   }
-  const value = exported.default ?? (exported.__esModule ? undefined : exported);
-  if (value === undefined) throw new Unreadable('It has no default export.');
+  const names = Object.keys(exported).filter((name) => name !== '__esModule');
+  const only = names.length === 1 ? (exported as JsonObject)[names[0] ?? ''] : undefined;
+  const value = exported.default ?? (exported.__esModule ? only : exported);
+  if (value === undefined)
+    throw new Unreadable(
+      `It has no default export${names.length > 1 ? `, and several named ones: ${names.join(', ')}` : ''}.`,
+    );
   const lineOf = (path: readonly string[]): number => lineAt(text, offsetOf(text, path));
   return { value: asJson(value, (path) => lineOf(path.split('.'))), lineOf };
 }

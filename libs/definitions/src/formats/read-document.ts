@@ -13,7 +13,7 @@ export async function readDocument(file: string): Promise<Document> {
   if (statSync(file).size > LIMITS.bundleBytes) throw new Unreadable('It is larger than the limit of 64 MiB.');
   const text = decodeText(readFileSync(file)).replace(/\r\n?/g, '\n');
   try {
-    return await parse(text, file);
+    return { ...(await parse(text, file)), text };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const [, cause = ''] = PASTED.find(([sign]) => sign.test(text)) ?? [];

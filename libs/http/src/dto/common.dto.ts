@@ -1,7 +1,9 @@
 import { IsCount, IsFlag, IsText } from './fields';
 
+export const MIN_SEQ = 'Waits briefly until this node has applied that commit';
+
 export class MinSeqQuery {
-  @IsCount('Waits briefly until this node has applied that commit') minSeq?: number;
+  @IsCount(MIN_SEQ) minSeq?: number;
 }
 
 export class PastQuery {

@@ -3,7 +3,7 @@ import { Reflector } from '@nestjs/core';
 import { ApiBearerAuth, ApiHeader, ApiOperation, ApiQuery } from '@nestjs/swagger';
 import { type Permission, rolesWith } from '@metaledger/catalog';
 import type { RefusedTarget } from '@metaledger/ledger';
-import { MinSeqQuery } from '../dto/common.dto';
+import { MIN_SEQ } from '../dto/common.dto';
 import { ApiErrors } from '../openapi';
 
 export interface Requirement {
@@ -29,7 +29,7 @@ export const Requires = (
       description: permission === 'any role' ? 'Any role.' : `Roles: ${rolesWith(permission).join(', ')}.`,
     }),
     ApiHeader({ name: 'X-Organization-Id', description: 'The organization to act in', required: false }),
-    ApiQuery({ type: MinSeqQuery }),
+    ApiQuery({ name: 'minSeq', type: 'integer', required: false, description: MIN_SEQ }),
     ApiErrors(
       'INVALID_REQUEST',
       'UNAUTHENTICATED',

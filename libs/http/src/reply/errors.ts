@@ -1,7 +1,7 @@
 import { HttpException } from '@nestjs/common';
 import { z } from 'zod';
 import { type Caller, may, Refusal, type RefusalCode } from '@metaledger/catalog';
-import { DataError, type DataErrorCode, FindingReply, Unavailable } from '@metaledger/common';
+import { DataError, type DataErrorCode, fieldFlaws, FindingReply, Unavailable } from '@metaledger/common';
 import { LogError, LogNeedsRepair, LogUnusable, OutcomeUnknown } from '@metaledger/event-log';
 
 export const STATUS = {
@@ -16,6 +16,7 @@ export const STATUS = {
   NOT_OVERRIDABLE: 403,
   NOT_CREATABLE: 403,
   EXTERNAL_WRITE_FORBIDDEN: 403,
+  DATASOURCE_REFUSED: 403,
   RESOURCE_NOT_FOUND: 404,
   NO_DRAFT: 404,
   VERSION_NOT_FOUND: 404,
@@ -60,9 +61,7 @@ export const ErrorReply = z
     requestId: z.string(),
     issues: z.array(FindingReply),
     omittedIssues: z.int().optional().describe('How many findings lie beyond the first 1,000'),
-    fields: z
-      .array(z.object({ field: z.string(), code: z.string(), message: z.string(), index: z.int().optional() }))
-      .optional(),
+    fields: fieldFlaws,
   })
   .meta({ title: 'Error' });
 export type ErrorReply = z.infer<typeof ErrorReply>;

@@ -78,7 +78,7 @@ export class CatalogHistory {
     apply = (fact: Fact, stamp: Stamp): void => evolve(catalog, fact, stamp),
   ): Promise<void> {
     const isBoot = catalog === this.live;
-    const seqs = new Set(this.index.packageCommits.filter((at) => at <= seq));
+    const seqs = new Set(this.index.settingCommits.filter((at) => at <= seq));
     const wanted = new Map<string, number[]>();
     await inSlices([...trails], (trail) => {
       const current = isBoot ? undefined : this.live.slot(trail.ref);

@@ -48,8 +48,8 @@ const ENVIRONMENT = '';
 @Injectable()
 export class HistoryIndex {
   readonly trails = new Map<string, ItemTrail>();
-  /** The commits that hold a package event. */
-  readonly packageCommits: number[] = [];
+  /** The commits that change a package or the policy. */
+  readonly settingCommits: number[] = [];
   /** Where each recorded code body and inventory is, by its hash. */
   readonly recordedCode = new Map<string, number>();
   readonly sideEffects = new Map<number, SideEffectCause>();
@@ -129,13 +129,18 @@ export class HistoryIndex {
   private addEvent(event: CatalogEvent, seq: number): void {
     if (isItemEvent(event)) this.addItemEvent(event, seq);
     else if (isPackageEvent(event)) this.addPackageEvent(event, seq);
+    else if (event.event === 'PolicySet') this.addSetting(seq);
     else this.addCodeEvent(event, seq);
   }
 
-  private addPackageEvent({ event, packageId }: PackageEvent, seq: number): void {
+  private addSetting(seq: number): void {
     this.by.scope.add(ENVIRONMENT, seq);
+    post(this.settingCommits, seq);
+  }
+
+  private addPackageEvent({ event, packageId }: PackageEvent, seq: number): void {
+    this.addSetting(seq);
     this.by.package.add(packageId, seq);
-    post(this.packageCommits, seq);
     if (event === 'PackageEnabled' || event === 'PackageDisabled')
       this.addSideEffect(seq, { switched: [...(this.sideEffects.get(seq)?.switched ?? []), packageId] });
   }

@@ -5,6 +5,7 @@ import { chain, type Head, LogUnavailable } from '@metaledger/event-log';
 import type { CommitContent, CommitEntry } from '../commit';
 import { recordOfCode } from '../history/recorded-code';
 import type { LiveCatalog } from '../live-catalog';
+import type { SecretLog } from '../secret-log';
 import type { Receipt, Submission } from './submission';
 
 /** A commit of more events than this lets reads in between its steps. */
@@ -29,7 +30,10 @@ export class CommandGroup {
   private head: Head;
   private evolved = 0;
 
-  constructor(private readonly live: LiveCatalog) {
+  constructor(
+    private readonly live: LiveCatalog,
+    private readonly secrets: SecretLog,
+  ) {
     this.catalog = live.catalog.fork();
     this.head = live.stream.head;
     this.ts = live.stream.stamp();
@@ -48,14 +52,16 @@ export class CommandGroup {
       const { history } = this.live;
       const command = typeof submission.command === 'function' ? await submission.command(history) : submission.command;
       this.seeEarlierCommits();
-      const decision = await this.pacer.run(decide(this.catalog, command, submission));
+      const { caller, dryRun, requestId, message } = submission;
+      const decision = await this.secrets.asking((holdsSecret) =>
+        this.pacer.run(decide(this.catalog, command, { caller, dryRun, holdsSecret })),
+      );
       const { facts } = decision;
       const receipt = { command: command.kind, decision, ts: this.ts, seq: this.head.seq };
-      if (submission.dryRun || facts.length === 0) return { receipt };
+      if (dryRun || facts.length === 0) return { receipt };
       this.assertRoomFor(facts);
       if (facts.length > LARGE_COMMIT) await yieldTwice();
       if (submission.beforeAppend) await submission.beforeAppend();
-      const { caller, requestId, message } = submission;
       const content: CommitContent = {
         actor: caller.name,
         credential: caller.credential,

@@ -4,6 +4,7 @@ import type { Code } from '@metaledger/catalog';
 import { Overloaded, yieldTwice } from '@metaledger/common';
 import { AppendConflict, LogNeedsRepair, LogUnavailable } from '@metaledger/event-log';
 import { LiveCatalog } from '../live-catalog';
+import { SecretLog } from '../secret-log';
 import { type Answer, CommandGroup, LARGE_COMMIT } from './command-group';
 import type { Receipt, Submission } from './submission';
 import { WriterFairness } from './writer-fairness';
@@ -27,7 +28,10 @@ export class Writer {
   private running?: Promise<void>;
   private closed = false;
 
-  constructor(private readonly live: LiveCatalog) {
+  constructor(
+    private readonly live: LiveCatalog,
+    private readonly secrets: SecretLog,
+  ) {
     this.fairness = new WriterFairness(live);
   }
 
@@ -110,7 +114,7 @@ export class Writer {
     let caughtUp = stream.outage !== undefined;
     if (caughtUp) await stream.catchUp();
     for (;;) {
-      const group = new CommandGroup(this.live);
+      const group = new CommandGroup(this.live, this.secrets);
       if (newCode) group.deployCode(newCode);
       const answers: Answer[] = [];
       for (const submission of submissions) answers.push(await group.decide(submission));

@@ -1,9 +1,12 @@
-import { type RawBuilder, sql } from 'kysely';
-import { didYouMean, isObject, own, quote, valueFlaw, valueKindOf } from '@metaledger/catalog';
-import { DataError, type DataErrorCode } from '@metaledger/common';
-import { type Column, isConcealed, type Table } from '../tables/table';
-import { isStorable } from '../writing/validation';
-import { allOf, anyOf, comparison, type Condition, membership, type Operator } from './comparison';
+import { sql } from 'kysely';
+import { didYouMean, isConcealed, isObject, own, quote, valueFlaw } from '@metaledger/catalog';
+import { DataError, type DataErrorCode, Digits, fitsDouble, isDecimal } from '@metaledger/common';
+import { isoTimeOf, jsonOf, type Sql } from '@metaledger/datasources';
+import { comparison, membership, valuesOf } from '../sql/comparison';
+import { allOf, anyOf, not, type Operator } from '../sql/conditions';
+import { isStorable } from '../tables/codec';
+import { isExternalForm, roundedFor } from '../tables/exact-values';
+import type { Column, Table } from '../tables/table';
 
 const MOST_TERMS = 500;
 const MOST_VALUES = 10_000;
@@ -26,9 +29,6 @@ export function columnFor({ object, columns }: Table, name: string, code: DataEr
   throw new DataError(code, message, [{ field: name, code: 'unknown_field', message }]);
 }
 
-/** True for a null too, unlike SQL's own negation. */
-const not = (term: Condition): Condition => sql`(${term} is not true)`;
-
 /** Turns a filter in either notation into SQL whose values are all parameters. */
 export class FilterCompiler {
   private terms = 0;
@@ -36,7 +36,7 @@ export class FilterCompiler {
 
   constructor(private readonly table: Table) {}
 
-  compile(filter: unknown): Condition {
+  compile(filter: unknown): Sql {
     this.count(1);
     if (Array.isArray(filter)) return this.fromArray(filter);
     if (!isObject(filter))
@@ -45,19 +45,21 @@ export class FilterCompiler {
   }
 
   /** A value from a URL is text, whatever its field holds. */
-  equalsText(name: string, text: string): Condition {
+  equalsText(name: string, text: string): Sql {
     const column = columnFor(this.table, name, 'INVALID_FIELD');
     // This is what a client sends when it flattens an operator into a URL.
     if (text === '[object Object]')
       throw invalid(
         `The filter on ${quote(name)} lost its operator on the way. Send it as JSON in "filter", as a list, or to /query.`,
       );
-    const isNumeric = column.storage === 'number' && text.trim() !== '' && Number.isFinite(Number(text));
+    const isNumber = column.storage === 'number' && isDecimal(text.trim());
     const isBoolean = column.storage === 'boolean' && (text === 'true' || text === 'false');
-    return this.compare(column, '$eq', isNumeric ? Number(text) : isBoolean ? text === 'true' : text);
+    const number = (): unknown => (fitsDouble(text.trim()) ? Number(text) : new Digits(text.trim()));
+    const other = column.storage === 'json' ? jsonOf(text) : text;
+    return this.compare(column, '$eq', isNumber ? number() : isBoolean ? text === 'true' : other);
   }
 
-  private fromArray([head, ...rest]: unknown[]): Condition {
+  private fromArray([head, ...rest]: unknown[]): Sql {
     if (typeof head !== 'string')
       return allOf((head === undefined ? [] : [head, ...rest]).map((term) => this.compile(term)));
     const [operator, value] = rest;
@@ -70,7 +72,7 @@ export class FilterCompiler {
     return this.compare(columnFor(this.table, head, 'INVALID_FIELD'), name, value);
   }
 
-  private fromEntry(key: string, value: unknown): Condition {
+  private fromEntry(key: string, value: unknown): Sql {
     if (key === '$not') return not(this.compile(value));
     if (key === '$and' || key === '$or') {
       if (!Array.isArray(value)) throw invalid(`${key} takes a list of filters.`);
@@ -80,23 +82,26 @@ export class FilterCompiler {
     return this.constrain(columnFor(this.table, key, 'INVALID_FIELD'), value);
   }
 
-  private constrain(column: Column, value: unknown): Condition {
-    if (!isObject(value)) return this.compare(column, '$eq', value);
+  private constrain(column: Column, value: unknown): Sql {
+    if (!isObject(value) || value instanceof Digits) return this.compare(column, '$eq', value);
+    const isPlainValue = column.storage === 'json' && !Object.keys(value).some((key) => key.startsWith('$'));
+    if (isPlainValue) return this.compare(column, '$eq', value);
     if (Object.keys(value).length === 0) throw invalid(`The filter on ${quote(column.name)} has no operator.`);
     return allOf(Object.entries(value).map(([operator, operand]) => this.compare(column, operator, operand)));
   }
 
-  private compare(column: Column, operator: string, operand: unknown): Condition {
-    if (isConcealed(column)) throw invalid(`The field ${quote(column.name)} is concealed, and cannot be filtered.`);
+  private compare(column: Column, operator: string, operand: unknown): Sql {
+    if (isConcealed(column.field))
+      throw invalid(`The field ${quote(column.name)} is concealed, and cannot be filtered.`);
     if (operator === '$not') return not(this.constrain(column, operand));
     if (operator === '$ne') return not(this.compare(column, '$eq', operand));
     if (operator === '$nin') return not(this.compare(column, '$in', operand));
-    if (operator === '$eq' && operand === null) return sql`${column.id} is null`;
+    if (operator === '$eq' && operand === null) return this.isNull(column);
     if (operator === '$contains' || operator === '$startsWith') return this.search(column, operator, operand);
     if (operator === '$in') {
       if (!Array.isArray(operand)) throw invalid(`$in and $nin on ${quote(column.name)} take a list.`);
-      const values = operand.filter((value) => value !== null).map((value) => this.checked(column, value));
-      if (column.storage === 'moment') this.count(values.length);
+      const values = operand.filter((value) => value !== null).map((value) => this.checked(column, value, true));
+      if (column.storage === 'moment' || column.parts) this.count(values.length);
       return anyOf([
         membership(this.table, column, values),
         ...(operand.includes(null) ? [this.compare(column, '$eq', null)] : []),
@@ -104,37 +109,58 @@ export class FilterCompiler {
     }
     const sign = own(COMPARISONS, operator);
     if (sign === undefined) throw invalid(`${quote(operator)} is not a filter operator.`);
-    return comparison(this.table, column, sign, this.checked(column, operand));
+    return comparison(this.table, column, sign, this.checked(column, operand, sign === '='));
   }
 
-  /** A search by position, so that `%` and `_` are text. In a list of strings, `$contains` finds a whole member. */
-  private search(column: Column, operator: string, part: unknown): Condition {
-    const inList = operator === '$contains' && valueKindOf(column.field) === 'texts';
-    if (typeof part !== 'string' || !isStorable(part) || (column.storage !== 'text' && !inList)) {
+  /** A read shows JSON's own null as it shows an empty column. */
+  private isNull({ id, storage, parts }: Column): Sql {
+    if (parts) return anyOf([]);
+    return storage === 'json' && !this.table.managed
+      ? sql`(${id} is null or cast(${id} as text) = 'null')`
+      : sql`${id} is null`;
+  }
+
+  /** A search by position, so that `%` and `_` are text. In a list, `$contains` finds a whole member. */
+  private search(column: Column, operator: string, part: unknown): Sql {
+    const values = valuesOf(this.table);
+    if (operator === '$contains' && column.storage === 'json' && part !== null)
+      return values.hasMember(column, [this.checked(column, part, true)]);
+    if (typeof part !== 'string' || !isStorable(part) || column.storage !== 'text' || column.parts)
       throw invalid(`${operator} on ${quote(column.name)} needs a text field and a string.`);
-    }
-    const at = (text: string): RawBuilder<number> => this.table.dialect.position(column.id, text);
-    if (inList) return anyOf(['[', ',', ', '].map((before) => sql`${at(before + JSON.stringify(part))} > 0`));
-    return operator === '$contains' ? sql`${at(part)} > 0` : sql`${at(part)} = 1`;
+    return sql`${values.position(column, part)} ${sql.raw(operator === '$contains' ? '> 0' : '= 1')}`;
   }
 
   private count(terms: number): void {
     if ((this.terms += terms) > MOST_TERMS) throw invalid(`A filter has ${MOST_TERMS} terms at most.`);
   }
 
-  private checked(column: Column, value: unknown): unknown {
+  private checked(column: Column, given: unknown, isEquality: boolean): unknown {
     if (++this.values > MOST_VALUES) throw invalid(`A filter has ${MOST_VALUES} values at most.`);
-    const { name, storage } = column;
-    if (storage === 'json')
+    const { table } = this;
+    const { name, storage, field, parts } = column;
+    const value = roundedFor(table, column, given);
+    if ((storage === 'json' || parts) && !isEquality)
       throw invalid(
-        `The field ${quote(name)} holds JSON. It can be compared only with null, or searched with $contains if it is a list of strings.`,
+        `The field ${quote(name)} has no order. Compare it for equality${parts ? '' : ', or search a list with $contains'}.`,
       );
-    const type = storage === 'moment' ? 'datetime' : storage === 'number' || storage === 'boolean' ? storage : 'text';
-    const flaw = column.field.options?.some((option) => option.value === value)
-      ? undefined
-      : valueFlaw({ type }, value);
-    if (flaw || (typeof value === 'string' && !isStorable(value)))
-      throw invalid(`A value compared with ${quote(name)} ${flaw?.message ?? 'holds a NUL'}.`);
+    if (storage === 'json') return value;
+    if (typeof value === 'string' && !isStorable(value))
+      throw invalid(`A value compared with ${quote(name)} holds a NUL.`);
+    // A SQLite column may hold a value of any type, which a read then shows.
+    const mayBeAnything = isEquality && !table.managed && table.dialect.name === 'sqlite' && typeof value !== 'object';
+    if (
+      mayBeAnything ||
+      isExternalForm(table, column, value) ||
+      field.options?.some((option) => option.value === value)
+    )
+      return value;
+    const flaw = valueFlaw(
+      { type: storage === 'moment' ? 'datetime' : storage === 'number' || storage === 'boolean' ? storage : 'text' },
+      value,
+    );
+    if (flaw) throw invalid(`A value compared with ${quote(name)} ${flaw.message}.`);
+    if (storage === 'moment' && !isoTimeOf(value))
+      throw invalid(`A time for ${quote(name)} must lie in the years 1 to 9999, in UTC.`);
     return value;
   }
 }

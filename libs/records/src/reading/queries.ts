@@ -1,10 +1,11 @@
-import { type RawBuilder, sql } from 'kysely';
-import { quote } from '@metaledger/catalog';
+import { sql } from 'kysely';
+import { isConcealed, quote } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
-import type { Db, Row } from '@metaledger/datasources';
-import { aliasAt, decodeRow } from '../tables/codec';
-import { type Column, isConcealed, isUntypedText, type Table } from '../tables/table';
-import { allOf, type Condition } from './comparison';
+import type { Cells, Db, Sql } from '@metaledger/datasources';
+import { hasId, valuesOf } from '../sql/comparison';
+import { allOf, type ValueSql } from '../sql/conditions';
+import type { Selection } from '../sql/selection';
+import type { Column, Table } from '../tables/table';
 import { columnFor, FilterCompiler } from './filter';
 
 export interface RecordQuery {
@@ -17,91 +18,68 @@ export interface RecordQuery {
   offset?: number;
 }
 
-export interface RecordPage {
-  records: Row[];
-  total: number;
-  hasMore: boolean;
-}
+export const PAGE = { usual: 100, largest: 1000, bytes: 8 * 1024 * 1024 };
 
-export const PAGE = { usual: 100, largest: 1000 };
-
-export const selection = ({ dialect }: Table, columns: readonly Column[]): RawBuilder<unknown> =>
-  sql.join(columns.map(({ id, sqlType }, at) => sql`${dialect.read(id, sqlType)} as ${sql.id(aliasAt(at))}`));
-
-export async function selectRows(
+/** The rows of a page, and how many match in all. It ends early, after the row that takes it past its size in bytes. */
+export async function findRows(
   db: Db,
   table: Table,
-  columns: readonly Column[],
-  where: Condition,
-  rest: RawBuilder<unknown> = sql``,
-): Promise<Row[]> {
-  // Qualifying by this alias keeps a column called `c0` apart from the one selected under that name.
-  const { rows } =
-    await sql<Row>`select ${selection(table, columns)} from ${table.id} as t where ${where} ${rest}`.execute(db);
-  return rows.map((row) => decodeRow(columns, row));
-}
-
-export async function findPage(db: Db, table: Table, query: RecordQuery): Promise<RecordPage> {
+  selection: Selection,
+  query: RecordQuery,
+): Promise<{ rows: Cells[]; total: number }> {
   const filters = new FilterCompiler(table);
   const where = allOf([
     filters.compile(query.where ?? {}),
     ...Object.entries(query.equals ?? {}).map(([name, text]) => filters.equalsText(name, text)),
   ]);
   const [limit, offset] = [Math.min(query.limit ?? PAGE.usual, PAGE.largest), query.offset ?? 0];
-  const records = await selectRows(
-    db,
-    table,
-    selected(table, query.fields),
-    where,
-    sql`${ordering(table, query.orderBy ?? [])} limit ${limit} offset ${offset}`,
-  );
+  const rest = sql`${ordering(table, query.orderBy ?? [])} limit ${limit} offset ${offset}`;
+  const { rows, mayBeCut } = await selection.fetchWithin(db, PAGE.bytes, where, rest);
   // A page that is not full tells the total by itself.
-  const isLast = records.length < limit && (records.length > 0 || offset === 0);
-  const total = isLast
-    ? offset + records.length
-    : Number(
-        (await sql<{ total: unknown }>`select count(*) as total from ${table.id} as t where ${where}`.execute(db))
-          .rows[0]?.total,
-      );
-  return { records, total, hasMore: offset + records.length < total };
+  const isLast = !mayBeCut && rows.length < limit && (rows.length > 0 || offset === 0);
+  return { rows, total: isLast ? offset + rows.length : await countRows(db, table, where) };
 }
 
-function selected(table: Table, fields: readonly string[] | undefined): Column[] {
-  if (!fields?.length) return [...table.columns.values()];
-  return [...new Set([...(table.columns.has('id') ? ['id'] : []), ...fields])].map((name) =>
-    columnFor(table, name, 'INVALID_FIELD'),
-  );
-}
+export const countRows = async (db: Db, table: Table, where: Sql): Promise<number> =>
+  Number((await db.rows(sql`select count(*) from ${table.id} as t where ${where}`))[0]?.[0]);
 
-/** Nulls sort as the lowest values on every driver. The id breaks ties, so that pages never overlap. */
-function ordering(table: Table, orderBy: NonNullable<RecordQuery['orderBy']>): RawBuilder<unknown> {
-  const terms = [...orderBy, ...(table.columns.has('id') ? [{ field: 'id', order: orderBy.at(-1)?.order }] : [])].map(
-    ({ field, order }) => {
-      const column = columnFor(table, field, 'INVALID_SORT');
-      if (isConcealed(column) || column.storage === 'json')
-        throw new DataError('INVALID_SORT', `Records cannot be sorted by the field ${quote(field)}.`);
-      const nulls = field === 'id' ? '' : order === 'desc' ? 'nulls last' : 'nulls first';
-      return sql`t.${column.id} ${sql.raw(order === 'desc' ? 'desc' : 'asc')} ${sql.raw(nulls)}`;
-    },
-  );
+/** Nulls sort as the lowest values on every driver. The key breaks ties, or else every column, so pages never overlap. */
+function ordering(table: Table, orderBy: NonNullable<RecordQuery['orderBy']>): Sql {
+  const values = valuesOf(table);
+  const direction = (order?: string): Sql => sql.raw(order === 'desc' ? 'desc' : 'asc');
+  const asked = orderBy.flatMap(({ field, order }) => {
+    const column = columnFor(table, field, 'INVALID_SORT');
+    if (isConcealed(column.field) || column.storage === 'json' || column.shape === 'opaque')
+      throw new DataError('INVALID_SORT', `Records cannot be sorted by the field ${quote(field)}: it has no order.`);
+    const nulls = sql.raw(field === 'id' ? '' : order === 'desc' ? 'nulls last' : 'nulls first');
+    return (column.parts ?? [column]).map((part) => sql`${values.key(table, part)} ${direction(order)} ${nulls}`);
+  });
+  const all = [...table.columns.values()].filter(({ field }) => !isConcealed(field));
+  const ties = (table.hasUniqueId ? all.slice(0, 1) : all).flatMap((column) => column.parts ?? column);
+  // SQLite can order whatever it holds, and its index serves only the column itself.
+  const tieKey = (column: Column): Sql => (table.dialect.name === 'sqlite' ? column.id : values.key(table, column));
+  const terms = [...asked, ...ties.map((column) => sql`${tieKey(column)} ${direction(orderBy.at(-1)?.order)}`)];
   return terms.length > 0 ? sql`order by ${sql.join(terms)}` : sql``;
 }
 
-/** The condition that picks one record. An id that its column cannot hold picks none. */
-export function hasId(table: Table, id: string): Condition {
-  const column = table.columns.get('id');
-  if (!column)
-    throw new DataError(
-      'RECORD_NOT_FOUND',
-      `The table of ${quote(table.object.name)} has no single key, so its records have no ids.`,
-    );
-  if (isUntypedText(table, column) && /^(0|-?[1-9]\d{0,18})$/.test(id))
-    return sql`${column.id} in (${id}, cast(${id} as integer))`;
-  return fitsKey(column, id) ? sql`${column.id} = ${id}` : sql`1 = 0`;
-}
+export const noSuchRecord = (object: string, id: string): DataError =>
+  new DataError('RECORD_NOT_FOUND', `${quote(object)} has no record ${quote(id)}.`);
 
-function fitsKey({ storage, sqlType }: Column, id: string): boolean {
-  if (sqlType === 'uuid') return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(id);
-  if (storage !== 'number') return !id.includes('\0');
-  return (/int/.test(sqlType) ? /^-?\d{1,19}$/ : /^-?\d{1,30}(\.\d+)?$/).test(id);
+/** The one row that has an id. An external table need not have a unique one, and then it names none of them. */
+export async function rowById(
+  db: Db,
+  table: Table,
+  selection: Selection,
+  id: string,
+  lock?: Parameters<ValueSql['lock']>[0],
+): Promise<Cells> {
+  const locking = lock && !table.isVirtual ? valuesOf(table).lock(lock) : sql``;
+  const [row, other] = await db.rows(selection.query(hasId(table, [id]), sql`limit 2 ${locking}`));
+  if (other)
+    throw new DataError(
+      'UNIQUE_VIOLATION',
+      `Several rows of ${quote(table.object.name)} have the id ${quote(id)}, so it names none of them.`,
+    );
+  if (!row) throw noSuchRecord(table.object.name, id);
+  return row;
 }

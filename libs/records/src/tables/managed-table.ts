@@ -1,149 +1,94 @@
-import { hash } from 'node:crypto';
 import { sql } from 'kysely';
-import type { ObjectBody } from '@metaledger/catalog';
+import { isLookup } from '@metaledger/catalog';
 import { NotWritable, unavailable } from '@metaledger/common';
-import type { Connection, Db, Storage } from '@metaledger/datasources';
-import { type Column, isLookup, storageOf, type Table, tableId, uniqueKeysOf, withSystemFields } from './table';
+import { codeOf } from '@metaledger/databases';
+import type { Connection, Db, Dialect } from '@metaledger/datasources';
+import { COUNTERS, digest, inspectLayouts, isComplete, physicalName, REGISTRY } from './managed-layout';
+import type { Layout, ManagedObject } from './managed-layout';
+import { type Column, type Table, tableId, uniqueKeysOf } from './table';
 
-/** Which column keeps a field's values in each storage. It is why a retyped field's values come back. */
-const COLUMNS = '_metaledger_columns';
-export const COUNTERS = '_metaledger_counters';
-const LONGEST_NAME = 63;
 const LONG_TEXT = ['textarea', 'markdown', 'html', 'richtext', 'code', 'signature'];
-const POSTGRES_OWN_COLUMNS = ['tableoid', 'xmin', 'cmin', 'xmax', 'cmax', 'ctid'];
-
-const digest = (text: string): string => hash('sha256', text).slice(0, 16);
-
-/** PostgreSQL would cut a long name short, and two could become one. No name of a user's holds a `$`. */
-const physical = (name: string): string =>
-  name.length <= LONGEST_NAME ? name : `${name.slice(0, LONGEST_NAME - 17)}$${digest(name)}`;
-
-interface Claim {
-  field: string;
-  storage: Storage;
-  name: string;
-}
 
 /**
  * Brings a table up to its object by steps that only add, and returns where each field is. The steps are one
- * transaction under one lock, so two nodes may run them at once. A database that cannot be written is read as it is.
+ * transaction under that table's lock, so two nodes may run them at once. A table that cannot be changed is read as it is.
  */
 export async function prepareManagedTable(
   connection: Connection,
-  object: ObjectBody,
+  managed: ManagedObject,
   mayAlter: boolean,
 ): Promise<Table> {
+  const inspect = async (db: Db): Promise<Layout> => (await inspectLayouts(db, connection, [managed]))[0] as Layout;
+  const { layout, isReady } = await connection.run(async (db) => {
+    const found = await inspect(db);
+    return { layout: found, isReady: isComplete(found) && (await absentIndexes(db, found.table)).length === 0 };
+  });
+  const name = physicalName(managed.object.name);
+  const [absent] = absentColumns(layout.table);
+  if (isReady || (!mayAlter && !absent)) return layout.table;
+  if (!mayAlter)
+    throw unavailable(`The table "${name}" lacks the column "${absent?.physical ?? ''}", and "autoMigrate" is off.`);
   try {
-    return await connection.transaction('schema', (db) => (mayAlter ? migrated : complete)(db, connection, object));
+    if (!layout.hasRegistry) await connection.transaction('schema', (db) => createRegistry(db, connection));
+    return await connection.transaction(`schema ${name}`, async (db) => {
+      await addColumns(db, await inspect(db));
+      const { table } = await inspect(db);
+      for (const index of await absentIndexes(db, table)) await table.dialect.createIndex(db, index);
+      return table;
+    });
   } catch (error) {
-    if (!(error instanceof NotWritable)) throw error;
-    return connection.run((db) => asItIs(db, connection, object, error));
+    if (!(error instanceof NotWritable) && codeOf(error) !== 'VALIDATION_FAILED') throw error;
+    return absent ? { ...layout.table, notWritable: error as Error } : layout.table;
   }
 }
 
-interface Inspection {
-  table: Table;
-  exists: boolean;
-  /** The columns that the table lacks, and those that the registry does not list. */
-  absent: Column[];
-  unclaimed: Column[];
-}
+const absentColumns = ({ columns }: Table): Column[] => [...columns.values()].filter(({ isAbsent }) => isAbsent);
 
-async function inspect(db: Db, { dialect, schema }: Connection, object: ObjectBody): Promise<Inspection> {
-  const name = physical(object.name);
-  const [[found], [registry]] = [await dialect.tables(db, [schema], name), await dialect.tables(db, [schema], COLUMNS)];
-  const existing = new Map(found?.columns.map((column) => [column.name, column.sqlType]));
-  if (found && !/text|char/.test(existing.get('id') ?? '')) {
-    throw unavailable(
-      `It has a table "${name}" already, whose "id" is not text. Rename the object, or bind that table as an external one.`,
-    );
-  }
-  const listed = sql<Claim>`select field, storage, name from ${tableId(schema, COLUMNS)} where object = ${object.name}`;
-  const claims = registry ? (await listed.execute(db)).rows : [];
-  const [columns, unclaimed] = [new Map<string, Column>(), [] as Column[]];
-  for (const [fieldName, field] of Object.entries(withSystemFields(object))) {
-    const storage = storageOf(field);
-    if (!storage) continue;
-    const claimed = claims.find((claim) => claim.field === fieldName && claim.storage === storage)?.name;
-    const isTaken = POSTGRES_OWN_COLUMNS.includes(fieldName) || claims.some((claim) => claim.field === fieldName);
-    const place = claimed ?? physical(isTaken ? `${fieldName}$${storage}` : fieldName);
-    const sqlType = existing.get(place) ?? dialect.columnTypes[storage];
-    const column = { name: fieldName, field, storage, physical: place, id: sql.id(place), sqlType };
-    columns.set(fieldName, column);
-    if (!claimed) unclaimed.push(column);
-  }
-  return {
-    table: { object, managed: true, dialect, schema, id: tableId(schema, name), columns },
-    exists: found !== undefined,
-    absent: [...columns.values()].filter((column) => !existing.has(column.physical)),
-    unclaimed,
-  };
-}
-
-async function migrated(db: Db, connection: Connection, object: ObjectBody): Promise<Table> {
-  await createTables(db, connection, physical(object.name));
-  const { table, absent, unclaimed } = await inspect(db, connection, object);
-  for (const { id, sqlType } of absent)
-    await sql`alter table ${table.id} add column ${id} ${sql.raw(sqlType)}`.execute(db);
-  for (const column of unclaimed) {
-    const claim = sql.join([object.name, column.name, column.storage, column.physical]);
-    await sql`insert into ${tableId(table.schema, COLUMNS)} values (${claim})`.execute(db);
-  }
-  await createIndexes(db, table, physical(object.name));
-  return table;
-}
-
-async function complete(db: Db, connection: Connection, object: ObjectBody): Promise<Table> {
-  const { table, absent } = await inspect(db, connection, object);
-  if (!absent[0]) return table;
-  throw unavailable(
-    `The table "${physical(object.name)}" lacks the column "${absent[0].physical}", and "autoMigrate" is off.`,
-  );
-}
-
-/** A column that was never added holds only nulls, and a table that was never made holds no records. */
-async function asItIs(db: Db, connection: Connection, object: ObjectBody, notWritable: Error): Promise<Table> {
-  const { table, exists, absent } = await inspect(db, connection, object);
-  if (absent.length === 0) return table;
-  const nulls = sql.join(
-    absent.map(({ id, sqlType }) => sql`cast(null as ${sql.raw(sqlType.replace(/ collate .*/, ''))}) as ${id}`),
-  );
-  const id = exists ? sql`(select *, ${nulls} from ${table.id})` : sql`(select ${nulls} where false)`;
-  return { ...table, id, notWritable };
-}
-
-async function createTables(db: Db, { dialect, schema }: Connection, name: string): Promise<void> {
+async function createRegistry(db: Db, { dialect, schema }: Connection): Promise<void> {
   await dialect.ensureSchema(db, schema);
-  await sql`create table if not exists ${tableId(schema, COLUMNS)} (object text, field text, storage text, name text not null, primary key (object, field, storage))`.execute(
-    db,
-  );
-  await sql`create table if not exists ${tableId(schema, COUNTERS)} (object text, field text, last integer not null, primary key (object, field))`.execute(
-    db,
-  );
-  const key = sql.id(`_metaledger_key_${digest(name)}`);
-  await sql`create table if not exists ${tableId(schema, name)} (id ${sql.raw(dialect.columnTypes.text)} not null constraint ${key} primary key)`.execute(
-    db,
-  );
+  await db.rows(sql`create table if not exists ${tableId(schema, REGISTRY)}
+    (object text, field text, storage text, name text not null, primary key (object, field, storage))`);
+  await db.rows(sql`create table if not exists ${tableId(schema, COUNTERS)}
+    (object text, field text, last integer not null, primary key (object, field))`);
 }
+
+async function addColumns(db: Db, { table, unclaimed }: Layout): Promise<void> {
+  const { dialect, schema, object } = table;
+  const name = physicalName(object.name);
+  const definitions = absentColumns(table).map(({ physical, storage }) => {
+    const key =
+      physical === 'id' ? sql` not null constraint ${sql.id(`_metaledger_key_${digest(name)}`)} primary key` : sql``;
+    return sql`${sql.id(physical)} ${sql.raw(dialect.columnTypes[storage][0])}${key}`;
+  });
+  if (table.isVirtual) await db.rows(sql`create table ${tableId(schema, name)} (${sql.join(definitions)})`);
+  else if (definitions.length > 0) await dialect.addColumns(db, table.id, definitions);
+  const claims = unclaimed.map(({ field, kind, column }) => sql`(${sql.join([object.name, field, kind, column])})`);
+  if (claims.length > 0) await db.rows(sql`insert into ${tableId(schema, REGISTRY)} values ${sql.join(claims)}`);
+}
+
+type Index = Parameters<Dialect['createIndex']>[1];
 
 /**
  * No index is unique: it could not be taken back without a drop, so writes check uniqueness themselves.
  * Each ends with the id, which is the last term of every sort, so a filtered page reads no more rows than it returns.
  */
-async function createIndexes(db: Db, { object, dialect, schema, columns }: Table, tableName: string): Promise<void> {
+async function absentIndexes(db: Db, { object, dialect, schema, columns }: Table): Promise<Index[]> {
+  const table = physicalName(object.name);
   const lookups = Object.entries(object.fields).flatMap(([name, field]) => (isLookup(field) ? [[name]] : []));
+  const wanted = new Map<string, Index>();
   for (const names of [...(object.indexes ?? []).map(({ fields }) => fields), ...uniqueKeysOf(object), ...lookups]) {
     const indexed = names
       .flatMap((name) => (name === 'id' ? [] : (columns.get(name) ?? [])))
       .filter(({ storage }) => storage !== 'json');
-    if (indexed.length === 0) continue;
-    const index = `_metaledger_index_${digest(JSON.stringify([tableName, indexed.map(({ name, storage }) => [name, storage])]))}`;
-    await dialect.createIndex(db, {
-      schema,
-      table: tableName,
-      name: index,
-      columns: indexed.map(({ id }) => id),
-      mayBeLong: indexed.some(({ field }) => LONG_TEXT.includes(field.type)),
+    // A lookup's later columns need indexes of their own. The first keeps the name that earlier releases give it.
+    const parts = indexed.map(({ name, storage, physical }) => {
+      const isFirst = [name, `${name}$${storage}`].map(physicalName).includes(physical);
+      return [isFirst ? name : physical, storage];
     });
+    const name = `_metaledger_index_${digest(JSON.stringify([table, parts]))}`;
+    const mayBeLong = indexed.some(({ field }) => LONG_TEXT.includes(field.type));
+    if (indexed.length > 0) wanted.set(name, { schema, table, name, columns: indexed.map(({ id }) => id), mayBeLong });
   }
+  for (const name of wanted.size > 0 ? await dialect.indexNames(db, schema, table) : []) wanted.delete(name);
+  return [...wanted.values()];
 }

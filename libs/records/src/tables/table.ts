@@ -1,18 +1,24 @@
-import { type RawBuilder, sql } from 'kysely';
+import { sql } from 'kysely';
 import { type Field, type ObjectBody, valueKindOf } from '@metaledger/catalog';
-import type { Dialect, Storage } from '@metaledger/datasources';
+import type { Dialect, RemoteColumn, Sql, Storage } from '@metaledger/datasources';
 
-export interface Column {
+export type Row = Record<string, unknown>;
+
+export interface Column extends Pick<RemoteColumn, 'shape' | 'isArray'> {
   /** The field's name, and its definition. */
   name: string;
   field: Field;
   storage: Storage;
-  /** The column's name, and that as a quoted identifier. */
+  /** The column's name, and that as a quoted identifier. For an absent column, `id` is a null. */
   physical: string;
-  id: RawBuilder<unknown>;
-  sqlType: string;
-  /** Whether an external database computes it. */
+  id: Sql;
+  /** Set for a managed column that the table does not have yet. */
+  isAbsent?: boolean;
+  /** Whether an external database computes it, or fills it in when it is left out. */
   generated?: boolean;
+  hasDefault?: boolean;
+  /** Set for the id of a table whose key has several columns. It is made of them, and is no column itself. */
+  parts?: readonly Column[];
 }
 
 /** Where an object's records are, and which column holds each field. */
@@ -21,13 +27,17 @@ export interface Table {
   managed: boolean;
   dialect: Dialect;
   schema: string;
-  id: RawBuilder<unknown>;
+  id: Sql;
   columns: ReadonlyMap<string, Column>;
-  /** Set when the table could not be brought up to its object. `id` is then a query that stands in for it. */
+  /** Whether no two rows have the same id. */
+  hasUniqueId: boolean;
+  /** Set for a view, and for a managed table that has not been made yet. Their rows cannot be locked. */
+  isVirtual?: boolean;
+  /** Set when the table could not be brought up to its object. */
   notWritable?: Error;
 }
 
-export const tableId = (schema: string, name: string): RawBuilder<unknown> => sql.id(schema, name);
+export const tableId = (schema: string, name: string): Sql => sql.id(schema, name);
 
 /** The service fills these in. */
 export const STAMPS: Record<string, Field> = {
@@ -62,17 +72,11 @@ export function storageOf(field: Field): Storage | undefined {
   return kind === 'number' || kind === 'boolean' ? kind : 'json';
 }
 
-/** A SQLite column with no type may hold the number 1 where reads show "1", and finds the two unequal. */
-export const isUntypedText = ({ managed }: Table, { sqlType, storage }: Column): boolean =>
-  !managed && sqlType === '' && storage === 'text';
-
-export const isConcealed = ({ storage }: Column): boolean => storage === 'password' || storage === 'secret';
-
-export const isLookup = (field: Field): field is Field & { reference: string } =>
-  field.reference !== undefined && ['lookup', 'master_detail', 'tree', 'user'].includes(field.type);
-
 /** The sets of fields whose values no two records may share. */
 export const uniqueKeysOf = ({ fields, indexes = [] }: ObjectBody): string[][] => [
   ...Object.entries(fields).flatMap(([name, { unique }]) => (unique ? [[name]] : [])),
   ...indexes.flatMap((index) => (index.unique ? [index.fields] : [])),
 ];
+
+export const isBlank = (value: unknown): boolean =>
+  value === null || value === undefined || value === '' || (Array.isArray(value) && value.length === 0);

@@ -1,35 +1,56 @@
-import { datasourceOf, isManaged, quote } from '@metaledger/catalog';
+import { datasourceOf, formerTargetsAfter, isManaged, quote } from '@metaledger/catalog';
 import type { Catalog, DatasourceBody, Definition, ObjectBody } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
-import type { Connection, Connections } from '@metaledger/datasources';
+import type { Connection, Connections, Db } from '@metaledger/datasources';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
 import { bindExternalTable } from './external-table';
+import { inspectLayouts, isComplete, type ManagedObject } from './managed-layout';
 import { prepareManagedTable } from './managed-table';
 import type { Table } from './table';
 
 /** An external table, or one on a standby, may change at any time, so what is known of it is not trusted for long. */
 const FRESH_MS = 5000;
 
-type Prepared = WeakMap<Definition, { table: Promise<Table>; freshUntil: number; datasource: DatasourceBody }>;
+interface Known {
+  table: Promise<Table>;
+  freshUntil: number;
+  datasource: DatasourceBody;
+}
 
-/** Gives each object its table. A managed one is brought up to its definition by the first request that needs it. */
+export const objectOf = (definition: Definition): ObjectBody => definition.body as ObjectBody;
+export const homeOf = (definition: Definition): string => datasourceOf(objectOf(definition));
+
+/** A connection that is in use, perhaps inside a transaction. */
+export interface Visit {
+  db: Db;
+  connection: Connection;
+  datasource: DatasourceBody;
+}
+
+/** Gives each object its table. A managed one is brought up to its definition by the first request for its records. */
 export class Tables {
-  private readonly prepared = new WeakMap<Connection, Prepared>();
+  private readonly prepared = new WeakMap<Connection, WeakMap<Definition, Known>>();
+  /** The tables that were found to have all their columns. */
+  private readonly whole = new WeakMap<Connection, WeakMap<Definition, { table: Table; freshUntil: number }>>();
 
   constructor(
     readonly catalog: Catalog,
-    private readonly connections: Connections,
+    readonly connections: Connections,
   ) {}
 
   /** Records are served for what reads serve: not for a draft, nor for a disabled package. */
-  served(object: string): Definition {
-    const definition = projectionOf(ServedMetadataProjection, this.catalog).find({
-      type: 'object',
-      name: object,
-    })?.definition;
-    if (!definition?.wellFormed) throw new DataError('OBJECT_NOT_FOUND', `No object ${quote(object)} is served.`);
+  served(name: string): Definition {
+    const definition = this.find(name);
+    if (!definition || !projectionOf(ServedMetadataProjection, this.catalog).find({ type: 'object', name }))
+      throw new DataError('OBJECT_NOT_FOUND', `No object ${quote(name)} is served.`);
     return definition;
+  }
+
+  /** The object that a reference names, also in a disabled package. */
+  find(name: string): Definition | undefined {
+    const definition = this.catalog.served({ type: 'object', name })?.definition;
+    return definition?.wellFormed ? definition : undefined;
   }
 
   isManaged(definition: Definition): boolean {
@@ -38,7 +59,7 @@ export class Tables {
   }
 
   assertWritable(definition: Definition): void {
-    const object = definition.body as ObjectBody;
+    const object = objectOf(definition);
     if (
       this.isManaged(definition) ||
       (this.datasourceOf(definition)?.external?.allowWrites && object.external?.writable)
@@ -51,49 +72,107 @@ export class Tables {
     );
   }
 
-  prepare(definition: Definition): Promise<Table> {
-    return this.use(definition, (_, table) => Promise.resolve(table));
-  }
-
-  async prepareForWriting(definition: Definition): Promise<Table> {
-    const table = await this.prepare(definition);
-    if (table.notWritable) throw table.notWritable;
-    return table;
-  }
-
+  /** Runs work on an object's own table, once that is up to date. */
   use<Result>(
     definition: Definition,
-    work: (connection: Connection, table: Table) => Promise<Result>,
+    work: (table: Table, connection: Connection, datasource: DatasourceBody) => Promise<Result>,
   ): Promise<Result> {
-    const object = definition.body as ObjectBody;
-    return this.connections.use(datasourceOf(object), async (connection, datasource) => {
-      const known: Prepared = this.prepared.get(connection) ?? new WeakMap();
-      this.prepared.set(connection, known);
-      let entry = known.get(definition);
-      if (entry?.datasource !== datasource || entry.freshUntil < performance.now()) {
-        const managed = this.isManaged(definition);
-        const table = managed
-          ? prepareManagedTable(connection, object, datasource.config.autoMigrate !== 'off')
-          : bindExternalTable(connection, datasource, object);
-        const fresh = (entry = { table, datasource, freshUntil: performance.now() + FRESH_MS });
-        known.set(definition, fresh);
-        table.then(
-          ({ notWritable }) => managed && !notWritable && (fresh.freshUntil = Infinity),
-          () => known.delete(definition),
-        );
-      }
+    return this.connections.use(homeOf(definition), async (connection, datasource) => {
       try {
-        return await work(connection, await entry.table);
+        return await work(await this.prepare(connection, datasource, definition), connection, datasource);
       } catch (error) {
         // The table may have changed under us, so the next request looks again.
-        if (error instanceof DataError && error.code === 'DATASOURCE_UNAVAILABLE') known.delete(definition);
+        if (error instanceof DataError && error.code === 'DATASOURCE_UNAVAILABLE') {
+          this.prepared.get(connection)?.delete(definition);
+          this.whole.delete(connection);
+        }
         throw error;
       }
     });
   }
 
-  private datasourceOf(definition: Definition): DatasourceBody | undefined {
-    const name = datasourceOf(definition.body as ObjectBody);
-    return this.catalog.served({ type: 'datasource', name })?.base.body as DatasourceBody | undefined;
+  /** Reads from a datasource: through `current` if that is the one, so that a transaction sees its own state. */
+  visit<Result>(
+    datasource: string,
+    current: Visit | undefined,
+    work: (visit: Visit) => Promise<Result>,
+  ): Promise<Result> {
+    if (current?.datasource.name === datasource) return work(current);
+    return this.connections.use(datasource, (connection, body) =>
+      connection.run((db) => work({ db, connection, datasource: body })),
+    );
   }
+
+  /** The tables of some objects of one datasource as they are. Nothing is made or changed for them. */
+  async asTheyAre({ db, connection, datasource }: Visit, definitions: readonly Definition[]): Promise<Table[]> {
+    const whole = entryOf(this.whole, connection);
+    const now = performance.now();
+    const unknown = [...new Set(definitions)].filter((definition) => (whole.get(definition)?.freshUntil ?? 0) < now);
+    const found = new Map<Definition, Table>();
+    for (const definition of unknown.filter((other) => !this.isManaged(other)))
+      whole.set(definition, {
+        table: await bindExternalTable(db, connection, datasource, objectOf(definition)),
+        freshUntil: now + FRESH_MS,
+      });
+    const managed = unknown.filter((definition) => this.isManaged(definition));
+    const layouts =
+      managed.length > 0
+        ? await inspectLayouts(
+            db,
+            connection,
+            managed.map((one) => this.withPast(one)),
+          )
+        : [];
+    layouts.forEach((layout, at) => {
+      found.set(managed[at] as Definition, layout.table);
+      if (isComplete(layout)) whole.set(managed[at] as Definition, { table: layout.table, freshUntil: Infinity });
+    });
+    return definitions.map((definition) => (found.get(definition) ?? whole.get(definition)?.table) as Table);
+  }
+
+  async asItIs(visit: Visit, definition: Definition): Promise<Table> {
+    return (await this.asTheyAre(visit, [definition]))[0] as Table;
+  }
+
+  private withPast(definition: Definition): ManagedObject {
+    const object = objectOf(definition);
+    const slot = this.catalog.slot({ type: 'object', name: object.name });
+    return {
+      object,
+      formerTargets: this.catalog.code.item({ type: 'object', name: object.name })
+        ? undefined
+        : formerTargetsAfter(slot, definition),
+    };
+  }
+
+  private prepare(connection: Connection, datasource: DatasourceBody, definition: Definition): Promise<Table> {
+    const prepared = entryOf(this.prepared, connection);
+    const known = prepared.get(definition);
+    if (known?.datasource === datasource && known.freshUntil >= performance.now()) return known.table;
+    const managed = this.isManaged(definition);
+    const table = managed
+      ? prepareManagedTable(connection, this.withPast(definition), datasource.config.autoMigrate !== 'off')
+      : connection.run((db) => bindExternalTable(db, connection, datasource, objectOf(definition)));
+    const fresh: Known = { table, datasource, freshUntil: Infinity };
+    prepared.set(definition, fresh);
+    table.then(
+      ({ notWritable }) => (fresh.freshUntil = managed && !notWritable ? Infinity : performance.now() + FRESH_MS),
+      () => prepared.delete(definition),
+    );
+    return table;
+  }
+
+  private datasourceOf(definition: Definition): DatasourceBody | undefined {
+    return this.catalog.served({ type: 'datasource', name: homeOf(definition) })?.base.body as
+      DatasourceBody | undefined;
+  }
+}
+
+function entryOf<Value>(
+  maps: WeakMap<Connection, WeakMap<Definition, Value>>,
+  connection: Connection,
+): WeakMap<Definition, Value> {
+  const map = maps.get(connection) ?? new WeakMap<Definition, Value>();
+  maps.set(connection, map);
+  return map;
 }

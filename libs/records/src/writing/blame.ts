@@ -1,4 +1,5 @@
 import { DataError } from '@metaledger/common';
+import { textOfValue } from '../tables/codec';
 import type { Values } from './validation';
 
 /** PostgreSQL cannot index a value of much more than this. */
@@ -23,7 +24,7 @@ export function namingFields(error: unknown, batch: readonly Values[]): unknown 
     if (words.has(physical) || (isUnique && name === 'id' && /_metaledger_key|_pkey/.test(message))) return true;
     return typeof value === 'string'
       ? message.includes(`"${value}"`) || Buffer.byteLength(value) > longest
-      : message.includes(`"${JSON.stringify(value)}"`);
+      : message.includes(`"${textOfValue(value)}"`);
   });
   const names = [...new Set(suspects.map(([{ name }]) => name))];
   const said = isUnique && names.length > 0 ? `Another record has the same "${names.join('" and "')}".` : message;

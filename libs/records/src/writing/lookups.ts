@@ -1,136 +1,83 @@
 import { sql } from 'kysely';
-import { type Definition, type ObjectBody, quote, topics } from '@metaledger/catalog';
-import { DataError, type FieldFlaw } from '@metaledger/common';
-import type { Row } from '@metaledger/datasources';
-import { anyOf } from '../reading/comparison';
-import { columnFor, FilterCompiler } from '../reading/filter';
-import { hasId, selectRows } from '../reading/queries';
-import { type Column, isLookup } from '../tables/table';
-import type { Tables } from '../tables/tables';
+import { datasourceOf, type Definition, isLookup, own, quote } from '@metaledger/catalog';
+import type { FieldFlaw } from '@metaledger/common';
+import { hasId, valuesOf } from '../sql/comparison';
+import { Selection } from '../sql/selection';
+import { textOfValue } from '../tables/codec';
+import type { Column, Row, Table } from '../tables/table';
+import { homeOf, type Tables, type Visit } from '../tables/tables';
 import type { Values } from './validation';
 
-const IDS_PER_QUERY = 200;
-const MOST_AFFECTED = 10_000;
+const IDS_PER_QUERY = 2000;
 
-/** The lookups in some records that name no record. Those into the host platform's objects cannot be checked. */
-export async function danglingLookups(
-  tables: Tables,
-  object: string,
-  records: readonly Values[],
-): Promise<FieldFlaw[]> {
-  const flaws: FieldFlaw[] = [];
-  const idsIn = (values: Values, column: Column): string[] => [values.get(column) ?? []].flat().map(String);
-  const columns = new Set(records.flatMap((values) => [...values.keys()]));
-  for (const column of columns) {
-    const { field, name } = column;
-    const target = isLookup(field)
-      ? tables.catalog.served({ type: 'object', name: field.reference })?.definition
-      : undefined;
-    if (!target?.wellFormed) continue;
-    const found = await existingIds(tables, target, [...new Set(records.flatMap((values) => idsIn(values, column)))]);
-    // A batch may refer to its own records.
-    for (const key of field.reference === object ? columns : [])
-      if (key.name === 'id') for (const values of records) idsIn(values, key).forEach((id) => found.add(id));
-    records.forEach((values, index) => {
-      const missing = idsIn(values, column).find((id) => !found.has(id));
-      if (missing !== undefined)
-        flaws.push({
-          field: name,
-          code: 'reference_not_found',
-          index,
-          message: `${quote(name)} names the record ${quote(missing)}, which ${quote(field.reference ?? '')} does not have.`,
-        });
-    });
-  }
-  return flaws;
-}
+const idsIn = (values: Values, column: Column): string[] => [values.get(column) ?? []].flat().map(textOfValue);
 
-async function existingIds(tables: Tables, target: Definition, ids: readonly string[]): Promise<Set<string>> {
-  const found = new Set<string>();
-  for (let at = 0; at < ids.length; at += IDS_PER_QUERY) {
-    const rows = await tables.use(target, (connection, table) => {
-      const key = table.columns.get('id');
-      return key
-        ? connection.run((db) =>
-            selectRows(db, table, [key], anyOf(ids.slice(at, at + IDS_PER_QUERY).map((id) => hasId(table, id)))),
-          )
-        : Promise.resolve([]);
-    });
-    for (const { id } of rows) found.add(String(id));
-  }
-  return found;
-}
+/** Checks that the lookups of some records name records. Those into the host platform's objects cannot be checked. */
+export class LookupCheck {
+  private readonly targets = new Map<Column, Definition>();
+  /** The ids that exist, or why that is not known. A lookup that a write leaves as it is needs no answer. */
+  private readonly found = new Map<Column, Set<string> | Error>();
 
-/** One write that a deletion entails: it deletes a record, or with `unlink` takes an id out of one of its fields. */
-export interface Step {
-  definition: Definition;
-  id: string;
-  unlink?: { field: string; without: string };
-}
-
-/** Follows each lookup's `deleteBehavior` from a record. Nothing is written, so a restriction refuses the whole. */
-export async function deletionPlan(tables: Tables, definition: Definition, id: string): Promise<Step[]> {
-  const keyOf = (step: Step): string => JSON.stringify([step.definition.body.name, step.id]);
-  const deletions = new Map([[keyOf({ definition, id }), { definition, id }]]);
-  const others: (Step & { restricts: boolean })[] = [];
-  for (const doomed of deletions.values()) {
-    for (const { holder, name, behavior } of lookupsInto(tables, String(doomed.definition.body.name))) {
-      for (const row of await recordsNaming(tables, holder, name, doomed.id)) {
-        const step = { definition: holder, id: String(row.id) };
-        if (behavior === 'cascade') deletions.set(keyOf(step), step);
-        else others.push({ ...step, unlink: { field: name, without: doomed.id }, restricts: behavior === 'restrict' });
+  constructor(
+    private readonly tables: Tables,
+    private readonly table: Table,
+    private readonly batch: readonly Values[],
+  ) {
+    for (const values of batch) {
+      for (const column of values.keys()) {
+        const target =
+          isLookup(column.field) && !this.targets.has(column) ? tables.find(column.field.reference) : undefined;
+        if (target) this.targets.set(column, target);
       }
-      if (deletions.size + others.length > MOST_AFFECTED)
-        throw new DataError(
-          'DELETE_RESTRICTED',
-          `One deletion may affect ${MOST_AFFECTED} records at most. Delete some of those that refer to this one first.`,
-        );
     }
   }
-  const survivors = others.filter((step) => !deletions.has(keyOf(step)));
-  const blocker = survivors.find(({ restricts }) => restricts);
-  if (blocker) {
-    throw new DataError(
-      'DELETE_RESTRICTED',
-      `The record ${quote(blocker.id)} of ${quote(String(blocker.definition.body.name))} still needs it, in ${quote(blocker.unlink?.field ?? '')}.`,
-    );
+
+  /** It comes before the transaction, so that no connection is held while another is waited for. */
+  async lookElsewhere(): Promise<void> {
+    for (const [column, target] of this.targets) {
+      if (homeOf(target) === datasourceOf(this.table.object)) continue;
+      const asking = this.existing(column, target);
+      this.found.set(column, await asking.catch((error: unknown) => error as Error));
+    }
   }
-  return [...survivors, ...[...deletions.values()].reverse()];
-}
 
-/** An external table is kept consistent by its owner, so only managed objects are followed. */
-function lookupsInto(tables: Tables, object: string): { holder: Definition; name: string; behavior: string }[] {
-  const { catalog } = tables;
-  const holders = catalog
-    .holders(topics.referringTo({ type: 'object', name: object }))
-    .filter(({ type }) => type === 'object');
-  return holders
-    .flatMap((ref) => catalog.served(ref)?.definition ?? [])
-    .filter((holder) => holder.wellFormed && tables.isManaged(holder))
-    .flatMap((holder) =>
-      Object.entries((holder.body as ObjectBody).fields).flatMap(([name, field]) => {
-        if (!isLookup(field) || field.reference !== object) return [];
-        const behavior = field.deleteBehavior ?? (field.type === 'master_detail' ? 'cascade' : 'set_null');
-        return [{ holder, name, behavior: behavior === 'set_null' && field.required ? 'restrict' : behavior }];
-      }),
-    );
-}
+  /** Locks the records that are named, so that none is deleted before the transaction ends. */
+  async lookWithin(transaction: Visit): Promise<void> {
+    for (const [column, target] of this.targets)
+      if (homeOf(target) === transaction.datasource.name)
+        this.found.set(column, await this.existing(column, target, transaction));
+  }
 
-async function recordsNaming(tables: Tables, holder: Definition, field: string, id: string): Promise<Row[]> {
-  try {
-    return await tables.use(holder, (connection, table) => {
-      const where = new FilterCompiler(table).compile({
-        [field]: table.columns.get(field)?.storage === 'json' ? { $contains: id } : id,
-      });
-      return connection.run((db) =>
-        selectRows(db, table, [columnFor(table, 'id', 'INVALID_FIELD')], where, sql`limit ${MOST_AFFECTED + 1}`),
-      );
+  /** In a list, only the ids that it gains are judged. */
+  flawsOf(values: Values, previous?: Row): FieldFlaw[] {
+    return [...this.found].flatMap(([column, found]) => {
+      const held = new Set([own(previous, column.name) ?? []].flat().map(textOfValue));
+      const ids = idsIn(values, column).filter((id) => !held.has(id));
+      if (ids.length > 0 && !(found instanceof Set)) throw found;
+      const missing = ids.find((id) => found instanceof Set && !found.has(id));
+      if (missing === undefined) return [];
+      const message = `${quote(column.name)} names the record ${quote(missing)}, which ${quote(column.field.reference ?? '')} does not have.`;
+      return { field: column.name, code: 'reference_not_found', message };
     });
-  } catch (error) {
-    if (!(error instanceof DataError)) throw error;
-    throw new DataError(
-      error.code,
-      `The lookup ${String(holder.body.name)}.${field} may name this record, and cannot be checked. ${error.message}`,
-    );
+  }
+
+  private async existing(column: Column, target: Definition, transaction?: Visit): Promise<Set<string>> {
+    const ids = [...new Set(this.batch.flatMap((values) => idsIn(values, column)))];
+    // A batch may refer to its own records.
+    const key = column.field.reference === this.table.object.name ? this.table.columns.get('id') : undefined;
+    const keys = [...this.table.columns.values()].filter(({ physical }) => physical === key?.physical);
+    const found = new Set(this.batch.flatMap((values) => keys.flatMap((one) => idsIn(values, one))));
+    if (ids.length === 0) return found;
+    return this.tables.visit(homeOf(target), transaction, async (visit) => {
+      const table = await this.tables.asItIs(visit, target);
+      if (!table.columns.has('id')) return found;
+      const selection = Selection.of(table, []);
+      // An external table has its own foreign keys, and our user may not have the right to lock its rows.
+      const lock = transaction && table.managed && !table.isVirtual ? valuesOf(table).lock('key share') : sql``;
+      for (let at = 0; at < ids.length; at += IDS_PER_QUERY)
+        for (const { id } of await selection.fetch(visit.db, hasId(table, ids.slice(at, at + IDS_PER_QUERY)), lock))
+          found.add(textOfValue(id));
+      return found;
+    });
   }
 }

@@ -1,6 +1,9 @@
 import {
+  boundsFlaw,
   didYouMean,
+  isComputed,
   isComputedDefault,
+  isConcealed,
   isObject,
   own,
   quote,
@@ -8,10 +11,13 @@ import {
   valueFlaw,
   valueKindOf,
 } from '@metaledger/catalog';
-import type { Field } from '@metaledger/catalog';
-import { DataError, fieldError, type FieldFlaw } from '@metaledger/common';
-import { instantOf, isWithinYears, MASK } from '../tables/codec';
-import { type Column, isConcealed, STAMPS, type Table } from '../tables/table';
+import type { Field, ValueFlaw } from '@metaledger/catalog';
+import { DataError, Digits, fieldError, type FieldFlaw } from '@metaledger/common';
+import { isoTimeOf } from '@metaledger/datasources';
+import { isStorable, MASK, textOfValue } from '../tables/codec';
+import { inexactFlaw, isExternalForm, roundedFor } from '../tables/exact-values';
+import { keyValue, splitId } from '../tables/record-ids';
+import { type Column, isBlank, STAMPS, type Table } from '../tables/table';
 
 export type Values = Map<Column, unknown>;
 
@@ -23,33 +29,52 @@ export interface Author {
 const LONGEST_ID = 100;
 
 /** The values that a write sets, with defaults on creation. What the service computes is ignored, so a read can be sent back. */
-export function valuesFor(
-  table: Table,
-  input: unknown,
-  creating: boolean,
-  author: Author,
-): { values: Values; flaws: FieldFlaw[] } {
-  if (!isObject(input)) throw new DataError('VALIDATION_FAILED', 'A record must be a JSON object.', []);
+export function valuesFor(table: Table, input: unknown, creating: boolean, author: Author): Values {
+  if (!isObject(input) || input instanceof Digits)
+    throw new DataError('VALIDATION_FAILED', 'A record must be a JSON object.', []);
   assertKnown(table, Object.keys(input));
   const values: Values = new Map();
-  const flaws: FieldFlaw[] = [];
   for (const column of table.columns.values()) {
     const { name, field } = column;
     const isStamp = table.managed && (Object.hasOwn(STAMPS, name) || field.type === 'autonumber');
     const isOurs = column.generated === true || (name === 'id' ? !creating : isStamp);
     const given = own(input, name);
-    const sent = isConcealed(column) && given === MASK ? undefined : given;
+    const sent = isConcealed(field) && given === MASK ? undefined : given;
     const value = sent === undefined && creating ? defaultOf(field, author) : sent;
-    if (isOurs || (value === undefined && !(creating && field.required)) || (name === 'id' && value === null)) continue;
-    const flaw = flawOf(column, value ?? null);
-    if (flaw) flaws.push({ field: name, code: flaw.code, message: `${quote(name)} ${flaw.message}.` });
-    else values.set(column, value);
+    if (isOurs || value === undefined || (name === 'id' && value === null)) continue;
+    if (!column.parts) values.set(column, roundedFor(table, column, value));
+    else
+      for (const [part, text] of splitId(column, textOfValue(value)))
+        values.set(part, keyValue(table, part, text)[0] ?? text);
   }
-  return { values, flaws };
+  // A key's column may be a field too. The field's value is the one that counts, unless it is empty.
+  for (const key of [...values.keys()].filter(({ name }) => name === 'id' && !table.managed))
+    for (const [other, value] of values)
+      if (other !== key && other.physical === key.physical) values.delete(value === null ? other : key);
+  return values;
+}
+
+/** What is wrong with the values that a write sets. A new record must also have every required field. */
+export function flawsOf(table: Table, values: Values, creating: boolean): FieldFlaw[] {
+  const given = new Set([...values.keys()].map(({ physical }) => physical));
+  const isMissing = ({ field, physical, hasDefault, generated }: Column): boolean =>
+    field.required === true &&
+    !given.has(physical) &&
+    !hasDefault &&
+    !generated &&
+    !(table.managed && field.type === 'autonumber');
+  const parts = table.columns.get('id')?.parts ?? [];
+  return [...parts, ...table.columns.values()].flatMap((column) => {
+    const { name } = column;
+    const flaw =
+      values.has(column) || (creating && isMissing(column))
+        ? flawOf(table, column, values.get(column) ?? null)
+        : undefined;
+    return flaw ? { field: name, code: flaw.code, message: `${quote(name)} ${flaw.message}.` } : [];
+  });
 }
 
 function assertKnown({ object, columns }: Table, keys: readonly string[]): void {
-  const isComputed = (field: Field | undefined): boolean => field !== undefined && valueKindOf(field) === 'computed';
   const unknown = keys.filter((key) => !columns.has(key) && !isComputed(own(object.fields, key)));
   if (unknown.length === 0) return;
   const names = [...Object.keys(object.fields), ...SYSTEM_FIELDS];
@@ -76,29 +101,21 @@ function defaultOf(field: Field, { name, now }: Author): unknown {
   return value === undefined || valueFlaw(field, value) ? undefined : value;
 }
 
-function flawOf({ name, field, storage }: Column, value: unknown): { code: string; message: string } | undefined {
-  const isEmpty =
-    value === null || value === '' || (Array.isArray(value) && value.length === 0 && valueKindOf(field) === 'texts');
+function flawOf(table: Table, column: Column, value: unknown): ValueFlaw | undefined {
+  const { name, field, storage } = column;
+  const isEmpty = isBlank(value) && (!Array.isArray(value) || valueKindOf(field) === 'texts');
   if (isEmpty && (field.required === true || name === 'id')) return { code: 'required', message: 'is required' };
   if (value === null) return undefined;
-  const mismatch = valueFlaw(field, value);
-  if (mismatch) return mismatch;
-  if (typeof value === 'number') {
-    if (value < (field.min ?? -Infinity)) return { code: 'min_value', message: `must be at least ${field.min ?? ''}` };
-    if (value > (field.max ?? Infinity)) return { code: 'max_value', message: `must be at most ${field.max ?? ''}` };
-  }
-  if (typeof value !== 'string' || storage === 'json') return undefined;
-  if (storage === 'moment' && !isWithinYears(instantOf(value)))
+  if (isExternalForm(table, column, value))
+    return (
+      inexactFlaw(table, column, value) ??
+      (storage === 'number' ? boundsFlaw(field, Number(textOfValue(value))) : undefined)
+    );
+  const mismatch = valueFlaw(field, value instanceof Digits ? 0 : value) ?? inexactFlaw(table, column, value);
+  if (mismatch || (storage === 'json' && typeof value !== 'number')) return mismatch;
+  if (storage === 'moment' && !isoTimeOf(value))
     return { code: 'invalid_type', message: 'must lie in the years 1 to 9999' };
-  if (!isStorable(value))
+  if (typeof value === 'string' && !isStorable(value))
     return { code: 'invalid_text', message: 'holds a NUL or half of a surrogate pair, which a database cannot store' };
-  const maxLength = name === 'id' ? LONGEST_ID : field.maxLength;
-  const length = (maxLength ?? field.minLength) === undefined ? 0 : Array.from(value).length;
-  if (length < (field.minLength ?? 0))
-    return { code: 'min_length', message: `must have at least ${field.minLength ?? ''} characters` };
-  if (length > (maxLength ?? Infinity))
-    return { code: 'max_length', message: `must have at most ${maxLength ?? ''} characters` };
-  return undefined;
+  return boundsFlaw(name === 'id' && table.managed ? { maxLength: LONGEST_ID } : field, value);
 }
-
-export const isStorable = (text: string): boolean => !/[\0\p{Surrogate}]/u.test(text);

@@ -10,6 +10,7 @@ import { clearProgress, color, counted, print, printJson, progress, safe } from 
 interface Options extends ServerOptions {
   package?: string;
   prune?: boolean;
+  exclude?: string;
   force?: boolean;
   move?: boolean;
   asCode?: boolean;
@@ -48,7 +49,7 @@ class Upload {
   }
 
   async send<Reply>(route: 'apply' | 'plan', query: Query): Promise<Reply> {
-    const { package: packageId, prune, force, move, asCode } = this.options;
+    const { package: packageId, prune, force, move, exclude, asCode } = this.options;
     const items = this.sources.items.map((item) => ({
       ...item,
       base: asCode ? withoutCredentials(item.definition) : item.definition,
@@ -58,7 +59,7 @@ class Upload {
       .json<Reply>(
         'POST',
         route,
-        { package: packageId, prune, force, move, ...query },
+        { package: packageId, prune, force, move, exclude, ...query },
         bundleText({ packages: this.sources.packages }, items),
       )
       .finally(clearProgress);
@@ -68,7 +69,8 @@ class Upload {
   async apply(query: Query): Promise<Replies.Applied | undefined> {
     try {
       const applied = await this.send<Replies.Applied>('apply', query);
-      return { ...applied, advisories: applied.advisories && this.located(applied.advisories) };
+      const advisories = this.located(applied.advisories ?? []);
+      return { ...applied, advisories: advisories.length > 0 ? advisories : undefined };
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       report(this.options, { ...error.reply, issues: this.located(error.reply.issues) });
@@ -76,8 +78,9 @@ class Upload {
     }
   }
 
+  /** The server's findings with their places, after those about the files themselves. */
   located(findings: readonly Finding[]): Finding[] {
-    return findings.map((finding) => locate(this.sources, finding));
+    return [...this.sources.warnings, ...findings.map((finding) => locate(this.sources, finding))];
   }
 }
 

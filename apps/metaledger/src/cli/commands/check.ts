@@ -1,6 +1,6 @@
 import { TypeRegistry } from '@metaledger/catalog';
 import { DataFolder } from '@metaledger/core/data-folder';
-import { builtInDatasource, checkSources } from '@metaledger/definitions';
+import { builtInDatasource, checkAsStored, checkSources } from '@metaledger/definitions';
 import { EXIT, Failure } from '../failure';
 import { asFinding, readFiles } from '../read-files';
 import { printFindings, tally } from '../reports';
@@ -20,7 +20,10 @@ export async function check(
     ...(options.connection ?? []).map((name) => ({ name, schemaMode: 'external', external: {} })),
   ];
   const builtIn = known.map((keys) => builtInDatasource(types, { ...keys, driver: 'memory', config: {} }, 'built in'));
-  const findings = [...sources.problems.map(asFinding), ...checkSources(sources, builtIn)];
+  const findings = [
+    ...sources.problems.map(asFinding),
+    ...(options.stored ? checkAsStored : checkSources)(sources, builtIn),
+  ];
   const ok = findings.every(({ severity }) => severity !== 'error');
   if (options.json) printJson({ ok, items: sources.items.length, findings });
   else {

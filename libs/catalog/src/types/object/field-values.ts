@@ -31,6 +31,8 @@ const CHOICES = new Set<FieldType>(['select', 'radio', 'multiselect', 'checkboxe
 export const valueKindOf = (field: ValueHolder): ValueKind =>
   field.multiple && MAY_BE_MULTIPLE.has(field.type) ? 'texts' : VALUE_KINDS[field.type];
 
+export const hasChoices = ({ type }: ValueHolder): boolean => CHOICES.has(type);
+
 const accepts =
   (schema: z.ZodType) =>
   (value: unknown): boolean =>
@@ -56,8 +58,13 @@ const HOLDS: Record<ValueKind, [test: (value: unknown) => boolean, expected: str
   computed: [() => true, 'anything'],
 };
 
+export interface ValueFlaw {
+  code: string;
+  message: string;
+}
+
 /** Why a field of this type cannot hold a value, if it cannot. */
-export function valueFlaw(field: ValueHolder, value: unknown): { code: string; message: string } | undefined {
+export function valueFlaw(field: ValueHolder, value: unknown): ValueFlaw | undefined {
   const kind = valueKindOf(field);
   if (CHOICES.has(field.type) && Array.isArray(value) === (kind === 'texts')) {
     const allowed = (field.options ?? []).map((option) => option.value);
@@ -69,4 +76,26 @@ export function valueFlaw(field: ValueHolder, value: unknown): { code: string; m
   }
   const [holds, expected] = HOLDS[kind];
   return holds(value) ? undefined : { code: 'invalid_type', message: `must be ${expected}` };
+}
+
+interface Bounds {
+  min?: number;
+  max?: number;
+  minLength?: number;
+  maxLength?: number;
+}
+
+/** How a number or a text lies outside a field's bounds, if it does. */
+export function boundsFlaw({ min, max, minLength, maxLength }: Bounds, value: unknown): ValueFlaw | undefined {
+  if (typeof value === 'number') {
+    if (min !== undefined && value < min) return { code: 'min_value', message: `must be at least ${min}` };
+    if (max !== undefined && value > max) return { code: 'max_value', message: `must be at most ${max}` };
+  }
+  if (typeof value !== 'string' || (minLength ?? maxLength) === undefined) return undefined;
+  const { length } = value.replace(/[\u{10000}-\u{10ffff}]/gu, '.');
+  if (minLength !== undefined && length < minLength)
+    return { code: 'min_length', message: `must have at least ${minLength} characters` };
+  if (maxLength !== undefined && length > maxLength)
+    return { code: 'max_length', message: `must have at most ${maxLength} characters` };
+  return undefined;
 }

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { closed, identifier, itemShape, maybe, text } from '../../schema/shapes';
-import { actionSchema } from '../action';
+import { actionSchema } from '../action-shape';
 import { listConfig } from '../view/list-config';
 import { fieldSchema, uniqueness } from './field';
 
-const VALIDATION_NEEDS = {
+export const VALIDATION_NEEDS = {
   script: ['condition'],
   state_machine: ['field', 'transitions'],
   format: ['field'],
@@ -87,3 +87,11 @@ export type ObjectBody = z.infer<typeof objectSchema>;
 export function datasourceOf({ datasource }: ObjectBody): string {
   return datasource === undefined || datasource === null || datasource === '' ? 'default' : datasource;
 }
+
+/** Whether an object has anything that `--record-rules` would hold its records to. */
+export const hasRecordRules = ({ validations = [], fields }: ObjectBody): boolean =>
+  validations.some(({ active }) => active !== false) ||
+  Object.values(fields).some(
+    ({ type, readonly, requiredWhen, readonlyWhen }) =>
+      readonly === true || type === 'email' || type === 'url' || (requiredWhen ?? readonlyWhen) !== undefined,
+  );

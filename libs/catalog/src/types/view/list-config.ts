@@ -1,8 +1,4 @@
 import { z } from 'zod';
-import { dotted } from '../../json/json';
-import { chartReferences } from '../../schema/chart-references';
-import type { Reference } from '../../schema/metadata-type';
-import { each, eachEntry, toField, toItem, toObject } from '../../schema/references';
 import { closed, type Complain, maybe, open } from '../../schema/shapes';
 
 const OPERATORS = new Set(
@@ -19,10 +15,10 @@ export const viewData = open({
   provider: maybe.oneOf('object', 'api', 'value', 'schema'),
   object: maybe.string,
 }).optional();
-export const fieldEntry = z.union([z.string(), open({ field: z.string() })]);
+export const fieldEntryShape = z.union([z.string(), open({ field: z.string() })]);
 
 export const listKeys = {
-  columns: z.array(fieldEntry),
+  columns: z.array(fieldEntryShape),
   type: maybe.oneOf('grid', 'kanban', 'gallery', 'calendar', 'timeline', 'gantt', 'map', 'chart', 'tree', 'page'),
   name: maybe.string,
   label: maybe.text,
@@ -61,43 +57,3 @@ export const listConfig = closed(
    emptyState aria`,
   checkList,
 );
-
-/** The object whose fields a list or form shows. One that takes its rows from elsewhere has none. */
-export function objectShown(data: z.infer<typeof viewData>, fallback: string | undefined): string | undefined {
-  return (data?.provider ?? 'object') === 'object' ? (data?.object ?? fallback) : undefined;
-}
-
-/** The holder's own reference to `fallback` already reports it missing. */
-export const dataReferences = (
-  data: z.infer<typeof viewData>,
-  fallback: string | undefined,
-  path: string,
-): Reference[] =>
-  data?.object === fallback ? [] : toObject(objectShown(data, undefined), dotted(path, 'data.object'));
-
-export function listReferences(list: ListConfig, fallbackObject: string | undefined, path: string): Reference[] {
-  const object = objectShown(list.data, fallbackObject);
-  const at = (key: string): string => dotted(path, key);
-  const field = (name: string, where: string): Reference[] => toField(object, name, where, 'list-view-field-unknown');
-  const entry = (value: string | { field: string }, where: string): Reference[] =>
-    typeof value === 'string' ? field(value, where) : field(value.field, `${where}.field`);
-  return [
-    ...dataReferences(list.data, fallbackObject, path),
-    ...each(list.columns, at('columns'), entry),
-    ...each(list.filter, at('filter'), entry),
-    ...(typeof list.sort === 'string'
-      ? sortedFields(list.sort).flatMap((name) => field(name, at('sort')))
-      : each(list.sort, at('sort'), entry)),
-    ...each(list.searchableFields, at('searchableFields'), field),
-    ...(['kanban', 'calendar', 'gantt', 'timeline'] as const).flatMap((block) =>
-      eachEntry<unknown>(list[block], at(block), (value, where, key) =>
-        key.endsWith('Field') && typeof value === 'string' ? field(value, where) : [],
-      ),
-    ),
-    ...toItem('page', list.pageName, at('pageName'), 'view-page-unresolved', 'warning'),
-    ...(list.chart ? chartReferences(list.chart, at('chart')) : []),
-  ];
-}
-
-/** The fields of a sort written as text: `"-amount, name desc"`. */
-const sortedFields = (sort: string): string[] => sort.split(',').flatMap((term) => /[\w.]+/.exec(term)?.[0] ?? []);

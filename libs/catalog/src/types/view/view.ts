@@ -1,10 +1,25 @@
 import { z } from 'zod';
-import type { MetadataType, Reference } from '../../schema/metadata-type';
-import { eachEntry, toObject } from '../../schema/references';
+import type { JsonObject } from '../../json/json';
+import { objectName } from '../../references/names';
+import {
+  all,
+  choose,
+  each,
+  keys,
+  listed,
+  nameAt,
+  ofObjectAt,
+  readReferences,
+  valueAt,
+  within,
+} from '../../references/reader';
+import type { Reader } from '../../references/reader';
+import type { MetadataType } from '../../schema/metadata-type';
 import { maybe, open } from '../../schema/shapes';
-import { formConfig, type FormConfig, formKeys, formReferences } from './form-config';
-import { checkList, listConfig, type ListConfig, listKeys, listReferences } from './list-config';
+import { formConfig, type FormConfig, formKeys } from './form-config';
+import { checkList, listConfig, type ListConfig, listKeys } from './list-config';
 import { containerObject, containerSchema, expandContainer, isContainer, type ViewContainer } from './view-container';
+import { formReferences, listReferences } from './view-references';
 
 const envelope = {
   name: z.string(),
@@ -41,29 +56,34 @@ export const viewType: MetadataType<ViewBody> = {
 
   entries: (view) => (isContainer(view) ? expandContainer(view) : undefined),
 
-  references(view) {
-    if (isContainer(view)) return containerReferences(view);
-    const { object, viewKind, config } = view as z.infer<typeof listItem | typeof flatForm>;
-    const [shown, path] = config ? [config, 'config'] : [view, ''];
-    const inside =
-      viewKind === 'list'
-        ? listReferences(shown as ListConfig, object, path)
-        : formReferences(shown as FormConfig, object, path);
-    return [...toObject(object, 'object'), ...inside];
-  },
+  surface: (view) => (isContainer(view) ? [...expandContainer(view).keys()] : true),
+  references: choose((view) => (isContainer(view as JsonObject) ? containerReferences : itemReferences)),
 };
 
-function containerReferences(container: ViewContainer): Reference[] {
+const itemReferences = ofObjectAt(
+  'object',
+  choose((view) => {
+    const shown = nameAt(view, 'viewKind') === 'list' ? listReferences : formReferences;
+    return all(keys({ object: objectName }), valueAt(view, 'config') === undefined ? shown : keys({ config: shown }));
+  }),
+);
+
+const containerKeys = keys({
+  list: listReferences,
+  form: formReferences,
+  listViews: each(listReferences),
+  formViews: each(formReferences),
+});
+
+const containerReferences: Reader = (place) => {
+  const container = place.value as ViewContainer;
   const object = containerObject(container) ?? container.name;
-  const inside = [
-    ...(container.list ? listReferences(container.list, object, 'list') : []),
-    ...(container.form ? formReferences(container.form, object, 'form') : []),
-    ...eachEntry(container.listViews, 'listViews', (list, path) => listReferences(list, object, path)),
-    ...eachEntry(container.formViews, 'formViews', (form, path) => formReferences(form, object, path)),
-  ];
-  const isAboutObject = containerObject(container) !== undefined || inside.some(({ target }) => target.name === object);
-  return [...(isAboutObject ? toObject(object, pathOfObject(container, object)) : []), ...inside];
-}
+  const { references, flaws } = readReferences(within({ object }, containerKeys), container);
+  if (containerObject(container) !== undefined || references.some(({ target }) => target.name === object))
+    objectName({ ...place, value: object, path: pathOfObject(container, object) });
+  listed(() => references)(place);
+  for (const flaw of flaws) place.found.flaws.push(flaw);
+};
 
 function pathOfObject(container: ViewContainer, object: string): string {
   if (container.object !== undefined) return 'object';

@@ -1,0 +1,27 @@
+import { demand, type Requester } from '../caller';
+import type { Proposal } from '../gate/proposal';
+import { quote } from '../item-ref';
+import { sameJson } from '../json/json';
+import { didYouMean } from '../nearest';
+import { Refusal } from '../refusal';
+import { RULE_NAMES } from '../rules/rule-names';
+import type { Catalog } from '../state/catalog';
+import type { Policy } from '../state/policy';
+
+export interface SetPolicy {
+  kind: 'setPolicy';
+  policy: Policy;
+}
+
+export function proposeSetPolicy(catalog: Catalog, command: SetPolicy, { caller }: Requester): Proposal {
+  demand(caller, 'set-policy');
+  const policy = { refuse: [...new Set(command.policy.refuse)].sort() };
+  for (const rule of policy.refuse) {
+    const suggestion = didYouMean(rule, RULE_NAMES);
+    // A host's types name their own rules.
+    const mayBeHosts = catalog.types.hasHostTypes && suggestion === '' && /^[\w.-]{1,128}$/.test(rule);
+    if (!RULE_NAMES.includes(rule) && !mayBeHosts)
+      throw new Refusal('INVALID_REQUEST', `${quote(rule)} is not a rule.${suggestion}`);
+  }
+  return { changes: [], policy: sameJson(policy, catalog.policy) ? undefined : policy, losses: 'ignore' };
+}

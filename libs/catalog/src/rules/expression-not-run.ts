@@ -1,0 +1,26 @@
+import type { Expression, Remark } from '../expressions/expression';
+import { quote } from '../item-ref';
+import type { Place } from '../references/reader';
+
+/** Why this service cannot run an expression, which a host perhaps can. */
+export function whyNotRun({ notRun, paths }: Expression, hasParent: boolean): Remark | undefined {
+  const isOurs = (root = ''): boolean => root === 'record' || root === 'previous' || (root === 'parent' && hasParent);
+  const { names: [name = ''] = [], ranges: [range] = [] } = paths.find(({ names }) => !isOurs(names[0])) ?? {};
+  if (!range) return notRun;
+  const hint =
+    name === 'parent'
+      ? '"parent" needs exactly one master_detail field.'
+      : `Only a host that knows it can run this. For a field, write record.${name}.`;
+  return { message: `There is no variable ${quote(name)} here.`, hint, range };
+}
+
+export function reportNotRun({ path, found }: Place, source: string, { message, ...remark }: Remark): void {
+  const said = `${message} This service does not run it.`;
+  found.flaws.push({ rule: 'expression-not-run', severity: 'warning', path, target: source, message: said, ...remark });
+}
+
+/** Warns of a formula or a rule that is kept and served, but not run here. */
+export function expressionNotRun(place: Place, expression: Expression): void {
+  const remark = expression.fault ? undefined : whyNotRun(expression, place.setting.variables?.parent !== undefined);
+  if (remark) reportNotRun(place, expression.source, remark);
+}

@@ -1,0 +1,168 @@
+import { TYPE } from '../../expressions/standard-library';
+import { isObject, own } from '../../json/json';
+import { cel, condition } from '../../references/expressions';
+import { filter } from '../../references/filters';
+import { fieldEntry, fieldName, fieldTemplate, objectName, optionOf, refer } from '../../references/names';
+import {
+  all,
+  child,
+  choose,
+  each,
+  guess,
+  itsKey,
+  keys,
+  listed,
+  nameAt,
+  ofObjectAt,
+  oneOrMany,
+  valueAt,
+  warning,
+  within,
+} from '../../references/reader';
+import type { Reader } from '../../references/reader';
+import { lookupTopic } from '../../references/reference';
+import { externalOnManaged } from '../../rules/external-on-managed';
+import { formulaCycle } from '../../rules/formula-cycle';
+import { schemaNotAllowed } from '../../rules/schema-not-allowed';
+import { summaryInvalid } from '../../rules/summary-invalid';
+import { tooManyFields } from '../../rules/too-many-fields';
+import { unknownDatasource } from '../../rules/unknown-datasource';
+import { regexInvalid } from '../../rules/validation-invalid';
+import { words } from '../../schema/shapes';
+import { actionReferences } from '../action';
+import { listReferences } from '../view/view-references';
+import type { Field } from './field';
+import { lookupTarget, masterOf } from './field-paths';
+import { returnedTypes } from './field-types';
+import type { ObjectBody } from './object-shape';
+
+/** A rule of the object that this service runs on records. */
+const runCondition = cel({ gives: [TYPE.bool], isRun: true });
+
+const lookup: Reader = (place) => {
+  const { value, key } = place;
+  const name = lookupTarget(value as Field);
+  const reference = {
+    rule: 'object-reference-unknown',
+    target: { type: 'object', name: name ?? '' },
+    relays: lookupTopic(key),
+  };
+  if (name) refer(child(place, nameAt(value, 'reference') ? 'reference' : 'type', name), reference);
+  // These describe the records that can be picked.
+  if (name) within({ object: name }, PICKER)(place);
+};
+const PICKER = warning(
+  keys({ 'displayField descriptionField': fieldName, lookupColumns: each(fieldEntry), lookupFilters: filter }),
+);
+
+const formula: Reader = (place) => {
+  keys({ expression: cel({ gives: returnedTypes(place.value as Field), isRun: true }) })(place);
+  formulaCycle(place);
+};
+
+const COMPUTED: Record<string, Reader> = { formula, summary: formulaCycle };
+const OTHER_EXPRESSION = keys({ expression: cel() });
+
+const fieldKeys = keys({
+  summaryOperations: all(
+    ofObjectAt('object', keys({ object: objectName, 'field relationshipField': fieldName, filter })),
+    summaryInvalid,
+  ),
+  'requiredWhen readonlyWhen': runCondition,
+  visibleWhen: condition,
+  defaultValue: choose((value) => isObject(value) && cel()),
+  options: each(keys({ visibleWhen: condition })),
+  dependsOn: warning(oneOrMany(fieldEntry)),
+  // A parent shows these of its children, so they are fields of this object.
+  'inlineAmountField referenceVia': warning(fieldName),
+  relatedListColumns: warning(each(fieldEntry)),
+  relatedListFilter: warning(filter),
+  inlineColumns: warning(
+    each(all(fieldEntry, keys({ reference: objectName, 'readonlyWhen requiredWhen': condition }))),
+  ),
+  autonumberFormat: guess(fieldTemplate),
+});
+
+/** Most fields have no other keys than these, and name nothing. */
+const PLAIN_KEYS = new Set(
+  words('type name label description required unique min max minLength maxLength scale precision'),
+);
+
+const field: Reader = (place) => {
+  const { value } = place;
+  if (!isObject(value) || (value.type !== 'user' && Object.keys(value).every((key) => PLAIN_KEYS.has(key)))) return;
+  lookup(place);
+  (own(COMPUTED, String(value.type)) ?? OTHER_EXPRESSION)(place);
+  fieldKeys(place);
+};
+
+const states = choose((value) => {
+  const state = optionOf(nameAt(value, 'field'));
+  return keys({ transitions: each(all(itsKey(state), state)), initialStates: state });
+});
+
+const validationKeys: Reader = all(
+  keys({
+    field: fieldName,
+    fields: each(fieldName),
+    'condition when': runCondition,
+    regex: regexInvalid,
+    'then otherwise': choose(() => validation),
+  }),
+  states,
+);
+
+/** A rule that is switched off is not run, so what it lacks breaks nothing yet. */
+const validation = choose((value) => (valueAt(value, 'active') === false ? warning(validationKeys) : validationKeys));
+
+const whenShown = each(keys({ 'visibleWhen disabledWhen': condition }));
+
+const objectKeys = keys({
+  fields: each(field),
+  indexes: each(keys({ fields: each(fieldName) })),
+  'nameField displayNameField': fieldName,
+  'highlightFields searchableFields': each(fieldName),
+  listViews: each(listReferences),
+  actions: each(actionReferences),
+  validations: each(validation),
+  stageField: warning(fieldName),
+  titleFormat: choose((value) => {
+    if (!isObject(value)) return warning(fieldTemplate);
+    return value.dialect === 'cel' ? cel() : guess(keys({ source: fieldTemplate }));
+  }),
+  'userActions fieldGroups': whenShown,
+  tenancy: guess(keys({ 'tenantField organizationField': fieldName })),
+  lifecycle: warning(keys({ ttl: keys({ field: fieldName }) })),
+  activityMilestones: warning(
+    each(
+      choose((value) =>
+        keys({ field: fieldName, value: optionOf(nameAt(value, 'field')), summary: guess(fieldTemplate) }),
+      ),
+    ),
+  ),
+  publicSharing: keys({ redactFields: warning(each(fieldName)), eligibility: condition }),
+});
+
+export const objectReferences = within(
+  (value) => ({
+    object: nameAt(value, 'name'),
+    variables: { parent: parentOf(value) },
+    rule: 'object-field-ref-unknown',
+  }),
+  all(
+    listed((object: ObjectBody) => [
+      unknownDatasource(object),
+      ...externalOnManaged(object),
+      ...schemaNotAllowed(object),
+    ]),
+    objectKeys,
+    listed(tooManyFields),
+  ),
+);
+
+function parentOf(object: unknown): string | undefined {
+  const fields = valueAt(object, 'fields');
+  if (!isObject(fields)) return undefined;
+  const master = masterOf({ fields } as ObjectBody);
+  return master && nameAt(fields[master], 'reference');
+}

@@ -1,0 +1,10 @@
+import { z } from 'zod';
+import { receipt } from '@metaledger/common';
+
+export const Policy = z.object({
+  refuse: z.array(z.string()).describe('The rules whose warnings refuse a change, as errors do'),
+});
+export type Policy = z.infer<typeof Policy>;
+
+export const PolicySaved = Policy.extend(receipt);
+export type PolicySaved = z.infer<typeof PolicySaved>;

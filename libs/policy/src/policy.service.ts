@@ -1,0 +1,29 @@
+import { Injectable } from '@nestjs/common';
+import { type Caller, demand, type Policy } from '@metaledger/catalog';
+import type { ReadOptions, WriteOptions } from '@metaledger/common';
+import { CatalogReader, CommandBus, receiptOf } from '@metaledger/ledger';
+import type * as Replies from './policy.replies';
+
+@Injectable()
+export class PolicyService {
+  constructor(
+    private readonly catalogs: CatalogReader,
+    private readonly bus: CommandBus,
+  ) {}
+
+  async get(caller: Caller, { at }: ReadOptions = {}): Promise<Replies.Policy> {
+    demand(caller, 'read');
+    return shown((await this.catalogs.at(caller, at, { types: [] })).policy);
+  }
+
+  /** Replaces the whole policy, as one commit. */
+  set(caller: Caller, request: WriteOptions & Partial<Policy>): Promise<Replies.PolicySaved> {
+    return this.bus.attempt(caller, 'setPolicy', request, async () => {
+      const policy = { refuse: request.refuse ?? [] };
+      const receipt = await this.bus.submit(caller, request, { kind: 'setPolicy', policy });
+      return { ...receiptOf(receipt, request), ...shown(receipt.decision.proposal.policy ?? policy) };
+    });
+  }
+}
+
+const shown = ({ refuse }: Policy): Replies.Policy => ({ refuse: [...refuse] });

@@ -1,0 +1,110 @@
+import {
+  asTime,
+  evaluate,
+  fieldOf,
+  isComputed,
+  isConcealed,
+  isLookup,
+  LIMITS,
+  lookupTarget,
+  masterOf,
+  memberOf,
+  NotComputed,
+  own,
+  quote,
+  roundTo,
+  valueKindOf,
+} from '@metaledger/catalog';
+import type { Expression, Field, ObjectBody, PathTerm, Surroundings } from '@metaledger/catalog';
+import { Digits, isDecimal } from '@metaledger/common';
+import { type Row, withSystemFields } from '../tables/table';
+import { runnable } from './needs';
+
+const NOT_RUN = new NotComputed('It reads a formula that this service does not run');
+const CIRCLE = new NotComputed('Its formulas go round in a circle, or stand too deep on each other');
+const CONCEALED = new NotComputed('It reads a password or a secret');
+const NOT_LOADED = new NotComputed('It reads more related records than one request may load');
+
+/** What one evaluation shares with the formulas that it needs. */
+export interface Run {
+  now: Date;
+  budget: Surroundings['budget'];
+  depth: number;
+}
+
+export const newRun = (now: Date): Run => ({ now, budget: { stepsLeft: LIMITS.expressionSteps }, depth: 0 });
+
+/** One record as expressions see it. `RelatedRecords` fills in its links and summaries first. */
+export class RecordView {
+  /** A link is null if its lookup is empty, or names no record. */
+  readonly links = new Map<string, RecordView | NotComputed | null>();
+  readonly computed = new Map<string, unknown>();
+
+  constructor(
+    readonly object: ObjectBody,
+    readonly values: Row,
+  ) {}
+
+  evaluate(expression: Expression, run: Run, previous?: RecordView): unknown {
+    const read = ({ names }: PathTerm): unknown => {
+      if (names[0] === 'parent') return this.read([masterOf(this.object) ?? '', ...names.slice(1)], 0, run);
+      return (names[0] === 'previous' ? previous : this)?.read(names, 1, run);
+    };
+    return evaluate(expression, { now: run.now, budget: run.budget, read });
+  }
+
+  /** The value at the end of a path, from its name at `from` on. Undefined if something on the way is absent. */
+  read(names: readonly string[], from: number, run: Run): unknown {
+    const name = names[from];
+    if (name === undefined) return this.whole(run);
+    const field = fieldOf(this.object, name);
+    if (!field) return new NotComputed(`There is no field ${quote(name)}`);
+    if (from + 1 < names.length && lookupTarget(field) !== undefined) {
+      const link = this.links.has(name) ? this.links.get(name) : isLookup(field) ? NOT_LOADED : hostRecord(name);
+      return link instanceof RecordView ? link.read(names, from + 1, run) : (link ?? undefined);
+    }
+    let value = this.valueOf(name, field, run);
+    for (let at = from + 1; at < names.length && !(value instanceof NotComputed); at++)
+      value = memberOf(value, names[at]);
+    return value;
+  }
+
+  valueOf(name: string, field: Field, run: Run): unknown {
+    if (field.type === 'formula') return this.formula(name, field, run);
+    if (field.type === 'summary') return this.computed.has(name) ? this.computed.get(name) : NOT_LOADED;
+    return isConcealed(field) ? CONCEALED : asOperand(field, own(this.values, name) ?? null);
+  }
+
+  private formula(name: string, field: Field, run: Run): unknown {
+    if (this.computed.has(name)) return this.computed.get(name);
+    const expression = runnable(this.object, field.expression);
+    if (!expression || run.depth >= LIMITS.formulaDepth) return expression ? CIRCLE : NOT_RUN;
+    this.computed.set(name, CIRCLE);
+    run.depth++;
+    const value = this.evaluate(expression, run);
+    run.depth--;
+    const rounded = typeof value === 'number' && field.scale !== undefined ? roundTo(value, field.scale) : value;
+    this.computed.set(name, rounded);
+    return rounded;
+  }
+
+  private whole(run: Run): Row {
+    const fields = Object.entries(withSystemFields(this.object)).filter(
+      ([, field]) => !isConcealed(field) && !isComputed(field),
+    );
+    run.budget.stepsLeft -= fields.length * 10;
+    return Object.fromEntries(fields.map(([name, field]) => [name, this.valueOf(name, field, run)]));
+  }
+}
+
+const hostRecord = (name: string): NotComputed =>
+  new NotComputed(`The record behind ${quote(name)} belongs to the host platform`);
+
+/** Expressions count in doubles, and see a date as a time. */
+export function asOperand(field: Field, value: unknown): unknown {
+  if (value instanceof Digits) return Number(value.text);
+  if (typeof value !== 'string') return value;
+  const kind = valueKindOf(field);
+  if (kind === 'number') return isDecimal(value) ? Number(value) : value;
+  return kind === 'date' || kind === 'datetime' ? (asTime(value) ?? value) : value;
+}

@@ -1,0 +1,142 @@
+import { sql } from 'kysely';
+import { type Definition, type Field, LIMITS, NotComputed, own, quote, valueKindOf } from '@metaledger/catalog';
+import { DataError, inSlices } from '@metaledger/common';
+import { type Db, sizeOf, type Sql } from '@metaledger/datasources';
+import { hasId } from '../sql/comparison';
+import { Selection } from '../sql/selection';
+import { textOfValue } from '../tables/codec';
+import { isBlank, type Table } from '../tables/table';
+import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
+import { type Needs, needsOf } from './needs';
+import { RecordView } from './record-view';
+import { type Reach, summarise } from './summaries';
+
+/** What one request may load for its formulas, summaries and rules. */
+const MOST = { queries: 500, rows: 50_000, bytes: 32 * 1024 * 1024, idsInQuery: 5000 };
+
+class TooMuch extends Error {}
+
+/** Loads what some records' expressions read beyond those records: one query for each lookup or summary, not each row. */
+export class RelatedRecords {
+  private readonly left = { ...MOST };
+
+  /** Inside a transaction a failure is thrown. In a read it only leaves the value uncomputed. */
+  constructor(
+    readonly tables: Tables,
+    readonly now: Date,
+    private readonly transaction?: Visit,
+  ) {}
+
+  async load(views: readonly RecordView[], { summaries, links }: Needs, depth = 0): Promise<void> {
+    const object = views[0]?.object;
+    if (!object || depth >= LIMITS.pathSegments) return;
+    for (const name of summaries) {
+      const totals = await this.orFailure(() =>
+        summarise(
+          this.reach(depth),
+          object,
+          name,
+          views.map((view) => idIn(view, 'id')),
+        ),
+      );
+      views.forEach((view, at) => view.computed.set(name, totals instanceof NotComputed ? totals : totals[at]));
+    }
+    for (const [name, paths] of links) {
+      const linked = await this.orFailure(() =>
+        this.follow(own(object.fields, name) as Field, idsIn(views, name), paths, depth),
+      );
+      for (const view of views) {
+        const id = idIn(view, name);
+        view.links.set(
+          name,
+          id === undefined ? null : linked instanceof NotComputed ? linked : (linked.get(id) ?? null),
+        );
+      }
+    }
+  }
+
+  private reach(depth: number): Reach {
+    const { tables, now } = this;
+    return {
+      tables,
+      now,
+      inChunks: (...args) => this.inChunks(...args),
+      fetch: (...args) => this.fetch(...args, depth),
+    };
+  }
+
+  private async orFailure<Result>(work: () => Promise<Result | NotComputed>): Promise<Result | NotComputed> {
+    try {
+      if (--this.left.queries < 0) throw new TooMuch();
+      return await work();
+    } catch (error) {
+      if (error instanceof TooMuch) return new NotComputed('It reads more related records than one request may load');
+      if (!(error instanceof DataError) || (this.transaction && error.code === 'DATASOURCE_UNAVAILABLE')) throw error;
+      return new NotComputed(error.message.replace(/\.$/, ''));
+    }
+  }
+
+  private async follow(
+    field: Field,
+    ids: string[],
+    paths: string[][],
+    depth: number,
+  ): Promise<Map<string, RecordView> | NotComputed> {
+    const target = this.tables.find(field.reference ?? '');
+    if (!target || valueKindOf(field) === 'texts')
+      return new NotComputed(`The records of ${quote(field.reference ?? '')} cannot be followed`);
+    const views = await this.fetch(target, paths, ids, hasId, depth);
+    return new Map(views.map((view) => [textOfValue(view.values.id), view]));
+  }
+
+  /** The records that `where` picks by some ids, with all that `paths` need of them. */
+  private async fetch(
+    target: Definition,
+    paths: string[][],
+    ids: string[],
+    where: (table: Table, ids: string[]) => Sql,
+    depth: number,
+  ): Promise<RecordView[]> {
+    const needs = needsOf(objectOf(target), paths);
+    const views: RecordView[] = [];
+    await this.inChunks(target, ids, async (db, table, chunk) => {
+      const selection = needs.isWhole ? Selection.ofAll(table) : Selection.of(table, needs.fields);
+      const { rows, mayBeCut } = await selection.fetchWithin(
+        db,
+        this.left.bytes,
+        where(table, chunk),
+        sql`limit ${this.left.rows + 1}`,
+      );
+      if (mayBeCut || rows.length > this.left.rows) throw new TooMuch();
+      this.left.rows -= rows.length;
+      await inSlices(rows, (cells) => {
+        this.left.bytes -= sizeOf(cells);
+        views.push(new RecordView(table.object, selection.decode(cells)));
+      });
+    });
+    await this.load(views, needs, depth + 1);
+    return views;
+  }
+
+  private async inChunks(
+    target: Definition,
+    ids: string[],
+    work: (db: Db, table: Table, chunk: string[]) => Promise<void>,
+  ): Promise<void> {
+    if (ids.length === 0) return;
+    await this.tables.visit(homeOf(target), this.transaction, async (visit) => {
+      const table = await this.tables.asItIs(visit, target);
+      for (let at = 0; at < ids.length; at += MOST.idsInQuery)
+        await work(visit.db, table, ids.slice(at, at + MOST.idsInQuery));
+    });
+  }
+}
+
+function idIn({ values }: RecordView, name: string): string | undefined {
+  const id = own(values, name);
+  return isBlank(id) ? undefined : textOfValue(id);
+}
+
+const idsIn = (views: readonly RecordView[], name: string): string[] => [
+  ...new Set(views.flatMap((view) => idIn(view, name) ?? [])),
+];

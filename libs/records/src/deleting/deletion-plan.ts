@@ -1,0 +1,136 @@
+import { sql } from 'kysely';
+import { addTo, quote } from '@metaledger/catalog';
+import { DataError } from '@metaledger/common';
+import { namesAny, valuesOf } from '../sql/comparison';
+import { Selection } from '../sql/selection';
+import type { Column, Row, Table } from '../tables/table';
+import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
+import type { Referrer, Referrers } from './referrers';
+
+const MOST_AFFECTED = 10_000;
+const PROBE = { tables: 100, parameters: 20_000 };
+
+/** A lookup, the table that it is in, and the records whose lookup names a deleted one. */
+export interface Match extends Referrer {
+  table: Table;
+  column: Column;
+  rows: Row[];
+}
+
+/** Ids, by the name of their object. */
+export type Doomed = Map<string, Set<string>>;
+
+/**
+ * Follows each lookup's `deleteBehavior` from some records, a generation at a time, and writes nothing. In a
+ * transaction it locks what it finds, and keeps to that datasource.
+ */
+export class DeletionPlan {
+  readonly matches: Match[] = [];
+  readonly doomed: Doomed = new Map();
+  private affected = 0;
+
+  constructor(
+    private readonly tables: Tables,
+    private readonly referrers: Referrers,
+    private readonly transaction?: Visit,
+  ) {}
+
+  async follow(start: Doomed): Promise<this> {
+    const generations = [...start].map(([object, ids]) => ({ object, ids: this.condemn(object, [...ids]) }));
+    for (const { object, ids } of generations) {
+      for (const match of await this.naming(object, ids)) {
+        this.matches.push(match);
+        if ((this.affected += match.rows.length) > MOST_AFFECTED) {
+          const message = `One deletion may affect ${MOST_AFFECTED} records at most. Delete some of those that refer to this one first.`;
+          throw new DataError('DELETE_RESTRICTED', message);
+        }
+        const { name } = match.table.object;
+        const next =
+          match.behavior === 'cascade'
+            ? this.condemn(
+                name,
+                match.rows.map(({ id }) => String(id)),
+              )
+            : [];
+        if (next.length > 0) generations.push({ object: name, ids: next });
+      }
+    }
+    for (const match of this.matches.filter(({ behavior }) => behavior === 'restrict')) {
+      const [blocker] = this.survivors(match);
+      const which = `${quote(String(blocker?.id))} of ${quote(match.table.object.name)}`;
+      if (blocker)
+        throw new DataError('DELETE_RESTRICTED', `The record ${which} still needs it, in ${quote(match.field)}.`);
+    }
+    return this;
+  }
+
+  survivors({ table, rows }: Match): Row[] {
+    return rows.filter(({ id }) => !this.doomed.get(table.object.name)?.has(String(id)));
+  }
+
+  /** Returns those of the ids that were not doomed before. */
+  private condemn(object: string, ids: string[]): string[] {
+    const known = this.doomed.get(object) ?? new Set();
+    this.doomed.set(object, known);
+    return ids.filter((id) => !known.has(id) && known.add(id));
+  }
+
+  private async naming(object: string, ids: string[]): Promise<Match[]> {
+    const byDatasource = new Map<string, Referrer[]>();
+    for (const referrer of this.referrers.of(object)) addTo(byDatasource, homeOf(referrer.holder), referrer);
+    const matches: Match[] = [];
+    for (const [datasource, referrers] of byDatasource) {
+      if (this.transaction && this.transaction.datasource.name !== datasource) continue;
+      try {
+        if (!this.transaction && this.tables.connections.isEmpty(datasource)) continue;
+        matches.push(
+          ...(await this.tables.visit(datasource, this.transaction, (visit) => this.namingIn(visit, referrers, ids))),
+        );
+      } catch (error) {
+        if (!(error instanceof DataError) || this.transaction) throw error;
+        const lookup = referrers.map(({ holder, field }) => `${objectOf(holder).name}.${field}`)[0] ?? '';
+        throw new DataError(
+          error.code,
+          `The lookup ${lookup} may name this record, and cannot be checked. ${error.message}`,
+        );
+      }
+    }
+    return matches;
+  }
+
+  /** A table or a column that has not been made holds nothing, and one query asks many of the rest. */
+  private async namingIn(visit: Visit, referrers: readonly Referrer[], ids: string[]): Promise<Match[]> {
+    const tables = await this.tables.asTheyAre(
+      visit,
+      referrers.map(({ holder }) => holder),
+    );
+    const possible = referrers.flatMap((referrer, at) => {
+      const [table, column] = [tables[at], tables[at]?.columns.get(referrer.field)];
+      return table && column && !column.isAbsent
+        ? { ...referrer, table, column, where: namesAny(table, column, ids) }
+        : [];
+    });
+    const matches: Match[] = [];
+    const size = Math.max(1, Math.min(PROBE.tables, Math.floor(PROBE.parameters / ids.length)));
+    for (let from = 0; from < possible.length; from += size) {
+      const group = possible.slice(from, from + size);
+      const probes = group.map(
+        ({ table, where }, at) => sql`select ${sql.lit(at)} where exists (select 1 from ${table.id} where ${where})`,
+      );
+      const found =
+        group.length > 2
+          ? (await visit.db.rows(sql.join(probes, sql` union all `))).map(([at]) => Number(at))
+          : undefined;
+      for (const { where, ...match } of group.filter((_, at) => found?.includes(at) ?? true)) {
+        const lock = this.transaction ? valuesOf(match.table).lock('update') : sql``;
+        const rows = await Selection.of(match.table, [match.field]).fetch(
+          visit.db,
+          where,
+          sql`limit ${MOST_AFFECTED + 1} ${lock}`,
+        );
+        if (rows.length > 0) matches.push({ ...match, rows });
+      }
+    }
+    return matches;
+  }
+}

@@ -1,0 +1,138 @@
+import {
+  areEqual,
+  fieldOf,
+  isComputed,
+  isLookup,
+  isObject,
+  nameAt,
+  NotComputed,
+  own,
+  quote,
+} from '@metaledger/catalog';
+import type { Field, JsonObject, ObjectBody, Steps } from '@metaledger/catalog';
+import { type Needs, needsOf, pathsOf, runnable } from '../computing/needs';
+import { newRun } from '../computing/record-view';
+import { textOfValue } from '../tables/codec';
+import { isBlank } from '../tables/table';
+import { FORMAT_CHECKS } from './formats';
+import { holds, ruleFailed, type Violation, violationOf, type Write } from './validations';
+
+/** One thing that an object asks of its records. */
+interface Rule {
+  events: readonly unknown[];
+  /** Set if it looks only at these fields of the record itself. It then lets an old record be, while they stay. */
+  watches?: string[];
+  judge(write: Write): Violation | undefined;
+}
+
+const BOTH = ['insert', 'update'];
+
+/** An object's validations, and its fields' conditions and formats. */
+export class RecordRules {
+  readonly needs: Needs;
+  private readonly rules: Rule[] = [];
+  private readonly paths: string[][] = [];
+
+  private constructor(private readonly object: ObjectBody) {
+    for (const [name, field] of Object.entries(object.fields)) if (!isComputed(field)) this.addField(name, field);
+    const priorityOf = ({ priority }: JsonObject): number => (typeof priority === 'number' ? priority : 100);
+    for (const rule of (object.validations ?? []).toSorted((left, right) => priorityOf(left) - priorityOf(right)))
+      this.addValidation(rule);
+    this.needs = needsOf(object, this.paths);
+  }
+
+  static of(object: ObjectBody): RecordRules {
+    const rules = known.get(object) ?? new RecordRules(object);
+    known.set(object, rules);
+    return rules;
+  }
+
+  /** It yields after each rule. */
+  *violations(write: Write): Steps<Violation[]> {
+    const { record, previous, changed, now } = write;
+    const stays = (name: string): boolean =>
+      isComputed(own(this.object.fields, name))
+        ? areEqual(record.read([name], 0, newRun(now)), previous?.read([name], 0, newRun(now)))
+        : !changed.has(name);
+    const found: Violation[] = [];
+    for (const rule of this.rules) {
+      if (!rule.events.includes(previous ? 'update' : 'insert') || (previous && rule.watches?.every(stays))) continue;
+      const violation = rule.judge(write);
+      if (violation) found.push(violation);
+      yield;
+    }
+    return found;
+  }
+
+  /** Notes what some expressions read. It gives those fields, unless they read anything but the record's own. */
+  private reading(written: readonly unknown[], fields: readonly string[]): string[] | undefined {
+    const expressions = written.flatMap((one) => runnable(this.object, one) ?? []);
+    this.paths.push(
+      ...fields.map((name) => [name]),
+      ...expressions.flatMap((expression) => pathsOf(this.object, expression)),
+    );
+    const paths = expressions.flatMap((expression) => expression.paths.map(({ names }) => names));
+    const isOwn = ([root, name, next]: string[]): boolean =>
+      root === 'record' &&
+      name !== undefined &&
+      (next === undefined || !isLookup(fieldOf(this.object, name) ?? { type: 'json' }));
+    const isPlain = paths.every(isOwn) && paths.length + fields.length > 0 && expressions.every(({ fault }) => !fault);
+    return isPlain ? [...fields, ...paths.map(([, name = '']) => name)] : undefined;
+  }
+
+  private addValidation(validation: JsonObject): void {
+    const withBranches = (rule: unknown): JsonObject[] =>
+      isObject(rule) ? [rule, ...withBranches(rule.then), ...withBranches(rule.otherwise)] : [];
+    const parts = withBranches(validation);
+    const written = parts.flatMap(({ condition, when }) => [condition, when]);
+    const watches = this.reading(
+      written,
+      parts.flatMap((part) => nameAt(part, 'field') ?? []),
+    );
+    const events = Array.isArray(validation.events) ? validation.events : BOTH;
+    // A condition that holds only for updates is a lock, such as "a closed record cannot be edited".
+    const isLock = !events.includes('insert') && written.some(Boolean);
+    this.rules.push({
+      events,
+      watches: isLock ? undefined : watches,
+      judge: (write) => violationOf(write, validation),
+    });
+  }
+
+  private addField(name: string, { type, readonly, readonlyWhen, requiredWhen }: Field): void {
+    const refusal = (
+      code: string,
+      says: string,
+      verdict: ReturnType<typeof holds>,
+      key = '',
+    ): Violation | undefined => {
+      if (verdict instanceof NotComputed)
+        return { ...ruleFailed(name, `"${key}" of ${quote(name)}`, verdict), isError: true };
+      return verdict ? { field: name, code, message: `${quote(name)} ${says}.`, isError: true } : undefined;
+    };
+    const valueIn = ({ record }: Write): unknown => own(record.values, name);
+    if (readonly === true || readonlyWhen !== undefined) {
+      this.reading([readonlyWhen], []);
+      const judge = (write: Write): Violation | undefined =>
+        refusal('readonly', 'is read-only', readonly === true || holds(write, readonlyWhen), 'readonlyWhen');
+      this.rules.push({ events: ['update'], watches: [name], judge });
+    }
+    if (requiredWhen !== undefined && type !== 'autonumber') {
+      const judge = (write: Write): Violation | undefined =>
+        refusal('required', 'is required', isBlank(valueIn(write)) && holds(write, requiredWhen), 'requiredWhen');
+      this.rules.push({ events: BOTH, watches: this.reading([requiredWhen], [name]), judge });
+    }
+    if (type === 'email' || type === 'url') {
+      const isWrong = (value: unknown): boolean =>
+        !isBlank(value) && FORMAT_CHECKS[type]?.(textOfValue(value)) === false;
+      const says = type === 'url' ? 'must be a URL' : 'must be an e-mail address';
+      this.rules.push({
+        events: BOTH,
+        watches: [name],
+        judge: (write) => refusal(`invalid_${type}`, says, isWrong(valueIn(write))),
+      });
+    }
+  }
+}
+
+const known = new WeakMap<ObjectBody, RecordRules>();

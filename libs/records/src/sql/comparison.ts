@@ -1,0 +1,63 @@
+import { sql } from 'kysely';
+import { quote } from '@metaledger/catalog';
+import { DataError } from '@metaledger/common';
+import { isoTimeOf, type Sql } from '@metaledger/datasources';
+import { textOfValue } from '../tables/codec';
+import { keyValue, splitId } from '../tables/record-ids';
+import type { Column, Table } from '../tables/table';
+import { allOf, anyOf, type Operator, type ValueSql } from './conditions';
+import { postgresValues } from './postgres-values';
+import { sqliteValues } from './sqlite-values';
+
+export const valuesOf = ({ dialect }: Table): ValueSql => (dialect.name === 'postgres' ? postgresValues : sqliteValues);
+
+/** A date's column may hold times of day: it may be external, or the field may have been a datetime. */
+function dayOf({ field }: Column, value: unknown): [first: string, last: string] | undefined {
+  const day = field.type === 'date' ? isoTimeOf(value)?.slice(0, 10) : undefined;
+  return day === undefined ? undefined : [day, `${day}T23:59:59.999999Z`];
+}
+
+/** Compares a column with a checked value, as reads show the two. */
+export function comparison(table: Table, column: Column, operator: Operator, value: unknown): Sql {
+  if (operator === '=') return membership(table, column, [value]);
+  const values = valuesOf(table);
+  const bound = dayOf(column, value)?.[operator === '>=' || operator === '<' ? 0 : 1] ?? value;
+  return sql`${values.key(table, column)} ${sql.raw(operator)} ${values.operand(table, column, bound)}`;
+}
+
+export function membership(table: Table, column: Column, values: readonly unknown[]): Sql {
+  if (column.parts) return hasId(table, values.map(textOfValue));
+  const isDay = (value: unknown): boolean => dayOf(column, value) !== undefined;
+  const days = values
+    .filter(isDay)
+    .map((day) => allOf([comparison(table, column, '>=', day), comparison(table, column, '<=', day)]));
+  const others = days.length === 0 ? values : values.filter((value) => !isDay(value));
+  return anyOf(others.length > 0 ? [...days, valuesOf(table).equals(table, column, others)] : days);
+}
+
+/** The condition that picks records by their ids. An id that the key cannot hold picks none. */
+export function hasId(table: Table, ids: readonly string[]): Sql {
+  const key = table.columns.get('id');
+  if (!key)
+    throw new DataError(
+      'RECORD_NOT_FOUND',
+      `The table of ${quote(table.object.name)} has no key, so its records have no ids.`,
+    );
+  const matching = (column: Column, texts: readonly string[]): Sql =>
+    membership(
+      table,
+      column,
+      texts.flatMap((text) => keyValue(table, column, text)),
+    );
+  if (!key.parts) return matching(key, ids);
+  return anyOf(
+    ids.flatMap((id) => {
+      const parts = splitId(key, id);
+      return parts.length === 0 ? [] : allOf(parts.map(([column, text]) => matching(column, [text])));
+    }),
+  );
+}
+
+/** Whether a lookup, of one record or of several, names one of these ids. */
+export const namesAny = (table: Table, column: Column, ids: readonly string[]): Sql =>
+  column.storage === 'json' ? valuesOf(table).hasMember(column, ids) : membership(table, column, ids);

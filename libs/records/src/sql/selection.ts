@@ -1,0 +1,77 @@
+import { type CompiledQuery, sql } from 'kysely';
+import { type Cells, type Db, sizeOf, type Sql } from '@metaledger/datasources';
+import { decode } from '../tables/codec';
+import { joinId } from '../tables/record-ids';
+import type { Column, Row, Table } from '../tables/table';
+import { valuesOf } from './comparison';
+import { aliasAt } from './conditions';
+
+/** Some columns of a table: how to select them, and how to make records of the rows. */
+export class Selection {
+  readonly list: Sql;
+  private readonly stored: readonly Column[];
+  private byId?: CompiledQuery;
+
+  constructor(
+    private readonly table: Table,
+    readonly columns: readonly Column[],
+  ) {
+    this.stored = columns.flatMap((column) => column.parts ?? column);
+    const reads = this.stored.map((column, at) => sql`${valuesOf(table).read(column)} as ${sql.id(aliasAt(at))}`);
+    // It has no parameters, so it is written once.
+    this.list = sql.raw(table.dialect.compile(reads.length > 0 ? sql.join(reads) : sql`1`).sql);
+  }
+
+  static ofAll(table: Table): Selection {
+    const selection = wholeRows.get(table) ?? new Selection(table, [...table.columns.values()]);
+    wholeRows.set(table, selection);
+    return selection;
+  }
+
+  /** The id, if the table has one, and those of the named fields that are stored. */
+  static of(table: Table, names: Iterable<string>): Selection {
+    return new Selection(
+      table,
+      [...new Set(['id', ...names])].flatMap((name) => table.columns.get(name) ?? []),
+    );
+  }
+
+  query(where: Sql, rest: Sql = sql``): Sql {
+    return sql`select ${this.list} from ${this.table.id} as t where ${where} ${rest}`;
+  }
+
+  /** For a managed table, whose ids are plain text. */
+  queryById(id: string): CompiledQuery {
+    this.byId ??= this.table.dialect.compile(this.query(sql`id = ${id}`));
+    return { ...this.byId, parameters: [id] };
+  }
+
+  async fetch(db: Db, where: Sql, rest?: Sql): Promise<Row[]> {
+    return (await db.rows(this.query(where, rest))).map((cells) => this.decode(cells));
+  }
+
+  /** Ends after the row that passes a size. `mayBeCut` errs on the side of yes, since a character may be three bytes. */
+  async fetchWithin(db: Db, mostBytes: number, where: Sql, rest?: Sql): Promise<{ rows: Cells[]; mayBeCut: boolean }> {
+    const rows = await db.rows(
+      valuesOf(this.table).withinBytes(this.query(where, rest), this.stored, mostBytes),
+      mostBytes,
+    );
+    return { rows, mayBeCut: rows.reduce((bytes, cells) => bytes + sizeOf(cells), 0) * 3 >= mostBytes };
+  }
+
+  decode(cells: Cells): Row {
+    const record: Row = {};
+    let at = 0;
+    const next = (column: Column): unknown => decode(this.table, column, cells[at++] ?? null);
+    for (const column of this.columns)
+      record[column.name] = column.parts ? joinId(column.parts.map(next)) : next(column);
+    return record;
+  }
+
+  /** A column's value as the database gave it. */
+  cellOf(cells: Cells, column: Column): Cells[number] {
+    return cells[this.stored.indexOf(column)] ?? null;
+  }
+}
+
+const wholeRows = new WeakMap<Table, Selection>();

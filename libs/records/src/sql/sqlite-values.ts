@@ -1,0 +1,60 @@
+import { sql } from 'kysely';
+import { Digits, fitsDouble, isDecimal } from '@metaledger/common';
+import { canonicalJson, isNumeric, sortableTime } from '@metaledger/datasources';
+import { asInt64, encode, mapLeaves, textOfValue, timeFor } from '../tables/codec';
+import type { Column, Table } from '../tables/table';
+import { isIn, paddedTime, type ValueSql } from './conditions';
+
+const canonical = (value: unknown): string =>
+  canonicalJson(mapLeaves(value, (leaf) => (leaf instanceof Digits ? leaf.text : leaf)));
+
+/** An external column may hold a text, a number or a blob that a read shows in the same way. */
+function storedForms(table: Table, column: Column, value: unknown): unknown[] {
+  if (table.managed) return [encode(table, column, value)];
+  if (typeof value === 'boolean') return [BigInt(value)];
+  const text = textOfValue(value);
+  const blob = Buffer.from(text, 'base64');
+  const isNumber = column.shape !== 'text' && (typeof value === 'number' || String(Number(text)) === text);
+  const number = column.shape === 'text' ? undefined : (asInt64(text) ?? (isNumber ? Number(text) : undefined));
+  // A numeric column would round a long text to a double before it compares.
+  const wouldRound = isNumeric(column.shape) && number === undefined && isDecimal(text) && !fitsDouble(text);
+  return [wouldRound ? undefined : text, number, blob.toString('base64') === text ? blob : undefined].filter(
+    (form) => form !== undefined,
+  );
+}
+
+export const sqliteValues: ValueSql = {
+  read: ({ id }) => id,
+
+  key({ managed }, { id, storage, field, shape }) {
+    if (field.type === 'time') return paddedTime(id);
+    if (storage === 'moment' && !managed) return sql`metaledger_time(${id})`;
+    return shape === 'any' && storage === 'text' ? sql`cast(${id} as text)` : id;
+  },
+
+  operand(table, column, value) {
+    if (column.field.type === 'time') return paddedTime(sql`${value}`);
+    if (column.storage === 'moment') return table.managed ? timeFor(table, value) : sortableTime(value);
+    return column.shape === 'any' && column.storage === 'text' ? textOfValue(value) : encode(table, column, value);
+  },
+
+  equals(table, column, values) {
+    const { id, storage, field } = column;
+    if (storage === 'json')
+      return sql`${id} is not null and ${isIn(sql`metaledger_json(${id})`, values.map(canonical))}`;
+    if (storage !== 'moment' && field.type !== 'time')
+      return isIn(
+        id,
+        values.flatMap((value) => storedForms(table, column, value)),
+      );
+    return isIn(
+      this.key(table, column),
+      values.map((value) => this.operand(table, column, value)),
+    );
+  },
+
+  hasMember: ({ id }, members) => sql`metaledger_has(${id}, ${JSON.stringify(members.map(canonical))})`,
+  position: ({ id }, part) => sql`instr(${id}, ${part})`,
+  withinBytes: (select) => select,
+  lock: () => sql``,
+};

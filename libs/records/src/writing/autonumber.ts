@@ -1,0 +1,39 @@
+import { sql } from 'kysely';
+import type { Db } from '@metaledger/datasources';
+import { isIn } from '../sql/conditions';
+import { COUNTERS } from '../tables/managed-layout';
+import { type Column, type Table, tableId, uniqueKeysOf } from '../tables/table';
+
+const TRIED_AT_ONCE = 500;
+
+/** `autonumberFormat` may hold `{0000}` for the padded number, and `{YYYY}`, `{MM}` and `{DD}`. */
+function formatted(format: string, number: number, now: string): string {
+  const [year = '', month = '', day = ''] = now.slice(0, 10).split('-');
+  return (/\{0+\}/.test(format) ? format : `${format}{0}`)
+    .replace(/\{(0+)\}/g, (_, zeros: string) => String(number).padStart(zeros.length, '0'))
+    .replace(/\{[YMD]+\}/g, (token) =>
+      token.slice(1, -1).replace('YYYY', year).replace('YY', year.slice(2)).replace('MM', month).replace('DD', day),
+    );
+}
+
+/** A unique field moves past the numbers that records have already, as after it was a text field. */
+export async function nextNumber(db: Db, table: Table, column: Column, now: string): Promise<string> {
+  const { schema, object } = table;
+  const advance = async (by: number): Promise<number> => {
+    const rows = await db.rows(sql`
+      insert into ${tableId(schema, COUNTERS)} as counter values (${object.name}, ${column.name}, 1)
+      on conflict (object, field) do update set last = counter.last + ${sql.lit(by)} returning last`);
+    return Number(rows[0]?.[0]);
+  };
+  const textOf = (number: number): string => formatted(column.field.autonumberFormat ?? '', number, now);
+  const first = await advance(1);
+  if (!uniqueKeysOf(object).some((key) => key.includes(column.name))) return textOf(first);
+  for (let [from, count] = [first, 1]; ; [from, count] = [from + count, TRIED_AT_ONCE]) {
+    const texts = Array.from({ length: count }, (_, at) => textOf(from + at));
+    const taken = new Set(
+      (await db.rows(sql`select ${column.id} from ${table.id} where ${isIn(column.id, texts)}`)).flat(),
+    );
+    const free = texts.findIndex((text) => !taken.has(text));
+    if (free >= 0) return textOf(from + free === first ? first : await advance(from + free - first));
+  }
+}

@@ -65,7 +65,8 @@ export class RecordStore {
       refusedAs((message) => new DataError('INVALID_FILTER', message)),
     );
     if (rows.length > 0 && sizeOf(rows[0] ?? []) > LARGE_ROW_BYTES) heap.forWork.assertRoom();
-    let records = rows.map((cells) => selection.decode(cells));
+    const blank = selection.blank(computed.fields.map(([field]) => field));
+    let records = rows.map((cells) => selection.decode(cells, blank));
     if (computed.fields.length > 0)
       records.length = await addComputed(this.related(), object, computed, records, PAGE.bytes);
     if (asked && computed.fields.length > 0) records = records.map((record) => only(record, ['id', ...asked]));

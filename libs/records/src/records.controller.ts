@@ -1,8 +1,17 @@
-import { Delete, Get, Patch, Post } from '@nestjs/common';
+import { Delete, Get, Patch, Post, Req, Res } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { json, ownExactJson } from '@metaledger/common';
-import { ApiErrors, CreatesOnly, MetaledgerController, Requires, Returns } from '@metaledger/http';
+import {
+  ApiErrors,
+  ApiReply,
+  CreatesOnly,
+  MetaledgerController,
+  ReplySender,
+  Requires,
+  Returns,
+} from '@metaledger/http';
+import type { HttpRequest, HttpResponse } from '@metaledger/http';
 import { BodyBytes, type Call, Context, PathParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { FindQuery, RecordQueryDto, recordQueryOf, sortOf, WholeQuery } from './records.dto';
 import * as Replies from './records.replies';
@@ -22,7 +31,10 @@ const WRITE_ERRORS = [
 @ApiTags('Records')
 @MetaledgerController('data/:object')
 export class RecordsController {
-  constructor(private readonly records: RecordsService) {}
+  constructor(
+    private readonly records: RecordsService,
+    private readonly sender: ReplySender,
+  ) {}
 
   @Get()
   @ApiOperation({ operationId: 'findRecords', summary: 'A page of records' })
@@ -54,14 +66,16 @@ export class RecordsController {
   @Get(':id')
   @ApiOperation({ operationId: 'getRecord', summary: 'One record' })
   @Requires('read-records')
-  @Returns(Replies.OneRecord)
+  @ApiReply(Replies.OneRecord) // Not `@Returns`: this busy route sends its own reply, which spares the interceptor.
   @ApiErrors(...ERRORS, 'RECORD_NOT_FOUND', 'UNIQUE_VIOLATION')
-  get(
+  async get(
     @Context() call: Call,
     @PathParam('object', 'note') object: string,
     @PathParam('id') id: string,
-  ): Promise<Replies.OneRecord> {
-    return this.records.get(call.caller, object, id);
+    @Req() request: HttpRequest,
+    @Res() response: HttpResponse,
+  ): Promise<void> {
+    await this.sender.send(request, response, await this.records.get(call.caller, object, id));
   }
 
   @Post()

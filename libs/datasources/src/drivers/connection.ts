@@ -82,5 +82,7 @@ export interface Connection {
   lookUp(query: CompiledQuery): Promise<Cells[]>;
   /** Transactions that name the same `lock` run one at a time, on every node. `work` may be retried. */
   transaction<Result>(lock: string | undefined, work: Work<Result>): Promise<Result>;
+  /** The same for a few statements on rows by their keys. They cannot be slow, so SQLite spares them its other thread. */
+  briefTransaction<Result>(work: Work<Result>): Promise<Result>;
   close(): Promise<void>;
 }

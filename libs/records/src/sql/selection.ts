@@ -59,8 +59,13 @@ export class Selection {
     return { rows, mayBeCut: rows.reduce((bytes, cells) => bytes + sizeOf(cells), 0) * 3 >= mostBytes };
   }
 
-  decode(cells: Cells): Row {
-    const record: Row = {};
+  /** A record of nulls, with room for more fields. V8 makes a slow dictionary of an object that grows key by key. */
+  blank(more: readonly string[] = []): Row {
+    return Object.fromEntries([...this.columns.map(({ name }) => name), ...more].map((name) => [name, null]));
+  }
+
+  decode(cells: Cells, blank?: Row): Row {
+    const record: Row = { ...blank };
     let at = 0;
     const next = (column: Column): unknown => decode(this.table, column, cells[at++] ?? null);
     for (const column of this.columns)

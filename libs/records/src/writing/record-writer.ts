@@ -1,6 +1,6 @@
 import { type Definition, isConcealed, LIMITS } from '@metaledger/catalog';
 import { fieldError, type FieldFlaw, inSlices, Pacer } from '@metaledger/common';
-import type { Sealer } from '@metaledger/datasources';
+import type { Db, Sealer } from '@metaledger/datasources';
 import { RecordView } from '../computing/record-view';
 import { RelatedRecords } from '../computing/related-records';
 import { rowById } from '../reading/queries';
@@ -92,17 +92,25 @@ export class RecordWriter {
       const concealed = await this.conceal(table, batch);
       const lookups = new LookupCheck(this.tables, table, batch);
       await lookups.lookElsewhere();
+      const inside = async (db: Db): Promise<Written> => {
+        const visit = { db, connection, datasource };
+        // A delete locks a parent and then its children. The same order here keeps the two from a deadlock.
+        await lookups.lookWithin(visit);
+        return work({ visit, table, lookups, author, concealed }, batch);
+      };
+      const lock = lockFor(table, batch, creating);
       try {
-        return await connection.transaction(lockFor(table, batch, creating), async (db) => {
-          const visit = { db, connection, datasource };
-          // A delete locks a parent and then its children. The same order here keeps the two from a deadlock.
-          await lookups.lookWithin(visit);
-          return work({ visit, table, lookups, author, concealed }, batch);
-        });
+        const isBrief = lock === undefined && batch.length === 1 && this.goesByKeys(table);
+        return await (isBrief ? connection.briefTransaction(inside) : connection.transaction(lock, inside));
       } catch (error) {
         throw namingFields(error, batch);
       }
     });
+  }
+
+  private goesByKeys({ managed, object }: Table): boolean {
+    const needs = this.runsRules ? RecordRules.of(object).needs : undefined;
+    return managed && !needs?.links.size && !needs?.summaries.length;
   }
 
   /** Hashing is slow, so it comes before the transaction. */

@@ -47,6 +47,10 @@ export class PostgresConnection implements Connection {
     return this.transaction(undefined, work);
   }
 
+  briefTransaction<Result>(work: Work<Result>): Promise<Result> {
+    return this.transaction(undefined, work);
+  }
+
   lookUp(query: CompiledQuery): Promise<Cells[]> {
     return this.borrow((client) => dbOver(client).rows(query));
   }

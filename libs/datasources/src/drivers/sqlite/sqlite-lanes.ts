@@ -105,6 +105,11 @@ export class LanePool {
     });
   }
 
+  /** Takes a lane's turn, for work that brings its own. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.places.runExclusive(work);
+  }
+
   /** It waits for the work that is under way. */
   close(): Promise<void> {
     return this.places.runExclusive(async () => {

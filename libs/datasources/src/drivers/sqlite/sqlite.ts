@@ -22,7 +22,12 @@ export async function openSqlite(file: SqliteFile, timeoutMs: number, isTrial: b
     throw codeOf(error).startsWith('SQLITE_') ? translate(error) : unavailable('Its SQLite file cannot be opened.');
   });
   if (isTrial) return connectSqlite(database, timeoutMs, true);
-  const lanes = { writer: new LanePool(open, 1), readers: new LanePool(open, READERS), direct: laneOn(database, true) };
+  const lanes = {
+    writer: new LanePool(open, 1),
+    readers: new LanePool(open, READERS),
+    direct: laneOn(database, true),
+    openBrief: () => laneOn(openFile(Sqlite, file), true),
+  };
   return new SqliteConnection(lanes, timeoutMs);
 }
 
@@ -35,10 +40,12 @@ export function connectSqlite(database: Database.Database, timeoutMs: number, is
 class SqliteConnection implements Connection {
   readonly dialect = sqliteDialect;
   readonly schema = 'main';
+  /** It is apart from `direct`, whose reads must not see a transaction under way. */
+  private brief?: Lane;
 
-  /** With no `readers`, the writer reads too. `direct` is on this thread. */
+  /** With no `readers`, the writer reads too. The last two are on this thread. */
   constructor(
-    private readonly lanes: { writer: LanePool; readers?: LanePool; direct?: Lane },
+    private readonly lanes: { writer: LanePool; readers?: LanePool; direct?: Lane; openBrief?: () => Lane },
     private readonly timeoutMs: number,
   ) {}
 
@@ -56,19 +63,15 @@ class SqliteConnection implements Connection {
 
   transaction<Result>(_lock: string | undefined, work: Work<Result>): Promise<Result> {
     return withinTime(this.timeoutMs, 'SQLite', (assertInTime) =>
-      this.lanes.writer.use(async (lane) => {
-        assertInTime();
-        await send(lane, { sql: 'begin immediate', parameters: [] });
-        try {
-          const result = await work(dbOver(lane, assertInTime));
-          assertInTime();
-          await send(lane, { sql: 'commit', parameters: [] });
-          return result;
-        } catch (error) {
-          await send(lane, { sql: 'rollback', parameters: [] });
-          throw error;
-        }
-      }),
+      this.lanes.writer.use((lane) => transact(lane, assertInTime, work)),
+    );
+  }
+
+  briefTransaction<Result>(work: Work<Result>): Promise<Result> {
+    const { writer, openBrief } = this.lanes;
+    if (!openBrief) return this.transaction(undefined, work);
+    return withinTime(this.timeoutMs, 'SQLite', (assertInTime) =>
+      writer.inTurn(async () => transact((this.brief ??= await patiently(openBrief)), assertInTime, work)),
     );
   }
 
@@ -76,6 +79,21 @@ class SqliteConnection implements Connection {
     const { writer, readers, direct } = this.lanes;
     await Promise.all([writer.close(), readers?.close()]);
     await direct?.close();
+    await this.brief?.close();
+  }
+}
+
+async function transact<Result>(lane: Lane, assertInTime: () => void, work: Work<Result>): Promise<Result> {
+  assertInTime();
+  await send(lane, { sql: 'begin immediate', parameters: [] });
+  try {
+    const result = await work(dbOver(lane, assertInTime));
+    assertInTime();
+    await send(lane, { sql: 'commit', parameters: [] });
+    return result;
+  } catch (error) {
+    await send(lane, { sql: 'rollback', parameters: [] });
+    throw error;
   }
 }
 
@@ -87,8 +105,10 @@ const dbOver = (lane: Lane, assertInTime: () => void): Db => ({
   },
 });
 
-const send = (lane: Lane, statement: Statement): Promise<Cells[]> =>
-  retryWhileBusy(() => lane.run(statement), BUSY_MS).catch((error: unknown) => {
+const send = (lane: Lane, statement: Statement): Promise<Cells[]> => patiently(() => lane.run(statement));
+
+const patiently = <Result>(work: () => Result | Promise<Result>): Promise<Result> =>
+  retryWhileBusy(work, BUSY_MS).catch((error: unknown) => {
     throw translate(error);
   });
 

@@ -1,7 +1,7 @@
 /** Each library may import only those that stand before it here. */
 const LAYERS = [
   ...['catalog', 'databases', 'core', 'definitions', 'event-log', 'common', 'ledger', 'http'],
-  ...['access', 'metadata', 'policy', 'packages', 'bundles', 'datasources', 'records', 'audit', 'system'],
+  ...['access', 'metadata', 'policy', 'changes', 'packages', 'bundles', 'datasources', 'records', 'audit', 'system'],
 ];
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });

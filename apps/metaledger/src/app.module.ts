@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AccessModule } from '@metaledger/access';
 import { AuditModule } from '@metaledger/audit';
 import { BundlesModule } from '@metaledger/bundles';
+import { ChangesModule } from '@metaledger/changes';
 import { DatasourcesModule } from '@metaledger/datasources';
 import { LedgerModule } from '@metaledger/ledger';
 import { MetadataModule } from '@metaledger/metadata';
@@ -14,6 +15,7 @@ import { Lifecycle, STARTED } from './lifecycle';
 const FEATURES = [
   MetadataModule,
   PolicyModule,
+  ChangesModule,
   PackagesModule,
   BundlesModule,
   DatasourcesModule,

@@ -3,6 +3,7 @@ import { Bearer, TokensService } from '@metaledger/access';
 import { LogService } from '@metaledger/audit';
 import { BundlesService } from '@metaledger/bundles';
 import type { Caller, Refusal } from '@metaledger/catalog';
+import { ChangesService } from '@metaledger/changes';
 import { CoreModule, type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions } from '@metaledger/core';
 import { Connections, DatasourcesService, ExternalTablesService } from '@metaledger/datasources';
 import { type Attempt, CommandBus, LiveCatalog } from '@metaledger/ledger';
@@ -27,6 +28,7 @@ export class MetaledgerService {
     readonly history: ItemHistoryService,
     readonly overview: OverviewService,
     readonly policy: PolicyService,
+    readonly changes: ChangesService,
     readonly packages: PackagesService,
     readonly drafts: PackageDraftsService,
     readonly reverts: RevertsService,

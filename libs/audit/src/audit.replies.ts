@@ -19,7 +19,14 @@ export const LogEvent = z.object({
   restoredFromVersion: z.int().optional(),
   formerTargets: z.record(z.string(), z.string()).optional(),
   manifest: json.optional(),
-  policy: z.object({ refuse: z.array(z.string()).readonly() }).optional(),
+  policy: z.object({ refuse: z.array(z.string()).readonly(), requiredApprovals: z.int().optional() }).optional(),
+  change: optionalText,
+  changeOrganizationId: optionalText,
+  command: optionalText.describe('The command that edited a change'),
+  digest: optionalText,
+  authors: z.array(z.string()).readonly().optional(),
+  approvers: z.array(z.string()).readonly().optional(),
+  itemCount: z.int().optional(),
 });
 export type LogEvent = z.infer<typeof LogEvent>;
 
@@ -34,6 +41,7 @@ export const LogCommit = Head.extend({
   command: z.string(),
   message: optionalText,
   force: z.boolean().optional(),
+  override: z.boolean().optional().describe('An admin did without the approvals that the policy requires'),
   code: z.string().describe("The fingerprint of the node's code definitions"),
   reverts: z.int().optional().describe('The commit that a revert undid'),
   rollsBackTo: z.int().optional().describe('The commit that a package was rolled back to'),
@@ -66,6 +74,7 @@ export const Refusals = z.object({
       name: optionalText,
       organizationId: optionalText,
       packageId: optionalText,
+      change: optionalText,
       tokenId: optionalText,
       tokenName: optionalText,
       commitSeq: z.int().optional(),

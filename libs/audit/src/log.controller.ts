@@ -6,6 +6,7 @@ import type { JsonText } from '@metaledger/common';
 import {
   ApiErrors,
   Authenticator,
+  EditQuery,
   GATE_ERRORS,
   headerOf,
   MetaledgerController,
@@ -17,7 +18,7 @@ import {
   takeOver,
 } from '@metaledger/http';
 import type { HttpRequest } from '@metaledger/http';
-import { MessageDto, WriteQuery } from '@metaledger/http/dto';
+import { MessageDto } from '@metaledger/http/dto';
 import { type Call, Context, PathParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { Reverted, RevertsService } from '@metaledger/packages';
 import { EventsQuery, LogDiffQuery, LogQuery, RefusalsQuery, WatchQuery } from './audit.dto';
@@ -144,7 +145,7 @@ export class LogController implements BeforeApplicationShutdown {
   revert(
     @Context() call: Call,
     @PathParam('seq') seq: string,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
     @ValidBody({ message: 'Undo the commit' }) body: MessageDto,
   ): Promise<Reverted> {
     return this.reverts.revert(call.caller, { ...call.options, ...query, ...body, seq: seqFrom(seq) });

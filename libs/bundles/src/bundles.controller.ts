@@ -56,10 +56,10 @@ export class BundlesController {
 
   @Get('export')
   @ApiOperation({ operationId: 'exportCatalog', summary: 'The stored active items as a bundle' })
-  @Requires('audit')
+  @Requires('history')
   @Returns(BundleReply)
-  export(@Context() call: Call, @ValidQuery() { at, include, exclude }: ExportQuery): Promise<JsonText> {
+  export(@Context() call: Call, @ValidQuery() { include, exclude, ...view }: ExportQuery): Promise<JsonText> {
     const includeCode = include === 'code';
-    return this.bundles.export(call.caller, { ...call.options, at, includeCode, excludeTypes: exclude });
+    return this.bundles.export(call.caller, { ...call.options, ...view, includeCode, excludeTypes: exclude });
   }
 }

@@ -1,6 +1,7 @@
-import { ForceQuery, IsFlag, IsOneOf, IsText, IsTexts, PastQuery } from '@metaledger/http/dto';
+import { ForcedEditQuery, ViewQuery } from '@metaledger/http';
+import { IsFlag, IsOneOf, IsText, IsTexts } from '@metaledger/http/dto';
 
-export class ApplyQuery extends ForceQuery {
+export class ApplyQuery extends ForcedEditQuery {
   @IsText('The package that takes the items which name none') package?: string;
   @IsFlag("Deletes the package's items that the bundle lacks") prune?: boolean;
   @IsFlag('Lets items leave the packages that they are in') move?: boolean;
@@ -12,7 +13,7 @@ export class PlanQuery extends ApplyQuery {
   @IsFlag("Plans a deployment of the bundle as the node's code definitions") asCode?: boolean;
 }
 
-export class ExportQuery extends PastQuery {
+export class ExportQuery extends ViewQuery {
   @IsOneOf('Adds the code items', ['code']) include?: 'code';
   @IsTexts('Types to leave out') exclude?: string[];
 }

@@ -1,22 +1,32 @@
 import { Injectable } from '@nestjs/common';
 import {
   authorize,
-  bodyHashOf,
   BundleReader,
   demand,
   exportCatalog,
-  isItemEvent,
   isObject,
+  LIMITS,
   openBundle,
+  overwritesDirectEdit,
+  present,
   proposeApply,
-  refOf,
   Refusal,
   without,
 } from '@metaledger/catalog';
-import type { Apply, Bundle, Caller, Origin, Proposal } from '@metaledger/catalog';
-import { actionOf, differencesOf, heap, hiddenTypes, inSlices, printLarge, scopeOf } from '@metaledger/common';
+import type { Apply, Bundle, Caller, Finding, Origin, Proposal, RawFinding } from '@metaledger/catalog';
+import {
+  differencesOf,
+  heap,
+  hiddenTypes,
+  inSlices,
+  isTrial,
+  itemActions,
+  Pacer,
+  printLarge,
+  scopeOf,
+} from '@metaledger/common';
 import type { BundleReply, JsonText, ReadOptions, WriteOptions } from '@metaledger/common';
-import { CatalogReader, CommandBus, LiveCatalog, receiptOf, SecretLog } from '@metaledger/ledger';
+import { CatalogHistory, CatalogReader, CommandBus, LiveCatalog, receiptOf, SecretLog } from '@metaledger/ledger';
 import { ownBundle } from './bundle-input';
 import type * as Replies from './bundles.replies';
 import { planAsCode } from './plan-as-code';
@@ -45,6 +55,7 @@ export class BundlesService {
   constructor(
     private readonly live: LiveCatalog,
     private readonly catalogs: CatalogReader,
+    private readonly history: CatalogHistory,
     private readonly bus: CommandBus,
     private readonly secrets: SecretLog,
   ) {}
@@ -52,18 +63,17 @@ export class BundlesService {
   /** One commit, or none. */
   apply(caller: Caller, request: ApplyRequest): Promise<Replies.Applied> {
     return this.bus.attempt(caller, 'apply', request, async () => {
-      authorize(caller, 'publish', request.dryRun ?? false);
+      authorize(caller, 'publish', isTrial(request));
       const { command, message } = await this.read(caller, request, 'runtime');
       const receipt = await this.bus.submit(caller, { ...request, message }, command);
-      const { proposal, facts } = receipt.decision;
-      const changes = facts.flatMap(({ event }) =>
-        isItemEvent(event) ? [{ ...refOf(event), action: actionOf(event.parentHash, bodyHashOf(event)) }] : [],
-      );
+      const { proposal, effects } = receipt.decision;
+      const undone = request.dryRun ? await this.directEditsUndone(proposal) : [];
+      const advisories = [...receipt.decision.advisories, ...undone];
       return {
-        ...receiptOf(receipt, request),
+        ...receiptOf({ ...receipt, decision: { ...receipt.decision, advisories } }, request),
         commitId: receipt.commitId,
         plan: proposal.plan ?? '',
-        changes,
+        changes: itemActions(effects),
         packages: packageChanges(proposal),
         unchanged: proposal.unchanged ?? 0,
       };
@@ -74,13 +84,14 @@ export class BundlesService {
   async plan(caller: Caller, request: ApplyRequest & { asCode?: boolean }): Promise<Replies.Plan> {
     demand(caller, 'draft');
     const { command } = await this.read(caller, request, request.asCode ? 'code' : 'runtime');
-    const { catalog } = this.live;
     await this.live.sync();
+    const { change, organizationId } = request;
+    const catalog = await this.catalogs.at(caller, { change, organizationId }, {});
     if (request.asCode) {
       authorize(caller, 'change-packages', true);
       return planAsCode(catalog, command.bundle, caller);
     }
-    const verdict = await this.verdictOn(caller, command);
+    const verdict = await this.verdictOn(caller, { change, organizationId, dryRun: true }, command);
     const proposal = proposeApply(catalog, command, { caller, dryRun: true, holdsSecret: this.secrets.holds });
     const changes = await differencesOf(
       proposal.changes.map(({ ref, definition }) => ({ ref, before: catalog.slot(ref)?.active, after: definition })),
@@ -91,6 +102,7 @@ export class BundlesService {
       packages: packageChanges(proposal),
       unchanged: proposal.unchanged ?? 0,
       ...verdict,
+      findings: [...verdict.findings, ...(await this.directEditsUndone(proposal))],
     };
   }
 
@@ -98,27 +110,43 @@ export class BundlesService {
     caller: Caller,
     request: ReadOptions & { includeCode?: boolean; excludeTypes?: readonly string[] } = {},
   ): Promise<JsonText<BundleReply>> {
-    demand(caller, 'audit');
+    demand(caller, request.change === undefined ? 'audit' : 'history');
     const excluded = (request.excludeTypes ?? []).map((type) => this.live.catalog.types.require(type).name);
     const selection = {
       organizationId: scopeOf(caller, request),
       includeCode: request.includeCode,
       excludeTypes: [...excluded, ...hiddenTypes(caller)],
     };
-    return this.catalogs.using(caller, request.at, {}, (catalog) =>
+    return this.catalogs.using(caller, request, {}, (catalog) =>
       printLarge('export', () => exportCatalog(catalog, selection)),
     );
   }
 
-  private async verdictOn(caller: Caller, command: Apply): Promise<Pick<Replies.Plan, 'findings' | 'refusal'>> {
+  private async directEditsUndone({ changes }: Proposal): Promise<Finding[]> {
+    const findings: RawFinding[] = [];
+    await new Pacer().each(changes, async (change) => {
+      const edit = findings.length < LIMITS.findings ? await this.history.editSinceApply(change.ref) : undefined;
+      if (edit)
+        findings.push(...overwritesDirectEdit(change, edit.applied, this.live.catalog.slot(change.ref)?.active, edit));
+    });
+    return present(findings);
+  }
+
+  private async verdictOn(
+    caller: Caller,
+    options: WriteOptions,
+    command: Apply,
+  ): Promise<Pick<Replies.Plan, 'findings' | 'refusal'>> {
     try {
-      return { findings: [...(await this.bus.submit(caller, { dryRun: true }, command)).decision.advisories] };
+      return { findings: [...(await this.bus.submit(caller, options, command)).decision.advisories] };
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === 'FORBIDDEN') throw error;
       const { code, message, issues } = error;
       // What would break is worth knowing before one decides to force it.
       const behind =
-        code === 'DESTRUCTIVE_CHANGE' ? (await this.verdictOn(caller, { ...command, force: true })).findings : [];
+        code === 'DESTRUCTIVE_CHANGE'
+          ? (await this.verdictOn(caller, options, { ...command, force: true })).findings
+          : [];
       const own = behind.length > 0 ? issues.filter(({ severity }) => severity === 'error') : issues;
       return { findings: [...own, ...behind], refusal: { code, message } };
     }

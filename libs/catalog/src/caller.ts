@@ -33,7 +33,7 @@ const GRANTS = {
   'change-datasources': { action: 'change or connect to datasources', roles: [], environmentWide: true },
   'read-records': { action: 'read records', roles: ['data-reader', 'data-writer'], environmentWide: true },
   'write-records': { action: 'write records', roles: ['data-writer'], environmentWide: true },
-  'set-policy': { action: 'change the policy', roles: [], environmentWide: true },
+  'set-policy': { action: 'change or override the policy', roles: [], environmentWide: true },
   'manage-tokens': { action: 'manage tokens', roles: [], environmentWide: true },
 } as const satisfies Record<string, Grant>;
 
@@ -80,6 +80,8 @@ export function authorizeChange(caller: Caller, ref: ItemRef, live: boolean, dry
 export interface Requester {
   readonly caller: Caller;
   readonly dryRun: boolean;
+  /** Set when an admin sets aside the approvals that the policy requires. */
+  readonly override?: boolean;
   /** Whether the log holds a sealed secret for a datasource. With no log at hand, it is taken to. */
   readonly holdsSecret?: (reference: string, datasource: string) => boolean;
 }

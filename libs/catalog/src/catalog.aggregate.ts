@@ -1,11 +1,22 @@
-import type { Requester } from './caller';
+import { demand, type Requester } from './caller';
+import { editFacts } from './changes/edit-facts';
+import { recording } from './changes/notes';
+import { previewOf, requireOpen } from './changes/preview';
+import { review, type Review, type ReviewChange } from './changes/review';
 import { type Apply, proposeApply } from './commands/apply';
+import { type ApproveChange, proposeApproveChange } from './commands/approve-change';
+import { type CloseChange, proposeCloseChange } from './commands/close-change';
+import { type CommentOnChange, proposeCommentOnChange } from './commands/comment-on-change';
 import { type Delete, proposeDelete } from './commands/delete';
 import { type DeletePackage, proposeDeletePackage } from './commands/delete-package';
 import { type DiscardDrafts, proposeDiscardDrafts } from './commands/discard-drafts';
+import { type DropFromChange, proposeDropFromChange } from './commands/drop-from-change';
 import { type InstallPackage, proposeInstallPackage } from './commands/install-package';
+import { type MergeChange, proposeMergeChange } from './commands/merge-change';
+import { type OpenChange, proposeOpenChange } from './commands/open-change';
 import { proposePublish, type Publish } from './commands/publish';
 import { proposePublishDrafts, type PublishDrafts } from './commands/publish-drafts';
+import { proposeResolveConflict, type ResolveConflict } from './commands/resolve-conflict';
 import { proposeRevert, type Revert } from './commands/revert';
 import { proposeRollback, type Rollback } from './commands/rollback';
 import { proposeRollbackPackage, type RollbackPackage } from './commands/rollback-package';
@@ -14,10 +25,12 @@ import { proposeSetPolicy, type SetPolicy } from './commands/set-policy';
 import { proposeSwitchPackage, type SwitchPackage } from './commands/switch-package';
 import { proposeUpdatePackage, type UpdatePackage } from './commands/update-package';
 import { proposeWriteDatasource, type WriteDatasource } from './commands/write-datasource';
-import { type Fact, isItemEvent, isPackageEvent } from './events/events';
+import type { ChangeId } from './events/change-events';
+import { type Fact, isChangeEvent, isItemEvent, isPackageEvent } from './events/events';
 import { gate, type Verdict } from './gate/gate';
 import type { Proposal } from './gate/proposal';
 import { refOf } from './item-ref';
+import { Refusal } from './refusal';
 import type { Catalog } from './state/catalog';
 import { evolvePackage } from './state/package';
 import { evolveSlot, type Stamp } from './state/slot';
@@ -41,16 +54,68 @@ export type Command =
   | PublishDrafts
   | DiscardDrafts
   | PackageCommand
-  | SetPolicy;
+  | SetPolicy
+  | OpenChange
+  | ResolveConflict
+  | DropFromChange
+  | CommentOnChange
+  | ApproveChange
+  | CloseChange
+  | MergeChange
+  | ReviewChange;
 
-export interface Decision extends Verdict {
+export interface Decision extends Omit<Verdict, 'after'> {
   readonly proposal: Proposal;
+  /** What the command does to what it was asked of. For an edit of a change request, that is its preview. */
+  readonly effects: readonly Fact[];
+  readonly review?: Review;
 }
 
-/** Judges a command, and leaves the catalog as it is. Throws a `Refusal`. */
-export function* decide(catalog: Catalog, command: Command, requester: Requester): Steps<Decision> {
-  const proposal = propose(catalog, command, requester);
-  return { proposal, ...(yield* gate(catalog, proposal, requester, evolve)) };
+/** Judges a command, and leaves the catalog as it is. With `into`, it edits that change request. Throws a `Refusal`. */
+export function* decide(catalog: Catalog, command: Command, requester: Requester, into?: ChangeId): Steps<Decision> {
+  if (into) return yield* decideEdit(catalog, command, requester, into);
+  if (command.kind === 'reviewChange') {
+    const reviewed = yield* review(catalog, command, (proposal) => gate(catalog, proposal, requester, evolve));
+    return { proposal: recording(), facts: [], advisories: [], ...reviewed };
+  }
+  const proposal =
+    command.kind === 'mergeChange'
+      ? yield* proposeMergeChange(catalog, command, requester)
+      : propose(catalog, command, requester);
+  const { facts, advisories } = yield* gate(catalog, proposal, requester, evolve);
+  return { proposal, facts, effects: facts, advisories };
+}
+
+const EDITING = [
+  'save',
+  'delete',
+  'rollback',
+  'revert',
+  'apply',
+  'createDatasource',
+  'patchDatasource',
+  'deleteDatasource',
+  'installPackage',
+  'updatePackage',
+  'enablePackage',
+  'disablePackage',
+  'rollbackPackage',
+] as const;
+
+const isEditing = (command: Command): command is Command & { kind: (typeof EDITING)[number] } =>
+  EDITING.some((kind) => kind === command.kind);
+
+/** The command is rehearsed on the preview, with the roles of a dry run. What it would do there is kept as edits. */
+function* decideEdit(catalog: Catalog, command: Command, requester: Requester, into: ChangeId): Steps<Decision> {
+  if (!isEditing(command))
+    throw new Refusal('INVALID_REQUEST', 'A change takes no drafts, and no command of this kind.');
+  demand(requester.caller, 'draft');
+  const request = requireOpen(catalog, into);
+  const [preview, rehearser] = [yield* previewOf(catalog, request), { ...requester, dryRun: true }];
+  const proposal: Proposal = { ...propose(preview, command, rehearser), purpose: 'edit' };
+  const verdict = yield* gate(preview, proposal, rehearser, evolve);
+  const facts = yield* editFacts(catalog, request, command.kind, verdict);
+  return { proposal, facts, effects: verdict.facts, advisories: verdict.advisories };
 }
 
 /** Applies what happened. It never judges: the log is the truth. It ignores code events, since each node loads its own code. */
@@ -60,10 +125,15 @@ export function evolve(catalog: Catalog, { event, definition }: Fact, stamp: Sta
     catalog.put(evolveSlot(slot, event, definition, stamp));
   } else if (isPackageEvent(event)) {
     catalog.putPackage(event.packageId, evolvePackage(catalog.storedPackage(event.packageId), event, stamp.ts));
-  } else if (event.event === 'PolicySet') catalog.putPolicy(event.policy);
+  } else if (isChangeEvent(event)) catalog.takeChangeRequest(event, stamp).evolve(event, definition, stamp);
+  else if (event.event === 'PolicySet') catalog.putPolicy(event.policy);
 }
 
-function propose(catalog: Catalog, command: Command, requester: Requester): Proposal {
+function propose(
+  catalog: Catalog,
+  command: Exclude<Command, MergeChange | ReviewChange>,
+  requester: Requester,
+): Proposal {
   switch (command.kind) {
     case 'save':
     case 'saveDraft':
@@ -100,5 +170,17 @@ function propose(catalog: Catalog, command: Command, requester: Requester): Prop
       return proposeRollbackPackage(catalog, command, requester);
     case 'setPolicy':
       return proposeSetPolicy(catalog, command, requester);
+    case 'openChange':
+      return proposeOpenChange(catalog, command, requester);
+    case 'resolveConflict':
+      return proposeResolveConflict(catalog, command, requester);
+    case 'dropFromChange':
+      return proposeDropFromChange(catalog, command, requester);
+    case 'commentOnChange':
+      return proposeCommentOnChange(catalog, command, requester);
+    case 'approveChange':
+      return proposeApproveChange(catalog, command, requester);
+    case 'closeChange':
+      return proposeCloseChange(catalog, command, requester);
   }
 }

@@ -6,6 +6,10 @@ export const LIMITS = {
   nameLength: 128,
   pathSegments: 16,
   messageLength: 4000,
+  titleLength: 200,
+  /** Comments and approvals, in one change request. */
+  remarks: 1000,
+  requiredApprovals: 100,
   findings: 1000,
   /** A few megabytes can hold millions of findings, which would not fit in memory. */
   countedFindings: 100_000,

@@ -1,4 +1,5 @@
-import { type Definition, diffJson, itemKey, type ItemRef, type JsonDiff } from '@metaledger/catalog';
+import { bodyHashOf, diffJson, isItemEvent, itemKey, refOf } from '@metaledger/catalog';
+import type { Definition, Fact, ItemRef, JsonDiff } from '@metaledger/catalog';
 import { heap } from './memory/heap';
 import { assertDiffFits } from './memory/size-checks';
 import { inSlices } from './pacing/pacer';
@@ -6,6 +7,11 @@ import type { ItemDifference } from './reply-parts';
 
 export const actionOf = (before: unknown, after: unknown): ItemDifference['action'] =>
   !after ? 'delete' : before ? 'update' : 'create';
+
+export const itemActions = (facts: readonly Fact[]): (ItemRef & { action: ItemDifference['action'] })[] =>
+  facts.flatMap(({ event }) =>
+    isItemEvent(event) ? [{ ...refOf(event), action: actionOf(event.parentHash, bodyHashOf(event)) }] : [],
+  );
 
 /** Diffs bodies for one reply, and refuses once that grows too large. */
 export function boundedDiffer(): (before: Definition | undefined, after: Definition | undefined) => JsonDiff {
@@ -21,7 +27,7 @@ export function boundedDiffer(): (before: Definition | undefined, after: Definit
   };
 }
 
-interface Pair {
+export interface Pair {
   ref: ItemRef;
   before?: Definition;
   after?: Definition;

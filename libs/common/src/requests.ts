@@ -8,13 +8,26 @@ export interface Scope {
 export interface ReadOptions extends Scope {
   /** A `seq` or an ISO time in the past. */
   at?: number | string;
+  /** Reads the catalog as it would be after the merge of this change request. */
+  change?: string;
 }
 
 export interface WriteOptions extends Scope {
   /** Gives the verdict, and appends nothing. */
   dryRun?: boolean;
+  /** Edits this change request, and nothing live. */
+  change?: string;
+  /** Lets an admin do without the approvals that the policy requires. It needs a message. */
+  override?: boolean;
   message?: string;
   requestId?: string;
+}
+
+/** Whether a write leaves what is served as it is, so that an author may make it. */
+export const isTrial = ({ dryRun, change }: WriteOptions): boolean => dryRun === true || change !== undefined;
+
+export interface ChangeName extends Scope {
+  change: string;
 }
 
 export interface ItemName {

@@ -9,8 +9,8 @@ import {
   may,
   organizationFor,
 } from '@metaledger/catalog';
-import type { Caller, Catalog, CatalogEvent, ItemRef, Permission, TypeRegistry } from '@metaledger/catalog';
-import type { ItemName, Scope } from './requests';
+import type { Caller, Catalog, CatalogEvent, ChangeId, ItemRef, Permission, TypeRegistry } from '@metaledger/catalog';
+import type { ChangeName, ItemName, Scope } from './requests';
 
 /** The organization that a call acts in, if any. */
 export function scopeOf(caller: Caller, { organizationId }: Scope): string | undefined {
@@ -18,6 +18,11 @@ export function scopeOf(caller: Caller, { organizationId }: Scope): string | und
   if (id !== undefined) assertOrganizationId(id);
   return id;
 }
+
+export const changeIdOf = (caller: Caller, name: ChangeName): ChangeId => ({
+  change: name.change,
+  changeOrganizationId: scopeOf(caller, name),
+});
 
 /** The type that a spelling names, if the caller may read items of it. */
 export function readableType(types: TypeRegistry, caller: Caller, permission: Permission, spelling: string): string {
@@ -54,11 +59,16 @@ export function messageIn(
 }
 
 /** Whether a list that spans types and organizations may show an item. */
-export function visibleTo(caller: Caller, organizationId: string | undefined): (item: Partial<ItemRef>) => boolean {
+export function visibleTo(
+  caller: Caller,
+  organizationId: string | undefined,
+): (item: Partial<ItemRef & ChangeId>) => boolean {
   const seesDatasources = may(caller, 'read-datasources');
   return (item) =>
     (seesDatasources || item.type !== 'datasource') &&
-    (organizationId === undefined || (item.organizationId ?? organizationId) === organizationId);
+    (organizationId === undefined ||
+      ((item.organizationId ?? organizationId) === organizationId &&
+        (item.change === undefined || item.changeOrganizationId === organizationId)));
 }
 
 export const hiddenTypes = (caller: Caller): string[] => (may(caller, 'read-datasources') ? [] : ['datasource']);

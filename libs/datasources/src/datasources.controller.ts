@@ -7,12 +7,13 @@ import {
   ApiErrors,
   Conditional,
   CreatesOnly,
+  EditQuery,
   GATE_ERRORS,
   MetaledgerController,
   Requires,
   Returns,
 } from '@metaledger/http';
-import { PastQuery, WriteQuery } from '@metaledger/http/dto';
+import { PastQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, PathParam, ValidQuery } from '@metaledger/http/params';
 import * as Replies from './datasources.replies';
 import { DatasourcesService } from './datasources.service';
@@ -65,7 +66,7 @@ export class DatasourcesController {
   @ApiErrors(...GATE_ERRORS, 'RESOURCE_NOT_FOUND')
   create(
     @Context() call: Call,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
     @BodyBytes(definition, 'item', EXAMPLE) body: Buffer,
   ): Promise<Replies.DatasourceSaved> {
     return this.datasources.create(call.caller, { ...call.options, ...query, body });
@@ -80,7 +81,7 @@ export class DatasourcesController {
   patch(
     @Context() call: Call,
     @PathParam('name', 'reports') name: string,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
     @BodyBytes(definition.partial(), 'item', { label: 'Monthly reports' }) body: Buffer,
   ): Promise<Replies.DatasourceSaved> {
     return this.datasources.patch(call.caller, { ...call.options, ...query, name, body });
@@ -95,7 +96,7 @@ export class DatasourcesController {
   delete(
     @Context() call: Call,
     @PathParam('name', 'reports') name: string,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
   ): Promise<Replies.DatasourceDeleted> {
     return this.datasources.delete(call.caller, { ...call.options, ...query, name });
   }

@@ -133,7 +133,7 @@ export class DatasourcesService {
 
   private async adminAt(caller: Caller, at: ReadOptions['at']): Promise<AdminDatasourcesProjection> {
     demand(caller, 'read-datasources');
-    const catalog = await this.catalogs.at(caller, at, { types: ['datasource', 'object'], withReferences: true });
+    const catalog = await this.catalogs.at(caller, { at }, { types: ['datasource', 'object'], withReferences: true });
     return projectionOf(AdminDatasourcesProjection, catalog);
   }
 

@@ -1,4 +1,6 @@
+export * from './dto/common.dto';
 export * from './guards/authenticator';
+export * from './guards/known-query.guard';
 export * from './guards/precondition.guard';
 export * from './guards/requires';
 export * from './http.module';

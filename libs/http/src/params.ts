@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import type { Caller, Precondition } from '@metaledger/catalog';
 import { ownJson, type WriteOptions } from '@metaledger/common';
 import { BODY_LIMITS, ReadBodyPipe } from './body/read-body.pipe';
-import { BodyPipe, QueryPipe } from './dto/dto.pipes';
+import { BodyPipe, keysOf, QueryPipe } from './dto/dto.pipes';
 import { preconditionOf } from './etags';
 import { ApiErrors, apiSchemaOf } from './openapi';
 import { type HttpRequest, isRead, requestOf } from './platform';
@@ -72,7 +72,11 @@ export const ValidQuery = (): ParameterDecorator =>
   requestParam((dto) => ({
     read: (request) => RequestContext.of(request).query,
     pipes: [new QueryPipe(dto)],
-    route: [SetMetadata(QUERY_DTO, dto), ApiQuery({ type: dto })],
+    route: [
+      SetMetadata(QUERY_DTO, dto),
+      ApiQuery({ type: dto }),
+      ...(keysOf(dto).includes('change') ? [ApiErrors('RESOURCE_NOT_FOUND', 'RESOURCE_CONFLICT')] : []),
+    ],
   }));
 
 /** A small body, validated by the parameter's DTO class. None at all counts as `{}`. `/docs` offers the example. */

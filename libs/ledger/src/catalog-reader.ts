@@ -1,12 +1,12 @@
+import type { ReadOptions } from '@metaledger/common';
 import { Injectable } from '@nestjs/common';
-import { type Caller, type Catalog, demand, type ItemRef, itemRef } from '@metaledger/catalog';
-import { heap, Pacer } from '@metaledger/common';
+import { changeKey, demand, itemRef, previewOf, Refusal, requireOpen } from '@metaledger/catalog';
+import type { Caller, Catalog, ItemRef } from '@metaledger/catalog';
+import { changeIdOf, type ChangeName, heap, Pacer, WeakCache } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
 import { CatalogHistory } from './history/catalog-history';
 import { happenedBy, type Moment, parseMoment, pastTheHead } from './history/moment';
 import { LiveCatalog } from './live-catalog';
-
-type At = number | string | undefined;
 
 /** How much of a past catalog a read needs. By default, all of it. */
 interface Needs {
@@ -16,26 +16,31 @@ interface Needs {
   withReferences?: boolean;
 }
 
-/** Gives a read its catalog: the live one, or the one of a past moment. */
+/** Gives a read its catalog: the live one, the one of a past moment, or the preview of a change request. */
 @Injectable()
 export class CatalogReader {
+  private readonly previews = new WeakCache<string, Catalog>(16);
+
   constructor(
     private readonly live: LiveCatalog,
     private readonly history: CatalogHistory,
     private readonly clock: Clock,
   ) {}
 
-  at(caller: Caller, at: At, needs: Needs): Promise<Catalog> {
-    return this.using(caller, at, needs, (catalog) => catalog);
+  at(caller: Caller, options: ReadOptions, needs: Needs): Promise<Catalog> {
+    return this.using(caller, options, needs, (catalog) => catalog);
   }
 
   /** The same for long work, which then has its turn among the large reads of the past. */
   async using<Result>(
     caller: Caller,
-    at: At,
+    { at, change, organizationId }: ReadOptions,
     needs: Needs,
     work: (catalog: Catalog) => Result | Promise<Result>,
   ): Promise<Result> {
+    if (change !== undefined && at !== undefined)
+      throw new Refusal('INVALID_REQUEST', 'A change is read against the present, so "change" cannot go with "at".');
+    if (change !== undefined) return work(await this.preview(caller, { change, organizationId }));
     if (at === undefined) return work(this.live.catalog);
     demand(caller, 'audit');
     const { item, types, withReferences } = needs;
@@ -51,6 +56,17 @@ export class CatalogReader {
       if (withReferences) await new Pacer().run(catalog.indexReferencesInSteps(() => heap.forWork.assertRoom()));
       return work(catalog);
     });
+  }
+
+  private async preview(caller: Caller, name: ChangeName): Promise<Catalog> {
+    demand(caller, 'history');
+    const { catalog } = this.live;
+    const id = changeIdOf(caller, name);
+    // Another node may have opened it a moment ago.
+    if (!catalog.changeRequest(id)) await this.live.sync();
+    const request = requireOpen(catalog, id);
+    const key = `${changeKey(id)} ${request.revision} ${catalog.revision}`;
+    return this.previews.get(key) ?? this.previews.set(key, await new Pacer().run(previewOf(catalog, request)));
   }
 
   /** The last commit at or before a moment, or 0. The node must have caught up. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, itemKey, LIMITS, present, Refusal } from '@metaledger/catalog';
+import { assertLength, Catalog, demand, itemKey, present, Refusal } from '@metaledger/catalog';
 import type { Caller, Command, Decision, Finding, RawFinding, RefusalCode } from '@metaledger/catalog';
-import type { WriteOptions } from '@metaledger/common';
+import { changeIdOf, type WriteOptions } from '@metaledger/common';
 import { Metrics } from '@metaledger/core';
 import { RefusalLog } from './refusals/refusal-log';
 import type { RefusedTarget } from './refusals/refusal-record';
@@ -55,17 +55,17 @@ export class CommandBus {
 
   async submit(
     caller: Caller,
-    { dryRun = false, message, requestId }: WriteOptions,
+    options: WriteOptions,
     command: Submission['command'],
     beforeAppend?: () => Promise<void>,
   ): Promise<Receipt> {
-    if (message !== undefined && message.length > LIMITS.messageLength) {
-      throw new Refusal(
-        'INVALID_REQUEST',
-        `The message is longer than the limit of ${LIMITS.messageLength} characters.`,
-      );
-    }
-    const submission = { caller, dryRun, message, requestId, command, beforeAppend };
+    const { dryRun = false, message, requestId, override } = options;
+    assertLength('message', message);
+    if (override) demand(caller, 'set-policy');
+    if (override && !message?.trim())
+      throw new Refusal('INVALID_REQUEST', 'An override needs a message that says why.');
+    const into = options.change === undefined ? undefined : changeIdOf(caller, { ...options, change: options.change });
+    const submission = { caller, dryRun, override, into, message, requestId, command, beforeAppend };
     if (dryRun) return this.rehearse(submission);
     const receipt = await this.writer.submit(submission);
     if (receipt.commitId !== undefined) this.metrics.commits.inc({ command: receipt.command });

@@ -1,4 +1,4 @@
-import { bodyHashOf, Definition, isItemEvent, isKnownEvent } from '@metaledger/catalog';
+import { bodyTypeOf, Definition, isChangeEvent, isItemEvent, isKnownEvent } from '@metaledger/catalog';
 import type { Caller, CatalogEvent, Command, Fact, TypeRegistry } from '@metaledger/catalog';
 import { type Bodies, type Entry, type Envelope, NewerFormat } from '@metaledger/event-log';
 
@@ -7,9 +7,11 @@ export interface CommitContent {
   actor: string;
   credential?: Caller['credential'];
   requestId?: string;
-  command: Command['kind'] | 'deployCode';
+  command: Command['kind'] | 'editChange' | 'deployCode';
   message?: string;
   force?: true;
+  /** Set when an admin set aside the approvals that the policy requires. */
+  override?: true;
   /** The commit that a revert undoes, and the one that a package is rolled back to. */
   reverts?: number;
   rollsBackTo?: number;
@@ -33,8 +35,8 @@ export function assertUnderstood({ header }: CommitEntry): void {
 }
 
 export function factOf(types: TypeRegistry, event: CatalogEvent, bodies: Bodies): Fact {
-  if (!isItemEvent(event)) return { event };
-  const hash = bodyHashOf(event);
-  if (hash === undefined) return { event };
-  return { event, definition: Definition.fromLog(types.forStored(event.type), bodies.text(hash), hash) };
+  const type = isItemEvent(event) ? event.type : isChangeEvent(event) ? bodyTypeOf(event) : undefined;
+  const hash = 'hash' in event ? event.hash : undefined;
+  if (type === undefined || hash === undefined) return { event };
+  return { event, definition: Definition.fromLog(types.forStored(type), bodies.text(hash), hash) };
 }

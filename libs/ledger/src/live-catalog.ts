@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { filter, firstValueFrom, of, Subject, timeout } from 'rxjs';
-import { Catalog, type Code, evolve, type Fact, type Stamp } from '@metaledger/catalog';
+import { Catalog, type Code, evolve, type Fact, isChangeEvent, type Stamp } from '@metaledger/catalog';
 import { inSlices, Pacer, Unavailable } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
 import { assertNotHalfRestored, Bodies, EVENT_LOG, type EventLog, HashChainedStream } from '@metaledger/event-log';
@@ -65,6 +65,7 @@ export class LiveCatalog {
       }
     });
     await this.history.rebuild(catalog, index.seq, index.trails.values(), (fact, stamp) => this.applyFact(fact, stamp));
+    await this.history.changes.rebuild(catalog);
     await new Pacer().run(catalog.indexReferencesInSteps());
     this.replayMs = performance.now() - started;
   }
@@ -106,6 +107,8 @@ export class LiveCatalog {
   /** The one path of an event, at boot and live: to the aggregate, and then to each projection. */
   private applyFact(fact: Fact, stamp: Stamp): void {
     evolve(this.catalog, fact, stamp);
+    // A change request's life leaves what is served as it is.
+    if (isChangeEvent(fact.event)) return;
     for (const projection of this.projections) projection.apply(fact.event);
   }
 

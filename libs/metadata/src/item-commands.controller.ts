@@ -5,6 +5,7 @@ import {
   ApiErrors,
   ApiReply,
   Conditional,
+  EditQuery,
   GATE_ERRORS,
   MetaledgerController,
   ReplySender,
@@ -12,7 +13,7 @@ import {
   Returns,
 } from '@metaledger/http';
 import type { HttpRequest, HttpResponse } from '@metaledger/http';
-import { ForceDto, ForceQuery, WriteQuery } from '@metaledger/http/dto';
+import { ForceDto, ForceQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, ItemParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { ItemCommandsService } from './item-commands.service';
 import { DeleteQuery, RollbackItemDto, SaveQuery } from './metadata.dto';
@@ -70,7 +71,7 @@ export class ItemCommandsController {
   rollback(
     @Context() call: Call,
     @ItemParam() item: ItemName,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
     @ValidBody({ toVersion: 1 }, { required: true }) body: RollbackItemDto,
   ): Promise<Replies.Saved> {
     return this.commands.rollback(call.caller, { ...call.options, ...item, ...query, ...body });

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { assertNameFor, authorizeChange, Catalog, itemRef, readItem } from '@metaledger/catalog';
 import type { Caller, ItemRef } from '@metaledger/catalog';
-import { type ItemWrite, ownJson, scopeOf } from '@metaledger/common';
+import { isTrial, type ItemWrite, ownJson, scopeOf } from '@metaledger/common';
 import { CommandBus, receiptOf, type Submission } from '@metaledger/ledger';
 import type { Removed, Saved } from './metadata.replies';
 
@@ -65,7 +65,7 @@ export class ItemCommandsService {
     return this.bus.attempt(caller, kind, request, async () => {
       const ref = this.target(caller, request, !draft);
       const receipt = await this.bus.submit(caller, request, { kind, ref, packageId, ifMatch, createOnly });
-      const reset = receipt.decision.facts.length > 0;
+      const reset = receipt.decision.effects.length > 0;
       return {
         ...receiptOf(receipt, request),
         reset,
@@ -85,10 +85,15 @@ export class ItemCommandsService {
     return this.bus.attempt(caller, kind, request, async () => {
       const ref = this.target(caller, request, !isDraft);
       const receipt = await this.bus.submit(caller, request, commandFor(ref));
-      const { facts, proposal } = receipt.decision;
+      const { effects, proposal } = receipt.decision;
       const version = proposal.changes[0]?.definition?.hash ?? '';
-      const message = summary(verb, ref, facts.length > 0, request);
-      return { version, state: isDraft ? 'draft' : 'active', message, ...receiptOf(receipt, request) };
+      const message = summary(verb, ref, effects.length > 0, request);
+      return {
+        version,
+        state: isDraft || request.change !== undefined ? 'draft' : 'active',
+        message,
+        ...receiptOf(receipt, request),
+      };
     });
   }
 
@@ -96,13 +101,16 @@ export class ItemCommandsService {
   private target(caller: Caller, request: ItemWrite, live: boolean): ItemRef {
     const { types } = this.catalog;
     const ref = itemRef(types.find(request.type)?.name ?? request.type, request.name, scopeOf(caller, request));
-    authorizeChange(caller, ref, live, request.dryRun ?? false);
+    authorizeChange(caller, ref, live, isTrial(request));
     assertNameFor(types.require(ref.type), ref.name);
     return ref;
   }
 }
 
-function summary(verb: string, { type, name }: ItemRef, changed: boolean, { dryRun }: ItemWrite): string {
+function summary(verb: string, { type, name }: ItemRef, changed: boolean, { dryRun, change }: ItemWrite): string {
+  const place = change === undefined ? '' : ` in the change ${change}`;
   if (!changed) return `Nothing to change for ${type} ${name}.`;
-  return dryRun ? `This would be accepted for ${type} ${name}. Nothing was written.` : `${verb} ${type} ${name}.`;
+  return dryRun
+    ? `This would be accepted for ${type} ${name}. Nothing was written.`
+    : `${verb} ${type} ${name}${place}.`;
 }

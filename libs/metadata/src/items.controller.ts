@@ -1,9 +1,9 @@
 import { Get, Req, Res } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type ItemName, json, type JsonText } from '@metaledger/common';
-import { ApiErrors, ApiReply, MetaledgerController, ReplySender, Requires, Returns } from '@metaledger/http';
+import { ApiErrors, ApiReply, MetaledgerController, ReplySender, Requires, Returns, ViewQuery } from '@metaledger/http';
 import type { HttpRequest, HttpResponse } from '@metaledger/http';
-import { LimitQuery, PastQuery } from '@metaledger/http/dto';
+import { LimitQuery } from '@metaledger/http/dto';
 import { type Call, Context, ItemParam, PathParam, ValidQuery } from '@metaledger/http/params';
 import { ItemHistoryService } from './item-history.service';
 import { ItemsService } from './items.service';
@@ -89,7 +89,14 @@ export class ItemsController {
   ): Promise<void> {
     const state = query.state === 'draft' ? 'draft' : query.preview && 'preview';
     const { organizationId } = options;
-    const item = await this.items.getJson(caller, { type, name, organizationId, at: query.at, state });
+    const item = await this.items.getJson(caller, {
+      type,
+      name,
+      organizationId,
+      at: query.at,
+      change: query.change,
+      state,
+    });
     await this.sender.send(request, response, item);
   }
 
@@ -98,7 +105,7 @@ export class ItemsController {
   @Requires('read')
   @Returns(json)
   @ApiErrors('RESOURCE_NOT_FOUND')
-  published(@Context() call: Call, @ItemParam() item: ItemName, @ValidQuery() query: PastQuery): Promise<JsonText> {
+  published(@Context() call: Call, @ItemParam() item: ItemName, @ValidQuery() query: ViewQuery): Promise<JsonText> {
     return this.items.published(call.caller, { ...call.options, ...item, ...query });
   }
 
@@ -118,7 +125,7 @@ export class ItemsController {
   references(
     @Context() call: Call,
     @ItemParam() item: ItemName,
-    @ValidQuery() query: PastQuery,
+    @ValidQuery() query: ViewQuery,
   ): Promise<Replies.References> {
     return this.items.references(call.caller, { ...call.options, ...item, ...query });
   }

@@ -82,15 +82,15 @@ export class ItemsService {
 
   async getJson(caller: Caller, request: GetRequest): Promise<JsonText<Item>> {
     const ref = this.refFor(caller, request);
-    const { at, state = 'active' } = request;
-    const catalog = await this.catalogs.at(caller, at, { item: ref });
+    const { state = 'active' } = request;
+    const catalog = await this.catalogs.at(caller, request, { item: ref });
     return this.replies.get(catalog, `${state} ${itemKey(ref)}`, () => replyFor(catalog, ref, state));
   }
 
   /** The served body, bare. */
   async published(caller: Caller, request: ItemName & ReadOptions): Promise<JsonText<Item['item']>> {
     const ref = this.refFor(caller, request);
-    const { base, definition } = find(await this.catalogs.at(caller, request.at, { item: ref }), ref);
+    const { base, definition } = find(await this.catalogs.at(caller, request, { item: ref }), ref);
     return new JsonText(
       definition.text,
       definition === base ? `"${base.hash}"` : `"${base.hash}+${definition.hash.slice(-12)}"`,
@@ -105,7 +105,7 @@ export class ItemsService {
     const { packageId, object, preview = false, limit, offset } = request;
     const type = readableType(this.catalog.types, caller, preview ? 'draft' : 'read', request.type);
     const organizationId = scopeOf(caller, request);
-    const catalog = await this.catalogs.at(caller, request.at, { types: [type] });
+    const catalog = await this.catalogs.at(caller, request, { types: [type] });
     return this.lists.get(
       catalog,
       JSON.stringify([type, organizationId, preview, packageId, object, limit, offset]),
@@ -132,7 +132,7 @@ export class ItemsService {
 
   async references(caller: Caller, request: ItemName & ReadOptions): Promise<References> {
     const ref = this.refFor(caller, request);
-    const catalog = await this.catalogs.at(caller, request.at, { withReferences: true });
+    const catalog = await this.catalogs.at(caller, request, { withReferences: true });
     const visible = visibleTo(caller, ref.organizationId);
     return { references: referencesTo(catalog, ref).filter(visible), uses: usesOf(catalog, ref).filter(visible) };
   }

@@ -1,23 +1,13 @@
-import {
-  ForceQuery,
-  IsCount,
-  IsFlag,
-  IsOneOf,
-  IsText,
-  LimitQuery,
-  MessageDto,
-  PageQuery,
-  PastQuery,
-  WriteQuery,
-} from '@metaledger/http/dto';
+import { EditQuery, ForcedEditQuery, ViewQuery } from '@metaledger/http';
+import { IsCount, IsFlag, IsOneOf, IsText, LimitQuery, MessageDto, PageQuery } from '@metaledger/http/dto';
 import { FLAGS } from './overview.service';
 
-export class GetQuery extends PastQuery {
+export class GetQuery extends ViewQuery {
   @IsOneOf('`draft` reads the draft, or answers NO_DRAFT', ['active', 'draft']) state?: 'active' | 'draft';
   @IsOneOf('Reads the draft if there is one', ['draft']) preview?: 'draft';
 }
 
-export class PagedQuery extends PastQuery {
+export class PagedQuery extends ViewQuery {
   @IsText('Only the items of this package') package?: string;
   @IsCount('How many items at most') limit?: number;
   @IsCount('How many to skip') offset?: number;
@@ -44,13 +34,13 @@ export class DraftsQuery extends PageQuery {
   @IsText('Only this type') type?: string;
 }
 
-export class SaveQuery extends ForceQuery {
+export class SaveQuery extends ForcedEditQuery {
   @IsOneOf('`draft` saves a draft; the default is live', ['draft', 'publish']) mode?: 'draft' | 'publish';
   @IsText('The package to save into') package?: string;
   @IsFlag('Lets the item leave the package that it is in') move?: boolean;
 }
 
-export class DeleteQuery extends WriteQuery {
+export class DeleteQuery extends EditQuery {
   @IsOneOf('`draft` discards the draft, and leaves the active body', ['active', 'draft']) state?: 'active' | 'draft';
   @IsText('Refuses unless the item is in this package') package?: string;
 }

@@ -137,13 +137,10 @@ export class OverviewService {
     return [...settingFindings(this.options, this.log), ...missing];
   }
 
-  private diagnose(
-    caller: Caller,
-    { at, ...scope }: ReadOptions,
-  ): Promise<{ catalog: Catalog; rows: DiagnosticsRow[] }> {
-    return this.catalogs.using(caller, at, {}, async (catalog) => ({
+  private diagnose(caller: Caller, request: ReadOptions): Promise<{ catalog: Catalog; rows: DiagnosticsRow[] }> {
+    return this.catalogs.using(caller, request, {}, async (catalog) => ({
       catalog,
-      rows: await projectionOf(DiagnosticsProjection, catalog).rows(scopeOf(caller, scope), may(caller, 'draft')),
+      rows: await projectionOf(DiagnosticsProjection, catalog).rows(scopeOf(caller, request), may(caller, 'draft')),
     }));
   }
 

@@ -1,11 +1,19 @@
 import { Get, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { textAt } from '@metaledger/common';
-import { ApiErrors, GATE_ERRORS, MetaledgerController, Requires, Returns } from '@metaledger/http';
-import { ForceDto, ForceQuery, MessageDto, WriteQuery } from '@metaledger/http/dto';
+import { ApiErrors, EditQuery, GATE_ERRORS, MetaledgerController, Requires, Returns } from '@metaledger/http';
+import { MessageDto } from '@metaledger/http/dto';
 import { type Call, Context, PathParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { PackageDraftsService } from './package-drafts.service';
-import { CommitsQuery, PackageId, RollbackPackageDto } from './packages.dto';
+import {
+  CommitsQuery,
+  DiscardDraftsDto,
+  DiscardDraftsQuery,
+  PackageId,
+  PublishDraftsDto,
+  PublishDraftsQuery,
+  RollbackPackageDto,
+} from './packages.dto';
 import * as Replies from './packages.replies';
 import { RevertsService } from './reverts.service';
 
@@ -28,8 +36,8 @@ export class PackageCommitsController {
   publish(
     @Context() call: Call,
     @PackageId() packageId: string,
-    @ValidQuery() query: ForceQuery,
-    @ValidBody({ message: 'Publish the drafts' }) body: ForceDto,
+    @ValidQuery() query: PublishDraftsQuery,
+    @ValidBody({ message: 'Publish the drafts' }) body: PublishDraftsDto,
   ): Promise<Replies.DraftsPublished> {
     return this.drafts.publish(call.caller, { ...call.options, ...query, ...body, packageId });
   }
@@ -38,12 +46,12 @@ export class PackageCommitsController {
   @ApiOperation({ operationId: 'discardDrafts', summary: "Discards a package's drafts" })
   @Requires('draft', { command: 'discardDrafts' })
   @Returns(Replies.DraftsDiscarded, { wrapped: true })
-  @ApiErrors('RESOURCE_NOT_FOUND')
+  @ApiErrors('METADATA_CONFLICT')
   discard(
     @Context() call: Call,
     @PackageId() packageId: string,
-    @ValidQuery() query: WriteQuery,
-    @ValidBody({ message: 'Discard the drafts' }) body: MessageDto,
+    @ValidQuery() query: DiscardDraftsQuery,
+    @ValidBody({ message: 'Discard the drafts' }) body: DiscardDraftsDto,
   ): Promise<Replies.DraftsDiscarded> {
     return this.drafts.discard(call.caller, { ...call.options, ...query, ...body, packageId });
   }
@@ -73,7 +81,7 @@ export class PackageCommitsController {
     @Context() call: Call,
     @PackageId() packageId: string,
     @PathParam('commitId') commitId: string,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
     @ValidBody({ message: 'Undo the commit' }) body: MessageDto,
   ): Promise<Replies.Reverted> {
     return this.reverts.revert(call.caller, { ...call.options, ...query, ...body, packageId, commitId });
@@ -90,7 +98,7 @@ export class PackageCommitsController {
   rollback(
     @Context() call: Call,
     @PackageId() packageId: string,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
     @ValidBody({ commitId: 'An id from the list of commits' }, { required: true }) body: RollbackPackageDto,
   ): Promise<Replies.RolledBack> {
     return this.reverts.rollback(call.caller, { ...call.options, ...query, ...body, packageId });

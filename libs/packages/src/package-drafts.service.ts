@@ -15,12 +15,15 @@ export class PackageDraftsService {
   ) {}
 
   /** A refusal by the rules is an outcome here, not an error, and says which draft is to blame. */
-  async publish(caller: Caller, request: WriteOptions & PackageName & { force?: boolean }): Promise<DraftsPublished> {
-    const { packageId, force, dryRun } = request;
+  async publish(
+    caller: Caller,
+    request: WriteOptions & PackageName & { force?: boolean; expect?: string },
+  ): Promise<DraftsPublished> {
+    const { packageId, force, expect, dryRun } = request;
     const organizationId = scopeOf(caller, request);
     try {
       const receipt = await this.bus.attempt(caller, 'publishDrafts', request, () =>
-        this.bus.submit(caller, request, { kind: 'publishDrafts', packageId, organizationId, force }),
+        this.bus.submit(caller, request, { kind: 'publishDrafts', packageId, organizationId, force, expect }),
       );
       const published = receipt.decision.proposal.changes.map(({ ref, definition }) => ({
         ...ref,
@@ -35,9 +38,13 @@ export class PackageDraftsService {
         published,
         failed: [],
         commitId: receipt.commitId,
+        plan: receipt.decision.proposal.plan,
       };
     } catch (error) {
-      if (!(error instanceof Refusal) || ['FORBIDDEN', 'RESOURCE_NOT_FOUND', 'INVALID_REQUEST'].includes(error.code))
+      if (
+        !(error instanceof Refusal) ||
+        ['FORBIDDEN', 'APPROVAL_REQUIRED', 'RESOURCE_NOT_FOUND', 'INVALID_REQUEST'].includes(error.code)
+      )
         throw error;
       const { catalog, seq } = this.live;
       const drafts = draftsIn(catalog, packageId).flatMap(({ ref }) =>
@@ -57,18 +64,24 @@ export class PackageDraftsService {
     }
   }
 
-  discard(caller: Caller, request: WriteOptions & PackageName): Promise<DraftsDiscarded> {
+  discard(caller: Caller, request: WriteOptions & PackageName & { expect?: string }): Promise<DraftsDiscarded> {
     return this.bus.attempt(caller, 'discardDrafts', request, async () => {
       const receipt = await this.bus.submit(caller, request, {
         kind: 'discardDrafts',
         packageId: request.packageId,
+        expect: request.expect,
         organizationId: scopeOf(caller, request),
       });
       const discarded = receipt.decision.facts
         .map(({ event }) => event)
         .filter(isItemEvent)
         .map(refOf);
-      return { ...receiptOf(receipt, request), discardedCount: discarded.length, discarded };
+      return {
+        ...receiptOf(receipt, request),
+        discardedCount: discarded.length,
+        discarded,
+        plan: receipt.decision.proposal.plan,
+      };
     });
   }
 }

@@ -2,8 +2,17 @@ import { Delete, Get, Patch, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { isObject, without } from '@metaledger/catalog';
 import { BundleReply, json, type JsonText, parseJson, textAt } from '@metaledger/common';
-import { ApiErrors, CreatesOnly, GATE_ERRORS, MetaledgerController, Requires, Returns } from '@metaledger/http';
-import { BodyPipe, PastQuery, WriteQuery } from '@metaledger/http/dto';
+import {
+  ApiErrors,
+  CreatesOnly,
+  EditQuery,
+  GATE_ERRORS,
+  MetaledgerController,
+  Requires,
+  Returns,
+  ViewQuery,
+} from '@metaledger/http';
+import { BodyPipe, WriteQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, ValidQuery } from '@metaledger/http/params';
 import type { RefusedTarget } from '@metaledger/ledger';
 import { InstallDto, InstallQuery, installSchema, PackageId, PackagesQuery } from './packages.dto';
@@ -33,7 +42,7 @@ export class PackagesController {
   @Requires('read')
   @Returns(Replies.Packages, { wrapped: true })
   list(@Context() call: Call, @ValidQuery() query: PackagesQuery): Promise<Replies.Packages> {
-    return this.packages.list(call.caller, query);
+    return this.packages.list(call.caller, { ...call.options, ...query });
   }
 
   @Get(':packageId')
@@ -44,9 +53,9 @@ export class PackagesController {
   get(
     @Context() call: Call,
     @PackageId() packageId: string,
-    @ValidQuery() query: PastQuery,
+    @ValidQuery() query: ViewQuery,
   ): Promise<Replies.PackageRow> {
-    return this.packages.get(call.caller, { ...query, packageId });
+    return this.packages.get(call.caller, { ...call.options, ...query, packageId });
   }
 
   @Get(':packageId/export')
@@ -82,7 +91,7 @@ export class PackagesController {
   update(
     @Context() call: Call,
     @PackageId() packageId: string,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
     @BodyBytes(json, 'item', { version: '1.1.0' }) patch: Buffer,
   ): Promise<Replies.PackageChanged> {
     return this.packages.update(call.caller, { ...call.options, ...query, packageId, patch });
@@ -96,7 +105,7 @@ export class PackagesController {
   enable(
     @Context() call: Call,
     @PackageId() packageId: string,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
   ): Promise<Replies.PackageChanged> {
     return this.packages.enable(call.caller, { ...call.options, ...query, packageId });
   }
@@ -112,7 +121,7 @@ export class PackagesController {
   disable(
     @Context() call: Call,
     @PackageId() packageId: string,
-    @ValidQuery() query: WriteQuery,
+    @ValidQuery() query: EditQuery,
   ): Promise<Replies.PackageChanged> {
     return this.packages.disable(call.caller, { ...call.options, ...query, packageId });
   }

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { manifestSchema } from '@metaledger/catalog';
+import { EditQuery, ViewQuery } from '@metaledger/http';
 import {
+  ForceDto,
+  ForceQuery,
   IsCount,
   IsFlag,
   IsJson,
@@ -8,18 +11,17 @@ import {
   IsText,
   LimitQuery,
   MessageDto,
-  PastQuery,
   WriteQuery,
 } from '@metaledger/http/dto';
 import { PathParam } from '@metaledger/http/params';
 
-export class PackagesQuery extends PastQuery {
+export class PackagesQuery extends ViewQuery {
   @IsFlag('Only the packages that are, or are not, enabled') enabled?: boolean;
   @IsOneOf('Only this status', ['installed', 'disabled']) status?: string;
   @IsText("Only this type, as in the manifest's `type`") type?: string;
 }
 
-export class InstallQuery extends WriteQuery {
+export class InstallQuery extends EditQuery {
   @IsFlag('Replaces the manifest of a package that is installed') overwrite?: boolean;
 }
 
@@ -39,6 +41,24 @@ export const installSchema = z.union([
   }),
   manifestSchema,
 ]);
+
+const EXPECT = 'The `plan` of a dry run: refuses if the drafts are no longer those';
+
+export class PublishDraftsQuery extends ForceQuery {
+  @IsText(EXPECT) expect?: string;
+}
+
+export class PublishDraftsDto extends ForceDto {
+  @IsText(EXPECT) expect?: string;
+}
+
+export class DiscardDraftsQuery extends WriteQuery {
+  @IsText(EXPECT) expect?: string;
+}
+
+export class DiscardDraftsDto extends MessageDto {
+  @IsText(EXPECT) expect?: string;
+}
 
 export class CommitsQuery extends LimitQuery {
   @IsCount('Only the commits before this seq') before?: number;

@@ -20,6 +20,8 @@ export type Packages = z.infer<typeof Packages>;
 export const PackageChanged = PackageRow.extend(receipt);
 export type PackageChanged = z.infer<typeof PackageChanged>;
 
+const plan = optionalText.describe('A digest of the drafts, for `expect`');
+
 export const DraftsPublished = z.object({
   ...receipt,
   outcome: z.enum(['published', 'refused', 'nothing_to_publish']),
@@ -30,10 +32,16 @@ export const DraftsPublished = z.object({
     z.object({ ...named, code: z.string(), error: z.string(), issues: z.array(FindingReply).optional() }),
   ),
   commitId: optionalText,
+  plan,
 });
 export type DraftsPublished = z.infer<typeof DraftsPublished>;
 
-export const DraftsDiscarded = z.object({ ...receipt, discardedCount: z.int(), discarded: z.array(z.object(named)) });
+export const DraftsDiscarded = z.object({
+  ...receipt,
+  discardedCount: z.int(),
+  discarded: z.array(z.object(named)),
+  plan,
+});
 export type DraftsDiscarded = z.infer<typeof DraftsDiscarded>;
 
 export const PackageCommits = z.object({

@@ -11,7 +11,7 @@ import {
   requirePackage,
 } from '@metaledger/catalog';
 import type { Caller, Package, PackageCommand } from '@metaledger/catalog';
-import { hiddenTypes, JsonText, ownJson, scopeOf, textAt } from '@metaledger/common';
+import { hiddenTypes, isTrial, JsonText, ownJson, scopeOf, textAt } from '@metaledger/common';
 import type { BundleReply, ReadOptions, Scope, WriteOptions } from '@metaledger/common';
 import { CatalogReader, CommandBus, type Receipt, receiptOf } from '@metaledger/ledger';
 import type * as Replies from './packages.replies';
@@ -43,7 +43,7 @@ export class PackagesService {
     request: ReadOptions & { enabled?: boolean; status?: string; type?: string } = {},
   ): Promise<Replies.Packages> {
     demand(caller, 'read');
-    const catalog = await this.catalogs.at(caller, request.at, { types: [] });
+    const catalog = await this.catalogs.at(caller, request, { types: [] });
     const packages = catalog
       .packageIds()
       .map((id) => rowOf(requirePackage(catalog, id)))
@@ -56,9 +56,9 @@ export class PackagesService {
     return { packages, total: packages.length };
   }
 
-  async get(caller: Caller, { packageId, at }: PackageName & ReadOptions): Promise<Replies.PackageRow> {
+  async get(caller: Caller, { packageId, ...options }: PackageName & ReadOptions): Promise<Replies.PackageRow> {
     demand(caller, 'read');
-    return rowOf(requirePackage(await this.catalogs.at(caller, at, { types: [] }), packageId));
+    return rowOf(requirePackage(await this.catalogs.at(caller, options, { types: [] }), packageId));
   }
 
   export(caller: Caller, request: PackageName & Scope): JsonText<BundleReply> {
@@ -129,7 +129,7 @@ export class PackagesService {
     commandFor: () => PackageCommand,
   ): Promise<Replies.PackageChanged> {
     return this.bus.attempt(caller, kind, request, async () => {
-      authorize(caller, 'change-packages', request.dryRun ?? false);
+      authorize(caller, 'change-packages', isTrial(request));
       const receipt = await this.bus.submit(caller, request, commandFor());
       return { ...rowOf(packageIn(receipt)), ...receiptOf(receipt, request) };
     });

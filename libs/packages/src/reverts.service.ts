@@ -11,7 +11,8 @@ import {
   requirePackage,
 } from '@metaledger/catalog';
 import type { Caller, ItemEvent, Revert } from '@metaledger/catalog';
-import { assertListFits, messageIn, type Scope, scopeOf, visibleTo, type WriteOptions } from '@metaledger/common';
+import { assertListFits, isTrial, messageIn, scopeOf, visibleTo } from '@metaledger/common';
+import type { Scope, WriteOptions } from '@metaledger/common';
 import { seqOfId } from '@metaledger/event-log';
 import { CatalogHistory, CommandBus, type Commit, LiveCatalog, receiptOf, take } from '@metaledger/ledger';
 import type { PackageCommits, Reverted, RolledBack } from './packages.replies';
@@ -69,7 +70,7 @@ export class RevertsService {
       'revert',
       { ...request, commitSeq: 'seq' in request ? request.seq : undefined },
       async () => {
-        authorize(caller, 'publish', request.dryRun ?? false);
+        authorize(caller, 'publish', isTrial(request));
         const receipt = await this.bus.submit(caller, request, async (history): Promise<Revert> => {
           const commit =
             'seq' in request
@@ -81,7 +82,7 @@ export class RevertsService {
           const items = before.map((item, at) => ({ ...item, version: events[at]?.version ?? 0 }));
           return { kind: 'revert', seq: commit.seq, items };
         });
-        const reverted = receipt.decision.facts
+        const reverted = receipt.decision.effects
           .map(({ event }) => event)
           .filter(isItemEvent)
           .map((event) => ({
@@ -101,7 +102,7 @@ export class RevertsService {
   rollback(caller: Caller, request: WriteOptions & PackageName & { commitId: string }): Promise<RolledBack> {
     const { packageId, commitId } = request;
     return this.bus.attempt(caller, 'rollbackPackage', request, async () => {
-      authorize(caller, 'change-packages', request.dryRun ?? false);
+      authorize(caller, 'change-packages', isTrial(request));
       const organizationId = scopeOf(caller, request);
       let undone: string[] = [];
       const receipt = await this.bus.submit(caller, request, async (history) => {
@@ -115,7 +116,7 @@ export class RevertsService {
           .filter(({ ref }) => (organizationId ?? ref.organizationId) === ref.organizationId);
         return { kind: 'rollbackPackage', packageId, seq, items: await history.itemsAt(seq, trails) };
       });
-      const revertedCommits = receipt.decision.facts.length > 0 ? undone : [];
+      const revertedCommits = receipt.decision.effects.length > 0 ? undone : [];
       return { ...receiptOf(receipt, request), revertedCommits, commitId: receipt.commitId };
     });
   }

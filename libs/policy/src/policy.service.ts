@@ -13,17 +13,20 @@ export class PolicyService {
 
   async get(caller: Caller, { at }: ReadOptions = {}): Promise<Replies.Policy> {
     demand(caller, 'read');
-    return shown((await this.catalogs.at(caller, at, { types: [] })).policy);
+    return shown((await this.catalogs.at(caller, { at }, { types: [] })).policy);
   }
 
   /** Replaces the whole policy, as one commit. */
   set(caller: Caller, request: WriteOptions & Partial<Policy>): Promise<Replies.PolicySaved> {
     return this.bus.attempt(caller, 'setPolicy', request, async () => {
-      const policy = { refuse: request.refuse ?? [] };
+      const policy = { refuse: request.refuse ?? [], requiredApprovals: request.requiredApprovals };
       const receipt = await this.bus.submit(caller, request, { kind: 'setPolicy', policy });
       return { ...receiptOf(receipt, request), ...shown(receipt.decision.proposal.policy ?? policy) };
     });
   }
 }
 
-const shown = ({ refuse }: Policy): Replies.Policy => ({ refuse: [...refuse] });
+const shown = ({ refuse, requiredApprovals = 0 }: Policy): Replies.Policy => ({
+  refuse: [...refuse],
+  requiredApprovals,
+});

@@ -1,7 +1,8 @@
+import { SetMetadata } from '@nestjs/common';
 import { z } from 'zod';
 import { DataError } from '@metaledger/common';
 import { parseExact } from '@metaledger/common/exact-json';
-import { apiSchemaOf, RequestContext } from '@metaledger/http';
+import { apiSchemaOf, OPEN_QUERY, RequestContext } from '@metaledger/http';
 import { IsCount, IsJson, IsText, IsTexts, keysOf, MinSeqQuery } from '@metaledger/http/dto';
 import { requestParam } from '@metaledger/http/params';
 import type { RecordQuery } from './reading/queries';
@@ -18,7 +19,7 @@ const OWN_PARAMETERS = [...keysOf(FindQuery), ...keysOf(MinSeqQuery)];
 
 /** The whole query, in which any other parameter names a field. */
 export const WholeQuery = (): ParameterDecorator =>
-  requestParam(() => ({ read: (request) => RequestContext.of(request).query }));
+  requestParam(() => ({ read: (request) => RequestContext.of(request).query, route: [SetMetadata(OPEN_QUERY, true)] }));
 
 const sortTerm = z.object({ field: z.string(), order: z.enum(['asc', 'desc']).optional() });
 

@@ -74,9 +74,9 @@ export class RecordsService {
   }
 
   /** What a dry run would do to records, for a caller who may read them. A draft counts as if it went live. */
-  private async affectedBy(caller: Caller, { facts }: Decision): Promise<RawFinding[]> {
+  private async affectedBy(caller: Caller, { effects }: Decision): Promise<RawFinding[]> {
     const { catalog } = this;
-    const changes = facts.flatMap(({ event, definition }) => {
+    const changes = effects.flatMap(({ event, definition }) => {
       if (
         !isItemEvent(event) ||
         event.type !== 'object' ||

@@ -1,5 +1,6 @@
 import { authorize, type Requester } from '../caller';
 import type { Proposal } from '../gate/proposal';
+import { draftsChanged, planOfDrafts } from '../rules/drafts-changed';
 import type { Catalog } from '../state/catalog';
 import { draftsOfScope } from '../state/members';
 
@@ -7,6 +8,7 @@ export interface DiscardDrafts {
   kind: 'discardDrafts';
   packageId: string;
   organizationId?: string;
+  expect?: string;
 }
 
 export function proposeDiscardDrafts(
@@ -17,5 +19,11 @@ export function proposeDiscardDrafts(
   const { packageId, organizationId } = command;
   authorize(caller, 'draft', dryRun);
   const drafts = draftsOfScope(catalog, packageId, organizationId);
-  return { changes: drafts.map(({ ref }) => ({ ref, event: 'DraftDiscarded', packageId })), losses: 'ignore' };
+  const plan = planOfDrafts(drafts);
+  return {
+    changes: drafts.map(({ ref }) => ({ ref, event: 'DraftDiscarded', packageId })),
+    plan,
+    conflict: draftsChanged(plan, command.expect),
+    losses: 'ignore',
+  };
 }

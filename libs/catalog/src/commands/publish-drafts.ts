@@ -2,6 +2,7 @@ import { authorize, type Requester } from '../caller';
 import type { Proposal } from '../gate/proposal';
 import { Refusal } from '../refusal';
 import { draftStale } from '../rules/draft-stale';
+import { draftsChanged, planOfDrafts } from '../rules/drafts-changed';
 import type { Catalog } from '../state/catalog';
 import { draftsOfScope } from '../state/members';
 import { publication } from './publish';
@@ -11,6 +12,7 @@ export interface PublishDrafts {
   packageId: string;
   organizationId?: string;
   force?: boolean;
+  expect?: string;
 }
 
 export function proposePublishDrafts(
@@ -23,5 +25,11 @@ export function proposePublishDrafts(
   const stale = command.force ? [] : drafts.flatMap((slot) => draftStale(slot) ?? []);
   const findings = stale.flatMap(({ issues }) => issues);
   const conflict = stale[0] && new Refusal(stale[0].code, stale[0].message, findings);
-  return { changes: drafts.map(publication), conflict, losses: 'advise' };
+  const plan = planOfDrafts(drafts);
+  return {
+    changes: drafts.map(publication),
+    plan,
+    conflict: draftsChanged(plan, command.expect) ?? conflict,
+    losses: 'advise',
+  };
 }

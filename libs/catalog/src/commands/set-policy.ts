@@ -2,6 +2,7 @@ import { demand, type Requester } from '../caller';
 import type { Proposal } from '../gate/proposal';
 import { quote } from '../item-ref';
 import { sameJson } from '../json/json';
+import { LIMITS } from '../limits';
 import { didYouMean } from '../nearest';
 import { Refusal } from '../refusal';
 import { RULE_NAMES } from '../rules/rule-names';
@@ -15,7 +16,13 @@ export interface SetPolicy {
 
 export function proposeSetPolicy(catalog: Catalog, command: SetPolicy, { caller }: Requester): Proposal {
   demand(caller, 'set-policy');
-  const policy = { refuse: [...new Set(command.policy.refuse)].sort() };
+  const { refuse, requiredApprovals = 0 } = command.policy;
+  if (!Number.isInteger(requiredApprovals) || requiredApprovals < 0 || requiredApprovals > LIMITS.requiredApprovals)
+    throw new Refusal(
+      'INVALID_REQUEST',
+      `"requiredApprovals" is a whole number from 0 to ${LIMITS.requiredApprovals}.`,
+    );
+  const policy = { refuse: [...new Set(refuse)].sort(), ...(requiredApprovals > 0 && { requiredApprovals }) };
   for (const rule of policy.refuse) {
     const suggestion = didYouMean(rule, RULE_NAMES);
     // A host's types name their own rules.

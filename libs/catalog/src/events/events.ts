@@ -2,6 +2,7 @@ import type { Definition } from '../definition';
 import type { Manifest } from '../input/manifest';
 import type { ItemRef } from '../item-ref';
 import type { Policy } from '../state/policy';
+import type { ChangeEvent } from './change-events';
 
 /**
  * For each lookup of an object that was removed or pointed elsewhere, the object that it named first. A table that
@@ -41,7 +42,7 @@ export interface PolicyEvent {
   policy: Policy;
 }
 
-export type CatalogEvent = ItemEvent | PackageEvent | PolicyEvent | CodeEvent;
+export type CatalogEvent = ItemEvent | PackageEvent | PolicyEvent | ChangeEvent | CodeEvent;
 
 /** An event, with the body that its hash names. */
 export interface Fact {
@@ -50,7 +51,7 @@ export interface Fact {
 }
 
 /** What each event is about. A node stops at an event that is not listed here, since a newer version wrote it. */
-const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'code'> = {
+const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'change' | 'code'> = {
   ItemSaved: 'item',
   ItemPublished: 'item',
   ItemRestored: 'item',
@@ -63,6 +64,15 @@ const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'c
   PackageDisabled: 'package',
   PackageDeleted: 'package',
   PolicySet: 'policy',
+  ChangeOpened: 'change',
+  ChangeEditStarted: 'change',
+  ChangeEdited: 'change',
+  ChangeResolved: 'change',
+  ChangeItemDropped: 'change',
+  ChangeCommented: 'change',
+  ChangeApproved: 'change',
+  ChangeMerged: 'change',
+  ChangeClosed: 'change',
   CodeDeployed: 'code',
   CodeItemRecorded: 'code',
 };
@@ -72,6 +82,8 @@ export const isKnownEvent = (name: string): boolean => Object.hasOwn(SUBJECTS, n
 export const isItemEvent = (event: CatalogEvent): event is ItemEvent => SUBJECTS[event.event] === 'item';
 
 export const isPackageEvent = (event: CatalogEvent): event is PackageEvent => SUBJECTS[event.event] === 'package';
+
+export const isChangeEvent = (event: CatalogEvent): event is ChangeEvent => SUBJECTS[event.event] === 'change';
 
 export const isAboutPackage = (
   event: { event?: string; packageId?: string; fromPackageId?: string },

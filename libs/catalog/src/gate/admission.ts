@@ -1,15 +1,28 @@
-import { authorize, authorizeChange, type Requester } from '../caller';
+import { authorize, authorizeChange, type Caller, demand, type Requester } from '../caller';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
+import { approvalRequired } from '../rules/approval-required';
 import { codeDefinedReadOnly, codePackageReadOnly } from '../rules/code-defined-read-only';
 import { codeOnly } from '../rules/code-only';
 import { notPerOrganization } from '../rules/not-per-organization';
 import type { Catalog } from '../state/catalog';
 import { requirePackage } from '../state/members';
 import type { Package } from '../state/package';
-import { type Change, isLive } from './proposal';
+import { type Change, isLive, type Proposal } from './proposal';
 
-/** The gate's first checks: the role, and whether the name can be written at all. */
+const REVIEWER: Caller = { name: 'review', roles: ['admin'] };
+
+/** The gate's first checks: the role, whether the names can be written at all, and the approvals. */
+export function admitProposal(catalog: Catalog, proposal: Proposal, requester: Requester): void {
+  const { changes, packageEvents = [], purpose } = proposal;
+  const { caller, dryRun, override } = purpose === 'review' ? { ...requester, caller: REVIEWER } : requester;
+  if (packageEvents.length > 0) authorize(caller, 'change-packages', dryRun);
+  admit(catalog, changes, { caller, dryRun });
+  if (override) demand(caller, 'set-policy');
+  const refusal = dryRun || override ? undefined : approvalRequired(catalog, proposal);
+  if (refusal) throw refusal;
+}
+
 export function admit(catalog: Catalog, changes: readonly Change[], { caller, dryRun }: Requester): void {
   for (const change of changes) authorizeChange(caller, change.ref, isLive(change), dryRun);
   refuseAny(changes, ({ ref, event }) => {

@@ -1,4 +1,4 @@
-import { authorize, type Requester } from '../caller';
+import type { Requester } from '../caller';
 import type { Fact, PackageEvent } from '../events/events';
 import { type Finding, isError, type RawFinding } from '../finding';
 import { itemKey } from '../item-ref';
@@ -12,7 +12,7 @@ import type { Catalog } from '../state/catalog';
 import type { Stamp } from '../state/slot';
 import type { Steps } from '../steps';
 import { sealedReferenceOf } from '../types/datasource/credentials';
-import { admit, refuseAny } from './admission';
+import { admitProposal, refuseAny } from './admission';
 import { draftImpact } from './drafts';
 import { factOf, hasEffect } from './facts';
 import { type Impact, impactOf } from './impact';
@@ -23,6 +23,8 @@ export interface Verdict {
   /** Empty when the command changes nothing. */
   readonly facts: readonly Fact[];
   readonly advisories: readonly Finding[];
+  /** The fork that has them. */
+  readonly after: Catalog;
 }
 
 const UNSTAMPED = { ts: '', actor: '' };
@@ -34,9 +36,8 @@ export function* gate(
   requester: Requester,
   evolve: (catalog: Catalog, fact: Fact, stamp: Stamp) => void,
 ): Steps<Verdict> {
-  const { changes, packageEvents = [] } = proposal;
-  if (packageEvents.length > 0) authorize(requester.caller, 'change-packages', requester.dryRun);
-  admit(before, changes, requester);
+  const { changes, packageEvents = [], purpose } = proposal;
+  admitProposal(before, proposal, requester);
   yield;
 
   const after = before.fork();
@@ -48,6 +49,7 @@ export function* gate(
   const isDeletion = ({ event }: PackageEvent): boolean => event === 'PackageDeleted';
   for (const event of packageEvents) if (!isDeletion(event)) record({ event });
   if (proposal.policy) record({ event: { event: 'PolicySet', policy: proposal.policy } });
+  facts.push(...(proposal.changeFacts ?? []));
   const effective = changes.filter((change) => hasEffect(before.slot(change.ref), change));
   for (const change of effective) {
     record(factOf(after.slot(change.ref), change));
@@ -60,14 +62,14 @@ export function* gate(
   for (const event of packageEvents) if (isDeletion(event)) record({ event });
   yield;
 
-  const impact = yield* judge(before, after, changes);
+  const impact = softened(yield* judge(before, after, changes), proposal);
   const losses = effective.flatMap((change) => lossesOf(before, change, proposal.losses));
   const own = [
     ...(proposal.warnings ?? []),
     ...effective.flatMap((change) => newlyMissingSecret(before, change, requester)),
   ];
   const advised = losses.map((loss): RawFinding => ({ ...loss, severity: 'warning' }));
-  const isDraft = effective.some(({ event }) => event === 'DraftSaved');
+  const isDraft = purpose === 'edit' || effective.some(({ event }) => event === 'DraftSaved');
   const refuses = (finding: RawFinding): boolean =>
     !isDraft && (isError(finding) || after.policy.refuse.includes(finding.rule));
   const refusing = [...own, ...advised]
@@ -84,7 +86,7 @@ export function* gate(
   if (losses.some(isError) && proposal.losses === 'refuse')
     throw refusalFor('DESTRUCTIVE_CHANGE', losses.filter(isError));
   if (errors.length > 0) throw itemInUse(effective, errors) ?? refusalFor('INVALID_METADATA', errors);
-  return { facts, advisories: present([...own, ...advised, ...shownTo(requester.caller, impact.advisories)]) };
+  return { facts, after, advisories: present([...own, ...advised, ...shownTo(requester.caller, impact.advisories)]) };
 }
 
 /** A secret that was missing already blocks nothing, like any standing finding. */
@@ -105,6 +107,14 @@ function judge(before: Catalog, after: Catalog, changes: readonly Change[]): Ste
   return impactOf(before, after, changed);
 }
 
+/** Of the errors of a change request, only those that refuse a draft refuse an edit. A review lists them all. */
+function softened({ errors, advisories }: Impact, { purpose, changes }: Proposal): Impact {
+  if (!purpose) return { errors, advisories };
+  const edited = new Set(purpose === 'edit' ? changes.map(({ ref }) => itemKey(ref)) : []);
+  const refuses = ({ refusesDraft, item }: RawFinding): boolean => refusesDraft === true && edited.has(itemKey(item));
+  return { errors: errors.filter(refuses), advisories: [...errors.filter((error) => !refuses(error)), ...advisories] };
+}
+
 function shapeFindings(changes: readonly Change[]): RawFinding[] {
   const findings: RawFinding[] = [];
   for (const { ref, definition } of changes) {
@@ -115,13 +125,14 @@ function shapeFindings(changes: readonly Change[]): RawFinding[] {
 }
 
 /** `force` lifts the errors among them. It does not lift the warnings. */
-function lossesOf(catalog: Catalog, { ref, definition, event }: Change, mode: Proposal['losses']): RawFinding[] {
+function lossesOf(catalog: Catalog, change: Change, mode: Proposal['losses']): RawFinding[] {
+  const { ref, definition, event, isAskedFor } = change;
   if (definition?.wellFormed === false) return [];
   const active = catalog.slot(ref)?.active;
   if (event === 'DraftDiscarded' || !active?.type.losses || !active.wellFormed || catalog.code.item(ref)) return [];
   const { code } = catalog;
   return active.type
     .losses(code.extend(active).body, definition && code.extend(definition).body)
-    .filter((loss) => mode !== 'ignore' || !isError(loss))
+    .filter((loss) => (mode !== 'ignore' && !isAskedFor) || !isError(loss))
     .map((loss) => ({ ...loss, item: ref }));
 }

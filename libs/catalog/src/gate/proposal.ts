@@ -1,5 +1,5 @@
 import type { Definition } from '../definition';
-import type { ItemEvent, PackageEvent } from '../events/events';
+import type { Fact, ItemEvent, PackageEvent } from '../events/events';
 import type { RawFinding } from '../finding';
 import type { ItemRef } from '../item-ref';
 import type { Refusal } from '../refusal';
@@ -19,6 +19,8 @@ export interface Change {
   readonly restoredFromVersion?: number;
   /** Set when the command brings the secret that the body names, which is sealed before the append. */
   readonly bringsSecret?: boolean;
+  /** Set for a deletion that somebody asked for by name, which therefore needs no `force`. */
+  readonly isAskedFor?: boolean;
 }
 
 /** Every command reduces to this, and the gate judges nothing else. */
@@ -28,6 +30,12 @@ export interface Proposal {
   readonly packageEvents?: readonly PackageEvent[];
   /** The new policy, if the command changes it. */
   readonly policy?: Policy;
+  /** What it adds to the life of a change request. */
+  readonly changeFacts?: readonly Fact[];
+  /** For a merge, how many have approved it. */
+  readonly approvals?: number;
+  /** Set unless it is to go live. An `edit` of a change request is judged as a draft is. A `review` is held to no role. */
+  readonly purpose?: 'edit' | 'review';
   /** What the command itself has to warn of. */
   readonly warnings?: readonly RawFinding[];
   /** Preconditions that failed. They are raised in their turn, after the checks that come before them. */

@@ -20,3 +20,11 @@ export function assertOrganizationId(id: string): void {
   const rule = 'up to 128 letters, digits and _ . : @ -, starting with a letter or digit';
   throw new Refusal('INVALID_REQUEST', `${quote(id)} is not a valid organization id. Use ${rule}.`);
 }
+
+export const isChangeName = (name: string): boolean => /^[A-Za-z0-9][\w.-]{0,127}$/.test(name);
+
+export function assertChangeName(name: string): void {
+  if (isChangeName(name)) return;
+  const rule = 'up to 128 letters, digits and _ . -, starting with a letter or digit';
+  throw new Refusal('INVALID_REQUEST', `${quote(name)} is not a valid name for a change. Use ${rule}.`);
+}

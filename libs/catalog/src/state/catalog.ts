@@ -1,11 +1,13 @@
 import type { Definition, Origin } from '../definition';
+import { type ChangeId, changeKey } from '../events/change-events';
 import { itemKey, itemRef, type ItemRef, parseItemKey } from '../item-ref';
 import type { TypeRegistry } from '../schema/registry';
 import { finish, type Steps } from '../steps';
+import { ChangeRequest } from './change-request';
 import type { Code } from './code';
 import type { Package } from './package';
 import { NO_POLICY, type Policy } from './policy';
-import { activePackageOf, draftPackageOf, type Slot } from './slot';
+import { activePackageOf, draftPackageOf, type Slot, type Stamp } from './slot';
 import { TopicIndex } from './topic-index';
 import { entryTopics, referenceTopics, topics } from './topics';
 
@@ -30,6 +32,7 @@ export class Catalog {
   revision = 0;
   private readonly slotsByType = new Map<string, Map<string, Slot>>();
   private readonly storedPackages = new Map<string, Package | undefined>();
+  private readonly requests = new Map<string, ChangeRequest>();
   private readonly membership = new TopicIndex();
   /** Built on first need: it takes parsing every body, which most reads of the past can skip. */
   private references?: TopicIndex;
@@ -128,6 +131,15 @@ export class Catalog {
     return [...ids].filter((id) => this.package(id)).sort();
   }
 
+  changeRequest(id: ChangeId): ChangeRequest | undefined {
+    return this.requests.get(changeKey(id)) ?? this.parent?.changeRequest(id);
+  }
+
+  /** Oldest first. A fork lists only those that it has touched. */
+  changeRequests(): ChangeRequest[] {
+    return [...this.requests.values()];
+  }
+
   /** The items under one of `topics`. A fork may name a few that have left it, so callers check what they get. */
   members(topic: string): ItemRef[] {
     return this.gather(topic, (layer) => layer.membership);
@@ -176,6 +188,17 @@ export class Catalog {
   putPolicy(policy: Policy): void {
     this.ownPolicy = policy;
     this.revision++;
+  }
+
+  /** This layer's own copy of a change request, to evolve. Nothing that is served depends on it, so `revision` stays. */
+  takeChangeRequest({ change, changeOrganizationId }: ChangeId, stamp: Stamp): ChangeRequest {
+    const id = { change, changeOrganizationId };
+    const request =
+      this.requests.get(changeKey(id)) ??
+      this.parent?.changeRequest(id)?.copy() ??
+      new ChangeRequest(id, { ts: stamp.ts, actor: stamp.actor });
+    this.requests.set(changeKey(id), request);
+    return request;
   }
 
   replaceCode(code: Code): void {

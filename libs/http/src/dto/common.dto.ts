@@ -10,6 +10,10 @@ export class PastQuery {
   @IsText('A seq or an ISO time: answers as of that moment') at?: string;
 }
 
+export class ViewQuery extends PastQuery {
+  @IsText('Answers as the catalog would be after the merge of this change') change?: string;
+}
+
 export class PageQuery {
   @IsCount('How many items at most') limit?: number;
   @IsCount('How many to skip') offset?: number;
@@ -22,6 +26,11 @@ export class LimitQuery {
 export class WriteQuery {
   @IsFlag('Gives the verdict, and appends nothing') dryRun?: boolean;
   @IsText("The commit's message") message?: string;
+  @IsFlag('Lets an admin do without the approvals that the policy requires. It needs a message') override?: boolean;
+}
+
+export class EditQuery extends WriteQuery {
+  @IsText('Edits this change, and nothing live') change?: string;
 }
 
 export class MessageDto {
@@ -34,4 +43,8 @@ export class ForceDto extends MessageDto {
 
 export class ForceQuery extends WriteQuery {
   @IsFlag('Lifts the check of destructive changes, or of stale drafts. It never lifts a finding') force?: boolean;
+}
+
+export class ForcedEditQuery extends ForceQuery {
+  @IsText('Edits this change, and nothing live') change?: string;
 }

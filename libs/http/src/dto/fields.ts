@@ -27,8 +27,8 @@ const fromText = (convert: (text: string) => unknown): PropertyDecorator =>
 export const IsText = (description: string, options?: Options): PropertyDecorator =>
   field({ description, type: String, ...options }, IsString());
 
-export const IsOneOf = (description: string, values: string[]): PropertyDecorator =>
-  field({ description, enum: values }, IsIn(values));
+export const IsOneOf = (description: string, values: string[], options?: Options): PropertyDecorator =>
+  field({ description, enum: values, ...options }, IsIn(values));
 
 export const IsFlag = (description: string): PropertyDecorator =>
   field(

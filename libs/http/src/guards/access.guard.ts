@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { authorize, type Caller, Refusal } from '@metaledger/catalog';
-import { parseJson, scopeOf } from '@metaledger/common';
+import { isTrial, parseJson, scopeOf } from '@metaledger/common';
 import { CommandBus, type RefusedTarget } from '@metaledger/ledger';
 import { BodyBudget, ReadBodyPipe } from '../body/read-body.pipe';
 import { headerOf, type HttpRequest, requestOf } from '../platform';
@@ -36,16 +36,23 @@ export class AccessGuard implements CanActivate {
     const { permission, command } = requirement;
     const known = Object.assign(RequestContext.of(request), { caller });
     const dryRun = command !== undefined && known.query?.get('dryRun') === 'true';
+    const change = command === undefined ? undefined : (known.query?.get('change') ?? undefined);
     try {
       known.organizationId = scopeOf(caller, { organizationId: headerOf(request, 'x-organization-id') });
-      if (permission !== 'any role' && permission !== 'no token') authorize(caller, permission, dryRun);
+      if (permission !== 'any role' && permission !== 'no token')
+        authorize(caller, permission, isTrial({ dryRun, change }));
       return true;
     } catch (refusal) {
       if (command === undefined || !(refusal instanceof Refusal)) throw refusal;
       const { requestId, organizationId } = known;
       return targetOf(request, requirement)
         .then((target) =>
-          this.bus.recordRefusal(caller, command, { ...target, dryRun, requestId, organizationId }, refusal),
+          this.bus.recordRefusal(
+            caller,
+            command,
+            { ...target, change: target.change ?? change, dryRun, requestId, organizationId },
+            refusal,
+          ),
         )
         .then(() => Promise.reject(refusal));
     }
@@ -53,14 +60,14 @@ export class AccessGuard implements CanActivate {
 }
 
 async function targetOf(request: HttpRequest, { permission, targetIn }: Requirement): Promise<RefusedTarget> {
-  const { type, name, datasource, table, id, seq, commitId, packageId } = request.params;
+  const { type, name, datasource, table, id, seq, commitId, packageId, change } = request.params;
   return {
     type: permission === 'change-datasources' ? 'datasource' : type,
     name: name ?? datasource,
     packageId: packageId ?? RequestContext.of(request).query?.get('package') ?? undefined,
     tokenId: id,
     commitSeq: seq === undefined ? undefined : Number(seq),
-    ...{ commitId, datasource, table },
+    ...{ commitId, datasource, table, change },
     ...targetIn?.(await Promise.race([smallBodyOf(request), sleep(BODY_WAIT_MS, undefined, { ref: false })])),
   };
 }

@@ -6,7 +6,13 @@ import { QUERY_DTO } from '../params';
 import { isRead, requestOf } from '../platform';
 import { RequestContext } from '../request-context';
 
-/** Refuses a write with a query parameter that its route does not know, since ignoring it could change the meaning. */
+/** Marks a route that takes any query parameter. */
+export const OPEN_QUERY = Symbol('open query');
+
+/**
+ * Refuses a write with a query parameter that its route does not know, since ignoring it could change the meaning.
+ * Of a read's, that holds only for `change`.
+ */
 @Injectable()
 export class KnownQueryGuard implements CanActivate {
   constructor(private readonly reflector: Reflector) {}
@@ -14,9 +20,12 @@ export class KnownQueryGuard implements CanActivate {
   canActivate(context: ExecutionContext): boolean {
     const request = requestOf(context);
     const { query } = RequestContext.of(request);
-    if (!query || isRead(request)) return true;
+    if (!query || (isRead(request) && !query.has('change'))) return true;
     const dto = this.reflector.get<Type<object> | undefined>(QUERY_DTO, context.getHandler()) ?? MinSeqQuery;
-    assertKnownKeys(query.keys(), [...keysOf(dto), ...keysOf(MinSeqQuery)], 'query');
+    const known = [...keysOf(dto), ...keysOf(MinSeqQuery)];
+    if (!isRead(request)) assertKnownKeys(query.keys(), known, 'query');
+    else if (RequestContext.of(request).caller && !this.reflector.get(OPEN_QUERY, context.getHandler()))
+      assertKnownKeys(['change'], known, 'query');
     return true;
   }
 }

@@ -34,7 +34,9 @@ export const Requires = (
       'INVALID_REQUEST',
       'UNAUTHENTICATED',
       'FORBIDDEN',
-      ...(record.command ? (['OUTCOME_UNKNOWN'] as const) : []),
+      ...(record.command
+        ? (['APPROVAL_REQUIRED', 'RESOURCE_NOT_FOUND', 'RESOURCE_CONFLICT', 'OUTCOME_UNKNOWN'] as const)
+        : []),
     ),
   );
 

@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, Code, evolve, isItemEvent, itemKey } from '@metaledger/catalog';
+import { Catalog, Code, evolve, isChangeEvent, isItemEvent, itemKey } from '@metaledger/catalog';
 import type { Definition, Fact, ItemEvent, ItemRef, PastItem, Stamp, TypeRegistry } from '@metaledger/catalog';
 import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/common';
 import { type Commit, factOf } from '../commit';
+import { ChangeHistory } from './change-history';
 import { CodeHistory } from './code-history';
 import { CommitReader } from './commit-reader';
 import { HistoryIndex } from './history-index';
 import type { ItemTrail } from './item-trail';
+import { countUpTo } from './sorted';
 
 /** With more items than this, a past catalog is built in its turn, and shared. */
 const FEW_ITEMS = 100;
@@ -15,6 +17,7 @@ const FEW_ITEMS = 100;
 @Injectable()
 export class CatalogHistory {
   readonly codes: CodeHistory;
+  readonly changes: ChangeHistory;
   private readonly types: TypeRegistry;
   private readonly queue = new ReadQueue(1);
   private readonly catalogs = new WeakCache<string, Catalog>(16);
@@ -26,6 +29,7 @@ export class CatalogHistory {
   ) {
     this.types = live.types;
     this.codes = new CodeHistory(this.types, index, reader);
+    this.changes = new ChangeHistory(index, reader);
   }
 
   /**
@@ -92,6 +96,7 @@ export class CatalogHistory {
     });
     await this.reader.eachOpened(seqs, ({ commit, bodies }) =>
       inSlices(commit.events, (event) => {
+        if (isChangeEvent(event)) return;
         if (isItemEvent(event) && !wanted.get(itemKey(event))?.includes(event.version)) return;
         if (!isBoot) heap.forWork.assertRoom();
         apply(factOf(this.types, event, bodies), commit);
@@ -120,6 +125,20 @@ export class CatalogHistory {
     const [slot, trail] = [this.live.slot(ref), this.index.trails.get(itemKey(ref))];
     if (!slot || !trail || slot.active || !this.types.forStored(ref.type).restore) return undefined;
     return this.bodyOf(ref, trail.activeVersionAt((trail.seqOf(slot.activeVersion) ?? 1) - 1));
+  }
+
+  /** If an item was changed in another way since the last apply: by whom, and the body that the apply had left. */
+  async editSinceApply(ref: ItemRef): Promise<{ actor: string; seq: number; applied?: Definition } | undefined> {
+    const { trails, applies } = this.index;
+    const trail = trails.get(itemKey(ref));
+    const writtenBy = (seq: number): number => trail?.seqOf(trail.activeVersionAt(seq)) ?? 0;
+    const isApply = (seq: number): boolean => applies[countUpTo(applies, seq) - 1] === seq;
+    const seq = writtenBy(this.index.seq);
+    if (!trail || isApply(seq) || countUpTo(applies, seq) === 0) return undefined;
+    let earlier = seq;
+    while (earlier > (applies[0] ?? 0) && !isApply(earlier)) earlier = writtenBy(earlier - 1);
+    const { actor } = await this.reader.commit(seq);
+    return { actor, seq, applied: await this.bodyOf(ref, trail.activeVersionAt(earlier)) };
   }
 
   /** Nothing for an unknown version, a deletion or a discard. */

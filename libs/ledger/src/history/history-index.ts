@@ -1,6 +1,25 @@
 import { Injectable } from '@nestjs/common';
-import { addTo, changesActive, isItemEvent, isPackageEvent, itemKey, refOf } from '@metaledger/catalog';
-import type { CatalogEvent, CodeEvent, ItemEvent, ItemRef, PackageEvent } from '@metaledger/catalog';
+import {
+  addTo,
+  changeKey,
+  changesActive,
+  isChangeEvent,
+  isEnding,
+  isItemEvent,
+  isPackageEvent,
+  itemKey,
+  refOf,
+} from '@metaledger/catalog';
+import type {
+  CatalogEvent,
+  ChangeEnding,
+  ChangeEvent,
+  CodeEvent,
+  ItemEvent,
+  ItemRef,
+  PackageEvent,
+  Stamp,
+} from '@metaledger/catalog';
 import { EMPTY } from '@metaledger/event-log';
 import type { CommitEntry } from '../commit';
 import { ItemTrail } from './item-trail';
@@ -42,12 +61,22 @@ interface SideEffectCause {
   deployment?: { code: string; replaced: string[] };
 }
 
+interface ChangeTrail {
+  /** Its commits, less the one that ended it. */
+  seqs: number[];
+  holdsApply?: boolean;
+  ending?: Stamp & { event: ChangeEnding; seq: number };
+}
+
 const ENVIRONMENT = '';
 
 /** Where in the log everything is. It is built from headers alone: bodies stay on disk until history asks. */
 @Injectable()
 export class HistoryIndex {
   readonly trails = new Map<string, ItemTrail>();
+  readonly changeTrails = new Map<string, ChangeTrail>();
+  /** The commits that applied a bundle, or merged a change request that one was applied to. */
+  readonly applies: number[] = [];
   /** The commits that change a package or the policy. */
   readonly settingCommits: number[] = [];
   /** Where each recorded code body and inventory is, by its hash. */
@@ -79,7 +108,8 @@ export class HistoryIndex {
     this.times.push(Date.parse(header.ts));
     this.sizes.push(record.header.length);
     this.by.actor.add(header.actor, header.seq);
-    for (const event of header.events) this.addEvent(event, header.seq);
+    if (header.command === 'apply') this.applies.push(header.seq);
+    for (const event of header.events) this.addEvent(event, header);
     this.headCode = header.code;
   }
 
@@ -126,11 +156,25 @@ export class HistoryIndex {
     );
   }
 
-  private addEvent(event: CatalogEvent, seq: number): void {
+  private addEvent(event: CatalogEvent, header: CommitEntry['header']): void {
+    const { seq } = header;
     if (isItemEvent(event)) this.addItemEvent(event, seq);
     else if (isPackageEvent(event)) this.addPackageEvent(event, seq);
+    else if (isChangeEvent(event)) this.addChangeEvent(event, header);
     else if (event.event === 'PolicySet') this.addSetting(seq);
     else this.addCodeEvent(event, seq);
+  }
+
+  private addChangeEvent(event: ChangeEvent, { seq, ts, actor }: CommitEntry['header']): void {
+    const trail = this.changeTrails.get(changeKey(event)) ?? { seqs: [] };
+    this.changeTrails.set(changeKey(event), trail);
+    this.by.scope.add(event.changeOrganizationId ?? ENVIRONMENT, seq);
+    if ('type' in event) this.postItem(event, seq);
+    if ('packageId' in event && event.packageId !== undefined) this.by.package.add(event.packageId, seq);
+    if (event.event === 'ChangeEdited' && event.command === 'apply') trail.holdsApply = true;
+    if (event.event === 'ChangeMerged' && trail.holdsApply) this.applies.push(seq);
+    if (isEnding(event)) trail.ending = { event, seq, ts, actor };
+    else post(trail.seqs, seq);
   }
 
   private addSetting(seq: number): void {

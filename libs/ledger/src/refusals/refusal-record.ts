@@ -3,6 +3,7 @@ import { type ItemRef, nameKey } from '@metaledger/catalog';
 /** What a command was about. */
 export interface RefusedTarget extends Partial<ItemRef> {
   packageId?: string;
+  change?: string;
   tokenId?: string;
   tokenName?: string;
   /** The commit of a revert or of a package's rollback, as the caller named it. */

@@ -1,4 +1,4 @@
-import { isItemName, isPackageId, LIMITS, type TypeRegistry } from '@metaledger/catalog';
+import { isChangeName, isItemName, isPackageId, LIMITS, type TypeRegistry } from '@metaledger/catalog';
 import { idOfToken } from '@metaledger/common';
 import { seqOfId } from '@metaledger/event-log';
 import type { RefusedTarget } from './refusal-record';
@@ -14,6 +14,7 @@ export function recordableTarget(types: TypeRegistry, target: RefusedTarget): Re
     type: types.find(target.type ?? '')?.name,
     name: kept(target.name, isItemName),
     packageId: kept(target.packageId, isPackageId),
+    change: kept(target.change, isChangeName),
     tokenId: kept(target.tokenId, (id) => /^[0-9a-f]{16}$/.test(id)),
     tokenName: kept(target.tokenName, Boolean),
     commitSeq: Number.isSafeInteger(target.commitSeq) ? target.commitSeq : undefined,

@@ -1,4 +1,4 @@
-import { changesActive, changesDraft, decide, evolve, isItemEvent } from '@metaledger/catalog';
+import { changesActive, changesDraft, decide, evolve, isChangeEvent, isItemEvent } from '@metaledger/catalog';
 import type { Catalog, Code, Fact } from '@metaledger/catalog';
 import { heap, Pacer, yieldTwice } from '@metaledger/common';
 import { chain, type Head, LogUnavailable } from '@metaledger/event-log';
@@ -52,12 +52,13 @@ export class CommandGroup {
       const { history } = this.live;
       const command = typeof submission.command === 'function' ? await submission.command(history) : submission.command;
       this.seeEarlierCommits();
-      const { caller, dryRun, requestId, message } = submission;
+      const { caller, dryRun, override, into, requestId, message } = submission;
       const decision = await this.secrets.asking((holdsSecret) =>
-        this.pacer.run(decide(this.catalog, command, { caller, dryRun, holdsSecret })),
+        this.pacer.run(decide(this.catalog, command, { caller, dryRun, override, holdsSecret }, into)),
       );
       const { facts } = decision;
-      const receipt = { command: command.kind, decision, ts: this.ts, seq: this.head.seq };
+      const kind = into ? 'editChange' : command.kind;
+      const receipt: Receipt = { command: kind, decision, ts: this.ts, seq: this.head.seq };
       if (dryRun || facts.length === 0) return { receipt };
       this.assertRoomFor(facts);
       if (facts.length > LARGE_COMMIT) await yieldTwice();
@@ -66,11 +67,12 @@ export class CommandGroup {
         actor: caller.name,
         credential: caller.credential,
         requestId,
-        command: command.kind,
+        command: kind,
         message,
         force: ('force' in command && command.force) || undefined,
-        reverts: command.kind === 'revert' ? command.seq : undefined,
-        rollsBackTo: command.kind === 'rollbackPackage' ? command.seq : undefined,
+        override: (override && !into) || undefined,
+        reverts: command.kind === 'revert' && !into ? command.seq : undefined,
+        rollsBackTo: command.kind === 'rollbackPackage' && !into ? command.seq : undefined,
         code: this.catalog.code.fingerprint,
         events: facts.map(({ event }) => event),
       };
@@ -90,6 +92,7 @@ export class CommandGroup {
     for (const { event, definition } of facts) {
       if (event.event === 'PackageInstalled' || event.event === 'PackageUpdated')
         growth += weightOf(JSON.stringify(event.manifest));
+      if (isChangeEvent(event)) growth += weightOf(definition?.text ?? '');
       if (!isItemEvent(event)) continue;
       const slot = this.catalog.slot(event);
       const freed = [changesActive(event) && slot?.active, changesDraft(event) && slot?.draft?.definition];

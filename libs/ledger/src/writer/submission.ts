@@ -1,9 +1,12 @@
-import type { Command, Decision, Requester } from '@metaledger/catalog';
+import type { ChangeId, Command, Decision, Requester } from '@metaledger/catalog';
+import type { CommitContent } from '../commit';
 import type { CatalogHistory } from '../history/catalog-history';
 
 export interface Submission extends Requester {
   /** A command that needs the past is a function. It is called at the head, and again after a lost race. */
   readonly command: Command | ((history: CatalogHistory) => Promise<Command>);
+  /** The change request that it edits, in place of the live catalog. */
+  readonly into?: ChangeId;
   readonly requestId?: string;
   readonly message?: string;
   /** Runs once the gate has passed and before the append. It may run more than once. */
@@ -11,7 +14,7 @@ export interface Submission extends Requester {
 }
 
 export interface Receipt {
-  readonly command: Command['kind'];
+  readonly command: CommitContent['command'];
   readonly decision: Decision;
   /** The commit, or the head that the command was judged at if it appended nothing. */
   readonly seq: number;

@@ -1,0 +1,34 @@
+import { authorize, authorizeChange, type Caller } from '../caller';
+import { switching } from '../commands/switch-package';
+import type { ChangeId } from '../events/change-events';
+import { describeItem, itemKey, type ItemRef, quote } from '../item-ref';
+import { Refusal } from '../refusal';
+import type { Catalog } from '../state/catalog';
+import type { ChangeRequest, Edit } from '../state/change-request';
+import { PACKAGE, stateIn } from './holdings';
+import { requireOpen } from './preview';
+
+/** An edit needs the roles of its live command. Unless it is to go `live`, an author stands in for a publisher. */
+export function authorizeEdit(catalog: Catalog, { ref, base, own }: Edit, caller: Caller, live: boolean): void {
+  if (ref.type !== PACKAGE) {
+    authorizeChange(caller, ref, live, false);
+    return;
+  }
+  authorize(caller, 'change-packages', !live);
+  const enabled = stateIn(own)?.enabled ?? true;
+  if (enabled !== (stateIn(base)?.enabled ?? true)) switching(catalog, ref.name, enabled, caller);
+}
+
+function requireEdit({ edits, id }: ChangeRequest, ref: ItemRef): Edit {
+  const edit = ref.name.includes('/') ? undefined : edits.get(itemKey(ref));
+  if (edit) return edit;
+  throw new Refusal('RESOURCE_NOT_FOUND', `The change ${quote(id.change)} does not hold the ${describeItem(ref)}.`);
+}
+
+/** The role comes first, so that the answer does not tell what a change request holds. */
+export function admitEdit(catalog: Catalog, id: ChangeId, ref: ItemRef, caller: Caller): Edit {
+  authorizeChange(caller, ref, false, false);
+  const edit = requireEdit(requireOpen(catalog, id), ref);
+  authorizeEdit(catalog, edit, caller, false);
+  return edit;
+}

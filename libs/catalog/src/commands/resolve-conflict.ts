@@ -1,0 +1,29 @@
+import type { Requester } from '../caller';
+import { admitEdit } from '../changes/authorization';
+import { mergeEdit } from '../changes/merge-edit';
+import { noteOf, recording } from '../changes/notes';
+import type { ChangeId } from '../events/change-events';
+import type { Proposal } from '../gate/proposal';
+import { describeItem, type ItemRef, quote } from '../item-ref';
+import type { Side } from '../json/merge';
+import { Refusal } from '../refusal';
+import type { Catalog } from '../state/catalog';
+import type { Resolution } from '../state/change-request';
+
+export interface ResolveConflict {
+  kind: 'resolveConflict';
+  id: ChangeId;
+  ref: ItemRef;
+  path: string;
+  take: Side;
+}
+
+export function proposeResolveConflict(catalog: Catalog, command: ResolveConflict, { caller }: Requester): Proposal {
+  const { id, ref, path, take } = command;
+  const { conflicts } = mergeEdit(catalog, admitEdit(catalog, id, ref, caller));
+  const conflict = conflicts.find((one) => one.path === path);
+  if (!conflict) throw new Refusal('RESOURCE_NOT_FOUND', `The ${describeItem(ref)} has no conflict at ${quote(path)}.`);
+  if (conflict.take === take) return recording();
+  const definition = noteOf(catalog, { path, take, live: conflict.live } satisfies Resolution);
+  return recording({ event: { event: 'ChangeResolved', ...id, ...ref, hash: definition.hash }, definition });
+}

@@ -1,6 +1,7 @@
 import { cpus, totalmem } from 'node:os';
 import { Sandbox } from '../test/support/server';
 import { batches } from './batches';
+import { changes } from './changes';
 import { cluster } from './cluster';
 import { history } from './history';
 import { records } from './records';
@@ -8,7 +9,7 @@ import { requests } from './requests';
 import { rules } from './rules';
 import { soak } from './soak';
 
-const GROUPS = { requests, batches, history, cluster, records, rules, soak };
+const GROUPS = { requests, batches, history, cluster, records, rules, changes, soak };
 
 async function main() {
   const asked = process.argv.slice(2);

@@ -92,7 +92,7 @@ describeIf(chromium)('signing in, roles and datasources in the console', () => {
 
     const auditor = await world.signIn(await server.withRoles('compliance', ['auditor']), '/datasources');
     await auditor.sees('Workshop database');
-    expect(await auditor.sections()).toEqual(['Catalog', 'Timeline', 'Datasources', 'Diagnostics']);
+    expect(await auditor.sections()).toEqual(['Catalog', 'Changes', 'Timeline', 'Datasources', 'Diagnostics']);
     expect(await auditor.link('New datasource').count()).toBe(0);
 
     const importer = await world.signIn(await server.withRoles('importer', ['data-writer']));

@@ -61,8 +61,10 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
     unsent.delete(id);
     const required = (parameters ?? []).filter((given) => given.in === 'query' && given.required);
     query ||= `?${new URLSearchParams(required.map(({ name, schema }) => [name, schema.example]))}`;
-    return ok(await api.request(method, route + query, example?.commitId ? { commitId: known.commitId } : example));
+    return ok(await api.request(method, route + query, withKnown(example)));
   }
+  const withKnown = (example) =>
+    example?.commitId ? { commitId: known.commitId } : example?.digest ? { digest: known.digest } : example;
   const sendAll = async (ids) => {
     for (const id of ids.split(' ')) await send(id);
   };
@@ -73,7 +75,14 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   await sendAll('publishDrafts discardDrafts rollbackPackage disablePackage enablePackage');
   await sendAll('testConnection createDatasource patchDatasource testDatasource createRecords queryRecords');
   known.id = (await send('createRecord')).id;
-  await sendAll('updateRecord setPolicy');
+  await sendAll('updateRecord setPolicy openChange');
+  const [writer, note] = [await api.withRoles('writer', ['author']), await api.read('object', 'note')];
+  await writer.save('object', { ...note, label: 'Mine' }, '?change=add-notes');
+  known.digest = (await send('getChange')).digest;
+  await api.save('object', { ...note, label: 'Theirs' });
+  await sendAll('commentOnChange approveChange resolveConflict dropFromChange');
+  await send('closeChange', '?dryRun=true');
+  await send('mergeChange');
   const needsTables = ({ tags }) => tags.includes('External tables');
   for (const operation of OPERATIONS.filter(({ method }) => method === 'GET'))
     if (!needsTables(operation) && operation.operationId !== 'watchLog') await send(operation.operationId);

@@ -18,6 +18,8 @@ const ALLOWED = {
   getHealth: EVERYONE, getReadiness: EVERYONE, getDiscovery: EVERYONE, getOpenApi: EVERYONE, getMe: EVERYONE,
   listTypes: READERS, listItems: READERS, getItem: READERS, getPublished: READERS, getReferences: READERS,
   searchItems: READERS, listDiagnostics: READERS, listPackages: READERS, getPackage: READERS, getMetrics: READERS,
+  listChanges: HISTORIANS, getChange: HISTORIANS, openChange: AUTHORS, commentOnChange: AUTHORS, closeChange: AUTHORS,
+  resolveConflict: AUTHORS, dropFromChange: AUTHORS, approveChange: PUBLISHER, mergeChange: PUBLISHER,
   getPolicy: READERS, setPolicy: [],
   listDrafts: AUTHORS, getLayers: AUTHORS, exportPackage: AUTHORS, discardDrafts: AUTHORS, planBundle: AUTHORS,
   getHistory: HISTORIANS, diffItem: HISTORIANS, listPackageCommits: HISTORIANS,

@@ -7,6 +7,9 @@ export class Model {
   violations: string[] = [];
   active = new Map();
   head = { seq: 0, hash: undefined };
+  merges = { all: 0, underPolicy: 0 };
+  private requiredApprovals = 0;
+  private changes = new Map();
   private versions = new Map();
   private landed = new Map();
 
@@ -15,11 +18,12 @@ export class Model {
     const complain = (what) => this.violations.push(`seq ${header.seq}: ${what}`);
     if (header.seq !== this.head.seq + 1) complain(`follows seq ${this.head.seq}`);
     if (this.head.hash && header.prevHash !== this.head.hash) complain('does not continue the chain');
-    if (this.landed.has(header.message)) complain(`repeats the command ${header.message}`);
-    if (header.message) this.landed.set(header.message, header.seq);
+    if (this.landed.has(header.requestId)) complain(`repeats the command ${header.requestId}`);
+    if (header.requestId) this.landed.set(header.requestId, header.seq);
     this.head = { seq: header.seq, hash };
 
     const bodies = payload.toString().split('\n');
+    this.checkApprovals(header, complain);
     for (const event of header.events.filter(({ version }) => version)) {
       const key = `${event.type}/${event.name}`;
       const body = event.hash && JSON.parse(bodies.shift());
@@ -32,6 +36,27 @@ export class Model {
       const target = TARGETS[key.split('/')[0]]?.(body);
       if (target && !this.active.has(target)) complain(`leaves ${key} naming the missing ${target}`);
     }
+  }
+
+  /** It counts approvals by itself, and does not believe what a merge says of them. */
+  private checkApprovals({ events, actor, override }, complain) {
+    let approvals = 0;
+    for (const { event, change: name, type, policy } of events) {
+      if (policy) this.requiredApprovals = policy.requiredApprovals ?? 0;
+      if (event === 'ChangeOpened' && this.changes.has(name)) complain(`opens ${name} again`);
+      if (event === 'ChangeOpened') this.changes.set(name, { authors: new Set(), approvers: new Set() });
+      if (!name) continue;
+      const change = this.changes.get(name);
+      if (change.isMerged) complain(`adds to ${name} after its merge`);
+      if (type) Object.assign(change, { approvers: new Set() }).authors.add(actor);
+      if (event === 'ChangeApproved' && !change.authors.has(actor)) change.approvers.add(actor);
+      if (event !== 'ChangeMerged') continue;
+      [change.isMerged, approvals] = [true, change.approvers.size];
+      this.merges.all++;
+      if (this.requiredApprovals > 0) this.merges.underPolicy++;
+    }
+    if (approvals < this.requiredApprovals && !override && events.some(({ event }) => event.startsWith('Item')))
+      complain('changes what is served without its approvals');
   }
 
   compareOutcomes(outcomes: Outcome[]) {

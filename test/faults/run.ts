@@ -7,7 +7,7 @@ import { FaultyProxy } from '../support/proxy';
 import { eventually, type Sandbox } from '../support/server';
 import { startStandIn } from '../support/stores';
 import { Model } from './model';
-import { type Outcome, outcomeOf, randomCommand, seeded } from './workload';
+import { type Outcome, outcomeOf, seeded, sendRandom } from './workload';
 
 export interface FaultRun {
   store: 'sqlite' | 'postgres' | 'eventstore';
@@ -76,6 +76,7 @@ export async function runFaults(sandbox: Sandbox, run: FaultRun) {
   const nodes = [];
   for (let at = 0; at < NODES; at++) nodes.push(await sandbox.start({ store: proxies[at]?.url ?? url }));
 
+  const reviewer = await nodes[0].withRoles('reviewer', ['admin']);
   const outcomes: Outcome[] = [];
   const injected: Record<string, number> = {};
   const deadline = Date.now() + run.limitMs;
@@ -87,11 +88,13 @@ export async function runFaults(sandbox: Sandbox, run: FaultRun) {
     const random = seeded(run.seed * 1000 + number);
     for (let count = 0; !isOver(); count++) {
       const id = `c${number}-${count}`;
-      const [method, route, body] = randomCommand(random, id);
-      const reply = await random
-        .pick(nodes)
-        .request(method, route, body)
-        .catch(() => undefined);
+      const reply = await sendRandom(
+        random,
+        random.pick(nodes),
+        reviewer.token,
+        id,
+        Math.floor(outcomes.length / 100),
+      ).catch(() => undefined);
       outcomes.push(outcomeOf(id, reply));
       if (reply && reply.status !== 503) answered++;
       else await sleep(10);
@@ -121,12 +124,14 @@ export async function runFaults(sandbox: Sandbox, run: FaultRun) {
     committed: count('committed'),
     unknown: count('unknown'),
     seq: model.head.seq,
+    merges: model.merges,
   };
 }
 
 async function check(url, nodes, outcomes) {
   // One last write fences off any append that was still on its way.
-  if (nodes[0]) await eventually(() => nodes[0].save('hook', { name: 'fence', label: 'fence' }));
+  if (nodes[0])
+    await eventually(() => nodes[0].save('hook', { name: 'fence', label: 'fence' }, '?override=true&message=fence'));
   const model = new Model();
   const log = await openLog(url);
   for await (const record of recordsOf(log, 'catalog')) model.apply(record);

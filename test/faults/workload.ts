@@ -14,8 +14,8 @@ export function seeded(seed: number) {
   };
 }
 
-/** A command on a few contended names. Its id is its commit message and its label, so that the log shows whether it landed. */
-export function randomCommand(random, id: string): [method: string, route: string, body?: object] {
+/** A command on a few contended names. Its id is its request's id and its label, so that the log shows whether it landed. */
+function randomCommand(random, id: string): [method: string, route: string, body?: object] {
   const [source, thing, metrics] = ['source', 'thing', 'metrics'].map((prefix) => `${prefix}_${random.between(1, 4)}`);
   const bodies = {
     datasource: datasource(source, { label: id }),
@@ -41,12 +41,34 @@ export function randomCommand(random, id: string): [method: string, route: strin
   ]);
 }
 
+/** Sends a direct command, or a step in the life of a change. `age` moves the clients on to new changes. */
+export async function sendRandom(random, node, reviewerToken, id: string, age: number) {
+  const send = (method, route, body?, headers = {}) =>
+    node.request(method, route, body, { 'x-request-id': id, ...headers });
+  const name = `change_${age}_${random.between(1, 3)}`;
+  const [method, route, body] = randomCommand(random, id);
+  const step = random.between(1, 100);
+  if (step <= 60) return send(method, route, body);
+  if (step <= 66) return send('POST', '/changes', { name });
+  if (step <= 82) return send(method, `${route}&change=${name}`, body);
+  if (step <= 90) return send('POST', `/changes/${name}/merge`, { force: true });
+  // Setting the same policy again appends nothing, so its outcome cannot be told from its reply.
+  if (step > 98) return void (await send('PUT', '/policy', { requiredApprovals: random.pick([0, 0, 1]) }));
+  const { digest = '' } = (await node.get(`/changes/${name}`)).body;
+  return send(
+    'POST',
+    `/changes/${name}/approve`,
+    { digest, message: id },
+    { authorization: `Bearer ${reviewerToken}` },
+  );
+}
+
 export type Outcome = { id: string } & ({ told: 'committed'; seq: number } | { told: 'nothing' } | { told: 'unknown' });
 
 /** What the caller was told: that it landed, that it did not, or that nobody can say. */
 export function outcomeOf(id: string, reply): Outcome {
   if (!reply || reply.body?.code === 'OUTCOME_UNKNOWN') return { id, told: 'unknown' };
   if (reply.status === 500) throw new Error(`${reply.call} gave ${reply.text}`);
-  if (reply.status !== 200 || reply.body.message?.startsWith('Nothing to change')) return { id, told: 'nothing' };
+  if (reply.status >= 300 || reply.body.message?.startsWith('Nothing to change')) return { id, told: 'nothing' };
   return { id, told: 'committed', seq: reply.body.seq };
 }

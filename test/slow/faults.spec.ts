@@ -18,6 +18,7 @@ for (const [store, available] of [
       const result = await runFaults(sandbox, { store, seed: 1, faults: 6, commands: 600, limitMs: 120_000 });
       expect(result.violations).toEqual([]);
       expect(result.faults).toBeGreaterThanOrEqual(6);
+      expect(result.merges.all).toBeGreaterThan(0);
       expect(result.committed).toBeGreaterThan(100);
     });
   });

@@ -1,4 +1,4 @@
-import { chain, openLog, recordsOf, STREAMS } from '@metaledger/event-log';
+import { openLog, recordsOf, STREAMS } from '@metaledger/event-log';
 import { datasource, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
 import { describeIf } from '../support/programs';
@@ -94,14 +94,13 @@ for (const { kind, available, create } of STORES) {
       expect(await served(old)).toEqual(await served(current));
     });
 
-    it('an event that the release does not know stops it, so a new capability cannot be ignored', async () => {
+    it.each([
+      ['a policy', 'PUT', '/policy', { requiredApprovals: 1 }],
+      ['a change', 'POST', '/changes', { name: 'first' }],
+    ])('%s stops the release, so a new capability cannot be ignored', async (_, method, route, body) => {
       const store = await create(sandbox);
       const old = await sandbox.start({ store, executable });
-      const [last] = ok(await old.get('/log')).commits;
-      const log = await openLog(store);
-      const content = { actor: 'admin', command: 'later', code: last.code, events: [{ event: 'SomethingNew' }] };
-      await log.append('catalog', last, [chain(last, last.ts, content).record]);
-      await log.close();
+      ok(await (await sandbox.start({ store })).request(method, route, body));
       await eventually(async () => expect((await old.get('/ready')).status).toBe(503));
       expect((await old.trySave('page', page('home'))).body.message).toMatch(/newer Metaledger/);
       await expect(old.restart()).rejects.toThrow(/newer Metaledger/);

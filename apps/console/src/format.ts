@@ -11,6 +11,13 @@ export const authored = (body: Json): Json =>
 
 export const sourceOf = (body: Json | undefined): string => (body ? JSON.stringify(authored(body), null, 2) : '');
 
+/** Deep equality that ignores the order of keys. */
+export function isSame(one: unknown, other: unknown): boolean {
+  if (typeof one !== 'object' || typeof other !== 'object' || !one || !other) return one === other;
+  const [left, right] = [Object.entries(one), new Map(Object.entries(other))];
+  return left.length === right.size && left.every(([key, value]) => isSame(value, right.get(key)));
+}
+
 /** A label may be a map of locales. */
 export function labelOf(label: unknown): string | undefined {
   const text = isJson(label) ? (label.en ?? Object.values(label)[0]) : label;
@@ -53,8 +60,9 @@ export function toLocalInput(iso: string | undefined): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }
 
-export function fromLocalInput(text: string): string | undefined {
-  const date = new Date(text);
+/** A time that is shown to the minute or the second lasts that long. `lastsMs` asks for its end. */
+export function fromLocalInput(text: string, lastsMs = 1): string | undefined {
+  const date = new Date(new Date(text).getTime() + lastsMs - 1);
   return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
 }
 

@@ -36,6 +36,8 @@ export class RefusalsQuery extends LimitQuery {
 }
 
 export class EventsQuery {
+  @IsText('Only the events of this type') type?: string;
+  @IsText('Only the events of this name') name?: string;
   @IsCount('1,000 by default, 10,000 at most') limit?: number;
   @IsCount('How many to skip') offset?: number;
 }

@@ -71,7 +71,7 @@ export class CommitView {
     return events.filter((event: LogEvent) => this.visible(event));
   }
 
-  private matches(subject: Partial<LogEvent>): boolean {
+  matches(subject: Partial<LogEvent>): boolean {
     const { type = subject.type, name = subject.name, packageId } = this.filter;
     return (
       type === subject.type && name === subject.name && (packageId === undefined || isAboutPackage(subject, packageId))

@@ -88,17 +88,22 @@ export class LogService {
   }
 
   /** A page of one commit's events. */
-  async events(caller: Caller, request: Scope & Page & { seq: number }): Promise<CommitEvents> {
-    const { seq, organizationId, offset } = request;
-    const view = this.viewFor(caller, { organizationId });
+  async events(
+    caller: Caller,
+    request: Scope & Page & { seq: number; type?: string; name?: string },
+  ): Promise<CommitEvents> {
+    const { seq, organizationId, type, name, offset } = request;
+    const view = this.viewFor(caller, { organizationId, type, name });
     const exists = Number.isInteger(seq) && seq >= 1 && seq <= (await this.head(caller)).seq;
     const [page] = await this.history.reader.map(exists ? [seq] : [], (commit) => {
-      const events = view.eventsOf(commit);
+      const visible = view.eventsOf(commit);
+      if (visible.length === 0) return undefined;
+      const events = visible.filter((event) => view.matches(event));
       const limit = Math.min(request.limit ?? EVENTS.usual, EVENTS.largest);
       return { events: structuredClone(pageOf(events, { limit, offset })), total: events.length };
     });
     // To an organization, another's commit does not exist.
-    if (!page?.total) throw new Refusal('COMMIT_NOT_FOUND', `There is no commit at seq ${seq}.`);
+    if (!page) throw new Refusal('COMMIT_NOT_FOUND', `There is no commit at seq ${seq}.`);
     return page;
   }
 

@@ -20,6 +20,8 @@ export interface Finding {
   range?: Range;
   /** How many records it is about. */
   count?: number;
+  /** Set in a draft's advisories when another draft has what is missing. */
+  metByDraft?: boolean;
 }
 
 /** A finding that has no item yet: what a rule sees in one body. */
@@ -38,6 +40,7 @@ export interface Flaw {
   missing?: ItemRef;
   range?: Range;
   count?: number;
+  metByDraft?: boolean;
   refusesDraft?: boolean;
   /** It comes from a name that may mean something else, so it counts only when a change to its target causes it. */
   isGuess?: boolean;

@@ -21,6 +21,7 @@ export const FindingReply = z
     hint: z.string(),
     range,
     count: z.int().optional().describe('How many records it is about'),
+    metByDraft: z.boolean().optional().describe("In a draft's advisories: another draft has what is missing"),
   })
   .meta({ title: 'Finding' });
 

@@ -12,8 +12,8 @@ import {
   MetaledgerController,
   Requires,
   Returns,
+  ViewQuery,
 } from '@metaledger/http';
-import { PastQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, PathParam, ValidQuery } from '@metaledger/http/params';
 import * as Replies from './datasources.replies';
 import { DatasourcesService } from './datasources.service';
@@ -33,8 +33,8 @@ export class DatasourcesController {
   @ApiOperation({ operationId: 'listDatasources', summary: 'Every datasource, with its status' })
   @Requires('read-datasources')
   @Returns(Replies.Datasources, { wrapped: true })
-  list(@Context() call: Call, @ValidQuery() query: PastQuery): Promise<Replies.Datasources> {
-    return this.datasources.list(call.caller, query);
+  list(@Context() call: Call, @ValidQuery() query: ViewQuery): Promise<Replies.Datasources> {
+    return this.datasources.list(call.caller, { ...call.options, ...query });
   }
 
   @Get('drivers')
@@ -53,9 +53,9 @@ export class DatasourcesController {
   get(
     @Context() call: Call,
     @PathParam('name', 'reports') name: string,
-    @ValidQuery() query: PastQuery,
+    @ValidQuery() query: ViewQuery,
   ): Promise<Replies.OneDatasource> {
-    return this.datasources.get(call.caller, { ...query, name });
+    return this.datasources.get(call.caller, { ...call.options, ...query, name });
   }
 
   @Post()

@@ -25,6 +25,9 @@ type Write = Omit<ItemWrite, 'type'>;
 
 const DRIVER_LABELS = { sqlite: 'SQLite', postgres: 'PostgreSQL', memory: 'In memory' };
 
+/** Only what is served now has a connection, and so a status. */
+const isPresent = ({ at, change }: ReadOptions): boolean => at === undefined && change === undefined;
+
 /** The admin's view of the same items as `/meta/datasource`, with their status and their secrets. */
 @Injectable()
 export class DatasourcesService {
@@ -48,18 +51,18 @@ export class DatasourcesService {
     };
   }
 
-  async list(caller: Caller, { at }: ReadOptions = {}): Promise<Replies.Datasources> {
-    const admin = await this.adminAt(caller, at);
+  async list(caller: Caller, request: ReadOptions = {}): Promise<Replies.Datasources> {
+    const admin = await this.adminAt(caller, request);
     const datasources = admin.list();
-    if (at === undefined) await this.connections.refresh(datasources);
-    return { datasources: datasources.map((served) => this.summary(admin, served, at === undefined)) };
+    if (isPresent(request)) await this.connections.refresh(datasources);
+    return { datasources: datasources.map((served) => this.summary(admin, served, isPresent(request))) };
   }
 
-  async get(caller: Caller, { name, at }: ReadOptions & { name: string }): Promise<Replies.OneDatasource> {
-    const admin = await this.adminAt(caller, at);
+  async get(caller: Caller, { name, ...request }: ReadOptions & { name: string }): Promise<Replies.OneDatasource> {
+    const admin = await this.adminAt(caller, request);
     const served = admin.require(name);
-    if (at === undefined) await this.connections.refresh([served]);
-    return this.detail(admin, served, at === undefined);
+    if (isPresent(request)) await this.connections.refresh([served]);
+    return this.detail(admin, served, isPresent(request));
   }
 
   /** `body` is a datasource's definition, and may have a `secret`, which is sealed. */
@@ -131,9 +134,9 @@ export class DatasourcesService {
     return { ...receiptOf(receipt, request), ...this.detail(this.admin, served, false) };
   }
 
-  private async adminAt(caller: Caller, at: ReadOptions['at']): Promise<AdminDatasourcesProjection> {
+  private async adminAt(caller: Caller, request: ReadOptions): Promise<AdminDatasourcesProjection> {
     demand(caller, 'read-datasources');
-    const catalog = await this.catalogs.at(caller, { at }, { types: ['datasource', 'object'], withReferences: true });
+    const catalog = await this.catalogs.at(caller, request, { types: ['datasource', 'object'], withReferences: true });
     return projectionOf(AdminDatasourcesProjection, catalog);
   }
 

@@ -22,11 +22,14 @@ import { DiagnosticsProjection } from './diagnostics.projection';
 import type { Diagnostics, Drafts, Search, Summary } from './metadata.replies';
 import type { DiagnosticsRow } from './scope-diagnostics';
 import { settingFindings } from './setting-findings';
+import { summariesOfDeleted } from './summaries';
 
 export const FLAGS = {
   code: (item: Summary): boolean => item.origin === 'code',
   draft: (item: Summary): boolean => item.draft,
   shadowed: (item: Summary): boolean => item.shadowed,
+  /** These are listed only when they are asked for. */
+  deleted: (): boolean => true,
   faulty: (item: Summary): boolean => item.errors + item.warnings > 0,
 };
 
@@ -105,7 +108,10 @@ export class OverviewService {
       this.matcher(caller, request, organizationId),
     ];
     const all: Summary[] = [];
-    for (const { summaries } of (await this.diagnose(caller, request)).rows) all.push(...summaries);
+    if (request.flag === 'deleted') {
+      demand(caller, 'history');
+      for (const summary of await this.catalogs.using(caller, request, {}, summariesOfDeleted)) all.push(summary);
+    } else for (const { summaries } of (await this.diagnose(caller, request)).rows) all.push(...summaries);
     const text = request.text?.trim().toLowerCase() ?? '';
     const matches = all.filter(
       (item) =>

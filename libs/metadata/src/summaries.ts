@@ -1,4 +1,5 @@
-import { type Catalog, isError, type ItemRef, overridesOf, type RawFinding } from '@metaledger/catalog';
+import { compareText, isError, itemKey, overridesOf } from '@metaledger/catalog';
+import type { Catalog, ItemRef, RawFinding } from '@metaledger/catalog';
 import { labelOf } from '@metaledger/common';
 import { projectionOf } from '@metaledger/ledger';
 import type { Summary } from './metadata.replies';
@@ -38,3 +39,20 @@ export function summariesUnder(
     };
   });
 }
+
+/** The stored items that were deleted, and that only their history still has. */
+export const summariesOfDeleted = (catalog: Catalog): Summary[] =>
+  catalog
+    .slots()
+    .filter(({ active, activeVersion }) => !active && activeVersion > 0)
+    .sort((left, right) => compareText(itemKey(left.ref), itemKey(right.ref)))
+    .map(({ ref, packageId, draft }) => ({
+      ...ref,
+      origin: 'runtime',
+      packageId,
+      served: false,
+      draft: draft !== undefined,
+      shadowed: false,
+      errors: 0,
+      warnings: 0,
+    }));

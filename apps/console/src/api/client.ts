@@ -1,7 +1,7 @@
 import createClient from 'openapi-fetch';
 import { API_BASE } from '../page-settings';
 import { type Call, type Method, queryString } from './calls';
-import { batchRefusal, errorFrom } from './errors';
+import { ApiError, batchRefusal, errorFrom } from './errors';
 import { lastWrite, noteCommit } from './head';
 import type { ErrorReply, Reply } from './replies';
 import { rejected, token } from './token';
@@ -41,8 +41,17 @@ export async function open(call: Call, signal?: AbortSignal): Promise<Response> 
   return response;
 }
 
-export async function send<Data>(call: Call<Data>, signal?: AbortSignal): Promise<Data> {
-  const body = (await (await open(call, signal)).json()) as { success?: boolean; data?: object };
+/** A request that hangs would otherwise hold its view for good. */
+const PATIENCE_MS = 30_000;
+
+export async function send<Data>(call: Call<Data>, stop?: AbortSignal): Promise<Data> {
+  const signal = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(stop ? [stop] : [])]);
+  const body = await open(call, signal)
+    .then((response) => response.json() as Promise<{ success?: boolean; data?: object }>)
+    .catch((error: unknown) => {
+      if (error instanceof ApiError || call.method === 'get' || call.query?.dryRun) throw error;
+      throw new ApiError('OUTCOME_UNKNOWN', 'No answer came, so this may or may not have been done.');
+    });
   const reply: Partial<Reply<'publishDrafts'>> = body.success && body.data ? body.data : body;
   if (reply.outcome === 'refused') throw batchRefusal(reply.failed ?? []);
   return reply as Data;

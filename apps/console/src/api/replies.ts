@@ -10,6 +10,9 @@ export type ReplyTo<Operation> =
 
 export type Reply<Id extends keyof operations> = ReplyTo<operations[Id]>;
 
+export type Change = Schemas['Change'];
+export type ChangeSummary = Schemas['ChangeSummary'];
+export type Conflict = Change['conflicts'][number];
 export type Commit = Schemas['Commit'];
 export type Datasource = Schemas['DatasourceSummary'];
 export type Difference = Pick<Schemas['ItemDifference'], 'added' | 'removed' | 'changed'>;

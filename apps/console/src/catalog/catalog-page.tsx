@@ -17,12 +17,14 @@ import { ItemBadges } from './item-badges';
 const PAGE_SIZE = 50;
 
 export function CatalogPage(): ReactNode {
-  const { at, may, mayNow } = useScope();
+  const { view, may, mayNow } = useScope();
   const { q, type, package: packageId, flag } = useRoute().params;
   const [page, onPage] = usePageInUrl();
-  const query = { q, type, package: packageId, flag, at, limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE };
+  const query = { q, type, package: packageId, flag, ...view, limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE };
   const search = useReply(api.get('/meta/_search', { query }), { smooth: true });
-  const flags = ['code', ...(may('draft') ? ['draft'] : []), 'shadowed'].map((id): Option => [id, words(id)]);
+  const flags = ['code', ...(may('draft') ? ['draft'] : []), 'shadowed', ...(may('history') ? ['deleted'] : [])].map(
+    (id): Option => [id, words(id)],
+  );
   return (
     <Page
       title="Catalog"
@@ -47,7 +49,7 @@ export function CatalogPage(): ReactNode {
             {({ items, total }) => (
               <div aria-busy={search.pending}>
                 {items.length > 0 ? (
-                  <ItemTable items={items} />
+                  <ItemTable items={items} tab={flag === 'deleted' ? 'history' : undefined} />
                 ) : (q ?? type ?? packageId ?? flag) ? (
                   <Empty title="No item matches">
                     <a href={hrefTo(['catalog'])}>Clear the filters</a>
@@ -82,13 +84,13 @@ function TypeIndex({ counts, current }: { counts: Record<string, number>; curren
   );
 }
 
-function ItemTable({ items }: { items: Summary[] }): ReactNode {
+function ItemTable({ items, tab }: { items: Summary[]; tab?: string }): ReactNode {
   return (
     <Table label="Items" columns={['Item', 'Type', 'Status', 'Package']}>
       {items.map((item) => (
         <tr key={keyOf(item)}>
           <td>
-            <a className="mono" href={hrefToItem(item)}>
+            <a className="mono" href={hrefToItem(item, tab)}>
               {item.name}
             </a>{' '}
             {item.organizationId && <Badge>{item.organizationId}</Badge>}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/calls';
 import { send } from '../api/client';
+import { inChange } from '../api/outcomes';
 import type { Driver, Item, TestResult } from '../api/replies';
 import { authored } from '../format';
 import { DefinedInCode } from '../item/item-notices';
@@ -25,11 +26,12 @@ const MODES: Option[] = [
 ];
 
 export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
-  const allowed = useScope().mayNow('change-datasources');
+  const { view, mayNow } = useScope();
+  const allowed = mayNow('change-datasources');
   // Datasources belong to no organization, so choosing another one must not empty the form.
   const drivers = useReply(allowed && api.get('/datasources/drivers', { organization: undefined }), { fixed: true });
   // Read once, so that a save conflicts with whatever has changed since the form was filled.
-  const options = { path: { type: 'datasource', name: name ?? '' }, organization: undefined };
+  const options = { path: { type: 'datasource', name: name ?? '' }, query: view, organization: undefined };
   const stored = useReply(allowed && name !== undefined && api.get('/meta/{type}/{name}', options), { fixed: true });
   const title = name === undefined ? 'New datasource' : `Edit ${name}`;
   if (!allowed) return <ReadOnly title={title} />;
@@ -60,6 +62,7 @@ export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
 }
 
 function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item }): ReactNode {
+  const { change: into } = useScope();
   const body = authored(stored?.item ?? {});
   const [settings, setSettings] = useState(settingsOf(body));
   const [message, setMessage] = useState('');
@@ -73,10 +76,10 @@ function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item 
     setTested({ settings, result });
   };
   const save = async (): Promise<void> => {
-    const patch = { query: { message }, body: patchFor(settings, body) };
+    const patch = { query: { message, change: into }, body: patchFor(settings, body) };
     if (stored) await send(api.patch('/datasources/{name}', { ...patch, path: { name }, replaces: stored.version }));
     else await send(api.post('/datasources', patch));
-    announce(`Saved ${name}.`);
+    announce(inChange(`Saved ${name}.`, into));
   };
   return (
     <Form

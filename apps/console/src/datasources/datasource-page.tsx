@@ -15,12 +15,12 @@ import { ItemLink } from '../ui/marks';
 import { Paged } from '../ui/paging';
 import { Loaded, Notice } from '../ui/states';
 import { ExternalTables } from './external-tables';
-import { OriginBadges, StatusBadge, TestOutcome } from './status';
+import { OriginBadges, STATUS_REFRESH, StatusBadge, TestOutcome } from './status';
 
 export function DatasourcePage({ name }: { name: string }): ReactNode {
-  const { at, mayNow } = useScope();
+  const { view, change, mayNow } = useScope();
   const path = { name };
-  const result = useReply(api.get('/datasources/{name}', { path, query: { at } }));
+  const result = useReply(api.get('/datasources/{name}', { path, query: view }), STATUS_REFRESH);
   const datasource = result.data?.datasource;
   const [tested, setTested] = useState<TestResult>();
   const testing = useAction();
@@ -29,11 +29,15 @@ export function DatasourcePage({ name }: { name: string }): ReactNode {
     setTested(await send(api.post('/datasources/{name}/test', { path })));
     result.reload();
   };
+  // A test says how things were then. The status says how they are.
+  const outcome = tested?.ok === (datasource?.status !== 'error') ? tested : undefined;
   const actions = datasource && mayNow('change-datasources') && (
     <>
-      <button type="button" disabled={testing.busy} onClick={() => testing.run(test)}>
-        Test connection
-      </button>
+      {change === undefined && (
+        <button type="button" disabled={testing.busy} onClick={() => testing.run(test)}>
+          Test connection
+        </button>
+      )}
       {datasource.origin === 'runtime' && (
         <>
           <CommandButton
@@ -43,6 +47,7 @@ export function DatasourcePage({ name }: { name: string }): ReactNode {
             verb="Delete"
             done={`Deleted ${name}.`}
             destructive
+            editsChange
             call={api.delete('/datasources/{name}', { path, organization: undefined })}
             onDone={() => navigate(hrefTo(['datasources']))}
           />
@@ -73,8 +78,8 @@ export function DatasourcePage({ name }: { name: string }): ReactNode {
       actions={actions}
     >
       {testing.error && <Refused error={testing.error} />}
-      {tested && <TestOutcome result={tested} />}
-      {!tested && datasource?.status === 'error' && (
+      {outcome && <TestOutcome result={outcome} />}
+      {!outcome && datasource?.status === 'error' && (
         <Notice tone="error" title="The connection is failing">
           {datasource.statusReason}
         </Notice>
@@ -117,9 +122,9 @@ function Details({ datasource }: Reply<'getDatasource'>): ReactNode {
 }
 
 function BoundObjects({ name }: { name: string }): ReactNode {
-  const { at } = useScope();
+  const { view } = useScope();
   const path = { type: 'datasource', name };
-  const result = useReply(api.get('/meta/{type}/{name}/references', { path, query: { at } }));
+  const result = useReply(api.get('/meta/{type}/{name}/references', { path, query: view }));
   const objects = groupBy(result.data?.references ?? [], keyOf).map(([first]) => first);
   return (
     <Card title="Bound objects" aside={result.data && <span className="count">{numeral(objects.length)}</span>}>

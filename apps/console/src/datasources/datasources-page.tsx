@@ -8,11 +8,11 @@ import { Icon } from '../ui/icon';
 import { Card, Page, Table } from '../ui/layout';
 import { Paged } from '../ui/paging';
 import { Loaded } from '../ui/states';
-import { OriginBadges, StatusBadge } from './status';
+import { OriginBadges, STATUS_REFRESH, StatusBadge } from './status';
 
 export function DatasourcesPage(): ReactNode {
-  const { at, mayNow } = useScope();
-  const result = useReply(api.get('/datasources', { query: { at } }));
+  const { view, mayNow } = useScope();
+  const result = useReply(api.get('/datasources', { query: view }), STATUS_REFRESH);
   return (
     <Page
       title="Datasources"

@@ -27,6 +27,7 @@ export function ImportDialog({
     title: `Import ${table}`,
     explanation: 'This saves an object that reads the table. The table itself is not changed.',
     verb: 'Import',
+    editsChange: true,
     done: `Imported ${table}.`,
     call: api.post('/datasources/{datasource}/external/tables/{table}/import', {
       path,

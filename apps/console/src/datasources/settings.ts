@@ -59,6 +59,8 @@ export function patchFor(settings: Settings, stored: Json): Json {
 /** The whole definition as it would be after the patch, for a test of the connection. */
 export function definitionFor(settings: Settings, stored: Json): Json {
   const changes = Object.entries(patchFor(settings, stored)).filter(([, value]) => value !== undefined);
-  const merged = { ...stored, ...Object.fromEntries(changes), name: settings.name || null };
+  const merged = { ...stored, ...Object.fromEntries(changes), name: settings.name || null } as Json;
+  if (settings.removeSecret && isJson(merged.external))
+    merged.external = { ...merged.external, credentialsRef: undefined };
   return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
 }

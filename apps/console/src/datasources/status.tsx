@@ -3,6 +3,9 @@ import type { Datasource, TestResult } from '../api/replies';
 import { Badge } from '../ui/marks';
 import { Notice } from '../ui/states';
 
+/** A host can fall silent with no commit. */
+export const STATUS_REFRESH = { everyMs: 3000 };
+
 export function StatusBadge({ datasource: { active, status } }: { datasource: Datasource }): ReactNode {
   if (!active) return <Badge>inactive</Badge>;
   if (status === 'unvalidated') return <Badge>not checked</Badge>;

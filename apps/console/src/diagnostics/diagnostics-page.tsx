@@ -12,9 +12,9 @@ import { Paged } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';
 
 export function DiagnosticsPage(): ReactNode {
-  const { at } = useScope();
+  const { view } = useScope();
   const { severity, type, package: packageId } = useRoute().params;
-  const query = { severity, type, package: packageId, at };
+  const query = { severity, type, package: packageId, ...view };
   const result = useReply(api.get('/meta/diagnostics', { query }), { smooth: true });
   const findings = result.data?.entries.flatMap((entry) => entry.findings) ?? [];
   const errors = findings.filter((finding) => finding.severity === 'error').length;

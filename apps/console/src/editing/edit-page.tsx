@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ItemRef } from '../api/replies';
-import { keyOf, words } from '../format';
+import { words } from '../format';
 import { ItemNotices } from '../item/item-notices';
 import { useItem } from '../item/use-item';
 import { hrefTo, hrefToItem } from '../state/route';
@@ -9,9 +9,10 @@ import { Page } from '../ui/layout';
 import { Loaded } from '../ui/states';
 import { ReadOnly } from '../ui/unavailable';
 import { ItemEditor } from './item-editor';
+import { unsavedKey } from './unsaved';
 
 export function EditPage({ item }: { item: ItemRef }): ReactNode {
-  const { mayNow } = useScope();
+  const { change, mayNow } = useScope();
   const result = useItem(item);
   const state = result.data;
   const isNew = state !== undefined && !state.active && !state.draft;
@@ -29,7 +30,7 @@ export function EditPage({ item }: { item: ItemRef }): ReactNode {
           loaded.active?.editable === false ? (
             <ItemNotices state={loaded} />
           ) : (
-            <ItemEditor key={keyOf(loaded.ref)} state={loaded} />
+            <ItemEditor key={unsavedKey(loaded.ref, change)} state={loaded} onStale={result.reload} />
           )
         }
       </Loaded>

@@ -1,66 +1,76 @@
 import { type ReactNode, useRef, useState } from 'react';
+import { ApiError } from '../api/errors';
 import type { Finding } from '../api/replies';
 import type { EditorHandle } from '../code/code-editor';
-import { CodeEditor, SideBySide } from '../code/lazy';
-import { keyOf } from '../format';
+import { CodeEditor } from '../code/lazy';
 import type { ItemState } from '../item/use-item';
 import { hrefToItem, navigateAfter } from '../state/route';
+import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
-import { Refused, Verdict } from '../ui/findings';
-import { Checkbox, Input, PackageSelect } from '../ui/inputs';
+import { Refused, Verdict, WaitsForDrafts } from '../ui/findings';
 import { Card } from '../ui/layout';
 import { Badge } from '../ui/marks';
 import { Notice } from '../ui/states';
 import { announce } from '../ui/toast';
-import { type Edit, publish, saveDraft } from './saving';
-import { unsaved } from './unsaved';
-import { type DryRun, useDryRun } from './use-dry-run';
-import { type EditedText, useEditedText } from './use-edited-text';
+import { EditConflict } from './conflict';
+import { SavePanel } from './save-panel';
+import type { Edit, Saving } from './saving';
+import { unsaved, unsavedKey } from './unsaved';
+import { type DryRun, syntaxErrorIn, useDryRun } from './use-dry-run';
+import { useEditedText } from './use-edited-text';
 
-export function ItemEditor({ state }: { state: ItemState }): ReactNode {
-  const { ref, type, active, draft, mayPublish } = state;
+export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () => void }): ReactNode {
+  const { ref, type, active, draft } = state;
+  const { change } = useScope();
   const edited = useEditedText(state);
-  const { text, base, loaded, packageId, setPackageId, message, setMessage } = edited;
+  const { text, base, loaded, message } = edited;
   const [force, setForce] = useState(false);
   const editor = useRef<EditorHandle>(null);
   const action = useAction();
-
-  const edit: Edit = { ref, text, packageId, force };
+  const move = draft?.packageId !== undefined && draft.packageId !== active?.packageId;
+  const edit: Edit = { ref, text, packageId: draft?.packageId ?? edited.packageId, move, force, change };
   const dryRun = useDryRun(edit);
-  const isOvertaken = edited.isOvertaken && !action.busy;
-  const failure = isOvertaken ? undefined : action.error;
-  const blocked = action.busy || isOvertaken || dryRun.syntaxError !== undefined;
+  const failure = edited.isOvertaken || edited.hasLanded ? undefined : action.error;
   const reveal = (finding: Finding): void => editor.current?.reveal(finding);
 
-  const commit = (done: string, write: () => Promise<unknown>): void =>
-    action.run(() =>
-      navigateAfter(async () => {
-        await write();
-        unsaved.delete(keyOf(ref));
-        announce(done);
-      }, hrefToItem(ref)),
-    );
-  const onSaveDraft = (): void => commit(`Saved a draft of ${ref.name}.`, () => saveDraft(edit, base, message));
-  const onPublish = (): void =>
-    commit(`Published ${ref.name}.`, () =>
-      publish(edit, base, message, (hash) => edited.setBase({ ...base, draft: hash })),
-    );
+  const save = async (saving: Saving, signal: AbortSignal): Promise<void> => {
+    // The dry run may still be on older text.
+    const fault = syntaxErrorIn(text);
+    if (fault !== undefined) throw new ApiError('INVALID_REQUEST', fault);
+    edited.markSent();
+    const done = await saving(edit, base, message, signal).catch((error: unknown) => {
+      onStale();
+      throw error;
+    });
+    unsaved.delete(unsavedKey(ref, change));
+    announce(done);
+  };
+  const onSave = (saving: Saving): void =>
+    action.run((signal) => navigateAfter(() => save(saving, signal), hrefToItem(ref)));
 
   return (
     <>
-      {isOvertaken && <Conflict edited={edited} onResolved={action.reset} />}
+      {edited.isOvertaken && !action.busy && <EditConflict edited={edited} onResolved={action.reset} />}
+      {edited.hasLanded && !action.busy && (
+        <Notice tone="ok" title="Your save went through, though its answer was lost" />
+      )}
       <div className="with-aside">
         <Card
           title="Definition"
           aside={
-            edited.isDirty && (
-              <>
-                <Badge tone="warning">unsaved</Badge>
-                <button type="button" className="link" onClick={edited.takeTheirs}>
+            <>
+              {edited.isDirty && <Badge tone="warning">unsaved</Badge>}
+              {edited.isDirty && (
+                <button type="button" className="link" onClick={() => edited.replace()}>
                   Undo all changes
                 </button>
-              </>
-            )
+              )}
+              {edited.bringBack && (
+                <button type="button" className="link" onClick={edited.bringBack}>
+                  Bring back my text
+                </button>
+              )}
+            </>
           }
         >
           {/* A save ends by closing the editor, which would lose what was typed meanwhile. */}
@@ -80,35 +90,7 @@ export function ItemEditor({ state }: { state: ItemState }): ReactNode {
           </div>
         </Card>
         <div className="stack">
-          <Card title="Save">
-            <div className="padded stack">
-              {!active?.packageId && !draft?.packageId && <PackageSelect value={packageId} onChange={setPackageId} />}
-              <Input label="Message" placeholder="Why this change?" value={message} onChange={setMessage} />
-              {(force || dryRun.live.error?.yieldsToForce || failure?.yieldsToForce) && (
-                <Checkbox label="Allow a destructive or stale change (force)" checked={force} onChange={setForce} />
-              )}
-              <div className="row">
-                <button
-                  type="button"
-                  className={mayPublish ? undefined : 'primary'}
-                  disabled={blocked}
-                  onClick={onSaveDraft}
-                >
-                  Save as draft
-                </button>
-                {mayPublish && (
-                  <button
-                    type="button"
-                    className="primary"
-                    disabled={blocked || dryRun.onlyAsDraft}
-                    onClick={onPublish}
-                  >
-                    Publish
-                  </button>
-                )}
-              </div>
-            </div>
-          </Card>
+          <SavePanel {...{ state, edited, dryRun, action, force, onSave }} onForce={setForce} />
           <section className="stack" aria-label="Dry run" aria-busy={dryRun.outdated}>
             {failure ? (
               <Refused error={failure} title="Not saved" about={ref} onLocate={reveal} />
@@ -138,37 +120,11 @@ function DryRunVerdict({
       </Notice>
     );
   }
+  if (dryRun.usesDrafts) return <WaitsForDrafts />;
   return (
     <>
       <Verdict result={dryRun.live} about={state.ref} onLocate={onLocate} />
       {dryRun.onlyAsDraft && <Notice tone="info" title="It can still be saved as a draft" />}
-    </>
-  );
-}
-
-function Conflict({ edited, onResolved }: { edited: EditedText; onResolved: () => void }): ReactNode {
-  const resolveBy = (choice: () => void): void => {
-    choice();
-    onResolved();
-  };
-  const choices = (
-    <>
-      <button type="button" onClick={() => resolveBy(edited.takeTheirs)}>
-        Take their version
-      </button>
-      <button type="button" onClick={() => resolveBy(edited.keepMine)}>
-        Keep my text
-      </button>
-    </>
-  );
-  return (
-    <>
-      <Notice tone="warning" title="Someone else has changed this item" actions={choices}>
-        Your text is untouched. Bring over what you need, then choose which version to go on with.
-      </Notice>
-      <Card>
-        <SideBySide labels={['Their version', 'Your text']} left={edited.stored} right={edited.text} />
-      </Card>
     </>
   );
 }

@@ -1,8 +1,10 @@
+import { visit } from 'jsonc-parser';
 import { useMemo } from 'react';
 import { withQuery } from '../api/calls';
 import type { Finding, Receipt } from '../api/replies';
 import { useDebounced } from '../state/use-debounced';
 import { type Result, useReply } from '../state/use-reply';
+import { waitsForDrafts } from '../ui/findings';
 import { type Edit, saveCall } from './saving';
 
 const PAUSE_MS = 350;
@@ -13,19 +15,36 @@ export interface DryRun {
   live: Result<Receipt>;
   /** Publishing would be refused, but a draft would be accepted. */
   onlyAsDraft: boolean;
+  /** All that it lacks is in other drafts. */
+  usesDrafts: boolean;
   /** The verdict is on older text. */
   outdated: boolean;
   /** The findings within the edited item, once they are known. */
   marks?: Finding[];
 }
 
-function syntaxErrorIn(text: string): string | undefined {
+export function syntaxErrorIn(text: string): string | undefined {
   try {
     JSON.parse(text);
-    return undefined;
+    return repeatedKeyIn(text);
   } catch (error) {
     return error instanceof Error ? error.message : String(error);
   }
+}
+
+/** `JSON.parse` would keep the last of two values in silence. */
+function repeatedKeyIn(text: string): string | undefined {
+  const open: Set<string>[] = [];
+  let fault: string | undefined;
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      if (open.at(-1)?.has(key)) fault ??= `The key "${key}" is given twice, the second time on line ${line + 1}.`;
+      open.at(-1)?.add(key);
+    },
+  });
+  return fault;
 }
 
 export function useDryRun(edit: Edit): DryRun {
@@ -33,14 +52,15 @@ export function useDryRun(edit: Edit): DryRun {
   const syntaxError = useMemo(() => syntaxErrorIn(text), [text]);
   const call = withQuery(saveCall({ ...edit, text }), { dryRun: true });
   const live = useReply(syntaxError === undefined && call);
-  const draft = useReply(live.error && withQuery(call, { mode: 'draft' }));
+  const draft = useReply(live.error && edit.change === undefined && withQuery(call, { mode: 'draft' }));
   const outdated = text !== edit.text || live.pending;
 
   const { type, name } = edit.ref;
-  const findings = live.error?.findings ?? live.data?.advisories;
+  const usesDrafts = waitsForDrafts(draft);
+  const findings = usesDrafts ? undefined : (live.error?.findings ?? live.data?.advisories);
   const marks = useMemo(
     () => (outdated ? undefined : (findings ?? []).filter(({ item }) => item.type === type && item.name === name)),
     [outdated, findings, type, name],
   );
-  return { syntaxError, live, onlyAsDraft: draft.data !== undefined, outdated, marks };
+  return { syntaxError, live, onlyAsDraft: draft.data !== undefined, usesDrafts, outdated, marks };
 }

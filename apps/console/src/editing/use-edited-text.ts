@@ -1,32 +1,40 @@
 import { useEffect, useState } from 'react';
-import { keyOf, sourceOf } from '../format';
+import type { Json } from '../api/replies';
+import { isSame, sourceOf } from '../format';
 import type { ItemState } from '../item/use-item';
+import { useScope } from '../state/scope';
 import { templateFor } from './template';
-import { type Base, unsaved } from './unsaved';
+import { type Base, unsaved, unsavedKey } from './unsaved';
 
 export interface EditedText {
   text: string;
   setText: (text: string) => void;
   base: Base;
-  setBase: (base: Base) => void;
+  /** Notes that the text is on its way, so that it is known again if its reply is lost. */
+  markSent: () => void;
+  /** The server has the text that was last sent. */
+  hasLanded: boolean;
   packageId: string;
   setPackageId: (packageId: string) => void;
   message: string;
   setMessage: (message: string) => void;
   /** What the editor was last loaded with. The count tells two loads of the same text apart. */
   loaded: { text: string; count: number };
-  /** What the server holds now. */
-  stored: string;
+  /** What has changed on the server since the text was started: the served body, the draft, or both. */
+  theirs: { label: string; text: string }[];
   isDirty: boolean;
   /** Someone else has changed the item since the text was started. */
   isOvertaken: boolean;
   /** Keeps the text, and lets it replace what the server holds now. */
   keepMine: () => void;
-  takeTheirs: () => void;
+  /** Replaces the text, with what the server holds unless another is given. */
+  replace: (text?: string) => void;
+  /** Brings back the text that was last replaced. */
+  bringBack?: () => void;
 }
 
 export function useEditedText({ ref, type, active, draft }: ItemState): EditedText {
-  const key = keyOf(ref);
+  const key = unsavedKey(ref, useScope().change);
   const stored = sourceOf((draft ?? active)?.item ?? templateFor(ref.name, type?.schema));
   const current: Base = { active: active?.version, draft: draft?.version };
   const [original, setOriginal] = useState(stored);
@@ -35,13 +43,26 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   const [base, setBase] = useState(unsaved.get(key)?.base ?? current);
   const [packageId, setPackageId] = useState(unsaved.get(key)?.packageId ?? '');
   const [message, setMessage] = useState(unsaved.get(key)?.message ?? '');
+  const [sent, setSent] = useState<string>();
+  const [replaced, setReplaced] = useState<string>();
   const isDirty = text !== original;
+  const changed = [
+    { label: 'Their version', hasChanged: base.active !== current.active, text: sourceOf(active?.item) },
+    { label: 'Their draft', hasChanged: base.draft !== current.draft, text: sourceOf((draft ?? active)?.item) },
+  ].filter(({ hasChanged }) => hasChanged);
+  const isOwn = (found: string): boolean =>
+    sent !== undefined && found !== '' && isSame(JSON.parse(found), { name: ref.name, ...(JSON.parse(sent) as Json) });
+  const theirs = changed.filter((version) => !isOwn(version.text));
 
   useEffect(() => {
     if (isDirty) unsaved.set(key, { text, base, packageId, message });
     else unsaved.delete(key);
   }, [key, isDirty, text, base, packageId, message]);
 
+  const load = (given: string): void => {
+    setText(given);
+    setLoaded({ text: given, count: loaded.count + 1 });
+  };
   const keepMine = (): void => {
     setBase(current);
     setOriginal(stored);
@@ -49,21 +70,29 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   return {
     text,
     setText,
-    base,
-    setBase,
+    base: theirs.length > 0 ? base : current,
+    markSent: () => setSent(text),
+    hasLanded: theirs.length < changed.length,
     packageId,
     setPackageId,
     message,
     setMessage,
     loaded,
-    stored,
+    theirs,
     isDirty,
-    isOvertaken: base.active !== current.active || base.draft !== current.draft,
+    isOvertaken: theirs.length > 0,
     keepMine,
-    takeTheirs: () => {
+    replace: (given = stored) => {
       keepMine();
-      setText(stored);
-      setLoaded({ text: stored, count: loaded.count + 1 });
+      setReplaced(text);
+      load(given);
     },
+    bringBack:
+      replaced === undefined
+        ? undefined
+        : () => {
+            setReplaced(text === stored ? undefined : text);
+            load(replaced);
+          },
   };
 }

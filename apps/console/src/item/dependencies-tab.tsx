@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { api } from '../api/calls';
-import type { ItemRef, Link } from '../api/replies';
+import type { Link } from '../api/replies';
 import { groupBy, keyOf, numeral } from '../format';
+import { hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { Card, Table } from '../ui/layout';
@@ -9,10 +10,21 @@ import { ItemLink } from '../ui/marks';
 import { Paged } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';
 import { DependencyGraph } from './dependency-graph';
+import type { ItemState } from './use-item';
 
-export function DependenciesTab({ item }: { item: ItemRef }): ReactNode {
-  const { at } = useScope();
-  const result = useReply(api.get('/meta/{type}/{name}/references', { path: item, query: { at } }));
+export function DependenciesTab({ state: { ref: item, active } }: { state: ItemState }): ReactNode {
+  const { view } = useScope();
+  const result = useReply(api.get('/meta/{type}/{name}/references', { path: item, query: view }));
+  if (active?.container) {
+    return (
+      <Card>
+        <Empty icon="timeline" title="An entry of a view container">
+          Its dependencies are{' '}
+          <a href={hrefToItem({ ...item, name: active.container }, 'dependencies')}>those of {active.container}</a>.
+        </Empty>
+      </Card>
+    );
+  }
   return (
     <Loaded result={result}>
       {({ references, uses }) => {
@@ -20,8 +32,11 @@ export function DependenciesTab({ item }: { item: ItemRef }): ReactNode {
         if (dependants.length + targets.length === 0) {
           return (
             <Card>
-              <Empty icon="timeline" title="No dependencies">
-                It uses nothing, and nothing uses it.
+              <Empty icon="timeline" title={active ? 'No dependencies' : 'Not served'}>
+                {active
+                  ? 'It uses nothing, and nothing that is served uses it.'
+                  : 'Only served items have known dependencies.'}{' '}
+                Drafts are not counted.
               </Empty>
             </Card>
           );

@@ -117,6 +117,7 @@ function VersionRow({
             title={`Roll ${ref.name} back to version ${version}`}
             explanation="That body is appended as a new version, and served. No history is lost."
             verb="Roll back"
+            editsChange
             done={`Restored version ${version} of ${ref.name}.`}
             call={api.post('/meta/{type}/{name}/rollback', {
               path: ref,

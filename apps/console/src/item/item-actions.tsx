@@ -73,6 +73,7 @@ export function ItemActions({ state: { ref, active, draft, mayDraft, mayPublish 
           verb="Delete"
           done={`Deleted ${ref.name}.`}
           destructive
+          editsChange
           call={api.delete('/meta/{type}/{name}', {
             path: ref,
             organization: ref.organizationId,

@@ -18,9 +18,9 @@ import { SourceTab } from './source-tab';
 import { type ItemState, useItem } from './use-item';
 
 export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string }): ReactNode {
-  const { at, may } = useScope();
+  const { view, may } = useScope();
   const result = useItem(item);
-  const diagnostics = useReply(api.get('/meta/diagnostics', { query: { type: item.type, at } }));
+  const diagnostics = useReply(api.get('/meta/diagnostics', { query: { type: item.type, ...view } }));
   const state = result.data;
   const shown = state?.active ?? state?.draft;
   const findings =
@@ -82,7 +82,7 @@ export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string
 function TabContent({ tab, state, findings }: { tab: string; state: ItemState; findings: Finding[] }): ReactNode {
   const shown = state.active ?? state.draft;
   if (tab === 'history') return <HistoryTab state={state} />;
-  if (tab === 'dependencies') return <DependenciesTab item={state.ref} />;
+  if (tab === 'dependencies') return <DependenciesTab state={state} />;
   if (!shown) {
     return (
       <Card>

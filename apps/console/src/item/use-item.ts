@@ -14,15 +14,20 @@ export interface ItemState {
   /** Why nothing is served under this name. */
   absence?: string;
   mayDraft: boolean;
+  /** Inside a change, an author may do what only a publisher may do outside. */
   mayPublish: boolean;
 }
 
 export function useItem(item: ItemRef): Result<ItemState> {
-  const { at, me, organization, may, mayNow } = useScope();
+  const { change, view, me, organization, may, mayNow } = useScope();
   const types = useTypes();
   const type = types.data?.entries.find((entry) => entry.type === item.type);
-  const active = useReply(api.get('/meta/{type}/{name}', { path: item, query: { at } }));
-  const draft = useReply(mayNow('draft') && api.get('/meta/{type}/{name}', { path: item, query: { state: 'draft' } }));
+  const active = useReply(api.get('/meta/{type}/{name}', { path: item, query: view }));
+  const draft = useReply(
+    change === undefined &&
+      mayNow('draft') &&
+      api.get('/meta/{type}/{name}', { path: item, query: { state: 'draft' } }),
+  );
   const reads = [types, active, draft];
   const pending = reads.some((read) => read.pending);
   const error = reads.find((read) => read.error && !read.error.isNotFound)?.error;
@@ -39,7 +44,7 @@ export function useItem(item: ItemRef): Result<ItemState> {
     draft: draft.data,
     absence: active.error?.message,
     mayDraft: withinReach && mayNow('draft'),
-    mayPublish: withinReach && mayNow('publish'),
+    mayPublish: withinReach && mayNow(change === undefined ? 'publish' : 'draft'),
   };
   return {
     data: pending || error ? undefined : state,

@@ -23,11 +23,14 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
   const isBatch = packageId !== undefined && drafts.length > 0;
   const batch = { path: { packageId: packageId ?? '' }, organization };
   const publish = api.post('/packages/{packageId}/publish-drafts', batch);
+  const discard = api.post('/packages/{packageId}/discard-drafts', batch);
+  // Both commands take only the drafts that this view has shown.
+  const shown = useReply(isBatch && withQuery(discard, { dryRun: true })).data;
   const verdict = useReply(isBatch && withQuery(publish, { dryRun: true }));
   const findings = verdict.error?.findings ?? [];
   const all = counted(drafts.length, 'draft');
 
-  const actions = isBatch && (
+  const actions = isBatch && shown?.discardedCount === drafts.length && (
     <>
       <CommandButton
         label="Discard all"
@@ -36,7 +39,7 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
         verb="Discard"
         done={`Discarded ${all}.`}
         destructive
-        call={api.post('/packages/{packageId}/discard-drafts', batch)}
+        call={withQuery(discard, { expect: shown.plan })}
       />
       {may('publish') && (
         <CommandButton
@@ -46,7 +49,7 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
           explanation="They are judged as one change, and go live in one commit or not at all."
           verb="Publish"
           done={`Published ${all}.`}
-          call={publish}
+          call={withQuery(publish, { expect: shown.plan })}
         />
       )}
     </>

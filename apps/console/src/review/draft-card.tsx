@@ -7,7 +7,7 @@ import { DiscardDraft, PublishDraft } from '../item/item-actions';
 import { hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
-import { Verdict } from '../ui/findings';
+import { Verdict, waitsForDrafts, WaitsForDrafts } from '../ui/findings';
 import { Card } from '../ui/layout';
 import { Badge, ItemLink, Time } from '../ui/marks';
 import { Loaded } from '../ui/states';
@@ -19,6 +19,11 @@ export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }):
   const served = useReply(api.get('/meta/{type}/{name}', { path: draft }));
   const verdict = useReply(
     isAlone && api.post('/meta/{type}/{name}/publish', { path: draft, query: { dryRun: true } }),
+  );
+  const asDraft = useReply(
+    verdict.error?.code === 'INVALID_METADATA' &&
+      proposed.data &&
+      api.put('/meta/{type}/{name}', { path: draft, query: { mode: 'draft', dryRun: true }, body: proposed.data.item }),
   );
   const isNew = served.error?.isNotFound === true;
   const version = draft.type !== 'datasource' || may('change-datasources') ? proposed.data?.version : undefined;
@@ -49,7 +54,7 @@ export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }):
     >
       {isAlone && (
         <div className="padded stack">
-          <Verdict result={verdict} about={draft} />
+          {waitsForDrafts(asDraft) ? <WaitsForDrafts /> : <Verdict result={verdict} about={draft} />}
         </div>
       )}
       <Loaded result={proposed}>

@@ -5,6 +5,7 @@ import { send } from '../api/client';
 import { asApiError } from '../api/errors';
 import { queryClient } from '../api/query-client';
 import { rejected, token } from '../api/token';
+import { unsaved } from '../editing/unsaved';
 import { Caller } from '../state/scope';
 import { useStore } from '../state/store';
 import { Failure, Loading } from '../ui/states';
@@ -20,7 +21,9 @@ export function App(): ReactNode {
   const signIn = async (pasted: string): Promise<void> => {
     token.set(pasted);
     try {
-      queryClient.setQueryData(['me'], await send(api.get('/me')));
+      const next = await send(api.get('/me'));
+      if (next.name !== me?.name) unsaved.clear();
+      queryClient.setQueryData(['me'], next);
       rejected.set(false);
     } catch (failure) {
       token.set(null);

@@ -25,7 +25,7 @@ export function OrganizationSwitch(): ReactNode {
         label="Organization"
         value={organization}
         options={[['', 'Whole environment'], ...options]}
-        onChange={(org) => setFilter({ org })}
+        onChange={(org) => setFilter({ org, change: undefined })}
       />
     </div>
   );

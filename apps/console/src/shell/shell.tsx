@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { Toast } from '../ui/toast';
+import { ChangeBanner, ChangeSwitch } from './change-switch';
 import { CrashBarrier } from './crash-barrier';
 import { OrganizationSwitch } from './organization-switch';
 import { PastBanner } from './past-banner';
@@ -11,7 +12,7 @@ import { useFreshness } from './use-freshness';
 import { CurrentView } from './views';
 
 export function Shell(): ReactNode {
-  const { at, may } = useScope();
+  const { at, change, may } = useScope();
   const { path } = useRoute();
   const main = useRef<HTMLElement>(null);
   useFreshness(may('audit'));
@@ -33,9 +34,11 @@ export function Shell(): ReactNode {
         <header className="top">
           <div className="topbar">
             {may('read') && <OrganizationSwitch />}
+            {may('history') && at === undefined && <ChangeSwitch />}
             {may('audit') && <TimeControl />}
           </div>
           {at !== undefined && may('audit') && <PastBanner at={at} />}
+          {change !== undefined && <ChangeBanner name={change} />}
         </header>
         <main ref={main} tabIndex={-1}>
           <CrashBarrier key={view}>

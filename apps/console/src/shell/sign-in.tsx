@@ -30,7 +30,7 @@ export function SignIn({ interrupted, onSignIn }: SignInProps): ReactNode {
         </div>
         {interrupted && !action.error && (
           <Notice tone="warning" title="You were signed out">
-            The token has expired or was revoked. Unsaved text is still here.
+            The token has expired or was revoked. Unsaved text is kept if you sign in under the same name.
           </Notice>
         )}
         <Input

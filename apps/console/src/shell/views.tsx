@@ -2,6 +2,8 @@ import type { ReactNode } from 'react';
 import { Route, Router, Switch } from 'wouter';
 import type { ItemRef, Permission } from '../api/replies';
 import { CatalogPage } from '../catalog/catalog-page';
+import { ChangePage } from '../changes/change-page';
+import { ChangesPage } from '../changes/changes-page';
 import { DatasourceFormPage } from '../datasources/datasource-form-page';
 import { DatasourcePage } from '../datasources/datasource-page';
 import { DatasourcesPage } from '../datasources/datasources-page';
@@ -26,6 +28,7 @@ interface Section {
 
 export const SECTIONS: Section[] = [
   { id: 'catalog', label: 'Catalog', icon: 'catalog', needs: 'read' },
+  { id: 'changes', label: 'Changes', icon: 'change', needs: 'history' },
   { id: 'review', label: 'Review', icon: 'review', needs: 'draft' },
   { id: 'timeline', label: 'Timeline', icon: 'timeline', needs: 'audit' },
   { id: 'datasources', label: 'Datasources', icon: 'database', needs: 'read-datasources' },
@@ -73,6 +76,8 @@ export function CurrentView(): ReactNode {
         <Route path="/catalog/:type/:name/edit/*?">{(item) => <EditPage item={itemOf(item)} />}</Route>
         <Route path="/catalog/:type/:name">{(item) => <ItemPage item={itemOf(item)} />}</Route>
         <Route path="/catalog/:type/:name/:tab/*?">{(item) => <ItemPage item={itemOf(item)} tab={item.tab} />}</Route>
+        <Route path="/changes" component={ChangesPage} />
+        <Route path="/changes/:name/*?">{({ name }) => <ChangePage name={decode(name)} />}</Route>
         <Route path="/review/:batch?/*?">{({ batch }) => <ReviewPage batch={batch && decode(batch)} />}</Route>
         <Route path="/timeline">{() => <TimelinePage />}</Route>
         <Route path="/timeline/refusals/*?">{() => <TimelinePage tab="refusals" />}</Route>

@@ -10,8 +10,8 @@ export const EVENTS_AT_ONCE = 50;
 export const useTypes = (): Result<Reply<'listTypes'>> => useReply(api.get('/meta'), { fixed: true });
 
 export function usePackages(): Package[] {
-  const { at } = useScope();
-  return useReply(api.get('/packages', { query: { at } }), { smooth: true }).data?.packages ?? [];
+  const { view } = useScope();
+  return useReply(api.get('/packages', { query: view }), { smooth: true }).data?.packages ?? [];
 }
 
 /** The last commit at or before a moment. */
@@ -21,4 +21,10 @@ export function useCommitAt(moment: string | undefined): Result<LogPage> & { com
   const query = { ...bound, order: 'desc', limit: 1, maxEvents: EVENTS_AT_ONCE };
   const page = useReply(moment !== undefined && api.get('/log', { query }), { fixed: true });
   return { ...page, commit: page.data?.commits[0] };
+}
+
+/** Whether the policy keeps a direct write from changing what an organization, or the environment, is served. */
+export function useNeedsApproval(organizationId: string | undefined): boolean {
+  const { data } = useReply(organizationId === undefined && api.get('/policy'));
+  return (data?.requiredApprovals ?? 0) > 0;
 }

@@ -35,10 +35,12 @@ export function useHashPath(): [string, (path: string) => void] {
   return [encodeURI(pathOf(useRoute().path)), (path) => navigate(`#${path}`)];
 }
 
-/** A link to another view, at the same moment and in the same organization. */
+/** A link to another view, at the same moment, and in the same change and organization. */
 export function hrefTo(path: (string | number)[], params: Query = {}): string {
-  const { at, org } = routeOf().params;
-  const query = queryString({ at, org, ...params });
+  const { at, org, change } = routeOf().params;
+  // A change belongs to its organization.
+  const staysIn = !('org' in params) || (params.org ?? '') === (org ?? '');
+  const query = queryString({ at, org, change: staysIn && change, ...params });
   return `#${pathOf(path)}${query && `?${query}`}`;
 }
 

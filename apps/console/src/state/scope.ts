@@ -4,11 +4,15 @@ import { useRoute } from './route';
 
 export const Caller = createContext<Me>({ name: '', roles: [], permissions: [] });
 
-/** Who is looking, at which moment, and in which organization. */
+/** Who is looking, at which moment or into which change, and in which organization. */
 interface Scope {
   me: Me;
   /** A seq or an ISO time. Absent in the present. */
   at?: string;
+  /** The change that reads and edits go to. The past has none. */
+  change?: string;
+  /** The query that makes a read show that moment or that change. */
+  view: { at?: string; change?: string };
   organization?: string;
   may: (permission: Permission) => boolean;
   /** As `may`, but false in the past, which is read-only. */
@@ -17,11 +21,14 @@ interface Scope {
 
 export function useScope(): Scope {
   const me = use(Caller);
-  const { at, org } = useRoute().params;
+  const { at, org, change: chosen } = useRoute().params;
+  const change = at === undefined ? chosen : undefined;
   const may = (permission: Permission): boolean => me.permissions.includes(permission);
   return {
     me,
     at,
+    change,
+    view: { at, change },
     organization: me.organizationId ?? org,
     may,
     mayNow: (permission) => at === undefined && may(permission),

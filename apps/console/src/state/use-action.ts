@@ -1,16 +1,25 @@
 import { useMutation } from '@tanstack/react-query';
+import { useRef } from 'react';
 import { type ApiError, asApiError } from '../api/errors';
 
 export interface Action {
   busy: boolean;
   error?: ApiError;
-  run: (work: () => Promise<void>) => void;
+  run: (work: Work) => void;
+  /** Aborts the signal of the work under way. */
+  stop: () => void;
   reset: () => void;
 }
 
+type Work = (signal: AbortSignal) => Promise<void>;
+
 /** Work that the user starts. While it runs, `run` and `reset` do nothing. */
 export function useAction(): Action {
-  const { isPending, error, mutate, reset } = useMutation({ mutationFn: (work: () => Promise<void>) => work() });
-  if (isPending) return { busy: true, run: () => undefined, reset: () => undefined };
-  return { busy: false, error: error ? asApiError(error) : undefined, run: mutate, reset };
+  const running = useRef<AbortController>(null);
+  const { isPending, error, mutate, reset } = useMutation({
+    mutationFn: (work: Work) => work((running.current = new AbortController()).signal),
+  });
+  const stop = (): void => running.current?.abort();
+  if (isPending) return { busy: true, run: () => undefined, stop, reset: () => undefined };
+  return { busy: false, error: error ? asApiError(error) : undefined, run: mutate, stop, reset };
 }

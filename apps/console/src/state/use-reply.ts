@@ -23,6 +23,8 @@ interface Options<Reply> {
   fixed?: boolean;
   /** Keeps the previous call's data on show while the next is under way. */
   smooth?: boolean;
+  /** Asks again this often, for an answer that changes with no commit. */
+  everyMs?: number;
   /** A cheaper way to refresh a reply than to repeat the call. */
   update?: (call: Call<Reply>, known: Reply, signal: AbortSignal) => Promise<Reply>;
 }
@@ -45,7 +47,7 @@ async function answerTo<Reply>(read: Promise<Reply>, isRefresh: boolean): Promis
 export function useReply<Reply>(given: Call<Reply> | false | undefined, options: Options<Reply> = {}): Result<Reply> {
   const { organization } = useScope();
   const call = given ? { organization, ...given } : undefined;
-  const { fixed = call?.query?.at !== undefined, smooth, update } = options;
+  const { fixed = call?.query?.at !== undefined, smooth, everyMs, update } = options;
   const [newest, written] = [useStore(head), useStore(lastWrite)];
   const { data, isPlaceholderData, refetch } = useQuery<Answer<Reply>>({
     // The id keeps views from sharing answers. An editor must start from a fresh read, not from another view's.
@@ -62,7 +64,8 @@ export function useReply<Reply>(given: Call<Reply> | false | undefined, options:
     refetchIntervalInBackground: true,
     // A request under way may finish. If every commit cancelled it, a slow read would never show an answer.
     refetchInterval: ({ state: { data: shown, fetchStatus } }) => {
-      if (fixed || !shown || fetchStatus !== 'idle' || newest <= shown.askedAtSeq) return false;
+      if (fixed || !shown || fetchStatus !== 'idle') return false;
+      if (newest <= shown.askedAtSeq) return everyMs ?? false;
       return written > shown.askedAtSeq ? 1 : Math.max(1, shown.restedAt - performance.now());
     },
   });

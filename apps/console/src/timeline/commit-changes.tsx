@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/calls';
-import type { Commit, LogEvent } from '../api/replies';
+import type { Commit, ItemRef, LogEvent } from '../api/replies';
 import { keyOf, words } from '../format';
 import { EVENTS_AT_ONCE } from '../state/lookups';
+import { hrefTo, useRoute } from '../state/route';
 import { useReply } from '../state/use-reply';
 import { CatalogChanges, VersionDifference } from '../ui/differences';
 import { Badge, ItemLink } from '../ui/marks';
@@ -13,9 +14,15 @@ import { isCutShort, isDraftEvent, namesItem } from './commit-words';
 /** The log's diff covers what is served, so a draft's changes come from the item's own versions. */
 export function CommitChanges({ commit }: { commit: Commit }): ReactNode {
   const { seq, events } = commit;
+  const { change, changeOrganizationId: org = '' } = events.find((event) => event.change) ?? {};
   const hasManyDrafts = isCutShort(commit) && events.some(isDraftEvent);
   return (
     <>
+      {change !== undefined && (
+        <p className="padded">
+          It is a part of the change <a href={hrefTo(['changes', change], { org })}>{change}</a>.
+        </p>
+      )}
       {hasManyDrafts ? <EventPages seq={seq} /> : <UnservedChanges events={events} />}
       {(isCutShort(commit) || !events.every(isDraftEvent)) && (
         <CatalogChanges to={seq} none={<p className="padded muted">No served definition changed.</p>} />
@@ -27,8 +34,12 @@ export function CommitChanges({ commit }: { commit: Commit }): ReactNode {
 function EventPages({ seq }: { seq: number }): ReactNode {
   const [page, setPage] = useState(1);
   const query = { limit: EVENTS_AT_ONCE, offset: (page - 1) * EVENTS_AT_ONCE };
+  const { type, name } = useRoute().params;
   const path = { seq: String(seq) };
-  const result = useReply(api.get('/log/{seq}/events', { path, query }), { fixed: true, smooth: true });
+  const result = useReply(api.get('/log/{seq}/events', { path, query: { ...query, type, name } }), {
+    fixed: true,
+    smooth: true,
+  });
   return (
     <Loaded result={result}>
       {({ events, total }) => (
@@ -47,7 +58,7 @@ function EventPages({ seq }: { seq: number }): ReactNode {
 }
 
 function UnservedChanges({ events }: { events: LogEvent[] }): ReactNode {
-  const drafts = events.filter(isDraftEvent).filter(namesItem);
+  const drafts = events.filter(isDraftEvent).filter(namesItem).filter(useItemFilter());
   const packages = events.filter(({ event }) => event.startsWith('Package'));
   return (
     <>
@@ -74,4 +85,9 @@ function UnservedChanges({ events }: { events: LogEvent[] }): ReactNode {
       </Paged>
     </>
   );
+}
+
+function useItemFilter(): (item: ItemRef) => boolean {
+  const { type, name } = useRoute().params;
+  return (item) => (type ?? item.type) === item.type && (name ?? item.name) === item.name;
 }

@@ -8,9 +8,10 @@ import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { PackageFilter, TextFilter, TimeFilter, TypeFilter } from '../ui/filters';
 import { Card, Toggle } from '../ui/layout';
-import { Badge, Time } from '../ui/marks';
+import { Time } from '../ui/marks';
 import { OlderPager } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';
+import { CommitBadges } from './commit-badges';
 import { CommitChanges } from './commit-changes';
 import { deedOf, subjectOf } from './commit-words';
 
@@ -77,18 +78,19 @@ export function CommitList(): ReactNode {
 
 function CommitRow({ commit }: { commit: Commit }): ReactNode {
   const [open, setOpen] = useState(false);
-  const { seq, message, actor, ts, force } = commit;
+  const { seq, message, actor, ts } = commit;
+  const { type, name } = useRoute().params;
   return (
     <li>
       <div className="entry">
         <span className="ordinal">{seq}</span>
         <div className="grow">
           <div className="row">
-            <a className="headline" href={hrefTo(['timeline', seq])}>
+            <a className="headline" href={hrefTo(['timeline', seq], { type, name })}>
               {message ?? deedOf(commit)}
             </a>
             <span className="mono muted">{subjectOf(commit)}</span>
-            {force && <Badge tone="warning">forced</Badge>}
+            <CommitBadges commit={commit} />
           </div>
           <div className="byline detail">
             <span>

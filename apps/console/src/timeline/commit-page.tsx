@@ -5,25 +5,27 @@ import { hrefTo, navigate } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
 import { Card, Facts, Page } from '../ui/layout';
-import { Badge, Time } from '../ui/marks';
+import { Time } from '../ui/marks';
 import { Empty, Loaded } from '../ui/states';
+import { CommitBadges } from './commit-badges';
 import { CommitChanges } from './commit-changes';
 import { changesStoredItem, deedOf } from './commit-words';
 
 export function CommitPage({ seq }: { seq: number }): ReactNode {
-  const { may, mayNow, organization } = useScope();
+  const { may, mayNow, change, organization } = useScope();
   const result = useCommitAt(String(seq));
   const commit = result.commit?.seq === seq ? result.commit : undefined;
   const changes = commit?.events.filter(changesStoredItem) ?? [];
+  const merge = commit?.events.find(({ event }) => event === 'ChangeMerged');
   const revertible =
-    mayNow('publish') &&
+    mayNow(change === undefined ? 'publish' : 'draft') &&
     (changes.length > 0 || commit?.command === 'deletePackage') &&
     (may('change-datasources') || changes.every(({ type }) => type !== 'datasource'));
   return (
     <Page
       title={`Commit ${seq}`}
       parent={{ label: 'Timeline', href: hrefTo(['timeline']) }}
-      badges={commit?.force && <Badge tone="warning">forced</Badge>}
+      badges={commit && <CommitBadges commit={commit} />}
       lead={commit && (commit.message ?? deedOf(commit))}
       actions={
         commit && (
@@ -37,6 +39,7 @@ export function CommitPage({ seq }: { seq: number }): ReactNode {
                 title={`Revert commit ${seq}`}
                 explanation="A new commit undoes this one's changes to served items. The log keeps both."
                 verb="Revert"
+                editsChange
                 done={`Reverted commit ${seq}.`}
                 destructive
                 call={api.post('/log/{seq}/revert', { path: { seq: String(seq) }, organization })}
@@ -59,6 +62,8 @@ export function CommitPage({ seq }: { seq: number }): ReactNode {
                   facts={[
                     ['Actor', commit.actor],
                     ['Command', deedOf(commit)],
+                    ['Authors', merge?.authors?.join(', ')],
+                    ['Approvers', merge?.approvers?.join(', ')],
                     ['Time', <Time iso={commit.ts} />],
                     ['Hash', <span className="mono">{commit.hash}</span>],
                     ['Previous hash', <span className="mono">{commit.prevHash}</span>],

@@ -21,20 +21,29 @@ const COMMANDS: Partial<Record<string, string>> = {
   updatePackage: 'Changed a package',
   enablePackage: 'Enabled a package',
   disablePackage: 'Disabled a package',
+  openChange: 'Opened the change',
+  editChange: 'Edited the change',
+  resolveConflict: 'Resolved a conflict in the change',
+  dropFromChange: 'Dropped an item from the change',
+  commentOnChange: 'Commented on the change',
+  approveChange: 'Approved the change',
+  mergeChange: 'Merged the change',
+  closeChange: 'Closed the change',
   setPolicy: 'Changed the policy',
   deletePackage: 'Deleted a package',
 };
 
-export function deedOf({ command, reverts, rollsBackTo }: Commit): string {
+export function deedOf({ command, reverts, rollsBackTo, events }: Commit): string {
   if (reverts !== undefined) return `Reverted commit ${reverts}`;
   if (rollsBackTo !== undefined) return `Rolled a package back to commit ${rollsBackTo}`;
-  return COMMANDS[command] ?? words(command);
+  const deed = COMMANDS[command] ?? words(command);
+  return deed.endsWith('the change') ? `${deed} ${events.find(({ change }) => change)?.change ?? ''}`.trim() : deed;
 }
 
 export const isCutShort = ({ events, eventCount = 0 }: Commit): boolean => events.length < eventCount;
 
 export const namesItem = (event: LogEvent): event is LogEvent & ItemRef =>
-  event.type !== undefined && event.name !== undefined;
+  event.type !== undefined && event.name !== undefined && event.event !== 'ChangeEditStarted';
 
 export const isDraftEvent = ({ event }: LogEvent): boolean => event.startsWith('Draft');
 

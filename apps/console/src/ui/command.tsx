@@ -1,12 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import { type Call, withQuery } from '../api/calls';
 import { send } from '../api/client';
+import { changedNothing, inChange, NOTHING_CHANGED } from '../api/outcomes';
 import type { Receipt } from '../api/replies';
+import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { useReply } from '../state/use-reply';
 import { Dialog } from './dialog';
 import { Refused, Verdict } from './findings';
 import { Checkbox, Form, Input } from './inputs';
+import { Notice } from './states';
 import { announce } from './toast';
 
 export interface Command {
@@ -18,6 +21,9 @@ export interface Command {
   done: string;
   call: Call<Receipt>;
   destructive?: boolean;
+  /** While a change is chosen, the command goes into it. */
+  editsChange?: boolean;
+  forceLabel?: string;
   onDone?: () => void;
 }
 
@@ -33,15 +39,17 @@ export function CommandDialog({
 }): ReactNode {
   const [message, setMessage] = useState('');
   const [force, setForce] = useState(false);
-  const call = withQuery(command.call, { force });
+  const { change: chosen } = useScope();
+  const change = command.editsChange ? chosen : undefined;
+  const call = withQuery(command.call, { force, change });
   const verdict = useReply(withQuery(call, { dryRun: true }), { fixed: true });
   const action = useAction();
   const [sent, setSent] = useState<string>();
   const failure = sent === JSON.stringify(call) ? action.error : undefined;
   const confirm = async (): Promise<void> => {
     setSent(JSON.stringify(call));
-    await send(withQuery(call, { message }));
-    announce(command.done);
+    const receipt = await send(withQuery(call, { message }));
+    announce(changedNothing(receipt) ? NOTHING_CHANGED : inChange(command.done, change));
     onClose();
     command.onDone?.();
   };
@@ -49,12 +57,17 @@ export function CommandDialog({
     <Dialog title={command.title} onClose={onClose}>
       <Form onSubmit={() => action.run(confirm)}>
         <p className="muted">{command.explanation}</p>
+        {change !== undefined && <Notice tone="info" title={`This goes into the change ${change}, and nothing live`} />}
         {children}
         {failure ? <Refused error={failure} /> : <Verdict result={verdict} />}
         {(force || (failure ?? verdict.error)?.yieldsToForce) && (
-          <Checkbox label="Overwrite what has changed since (force)" checked={force} onChange={setForce} />
+          <Checkbox
+            label={command.forceLabel ?? 'Overwrite what has changed since (force)'}
+            checked={force}
+            onChange={setForce}
+          />
         )}
-        <Input label="Message" hint="Optional. It stays in the log for good." value={message} onChange={setMessage} />
+        <Input label="Message" hint="Optional. It stays in the log." value={message} onChange={setMessage} />
         <div className="row end">
           <button type="button" onClick={onClose}>
             Cancel

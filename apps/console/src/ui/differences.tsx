@@ -12,21 +12,41 @@ import { Loaded } from './states';
 type LogDiff = Reply<'diffCatalog'>;
 
 const LONGEST_VALUE = 1500;
+const CONTEXT = 200;
 const ONE_LINE = 60;
 const ITEMS_AT_ONCE = 10;
 
-const ACTIONS = {
+export const ACTIONS = {
   create: <Badge tone="ok">created</Badge>,
   update: <Badge tone="info">changed</Badge>,
   delete: <Badge tone="error">deleted</Badge>,
 };
 
-function shown(value: unknown): string {
-  const compact = JSON.stringify(value);
-  return compact.length <= ONE_LINE ? compact : clipped(JSON.stringify(value, null, 2), LONGEST_VALUE);
+function textOf(value: unknown): string {
+  const compact = value === undefined ? '' : JSON.stringify(value);
+  return compact.length <= ONE_LINE ? compact : JSON.stringify(value, null, 2);
 }
 
-function DifferenceTable({ difference: { added, removed, changed } }: { difference: Difference }): ReactNode {
+/** A long value is shown from just before the place where it differs from the other, until all of it is asked for. */
+export function Value({ value, beside }: { value: unknown; beside: unknown }): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  const [text, other] = [textOf(value), textOf(beside)];
+  if (isWhole || text.length <= LONGEST_VALUE) return text;
+  let same = 0;
+  while (same < text.length && text[same] === other[same]) same++;
+  const start = Math.max(0, same - CONTEXT);
+  return (
+    <>
+      {start > 0 && '…'}
+      {clipped(text.slice(start), LONGEST_VALUE)}{' '}
+      <button type="button" className="link" onClick={() => setWhole(true)}>
+        Show all
+      </button>
+    </>
+  );
+}
+
+export function DifferenceTable({ difference: { added, removed, changed } }: { difference: Difference }): ReactNode {
   const all: { path: string; from?: unknown; to?: unknown }[] = [
     ...changed,
     ...added.map(({ path, value }) => ({ path, to: value })),
@@ -44,8 +64,24 @@ function DifferenceTable({ difference: { added, removed, changed } }: { differen
             {rows.map(({ path, from, to }, index) => (
               <tr key={index}>
                 <td className="mono">{path}</td>
-                {hasBefore && <td>{from !== undefined && <del>{shown(from)}</del>}</td>}
-                {hasAfter && <td>{to !== undefined && <ins>{shown(to)}</ins>}</td>}
+                {hasBefore && (
+                  <td>
+                    {from !== undefined && (
+                      <del>
+                        <Value value={from} beside={to} />
+                      </del>
+                    )}
+                  </td>
+                )}
+                {hasAfter && (
+                  <td>
+                    {to !== undefined && (
+                      <ins>
+                        <Value value={to} beside={from} />
+                      </ins>
+                    )}
+                  </td>
+                )}
               </tr>
             ))}
           </Table>

@@ -51,7 +51,7 @@ export function TimeFilter({ param, label }: { param: string; label: string }): 
       type="datetime-local"
       label={label}
       value={value}
-      onChange={(text) => setFilter({ [param]: fromLocalInput(text) })}
+      onChange={(text) => setFilter({ [param]: fromLocalInput(text, param === 'until' ? 60_000 : 1) })}
     />
   );
 }

@@ -8,6 +8,10 @@ import { ItemLink } from './marks';
 import { Paged } from './paging';
 import { Notice } from './states';
 
+/** Hints name the API's parameters. Where one applies here, the view has a box for it. */
+const API_ADVICE =
+  /Send force=true if you mean it\. |, or save with move=true|, or publish with force to overwrite that change/;
+
 interface FindingsProps {
   findings: readonly Finding[];
   /** The item in view, which its own findings need not name. */
@@ -30,9 +34,9 @@ export function Findings({ findings, about, onLocate }: FindingsProps): ReactNod
                 <div className="grow">
                   <span className="visually-hidden">{severity}: </span>
                   <p>{message}</p>
-                  <p className="muted">{hint}</p>
+                  <p className="muted">{hint.replace(API_ADVICE, '')}</p>
                   <div className="row detail">
-                    {!isOwn && <ItemLink item={item} />}
+                    {!isOwn && item.type !== 'change' && <ItemLink item={item} />}
                     {path && isOwn && onLocate ? (
                       <button type="button" className="link mono" onClick={() => onLocate(finding)}>
                         {path}
@@ -83,5 +87,19 @@ export function Verdict({ result, ...rest }: { result: Result<Receipt> } & Omit<
       </Notice>
       <Findings findings={advisories} {...rest} />
     </>
+  );
+}
+
+/** Whether a draft lacks nothing but other drafts. `asDraft` is the verdict on it as a draft. */
+export function waitsForDrafts({ data }: Result<Receipt>): boolean {
+  const errors = data?.advisories?.filter(({ severity }) => severity === 'error') ?? [];
+  return errors.length > 0 && errors.every(({ metByDraft }) => metByDraft);
+}
+
+export function WaitsForDrafts(): ReactNode {
+  return (
+    <Notice tone="info" title="It uses other drafts">
+      Publish those first, or put them all in one package and publish them together.
+    </Notice>
   );
 }

@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 const PATHS = {
   catalog: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',
   review: 'M6 3h8l5 5v13H6zM9.5 14l2 2 4-4.5',
+  change:
+    'M6 8v8M18 16v-6a3 3 0 0 0-3-3h-3M4 6a2 2 0 1 0 4 0a2 2 0 1 0-4 0M4 18a2 2 0 1 0 4 0a2 2 0 1 0-4 0M16 18a2 2 0 1 0 4 0a2 2 0 1 0-4 0',
   timeline: 'M12 3v5.5M12 15.5V21M8.5 12a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0',
   database: 'M5 6c0-4 14-4 14 0s-14 4-14 0v12c0 4 14 4 14 0V6M5 12c0 4 14 4 14 0',
   warning: 'M12 4l9 16H3zM12 10v4M12 17v.01',

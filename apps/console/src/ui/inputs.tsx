@@ -51,6 +51,15 @@ export function Input({
   );
 }
 
+export function TextArea({ label, hint, value, onChange }: Labelled): ReactNode {
+  const id = useId();
+  return (
+    <Field id={id} label={label} hint={hint}>
+      <textarea id={id} rows={3} maxLength={4000} value={value} onChange={({ target }) => onChange(target.value)} />
+    </Field>
+  );
+}
+
 /** A value that the options lack is still shown, because it may come from a link. */
 export function Select({ label, hint, value, onChange, options }: Labelled & { options: Option[] }): ReactNode {
   const id = useId();

@@ -20,7 +20,7 @@ export function MomentInput({
   const [time, setTime] = useState(toLocalInput(kind === 'time' ? value : new Date().toISOString()));
   const chooseTime = (text: string): void => {
     setTime(text);
-    onChange(fromLocalInput(text) ?? '');
+    onChange(fromLocalInput(text, 1000) ?? '');
   };
   const chooseKind = (chosen: string): void => {
     setKind(chosen);

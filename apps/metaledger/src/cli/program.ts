@@ -47,7 +47,8 @@ const withBundleOptions = (command: Command): Command =>
     .option('--prune', "delete the package's items that the files lack")
     .option('--exclude <types>', 'types that are neither saved nor pruned, joined by commas; may be repeated', joined)
     .option('--force', 'allow destructive changes')
-    .option('--move', 'let items leave the packages that they are in');
+    .option('--move', 'let items leave the packages that they are in')
+    .option('--change <name>', 'edit this change and nothing live; `apply` opens it if need be');
 
 /** A command's code is loaded when it runs, so that none pays for Nest or a store that it does not use. */
 const lazily =
@@ -55,6 +56,8 @@ const lazily =
   async (...args: unknown[]): Promise<void> => {
     await (await load())[name](...(args as never[]));
   };
+
+const OVERRIDE = 'as an admin, do without the approvals that the policy requires; needs --message';
 
 export function createProgram(): Command {
   const program = new Command('metaledger')
@@ -64,6 +67,7 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help to see the options.');
   addServe(program);
   addFileCommands(program);
+  addChangeCommands(program);
   addHistoryCommands(program);
   addStoreCommands(program);
   addTokenCommands(program);
@@ -112,6 +116,7 @@ function addFileCommands(program: Command): void {
     .action(lazily(() => import('./commands/apply.js'), 'plan'));
   withBundleOptions(program.command('apply').description('Commit the difference between files and the server'))
     .option('--expect <plan>', 'commit only what this plan showed')
+    .option('--override', OVERRIDE)
     .option('-m, --message <text>', "the commit's message")
     .action(lazily(() => import('./commands/apply.js'), 'apply'));
   onServer(program.command('export').description('Write the catalog as files that `apply` reads back'))
@@ -125,6 +130,30 @@ function addFileCommands(program: Command): void {
     .description('Write the JSON Schemas, for editors')
     .argument('<folder>', 'where to write them')
     .action(lazily(() => import('./commands/schemas.js'), 'schemas'));
+}
+
+function addChangeCommands(program: Command): void {
+  const change = program.command('change').description('Review, approve and merge change requests');
+  const commands = (): Promise<typeof import('./commands/change.js')> => import('./commands/change.js');
+  const onChange = (name: string, description: string): Command =>
+    onServer(change.command(name).description(description)).argument('<name>', "the change's name");
+  onServer(change.command('list').description('List changes, newest first'))
+    .addOption(new Option('--status <status>', 'only these').choices(['open', 'merged', 'closed']))
+    .action(lazily(commands, 'list'));
+  onChange('show', 'Show what a change would do, and its digest').action(lazily(commands, 'show'));
+  onChange('approve', 'Approve a change')
+    .option('--digest <digest>', 'approve only what `show` showed (default: the change as it is now, which is printed)')
+    .option('-m, --message <text>', 'a comment')
+    .action(lazily(commands, 'approve'));
+  onChange('merge', 'Make a change live, as one commit')
+    .option('--digest <digest>', 'merge only what `show` showed')
+    .option('--force', 'allow destructive changes')
+    .option('--override', OVERRIDE)
+    .option('-m, --message <text>', "the commit's message")
+    .action(lazily(commands, 'merge'));
+  onChange('close', 'End a change without merging it')
+    .option('-m, --message <text>', "the commit's message")
+    .action(lazily(commands, 'close'));
 }
 
 function addHistoryCommands(program: Command): void {

@@ -1,6 +1,8 @@
+import type { Finding } from '@metaledger/catalog';
 import type { Located } from '@metaledger/definitions';
 import type * as Replies from '../replies';
-import { color, counted, print, safe } from './terminal';
+import { EXIT } from './failure';
+import { color, counted, print, printJson, safe } from './terminal';
 
 const LONGEST_VALUE = 160;
 
@@ -32,16 +34,17 @@ export function printChange(action: keyof typeof STYLES, subject: string): void 
   print(paint(`${sign} ${subject}`));
 }
 
-function shown(value: unknown): string {
-  const text = JSON.stringify(value);
-  return safe(text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
+export function shownValue(value: unknown, longest = LONGEST_VALUE): string {
+  const text = value === undefined ? 'nothing' : JSON.stringify(value);
+  return safe(text.length > longest ? `${text.slice(0, longest)}…` : text);
 }
 
-/** A new or deleted item is one line. A changed one has a line for each key. */
-export function printDifferences(changes: readonly Replies.ItemDifference[]): void {
+/** A new or deleted item is one line. A changed one has a line for each key. `whole` is for a reviewer, who must see all that is new. */
+export function printDifferences(changes: readonly Replies.ItemDifference[], { whole = false } = {}): void {
+  const shown = (value: unknown): string => shownValue(value, whole ? Infinity : LONGEST_VALUE);
   for (const change of changes) {
     printChange(change.action, itemName(change));
-    if (change.action !== 'update') continue;
+    if (change.action === 'delete' || (change.action === 'create' && !whole)) continue;
     for (const { path, value } of change.added) print(color.green(`    + ${safe(path)}: ${shown(value)}`));
     for (const { path, value } of change.removed) print(color.red(`    - ${safe(path)}: ${shown(value)}`));
     for (const { path, from, to } of change.changed)
@@ -52,4 +55,27 @@ export function printDifferences(changes: readonly Replies.ItemDifference[]): vo
 export function changeCounts(changes: readonly { action: string }[]): string {
   const count = (wanted: string): number => changes.filter(({ action }) => action === wanted).length;
   return `${count('create')} new, ${count('update')} changed, ${count('delete')} deleted`;
+}
+
+export function reportRefusal(
+  { json }: { json?: boolean },
+  refusal: { success: false; code: string; message: string; issues: Finding[] },
+): void {
+  process.exitCode = EXIT.failed;
+  if (json) printJson(refusal);
+  else {
+    printFindings(refusal.issues);
+    printRefusal('Refused', refusal, refusal.issues);
+  }
+}
+
+export function printRefusal(
+  verdict: string,
+  { code, message }: { code: string; message: string },
+  issues: readonly Finding[],
+): void {
+  const why = issues.length > 0 ? `${tally(issues)}.` : safe(message);
+  print(
+    `${color.red(`${verdict} (${safe(code)})`)}: ${why}${code === 'DESTRUCTIVE_CHANGE' ? ' Add --force if you mean it.' : ''}`,
+  );
 }

@@ -57,3 +57,14 @@ export async function* counting<Item>(items: AsyncIterable<Item>, verb: string):
     clearProgress();
   }
 }
+
+export function printTable(header: string[], rows: string[][]): void {
+  const widths = header.map((title, at) => Math.max(title.length, ...rows.map((row) => row[at]?.length ?? 0)));
+  const line = (cells: string[]): string =>
+    cells
+      .map((text, at) => text.padEnd(widths[at] ?? 0))
+      .join('  ')
+      .trimEnd();
+  print(color.bold(line(header)));
+  for (const row of rows) print(line(row));
+}

@@ -15,19 +15,21 @@ export function* draftImpact(before: Catalog, { ref, definition }: Change): Step
   const after = before.fork();
   after.put({ version: 0, activeVersion: 0, ...before.slot(ref), ref, active: definition });
   const { errors, advisories } = yield* impactOf(before, after, [ref]);
-  const refuses = (finding: RawFinding): boolean =>
-    finding.refusesDraft === true && itemKey(finding.item) === itemKey(ref);
-  const advice = [...errors.filter((finding) => !refuses(finding)), ...advisories];
-  if (!errors.some(refuses)) return { errors: [], advisories: advice };
-
+  if (errors.length === 0) return { errors, advisories };
+  const isOwn = (finding: RawFinding): boolean => itemKey(finding.item) === itemKey(ref);
+  const refuses = (finding: RawFinding): boolean => finding.refusesDraft === true && isOwn(finding);
   const wasStanding = standingFor(before, ref);
   const amongDrafts = findingsOf(after, ref, seeingDrafts(after, ref.organizationId));
+  const unmet = new Set(amongDrafts.map(({ path }) => path));
+  const advice = errors
+    .filter((finding) => !refuses(finding))
+    .map((finding) => ({ ...finding, metByDraft: isOwn(finding) && !unmet.has(finding.path) }));
   const counts = (finding: RawFinding): boolean => isError(finding) || after.policy.refuse.includes(finding.rule);
   return {
-    errors: amongDrafts
+    errors: (errors.some(refuses) ? amongDrafts : [])
       .filter((finding) => refuses(finding) && counts(finding) && !wasStanding(finding))
       .map((finding) => ({ ...finding, severity: 'error' })),
-    advisories: advice,
+    advisories: [...advice, ...advisories],
   };
 }
 

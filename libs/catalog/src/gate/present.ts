@@ -29,6 +29,7 @@ export function present(findings: readonly RawFinding[], limit: number = LIMITS.
       hint: fullHint,
       ...(range && { range }),
       ...(count !== undefined && { count }),
+      ...(finding.metByDraft && { metByDraft: true }),
     };
   });
 }

@@ -1,10 +1,10 @@
-import { IsFlag, IsText, IsTexts, MessageDto, WriteQuery } from '@metaledger/http/dto';
+import { IsFlag, IsText, IsTexts, MessageDto, EditQuery } from '@metaledger/http/dto';
 
 export class TablesQuery {
   @IsText('Only the tables of this schema') schema?: string;
 }
 
-export class ImportQuery extends WriteQuery {
+export class ImportQuery extends EditQuery {
   @IsText('The package to save the object into') package?: string;
 }
 

@@ -1,9 +1,17 @@
-import { bundleText, type Finding, withoutCredentials } from '@metaledger/catalog';
+import { bundleText, type Finding, LIMITS, withoutCredentials } from '@metaledger/catalog';
 import { locate, type Sources } from '@metaledger/definitions';
 import type * as Replies from '../../replies';
 import { EXIT, Failure } from '../failure';
 import { asFinding, readFiles } from '../read-files';
-import { changeCounts, itemName, printChange, printDifferences, printFindings, tally } from '../reports';
+import {
+  changeCounts,
+  itemName,
+  printChange,
+  printDifferences,
+  printFindings,
+  printRefusal,
+  reportRefusal,
+} from '../reports';
 import { type Query, Refused, ServerClient, type ServerOptions } from '../server-client';
 import { clearProgress, color, counted, print, printJson, progress, safe } from '../terminal';
 
@@ -14,6 +22,8 @@ interface Options extends ServerOptions {
   force?: boolean;
   move?: boolean;
   asCode?: boolean;
+  change?: string;
+  override?: boolean;
   expect?: string;
   message?: string;
 }
@@ -32,7 +42,7 @@ class Upload {
     const sources = await readFiles([path], await server.types(), options.asCode ? 'code' : 'runtime');
     if (sources.problems.length > 0) {
       const issues = sources.problems.map(asFinding);
-      report(options, {
+      reportRefusal(options, {
         success: false,
         code: 'INVALID_REQUEST',
         message: `${counted(issues.length, 'problem')} in the files.`,
@@ -49,7 +59,7 @@ class Upload {
   }
 
   async send<Reply>(route: 'apply' | 'plan', query: Query): Promise<Reply> {
-    const { package: packageId, prune, force, move, exclude, asCode } = this.options;
+    const { package: packageId, prune, force, move, exclude, change, asCode } = this.options;
     const items = this.sources.items.map((item) => ({
       ...item,
       base: asCode ? withoutCredentials(item.definition) : item.definition,
@@ -59,10 +69,34 @@ class Upload {
       .json<Reply>(
         'POST',
         route,
-        { package: packageId, prune, force, move, exclude, ...query },
+        { package: packageId, prune, force, move, exclude, change, ...query },
         bundleText({ packages: this.sources.packages }, items),
       )
       .finally(clearProgress);
+  }
+
+  /** Opens the change that the files go into, unless it exists. */
+  async openChange(): Promise<void> {
+    const { change: name, message } = this.options;
+    if (name === undefined) return;
+    const body = JSON.stringify({ name, title: message?.split('\n', 1)[0]?.slice(0, LIMITS.titleLength) });
+    if (!(await this.hasChange(name))) await this.server.json('POST', 'changes', {}, body);
+  }
+
+  /** A change that is not open yet would start from the live catalog, so that is what a plan compares with. */
+  async planScope(): Promise<Query> {
+    const { change } = this.options;
+    return change === undefined || (await this.hasChange(change)) ? {} : { change: undefined };
+  }
+
+  private hasChange(change: string): Promise<boolean> {
+    return this.server.json('GET', 'packages', { change }).then(
+      () => true,
+      (error: unknown) => {
+        if (error instanceof Refused && error.reply.code === 'RESOURCE_NOT_FOUND') return false;
+        throw error;
+      },
+    );
   }
 
   /** The reply of `/apply`, or nothing after a refusal, which it has then reported. */
@@ -73,7 +107,7 @@ class Upload {
       return { ...applied, advisories: advisories.length > 0 ? advisories : undefined };
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      report(this.options, { ...error.reply, issues: this.located(error.reply.issues) });
+      reportRefusal(this.options, { ...error.reply, issues: this.located(error.reply.issues) });
       return undefined;
     }
   }
@@ -84,38 +118,16 @@ class Upload {
   }
 }
 
-function report(
-  { json }: Options,
-  refusal: { success: false; code: string; message: string; issues: Finding[] },
-): void {
-  process.exitCode = EXIT.failed;
-  if (json) printJson(refusal);
-  else {
-    printFindings(refusal.issues);
-    printRefusal('Refused', refusal, refusal.issues);
-  }
-}
-
-function printRefusal(
-  verdict: string,
-  { code, message }: { code: string; message: string },
-  issues: readonly Finding[],
-): void {
-  const why = issues.length > 0 ? `${tally(issues)}.` : safe(message);
-  print(
-    `${color.red(`${verdict} (${safe(code)})`)}: ${why}${code === 'DESTRUCTIVE_CHANGE' ? ' Add --force if you mean it.' : ''}`,
-  );
-}
-
 export async function plan(path: string, options: Options): Promise<void> {
   const upload = await Upload.of(path, options);
   if (!upload) return;
+  const scope = await upload.planScope();
   if (options.json && !options.asCode) {
-    const rehearsed = await upload.apply({ dryRun: true });
+    const rehearsed = await upload.apply({ ...scope, dryRun: true });
     if (rehearsed) printJson(rehearsed);
     return;
   }
-  const planned = await upload.send<Replies.Plan>('plan', { asCode: options.asCode });
+  const planned = await upload.send<Replies.Plan>('plan', { ...scope, asCode: options.asCode });
   const { changes, packages, unchanged, refusal } = planned;
   const findings = upload.located(planned.findings);
   if (refusal) process.exitCode = EXIT.failed;
@@ -138,7 +150,10 @@ export async function plan(path: string, options: Options): Promise<void> {
 }
 
 export async function apply(path: string, options: Options): Promise<void> {
-  const applied = await (await Upload.of(path, options))?.apply({ expect: options.expect, message: options.message });
+  const { expect, message, override, change } = options;
+  const upload = await Upload.of(path, options);
+  await upload?.openChange();
+  const applied = await upload?.apply({ expect, message, override });
   if (!applied) return;
   if (options.json) {
     printJson(applied);
@@ -151,6 +166,6 @@ export async function apply(path: string, options: Options): Promise<void> {
   print(
     commitId === undefined
       ? `Nothing to do: ${counted(unchanged, 'item')} unchanged.`
-      : `Committed as seq ${seq}: ${changeCounts(changes)}, ${unchanged} unchanged.`,
+      : `${change === undefined ? `Committed as seq ${seq}` : `Put in the change ${safe(change)}`}: ${changeCounts(changes)}, ${unchanged} unchanged.`,
   );
 }

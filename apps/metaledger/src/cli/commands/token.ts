@@ -1,6 +1,6 @@
 import type * as Replies from '../../replies';
 import { ServerClient, type ServerOptions } from '../server-client';
-import { color, complain, print, printJson, safe } from '../terminal';
+import { complain, print, printJson, printTable, safe } from '../terminal';
 
 export async function create(
   name: string,
@@ -38,14 +38,7 @@ export async function list(options: ServerOptions): Promise<void> {
       stateOf(token),
     ].map(safe),
   );
-  const widths = header.map((title, at) => Math.max(title.length, ...rows.map((row) => row[at]?.length ?? 0)));
-  const line = (cells: string[]): string =>
-    cells
-      .map((text, at) => text.padEnd(widths[at] ?? 0))
-      .join('  ')
-      .trimEnd();
-  print(color.bold(line(header)));
-  for (const row of rows) print(line(row));
+  printTable(header, rows);
 }
 
 function stateOf({ revokedAt, revokedBy = '', expiresAt }: Replies.TokenList['tokens'][number]): string {

@@ -1,0 +1,12 @@
+import type { Json, Receipt } from './replies';
+
+export const NOTHING_CHANGED = 'Nothing changed: it was like that already.';
+
+/** A command that finds nothing to do succeeds too. Each kind of reply says so in its own way. */
+export function changedNothing(receipt: Receipt): boolean {
+  const { message, revertedCount, publishedCount, discardedCount }: Json = receipt;
+  return [revertedCount, publishedCount, discardedCount].includes(0) || String(message).startsWith('Nothing to change');
+}
+
+export const inChange = (done: string, change: string | undefined): string =>
+  change === undefined ? done : `${done.replace(/\.$/, '')} in the change ${change}.`;

@@ -1,0 +1,56 @@
+import { type ReactNode, useState } from 'react';
+import { api } from '../api/calls';
+import { send } from '../api/client';
+import type { Change } from '../api/replies';
+import { useScope } from '../state/scope';
+import { useAction } from '../state/use-action';
+import { Refused } from '../ui/findings';
+import { Form, TextArea } from '../ui/inputs';
+import { Card } from '../ui/layout';
+import { Badge, Time } from '../ui/marks';
+
+export function Conversation({ change }: { change: Change }): ReactNode {
+  const { may } = useScope();
+  const [message, setMessage] = useState('');
+  const action = useAction();
+  const entries: (Change['comments'][number] & { current?: boolean })[] = [...change.comments, ...change.approvals];
+  const comment = async (): Promise<void> => {
+    await send(
+      api.post('/changes/{change}/comment', {
+        path: { change: change.name },
+        body: { message },
+        organization: change.organizationId,
+      }),
+    );
+    setMessage('');
+  };
+  return (
+    <Card title="Conversation">
+      {entries.length === 0 && <p className="padded muted">No comments or approvals.</p>}
+      <ol className="entries">
+        {entries
+          .sort((one, other) => one.ts.localeCompare(other.ts))
+          .map(({ actor, ts, message: text, current }, index) => (
+            <li key={index} className="padded">
+              <div className="byline detail">
+                <strong>{actor}</strong>
+                {current !== undefined &&
+                  (current ? <Badge tone="ok">approved</Badge> : <Badge>approval lapsed</Badge>)}
+                <Time iso={ts} />
+              </div>
+              <p className="prose">{text}</p>
+            </li>
+          ))}
+      </ol>
+      {change.status === 'open' && may('draft') && (
+        <Form className="padded stack" onSubmit={() => action.run(comment)}>
+          <TextArea label="Your comment" value={message} onChange={setMessage} />
+          {action.error && <Refused error={action.error} />}
+          <div className="row">
+            <button disabled={action.busy || message.trim() === ''}>Comment</button>
+          </div>
+        </Form>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,92 @@
+import { type ReactNode, useState } from 'react';
+import { api } from '../api/calls';
+import type { ItemState } from '../item/use-item';
+import { useNeedsApproval } from '../state/lookups';
+import { hrefTo, hrefToItem } from '../state/route';
+import { useScope } from '../state/scope';
+import type { Action } from '../state/use-action';
+import { useReply } from '../state/use-reply';
+import { Checkbox, Input, PackageSelect } from '../ui/inputs';
+import { Card } from '../ui/layout';
+import { Notice } from '../ui/states';
+import { publish, saveDraft, saveToChange, type Saving } from './saving';
+import type { DryRun } from './use-dry-run';
+import type { EditedText } from './use-edited-text';
+
+interface SavePanelProps {
+  state: ItemState;
+  edited: EditedText;
+  dryRun: DryRun;
+  action: Action;
+  force: boolean;
+  onForce: (force: boolean) => void;
+  onSave: (saving: Saving) => void;
+}
+
+export function SavePanel({ state, edited, dryRun, action, force, onForce, onSave }: SavePanelProps): ReactNode {
+  const { ref, active, draft, mayPublish } = state;
+  const { change } = useScope();
+  const needsApproval = useNeedsApproval(ref.organizationId) && change === undefined;
+  const isStale = useIsDraftStale(state);
+  // The permission is for the version that was served when it was given.
+  const [overwritten, setOverwritten] = useState<string>();
+  const overwrites = overwritten === (active?.version ?? '');
+  const blocked = action.busy || edited.isOvertaken || dryRun.syntaxError !== undefined;
+  const button = (label: string, saving: Saving, isMain: boolean, isBarred = false): ReactNode => (
+    <button
+      type="button"
+      className={isMain ? 'primary' : undefined}
+      disabled={blocked || isBarred}
+      onClick={() => onSave(saving)}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <Card title="Save">
+      <div className="padded stack">
+        {!active?.packageId && !draft?.packageId && (
+          <PackageSelect value={edited.packageId} onChange={edited.setPackageId} />
+        )}
+        <Input label="Message" placeholder="Why this change?" value={edited.message} onChange={edited.setMessage} />
+        {(force || [dryRun.live.error, action.error].some((error) => error?.code === 'DESTRUCTIVE_CHANGE')) && (
+          <Checkbox label="Allow the destructive change (force)" checked={force} onChange={onForce} />
+        )}
+        {isStale && (
+          <>
+            <Checkbox
+              label="Overwrite what was published after this draft was started"
+              checked={overwrites}
+              onChange={(checked) => setOverwritten(checked ? (active?.version ?? '') : undefined)}
+            />
+            <a href={hrefToItem(ref, 'source')}>Compare the draft with what is served</a>
+          </>
+        )}
+        {needsApproval && (
+          <Notice tone="info" title="This catalog needs approvals">
+            Make the edit inside <a href={hrefTo(['changes'])}>a change</a>.
+          </Notice>
+        )}
+        <div className="row">
+          {change === undefined
+            ? button('Save as draft', saveDraft, !mayPublish)
+            : button('Save to the change', saveToChange, true)}
+          {change === undefined &&
+            mayPublish &&
+            button('Publish', publish, true, dryRun.onlyAsDraft || needsApproval || (isStale && !overwrites))}
+          {action.busy && (
+            <button type="button" className="link" onClick={action.stop}>
+              Stop waiting
+            </button>
+          )}
+        </div>
+      </div>
+    </Card>
+  );
+}
+
+function useIsDraftStale({ ref, draft, mayPublish }: ItemState): boolean {
+  const options = { path: ref, query: { dryRun: true }, organization: ref.organizationId };
+  const { error } = useReply(mayPublish && draft && api.post('/meta/{type}/{name}/publish', options));
+  return error?.findings.some(({ rule }) => rule === 'draft-stale') ?? false;
+}

@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react';
+import { api } from '../api/calls';
+import { hrefTo, hrefWith, setFilter } from '../state/route';
+import { useScope } from '../state/scope';
+import { useReply } from '../state/use-reply';
+import { type Option, Select } from '../ui/inputs';
+
+export function ChangeSwitch(): ReactNode {
+  const { organization, change = '' } = useScope();
+  const { data } = useReply(api.get('/changes', { query: { status: 'open', limit: 1000 } }));
+  const options = (data?.changes ?? [])
+    .filter(({ organizationId }) => organizationId === organization)
+    .map(({ name }): Option => [name, name]);
+  return (
+    <div className="grow">
+      <Select
+        label="Change"
+        value={change}
+        options={[['', 'Live catalog'], ...options]}
+        onChange={(chosen) => setFilter({ change: chosen })}
+      />
+    </div>
+  );
+}
+
+export function ChangeBanner({ name }: { name: string }): ReactNode {
+  return (
+    <section className="change-banner" aria-label="Chosen change">
+      <p className="grow" role="status">
+        <strong>Inside the change {name}.</strong> You see the catalog as it would be, and your edits go into the
+        change.
+      </p>
+      <a className="button small" href={hrefTo(['changes', name])}>
+        Review it
+      </a>
+      <a className="button small" href={hrefWith({ change: undefined })}>
+        Return to live
+      </a>
+    </section>
+  );
+}

@@ -1,0 +1,111 @@
+import type * as Replies from '../../replies';
+import {
+  changeCounts,
+  itemName,
+  printChange,
+  printDifferences,
+  printFindings,
+  reportRefusal,
+  shownValue,
+} from '../reports';
+import { Refused, ServerClient, type ServerOptions } from '../server-client';
+import { color, counted, print, printJson, printTable, safe } from '../terminal';
+
+interface Options extends ServerOptions {
+  digest?: string;
+  force?: boolean;
+  override?: boolean;
+  message?: string;
+}
+
+const routeOf = (name: string): string => `changes/${encodeURIComponent(name)}`;
+
+export async function list(options: ServerOptions & { status?: string }): Promise<void> {
+  const server = new ServerClient(options);
+  const changes: Replies.ChangeSummary[] = [];
+  for (let total = 1; changes.length < total;) {
+    const query = { status: options.status, limit: 1000, offset: changes.length };
+    const page = await server.json<Replies.Changes>('GET', 'changes', query);
+    changes.push(...page.changes);
+    total = page.total;
+  }
+  const rows = changes.map(({ name, organizationId = '-', status, itemCount, authors, title = '' }) =>
+    [name, organizationId, status, String(itemCount), authors.join(',') || '-', title].map(safe),
+  );
+  if (options.json) printJson({ changes, total: changes.length });
+  else printTable(['NAME', 'ORGANIZATION', 'STATUS', 'ITEMS', 'AUTHORS', 'TITLE'], rows);
+}
+
+export async function show(name: string, options: Options): Promise<void> {
+  const change = await new ServerClient(options).json<Replies.Change>('GET', routeOf(name));
+  if (options.json) printJson(change);
+  else printReview(change);
+}
+
+export async function approve(name: string, options: Options): Promise<void> {
+  const seen =
+    options.digest === undefined && (await new ServerClient(options).json<Replies.Change>('GET', routeOf(name)));
+  if (seen && !options.json) printReview(seen);
+  const body = { digest: seen ? seen.digest : options.digest, message: options.message };
+  if (await act(name, 'approve', body, options)) print(`Approved ${safe(name)}.`);
+}
+
+export async function merge(name: string, options: Options): Promise<void> {
+  const { digest, force, message } = options;
+  const merged = await act<Replies.ChangeMerged>(name, 'merge', { digest, force, message }, options);
+  if (!merged) return;
+  for (const change of merged.changes) printChange(change.action, itemName(change));
+  printFindings(merged.advisories ?? []);
+  print(`Merged ${safe(name)} as seq ${merged.seq}: ${changeCounts(merged.changes)}.`);
+}
+
+export async function close(name: string, options: Options): Promise<void> {
+  if (await act(name, 'close', { message: options.message }, options)) print(`Closed ${safe(name)}.`);
+}
+
+/** The reply, unless it has been printed as JSON or as a refusal. */
+async function act<Reply = Replies.ChangeUpdated>(
+  name: string,
+  verb: string,
+  body: object,
+  options: Options,
+): Promise<Reply | undefined> {
+  try {
+    const query = { override: options.override };
+    const reply = await new ServerClient(options).json<Reply>(
+      'POST',
+      `${routeOf(name)}/${verb}`,
+      query,
+      JSON.stringify(body),
+    );
+    if (!options.json) return reply;
+    printJson(reply);
+  } catch (error) {
+    if (!(error instanceof Refused) || error.reply.code === 'INVALID_REQUEST') throw error;
+    reportRefusal(options, error.reply);
+  }
+  return undefined;
+}
+
+function printReview(change: Replies.Change): void {
+  const { name, title, description, status, authors, conflicts, approvals, comments, hiddenItems } = change;
+  print(`${color.bold(safe(name))} (${status})${title ? `: ${safe(title)}` : ''}`);
+  for (const line of description?.split(/\r?\n/) ?? []) print(safe(line));
+  print(`Authors: ${safe(authors.join(', ')) || 'none yet'}`);
+  printDifferences([...change.packages, ...change.items], { whole: true });
+  if (hiddenItems > 0) print(`Your roles do not let you see ${counted(hiddenItems, 'item')} of it.`);
+  for (const { item, path, change: own, live } of conflicts)
+    print(
+      color.red(
+        `Conflict in ${itemName(item)}${path && ` at ${safe(path)}`}: the change has ${shownValue(own)}, and live is ${shownValue(live)}`,
+      ),
+    );
+  printFindings(change.findings);
+  for (const { actor, message = '' } of comments) print(`${safe(actor)} commented: ${safe(message)}`);
+  for (const { actor, current, message } of approvals)
+    print(`${safe(actor)} approved${current ? '' : ' an earlier digest'}${message ? `: ${safe(message)}` : '.'}`);
+  if (status !== 'open') return;
+  if (change.missingApprovals > 0) print(`It needs ${counted(change.missingApprovals, 'more approval')}.`);
+  print(change.mergeable ? `It can be merged${change.needsForce ? ' with --force' : ''}.` : 'It cannot be merged yet.');
+  print(color.dim(`Digest: ${change.digest}`));
+}

@@ -1,0 +1,188 @@
+import { dashboard, dataset, datasource, manifest, object, page, text } from '../../libs/catalog/src/testing/bodies';
+import { ok, outcome } from '../support/client';
+import { useSandbox } from '../support/server';
+
+const sandbox = useSandbox(afterAll);
+let [api, writer, lead] = [];
+
+beforeAll(async () => {
+  api = await sandbox.start();
+  [writer, lead] = [await api.withRoles('writer', ['author']), await api.withRoles('lead', ['publisher'])];
+});
+
+async function open(name, who = writer) {
+  ok(await who.post('/changes', { name, title: `About ${name}` }));
+  return {
+    inside: `?change=${name}`,
+    review: async (as = api) => ok(await as.get(`/changes/${name}`)),
+    act: (verb, body = {}, as = api) => as.post(`/changes/${name}/${verb}`, body),
+  };
+}
+
+const pathsOf = ({ conflicts }) => conflicts.map(({ path }) => path);
+
+it('shows its edits in every read that takes it, and in no other', async () => {
+  const { inside } = await open('reads');
+  ok(
+    await writer.post(`/apply${inside}`, {
+      manifest: manifest('app.reads'),
+      objects: [object('lead')],
+      datasets: [dataset('leads', 'lead')],
+    }),
+  );
+  await writer.save('dashboard', dashboard('lead_board', 'lead_nothing'), inside);
+  const routes = [
+    '/meta/dataset',
+    '/meta/_search',
+    '/meta/diagnostics',
+    '/meta/object/lead/references',
+    '/export',
+    '/packages',
+  ];
+  for (const route of routes) {
+    const shows = async (query) => /leads|lead_board|app.reads/.test(JSON.stringify(ok(await api.get(route + query))));
+    expect([route, await shows(''), await shows(inside)]).toEqual([route, false, true]);
+  }
+  ok(await writer.get(`/export${inside}`));
+  for (const route of ['/log', '/meta/_drafts', '/meta/object/lead/history', '/data/lead/1'])
+    expect(outcome(await api.get(route + inside))).toBe('400 INVALID_REQUEST');
+  expect(outcome(await api.get(`/meta/page${inside}&at=1`))).toBe('400 INVALID_REQUEST');
+  expect(outcome(await api.trySave('page', page('draft'), `${inside}&mode=draft`))).toBe('400 INVALID_REQUEST');
+  expect(outcome(await (await api.withRoles('reader', ['reader'])).get(`/meta/page${inside}`))).toBe('403 FORBIDDEN');
+  expect(outcome(await writer.post('/changes', { name: 'reads' }))).toBe('409 RESOURCE_CONFLICT');
+});
+
+it('starts a further edit from the preview, but keeps a conflict that the preview hid', async () => {
+  await api.save('page', page('rebased'));
+  const { inside, review, act } = await open('rebase');
+  const editPreview = async (keys) =>
+    writer.save('page', { ...(await writer.read('page', 'rebased', inside)), ...keys }, inside);
+  await editPreview({ label: 'mine' });
+  await api.save('page', page('rebased', { label: 'theirs', icon: 'star' }));
+  await editPreview({ description: 'more' });
+  await api.save('page', page('rebased', { label: 'theirs' }));
+  expect(pathsOf(await review())).toEqual(['label']);
+  ok(await act('resolve', { type: 'page', name: 'rebased', path: 'label', take: 'live' }));
+  await editPreview({ description: 'last' });
+  ok(await act('merge'));
+  expect(await api.read('page', 'rebased')).toEqual(page('rebased', { label: 'theirs', description: 'last' }));
+});
+
+it('makes a conflict of an edit against a delete, and of two moves', async () => {
+  for (const id of ['app.one', 'app.two']) await api.install(id);
+  for (const name of ['edited', 'deleted', 'moved']) await api.save('page', page(name));
+  const { inside, review, act } = await open('whole');
+  await writer.save('page', page('edited', { label: 'mine' }), inside);
+  ok(await writer.delete(`/meta/page/deleted${inside}`));
+  await writer.save('page', page('moved'), `${inside}&package=app.one`);
+  ok(await api.delete('/meta/page/edited'));
+  await api.save('page', page('deleted', { label: 'theirs' }));
+  await api.save('page', page('moved'), '?package=app.two');
+  const { conflicts } = await review();
+  expect(pathsOf({ conflicts })).toEqual(['', '', '_packageId']);
+  for (const { item, path } of conflicts) ok(await act('resolve', { ...item, path, take: 'change' }));
+  expect(ok(await act('merge')).changes.map(({ action }) => action)).toEqual(['delete', 'create', 'update']);
+  expect((await api.read('page', 'moved'))._packageId).toBe('app.one');
+});
+
+it('lets an approval outlive other commits, and lapse at an edit that is undone', async () => {
+  const { inside, review, act } = await open('lapse');
+  await writer.save('page', page('lapsing'), inside);
+  const { digest } = await review();
+  ok(await act('approve', { digest }, lead));
+  await api.save('page', page('unrelated'));
+  expect((await review()).approvals).toMatchObject([{ actor: 'lead', current: true }]);
+  await writer.save('page', page('lapsing', { label: 'other' }), inside);
+  await writer.save('page', page('lapsing'), inside);
+  expect((await review()).approvals).toMatchObject([{ current: false }]);
+  expect(outcome(await act('merge', { digest }))).toBe('409 METADATA_CONFLICT');
+  ok(await act('drop', { type: 'page', name: 'lapsing' }, lead));
+  expect(await review()).toMatchObject({ authors: ['writer', 'lead'], items: [] });
+});
+
+it('counts the records that a merge would affect, and asks for force', async () => {
+  await api.save('object', object('stock'));
+  ok(await api.post('/data/stock', { amount: 3 }));
+  const { inside, review, act } = await open('drop-amount');
+  await writer.save('object', object('stock', { fields: { title: text } }), `${inside}&force=true`);
+  const { findings, needsForce } = await review();
+  expect([needsForce, findings.find(({ rule }) => rule === 'records-affected').count]).toEqual([true, 1]);
+  expect(outcome(await act('merge'))).toBe('409 DESTRUCTIVE_CHANGE');
+  ok(await act('merge', { force: true }));
+});
+
+it('keeps a datasource and its secret to those who may see them', async () => {
+  const { inside, review, act } = await open('storage');
+  expect(outcome(await writer.trySave('datasource', datasource('payroll'), inside))).toBe('403 FORBIDDEN');
+  ok(await api.post(`/datasources${inside}`, datasource('payroll', { secret: 'marker-one' })));
+  const { digest } = await review();
+  ok(await api.patch(`/datasources/payroll${inside}`, { secret: 'marker-two' }));
+  expect((await review()).digest).not.toBe(digest);
+  expect(await review(lead)).toMatchObject({ items: [], hiddenItems: 1 });
+  for (const [verb, body] of [
+    ['approve', { digest }],
+    ['merge', {}],
+    ['drop', { type: 'datasource', name: 'payroll' }],
+  ])
+    expect(outcome(await act(verb, body, lead))).toBe('403 FORBIDDEN');
+  ok(await act('merge'));
+  expect(ok(await api.get('/datasources/payroll')).data.datasource.hasSecret).toBe(true);
+});
+
+it("keeps an organization's changes apart, in the log too", async () => {
+  const [north, south] = await Promise.all(
+    ['north', 'south'].map((id) => api.withRoles(`${id}-bot`, ['publisher', 'auditor'], { organizationId: id })),
+  );
+  const [own] = [await open('tenant', north), await open('tenant')];
+  await north.save('page', page('north_page'), own.inside);
+  expect((await own.review()).items).toEqual([]);
+  expect(ok(await north.get('/changes')).changes).toMatchObject([{ name: 'tenant', itemCount: 1 }]);
+  expect(outcome(await south.get('/changes/tenant'))).toBe('404 RESOURCE_NOT_FOUND');
+  expect((await south.get('/log?limit=1000')).text).not.toMatch(/"change"|north/);
+  ok(await own.act('merge', {}, north));
+});
+
+it('keeps what people wrote out of headers, and shows each change the same after a restart', async () => {
+  const { inside, review, act } = await open('words');
+  await writer.save('page', page('worded', { label: 'marker' }), inside);
+  ok(await act('comment', { message: 'marker comment' }, writer));
+  ok(await act('approve', { digest: (await review()).digest, message: 'marker approval' }, lead));
+  ok(await act('merge'));
+  expect(await review()).toMatchObject({
+    status: 'merged',
+    items: [{ action: 'create' }],
+    comments: [{ message: 'marker comment' }],
+  });
+  expect(outcome(await writer.trySave('page', page('late'), inside))).toBe('409 RESOURCE_CONFLICT');
+  expect((await api.get('/log?limit=1000')).text).not.toMatch(/marker|About/);
+  const all = async () => {
+    const { changes } = ok(await api.get('/changes'));
+    const reviews = changes.map(({ name, organizationId }) =>
+      (organizationId ? api.inOrganization(organizationId) : api).get(`/changes/${name}`),
+    );
+    return [changes, (await Promise.all(reviews)).map(ok)];
+  };
+  const before = await all();
+  await api.restart();
+  expect(await all()).toEqual(before);
+  expect((await sandbox.cli(['verify', '--data', api.data])).status).toBe(0);
+});
+
+it('warns when a plan would undo a hotfix, and not when the files have it', async () => {
+  const rulesFor = async (keys) =>
+    ok(await api.post('/plan', { pages: [page('fixed', keys)] })).findings.map(({ rule }) => rule);
+  ok(await api.post('/apply', { pages: [page('fixed')] }));
+  expect(await rulesFor({ label: 'next' })).toEqual([]);
+  await api.save('page', page('fixed', { icon: 'hot' }));
+  expect(await rulesFor({ label: 'next' })).toEqual(['overwrites-direct-edit']);
+  expect(await rulesFor({ label: 'next', icon: 'hot' })).toEqual([]);
+});
+
+it('discards only the drafts that its dry run showed', async () => {
+  await api.install('app.drafts');
+  const draft = (name) => api.save('page', page(name), '?mode=draft&package=app.drafts');
+  await draft('seen');
+  const { plan } = ok(await api.post('/packages/app.drafts/discard-drafts?dryRun=true')).data;
+  await draft('unseen');
+  expect(outcome(await api.post(`/packages/app.drafts/discard-drafts?expect=${plan}`))).toBe('409 METADATA_CONFLICT');
+});

@@ -23,6 +23,61 @@ for (const { store, available, env } of RECORD_STORES) {
       api = await sandbox.start({ env: { ...(await env()), METALEDGER_RECORD_RULES: 'true' } });
     });
 
+    it('see a new record whole, and say so when a lookup is not followed', async () => {
+      await define('firm', { name: text, limit: number });
+      ok(await api.post('/data/firm', { id: 'f', name: 'A', limit: 5 }));
+      const fields = {
+        no: { type: 'autonumber' },
+        amount: number,
+        note: text,
+        firm: { type: 'lookup', reference: 'firm' },
+      };
+      await define('quote', fields, [script('isBlank(record.no) || isBlank(record.id)')]);
+      ok(await api.post('/data/quote', { id: 'q', firm: 'f', amount: 9 }));
+      await define('quote', fields, [script('record.amount > record.firm.limit')]);
+      ok(await api.patch('/data/quote/q', { note: 'An old record can still be edited.' }));
+      expect(codes(await api.patch('/data/quote/q', { amount: 8 }))).toEqual(['rule_violation']);
+      await define('quote', fields, [script('[record.firm].exists(one, one.name == "A")')]);
+      expect(codes(await api.post('/data/quote', { firm: 'f' }))).toEqual(['rule_failed']);
+    });
+
+    it('compute times exactly, and give null for what is too deep or too large', async () => {
+      const chain = Array.from({ length: 90 }, (_, n) => [
+        `f${n}`,
+        formula(`${n < 89 ? `record.f${n + 1}` : 0}${'+1'.repeat(55)}`),
+      ]);
+      await define('edge', {
+        at: { type: 'time' },
+        map: { type: 'json' },
+        same: formula('record.at == "09:30:00" && !(record.at < "09:30:00")'),
+        hour: formula('datetime("2024-03-10T02:30:00Z").getHours("Europe/Oslo")'),
+        never: formula('date("2024-02-30")'),
+        search: formula('record.map in record.map.map(key, {})'),
+        ...Object.fromEntries(chain),
+      });
+      const map = Object.fromEntries(Array.from({ length: 5000 }, (_, n) => [`k${n}`, n]));
+      const { record } = ok(await api.post('/data/edge', { at: '09:30', map }));
+      expect(record).toMatchObject({ same: true, hour: 3, never: null, search: null, f0: null, f89: 55 });
+      await define('padded', { pad: { type: 'textarea', defaultValue: 'x'.repeat(400_000) } });
+      expect((await api.post('/data/padded/createMany', Array(1000).fill({}))).body.message).toMatch(/16 MiB/);
+    });
+
+    it('do not deadlock when they read across datasources', async () => {
+      const side = (name, other) => ({
+        name,
+        datasource: name,
+        fields: { other: { type: 'lookup', reference: other }, note: text },
+        validations: [script('record.other.note == "no"')],
+      });
+      const datasources = ['east', 'west'].map((name) => ({ name, driver: 'memory', config: {} }));
+      ok(await api.post('/apply', { datasources, objects: [side('east', 'west'), side('west', 'east')] }));
+      for (const name of ['east', 'west']) ok(await api.post(`/data/${name}`, { id: 'one' }));
+      const batches = ['east', 'west', 'east', 'west'].map((name) =>
+        api.post(`/data/${name}/createMany`, Array(200).fill({ other: 'one' })),
+      );
+      expect((await Promise.all(batches)).map(outcome)).toEqual(Array(4).fill('201'));
+    });
+
     it('compute formulas through lookups, and summaries of stored and computed fields', async () => {
       const bill = {
         rate: number,

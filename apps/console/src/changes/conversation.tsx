@@ -32,7 +32,7 @@ export function Conversation({ change }: { change: Change }): ReactNode {
           .sort((one, other) => one.ts.localeCompare(other.ts))
           .map(({ actor, ts, message: text, current }, index) => (
             <li key={index} className="padded">
-              <div className="byline detail">
+              <div className="row detail">
                 <strong>{actor}</strong>
                 {current !== undefined &&
                   (current ? <Badge tone="ok">approved</Badge> : <Badge>approval lapsed</Badge>)}

@@ -64,7 +64,7 @@ it.each([
   ['a long search', "record.big.lastIndexOf(record.big.substring(50000) + 'b')"],
   ['a long duration', 'duration(record.big)'],
 ])('runs out of steps on %s', (_, source) =>
-  expect(valueOf(source)).toEqual({ reason: expect.stringContaining('limit') }),
+  expect(valueOf(source)).toMatchObject({ reason: expect.stringContaining('limit') }),
 );
 
 it('runs a pattern that would never end in a backtracking engine', () => {

@@ -9,11 +9,17 @@ import { asText, NotComputed, typeName, weightOf } from './values';
 export interface Surroundings {
   now: Date;
   /** A formula that is computed for another one draws on the same steps. */
-  budget: { stepsLeft: number };
+  budget: { stepsLeft: number; nesting?: number };
   /** The value of a path, a `NotComputed`, or undefined if it is absent. */
   read(path: PathTerm): unknown;
 }
 
+/** Terms inside terms, through all the formulas that stand on each other. Far more would overflow the stack. */
+const MOST_NESTING = 1000;
+
+const NO_MEMBERS = new NotComputed(
+  'A text has no fields. To follow a lookup, write one path, such as record.account.name',
+);
 const TOO_LONG = new NotComputed(`It takes more than the limit of ${LIMITS.expressionSteps} steps`);
 
 /** The value of an expression, or a `NotComputed`. */
@@ -45,7 +51,13 @@ class Evaluation {
 
   /** What is absent is null. */
   valueOf(term: Term | undefined): unknown {
-    return this.spend(1) ? ((term && this.find(term)) ?? null) : TOO_LONG;
+    const { budget } = this.surroundings;
+    const { nesting = 0 } = budget;
+    if (!this.spend(1) || nesting >= MOST_NESTING) return TOO_LONG;
+    budget.nesting = nesting + 1;
+    const value = (term && this.find(term)) ?? null;
+    budget.nesting = nesting;
+    return value;
   }
 
   private find(term: Term): unknown {
@@ -94,7 +106,7 @@ class Evaluation {
     const [left, right] = values;
     if (term.kind === 'operator' && typeof left === 'number' && typeof right === 'number')
       return onNumbers(term.name, left, right);
-    if (term.kind === 'member') return memberOf(left, right);
+    if (term.kind === 'member') return typeof left === 'string' ? NO_MEMBERS : memberOf(left, right);
     if (!this.spend(costOf(term, values, this.surroundings.budget.stepsLeft))) return TOO_LONG;
     if (term.kind === 'list') return values;
     if (term.kind !== 'map') return operate(term, values, this.surroundings.now);

@@ -2,7 +2,8 @@ import { isObject, own } from '../json/json';
 import { OFFERED_FUNCTIONS, parameterAt } from './functions';
 import { patternCost } from './patterns';
 import { type CelOperation, runStandard } from './standard-library';
-import { areEqual, asText, asTime, NotComputed, typeName, weightOf } from './values';
+import { timePart } from './time-parts';
+import { alignedTimes, areEqual, asText, asTime, NotComputed, typeName, weightOf } from './values';
 
 const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   '+': (left, right) => left + right,
@@ -28,7 +29,7 @@ const TIME_ZONE_STEPS = 2000;
 export function costOf({ kind, name }: CelOperation, values: readonly unknown[], most: number): number {
   const [first = 0, second = 0, ...others] = values.map((value) => weightOf(value, most));
   const size = others.reduce((sum, weight) => sum + weight, first + second);
-  if (kind === 'operator') return size;
+  if (kind === 'operator') return name === 'in' ? size + first * second : size;
   if (name === 'matches' && size <= most) return patternCost(asText(values[1] ?? null), asText(values[0] ?? null));
   if (name === 'duration') return (size * 16) ** 3 / 64;
   if (name.startsWith('get') && values.length > 1) return TIME_ZONE_STEPS;
@@ -71,13 +72,15 @@ function operator(operation: CelOperation, values: readonly unknown[]): unknown 
   if (!values.every(isTextual) || values.length < 2) return runStandard(operation, values);
   if (name === '+' && values.some((value) => typeof value === 'string')) return asText(left) + asText(right);
   const hasTime = values.some((value) => value instanceof Date);
-  return runStandard(operation, hasTime ? values.map((value) => asTime(value) ?? value) : values);
+  return runStandard(operation, hasTime ? values.map((value) => asTime(value) ?? value) : alignedTimes(values));
 }
 
 function call(operation: CelOperation, values: readonly unknown[], now: Date): unknown {
   const [first] = values;
   if (first instanceof Date && operation.name === 'string') return asText(first);
   if (first instanceof Date && operation.name === 'timestamp') return first;
+  const part = first instanceof Date ? timePart(operation.name, first, values[1]) : undefined;
+  if (part !== undefined) return part;
   const offered = own(OFFERED_FUNCTIONS, operation.name);
   if (!offered) return values.includes(null) ? misfit(operation, values) : runStandard(operation, values);
   const operands = values.map((value, at) => parameterAt(offered, at).convert(value));

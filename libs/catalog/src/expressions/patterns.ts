@@ -12,10 +12,14 @@ export interface Pattern {
 const TOKEN = /\\[pPux]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]?|\{(\d+)(?:,(\d*))?\}|\(\?<?[=!]|./gs;
 const NEEDS_BACKTRACKING = /^(\\[1-9k]|\(\?<?[=!])$/;
 const MOST_REPEATS = 1000;
+/** To ignore case, RE2 goes through each character of a class, and only one with these can be wide. */
+const MAY_BE_WIDE = /^\[.*([^ -~]|\\[ux])/s;
+const WIDE_CLASS_SIZE = 250;
 
 /** How long a pattern is with its repeats written out, and whether RE2 can run it. It is cheaper than compiling. */
 export function measurePattern(source: string): { size: number; canRun: boolean } {
   const outer: number[] = [];
+  const ignoresCase = /\(\?[-msU]*i/.test(source);
   let [size, last, canRun] = [0, 0, true];
   for (const [token, least, most] of source.matchAll(TOKEN)) {
     const repeats = Math.max(Number(least ?? 0), Number(most ?? 0));
@@ -25,6 +29,7 @@ export function measurePattern(source: string): { size: number; canRun: boolean 
       size = 0;
     } else if (token === ')') [last, size] = [size, size + (outer.pop() ?? 0)];
     else if (least !== undefined) size += last * Math.max(0, repeats - 1);
+    else if (ignoresCase && MAY_BE_WIDE.test(token)) [last, size] = [1, size + WIDE_CLASS_SIZE];
     else size += last = token.length > 8 ? Math.ceil(token.length / 8) : 1;
   }
   return { size, canRun: canRun && size <= LIMITS.patternSize };

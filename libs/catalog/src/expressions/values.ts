@@ -2,7 +2,11 @@ import { isObject, sameJson } from '../json/json';
 
 /** What an expression gives when it cannot be computed. It is a value, since `false && x` may ignore it. */
 export class NotComputed {
-  constructor(readonly reason: string) {}
+  constructor(
+    readonly reason: string,
+    /** Set when the value exists, but this request could not get at it. */
+    readonly isOutOfReach = false,
+  ) {}
 }
 
 export const DAY_MS = 86_400_000;
@@ -13,8 +17,19 @@ export function instantOf(text: string): Date {
   return new Date(iso.includes('T') && !/(Z|[+-]\d\d:?\d\d)$/.test(iso) ? `${iso}Z` : iso);
 }
 
+/** `Date` would take the 30th of February for a day in March. */
+const isDay = (text: string): boolean =>
+  /^\d{4}-\d\d-\d\d$/.test(text) && (text.slice(8) <= '28' || new Date(text).getUTCDate() === Number(text.slice(8)));
+
+/** Two times of day in one form, so that 09:30 is 09:30:00. Any other values stay as they are. */
+export function alignedTimes(values: readonly unknown[]): readonly unknown[] {
+  const isTime = (value: unknown): value is string =>
+    typeof value === 'string' && value.length <= 15 && /^\d\d:\d\d(:\d\d(\.\d+)?)?$/.test(value);
+  return values.every(isTime) ? values.map((time) => time + ':00.000000'.slice(time.length - 5)) : values;
+}
+
 export function asTime(value: unknown): Date | undefined {
-  const isIso = typeof value === 'string' && /^\d{4}-\d\d-\d\d/.test(value);
+  const isIso = typeof value === 'string' && isDay(value.slice(0, 10));
   const time = isIso ? instantOf(value) : typeof value === 'number' ? new Date(value) : value;
   return time instanceof Date && !Number.isNaN(time.getTime()) ? time : undefined;
 }
@@ -29,7 +44,8 @@ export function asText(value: unknown): string {
 export function areEqual(left: unknown, right: unknown): boolean {
   if (left === right) return true;
   if (left instanceof Date || right instanceof Date) return asTime(left)?.getTime() === asTime(right)?.getTime();
-  return sameJson(left, right);
+  const [one, other] = typeof left === 'string' ? alignedTimes([left, right]) : [left, right];
+  return sameJson(one, other);
 }
 
 /** The steps that it takes to go through a value. It stops counting at `most`, since one list may be in it many times. */

@@ -10,10 +10,11 @@ const comparedWith = (field: string | undefined, operator: unknown): Reader | fa
 
 /** Reads a filter in any notation: Mongo's, a list of `{field, operator, value}`, or `[field, operator, value]`. */
 export function filterOn(name: Reader): Reader {
+  const otherFields = each(keys({ $field: warning(name) }));
   // `{account: {owner: 1}}` names `account` alone: the rest may be JSON.
   const constraint = choose((value, { key: field }) =>
     isObject(value)
-      ? each(choose((_, { key }) => key.startsWith('$') && comparedWith(field, key)))
+      ? all(each(choose((_, { key }) => key.startsWith('$') && comparedWith(field, key))), otherFields)
       : comparedWith(field, '='),
   );
   const mongo = each(choose((_, { key }) => (key.startsWith('$') ? read : all(itsKey(name), constraint))));

@@ -5,10 +5,13 @@ import { filter } from '../references/filters';
 import { refer } from '../references/names';
 import { child, keys, nameAt, ofObjectAt, type Reader, readReferences, valueAt } from '../references/reader';
 import { lookupsCrossed, type Resolve } from '../references/reference';
+import { words } from '../schema/shapes';
 import { isComputed } from '../types/object/computed-fields';
 import { fieldOf, followPath, isConcealed, relationshipOf } from '../types/object/field-paths';
 import { notSummable } from '../types/object/field-types';
 import type { ObjectBody } from '../types/object/object-shape';
+
+const OPERATORS = words('$eq $ne $gt $gte $lt $lte $in $nin $between $null $contains $startsWith $and $or $not');
 
 /** Reads a field's `summaryOperations`, which must add up numbers, read no secret, and have a way back to their parent. */
 export const summaryInvalid: Reader = (place) => {
@@ -29,6 +32,14 @@ export const summaryInvalid: Reader = (place) => {
   refer(child(place, 'field', field), { ...about, check: checkField, listens: lookupsCrossed(field) });
 
   const checkFilter = (object: ObjectBody): FlawDetail | undefined => {
+    const operator = [...JSON.stringify(valueAt(value, 'filter')).matchAll(/"(\$\w+)":/g)].find(
+      ([, key = '']) => !OPERATORS.includes(key),
+    )?.[1];
+    if (operator !== undefined)
+      return {
+        message: `Records cannot be filtered with ${operator}, so the summary is null.`,
+        hint: `Use ${OPERATORS.join(' ')}.`,
+      };
     const named = readReferences(ofObjectAt('object', keys({ filter })), value).references;
     const unusable = named.find(({ need }) => {
       const filtered = own(object.fields, need?.name ?? '');

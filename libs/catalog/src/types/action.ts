@@ -1,6 +1,6 @@
 import { own } from '../json/json';
 import { condition } from '../references/expressions';
-import { fieldName, fieldValues, item, objectName, viewName } from '../references/names';
+import { fieldName, fieldValues, item, matches, objectName, viewName } from '../references/names';
 import { all, choose, each, guess, keys, nameAt, ofObjectAt, type Reader, warning, within } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
 import { type ActionBody, actionSchema } from './action-shape';
@@ -15,6 +15,7 @@ const FIELD = keys({ field: fieldName });
 const TARGETS: Record<string, Reader> = {
   flow: item('flow', 'action-flow-unknown'),
   form: viewName,
+  url: guess(matches(/\$\{\s*record\.([\w.]+)\s*\}/dg, fieldName)),
   modal: guess(all(item('page'), objectName)),
 };
 

@@ -4,6 +4,7 @@ import {
   actionName,
   fieldEntry,
   fieldName,
+  fieldTemplate,
   item,
   objectName,
   optionOf,
@@ -80,6 +81,7 @@ const properties = (type: string): Reader =>
     choose((value) => guess(keys({ stages: each(keys({ value: optionOf(nameAt(value, 'statusField')) })) }))),
     keys({
       visible: condition,
+      'title subtitle': guess(fieldTemplate),
       'actions actionNames': each(actionName),
       action: all(keys({ 'name actionName': actionName }), actionReferences),
     }),

@@ -25,7 +25,9 @@ export function isoTimeOf(value: unknown): string | undefined {
   const [, day, minute = '00:00', second = ':00', fraction = '', zone = 'Z'] =
     (typeof value === 'string' && ISO.exec(value)) || [];
   const offset = zone.length === 3 ? `${zone}:00` : zone.toUpperCase().replace(/(\d\d)(\d\d)$/, '$1:$2');
-  return day === undefined ? undefined : printed(Date.parse(`${day}T${minute}${second}${offset}`), fraction);
+  // `Date` would take the 30th of February for a day in March.
+  const isDay = day !== undefined && new Date(day).getUTCDate() === Number(day.slice(8));
+  return !isDay ? undefined : printed(Date.parse(`${day}T${minute}${second}${offset}`), fraction);
 }
 
 function printed(ms: number, fraction: string): string | undefined {

@@ -3,7 +3,7 @@ import { Pacer, printExact } from '@metaledger/common';
 import { type Row, STAMPS } from '../tables/table';
 import { objectOf } from '../tables/tables';
 import { type Needs, needsOf } from './needs';
-import { newRun, RecordView } from './record-view';
+import { ExactTotal, newRun, RecordView } from './record-view';
 import type { RelatedRecords } from './related-records';
 
 /** All the formulas of one record may give this much text. */
@@ -47,14 +47,19 @@ export async function addComputed(
 ): Promise<number> {
   const views = records.map((record) => new RecordView(object, record));
   if (needs.links.size + needs.summaries.length > 0) await related.load(views, needs);
-  const isDay = Object.fromEntries(fields.map(([name, field]) => [name, showsDay(related, field)]));
+  const columns = fields.map(([name, field]) => ({ name, field, isDay: showsDay(related, field) }));
   const pacer = new Pacer();
   let total = 0;
   for (const [at, view] of views.entries()) {
     let bytes = 0;
-    for (const [name, field] of fields) {
-      const run = newRun(related.now);
-      const value = bytes < MOST_BYTES ? shown(view.valueOf(name, field, run), isDay[name]) : null;
+    for (const { name, field, isDay } of columns) {
+      const [run, known] = [newRun(related.now), field.type === 'summary' && view.computed.get(name)];
+      const value =
+        known instanceof ExactTotal
+          ? known.shown
+          : bytes < MOST_BYTES
+            ? shown(view.valueOf(name, field, run), isDay)
+            : null;
       bytes += weightOf(value, MOST_BYTES) * 16;
       view.values[name] = value;
       if (run.budget.stepsLeft < LIMITS.expressionSteps - 1000 && pacer.isDue) await pacer.pause();

@@ -14,6 +14,7 @@ import {
   quote,
   roundTo,
   valueKindOf,
+  weightOf,
 } from '@metaledger/catalog';
 import type { Expression, Field, ObjectBody, PathTerm, Surroundings } from '@metaledger/catalog';
 import { Digits, isDecimal } from '@metaledger/common';
@@ -23,7 +24,7 @@ import { runnable } from './needs';
 const NOT_RUN = new NotComputed('It reads a formula that this service does not run');
 const CIRCLE = new NotComputed('Its formulas go round in a circle, or stand too deep on each other');
 const CONCEALED = new NotComputed('It reads a password or a secret');
-const NOT_LOADED = new NotComputed('It reads more related records than one request may load');
+const NOT_LOADED = new NotComputed('It reads more related records than one request may load', true);
 
 /** What one evaluation shares with the formulas that it needs. */
 export interface Run {
@@ -32,7 +33,21 @@ export interface Run {
   depth: number;
 }
 
-export const newRun = (now: Date): Run => ({ now, budget: { stepsLeft: LIMITS.expressionSteps }, depth: 0 });
+export const newRun = (now: Date): Run => ({
+  now,
+  budget: { stepsLeft: LIMITS.expressionSteps, nesting: 0 },
+  depth: 0,
+});
+
+const KEPT_WEIGHT = 8;
+
+/** A summary as a read shows it, with every digit, and as expressions see it. */
+export class ExactTotal {
+  constructor(
+    readonly shown: unknown,
+    readonly operand: unknown,
+  ) {}
+}
 
 /** One record as expressions see it. `RelatedRecords` fills in its links and summaries first. */
 export class RecordView {
@@ -71,7 +86,10 @@ export class RecordView {
 
   valueOf(name: string, field: Field, run: Run): unknown {
     if (field.type === 'formula') return this.formula(name, field, run);
-    if (field.type === 'summary') return this.computed.has(name) ? this.computed.get(name) : NOT_LOADED;
+    if (field.type === 'summary') {
+      const total = this.computed.has(name) ? this.computed.get(name) : NOT_LOADED;
+      return total instanceof ExactTotal ? total.operand : total;
+    }
     return isConcealed(field) ? CONCEALED : asOperand(field, own(this.values, name) ?? null);
   }
 
@@ -84,7 +102,10 @@ export class RecordView {
     const value = this.evaluate(expression, run);
     run.depth--;
     const rounded = typeof value === 'number' && field.scale !== undefined ? roundTo(value, field.scale) : value;
-    this.computed.set(name, rounded);
+    // A failure may be this run's alone, and a request has no room for a large value of each of its records.
+    const isKept = !(rounded instanceof NotComputed) && weightOf(rounded, KEPT_WEIGHT) <= KEPT_WEIGHT;
+    if (isKept) this.computed.set(name, rounded);
+    else this.computed.delete(name);
     return rounded;
   }
 

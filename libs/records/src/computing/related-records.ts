@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import { type Definition, type Field, LIMITS, NotComputed, own, quote, valueKindOf } from '@metaledger/catalog';
+import { LIMITS, NotComputed, own, quote, valueKindOf } from '@metaledger/catalog';
+import type { Definition, Field, ObjectBody } from '@metaledger/catalog';
 import { DataError, inSlices } from '@metaledger/common';
 import { type Db, sizeOf, type Sql } from '@metaledger/datasources';
 import { hasId } from '../sql/comparison';
@@ -70,9 +71,10 @@ export class RelatedRecords {
       if (--this.left.queries < 0) throw new TooMuch();
       return await work();
     } catch (error) {
-      if (error instanceof TooMuch) return new NotComputed('It reads more related records than one request may load');
+      if (error instanceof TooMuch)
+        return new NotComputed('It reads more related records than one request may load', true);
       if (!(error instanceof DataError) || (this.transaction && error.code === 'DATASOURCE_UNAVAILABLE')) throw error;
-      return new NotComputed(error.message.replace(/\.$/, ''));
+      return new NotComputed(error.message.replace(/\.$/, ''), true);
     }
   }
 
@@ -140,3 +142,21 @@ function idIn({ values }: RecordView, name: string): string | undefined {
 const idsIn = (views: readonly RecordView[], name: string): string[] => [
   ...new Set(views.flatMap((view) => idIn(view, name) ?? [])),
 ];
+
+/** Whether loading what `needs` names would read from a datasource other than `home`. */
+export function leavesDatasource(tables: Tables, home: string, object: ObjectBody, needs: Needs, depth = 0): boolean {
+  const summaries = needs.summaries.flatMap((name) => own(object.fields, name)?.summaryOperations ?? []);
+  const reached = [
+    ...[...needs.links].map(([name, paths]) => ({ name: own(object.fields, name)?.reference, paths })),
+    ...summaries.map((summary) => ({
+      name: summary.object,
+      paths: summary.function === 'count' ? [] : [summary.field.split('.')],
+    })),
+  ];
+  // Beyond a few hops it is cheaper to assume that it does.
+  return reached.some(({ name = '', paths }) => {
+    const target = tables.find(name);
+    if (!target || homeOf(target) !== home || depth >= 3) return target !== undefined;
+    return leavesDatasource(tables, home, objectOf(target), needsOf(objectOf(target), paths), depth + 1);
+  });
+}

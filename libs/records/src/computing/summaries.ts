@@ -9,6 +9,7 @@ import {
   quote,
   relationshipOf,
   valueKindOf,
+  weightOf,
 } from '@metaledger/catalog';
 import type { Definition, ObjectBody } from '@metaledger/catalog';
 import { DataError, inSlices } from '@metaledger/common';
@@ -19,7 +20,7 @@ import { allOf } from '../sql/conditions';
 import { decode, textOfValue } from '../tables/codec';
 import type { Table } from '../tables/table';
 import { objectOf, type Tables } from '../tables/tables';
-import { asOperand, newRun, type RecordView } from './record-view';
+import { asOperand, ExactTotal, newRun, type RecordView } from './record-view';
 
 /** How a summary gets at the records that it adds up. */
 export interface Reach {
@@ -86,17 +87,18 @@ async function totalInDatabase(
       sql`select ${values.read(owner)}, ${total} from ${table.id} as t where ${where(table, chunk)} group by ${owner.id}`,
     );
     for (const [id = null, cell = null] of rows) {
-      const value =
-        column && isExtreme
-          ? asOperand(column.field, decode(table, column, cell))
-          : cell === null
-            ? null
-            : Number(cell);
+      // A managed column holds doubles, so its sum has no more digits than one.
+      const isExact = column && cell !== null && (isExtreme || (name === 'sum' && !table.managed));
+      const read = isExact ? decode(table, column, cell) : cell === null ? null : Number(cell);
+      const value = isExact ? new ExactTotal(read, asOperand(column.field, read)) : read;
       totals.set(textOfValue(decode(table, owner, id)), value);
     }
   });
   return totals;
 }
+
+const LARGEST_WEIGHT = 64;
+const TOO_LARGE = new NotComputed('A summary takes no computed value of over 1,000 characters');
 
 /** For a formula, or a path through a lookup, which the database cannot add up. */
 async function totalHere(
@@ -107,8 +109,9 @@ async function totalHere(
   const groups = new Map<string, unknown[]>();
   await inSlices(await reach.fetch(child, [[link], path], ids, where), (view) => {
     const value = view.read(path, 0, newRun(reach.now)) ?? null;
-    if (value === null || value instanceof NotComputed) return;
-    for (const id of [view.values[link]].flat()) addTo(groups, textOfValue(id), value);
+    if (value === null || (value instanceof NotComputed && !value.isOutOfReach)) return;
+    const kept = weightOf(value, LARGEST_WEIGHT) > LARGEST_WEIGHT ? TOO_LARGE : value;
+    for (const id of [view.values[link]].flat()) addTo(groups, textOfValue(id), kept);
   });
   return new Map([...groups].map(([id, values]) => [id, totalOf(name, values)]));
 }
@@ -122,6 +125,8 @@ interface Total {
 }
 
 function totalOf(name: Total['name'], values: unknown[]): unknown {
+  const failure = values.find((value) => value instanceof NotComputed);
+  if (failure) return failure;
   const numbers = values as number[];
   if (name === 'count') return values.length;
   if (name === 'min' || name === 'max')

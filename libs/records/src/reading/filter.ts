@@ -94,6 +94,10 @@ export class FilterCompiler {
     if (isConcealed(column.field))
       throw invalid(`The field ${quote(column.name)} is concealed, and cannot be filtered.`);
     if (operator === '$not') return not(this.constrain(column, operand));
+    if (operator === '$null' && typeof operand === 'boolean')
+      return this.compare(column, operand ? '$eq' : '$ne', null);
+    if (operator === '$between' && Array.isArray(operand) && operand.length === 2)
+      return this.constrain(column, { $gte: operand[0] as unknown, $lte: operand[1] as unknown });
     if (operator === '$ne') return not(this.compare(column, '$eq', operand));
     if (operator === '$nin') return not(this.compare(column, '$in', operand));
     if (operator === '$eq' && operand === null) return this.isNull(column);

@@ -7,6 +7,7 @@ import {
   nameAt,
   NotComputed,
   own,
+  ownPath,
   quote,
 } from '@metaledger/catalog';
 import type { Field, JsonObject, ObjectBody, Steps } from '@metaledger/catalog';
@@ -20,7 +21,7 @@ import { holds, ruleFailed, type Violation, violationOf, type Write } from './va
 /** One thing that an object asks of its records. */
 interface Rule {
   events: readonly unknown[];
-  /** Set if it looks only at these fields of the record itself. It then lets an old record be, while they stay. */
+  /** Set if it is about these fields of the record. It then lets an old record be, while they stay. */
   watches?: string[];
   judge(write: Write): Violation | undefined;
 }
@@ -64,20 +65,22 @@ export class RecordRules {
     return found;
   }
 
-  /** Notes what some expressions read. It gives those fields, unless they read anything but the record's own. */
+  /** Notes what some expressions read. It gives the record's own fields among that, unless the rule must always run. */
   private reading(written: readonly unknown[], fields: readonly string[]): string[] | undefined {
     const expressions = written.flatMap((one) => runnable(this.object, one) ?? []);
     this.paths.push(
       ...fields.map((name) => [name]),
       ...expressions.flatMap((expression) => pathsOf(this.object, expression)),
     );
-    const paths = expressions.flatMap((expression) => expression.paths.map(({ names }) => names));
-    const isOwn = ([root, name, next]: string[]): boolean =>
-      root === 'record' &&
-      name !== undefined &&
-      (next === undefined || !isLookup(fieldOf(this.object, name) ?? { type: 'json' }));
-    const isPlain = paths.every(isOwn) && paths.length + fields.length > 0 && expressions.every(({ fault }) => !fault);
-    return isPlain ? [...fields, ...paths.map(([, name = '']) => name)] : undefined;
+    const paths = expressions.flatMap((expression) => expression.paths);
+    const reads = paths.map((path) => (path.names[0] === 'previous' ? [] : (ownPath(this.object, path) ?? [])));
+    const isOwn = ([name = '', next]: string[]): boolean =>
+      next === undefined || !isLookup(fieldOf(this.object, name) ?? { type: 'json' });
+    // One that reads only other records, such as `parent.closed`, is a lock on this one.
+    const isWatchable = reads.every((read) => read.length > 0) && (fields.length > 0 || reads.some(isOwn));
+    return isWatchable && expressions.every(({ fault }) => !fault)
+      ? [...fields, ...reads.map(([name = '']) => name)]
+      : undefined;
   }
 
   private addValidation(validation: JsonObject): void {

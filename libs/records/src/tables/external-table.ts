@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import { type DatasourceBody, type Field, type ObjectBody, quote, SYSTEM_FIELDS } from '@metaledger/catalog';
+import { isConcealed, quote, SYSTEM_FIELDS } from '@metaledger/catalog';
+import type { DatasourceBody, Field, ObjectBody } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import { fieldTypeFor, keyOf, remoteColumnOf, remoteTableOf } from '@metaledger/datasources';
 import type { Connection, Db, RemoteColumn } from '@metaledger/datasources';
@@ -34,7 +35,12 @@ export async function bindExternalTable(
     if (column) columns.set(name, columnOf(name, column, field));
   };
 
-  const key = keyOf(remote, remoteColumnOf(object, remote, 'id'));
+  const concealed = Object.entries(object.fields).map(
+    ([name, field]) => isConcealed(field) && remoteColumnOf(object, remote, name),
+  );
+  const declared = keyOf(remote, remoteColumnOf(object, remote, 'id'));
+  // An id would show what a concealed field hides.
+  const key = declared.some((column) => concealed.includes(column)) ? [] : declared;
   const parts = key.map((column) => columnOf('id', column));
   if (parts.length === 1) bind('id', key[0]);
   else if (parts.length > 1)

@@ -42,7 +42,8 @@ async function parametersOf(db: Db, table: Table, values: Values): Promise<[Sql,
   return [...parameters.values()];
 }
 
-export async function insertRecord(db: Db, table: Table, given: Values, { name, now }: Author): Promise<Row> {
+/** A new record's values, with its id, its stamps and its autonumbers. */
+export async function withGenerated(db: Db, table: Table, given: Values, { name, now }: Author): Promise<Values> {
   // An external table chooses its own keys, unless it has a plain text id with no default. Version 7 ids ascend with time.
   const key = table.columns.get('id');
   const isOurs = key?.physical.toLowerCase() === 'id' && ['text', 'uuid', 'any'].includes(key.shape) && !key.hasDefault;
@@ -55,6 +56,10 @@ export async function insertRecord(db: Db, table: Table, given: Values, { name, 
   for (const column of table.columns.values())
     if (table.managed && column.field.type === 'autonumber')
       values.set(column, await nextNumber(db, table, column, now));
+  return values;
+}
+
+export async function insertRecord(db: Db, table: Table, values: Values): Promise<Row> {
   const parameters = await parametersOf(db, table, values);
   const row =
     parameters.length === 0

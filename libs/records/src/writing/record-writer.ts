@@ -1,19 +1,19 @@
-import { type Definition, isConcealed, LIMITS } from '@metaledger/catalog';
-import { fieldError, type FieldFlaw, inSlices, Pacer } from '@metaledger/common';
+import { Mutex } from 'async-mutex';
+import { type Definition, isConcealed, LIMITS, type ObjectBody } from '@metaledger/catalog';
+import { DataError, fieldError, type FieldFlaw, inSlices, Pacer } from '@metaledger/common';
 import type { Db, Sealer } from '@metaledger/datasources';
-import { RecordView } from '../computing/record-view';
-import { RelatedRecords } from '../computing/related-records';
+import { leavesDatasource, RelatedRecords } from '../computing/related-records';
 import { rowById } from '../reading/queries';
+import { violationsIn } from '../rules/batch-violations';
 import { RecordRules } from '../rules/record-rules';
-import type { Violation, Write } from '../rules/validations';
 import { Selection } from '../sql/selection';
 import { conceal } from '../tables/codec';
 import { isSameValue, withNumbersKept } from '../tables/exact-values';
 import type { Column, Row, Table } from '../tables/table';
-import type { Tables, Visit } from '../tables/tables';
+import { objectOf, type Tables, type Visit } from '../tables/tables';
 import { namingFields } from './blame';
 import { LookupCheck } from './lookups';
-import { insertRecord, lockFor, updateRecord } from './mutations';
+import { insertRecord, lockFor, updateRecord, withGenerated } from './mutations';
 import { type Author, flawsOf, type Values, valuesFor } from './validation';
 
 export interface Written {
@@ -34,6 +34,9 @@ interface Underway {
 
 /** Creates and updates records. All that a write is judged by is read in its own transaction. */
 export class RecordWriter {
+  /** Two transactions that each wait for the other's datasource would never end, so such writes take turns. */
+  private readonly crossing = new Mutex();
+
   constructor(
     private readonly tables: Tables,
     private readonly sealer: Sealer,
@@ -42,12 +45,15 @@ export class RecordWriter {
 
   /** All or nothing. */
   create(definition: Definition, inputs: readonly unknown[], author: Author): Promise<Written> {
+    assertDefaultsFit(objectOf(definition), inputs.length);
     return this.write(definition, inputs, true, author, async (underway, batch) => {
       const { visit, table, concealed } = underway;
-      const warnings = await this.judge(underway, batch);
-      const records: Row[] = [];
-      await new Pacer().each(batch, async (values, at) =>
-        records.push(await insertRecord(visit.db, table, concealed(values, at), author)),
+      assertValid(underway, batch);
+      const [whole, records, pacer] = [[] as Values[], [] as Row[], new Pacer()];
+      await pacer.each(batch, async (values) => whole.push(await withGenerated(visit.db, table, values, author)));
+      const warnings = await this.judge(underway, whole);
+      await pacer.each(whole, async (values, at) =>
+        records.push(await insertRecord(visit.db, table, concealed(values, at))),
       );
       return { records, warnings };
     });
@@ -68,6 +74,7 @@ export class RecordWriter {
           column.storage === 'json' ? withNumbersKept(value, selection.cellOf(cells, column)) : value,
         );
       }
+      assertValid(underway, [changes], previous);
       const warnings = await this.judge(underway, [changes], previous);
       const hasWork = changes.size > 0 || table.managed;
       return {
@@ -100,17 +107,17 @@ export class RecordWriter {
       };
       const lock = lockFor(table, batch, creating);
       try {
-        const isBrief = lock === undefined && batch.length === 1 && this.goesByKeys(table);
-        return await (isBrief ? connection.briefTransaction(inside) : connection.transaction(lock, inside));
+        const needs = this.runsRules ? RecordRules.of(table.object).needs : undefined;
+        const readsOthers = needs !== undefined && needs.links.size + needs.summaries.length > 0;
+        if (table.managed && lock === undefined && batch.length === 1 && !readsOthers)
+          return await connection.briefTransaction(inside);
+        const transact = (): Promise<Written> => connection.transaction(lock, inside);
+        const crosses = readsOthers && leavesDatasource(this.tables, datasource.name, table.object, needs);
+        return await (crosses ? this.crossing.runExclusive(transact) : transact());
       } catch (error) {
         throw namingFields(error, batch);
       }
     });
-  }
-
-  private goesByKeys({ managed, object }: Table): boolean {
-    const needs = this.runsRules ? RecordRules.of(object).needs : undefined;
-    return managed && !needs?.links.size && !needs?.summaries.length;
   }
 
   /** Hashing is slow, so it comes before the transaction. */
@@ -126,60 +133,47 @@ export class RecordWriter {
         : new Map([...values].map(([column, value]) => [column, stored.get(`${at} ${column.name}`) ?? value]));
   }
 
-  /** Throws for what refuses the write, and returns the warnings. */
-  private async judge(underway: Underway, batch: readonly Values[], previous?: Row): Promise<FieldFlaw[]> {
-    const { table, lookups } = underway;
-    const placed = <Flaw>(flaws: readonly Flaw[], index: number): readonly Flaw[] =>
-      batch.length > 1 ? flaws.map((flaw) => ({ ...flaw, index })) : flaws;
-    const invalid = batch.flatMap((values, at) => {
-      const own = flawsOf(table, values, !previous);
-      const dangling = lookups
-        .flawsOf(values, previous)
-        .filter(({ field }) => !own.some((flaw) => flaw.field === field));
-      return placed([...own, ...dangling], at);
-    });
-    if (invalid.length > 0) throw fieldError('VALIDATION_FAILED', invalid);
+  /** Throws for a rule that refuses the write, and returns the warnings. */
+  private async judge(
+    { visit, table, author }: Underway,
+    batch: readonly Values[],
+    previous?: Row,
+  ): Promise<FieldFlaw[]> {
     if (!this.runsRules) return [];
-    const violations = (await this.violations(underway, batch, previous)).flatMap(placed);
+    const related = new RelatedRecords(this.tables, new Date(author.now), visit);
+    const violations = placed(await violationsIn(related, table, batch, author, previous), batch.length > 1);
     const listed = (isError: boolean): FieldFlaw[] =>
       violations.flatMap(({ isError: is, ...flaw }) => (is === isError ? flaw : []));
     if (violations.some(({ isError }) => isError)) throw fieldError('VALIDATION_FAILED', listed(true));
     return listed(false).slice(0, LIMITS.findings);
   }
+}
 
-  private async violations(
-    { visit, table, author }: Underway,
-    batch: readonly Values[],
-    before?: Row,
-  ): Promise<Violation[][]> {
-    const [{ object }, now] = [table, new Date(author.now)];
-    const rules = RecordRules.of(object);
-    const previous = before && new RecordView(object, before);
-    const stamps = table.managed && {
-      ...(!before && { created_at: author.now, created_by: author.name }),
-      updated_at: author.now,
-      updated_by: author.name,
-    };
-    const writes = batch.map((values): Write => {
-      const given = Object.fromEntries([...values].map(([{ name }, value]) => [name, value]));
-      return {
-        record: new RecordView(object, { ...before, ...stamps, ...given }),
-        previous,
-        changed: new Set(Object.keys(given)),
-        now,
-      };
-    });
-    await new RelatedRecords(this.tables, now, visit).load(
-      [...writes.map(({ record }) => record), ...(previous ? [previous] : [])],
-      rules.needs,
+/** In a batch, each flaw says which record it is about. */
+const placed = <Flaw>(byRecord: readonly (readonly Flaw[])[], isBatch: boolean): Flaw[] =>
+  byRecord.flatMap((flaws, index) => flaws.map((flaw) => (isBatch ? { ...flaw, index } : flaw)));
+
+function assertValid({ table, lookups }: Underway, batch: readonly Values[], previous?: Row): void {
+  const flaws = batch.map((values) => {
+    const own = flawsOf(table, values, !previous);
+    return [
+      ...own,
+      ...lookups.flawsOf(values, previous).filter(({ field }) => !own.some((flaw) => flaw.field === field)),
+    ];
+  });
+  const invalid = placed(flaws, batch.length > 1);
+  if (invalid.length > 0) throw fieldError('VALIDATION_FAILED', invalid);
+}
+
+const MOST_DEFAULT_BYTES = 16 * 1024 * 1024;
+
+/** A small request would otherwise make a large batch. */
+function assertDefaultsFit({ fields }: ObjectBody, count: number): void {
+  const defaults = count > 1 ? Object.values(fields).flatMap(({ defaultValue }) => defaultValue ?? []) : [];
+  if (JSON.stringify(defaults).length * count > MOST_DEFAULT_BYTES)
+    throw new DataError(
+      'VALIDATION_FAILED',
+      'With its default values this batch passes the limit of 16 MiB. Send smaller ones.',
+      [],
     );
-    const [found, pacer] = [[] as Violation[][], new Pacer()];
-    for (const write of writes) {
-      const violations = await pacer.run(rules.violations(write));
-      found.push(violations);
-      // A rule that has run out of time would do so for each record of a batch.
-      if (violations.some(({ code, isError }) => isError && code === 'rule_failed')) break;
-    }
-    return found;
-  }
 }

@@ -4,6 +4,7 @@ import { mayBe, TypeCheck } from '../../expressions/type-check';
 import type { FlawDetail } from '../../finding';
 import { quote } from '../../item-ref';
 import type { Resolve } from '../../references/reference';
+import { ownPath } from './computed-fields';
 import type { Field } from './field';
 import { fieldAt, type Hop, lookupTarget } from './field-paths';
 import { FIELD_TYPES, type ValueKind, valueKindOf } from './field-values';
@@ -53,10 +54,11 @@ export function notSummable(operation: string, hop: Hop, resolve: Resolve): Flaw
 
 /** Whether a field can be added up. A formula with no `returnType` is judged by its expression. */
 function mayBeNumber({ object, field }: Hop, resolve: Resolve): boolean {
+  const summary = field?.type === 'summary' ? field.summaryOperations : undefined;
+  if (summary?.function === 'min' || summary?.function === 'max')
+    return mayBe(typesOfField(fieldAt(resolve, summary.object, summary.field.split('.'))), NUMBER);
   const term = field?.type === 'formula' && !returnedTypes(field) ? expressionOf(field.expression)?.term : undefined;
   if (!term) return mayBe(typesOfField(field), NUMBER) && !(field && lookupTarget(field));
-  const check = new TypeCheck(({ names: [root, ...names] }) =>
-    typesOfField(root === 'record' ? fieldAt(resolve, object.name, names) : undefined),
-  );
+  const check = new TypeCheck((path) => typesOfField(fieldAt(resolve, object.name, ownPath(object, path) ?? [])));
   return mayBe(check.typesOf(term), NUMBER);
 }

@@ -1,0 +1,43 @@
+import { DataError, Pacer } from '@metaledger/common';
+import { RecordView } from '../computing/record-view';
+import type { RelatedRecords } from '../computing/related-records';
+import type { Row, Table } from '../tables/table';
+import type { Author, Values } from '../writing/validation';
+import { RecordRules } from './record-rules';
+import type { Violation, Write } from './validations';
+
+/** Rules run inside the write's transaction, which holds up other writers. */
+const BATCH_LIMIT_MS = 3000;
+
+/** How each record of a write breaks its object's rules. */
+export async function violationsIn(
+  related: RelatedRecords,
+  { object, managed }: Table,
+  batch: readonly Values[],
+  author: Author,
+  before?: Row,
+): Promise<Violation[][]> {
+  const rules = RecordRules.of(object);
+  const previous = before && new RecordView(object, before);
+  const stamps = managed && { updated_at: author.now, updated_by: author.name };
+  const writes = batch.map((values): Write => {
+    const given = Object.fromEntries([...values].map(([{ name }, value]) => [name, value]));
+    const record = new RecordView(object, { ...before, ...stamps, ...given });
+    return { record, previous, changed: new Set(Object.keys(given)), now: related.now };
+  });
+  await related.load([...writes.map(({ record }) => record), ...(previous ? [previous] : [])], rules.needs);
+  const [found, pacer, deadline] = [[] as Violation[][], new Pacer(), performance.now() + BATCH_LIMIT_MS];
+  for (const write of writes) {
+    if (performance.now() > deadline)
+      throw new DataError(
+        'VALIDATION_FAILED',
+        'The rules take more than the limit of 3 s for this batch. Send smaller ones.',
+        [],
+      );
+    const violations = await pacer.run(rules.violations(write));
+    found.push(violations);
+    // A rule that has run out of time would do so for each record of a batch.
+    if (violations.some(({ code, isError }) => isError && code === 'rule_failed')) break;
+  }
+  return found;
+}

@@ -73,7 +73,7 @@ export async function addComputed(
 /** A day and a moment are both times while they are computed. */
 function showsDay({ tables }: RelatedRecords, { returnType, summaryOperations: summary }: Field): boolean {
   const child = summary && tables.find(summary.object);
-  const source = child && fieldOf(objectOf(child), summary.field ?? '');
+  const source = child && fieldOf(objectOf(child), summary.field);
   return (returnType ?? source?.returnType ?? source?.type) === 'date';
 }
 

@@ -1,10 +1,10 @@
-import { Get, Req, Res } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type ItemName, json, type JsonText } from '@metaledger/common';
-import { ApiErrors, ApiReply, MetaledgerController, ReplySender, Requires, Returns, ViewQuery } from '@metaledger/http';
 import type { HttpRequest, HttpResponse } from '@metaledger/http';
+import { ApiErrors, ApiReply, MetaledgerController, ReplySender, Requires, Returns, ViewQuery } from '@metaledger/http';
 import { LimitQuery } from '@metaledger/http/dto';
 import { type Call, Context, ItemParam, PathParam, ValidQuery } from '@metaledger/http/params';
+import { Get, Req, Res } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { ItemHistoryService } from './item-history.service';
 import { ItemsService } from './items.service';
 import {
@@ -146,7 +146,7 @@ export class ItemsController {
   @ApiOperation({ operationId: 'diffItem', summary: 'How two versions differ' })
   @Requires('history')
   @Returns(Replies.VersionDiff)
-  @ApiErrors('VERSION_NOT_FOUND')
+  @ApiErrors('VERSION_NOT_FOUND', 'PAYLOAD_TOO_LARGE')
   diff(
     @Context() call: Call,
     @ItemParam() item: ItemName,

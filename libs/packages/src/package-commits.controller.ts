@@ -63,7 +63,7 @@ export class PackageCommitsController {
   })
   @Requires('history')
   @Returns(Replies.PackageCommits, { wrapped: true })
-  @ApiErrors('RESOURCE_NOT_FOUND')
+  @ApiErrors('RESOURCE_NOT_FOUND', 'PAYLOAD_TOO_LARGE')
   commits(
     @Context() call: Call,
     @PackageId() packageId: string,

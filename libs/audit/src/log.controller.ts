@@ -1,6 +1,8 @@
+import { pipeline } from 'node:stream/promises';
+import { type BeforeApplicationShutdown, Get, Post, Req } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { demand, quote, Refusal } from '@metaledger/catalog';
 import type { JsonText } from '@metaledger/common';
-import type { HttpRequest } from '@metaledger/http';
 import {
   ApiErrors,
   Authenticator,
@@ -15,12 +17,10 @@ import {
   sendEvents,
   takeOver,
 } from '@metaledger/http';
+import type { HttpRequest } from '@metaledger/http';
 import { MessageDto } from '@metaledger/http/dto';
 import { type Call, Context, PathParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { Reverted, RevertsService } from '@metaledger/packages';
-import { type BeforeApplicationShutdown, Get, Post, Req } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { pipeline } from 'node:stream/promises';
 import { EventsQuery, LogDiffQuery, LogQuery, RefusalsQuery, WatchQuery } from './audit.dto';
 import * as Replies from './audit.replies';
 import { LogService } from './log.service';

@@ -1,10 +1,10 @@
-import { type ItemName, json, type JsonText } from '@metaledger/common';
-import type { HttpRequest, HttpResponse } from '@metaledger/http';
-import { ApiErrors, ApiReply, MetaledgerController, ReplySender, Requires, Returns, ViewQuery } from '@metaledger/http';
-import { LimitQuery } from '@metaledger/http/dto';
-import { type Call, Context, ItemParam, PathParam, ValidQuery } from '@metaledger/http/params';
 import { Get, Req, Res } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type ItemName, json, type JsonText } from '@metaledger/common';
+import { ApiErrors, ApiReply, MetaledgerController, ReplySender, Requires, Returns, ViewQuery } from '@metaledger/http';
+import type { HttpRequest, HttpResponse } from '@metaledger/http';
+import { LimitQuery } from '@metaledger/http/dto';
+import { type Call, Context, ItemParam, PathParam, ValidQuery } from '@metaledger/http/params';
 import { ItemHistoryService } from './item-history.service';
 import { ItemsService } from './items.service';
 import {

@@ -68,6 +68,59 @@ it('starts a further edit from the preview, but keeps a conflict that the previe
   expect(await api.read('page', 'rebased')).toEqual(page('rebased', { label: 'theirs', description: 'last' }));
 });
 
+it('keeps what both sides added through a further edit', async () => {
+  const { inside, review, act } = await open('both-add');
+  const made = (label, keys) => object('twice', { label, icon: 'star', fields: { [label]: text }, ...keys });
+  await writer.save('object', made('mine'), inside);
+  await api.save('object', made('theirs'));
+  await writer.save('object', { ...(await writer.read('object', 'twice', inside)), icon: undefined }, inside);
+  expect(pathsOf(await review())).toEqual(['label']);
+  ok(await act('resolve', { type: 'object', name: 'twice', path: 'label', take: 'change' }));
+  ok(await act('merge'));
+  expect(await api.read('object', 'twice')).toEqual(
+    made('mine', { icon: undefined, fields: { mine: text, theirs: text } }),
+  );
+});
+
+it('asks again about a value that was given up, when the live one goes back', async () => {
+  await api.save('page', page('given_up'));
+  const { inside, review, act } = await open('give-up');
+  await writer.save('page', page('given_up', { label: 'rejected', icon: 'ok' }), inside);
+  await api.save('page', page('given_up', { label: 'hotfix' }));
+  ok(await act('resolve', { type: 'page', name: 'given_up', path: 'label', take: 'live' }));
+  await api.save('page', page('given_up'));
+  expect(pathsOf(await review())).toEqual(['label']);
+  ok(await act('resolve', { type: 'page', name: 'given_up', path: 'label', take: 'live' }));
+  ok(await act('merge'));
+  expect(await api.read('page', 'given_up')).toEqual(page('given_up', { icon: 'ok' }));
+});
+
+it('makes a conflict of a move against a delete, and asks for force to prune an object', async () => {
+  const bundle = (items) => ({ manifest: manifest('app.pruned'), ...items });
+  ok(await api.post('/apply', bundle({ pages: [page('wanders')], objects: [object('pruned')] })));
+  await api.install('app.refuge');
+  const { inside, review } = await open('prune');
+  ok(await writer.post(`/apply${inside}&prune=true&force=true`, bundle({})));
+  await api.save('page', page('wanders'), '?package=app.refuge&move=true');
+  expect(await review()).toMatchObject({ conflicts: [{ item: { name: 'wanders' }, path: '' }], needsForce: true });
+});
+
+it('needs no force to remove a field that only the change has', async () => {
+  const { inside } = await open('typo');
+  await writer.save('object', object('fresh', { fields: { titel: text } }), inside);
+  expect(outcome(await writer.trySave('object', object('fresh', { fields: { title: text } }), inside))).toBe('200');
+});
+
+it('shows an error among more warnings than a review lists', async () => {
+  const fields = Object.fromEntries(Array.from({ length: 1100 }, (_, at) => [`field_${at}`, text]));
+  await api.save('object', object('wide', { fields }));
+  const { inside, review } = await open('noisy');
+  const bundle = { objects: [object('wide')], datasets: [dataset('lost', 'nothing')] };
+  ok(await writer.post(`/apply${inside}&force=true`, bundle));
+  const { mergeable, findings } = await review();
+  expect([mergeable, findings[0].rule]).toEqual([false, 'object-reference-unknown']);
+});
+
 it('makes a conflict of an edit against a delete, and of two moves', async () => {
   for (const id of ['app.one', 'app.two']) await api.install(id);
   for (const name of ['edited', 'deleted', 'moved']) await api.save('page', page(name));
@@ -142,6 +195,15 @@ it("keeps an organization's changes apart, in the log too", async () => {
   ok(await own.act('merge', {}, north));
 });
 
+it("hides the message of an edit that also touched another organization's items", async () => {
+  const east = await api.withRoles('east-bot', ['author', 'auditor'], { organizationId: 'east' });
+  await open('mixed', east);
+  const pages = ['east', 'west'].map((id) => page(`${id}_page`, { _organizationId: id }));
+  ok(await api.inOrganization('east').post('/apply?change=mixed', { pages, message: 'For the west' }));
+  const { text: log } = await east.get('/log?limit=1000');
+  expect([log.includes('east_page'), log.includes('west')]).toEqual([true, false]);
+});
+
 it('keeps what people wrote out of headers, and shows each change the same after a restart', async () => {
   const { inside, review, act } = await open('words');
   await writer.save('page', page('worded', { label: 'marker' }), inside);
@@ -176,6 +238,14 @@ it('warns when a plan would undo a hotfix, and not when the files have it', asyn
   await api.save('page', page('fixed', { icon: 'hot' }));
   expect(await rulesFor({ label: 'next' })).toEqual(['overwrites-direct-edit']);
   expect(await rulesFor({ label: 'next', icon: 'hot' })).toEqual([]);
+
+  // A merge keeps a hotfix that came while its change was open, so the next release must still be warned of it.
+  const { inside, act } = await open('release');
+  ok(await api.post(`/apply${inside}`, { pages: [page('fixed', { label: 'next', icon: 'hot' })] }));
+  await api.save('page', page('fixed', { icon: 'hot', description: 'urgent' }));
+  ok(await act('merge'));
+  expect(await rulesFor({ label: 'last', icon: 'hot' })).toEqual(['overwrites-direct-edit']);
+  expect(await rulesFor({ label: 'last', icon: 'hot', description: 'urgent' })).toEqual([]);
 });
 
 it('discards only the drafts that its dry run showed', async () => {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { mergeJson } from '@metaledger/catalog';
+import { mergeJson, rebaseJson } from '@metaledger/catalog';
 import { seed } from '../support/seed';
 
 const value = fc.record({ label: fc.constantFrom('x', 'y', null), size: fc.nat(1) }, { requiredKeys: [] });
@@ -30,7 +30,7 @@ it("gives the change's body when nothing else has changed", () => {
   fc.assert(
     fc.property(bodies, bodies, (base, change) => {
       const settle = jest.fn();
-      expect(JSON.stringify(mergeJson(base, change, structuredClone(base), settle))).toBe(JSON.stringify(change));
+      expect(JSON.stringify(mergeJson(base, change, structuredClone(base), { settle }))).toBe(JSON.stringify(change));
       expect(settle).not.toHaveBeenCalled();
     }),
     { seed },
@@ -42,7 +42,7 @@ it('gives the same body in either order, apart from the order of what was added'
     fc.property(bodies, edits, edits, (base, ...steps) => {
       const [one, other] = steps.map((own) => edited(base, own));
       const [settle, settleBack] = [jest.fn(), jest.fn()];
-      const results = [mergeJson(base, one, other, settle), mergeJson(base, other, one, settleBack)];
+      const results = [mergeJson(base, one, other, { settle }), mergeJson(base, other, one, { settle: settleBack })];
       expect(settle.mock.calls.length > 0).toBe(settleBack.mock.calls.length > 0);
       fc.pre(settle.mock.calls.length === 0);
       const [first, second] = results.map(({ fields, widgets }) => ({
@@ -54,5 +54,21 @@ it('gives the same body in either order, apart from the order of what was added'
       expect(first).toEqual(second);
     }),
     { seed, numRuns: 1000 },
+  );
+});
+
+it('keeps its conflicts, and all that the preview showed, when it starts again from the live body', () => {
+  fc.assert(
+    fc.property(bodies, edits, edits, (base, ...steps) => {
+      const [change, live] = steps.map((own) => edited(base, own));
+      const merge = (from, own) => {
+        const paths = new Set<string>();
+        return { body: mergeJson(from, own, live, { settle: ({ path }) => (paths.add(path), 'change') }), paths };
+      };
+      const preview = merge(base, change);
+      const again = merge(rebaseJson(base, change, live, preview.paths), preview.body);
+      expect(again).toEqual(preview);
+    }),
+    { seed, numRuns: 3000 },
   );
 });

@@ -1,8 +1,6 @@
 import { demand, type Requester } from './caller';
 import { editFacts } from './changes/edit-facts';
-import { recording } from './changes/notes';
 import { previewOf, requireOpen } from './changes/preview';
-import { review, type Review, type ReviewChange } from './changes/review';
 import { type Apply, proposeApply } from './commands/apply';
 import { type ApproveChange, proposeApproveChange } from './commands/approve-change';
 import { type CloseChange, proposeCloseChange } from './commands/close-change';
@@ -61,23 +59,17 @@ export type Command =
   | CommentOnChange
   | ApproveChange
   | CloseChange
-  | MergeChange
-  | ReviewChange;
+  | MergeChange;
 
 export interface Decision extends Omit<Verdict, 'after'> {
   readonly proposal: Proposal;
   /** What the command does to what it was asked of. For an edit of a change request, that is its preview. */
   readonly effects: readonly Fact[];
-  readonly review?: Review;
 }
 
 /** Judges a command, and leaves the catalog as it is. With `into`, it edits that change request. Throws a `Refusal`. */
 export function* decide(catalog: Catalog, command: Command, requester: Requester, into?: ChangeId): Steps<Decision> {
   if (into) return yield* decideEdit(catalog, command, requester, into);
-  if (command.kind === 'reviewChange') {
-    const reviewed = yield* review(catalog, command, (proposal) => gate(catalog, proposal, requester, evolve));
-    return { proposal: recording(), facts: [], advisories: [], ...reviewed };
-  }
   const proposal =
     command.kind === 'mergeChange'
       ? yield* proposeMergeChange(catalog, command, requester)
@@ -112,7 +104,7 @@ function* decideEdit(catalog: Catalog, command: Command, requester: Requester, i
   demand(requester.caller, 'draft');
   const request = requireOpen(catalog, into);
   const [preview, rehearser] = [yield* previewOf(catalog, request), { ...requester, dryRun: true }];
-  const proposal: Proposal = { ...propose(preview, command, rehearser), purpose: 'edit' };
+  const proposal: Proposal = { ...propose(preview, command, rehearser), purpose: 'edit', live: catalog };
   const verdict = yield* gate(preview, proposal, rehearser, evolve);
   const facts = yield* editFacts(catalog, request, command.kind, verdict);
   return { proposal, facts, effects: verdict.facts, advisories: verdict.advisories };
@@ -129,11 +121,7 @@ export function evolve(catalog: Catalog, { event, definition }: Fact, stamp: Sta
   else if (event.event === 'PolicySet') catalog.putPolicy(event.policy);
 }
 
-function propose(
-  catalog: Catalog,
-  command: Exclude<Command, MergeChange | ReviewChange>,
-  requester: Requester,
-): Proposal {
+function propose(catalog: Catalog, command: Exclude<Command, MergeChange>, requester: Requester): Proposal {
   switch (command.kind) {
     case 'save':
     case 'saveDraft':

@@ -7,7 +7,7 @@ export const LIMITS = {
   pathSegments: 16,
   messageLength: 4000,
   titleLength: 200,
-  /** Comments and approvals, in one change request. */
+  /** Comments in one change request, and as many approvals. */
   remarks: 1000,
   requiredApprovals: 100,
   findings: 1000,

@@ -24,7 +24,14 @@ export type Changes = z.infer<typeof Changes>;
 const remark = z.object({ actor: z.string(), ts: z.string(), message: optionalText });
 
 const side = z.unknown().optional().describe('Absent where that side has no value');
-const conflict = z.object({ item: z.object(named), path: z.string(), base: side, change: side, live: side });
+const conflict = z.object({
+  item: z.object(named),
+  path: z.string(),
+  base: side,
+  change: side,
+  live: side,
+  isOrder: z.boolean().optional().describe("The values are the orders of a list's entries"),
+});
 
 export const Change = ChangeSummary.extend({
   digest: z.string().describe('It covers the edits of the change. An approval is for one digest'),

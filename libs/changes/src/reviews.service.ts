@@ -1,30 +1,48 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, type ChangeId, type ChangeRequest, mergeEdits, Refusal } from '@metaledger/catalog';
-import { Pacer } from '@metaledger/common';
-import { CatalogHistory, CommandBus, LiveCatalog } from '@metaledger/ledger';
+import {
+  type Caller,
+  type ChangeId,
+  type ChangeRequest,
+  mergeEdits,
+  requireChangeRequest,
+  reviewOf,
+} from '@metaledger/catalog';
+import { Pacer, ReadQueue } from '@metaledger/common';
+import { CatalogHistory, CommandBus, LiveCatalog, SecretLog } from '@metaledger/ledger';
 import { summaryOf, viewOf } from './change-view';
 import type * as Replies from './changes.replies';
+
+/** A review of more items than this waits for its turn. */
+const FEW_ITEMS = 100;
 
 /** Works out what a change request would do at the head, or what it did when it ended. */
 @Injectable()
 export class ReviewsService {
+  private readonly large = new ReadQueue(1);
+
   constructor(
     private readonly live: LiveCatalog,
     private readonly history: CatalogHistory,
     private readonly bus: CommandBus,
+    private readonly secrets: SecretLog,
   ) {}
 
   async review(caller: Caller, id: ChangeId): Promise<Replies.Change> {
-    try {
-      const { review, advisories } = (await this.bus.submit(caller, { dryRun: true }, { kind: 'reviewChange', id }))
-        .decision;
-      if (!review) throw new Error('A review was decided without its result.');
-      return await viewOf(caller, { ...review, findings: [...review.findings, ...advisories] });
-    } catch (error) {
-      const ended = this.live.catalog.changeRequest(id);
-      if (error instanceof Refusal && ended?.ending) return this.ofEnded(caller, ended);
-      throw error;
-    }
+    await this.live.sync();
+    const work = (): Promise<Replies.Change> => {
+      const request = requireChangeRequest(this.live.catalog, id);
+      return request.ending ? this.ofEnded(caller, request) : this.ofOpen(caller, request);
+    };
+    return summaryOf(requireChangeRequest(this.live.catalog, id)).itemCount > FEW_ITEMS ? this.large.run(work) : work();
+  }
+
+  /** It runs beside the writer, so that a long review holds up no command. A merge is judged again in any case. */
+  private async ofOpen(caller: Caller, { id }: ChangeRequest): Promise<Replies.Change> {
+    const { review, decision } = await this.secrets.asking((holdsSecret) =>
+      new Pacer().run(reviewOf(this.live.catalog, id, { caller, dryRun: true, holdsSecret })),
+    );
+    const advice = decision ? await this.bus.adviceOn(caller, decision) : [];
+    return viewOf(caller, { ...review, findings: [...review.findings, ...advice] });
   }
 
   private async ofEnded(caller: Caller, ended: ChangeRequest): Promise<Replies.Change> {

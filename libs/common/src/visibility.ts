@@ -3,7 +3,6 @@ import {
   assertOrganizationId,
   containersYielding,
   demand,
-  isItemEvent,
   isItemName,
   itemRef,
   may,
@@ -54,7 +53,7 @@ export function messageIn(
   organizationId: string | undefined,
 ): string | undefined {
   const isForeign = (event: CatalogEvent): boolean =>
-    isItemEvent(event) && (event.organizationId ?? organizationId) !== organizationId;
+    'organizationId' in event && (event.organizationId ?? organizationId) !== organizationId;
   return organizationId !== undefined && events.some(isForeign) ? undefined : message;
 }
 

@@ -38,6 +38,10 @@ export class CommandBus {
     this.advisors.push(advisor);
   }
 
+  async adviceOn(caller: Caller, decision: Decision): Promise<Finding[]> {
+    return present((await Promise.all(this.advisors.map((advise) => advise(caller, decision)))).flat());
+  }
+
   /** Runs all of a command, from its role check on, and records it if it is refused. */
   async attempt<Result>(
     caller: Caller,
@@ -75,8 +79,7 @@ export class CommandBus {
   /** Advisors run once the writer has answered, so a slow one holds up no other command. */
   private async rehearse(submission: Submission): Promise<Receipt> {
     const { caller, command } = submission;
-    const adviceOn = async ({ decision }: Receipt): Promise<Finding[]> =>
-      present((await Promise.all(this.advisors.map((advise) => advise(caller, decision)))).flat());
+    const adviceOn = ({ decision }: Receipt): Promise<Finding[]> => this.adviceOn(caller, decision);
     try {
       const receipt = await this.writer.submit(submission);
       const advisories = [...receipt.decision.advisories, ...(await adviceOn(receipt))];

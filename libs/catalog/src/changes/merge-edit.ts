@@ -1,16 +1,17 @@
-import type { Definition } from '../definition';
 import type { ItemRef } from '../item-ref';
-import { isObject, sameJson } from '../json/json';
-import { type Conflict, mergeJson, type Side } from '../json/merge';
+import { isObject, type JsonObject, sameJson } from '../json/json';
+import { type Conflict, mergeJson, rebaseJson, type Referee, type Side } from '../json/merge';
 import type { Catalog } from '../state/catalog';
 import type { Edit, Holding } from '../state/change-request';
-import { holdingOf } from './holdings';
+import { holdingOf, isSameHolding } from './holdings';
 
 /** Where a conflict about an item's package stands. */
 const PACKAGE_PATH = '_packageId';
 
 export interface MergedEdit {
   readonly ref: ItemRef;
+  /** The command that last edited it. */
+  readonly command?: string;
   readonly live: Holding;
   /** Where a conflict is open, it has the change's value. */
   readonly result: Holding;
@@ -21,18 +22,21 @@ const known = new WeakMap<Edit, MergedEdit>();
 
 /** What one edit makes of the item as it is now. */
 export function mergeEdit(catalog: Catalog, edit: Edit): MergedEdit {
-  const { ref, base, own, resolutions } = edit;
+  const { ref, command, base, own, resolutions } = edit;
   const [live, last] = [holdingOf(catalog, ref), known.get(edit)];
   if (last && last.live.definition === live.definition && last.live.packageId === live.packageId) return last;
   const conflicts: MergedEdit['conflicts'][number][] = [];
   const settled = new Map(resolutions.map((resolution) => [resolution.path, resolution]));
-  const result = mergeHoldings(base, own, live, (conflict) => {
+  const settle = (conflict: Conflict): Side => {
     const resolution = settled.get(conflict.path);
     const take = resolution && sameJson(resolution.live, conflict.live) ? resolution.take : undefined;
     conflicts.push({ ...conflict, take });
     return take ?? 'change';
-  });
-  const merged = { ref, live, result, conflicts };
+  };
+  // A value that was given up must not come back unseen, even if the live one returns to what it was.
+  const disputed = resolutions.filter(({ take }) => take === 'live');
+  const result = mergeHoldings(base, own, live, { settle, disputed });
+  const merged = { ref, command, live, result, conflicts };
   known.set(edit, merged);
   return merged;
 }
@@ -43,31 +47,32 @@ export const openConflicts = ({ conflicts }: MergedEdit): Conflict[] => conflict
  * What a further edit starts from. That is the live item, since its author read a preview. But a preview hides the
  * live value of an open conflict, so there the old base stays, and the conflict with it.
  */
-export function nextBase(edit: Edit, merged: MergedEdit): Holding {
-  if (openConflicts(merged).length === 0) return merged.live;
-  return mergeHoldings(edit.own, edit.base, merged.result, () => 'live');
+export function nextBase({ base, own }: Edit, merged: MergedEdit): Holding {
+  const { live } = merged;
+  const open = new Set(openConflicts(merged).map(({ path }) => path));
+  if (open.size === 0) return live;
+  if (!own.definition || !live.definition) return base;
+  const body = rebaseJson(base.definition?.body, own.definition.body, live.definition.body, open);
+  return {
+    definition: isObject(body) ? live.definition.withBody(body) : undefined,
+    packageId: (open.has(PACKAGE_PATH) ? base : live).packageId,
+  };
 }
 
-export function mergeHoldings(
-  base: Holding,
-  own: Holding,
-  live: Holding,
-  settle: (conflict: Conflict) => Side,
-): Holding {
-  const definition = mergeBodies(base.definition, own.definition, live.definition, settle);
-  if (!definition) return {};
-  if (!own.definition || !live.definition) return { definition, packageId: (own.definition ? own : live).packageId };
-  const packageId = mergeJson(base.packageId, own.packageId, live.packageId, settle, PACKAGE_PATH);
-  return { definition, packageId: packageId as string | undefined };
-}
-
-function mergeBodies(
-  base: Definition | undefined,
-  own: Definition | undefined,
-  live: Definition | undefined,
-  settle: (conflict: Conflict) => Side,
-): Definition | undefined {
-  if (base?.hash === live?.hash) return own;
-  const body = mergeJson(base?.body, own?.body, live?.body, settle);
-  return isObject(body) ? (own?.body === body ? own : live?.withBody(body)) : undefined;
+function mergeHoldings(base: Holding, own: Holding, live: Holding, referee: Referee): Holding {
+  const [was, ours, theirs] = [base, own, live].map(({ definition }) => definition);
+  if (!ours || !theirs) {
+    if (ours === theirs) return {};
+    const isDisputed = referee.disputed?.some(({ path }) => path === '') ?? false;
+    if (isSameHolding(base, live) && !isDisputed) return own;
+    return referee.settle({ path: '', base: was?.body, change: ours?.body, live: theirs?.body }) === 'change'
+      ? own
+      : live;
+  }
+  const isUntouched = was?.hash === theirs.hash && !referee.disputed?.length;
+  const body = isUntouched ? ours.body : (mergeJson(was?.body, ours.body, theirs.body, referee) as JsonObject);
+  return {
+    definition: body === ours.body ? ours : theirs.withBody(body),
+    packageId: mergeJson(base.packageId, own.packageId, live.packageId, referee, PACKAGE_PATH) as string | undefined,
+  };
 }

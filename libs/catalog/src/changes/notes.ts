@@ -17,9 +17,9 @@ export function assertLength(what: string, text: string | undefined, most: numbe
     throw new Refusal('INVALID_REQUEST', `The ${what} is longer than the limit of ${most} characters.`);
 }
 
-export function assertRoomForRemark({ comments, approvals }: ChangeRequest): void {
-  if (comments.length + approvals.length >= LIMITS.remarks)
-    throw new Refusal('INVALID_REQUEST', `A change has ${LIMITS.remarks} comments and approvals at most.`);
+export function assertRoomFor(remarks: 'comments' | 'approvals', request: ChangeRequest): void {
+  if (request[remarks].length >= LIMITS.remarks)
+    throw new Refusal('INVALID_REQUEST', `A change has ${LIMITS.remarks} ${remarks} at most.`);
 }
 
 /** A proposal that only adds to a change request's life. */

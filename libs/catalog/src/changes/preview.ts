@@ -40,11 +40,11 @@ export function* mergeEdits(catalog: Catalog, { edits }: ChangeRequest): Steps<M
 /** What merged edits ask of the catalog. */
 export function changesOf(merged: readonly MergedEdit[]): { changes: Change[]; packageEvents: PackageEvent[] } {
   const [changes, packageEvents] = [[] as Change[], [] as PackageEvent[]];
-  for (const { ref, live, result } of merged) {
+  for (const { ref, command, live, result } of merged) {
     if (isSameHolding(live, result)) continue;
     if (ref.type === PACKAGE) packageEvents.push(...packageEventsBetween(ref.name, live, result));
     else if (result.definition) changes.push({ ref, event: 'ItemSaved', ...result, move: true });
-    else changes.push({ ref, event: 'ItemDeleted', packageId: live.packageId, isAskedFor: true });
+    else changes.push({ ref, event: 'ItemDeleted', packageId: live.packageId, isAskedFor: command !== 'apply' });
   }
   return { changes, packageEvents };
 }

@@ -1,8 +1,9 @@
+import type { Requester } from '../caller';
+import { type Decision, evolve } from '../catalog.aggregate';
 import { mergeProposal } from '../commands/merge-change';
 import type { ChangeId } from '../events/change-events';
-import type { Fact } from '../events/events';
 import { type Finding, isError } from '../finding';
-import type { Verdict } from '../gate/gate';
+import { gate } from '../gate/gate';
 import { present } from '../gate/present';
 import type { Proposal } from '../gate/proposal';
 import { Refusal } from '../refusal';
@@ -24,17 +25,12 @@ export interface Review {
   readonly missingApprovals: number;
 }
 
-/** It only asks. It goes the way of a dry run, so that it is judged at the head. */
-export interface ReviewChange {
-  kind: 'reviewChange';
-  id: ChangeId;
-}
-
-export function* review(
+/** Puts a change request's merge to the gate. `decision` is what the merge would do, unless it is refused. */
+export function* reviewOf(
   catalog: Catalog,
-  { id }: ReviewChange,
-  judge: (proposal: Proposal) => Steps<Verdict>,
-): Steps<{ review: Review; effects: readonly Fact[] }> {
+  id: ChangeId,
+  requester: Requester,
+): Steps<{ review: Review; decision?: Decision }> {
   const request = requireOpen(catalog, id).copy();
   const merged = yield* mergeEdits(catalog, request);
   const about = {
@@ -43,15 +39,16 @@ export function* review(
     missingApprovals: missingApprovals(catalog, { ...changesOf(merged), approvals: request.approvers().length }),
   };
   try {
-    const { facts, advisories } = yield* judge({ ...mergeProposal(merged), losses: 'advise', purpose: 'review' });
-    return { review: { ...about, findings: advisories, isRefused: advisories.some(isError) }, effects: facts };
+    const proposal: Proposal = { ...mergeProposal(merged), losses: 'advise', purpose: 'review' };
+    const { facts, advisories } = yield* gate(catalog, proposal, { ...requester, dryRun: true }, evolve);
+    return {
+      review: { ...about, findings: advisories, isRefused: advisories.some(isError) },
+      decision: { proposal, facts: [], effects: facts, advisories },
+    };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { issues, message } = error;
     const whole = { rule: 'change-refused', item: { type: 'change', name: id.change }, path: '', message, hint: '' };
-    return {
-      review: { ...about, findings: issues.length > 0 ? issues : present([whole]), isRefused: true },
-      effects: [],
-    };
+    return { review: { ...about, findings: issues.length > 0 ? issues : present([whole]), isRefused: true } };
   }
 }

@@ -1,6 +1,6 @@
 import { demand, type Requester } from '../caller';
 import { authorizeEdit } from '../changes/authorization';
-import { assertLength, assertRoomForRemark, noteOf, recording } from '../changes/notes';
+import { assertLength, assertRoomFor, noteOf, recording } from '../changes/notes';
 import { requireOpen } from '../changes/preview';
 import type { ChangeId } from '../events/change-events';
 import type { Proposal } from '../gate/proposal';
@@ -28,7 +28,7 @@ export function proposeApproveChange(catalog: Catalog, command: ApproveChange, {
     );
   assertReviewed(request, digest);
   if (!message && request.approvers(digest).includes(caller.name)) return recording();
-  assertRoomForRemark(request);
+  assertRoomFor('approvals', request);
   assertLength('message', message);
   const definition = message ? noteOf(catalog, { message }) : undefined;
   return recording({

@@ -1,5 +1,5 @@
 import { demand, type Requester } from '../caller';
-import { assertLength, assertRoomForRemark, noteOf, recording } from '../changes/notes';
+import { assertLength, assertRoomFor, noteOf, recording } from '../changes/notes';
 import { requireOpen } from '../changes/preview';
 import type { ChangeId } from '../events/change-events';
 import type { Proposal } from '../gate/proposal';
@@ -18,7 +18,7 @@ export function proposeCommentOnChange(
   { caller }: Requester,
 ): Proposal {
   demand(caller, 'draft');
-  assertRoomForRemark(requireOpen(catalog, id));
+  assertRoomFor('comments', requireOpen(catalog, id));
   if (message.trim() === '') throw new Refusal('INVALID_REQUEST', 'A comment needs a message.');
   assertLength('message', message);
   const definition = noteOf(catalog, { message });

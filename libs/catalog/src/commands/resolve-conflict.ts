@@ -24,6 +24,11 @@ export function proposeResolveConflict(catalog: Catalog, command: ResolveConflic
   const conflict = conflicts.find((one) => one.path === path);
   if (!conflict) throw new Refusal('RESOURCE_NOT_FOUND', `The ${describeItem(ref)} has no conflict at ${quote(path)}.`);
   if (conflict.take === take) return recording();
-  const definition = noteOf(catalog, { path, take, live: conflict.live } satisfies Resolution);
+  const definition = noteOf(catalog, {
+    path,
+    take,
+    live: conflict.live,
+    isOrder: conflict.isOrder,
+  } satisfies Resolution);
   return recording({ event: { event: 'ChangeResolved', ...id, ...ref, hash: definition.hash }, definition });
 }

@@ -1,6 +1,6 @@
 import type { Requester } from '../caller';
 import type { Fact, PackageEvent } from '../events/events';
-import { type Finding, isError, type RawFinding } from '../finding';
+import { type Finding, identityOf, isError, type RawFinding } from '../finding';
 import { itemKey } from '../item-ref';
 import { LIMITS } from '../limits';
 import { itemInUse } from '../rules/item-in-use';
@@ -63,7 +63,7 @@ export function* gate(
   yield;
 
   const impact = softened(yield* judge(before, after, changes), proposal);
-  const losses = effective.flatMap((change) => lossesOf(before, change, proposal.losses));
+  const losses = effective.flatMap((change) => newLosses(before, change, proposal));
   const own = [
     ...(proposal.warnings ?? []),
     ...effective.flatMap((change) => newlyMissingSecret(before, change, requester)),
@@ -86,7 +86,10 @@ export function* gate(
   if (losses.some(isError) && proposal.losses === 'refuse')
     throw refusalFor('DESTRUCTIVE_CHANGE', losses.filter(isError));
   if (errors.length > 0) throw itemInUse(effective, errors) ?? refusalFor('INVALID_METADATA', errors);
-  return { facts, after, advisories: present([...own, ...advised, ...shownTo(requester.caller, impact.advisories)]) };
+  const advice = [...own, ...advised, ...shownTo(requester.caller, impact.advisories)];
+  // The list has a limit, and a review must not lose an error to it.
+  if (purpose) advice.sort((left, right) => Number(isError(right)) - Number(isError(left)));
+  return { facts, after, advisories: present(advice) };
 }
 
 /** A secret that was missing already blocks nothing, like any standing finding. */
@@ -122,6 +125,13 @@ function shapeFindings(changes: readonly Change[]): RawFinding[] {
     for (const flaw of definition.flaws) if (isError(flaw)) findings.push({ item: ref, ...flaw });
   }
   return findings;
+}
+
+function newLosses(before: Catalog, change: Change, { live, losses: mode }: Proposal): RawFinding[] {
+  const losses = lossesOf(before, change, mode);
+  if (!live || losses.length === 0) return losses;
+  const real = new Set(lossesOf(live, change, mode).map(identityOf));
+  return losses.filter((loss) => real.has(identityOf(loss)));
 }
 
 /** `force` lifts the errors among them. It does not lift the warnings. */

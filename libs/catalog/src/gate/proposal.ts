@@ -3,6 +3,7 @@ import type { Fact, ItemEvent, PackageEvent } from '../events/events';
 import type { RawFinding } from '../finding';
 import type { ItemRef } from '../item-ref';
 import type { Refusal } from '../refusal';
+import { Catalog } from '../state/catalog';
 import type { Package } from '../state/package';
 import type { Policy } from '../state/policy';
 
@@ -36,6 +37,8 @@ export interface Proposal {
   readonly approvals?: number;
   /** Set unless it is to go live. An `edit` of a change request is judged as a draft is. A `review` is held to no role. */
   readonly purpose?: 'edit' | 'review';
+  /** For an edit, what is live. What only the change request had is no loss. */
+  readonly live?: Catalog;
   /** What the command itself has to warn of. */
   readonly warnings?: readonly RawFinding[];
   /** Preconditions that failed. They are raised in their turn, after the checks that come before them. */

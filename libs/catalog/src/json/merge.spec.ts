@@ -2,7 +2,7 @@ import { mergeJson } from './merge';
 
 function merge(base, change, live) {
   const conflicts = [];
-  const merged = mergeJson(base, change, live, ({ path }) => (conflicts.push(path), 'change'));
+  const merged = mergeJson(base, change, live, { settle: ({ path }) => (conflicts.push(path), 'change') });
   return conflicts.length > 0 ? { conflicts } : merged;
 }
 
@@ -33,6 +33,7 @@ it.each([
   ['two orders', [a, b, c], [b, a, c], [a, c, b], ''],
   ['two filters', { f: ['s', '=', 'x'] }, { f: ['s', '=', 'y'] }, { f: ['s', '=', 'z'] }, 'f'],
   ['lists whose keys repeat', { l: [a] }, { l: [a, a] }, { l: [a, b] }, 'l'],
+  ['lists whose keys used to repeat', { l: [a, a, b] }, { l: [a, b] }, { l: [a, c] }, 'l'],
 ])('finds a conflict between %s', (_, base, change, live, path) => {
   expect(merge(base, change, live)).toEqual({ conflicts: [path] });
 });

@@ -12,7 +12,7 @@ export function overwritesDirectEdit(
   live: Definition | undefined,
   edit: { actor: string; seq: number },
 ): RawFinding[] {
-  const merged = mergeJson(applied?.body, definition?.body, live?.body, () => 'live');
+  const merged = mergeJson(applied?.body, definition?.body, live?.body, { settle: () => 'live' });
   if (sameJson(merged, definition?.body)) return [];
   const message = `This would undo what ${quote(edit.actor)} did at seq ${edit.seq}, after the last apply.`;
   const hint = 'Export the item into your files to keep that edit.';

@@ -17,6 +17,7 @@ export interface Resolution {
   readonly path: string;
   readonly take: Side;
   readonly live?: unknown;
+  readonly isOrder?: true;
 }
 
 export interface Edit {
@@ -24,6 +25,7 @@ export interface Edit {
   /** What the edit started from, and what it made of that. */
   readonly base: Holding;
   readonly own: Holding;
+  readonly command?: string;
   readonly resolutions: readonly Resolution[];
 }
 
@@ -92,7 +94,12 @@ export class ChangeRequest {
       case 'ChangeEdited': {
         // The new body was written over a preview, which had the live values that were taken.
         const resolutions = edit.resolutions.filter(({ take }) => take === 'change');
-        this.edits.set(key, { ...edit, own: { definition, packageId: event.packageId }, resolutions });
+        this.edits.set(key, {
+          ...edit,
+          own: { definition, packageId: event.packageId },
+          command: event.command,
+          resolutions,
+        });
         break;
       }
       case 'ChangeResolved': {

@@ -1,14 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, Code, evolve, isChangeEvent, isItemEvent, itemKey } from '@metaledger/catalog';
-import type { Definition, Fact, ItemEvent, ItemRef, PastItem, Stamp, TypeRegistry } from '@metaledger/catalog';
+import { Catalog, Code, Definition, evolve, isChangeEvent, isItemEvent, itemKey } from '@metaledger/catalog';
+import type { Fact, ItemEvent, ItemRef, PastItem, Stamp, TypeRegistry } from '@metaledger/catalog';
 import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/common';
 import { type Commit, factOf } from '../commit';
 import { ChangeHistory } from './change-history';
 import { CodeHistory } from './code-history';
 import { CommitReader } from './commit-reader';
 import { HistoryIndex } from './history-index';
-import type { ItemTrail } from './item-trail';
-import { countUpTo } from './sorted';
+import type { AppliedBody, ItemTrail } from './item-trail';
 
 /** With more items than this, a past catalog is built in its turn, and shared. */
 const FEW_ITEMS = 100;
@@ -129,16 +128,17 @@ export class CatalogHistory {
 
   /** If an item was changed in another way since the last apply: by whom, and the body that the apply had left. */
   async editSinceApply(ref: ItemRef): Promise<{ actor: string; seq: number; applied?: Definition } | undefined> {
-    const { trails, applies } = this.index;
+    const { trails, firstApply = Infinity } = this.index;
     const trail = trails.get(itemKey(ref));
     const writtenBy = (seq: number): number => trail?.seqOf(trail.activeVersionAt(seq)) ?? 0;
-    const isApply = (seq: number): boolean => applies[countUpTo(applies, seq) - 1] === seq;
-    const seq = writtenBy(this.index.seq);
-    if (!trail || isApply(seq) || countUpTo(applies, seq) === 0) return undefined;
-    let earlier = seq;
-    while (earlier > (applies[0] ?? 0) && !isApply(earlier)) earlier = writtenBy(earlier - 1);
+    const [last, applied] = [writtenBy(this.index.seq), trail?.applied];
+    if (!trail || last <= (applied ? 0 : firstApply)) return undefined;
+    if (applied && applied.hash === this.live.slot(ref)?.active?.hash) return undefined;
+    // A merge keeps an edit that was made while its change was open.
+    const seq = last === applied?.liveAt ? writtenBy(last - 1) || last : last;
     const { actor } = await this.reader.commit(seq);
-    return { actor, seq, applied: await this.bodyOf(ref, trail.activeVersionAt(earlier)) };
+    const body = applied ? this.appliedBody(ref, applied) : this.bodyOf(ref, trail.activeVersionAt(firstApply));
+    return { actor, seq, applied: await body };
   }
 
   /** Nothing for an unknown version, a deletion or a discard. */
@@ -164,6 +164,15 @@ export class CatalogHistory {
       eventsOf(commit, trail.ref, first, last).map((event) => describe(event, commit)),
     );
     return entries.flat(1);
+  }
+
+  private async appliedBody({ type }: ItemRef, { seq, hash }: AppliedBody): Promise<Definition | undefined> {
+    let body: Definition | undefined;
+    if (hash !== undefined)
+      await this.reader.eachOpened([seq], ({ bodies }) => {
+        body = Definition.fromLog(this.types.forStored(type), bodies.text(hash), hash);
+      });
+    return body;
   }
 
   private inTurn<Result>(items: number, work: () => Promise<Result>): Promise<Result> {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   addTo,
+  bodyHashOf,
   changeKey,
   changesActive,
   isChangeEvent,
@@ -22,7 +23,7 @@ import type {
 } from '@metaledger/catalog';
 import { EMPTY } from '@metaledger/event-log';
 import type { CommitEntry } from '../commit';
-import { ItemTrail } from './item-trail';
+import { type AppliedBody, ItemTrail } from './item-trail';
 import { countUpTo, matching, type Span } from './sorted';
 
 /** Ascending seqs by key. */
@@ -64,7 +65,8 @@ interface SideEffectCause {
 interface ChangeTrail {
   /** Its commits, less the one that ended it. */
   seqs: number[];
-  holdsApply?: boolean;
+  /** While it is open, the bodies that applies have put in it. */
+  applied?: Map<string, AppliedBody>;
   ending?: Stamp & { event: ChangeEnding; seq: number };
 }
 
@@ -75,8 +77,8 @@ const ENVIRONMENT = '';
 export class HistoryIndex {
   readonly trails = new Map<string, ItemTrail>();
   readonly changeTrails = new Map<string, ChangeTrail>();
-  /** The commits that applied a bundle, or merged a change request that one was applied to. */
-  readonly applies: number[] = [];
+  /** The first commit that applied a bundle, directly or through a change request. */
+  firstApply?: number;
   /** The commits that change a package or the policy. */
   readonly settingCommits: number[] = [];
   /** Where each recorded code body and inventory is, by its hash. */
@@ -108,8 +110,8 @@ export class HistoryIndex {
     this.times.push(Date.parse(header.ts));
     this.sizes.push(record.header.length);
     this.by.actor.add(header.actor, header.seq);
-    if (header.command === 'apply') this.applies.push(header.seq);
     for (const event of header.events) this.addEvent(event, header);
+    if (header.command === 'apply' || header.command === 'mergeChange') this.addApplied(header);
     this.headCode = header.code;
   }
 
@@ -171,10 +173,24 @@ export class HistoryIndex {
     this.by.scope.add(event.changeOrganizationId ?? ENVIRONMENT, seq);
     if ('type' in event) this.postItem(event, seq);
     if ('packageId' in event && event.packageId !== undefined) this.by.package.add(event.packageId, seq);
-    if (event.event === 'ChangeEdited' && event.command === 'apply') trail.holdsApply = true;
-    if (event.event === 'ChangeMerged' && trail.holdsApply) this.applies.push(seq);
+    if (event.event === 'ChangeEdited' && event.command === 'apply')
+      (trail.applied ??= new Map()).set(itemKey(event), { seq, hash: event.hash });
+    if (event.event === 'ChangeClosed') trail.applied = undefined;
     if (isEnding(event)) trail.ending = { event, seq, ts, actor };
     else post(trail.seqs, seq);
+  }
+
+  private addApplied({ seq, events }: CommitEntry['header']): void {
+    const ending = events.find((event): event is ChangeEnding => event.event === 'ChangeMerged');
+    const change = ending && this.changeTrails.get(changeKey(ending));
+    for (const event of events.filter(isItemEvent)) {
+      const body = change ? change.applied?.get(itemKey(event)) : { seq, hash: bodyHashOf(event) };
+      const trail = this.trails.get(itemKey(event));
+      if (!body || !trail) continue;
+      trail.applied = { ...body, liveAt: seq };
+      this.firstApply ??= seq;
+    }
+    if (change) change.applied = undefined;
   }
 
   private addSetting(seq: number): void {

@@ -5,8 +5,16 @@ const ACTIVE = 1;
 const DRAFT = 2;
 const FLAGS = 4;
 
+/** A body, by its hash and the commit that holds it. A deletion has no hash. */
+export interface AppliedBody {
+  seq: number;
+  hash?: string;
+}
+
 /** When each version of one item was written. One number a version keeps a million of them small. */
 export class ItemTrail {
+  /** The body that an apply last gave it, directly or through a change request, and the commit that made that live. */
+  applied?: AppliedBody & { liveAt: number };
   private readonly marks: number[] = [];
   /** Each move of the active body into or out of a package. Most items have none. */
   private moves?: { seq: number; packageId?: string }[];

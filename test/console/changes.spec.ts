@@ -31,6 +31,8 @@ describeIf(chromium)('changes in the console', () => {
     await writer.button("Take the change's value").click();
     await writer.sees('resolved: change');
     await writer.field('Your comment').fill('<b>Customers</b> say seat');
+    await writer.link('Go inside').click();
+    await writer.link('Review it').click();
     await writer.button('Comment').click();
     await writer.sees('<b>Customers</b> say seat', '.entries');
 
@@ -44,5 +46,6 @@ describeIf(chromium)('changes in the console', () => {
     await lead.confirm('Merge');
     await lead.sees('Merged by lead');
     expect((await server.read('object', 'saddle')).label).toBe('Seat');
+    await writer.sees('The change "seats" is merged already.');
   });
 });

@@ -22,6 +22,10 @@ describeIf(chromium)('the console loses no text, and claims only what happened',
     await tab.sees('"Hotfix"', '.side-by-side');
     await tab.button('Take their version').click();
     await tab.sees('"Hotfix"', '.editor');
+    await tab.write(object('fork', 'Second thought'));
+    await tab.button('Undo all changes').click();
+    await tab.button('Bring back my text').click();
+    await tab.sees('"Second thought"', '.editor');
     await tab.button('Bring back my text').click();
     await tab.field('Allow the destructive change (force)').check();
     await tab.sees('This would be accepted');

@@ -97,6 +97,9 @@ it('promotes files through a change on the command line, and counts each approve
   const { digest } = JSON.parse((await sandbox.cli(['change', 'show', 'v1', '--json'], owner)).stdout);
   await run(owner, 'change', 'approve', 'v1', '--digest', digest);
   expect(await run(deployer, 'change', 'merge', 'v1')).toMatch(/^0 .*Merged v1/s);
+  expect(await run(api, 'log', '--limit', '1')).toContain(
+    'ChangeMerged v1 (written by deployer) (approved by lead, owner)',
+  );
   const [{ events }] = ok(await api.get('/log?order=desc&limit=1')).commits;
   expect(events).toContainEqual(
     expect.objectContaining({ change: 'v1', authors: ['deployer'], approvers: ['lead', 'owner'] }),

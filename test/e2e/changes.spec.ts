@@ -239,8 +239,13 @@ it('warns when a plan would undo a hotfix, and not when the files have it', asyn
   expect(await rulesFor({ label: 'next' })).toEqual(['overwrites-direct-edit']);
   expect(await rulesFor({ label: 'next', icon: 'hot' })).toEqual([]);
 
+  const blind = await open('blind', api);
+  const { advisories } = ok(await api.post(`/apply${blind.inside}`, { pages: [page('fixed', { label: 'next' })] }));
+  for (const findings of [advisories, ok(await api.get('/changes/blind')).findings])
+    expect(findings.map(({ rule }) => rule)).toEqual(['overwrites-direct-edit']);
+
   // A merge keeps a hotfix that came while its change was open, so the next release must still be warned of it.
-  const { inside, act } = await open('release');
+  const { inside, act } = await open('release', api);
   ok(await api.post(`/apply${inside}`, { pages: [page('fixed', { label: 'next', icon: 'hot' })] }));
   await api.save('page', page('fixed', { icon: 'hot', description: 'urgent' }));
   ok(await act('merge'));

@@ -5,15 +5,12 @@ import {
   demand,
   exportCatalog,
   isObject,
-  LIMITS,
   openBundle,
-  overwritesDirectEdit,
-  present,
   proposeApply,
   Refusal,
   without,
 } from '@metaledger/catalog';
-import type { Apply, Bundle, Caller, Finding, Origin, Proposal, RawFinding } from '@metaledger/catalog';
+import type { Apply, Bundle, Caller, Origin, Proposal } from '@metaledger/catalog';
 import {
   differencesOf,
   heap,
@@ -21,12 +18,19 @@ import {
   inSlices,
   isTrial,
   itemActions,
-  Pacer,
   printLarge,
   scopeOf,
 } from '@metaledger/common';
 import type { BundleReply, JsonText, ReadOptions, WriteOptions } from '@metaledger/common';
-import { CatalogHistory, CatalogReader, CommandBus, LiveCatalog, receiptOf, SecretLog } from '@metaledger/ledger';
+import {
+  CatalogHistory,
+  CatalogReader,
+  CommandBus,
+  directEditsUndone,
+  LiveCatalog,
+  receiptOf,
+  SecretLog,
+} from '@metaledger/ledger';
 import { ownBundle } from './bundle-input';
 import type * as Replies from './bundles.replies';
 import { planAsCode } from './plan-as-code';
@@ -67,7 +71,7 @@ export class BundlesService {
       const { command, message } = await this.read(caller, request, 'runtime');
       const receipt = await this.bus.submit(caller, { ...request, message }, command);
       const { proposal, effects } = receipt.decision;
-      const undone = request.dryRun ? await this.directEditsUndone(proposal) : [];
+      const undone = isTrial(request) ? await directEditsUndone(this.history, this.live.catalog, proposal.changes) : [];
       const advisories = [...receipt.decision.advisories, ...undone];
       return {
         ...receiptOf({ ...receipt, decision: { ...receipt.decision, advisories } }, request),
@@ -102,7 +106,7 @@ export class BundlesService {
       packages: packageChanges(proposal),
       unchanged: proposal.unchanged ?? 0,
       ...verdict,
-      findings: [...verdict.findings, ...(await this.directEditsUndone(proposal))],
+      findings: [...verdict.findings, ...(await directEditsUndone(this.history, this.live.catalog, proposal.changes))],
     };
   }
 
@@ -120,16 +124,6 @@ export class BundlesService {
     return this.catalogs.using(caller, request, {}, (catalog) =>
       printLarge('export', () => exportCatalog(catalog, selection)),
     );
-  }
-
-  private async directEditsUndone({ changes }: Proposal): Promise<Finding[]> {
-    const findings: RawFinding[] = [];
-    await new Pacer().each(changes, async (change) => {
-      const edit = findings.length < LIMITS.findings ? await this.history.editSinceApply(change.ref) : undefined;
-      if (edit)
-        findings.push(...overwritesDirectEdit(change, edit.applied, this.live.catalog.slot(change.ref)?.active, edit));
-    });
-    return present(findings);
   }
 
   private async verdictOn(

@@ -3,12 +3,13 @@ import {
   type Caller,
   type ChangeId,
   type ChangeRequest,
+  changesOf,
   mergeEdits,
   requireChangeRequest,
   reviewOf,
 } from '@metaledger/catalog';
 import { Pacer, ReadQueue } from '@metaledger/common';
-import { CatalogHistory, CommandBus, LiveCatalog, SecretLog } from '@metaledger/ledger';
+import { CatalogHistory, CommandBus, directEditsUndone, LiveCatalog, SecretLog } from '@metaledger/ledger';
 import { summaryOf, viewOf } from './change-view';
 import type * as Replies from './changes.replies';
 
@@ -42,7 +43,9 @@ export class ReviewsService {
       new Pacer().run(reviewOf(this.live.catalog, id, { caller, dryRun: true, holdsSecret })),
     );
     const advice = decision ? await this.bus.adviceOn(caller, decision) : [];
-    return viewOf(caller, { ...review, findings: [...review.findings, ...advice] });
+    const { changes } = changesOf(review.merged.filter(({ command }) => command === 'apply'));
+    const undone = await directEditsUndone(this.history, this.live.catalog, changes);
+    return viewOf(caller, { ...review, findings: [...review.findings, ...advice, ...undone] });
   }
 
   private async ofEnded(caller: Caller, ended: ChangeRequest): Promise<Replies.Change> {

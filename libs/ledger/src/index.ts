@@ -3,6 +3,7 @@ export * from './command-bus';
 export type * from './commit';
 export * from './feed/commit-feed';
 export * from './history/catalog-history';
+export * from './history/direct-edits';
 export type * from './history/commit-reader';
 export type * from './history/history-index';
 export type * from './history/item-trail';

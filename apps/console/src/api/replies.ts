@@ -42,7 +42,8 @@ export type ItemRef = Pick<Draft, 'type' | 'name'> & Partial<Pick<Draft, 'organi
 
 export type Json = Record<string, unknown>;
 
-export type Permission = 'read' | 'draft' | 'publish' | 'history' | 'audit' | 'read-datasources' | 'change-datasources';
+export type Permission =
+  'read' | 'draft' | 'publish' | 'history' | 'audit' | 'read-datasources' | 'change-datasources' | 'read-records';
 
 export interface JsonSchema {
   type?: string | string[];

@@ -67,14 +67,16 @@ export function ChangePage({ name }: { name: string }): ReactNode {
 }
 
 function Readiness({
-  change: { mergeable, conflicts, findings, missingApprovals, hiddenItems },
+  change: { mergeable, conflicts, findings, missingApprovals, hiddenItems, itemCount, items },
 }: {
   change: Change;
 }): ReactNode {
+  const { may } = useScope();
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const affected = findings.filter(({ rule }) => rule === 'records-affected');
   const others = findings.filter((finding) => !affected.includes(finding));
   const obstacles = [
+    itemCount === 0 && 'It has no edits.',
     conflicts.length > 0 && `It has ${counted(conflicts.length, 'conflict')}.`,
     errors > 0 && `It has ${counted(errors, 'error')}.`,
     missingApprovals > 0 && `It needs ${counted(missingApprovals, 'more approval')}.`,
@@ -89,6 +91,11 @@ function Readiness({
         <Card title="Findings">
           <Findings findings={others} />
         </Card>
+      )}
+      {!may('read-records') && items.some(({ type }) => type === 'object') && (
+        <Notice tone="info" title="Affected records are not counted">
+          Your roles do not let you read records.
+        </Notice>
       )}
       {affected.length > 0 && (
         <Card title="Affected records">
@@ -125,7 +132,7 @@ function ChangedItems({ change }: { change: Change }): ReactNode {
                     label="Drop"
                     className="small"
                     title={`Drop ${item.name} from the change`}
-                    explanation="Its edits leave the change, and the approvals lapse."
+                    explanation="Its edits leave the change, and the approvals lapse. You count as an author from then on, and cannot approve it."
                     verb="Drop"
                     done={`Dropped ${item.name}.`}
                     destructive

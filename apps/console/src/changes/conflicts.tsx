@@ -30,7 +30,7 @@ export function Conflicts({ change }: { change: Change }): ReactNode {
 
 function ConflictCard({ change, conflict }: { change: Change; conflict: Conflict & { take?: string } }): ReactNode {
   const { item, path, take: taken } = conflict;
-  const { may } = useScope();
+  const { me, may } = useScope();
   const action = useAction();
   const choice = (take: string, label: string): ReactNode => {
     const options = {
@@ -57,7 +57,7 @@ function ConflictCard({ change, conflict }: { change: Change; conflict: Conflict
       title={
         <>
           {taken ? <Badge tone="ok">resolved: {taken}</Badge> : <Badge tone="error">conflict</Badge>}{' '}
-          <ItemLink item={item} /> <code>{path}</code>
+          <ItemLink item={item} /> {path === '' ? 'as a whole' : <code>{path}</code>}
         </>
       }
       aside={
@@ -71,10 +71,24 @@ function ConflictCard({ change, conflict }: { change: Change; conflict: Conflict
     >
       {action.error && <Refused error={action.error} />}
       <SideBySide labels={['Live', 'In the change']} left={textOf(conflict.live)} right={textOf(conflict.change)} />
-      <p className="padded muted prose">
-        Both started from{' '}
-        <code>{conflict.base === undefined ? 'nothing' : <Value value={conflict.base} beside={conflict.live} />}</code>
-      </p>
+      <div className="padded stack muted">
+        {path === '' ? (
+          <details>
+            <summary>What both started from</summary>
+            <pre className="mono prose">{textOf(conflict.base)}</pre>
+          </details>
+        ) : (
+          <p className="prose">
+            Both started from{' '}
+            <code>
+              {conflict.base === undefined ? 'nothing' : <Value value={conflict.base} beside={conflict.live} />}
+            </code>
+          </p>
+        )}
+        {may('publish') && !change.authors.includes(me.name) && (
+          <p>Resolving it makes you an author, so somebody else must then approve the change.</p>
+        )}
+      </div>
     </Card>
   );
 }

@@ -8,10 +8,17 @@ import { Refused } from '../ui/findings';
 import { Form, TextArea } from '../ui/inputs';
 import { Card } from '../ui/layout';
 import { Badge, Time } from '../ui/marks';
+import { unsentComments } from '../editing/unsaved';
 
 export function Conversation({ change }: { change: Change }): ReactNode {
   const { may } = useScope();
-  const [message, setMessage] = useState('');
+  const key = `${change.organizationId ?? ''}/${change.name}`;
+  const [message, showMessage] = useState(unsentComments.get(key) ?? '');
+  const setMessage = (typed: string): void => {
+    showMessage(typed);
+    if (typed === '') unsentComments.delete(key);
+    else unsentComments.set(key, typed);
+  };
   const action = useAction();
   const entries: (Change['comments'][number] & { current?: boolean })[] = [...change.comments, ...change.approvals];
   const comment = async (): Promise<void> => {

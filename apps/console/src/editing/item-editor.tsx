@@ -65,6 +65,11 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
                   Undo all changes
                 </button>
               )}
+              {edited.takeOver && (
+                <button type="button" className="link" onClick={edited.takeOver}>
+                  Use the text I typed outside the change
+                </button>
+              )}
               {edited.bringBack && (
                 <button type="button" className="link" onClick={edited.bringBack}>
                   Bring back my text

@@ -12,6 +12,14 @@ export const unsaved = new Map<string, { text: string; base: Base; packageId: st
 
 export const unsavedKey = (ref: ItemRef, change = ''): string => `${change}/${keyOf(ref)}`;
 
+/** Comments that are typed and not sent, by change. */
+export const unsentComments = new Map<string, string>();
+
+export function forgetUnsaved(): void {
+  unsaved.clear();
+  unsentComments.clear();
+}
+
 window.addEventListener('beforeunload', (event) => {
-  if (unsaved.size > 0) event.preventDefault();
+  if (unsaved.size + unsentComments.size > 0) event.preventDefault();
 });

@@ -29,12 +29,15 @@ export interface EditedText {
   keepMine: () => void;
   /** Replaces the text, with what the server holds unless another is given. */
   replace: (text?: string) => void;
-  /** Brings back the text that was last replaced. */
+  /** Brings back the texts that were replaced, one at a time and the last one first. */
   bringBack?: () => void;
+  /** Inside a change, takes the unsaved text that was typed outside it. */
+  takeOver?: () => void;
 }
 
 export function useEditedText({ ref, type, active, draft }: ItemState): EditedText {
-  const key = unsavedKey(ref, useScope().change);
+  const { change } = useScope();
+  const key = unsavedKey(ref, change);
   const stored = sourceOf((draft ?? active)?.item ?? templateFor(ref.name, type?.schema));
   const current: Base = { active: active?.version, draft: draft?.version };
   const [original, setOriginal] = useState(stored);
@@ -44,7 +47,7 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   const [packageId, setPackageId] = useState(unsaved.get(key)?.packageId ?? '');
   const [message, setMessage] = useState(unsaved.get(key)?.message ?? '');
   const [sent, setSent] = useState<string>();
-  const [replaced, setReplaced] = useState<string>();
+  const [replaced, setReplaced] = useState<readonly string[]>([]);
   const isDirty = text !== original;
   const changed = [
     { label: 'Their version', hasChanged: base.active !== current.active, text: sourceOf(active?.item) },
@@ -67,6 +70,12 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
     setBase(current);
     setOriginal(stored);
   };
+  const replace = (given = stored): void => {
+    keepMine();
+    if (isDirty) setReplaced([...replaced.filter((other) => other !== text), text]);
+    load(given);
+  };
+  const outside = change === undefined ? undefined : unsaved.get(unsavedKey(ref));
   return {
     text,
     setText,
@@ -82,17 +91,19 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
     isDirty,
     isOvertaken: theirs.length > 0,
     keepMine,
-    replace: (given = stored) => {
-      keepMine();
-      setReplaced(text);
-      load(given);
-    },
+    replace,
     bringBack:
-      replaced === undefined
+      replaced.length === 0
         ? undefined
         : () => {
-            setReplaced(text === stored ? undefined : text);
-            load(replaced);
+            setReplaced([...(text === stored ? [] : [text]), ...replaced.slice(0, -1)]);
+            load(replaced.at(-1) ?? text);
           },
+    takeOver:
+      outside &&
+      (() => {
+        unsaved.delete(unsavedKey(ref));
+        replace(outside.text);
+      }),
   };
 }

@@ -65,7 +65,7 @@ function LinkTable({ title, groups }: { title: string; groups: [Link, ...Link[]]
   return (
     <Card title={title} aside={<span className="count">{numeral(groups.length)}</span>}>
       {groups.length === 0 ? (
-        <p className="padded muted">Nothing.</p>
+        <p className="padded muted">Nothing that is served. Drafts are not counted.</p>
       ) : (
         <Paged rows={groups} size={25}>
           {(rows) => (

@@ -30,7 +30,8 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
   const findings = verdict.error?.findings ?? [];
   const all = counted(drafts.length, 'draft');
 
-  const actions = isBatch && shown?.discardedCount === drafts.length && (
+  const disabled = shown?.discardedCount !== drafts.length;
+  const actions = isBatch && (
     <>
       <CommandButton
         label="Discard all"
@@ -39,7 +40,8 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
         verb="Discard"
         done={`Discarded ${all}.`}
         destructive
-        call={withQuery(discard, { expect: shown.plan })}
+        disabled={disabled}
+        call={withQuery(discard, { expect: shown?.plan })}
       />
       {may('publish') && (
         <CommandButton
@@ -49,7 +51,8 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
           explanation="They are judged as one change, and go live in one commit or not at all."
           verb="Publish"
           done={`Published ${all}.`}
-          call={withQuery(publish, { expect: shown.plan })}
+          disabled={disabled}
+          call={withQuery(publish, { expect: shown?.plan })}
         />
       )}
     </>

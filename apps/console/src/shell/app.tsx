@@ -5,7 +5,7 @@ import { send } from '../api/client';
 import { asApiError } from '../api/errors';
 import { queryClient } from '../api/query-client';
 import { rejected, token } from '../api/token';
-import { unsaved } from '../editing/unsaved';
+import { forgetUnsaved } from '../editing/unsaved';
 import { Caller } from '../state/scope';
 import { useStore } from '../state/store';
 import { Failure, Loading } from '../ui/states';
@@ -22,7 +22,7 @@ export function App(): ReactNode {
     token.set(pasted);
     try {
       const next = await send(api.get('/me'));
-      if (next.name !== me?.name) unsaved.clear();
+      if (next.name !== me?.name) forgetUnsaved();
       queryClient.setQueryData(['me'], next);
       rejected.set(false);
     } catch (failure) {

@@ -24,11 +24,20 @@ export function ChangeSwitch(): ReactNode {
 }
 
 export function ChangeBanner({ name }: { name: string }): ReactNode {
+  // Any read inside a change is refused if the change is unknown or has ended.
+  const { error } = useReply(api.get('/packages', { query: { change: name } }));
+  const isGone = error?.code === 'RESOURCE_NOT_FOUND' || error?.code === 'RESOURCE_CONFLICT';
   return (
     <section className="change-banner" aria-label="Chosen change">
       <p className="grow" role="status">
-        <strong>Inside the change {name}.</strong> You see the catalog as it would be, and your edits go into the
-        change.
+        {isGone ? (
+          <strong>{error.message}</strong>
+        ) : (
+          <>
+            <strong>Inside the change {name}.</strong> You see the catalog as it would be, and your edits go into the
+            change.
+          </>
+        )}
       </p>
       <a className="button small" href={hrefTo(['changes', name])}>
         Review it

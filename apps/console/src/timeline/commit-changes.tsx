@@ -45,10 +45,7 @@ function EventPages({ seq }: { seq: number }): ReactNode {
       {({ events, total }) => (
         <>
           {events.map((event, index) => (
-            <div key={index} className="change change-head">
-              <Badge>{words(event.event).toLowerCase()}</Badge>{' '}
-              {namesItem(event) ? <ItemLink item={event} /> : <span className="mono">{event.packageId}</span>}
-            </div>
+            <EventLine key={index} event={event} />
           ))}
           <Pager page={page} size={EVENTS_AT_ONCE} total={total} onPage={setPage} />
         </>
@@ -57,19 +54,28 @@ function EventPages({ seq }: { seq: number }): ReactNode {
   );
 }
 
+function EventLine({ event }: { event: LogEvent }): ReactNode {
+  return (
+    <div className="change change-head">
+      <Badge>{words(event.event).toLowerCase()}</Badge>{' '}
+      {namesItem(event) && event.type !== '_package' ? (
+        <ItemLink item={event} />
+      ) : (
+        <span className="mono">{event.packageId ?? event.name}</span>
+      )}
+    </div>
+  );
+}
+
 function UnservedChanges({ events }: { events: LogEvent[] }): ReactNode {
   const drafts = events.filter(isDraftEvent).filter(namesItem).filter(useItemFilter());
-  const packages = events.filter(({ event }) => event.startsWith('Package'));
+  const others = events.filter(
+    (event) => event.event.startsWith('Package') || (event.change !== undefined && namesItem(event)),
+  );
   return (
     <>
-      <Paged rows={packages} size={10}>
-        {(rows) =>
-          rows.map(({ event, packageId }, index) => (
-            <div key={index} className="change change-head">
-              <Badge>{words(event).toLowerCase()}</Badge> <span className="mono">{packageId}</span>
-            </div>
-          ))
-        }
+      <Paged rows={others} size={10}>
+        {(rows) => rows.map((event, index) => <EventLine key={index} event={event} />)}
       </Paged>
       <Paged rows={drafts} size={10}>
         {(rows) =>

@@ -84,13 +84,14 @@ export function CommandDialog({
 export function CommandButton({
   label,
   className,
+  disabled,
   ...command
-}: Command & { label: string; className?: string }): ReactNode {
+}: Command & { label: string; className?: string; disabled?: boolean }): ReactNode {
   // The command is kept as it was at the click. A later commit then causes a conflict, and is not overwritten.
   const [opened, setOpened] = useState<Command>();
   return (
     <>
-      <button type="button" className={className} onClick={() => setOpened(command)}>
+      <button type="button" className={className} disabled={disabled} onClick={() => setOpened(command)}>
         {label}
       </button>
       {opened && <CommandDialog command={opened} onClose={() => setOpened(undefined)} />}

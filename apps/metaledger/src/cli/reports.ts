@@ -11,6 +11,9 @@ type Item = Pick<Replies.ItemDifference, 'type' | 'name' | 'organizationId'>;
 export const itemName = ({ type, name, organizationId }: Item): string =>
   safe(`${type}/${name}${organizationId === undefined ? '' : ` (${organizationId})`}`);
 
+/** The server's hints speak of parameters, which are flags here. */
+const inFlags = (hint: string): string => hint.replace('Send force=true', 'Add --force').replace('move=true', '--move');
+
 export function printFindings(findings: readonly Located[]): void {
   for (const { file, line, column, severity, rule, item, path, message, hint } of findings) {
     const place = file === undefined ? '' : `${safe(file)}:${line ?? 1}${column === undefined ? '' : `:${column}`}: `;
@@ -18,7 +21,7 @@ export function printFindings(findings: readonly Located[]): void {
     print(
       `${color.bold(place)}${(severity === 'error' ? color.red : color.yellow)(severity)} ${color.dim(`[${safe(rule)}]`)}${subject}: ${safe(message)}`,
     );
-    if (hint) print(color.dim(`    ${safe(hint)}`));
+    if (hint) print(color.dim(`    ${safe(inFlags(hint))}`));
   }
 }
 
@@ -48,7 +51,8 @@ export function printDifferences(changes: readonly Replies.ItemDifference[], { w
     for (const { path, value } of change.added) print(color.green(`    + ${safe(path)}: ${shown(value)}`));
     for (const { path, value } of change.removed) print(color.red(`    - ${safe(path)}: ${shown(value)}`));
     for (const { path, from, to } of change.changed)
-      print(`    ${color.yellow(`~ ${safe(path)}:`)} ${color.red(shown(from))} → ${color.green(shown(to))}`);
+      if (change.action === 'create') print(color.green(`    + ${safe(path)}: ${shown(to)}`));
+      else print(`    ${color.yellow(`~ ${safe(path)}:`)} ${color.red(shown(from))} → ${color.green(shown(to))}`);
   }
 }
 

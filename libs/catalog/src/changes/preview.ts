@@ -23,7 +23,7 @@ export function requireChangeRequest(catalog: Catalog, id: ChangeId): ChangeRequ
 export function requireOpen(catalog: Catalog, id: ChangeId): ChangeRequest {
   const request = requireChangeRequest(catalog, id);
   if (request.status !== 'open')
-    throw new Refusal('RESOURCE_CONFLICT', `The change ${quote(id.change)} is ${request.status}. Open another.`);
+    throw new Refusal('RESOURCE_CONFLICT', `The change ${quote(id.change)} is ${request.status} already.`);
   return request;
 }
 

@@ -39,5 +39,8 @@ export function proposeApproveChange(catalog: Catalog, command: ApproveChange, {
 
 export function assertReviewed(request: ChangeRequest, digest: string | undefined): void {
   if (digest !== undefined && digest !== request.digest())
-    throw new Refusal('METADATA_CONFLICT', 'The change has been edited since that digest. Review it again.');
+    throw new Refusal(
+      'METADATA_CONFLICT',
+      "That is not the change's present digest. If it has been edited since, review it again.",
+    );
 }

@@ -154,7 +154,10 @@ export async function apply(path: string, options: Options): Promise<void> {
   const upload = await Upload.of(path, options);
   await upload?.openChange();
   const applied = await upload?.apply({ expect, message, override });
-  if (!applied) return;
+  if (!applied) {
+    if (upload && change !== undefined && !options.json) print(`The change ${safe(change)} has none of these files.`);
+    return;
+  }
   if (options.json) {
     printJson(applied);
     return;

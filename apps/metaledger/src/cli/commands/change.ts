@@ -1,4 +1,5 @@
 import type * as Replies from '../../replies';
+import { Failure } from '../failure';
 import {
   changeCounts,
   itemName,
@@ -18,7 +19,10 @@ interface Options extends ServerOptions {
   message?: string;
 }
 
-const routeOf = (name: string): string => `changes/${encodeURIComponent(name)}`;
+function routeOf(name: string): string {
+  if (name === '') throw new Failure("The change's name is empty.");
+  return `changes/${encodeURIComponent(name)}`;
+}
 
 export async function list(options: ServerOptions & { status?: string }): Promise<void> {
   const server = new ServerClient(options);
@@ -56,7 +60,8 @@ export async function merge(name: string, options: Options): Promise<void> {
   if (!merged) return;
   for (const change of merged.changes) printChange(change.action, itemName(change));
   printFindings(merged.advisories ?? []);
-  print(`Merged ${safe(name)} as seq ${merged.seq}: ${changeCounts(merged.changes)}.`);
+  const effect = merged.changes.length > 0 ? changeCounts(merged.changes) : 'it changed no item';
+  print(`Merged ${safe(name)} as seq ${merged.seq}: ${effect}.`);
 }
 
 export async function close(name: string, options: Options): Promise<void> {
@@ -105,6 +110,7 @@ function printReview(change: Replies.Change): void {
   for (const { actor, current, message } of approvals)
     print(`${safe(actor)} approved${current ? '' : ' an earlier digest'}${message ? `: ${safe(message)}` : '.'}`);
   if (status !== 'open') return;
+  if (change.itemCount === 0) print(color.yellow('It has no edits.'));
   if (change.missingApprovals > 0) print(`It needs ${counted(change.missingApprovals, 'more approval')}.`);
   print(change.mergeable ? `It can be merged${change.needsForce ? ' with --force' : ''}.` : 'It cannot be merged yet.');
   print(color.dim(`Digest: ${change.digest}`));

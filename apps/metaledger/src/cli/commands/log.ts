@@ -134,19 +134,30 @@ async function* following(server: ServerClient, filter: Query): AsyncGenerator<C
 }
 
 function printCommit(commit: Commit): void {
-  const { seq, ts, actor, force, message, events, eventCount = events.length, affected = [] } = commit;
+  const { seq, ts, actor, force, override, message, events, eventCount = events.length, affected = [] } = commit;
+  const marks = `${force ? ' (forced)' : ''}${override ? ' (approvals overridden)' : ''}`;
   print(
-    `${color.yellow(`seq ${seq}`)}  ${safe(ts)}  ${color.bold(safe(actor))}  ${safe(deedOf(commit))}${force ? color.red(' (forced)') : ''}`,
+    `${color.yellow(`seq ${seq}`)}  ${safe(ts)}  ${color.bold(safe(actor))}  ${safe(deedOf(commit))}${color.red(marks)}`,
   );
   if (message !== undefined) print(`    "${safe(message)}"`);
-  for (const { event, type, name, organizationId, packageId, version } of events.slice(0, EVENTS_SHOWN)) {
-    const subject =
-      type !== undefined && name !== undefined ? itemName({ type, name, organizationId }) : safe(packageId ?? '');
-    print(`    ${color.dim(safe(event))} ${subject}${version === undefined ? '' : ` v${version}`}`.trimEnd());
-  }
+  for (const event of events.slice(0, EVENTS_SHOWN))
+    print(`    ${color.dim(safe(event.event))} ${subjectOf(event)}`.trimEnd());
   if (eventCount > EVENTS_SHOWN) print(color.dim(`    and ${eventCount - EVENTS_SHOWN} more`));
   for (const item of affected.slice(0, EVENTS_SHOWN)) print(`    ${color.dim('affects')} ${itemName(item)}`);
   if (affected.length > EVENTS_SHOWN) print(color.dim('    and more'));
+}
+
+function subjectOf(event: Commit['events'][number]): string {
+  const { type, name, organizationId, packageId = '', version, change, authors = [], approvers = [] } = event;
+  return [
+    type !== undefined && name !== undefined ? itemName({ type, name, organizationId }) : safe(packageId),
+    version !== undefined && `v${version}`,
+    change !== undefined && `${type === undefined ? '' : 'in '}${safe(change)}`,
+    authors.length > 0 && `(written by ${safe(authors.join(', '))})`,
+    approvers.length > 0 && `(approved by ${safe(approvers.join(', '))})`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 const deedOf = ({ command, reverts, rollsBackTo }: Commit): string =>

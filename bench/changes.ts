@@ -19,7 +19,11 @@ async function open(server, name, count) {
 
 export async function changes(sandbox) {
   const [busy, calm] = [await withItems(sandbox, 500), await withItems(sandbox, 500)];
-  for (let n = 0; n < 1000; n++) await open(busy, `open_${n}`, 2);
+  // Both run the same code before they are measured, since that alone moves a rate by a fifth.
+  for (let n = 0; n < 1000; n++) {
+    for (const server of [busy, calm]) await open(server, `open_${n}`, 2);
+    ok(await calm.post(`/changes/open_${n}/close`, {}));
+  }
   const reads = Array.from({ length: 100 }, (_, n) => ({ path: `/api/v1/meta/object/thing_${n}` }));
   for (const [work, next] of [
     ['Reads', reads],
@@ -29,7 +33,7 @@ export async function changes(sandbox) {
       `${work} beside 1,000 open changes, 32 clients`,
       '/s',
       () => rate(busy, 32, next),
-      ['beside none', () => rate(calm, 32, next)],
+      ['all closed', () => rate(calm, 32, next)],
       { rounds: 11 },
     );
 

@@ -29,6 +29,7 @@ describeIf(chromium)('the console loses no text, and claims only what happened',
     await tab.button('Bring back my text').click();
     await tab.field('Allow the destructive change (force)').check();
     await tab.sees('This would be accepted');
+    await tab.sees('Compare the draft with what is served');
     expect(await tab.button('Publish').isDisabled()).toBe(true);
     await tab.field('Overwrite what was published after this draft was started').check();
     await tab.button('Publish').click();

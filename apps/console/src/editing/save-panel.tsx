@@ -73,7 +73,7 @@ export function SavePanel({ state, edited, dryRun, action, force, onForce, onSav
             : button('Save to the change', saveToChange, true)}
           {change === undefined &&
             mayPublish &&
-            button('Publish', publish, true, dryRun.onlyAsDraft || needsApproval || (isStale && !overwrites))}
+            button('Publish', publish, true, dryRun.onlyAsDraft || needsApproval || (isStale !== false && !overwrites))}
           {action.busy && (
             <button type="button" className="link" onClick={action.stop}>
               Stop waiting
@@ -85,8 +85,10 @@ export function SavePanel({ state, edited, dryRun, action, force, onForce, onSav
   );
 }
 
-function useIsDraftStale({ ref, draft, mayPublish }: ItemState): boolean {
+/** Undefined until the server has said. */
+function useIsDraftStale({ ref, draft, mayPublish }: ItemState): boolean | undefined {
   const options = { path: ref, query: { dryRun: true }, organization: ref.organizationId };
-  const { error } = useReply(mayPublish && draft && api.post('/meta/{type}/{name}/publish', options));
+  const { data, error } = useReply(mayPublish && draft && api.post('/meta/{type}/{name}/publish', options));
+  if (mayPublish && draft && !data && !error) return undefined;
   return error?.findings.some(({ rule }) => rule === 'draft-stale') ?? false;
 }

@@ -12,12 +12,13 @@ import {
   OutcomeUnknown,
   reasonOf,
 } from '../../errors';
-import { bytesOf, EMPTY, NO_PAYLOAD, PAGE_BYTES } from '../../event-log';
+import { bytesOf, NO_PAYLOAD, PAGE_BYTES } from '../../event-log';
 import type { EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
 import { migrate } from './sqlite-file';
 import { PART_BYTES, type RowId, SqlitePayloads } from './sqlite-payloads';
 import { scanInWorker } from './sqlite-scan';
 import { watchFile } from './sqlite-watch';
+import { SqliteHeads } from './sqlite-heads';
 
 const BUSY_MS = 4000;
 const WORTH_A_THREAD = 20_000;
@@ -39,7 +40,7 @@ type AppendAll = (
 export class SqliteLog implements EventLog {
   readonly kind = 'sqlite';
   private readonly inode: number | undefined;
-  private readonly last: Database.Statement<[string], Head>;
+  private readonly heads: SqliteHeads;
   private readonly rowsFrom: Database.Statement<[string, number, number], Row>;
   private readonly headerAt: Database.Statement<[string, number], string>;
   private readonly payloads: SqlitePayloads;
@@ -47,7 +48,7 @@ export class SqliteLog implements EventLog {
 
   private constructor(private readonly db: Database.Database) {
     this.inode = this.currentInode();
-    this.last = db.prepare('select seq, hash from records where stream = ? order by seq desc limit 1');
+    this.heads = new SqliteHeads(db);
     this.rowsFrom = db.prepare<[string, number, number], Row>(ROWS_FROM).raw();
     this.headerAt = db
       .prepare<[string, number], string>('select header from records where stream = ? and seq = ?')
@@ -55,7 +56,8 @@ export class SqliteLog implements EventLog {
     this.payloads = new SqlitePayloads(db);
     const insertRecord = db.prepare('insert into records values (?, ?, ?, ?, ?, ?)');
     this.appendAll = db.transaction<AppendAll>((stream, after, records, staged) => {
-      const head = this.last.get(stream) ?? EMPTY;
+      const head = this.heads.of(stream);
+      this.heads.forget(stream);
       if (head.seq !== after.seq || head.hash !== after.hash) throw new AppendConflict();
       for (const record of records) {
         insertRecord.run(
@@ -114,7 +116,9 @@ export class SqliteLog implements EventLog {
   }
 
   read(stream: StreamName, from: number, limit: number, { payloads }: ReadOptions): Promise<LogRecord[]> {
-    return this.use(() => this.pageOf(stream, this.rowsFrom.all(stream, from, limit), payloads));
+    return this.use(() =>
+      from > this.heads.of(stream).seq ? [] : this.pageOf(stream, this.rowsFrom.all(stream, from, limit), payloads),
+    );
   }
 
   readAt(stream: StreamName, seqs: readonly number[], { payloads }: ReadOptions): Promise<LogRecord[]> {
@@ -129,7 +133,7 @@ export class SqliteLog implements EventLog {
   }
 
   head(stream: StreamName): Promise<Head> {
-    return this.use(() => this.last.get(stream) ?? EMPTY);
+    return this.use(() => this.heads.of(stream));
   }
 
   /** Only a commit reaches the disk. It writes a part that no record names, and removes it again. */

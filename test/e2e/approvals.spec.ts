@@ -31,6 +31,7 @@ it('holds every write route to the required approvals, and lets an admin overrid
 
   const writes = {
     saveItem: ['PUT', '/meta/page/home', page('home', { label: 'direct' })],
+    renameItem: ['POST', '/meta/page/home/rename', { to: 'start' }],
     rollbackItem: ['POST', '/meta/page/home/rollback', { toVersion: 1 }],
     publishItem: ['POST', '/meta/page/one/publish'],
     publishDrafts: ['POST', '/packages/app/publish-drafts'],

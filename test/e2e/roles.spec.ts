@@ -23,7 +23,7 @@ const ALLOWED = {
   getPolicy: READERS, setPolicy: [],
   listDrafts: AUTHORS, getLayers: AUTHORS, exportPackage: AUTHORS, discardDrafts: AUTHORS, planBundle: AUTHORS,
   getHistory: HISTORIANS, diffItem: HISTORIANS, listPackageCommits: HISTORIANS,
-  saveItem: PUBLISHER, deleteItem: PUBLISHER, publishItem: PUBLISHER, rollbackItem: PUBLISHER, applyBundle: PUBLISHER,
+  saveItem: PUBLISHER, deleteItem: PUBLISHER, publishItem: PUBLISHER, rollbackItem: PUBLISHER, renameItem: PUBLISHER, applyBundle: PUBLISHER,
   installPackage: PUBLISHER, updatePackage: PUBLISHER, enablePackage: PUBLISHER, disablePackage: PUBLISHER,
   deletePackage: PUBLISHER, publishDrafts: PUBLISHER, revertPackageCommit: PUBLISHER, rollbackPackage: PUBLISHER,
   revertCommit: PUBLISHER,
@@ -79,7 +79,9 @@ it('tries every route with every role, and has an entry for each', async () => {
 });
 
 it('lets only an auditor read a datasource, and only an admin change one, on the routes of items', async () => {
-  for (const operation of operations.filter(({ path, id }) => path.includes('{type}') && id !== 'rollbackItem')) {
+  for (const operation of operations.filter(
+    ({ path, id }) => path.includes('{type}') && !['rollbackItem', 'renameItem'].includes(id),
+  )) {
     const expected = operation.method === 'GET' ? ALLOWED[operation.id].filter((role) => role === 'auditor') : [];
     expect([operation.id, await whoMay(operation, 'datasources')]).toEqual([
       operation.id,

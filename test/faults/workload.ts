@@ -31,6 +31,7 @@ function randomCommand(random, id: string): [method: string, route: string, body
     ['PUT', `${item}?mode=draft&${message}`, bodies[type]],
     ['POST', `${item}/publish?force=true&${message}`],
     ['POST', `${item}/rollback?${message}`, { toVersion: random.between(1, 20) }],
+    ['POST', `${item}/rename?${message}`, { to: bodies[type].name.replace(/\d/, random.between(1, 4)) }],
     ['DELETE', `${item}?${message}`],
     ['DELETE', `${item}?${message}`],
     [

@@ -97,9 +97,11 @@ for (const { kind, available, create } of STORES) {
     it.each([
       ['a policy', 'PUT', '/policy', { requiredApprovals: 1 }],
       ['a change', 'POST', '/changes', { name: 'first' }],
+      ['the rename of a field', 'POST', '/meta/object/deal/rename', { field: 'title', to: 'subject' }],
     ])('%s stops the release, so a new capability cannot be ignored', async (_, method, route, body) => {
       const store = await create(sandbox);
       const old = await sandbox.start({ store, executable });
+      await old.save('object', object('deal'));
       ok(await (await sandbox.start({ store })).request(method, route, body));
       await eventually(async () => expect((await old.get('/ready')).status).toBe(503));
       expect((await old.trySave('page', page('home'))).body.message).toMatch(/newer Metaledger/);

@@ -3,7 +3,13 @@ export type * from '@metaledger/access/access.replies';
 export type * from '@metaledger/audit/audit.replies';
 export type * from '@metaledger/bundles/bundles.replies';
 export type * from '@metaledger/changes/changes.replies';
-export type { BundleReply as Bundle, FindingReply as Finding, ItemDifference, json } from '@metaledger/common';
+export type {
+  BundleReply as Bundle,
+  FindingReply as Finding,
+  ItemAction,
+  ItemDifference,
+  json,
+} from '@metaledger/common';
 export type * from '@metaledger/datasources/datasources.replies';
 export type * from '@metaledger/metadata/metadata.replies';
 export type * from '@metaledger/packages/packages.replies';

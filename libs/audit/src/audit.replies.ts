@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import { ItemDifference, json, named, optionalText } from '@metaledger/common';
+import { ItemDifference, json, named, optionalText, partRenames } from '@metaledger/common';
 
 export const Head = z.object({ seq: z.int(), hash: z.string() });
 export type Head = z.infer<typeof Head>;
+
+const keys = z.record(z.string(), z.string()).optional();
 
 export const LogEvent = z.object({
   event: z.string(),
@@ -17,7 +19,23 @@ export const LogEvent = z.object({
   baseHash: optionalText,
   move: z.boolean().optional(),
   restoredFromVersion: z.int().optional(),
-  formerTargets: z.record(z.string(), z.string()).optional(),
+  formerTargets: keys,
+  renamedFrom: optionalText,
+  renamedTo: optionalText,
+  renamedParts: partRenames.optional(),
+  formerNames: z.array(z.string()).readonly().optional(),
+  pinned: z.array(z.string()).readonly().optional().describe('The keys of the body that renames have written down'),
+  storage: z
+    .object({ table: z.string(), columns: keys, heir: optionalText, formerColumns: keys })
+    .optional()
+    .describe("The keys of an object's table and columns"),
+  part: optionalText,
+  from: optionalText,
+  to: optionalText,
+  renames: z
+    .array(z.object({ part: optionalText, from: z.string(), to: z.string() }))
+    .readonly()
+    .optional(),
   manifest: json.optional(),
   policy: z.object({ refuse: z.array(z.string()).readonly(), requiredApprovals: z.int().optional() }).optional(),
   change: optionalText,

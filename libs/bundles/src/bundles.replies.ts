@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { action, FindingReply, ItemDifference, named, optionalText, receipt } from '@metaledger/common';
+import { action, FindingReply, ItemAction, ItemDifference, optionalText, receipt } from '@metaledger/common';
 
 const packageChanges = z.array(z.object({ id: z.string(), action }));
 
@@ -7,7 +7,7 @@ export const Applied = z.object({
   ...receipt,
   commitId: optionalText,
   plan: z.string().describe('A digest of the changes and of what they replace'),
-  changes: z.array(z.object({ ...named, action })),
+  changes: z.array(ItemAction),
   packages: packageChanges,
   unchanged: z.int(),
 });

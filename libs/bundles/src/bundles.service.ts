@@ -18,6 +18,8 @@ import {
   inSlices,
   isTrial,
   itemActions,
+  pairsOf,
+  Pacer,
   printLarge,
   scopeOf,
 } from '@metaledger/common';
@@ -96,10 +98,10 @@ export class BundlesService {
       return planAsCode(catalog, command.bundle, caller);
     }
     const verdict = await this.verdictOn(caller, { change, organizationId, dryRun: true }, command);
-    const proposal = proposeApply(catalog, command, { caller, dryRun: true, holdsSecret: this.secrets.holds });
-    const changes = await differencesOf(
-      proposal.changes.map(({ ref, definition }) => ({ ref, before: catalog.slot(ref)?.active, after: definition })),
+    const proposal = await new Pacer().run(
+      proposeApply(catalog, command, { caller, dryRun: true, holdsSecret: this.secrets.holds }),
     );
+    const changes = await differencesOf(proposal.changes.flatMap((one) => pairsOf(one, catalog.slot(one.ref)?.active)));
     return {
       plan: proposal.plan,
       changes,

@@ -1,15 +1,18 @@
 import {
   Code,
+  evolve,
+  deploymentEvents,
   identityOf,
   isError,
   itemKey,
   present,
   shownTo,
   standingFindings,
+  UNSTAMPED,
   withoutCredentials,
 } from '@metaledger/catalog';
-import type { Bundle, Caller, Catalog, CodeItem, RawFinding } from '@metaledger/catalog';
-import { differencesOf, differingPairs, Pacer, visibleTo } from '@metaledger/common';
+import type { Bundle, Caller, Catalog, CodeItem, RawFinding, Rename } from '@metaledger/catalog';
+import { differencesOf, differingPairs, Pacer, Pair, visibleTo } from '@metaledger/common';
 import { BUILT_IN, HOST_CONNECTION } from '@metaledger/definitions';
 import type { Plan } from './bundles.replies';
 
@@ -25,14 +28,22 @@ export async function planAsCode(catalog: Catalog, bundle: Bundle, caller: Calle
   }));
   const code = new Code([...catalog.code.items.filter(isBuiltIn), ...proposed], bundle.packages);
 
+  const [deployed, events] = [catalog.fork(code), deploymentEvents(catalog, catalog.code, code)];
+  for (const event of events) evolve(deployed, { event }, UNSTAMPED);
   const keyOf = (finding: RawFinding): string => `${itemKey(finding.item)} ${identityOf(finding)}`;
   const standing = new Set((await new Pacer().run(standingFindings(catalog))).map(keyOf));
-  const added = (await new Pacer().run(standingFindings(catalog.fork(code)))).filter(
+  const added = (await new Pacer().run(standingFindings(deployed))).filter(
     (finding) => !standing.has(keyOf(finding)) && visible(finding.item),
   );
   const listed = (items: readonly CodeItem[]): (CodeItem & { base: CodeItem['definition'] })[] =>
     items.filter(({ ref }) => visible(ref)).map((item) => ({ ...item, base: item.definition }));
-  const changes = await differencesOf(await differingPairs(listed(catalog.code.items), listed(code.items)));
+  const pairs = await differingPairs(listed(catalog.code.items), listed(code.items));
+  const changes = await differencesOf(
+    withRenamesShown(
+      pairs,
+      events.filter((event) => event.event === 'RenamedInCode'),
+    ),
+  );
   const errors = added.filter(isError).length;
   return {
     changes,
@@ -47,4 +58,19 @@ export async function planAsCode(catalog: Catalog, bundle: Bundle, caller: Calle
           }
         : undefined,
   };
+}
+
+/** A part's rename names its item as that is afterwards. */
+function withRenamesShown(pairs: readonly Pair[], renames: readonly Rename[]): Pair[] {
+  const byKey = new Map(pairs.map((pair) => [itemKey(pair.ref), { ...pair }]));
+  for (const { part, from, to, ...ref } of renames) {
+    const [old, pair] = [byKey.get(itemKey(ref)), byKey.get(itemKey(part ? ref : { ...ref, name: to }))];
+    if (!old || !pair) continue;
+    if (part) pair.renamed = [...(pair.renamed ?? []), { part, from, to }];
+    else {
+      Object.assign(pair, { before: old.before, renamedFrom: from });
+      old.before = undefined;
+    }
+  }
+  return [...byKey.values()].filter(({ before, after }) => before ?? after);
 }

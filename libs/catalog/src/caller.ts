@@ -82,6 +82,6 @@ export interface Requester {
   readonly dryRun: boolean;
   /** Set when an admin sets aside the approvals that the policy requires. */
   readonly override?: boolean;
-  /** Whether the log holds a sealed secret for a datasource. With no log at hand, it is taken to. */
-  readonly holdsSecret?: (reference: string, datasource: string) => boolean;
+  /** Whether the log holds a sealed secret for a datasource, under one of the names that it has had. With no log at hand, it is taken to. */
+  readonly holdsSecret?: (reference: string, names: readonly string[]) => boolean;
 }

@@ -1,6 +1,6 @@
 import { demand, type Requester } from './caller';
 import { editFacts } from './changes/edit-facts';
-import { previewOf, requireOpen } from './changes/preview';
+import { mergeOf, previewOf, requireOpen } from './changes/preview';
 import { type Apply, proposeApply } from './commands/apply';
 import { type ApproveChange, proposeApproveChange } from './commands/approve-change';
 import { type CloseChange, proposeCloseChange } from './commands/close-change';
@@ -14,6 +14,7 @@ import { type MergeChange, proposeMergeChange } from './commands/merge-change';
 import { type OpenChange, proposeOpenChange } from './commands/open-change';
 import { proposePublish, type Publish } from './commands/publish';
 import { proposePublishDrafts, type PublishDrafts } from './commands/publish-drafts';
+import { proposeRename, type RenameItem } from './commands/rename';
 import { proposeResolveConflict, type ResolveConflict } from './commands/resolve-conflict';
 import { proposeRevert, type Revert } from './commands/revert';
 import { proposeRollback, type Rollback } from './commands/rollback';
@@ -29,10 +30,12 @@ import { gate, type Verdict } from './gate/gate';
 import type { Proposal } from './gate/proposal';
 import { refOf } from './item-ref';
 import { Refusal } from './refusal';
+import { besideOwnChange } from './rules/not-rewritten';
 import type { Catalog } from './state/catalog';
+import { placeOfRename } from './state/code-renames';
 import { evolvePackage } from './state/package';
 import { evolveSlot, type Stamp } from './state/slot';
-import type { Steps } from './steps';
+import { inSteps, type Steps } from './steps';
 
 /**
  * The whole catalog is one aggregate, because its rules cross items. `Catalog` is its state, `decide` turns a command
@@ -45,6 +48,7 @@ export type Command =
   | Save
   | Publish
   | Delete
+  | RenameItem
   | Rollback
   | Revert
   | Apply
@@ -61,7 +65,9 @@ export type Command =
   | CloseChange
   | MergeChange;
 
-export interface Decision extends Omit<Verdict, 'after'> {
+export interface Decision extends Verdict {
+  /** The catalog that it was asked of. */
+  readonly before: Catalog;
   readonly proposal: Proposal;
   /** What the command does to what it was asked of. For an edit of a change request, that is its preview. */
   readonly effects: readonly Fact[];
@@ -70,16 +76,14 @@ export interface Decision extends Omit<Verdict, 'after'> {
 /** Judges a command, and leaves the catalog as it is. With `into`, it edits that change request. Throws a `Refusal`. */
 export function* decide(catalog: Catalog, command: Command, requester: Requester, into?: ChangeId): Steps<Decision> {
   if (into) return yield* decideEdit(catalog, command, requester, into);
-  const proposal =
-    command.kind === 'mergeChange'
-      ? yield* proposeMergeChange(catalog, command, requester)
-      : propose(catalog, command, requester);
-  const { facts, advisories } = yield* gate(catalog, proposal, requester, evolve);
-  return { proposal, facts, effects: facts, advisories };
+  const proposal = yield* inSteps(propose(catalog, command, requester));
+  const { facts, advisories, after } = yield* gate(catalog, proposal, requester, evolve);
+  return { proposal, facts, effects: facts, advisories, before: catalog, after };
 }
 
 const EDITING = [
   'save',
+  'rename',
   'delete',
   'rollback',
   'revert',
@@ -103,11 +107,14 @@ function* decideEdit(catalog: Catalog, command: Command, requester: Requester, i
     throw new Refusal('INVALID_REQUEST', 'A change takes no drafts, and no command of this kind.');
   demand(requester.caller, 'draft');
   const request = requireOpen(catalog, into);
-  const [preview, rehearser] = [yield* previewOf(catalog, request), { ...requester, dryRun: true }];
-  const proposal: Proposal = { ...propose(preview, command, rehearser), purpose: 'edit', live: catalog };
+  const merge = yield* mergeOf(catalog, request);
+  const [preview, rehearser] = [yield* previewOf(request, merge), { ...requester, dryRun: true }];
+  const proposed = besideOwnChange(yield* inSteps(propose(preview, command, rehearser)), into);
+  const proposal: Proposal = { ...proposed, purpose: 'edit', live: merge.renamed.after };
   const verdict = yield* gate(preview, proposal, rehearser, evolve);
-  const facts = yield* editFacts(catalog, request, command.kind, verdict);
-  return { proposal, facts, effects: verdict.facts, advisories: verdict.advisories };
+  const edit = { command: command.kind, renames: proposal.renamed?.asked ?? [] };
+  const facts = yield* editFacts(catalog, request, merge, edit, verdict);
+  return { ...verdict, proposal, facts, effects: verdict.facts, before: preview };
 }
 
 /** Applies what happened. It never judges: the log is the truth. It ignores code events, since each node loads its own code. */
@@ -119,9 +126,14 @@ export function evolve(catalog: Catalog, { event, definition }: Fact, stamp: Sta
     catalog.putPackage(event.packageId, evolvePackage(catalog.storedPackage(event.packageId), event, stamp.ts));
   } else if (isChangeEvent(event)) catalog.takeChangeRequest(event, stamp).evolve(event, definition, stamp);
   else if (event.event === 'PolicySet') catalog.putPolicy(event.policy);
+  else if (event.event === 'StorageAssigned') catalog.putStorage(event.name, event.storage);
+  else if (event.event === 'RenamedInCode') {
+    catalog.putCodeRename(placeOfRename(event, event.from), event);
+    catalog.putCodeRename(placeOfRename(event, event.to), undefined);
+  }
 }
 
-function propose(catalog: Catalog, command: Exclude<Command, MergeChange>, requester: Requester): Proposal {
+function propose(catalog: Catalog, command: Command, requester: Requester): Proposal | Steps<Proposal> {
   switch (command.kind) {
     case 'save':
     case 'saveDraft':
@@ -131,6 +143,8 @@ function propose(catalog: Catalog, command: Exclude<Command, MergeChange>, reque
     case 'delete':
     case 'discard':
       return proposeDelete(catalog, command);
+    case 'rename':
+      return proposeRename(catalog, command, requester);
     case 'rollback':
       return proposeRollback(catalog, command, requester);
     case 'revert':
@@ -168,6 +182,8 @@ function propose(catalog: Catalog, command: Exclude<Command, MergeChange>, reque
       return proposeCommentOnChange(catalog, command, requester);
     case 'approveChange':
       return proposeApproveChange(catalog, command, requester);
+    case 'mergeChange':
+      return proposeMergeChange(catalog, command, requester);
     case 'closeChange':
       return proposeCloseChange(catalog, command, requester);
   }

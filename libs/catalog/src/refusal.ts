@@ -24,6 +24,8 @@ export type RefusalCode =
 /** A request that the rules turn down. Nothing was changed. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
+  /** For a name that was given up, the one that its item has now. */
+  declare renamedTo?: string;
 
   constructor(
     readonly code: RefusalCode,

@@ -8,3 +8,8 @@ export function finish<Result>(steps: Steps<Result>): Result {
     if (step.done) return step.value;
   }
 }
+
+/** For work that only sometimes has steps. */
+export function* inSteps<Result extends object>(work: Result | Steps<Result>): Steps<Result> {
+  return Symbol.iterator in work ? yield* work : work;
+}

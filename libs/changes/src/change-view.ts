@@ -1,17 +1,17 @@
-import { LIMITS, openConflicts, PACKAGE } from '@metaledger/catalog';
-import type { Caller, ChangeRequest, MergedEdit, Review } from '@metaledger/catalog';
-import { differencesOf, type Pair, visibleTo } from '@metaledger/common';
+import { itemKey, LIMITS, openConflicts, PACKAGE } from '@metaledger/catalog';
+import type { Caller, Change, Renamed, ChangeRequest, MergedEdit, Review } from '@metaledger/catalog';
+import { differencesOf, type Pair, pairsOf, visibleTo } from '@metaledger/common';
 import type * as Replies from './changes.replies';
 
 export function summaryOf(request: ChangeRequest): Replies.ChangeSummary {
-  const { id, about, status, authors, edits, opened, updatedAt, ending } = request;
+  const { id, about, status, authors, itemCount, opened, updatedAt, ending } = request;
   return {
     name: id.change,
     organizationId: id.changeOrganizationId,
     ...about,
     status,
     authors: [...authors],
-    itemCount: ending?.itemCount ?? edits.size,
+    itemCount,
     openedBy: opened.actor,
     openedAt: opened.ts,
     updatedAt,
@@ -20,11 +20,15 @@ export function summaryOf(request: ChangeRequest): Replies.ChangeSummary {
 }
 
 /** A review as one caller may see it. */
-export async function viewOf(caller: Caller, review: Review): Promise<Replies.Change> {
-  const { request, merged, findings, isRefused, missingApprovals } = review;
+export async function viewOf(
+  caller: Caller,
+  review: Omit<Review, 'renamed'> & { renamed: Pick<Renamed, 'changes'> },
+): Promise<Replies.Change> {
+  const { request, renamed, merged, findings, isRefused, missingApprovals } = review;
   const visible = visibleTo(caller, caller.organizationId);
   const shown = merged.filter(({ ref }) => visible(ref));
-  const differences = await differencesOf(shown.map(pairOf));
+  const pairs = pairsOfMerge(renamed.changes, merged);
+  const differences = await differencesOf(pairs.filter(({ ref }) => visible(ref)));
   const conflicts = shown.flatMap(({ ref, conflicts: own }) => own.map((conflict) => ({ item: ref, ...conflict })));
   const digest = request.digest();
   return {
@@ -32,7 +36,7 @@ export async function viewOf(caller: Caller, review: Review): Promise<Replies.Ch
     digest,
     items: differences.filter(({ type }) => type !== PACKAGE),
     packages: differences.filter(({ type }) => type === PACKAGE),
-    hiddenItems: merged.length - shown.length,
+    hiddenItems: pairs.length - differences.length,
     conflicts: structuredClone(conflicts.filter(({ take }) => !take).slice(0, LIMITS.findings)),
     resolutions: structuredClone(conflicts.flatMap(({ take, ...rest }) => (take ? { ...rest, take } : []))),
     findings: findings.filter(({ item }) => visible(item)),
@@ -45,6 +49,18 @@ export async function viewOf(caller: Caller, review: Review): Promise<Replies.Ch
     mergeable: !isRefused && missingApprovals === 0 && merged.every((edit) => openConflicts(edit).length === 0),
     needsForce: findings.some(({ rule }) => rule === 'destructive-change'),
   };
+}
+
+/** The edits, and then what only the renames touch. An edit of a renamed item is shown from its live body. */
+function pairsOfMerge(followers: readonly Change[], merged: readonly MergedEdit[]): Pair[] {
+  const rewritten = followers.filter(({ renaming }) => renaming?.was).flatMap((change) => pairsOf(change));
+  const rest = new Map(rewritten.map((pair) => [itemKey(pair.ref), pair]));
+  const edited = merged.map(pairOf).map((pair) => {
+    const first = rest.get(itemKey(pair.ref));
+    rest.delete(itemKey(pair.ref));
+    return first ? { ...first, after: pair.after, move: pair.move } : pair;
+  });
+  return [...edited, ...rest.values()];
 }
 
 function pairOf({ ref, live, result }: MergedEdit): Pair {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { action, FindingReply, ItemDifference, named, optionalText, receipt } from '@metaledger/common';
+import { FindingReply, ItemAction, ItemDifference, named, optionalText, receipt } from '@metaledger/common';
 
 export const ChangeSummary = z
   .object({
@@ -61,6 +61,6 @@ export type ChangeUpdated = z.infer<typeof ChangeUpdated>;
 export const ChangeMerged = z.object({
   ...receipt,
   commitId: optionalText,
-  changes: z.array(z.object({ ...named, action })),
+  changes: z.array(ItemAction),
 });
 export type ChangeMerged = z.infer<typeof ChangeMerged>;

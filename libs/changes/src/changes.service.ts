@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ChangeRequest, demand, itemKey, itemRef, PACKAGE } from '@metaledger/catalog';
+import { ChangeRequest, demand, itemKey, itemRef, PACKAGE, targetKey } from '@metaledger/catalog';
 import type { Caller, ChangeId, Command, ItemRef, Side } from '@metaledger/catalog';
 import { changeIdOf, itemActions, pageOf, scopeOf } from '@metaledger/common';
 import type { ChangeName, ItemName, Page, Scope, WriteOptions } from '@metaledger/common';
@@ -52,6 +52,7 @@ export class ChangesService {
     opened.about = { title, description };
     const view = await viewOf(caller, {
       request: opened,
+      renamed: { changes: [] },
       merged: [],
       findings: [],
       isRefused: false,
@@ -112,7 +113,10 @@ export class ChangesService {
     const { catalog } = this.live;
     const type = spelling === PACKAGE ? PACKAGE : catalog.types.require(spelling).name;
     const [own, shared] = [itemRef(type, name, organizationId ?? id.changeOrganizationId), itemRef(type, name)];
-    const holds = (ref: ItemRef): boolean => catalog.changeRequest(id)?.edits.has(itemKey(ref)) ?? false;
+    const request = catalog.changeRequest(id);
+    const renamed = request?.allRenames().flatMap((rename) => [itemKey(rename), targetKey(rename)]) ?? [];
+    const holds = (ref: ItemRef): boolean =>
+      request?.edits.has(itemKey(ref)) === true || renamed.includes(itemKey(ref));
     return organizationId === undefined && !holds(own) && holds(shared) ? shared : own;
   }
 

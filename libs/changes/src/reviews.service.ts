@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import {
   type Caller,
+  Catalog,
   type ChangeId,
   type ChangeRequest,
   changesOf,
-  mergeEdits,
+  Merge,
+  mergeOf,
   requireChangeRequest,
   reviewOf,
 } from '@metaledger/catalog';
@@ -13,7 +15,7 @@ import { CatalogHistory, CommandBus, directEditsUndone, LiveCatalog, SecretLog }
 import { summaryOf, viewOf } from './change-view';
 import type * as Replies from './changes.replies';
 
-/** A review of more items than this waits for its turn. */
+/** A review of more items than this, or of a rename, waits for its turn. */
 const FEW_ITEMS = 100;
 
 /** Works out what a change request would do at the head, or what it did when it ended. */
@@ -34,7 +36,8 @@ export class ReviewsService {
       const request = requireChangeRequest(this.live.catalog, id);
       return request.ending ? this.ofEnded(caller, request) : this.ofOpen(caller, request);
     };
-    return summaryOf(requireChangeRequest(this.live.catalog, id)).itemCount > FEW_ITEMS ? this.large.run(work) : work();
+    const { itemCount, renames } = requireChangeRequest(this.live.catalog, id);
+    return itemCount > FEW_ITEMS || renames.size > 0 ? this.large.run(work) : work();
   }
 
   /** It runs beside the writer, so that a long review holds up no command. A merge is judged again in any case. */
@@ -51,8 +54,12 @@ export class ReviewsService {
   private async ofEnded(caller: Caller, ended: ChangeRequest): Promise<Replies.Change> {
     const { request, seq } = await this.history.changes.beforeEnding(ended.id, this.live.catalog.types);
     const refs = [...request.edits.values()].map(({ ref }) => ref);
-    const merged = await new Pacer().run(mergeEdits(await this.history.catalogWith(seq - 1, refs), request));
-    const view = await viewOf(caller, { request, merged, findings: [], isRefused: true, missingApprovals: 0 });
+    const mergeOver = (catalog: Catalog): Promise<Merge> => new Pacer().run(mergeOf(catalog, request));
+    // Any item may be a dependant of a rename.
+    const merge = await (request.renames.size > 0
+      ? this.history.withCatalogAt(seq - 1, undefined, mergeOver)
+      : mergeOver(await this.history.catalogWith(seq - 1, refs)));
+    const view = await viewOf(caller, { request, ...merge, findings: [], isRefused: true, missingApprovals: 0 });
     return { ...view, ...summaryOf(ended), endedAtSeq: seq };
   }
 }

@@ -25,6 +25,9 @@ export interface FieldFlaw {
 export class DataError extends Error {
   override readonly name = 'DataError';
 
+  /** For an object's old name, the one that it has now. */
+  declare renamedTo?: string;
+
   constructor(
     readonly code: DataErrorCode,
     message: string,

@@ -1,17 +1,21 @@
-import { bodyHashOf, diffJson, isItemEvent, itemKey, refOf } from '@metaledger/catalog';
-import type { Definition, Fact, ItemRef, JsonDiff } from '@metaledger/catalog';
+import { bodyHashOf, diffJson, isItemEvent, itemKey, refOf, withPartsRenamed } from '@metaledger/catalog';
+import type { Change, Definition, Fact, ItemRef, JsonDiff } from '@metaledger/catalog';
 import { heap } from './memory/heap';
 import { assertDiffFits } from './memory/size-checks';
 import { inSlices } from './pacing/pacer';
-import type { ItemDifference } from './reply-parts';
+import type { ItemAction, ItemDifference } from './reply-parts';
 
-export const actionOf = (before: unknown, after: unknown): ItemDifference['action'] =>
-  !after ? 'delete' : before ? 'update' : 'create';
+const actionOf = (before: unknown, after: unknown, renamedFrom: string | undefined): ItemAction['action'] =>
+  !after ? 'delete' : renamedFrom !== undefined ? 'rename' : before ? 'update' : 'create';
 
-export const itemActions = (facts: readonly Fact[]): (ItemRef & { action: ItemDifference['action'] })[] =>
-  facts.flatMap(({ event }) =>
-    isItemEvent(event) ? [{ ...refOf(event), action: actionOf(event.parentHash, bodyHashOf(event)) }] : [],
-  );
+/** A renamed item is listed once, under its new name. */
+export const itemActions = (facts: readonly Fact[]): ItemAction[] =>
+  facts.flatMap(({ event }) => {
+    if (!isItemEvent(event) || (event.event === 'ItemDeleted' && event.renamedTo !== undefined)) return [];
+    const { parentHash, renamedFrom, renamedParts: renamed } = event;
+    const action = actionOf(parentHash, bodyHashOf(event), renamedFrom);
+    return { ...refOf(event), action, ...(renamedFrom && { renamedFrom }), ...(renamed && { renamed }) };
+  });
 
 /** Diffs bodies for one reply, and refuses once that grows too large. */
 export function boundedDiffer(): (before: Definition | undefined, after: Definition | undefined) => JsonDiff {
@@ -27,7 +31,7 @@ export function boundedDiffer(): (before: Definition | undefined, after: Definit
   };
 }
 
-export interface Pair {
+export interface Pair extends Pick<ItemAction, 'renamedFrom' | 'renamed'> {
   ref: ItemRef;
   before?: Definition;
   after?: Definition;
@@ -35,14 +39,23 @@ export interface Pair {
   move?: { from: string | null; to: string | null };
 }
 
+/** What a change does to the body that its name has now. A name that is only given up makes no pair. */
+export function pairsOf({ ref, definition: after, renaming = {} }: Change, current?: Definition): Pair[] {
+  const { source, to, was, parts } = renaming;
+  const before = was ?? (to === undefined ? current : undefined);
+  return (before ?? after) ? [{ ref, before, after, renamedFrom: source?.ref.name, renamed: parts }] : [];
+}
+
+/** A renamed part is compared with itself, so that it does not show as one removal and one addition. */
 export async function differencesOf(pairs: Iterable<Pair>): Promise<ItemDifference[]> {
   const differences: ItemDifference[] = [];
   const differ = boundedDiffer();
-  await inSlices(pairs, ({ ref, before, after, move }) => {
+  await inSlices(pairs, ({ ref, before, after, move, renamedFrom, renamed }) => {
     heap.forWork.assertRoom();
-    const diff = differ(before, after);
+    const diff = differ(renamed ? before?.withBody(withPartsRenamed(before.body, renamed)) : before, after);
     if (move) diff.changed.push({ path: '_packageId', ...move });
-    differences.push({ ...ref, action: actionOf(before, after), ...diff });
+    const action = actionOf(before, after, renamedFrom);
+    differences.push({ ...ref, action, ...(renamedFrom && { renamedFrom }), ...(renamed && { renamed }), ...diff });
   });
   return differences;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { manifestSchema } from '@metaledger/catalog';
+import { manifestSchema, PART_KINDS } from '@metaledger/catalog';
 
 /** What the replies of several features share. A reply's schema types its service and describes it in OpenAPI. */
 
@@ -39,9 +39,21 @@ export const difference = {
   changed: z.array(z.object({ path: z.string(), from: z.unknown(), to: z.unknown() })),
 };
 
-export const action = z.enum(['create', 'update', 'delete']);
+export const action = z.enum(['create', 'update', 'rename', 'delete']);
 
-export const ItemDifference = z.object({ ...named, action, ...difference }).meta({ title: 'ItemDifference' });
+export const partRenames = z.array(z.object({ part: z.enum(PART_KINDS), from: z.string(), to: z.string() })).readonly();
+
+export const ItemAction = z
+  .object({
+    ...named,
+    action,
+    renamedFrom: optionalText.describe('The name that the item had until now'),
+    renamed: partRenames.optional().describe('The fields, measures and dimensions that take other names'),
+  })
+  .meta({ title: 'ItemAction' });
+export type ItemAction = z.infer<typeof ItemAction>;
+
+export const ItemDifference = ItemAction.extend(difference).meta({ title: 'ItemDifference' });
 export type ItemDifference = z.infer<typeof ItemDifference>;
 
 export const BundleReply = z

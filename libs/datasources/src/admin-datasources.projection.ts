@@ -1,4 +1,4 @@
-import { compareText, datasourceOf, isItemEvent, itemRef, quote, Refusal, topics } from '@metaledger/catalog';
+import { absent, compareText, datasourceOf, isItemEvent, itemRef, quote, topics } from '@metaledger/catalog';
 import type { Catalog, CatalogEvent, DatasourceBody, ObjectBody, Served } from '@metaledger/catalog';
 import { labelOf } from '@metaledger/common';
 import type { Projection } from '@metaledger/ledger';
@@ -24,7 +24,7 @@ export class AdminDatasourcesProjection implements Projection {
 
   require(name: string): Served {
     const datasource = this.byName.get(name);
-    if (!datasource) throw new Refusal('RESOURCE_NOT_FOUND', `There is no datasource ${quote(name)}.`);
+    if (!datasource) throw absent(this.catalog, { type: 'datasource', name }, `There is no datasource ${quote(name)}.`);
     return datasource;
   }
 

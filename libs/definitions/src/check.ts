@@ -69,7 +69,8 @@ export function checkAsStored(sources: Sources, known: readonly CodeItem[]): Loc
   const keyOf = ({ item, rule, path }: Finding): string => `${itemKey(item)} ${rule} ${path}`;
   const listed = new Set(findings.map(keyOf));
   // Only the target's log knows its sealed secrets.
-  const sealed = items.flatMap(({ ref, definition }) => secretMissing(ref, definition, () => false));
+  const empty = new Catalog(types, new Code());
+  const sealed = items.flatMap(({ ref, definition }) => secretMissing(empty, ref, definition, () => false));
   const message = 'An apply is refused unless its target has a secret for this datasource.';
   let more = present(sealed.map((finding) => ({ ...finding, severity: 'warning', message })));
   try {

@@ -1,6 +1,6 @@
 import type { ReadOptions } from '@metaledger/common';
 import { Injectable } from '@nestjs/common';
-import { changeKey, demand, itemRef, previewOf, Refusal, requireOpen } from '@metaledger/catalog';
+import { changeKey, demand, itemRef, mergeOf, previewOf, Refusal, requireOpen } from '@metaledger/catalog';
 import type { Caller, Catalog, ItemRef } from '@metaledger/catalog';
 import { changeIdOf, type ChangeName, heap, Pacer, WeakCache } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
@@ -66,7 +66,10 @@ export class CatalogReader {
     if (!catalog.changeRequest(id)) await this.live.sync();
     const request = requireOpen(catalog, id);
     const key = `${changeKey(id)} ${request.revision} ${catalog.revision}`;
-    return this.previews.get(key) ?? this.previews.set(key, await new Pacer().run(previewOf(catalog, request)));
+    const known = this.previews.get(key);
+    if (known) return known;
+    const pacer = new Pacer();
+    return this.previews.set(key, await pacer.run(previewOf(request, await pacer.run(mergeOf(catalog, request)))));
   }
 
   /** The last commit at or before a moment, or 0. The node must have caught up. */

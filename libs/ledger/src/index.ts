@@ -8,6 +8,7 @@ export type * from './history/commit-reader';
 export type * from './history/history-index';
 export type * from './history/item-trail';
 export * from './history/moment';
+export type * from './history/rename-index';
 export * from './history/side-effects';
 export * from './history/sorted';
 export * from './ledger.module';

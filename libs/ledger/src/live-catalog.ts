@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { filter, firstValueFrom, of, Subject, timeout } from 'rxjs';
-import { Catalog, type Code, evolve, type Fact, isChangeEvent, type Stamp } from '@metaledger/catalog';
+import { Catalog, type Code, evolve, type Fact, isChangeEvent, type Stamp, UNSTAMPED } from '@metaledger/catalog';
 import { inSlices, Pacer, Unavailable } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
 import { assertNotHalfRestored, Bodies, EVENT_LOG, type EventLog, HashChainedStream } from '@metaledger/event-log';
@@ -64,6 +64,7 @@ export class LiveCatalog {
         index.add(entry);
       }
     });
+    for (const event of index.renames.events) evolve(catalog, { event }, UNSTAMPED);
     await this.history.rebuild(catalog, index.seq, index.trails.values(), (fact, stamp) => this.applyFact(fact, stamp));
     await this.history.changes.rebuild(catalog);
     await new Pacer().run(catalog.indexReferencesInSteps());

@@ -28,8 +28,8 @@ export class SecretLog {
   }
 
   /** As far as this node has read. */
-  readonly holds = (reference: string, datasource: string): boolean =>
-    this.byReference.get(reference)?.datasource === datasource;
+  readonly holds = (reference: string, names: readonly string[]): boolean =>
+    names.includes(this.byReference.get(reference)?.datasource ?? '');
 
   async find(reference: string): Promise<SealedSecret | undefined> {
     if (!this.byReference.has(reference)) await this.stream.sync();
@@ -40,9 +40,7 @@ export class SecretLog {
   async asking<Result>(work: (holds: SecretLog['holds']) => Result | Promise<Result>): Promise<Result> {
     const missed: string[] = [];
     try {
-      const result = await work(
-        (reference, datasource) => this.holds(reference, datasource) || !missed.push(reference),
-      );
+      const result = await work((reference, names) => this.holds(reference, names) || !missed.push(reference));
       if (missed.length === 0) return result;
     } catch (error) {
       if (missed.length === 0) throw error;

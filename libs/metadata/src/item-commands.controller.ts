@@ -16,7 +16,7 @@ import type { HttpRequest, HttpResponse } from '@metaledger/http';
 import { ForceDto, ForceQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, ItemParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { ItemCommandsService } from './item-commands.service';
-import { DeleteQuery, RollbackItemDto, SaveQuery } from './metadata.dto';
+import { DeleteQuery, RenameDto, RollbackItemDto, SaveQuery } from './metadata.dto';
 import * as Replies from './metadata.replies';
 
 const NOTE = { label: 'Note', fields: { title: { type: 'text', label: 'Title' } } };
@@ -75,6 +75,24 @@ export class ItemCommandsController {
     @ValidBody({ toVersion: 1 }, { required: true }) body: RollbackItemDto,
   ): Promise<Replies.Saved> {
     return this.commands.rollback(call.caller, { ...call.options, ...item, ...query, ...body });
+  }
+
+  @Post('rename')
+  @ApiOperation({
+    operationId: 'renameItem',
+    summary: 'Renames an item or a part of it, and rewrites what depends on it',
+  })
+  @Requires('publish', { command: 'rename' })
+  @Conditional()
+  @Returns(Replies.Renamed)
+  @ApiErrors(...GATE_ERRORS, 'RESOURCE_NOT_FOUND')
+  rename(
+    @Context() call: Call,
+    @ItemParam() item: ItemName,
+    @ValidQuery() query: EditQuery,
+    @ValidBody({ field: 'title', to: 'subject' }, { required: true }) body: RenameDto,
+  ): Promise<Replies.Renamed> {
+    return this.commands.rename(call.caller, { ...call.options, ...item, ...query, ...body });
   }
 
   @Delete()

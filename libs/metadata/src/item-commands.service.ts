@@ -1,9 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { assertNameFor, authorizeChange, Catalog, itemRef, readItem } from '@metaledger/catalog';
-import type { Caller, ItemRef } from '@metaledger/catalog';
-import { isTrial, type ItemWrite, ownJson, scopeOf } from '@metaledger/common';
+import { assertNameFor, authorizeChange, Catalog, itemRef, PART_KINDS, readItem, Refusal } from '@metaledger/catalog';
+import type { Caller, ItemRef, PartKind } from '@metaledger/catalog';
+import {
+  differencesOf,
+  isTrial,
+  itemActions,
+  type ItemWrite,
+  ownJson,
+  pairsOf,
+  scopeOf,
+  visibleTo,
+} from '@metaledger/common';
 import { CommandBus, receiptOf, type Submission } from '@metaledger/ledger';
-import type { Removed, Saved } from './metadata.replies';
+import type { Removed, Renamed, Saved } from './metadata.replies';
+import { RenameItem } from '@metaledger/catalog';
 
 export interface SaveRequest extends ItemWrite {
   /** The definition, or its JSON as bytes. */
@@ -12,6 +22,11 @@ export interface SaveRequest extends ItemWrite {
   packageId?: string;
   force?: boolean;
   move?: boolean;
+}
+
+/** Without `field`, `measure` or `dimension`, the item itself is renamed. */
+export interface RenameRequest extends ItemWrite, Partial<Record<PartKind, string>> {
+  to: string;
 }
 
 /** The commands on one item. */
@@ -45,17 +60,47 @@ export class ItemCommandsService {
       'rollback',
       request,
       `Restored version ${toVersion} of`,
-      (ref) => async (history) => ({
-        kind: 'rollback',
-        ref,
-        toVersion,
-        definition: await history.bodyOf(ref, toVersion),
-        deleted: await history.deletedBodyOf(ref),
-        ifMatch,
-        createOnly,
-      }),
+      (ref) => async (history) => {
+        const lineage = history.lineageOf(ref);
+        const [oldest, newest] = [lineage[0], lineage.at(-1)];
+        const versions = oldest && newest && ([oldest.first, newest.last] as const);
+        return {
+          kind: 'rollback',
+          ref,
+          toVersion,
+          past: await history.itemAtVersion(lineage, toVersion),
+          versions,
+          ifMatch,
+          createOnly,
+        };
+      },
     );
     return { ...saved, restoredFromVersion: toVersion };
+  }
+
+  /** One commit, which also rewrites every stored dependant. */
+  rename(caller: Caller, request: RenameRequest): Promise<Renamed> {
+    const { to, ifMatch, createOnly } = request;
+    return this.bus.attempt(caller, 'rename', request, async () => {
+      const ref = this.target(caller, request, true);
+      const receipt = await this.bus.submit(caller, request, {
+        kind: 'rename',
+        ref,
+        part: partIn(request),
+        to,
+        ifMatch,
+        createOnly,
+      });
+      const { effects, proposal } = receipt.decision;
+      const visible = visibleTo(caller, caller.organizationId);
+      const rewritten = proposal.changes.filter(({ ref: item, renaming }) => renaming?.was && visible(item));
+      return {
+        ...receiptOf(receipt, request),
+        commitId: receipt.commitId,
+        changes: itemActions(effects).filter(visible),
+        edits: request.dryRun ? await differencesOf(rewritten.flatMap((change) => pairsOf(change))) : undefined,
+      };
+    });
   }
 
   /** With `draft`, it discards the draft and leaves the active body. */
@@ -105,6 +150,14 @@ export class ItemCommandsService {
     assertNameFor(types.require(ref.type), ref.name);
     return ref;
   }
+}
+
+function partIn(request: RenameRequest): RenameItem['part'] {
+  const [part, other] = PART_KINDS.flatMap((kind) =>
+    request[kind] === undefined ? [] : { kind, name: request[kind] },
+  );
+  if (other) throw new Refusal('INVALID_REQUEST', 'Give one of "field", "measure" and "dimension" at most.');
+  return part;
 }
 
 function summary(verb: string, { type, name }: ItemRef, changed: boolean, { dryRun, change }: ItemWrite): string {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { bodyHashOf, changesActive, describeItem, itemRef, operationOf, Refusal } from '@metaledger/catalog';
 import type { Caller, ItemRef, Permission } from '@metaledger/catalog';
 import { boundedDiffer, type ItemName, messageIn, readableRef, type Scope, visibleTo } from '@metaledger/common';
-import { CatalogHistory, concerns, type ItemTrail, LiveCatalog, RefusalLog } from '@metaledger/ledger';
+import { CatalogHistory, concerns, type ItemTrail, LiveCatalog, RefusalLog, VersionRun } from '@metaledger/ledger';
 import type { Audit, History, VersionDiff } from './metadata.replies';
 
 const MOST_EVENTS = 10_000;
@@ -21,16 +21,13 @@ export class ItemHistoryService {
     caller: Caller,
     request: Request & { sinceSeq?: number; limit?: number; descending?: boolean },
   ): Promise<History> {
-    const { ref, trail } = await this.trailFor(caller, 'history', request);
-    if (!trail) return { events: [] };
-    const [limit, first] = [
-      Math.min(request.limit ?? MOST_EVENTS, MOST_EVENTS),
-      trail.versionAt(request.sinceSeq ?? 0) + 1,
-    ];
-    const [from, to] = request.descending
-      ? [Math.max(first, trail.length - limit + 1), trail.length]
-      : [first, Math.min(trail.length, first + limit - 1)];
-    const events = await this.history.versions(trail, from, to, (event, commit): History['events'][number] => ({
+    const { ref, lineage } = await this.historyOf(caller, 'history', request);
+    const since = lineage.map((run) => ({
+      ...run,
+      first: Math.max(run.first, run.trail.versionAt(request.sinceSeq ?? 0) + 1),
+    }));
+    const runs = limited(since, Math.min(request.limit ?? MOST_EVENTS, MOST_EVENTS), request.descending);
+    const events = await this.history.versions(runs, (event, commit): History['events'][number] => ({
       seq: commit.seq,
       version: event.version,
       op: operationOf(event),
@@ -38,6 +35,8 @@ export class ItemHistoryService {
       ref: { org: event.organizationId ?? null, type: event.type, name: event.name },
       hash: bodyHashOf(event) ?? null,
       parentHash: event.parentHash ?? null,
+      renamedFrom: event.renamedFrom,
+      renamed: event.renamedParts,
       actor: commit.actor,
       message: messageIn(commit, ref.organizationId),
       ts: commit.ts,
@@ -47,10 +46,12 @@ export class ItemHistoryService {
 
   /** By default, the last two versions. Version 0, a deletion and a discard count as an empty body. */
   async diff(caller: Caller, request: Request & { from?: number; to?: number }): Promise<VersionDiff> {
-    const { ref, trail } = await this.trailFor(caller, 'history', request);
-    const last = trail?.length ?? 0;
-    const toVersion = request.to ?? last;
-    const fromVersion = request.from ?? Math.max(0, toVersion - 1);
+    const { ref, trail, lineage } = await this.historyOf(caller, 'history', request);
+    const last = Math.max(trail?.length ?? 0, lineage.at(-1)?.last ?? 0);
+    const toVersion = request.to ?? lineage.at(-1)?.last ?? 0;
+    const runOf = (version: number): VersionRun | undefined => lineage.findLast(({ first }) => first <= version);
+    // Versions may jump at a rename.
+    const fromVersion = request.from ?? Math.max(0, Math.min(toVersion - 1, runOf(toVersion - 1)?.last ?? Infinity));
     if (!trail || Math.max(fromVersion, toVersion) > last) {
       throw new Refusal(
         'VERSION_NOT_FOUND',
@@ -58,21 +59,23 @@ export class ItemHistoryService {
       );
     }
     const [before, after] = await Promise.all(
-      [fromVersion, toVersion].map((version) => this.history.bodyOf(trail.ref, version)),
+      [fromVersion, toVersion].map((version) => this.history.bodyOf((runOf(version)?.trail ?? trail).ref, version)),
     );
     return { ...trail.ref, fromVersion, toVersion, ...boundedDiffer()(before, after) };
   }
 
   /** What was done to an item and what was refused, newest first. */
   async audit(caller: Caller, request: Request & { limit?: number }): Promise<Audit> {
-    const { ref, trail } = await this.trailFor(caller, 'audit', request);
+    const { ref, lineage } = await this.historyOf(caller, 'audit', request);
     const limit = Math.min(request.limit ?? 100, MOST_EVENTS);
-    const allowed = trail
-      ? await this.history.versions(trail, Math.max(1, trail.length - limit + 1), trail.length, (_, commit) => {
-          const { ts, actor, command, seq } = commit;
-          return { occurredAt: ts, actor, operation: command, outcome: 'allowed' as const, code: null, seq };
-        })
-      : [];
+    const allowed = await this.history.versions(limited(lineage, limit, true), (_, { ts, actor, command, seq }) => ({
+      occurredAt: ts,
+      actor,
+      operation: command,
+      outcome: 'allowed' as const,
+      code: null,
+      seq,
+    }));
     const events: Audit['events'] = [...(await this.denials(caller, ref, limit)), ...allowed.reverse()];
     return {
       events: events.sort((left, right) => Date.parse(right.occurredAt) - Date.parse(left.occurredAt)).slice(0, limit),
@@ -91,13 +94,25 @@ export class ItemHistoryService {
   }
 
   /** An organization that never had an item of its own sees the history of the environment's. */
-  private async trailFor(
+  private async historyOf(
     caller: Caller,
     permission: Permission,
     request: Request,
-  ): Promise<{ ref: ItemRef; trail?: ItemTrail }> {
+  ): Promise<{ ref: ItemRef; trail?: ItemTrail; lineage: VersionRun[] }> {
     const ref = readableRef(this.live.catalog, caller, permission, request);
     await this.live.sync();
-    return { ref, trail: this.history.trailsOf([ref, itemRef(ref.type, ref.name)])[0] };
+    const [trail] = this.history.trailsOf([ref, itemRef(ref.type, ref.name)]);
+    return { ref, trail, lineage: trail ? this.history.lineageOf(trail.ref) : [] };
   }
+}
+
+/** The oldest versions of some runs, or the newest. */
+function limited(runs: readonly VersionRun[], limit: number, newest = false): VersionRun[] {
+  let room = limit;
+  const kept = (newest ? runs.toReversed() : runs).map(({ trail, first, last }) => {
+    const count = Math.max(0, Math.min(room, last - first + 1));
+    room -= count;
+    return newest ? { trail, first: last - count + 1, last } : { trail, first, last: first + count - 1 };
+  });
+  return newest ? kept.reverse() : kept;
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
+  absent,
   annotate,
   Catalog,
   demand,
@@ -183,8 +184,5 @@ function find(catalog: Catalog, ref: ItemRef, state: GetRequest['state'] = 'acti
 
 function notFound(catalog: Catalog, ref: ItemRef): Refusal {
   const hidden = catalog.served(ref) ? ' Its package is disabled.' : '';
-  return new Refusal(
-    'RESOURCE_NOT_FOUND',
-    `No ${describeItem({ type: ref.type, name: ref.name })} is served.${hidden}`,
-  );
+  return absent(catalog, ref, `No ${describeItem({ type: ref.type, name: ref.name })} is served.${hidden}`);
 }

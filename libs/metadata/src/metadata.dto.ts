@@ -49,6 +49,13 @@ export class RollbackItemDto extends MessageDto {
   @IsCount('A version from the history', { required: true }) toVersion!: number;
 }
 
+export class RenameDto extends MessageDto {
+  @IsText('The new name', { required: true }) to!: string;
+  @IsText('Renames this field of an object, and not the item') field?: string;
+  @IsText('Renames this measure of a dataset') measure?: string;
+  @IsText('Renames this dimension of a dataset') dimension?: string;
+}
+
 export class HistoryQuery extends LimitQuery {
   @IsCount('Only the events after this commit') sinceSeq?: number;
   @IsOneOf('The default is oldest first', ['asc', 'desc']) order?: 'asc' | 'desc';

@@ -1,5 +1,17 @@
 import { z } from 'zod';
-import { difference, FindingReply, json, named, optionalText, origin, range, receipt } from '@metaledger/common';
+import {
+  difference,
+  FindingReply,
+  ItemDifference,
+  ItemAction,
+  json,
+  named,
+  optionalText,
+  origin,
+  partRenames,
+  range,
+  receipt,
+} from '@metaledger/common';
 
 export const Types = z.object({
   types: z.array(z.string()),
@@ -62,16 +74,26 @@ export const Removed = z.object({
 });
 export type Removed = z.infer<typeof Removed>;
 
+export const Renamed = z.object({
+  ...receipt,
+  commitId: optionalText,
+  changes: z.array(ItemAction),
+  edits: z.array(ItemDifference).optional().describe('In a dry run: what would differ in each item'),
+});
+export type Renamed = z.infer<typeof Renamed>;
+
 export const History = z.object({
   events: z.array(
     z.object({
       seq: z.int(),
       version: z.int(),
-      op: z.enum(['create', 'update', 'publish', 'revert', 'delete', 'discard']),
+      op: z.enum(['create', 'update', 'rename', 'publish', 'revert', 'delete', 'discard']),
       state: z.enum(['draft', 'active']),
       ref: z.object({ org: z.string().nullable(), type: z.string(), name: z.string() }),
       hash: z.string().nullable(),
       parentHash: z.string().nullable(),
+      renamedFrom: optionalText,
+      renamed: partRenames.optional(),
       actor: z.string(),
       message: optionalText,
       ts: z.string(),

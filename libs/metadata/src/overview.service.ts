@@ -138,7 +138,7 @@ export class OverviewService {
       (name) => catalog.served({ type: 'datasource', name }) ?? [],
     );
     const missing = await this.secrets
-      .asking((holds) => datasources.flatMap(({ ref, base }) => secretMissing(ref, base, holds)))
+      .asking((holds) => datasources.flatMap(({ ref, base }) => secretMissing(catalog, ref, base, holds)))
       .catch(() => []);
     return [...settingFindings(this.options, this.log), ...missing];
   }

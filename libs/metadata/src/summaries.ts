@@ -44,7 +44,7 @@ export function summariesUnder(
 export const summariesOfDeleted = (catalog: Catalog): Summary[] =>
   catalog
     .slots()
-    .filter(({ active, activeVersion }) => !active && activeVersion > 0)
+    .filter(({ active, activeVersion, renamedTo }) => !active && activeVersion > 0 && renamedTo === undefined)
     .sort((left, right) => compareText(itemKey(left.ref), itemKey(right.ref)))
     .map(({ ref, packageId, draft }) => ({
       ...ref,

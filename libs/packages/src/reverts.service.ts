@@ -130,7 +130,8 @@ export class RevertsService {
 
   private describe(event: ItemEvent, seq: number): PackageCommits['commits'][number]['items'][number] {
     const existedBefore = event.parentHash !== undefined;
-    const prevVersion = existedBefore ? this.history.trailsOf([event])[0]?.activeVersionAt(seq - 1) : undefined;
+    const formerly = { ...event, name: event.renamedFrom ?? event.name };
+    const prevVersion = existedBefore ? this.history.trailsOf([formerly])[0]?.activeVersionAt(seq - 1) : undefined;
     return { ...refOf(event), existedBefore, prevVersion: prevVersion ?? null };
   }
 

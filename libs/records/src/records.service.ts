@@ -74,8 +74,9 @@ export class RecordsService {
   }
 
   /** What a dry run would do to records, for a caller who may read them. A draft counts as if it went live. */
-  private async affectedBy(caller: Caller, { effects }: Decision): Promise<RawFinding[]> {
-    const { catalog } = this;
+  private async affectedBy(caller: Caller, { effects, proposal, after }: Decision): Promise<RawFinding[]> {
+    // A rename does nothing to records, so the rest is measured from after it.
+    const catalog = proposal.renamed?.after ?? proposal.live ?? this.catalog;
     const changes = effects.flatMap(({ event, definition }) => {
       if (
         !isItemEvent(event) ||
@@ -92,7 +93,7 @@ export class RecordsService {
       };
     });
     if (changes.length === 0 || !may(caller, 'read-records')) return [];
-    return (await this.open(caller, 'read-records')).counter.count(changes);
+    return (await this.open(caller, 'read-records')).counter.count(changes, catalog, after);
   }
 
   private open(caller: Caller, permission: 'read-records' | 'write-records'): Promise<RecordStore> {

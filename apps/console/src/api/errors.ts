@@ -8,6 +8,8 @@ export class ApiError extends Error {
     readonly requestId?: string,
     /** How many more findings the server has, but did not send. */
     readonly omitted = 0,
+    /** For a name that was given up, the one that its item has now. */
+    readonly renamedTo?: string,
   ) {
     super(message);
   }
@@ -33,7 +35,7 @@ export const asApiError = (error: unknown): ApiError =>
 /** A proxy may answer with a body that is not the API's. */
 export function errorFrom(status: number, body: Partial<ErrorReply> | undefined): ApiError {
   const { code = `HTTP_${status}`, message = `The server answered ${status}.`, ...more } = body ?? {};
-  return new ApiError(code, message, more.issues, more.requestId, more.omittedIssues);
+  return new ApiError(code, message, more.issues, more.requestId, more.omittedIssues, more.renamedTo);
 }
 
 /** A refused batch has status 200 and an error for each draft. A finding that drafts share is listed once. */

@@ -4,7 +4,8 @@ export const NOTHING_CHANGED = 'Nothing changed: it was like that already.';
 
 /** A command that finds nothing to do succeeds too. Each kind of reply says so in its own way. */
 export function changedNothing(receipt: Receipt): boolean {
-  const { message, revertedCount, publishedCount, discardedCount }: Json = receipt;
+  const { message, revertedCount, publishedCount, discardedCount, changes }: Json = receipt;
+  if (Array.isArray(changes) && !('commitId' in receipt)) return true;
   return [revertedCount, publishedCount, discardedCount].includes(0) || String(message).startsWith('Nothing to change');
 }
 

@@ -15,9 +15,10 @@ export type ChangeSummary = Schemas['ChangeSummary'];
 export type Conflict = Change['conflicts'][number];
 export type Commit = Schemas['Commit'];
 export type Datasource = Schemas['DatasourceSummary'];
-export type Difference = Pick<Schemas['ItemDifference'], 'added' | 'removed' | 'changed'>;
+export type Difference = Pick<Schemas['ItemDifference'], 'added' | 'removed' | 'changed' | 'renamed'>;
 export type ErrorReply = Schemas['Error'];
 export type Finding = Schemas['Finding'];
+export type ItemAction = Schemas['ItemAction'];
 export type Package = Schemas['Package'];
 
 export type Draft = Reply<'listDrafts'>['drafts'][number];

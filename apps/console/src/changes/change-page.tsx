@@ -6,7 +6,7 @@ import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { CommandButton } from '../ui/command';
-import { ACTIONS, DifferenceTable } from '../ui/differences';
+import { ChangeHead, DifferenceTable } from '../ui/differences';
 import { Findings } from '../ui/findings';
 import { Card, Page } from '../ui/layout';
 import { ItemLink, Time } from '../ui/marks';
@@ -122,8 +122,7 @@ function ChangedItems({ change }: { change: Change }): ReactNode {
         {(rows) =>
           rows.map((item) => (
             <div key={keyOf(item)} className="change">
-              <div className="change-head">
-                {ACTIONS[item.action]}
+              <ChangeHead change={item}>
                 <span className="grow">
                   <ItemLink item={item} href={hrefToEdited(item, isOpen && item.action !== 'delete' && name)} />
                 </span>
@@ -143,7 +142,7 @@ function ChangedItems({ change }: { change: Change }): ReactNode {
                     })}
                   />
                 )}
-              </div>
+              </ChangeHead>
               <DifferenceTable difference={item} />
             </div>
           ))

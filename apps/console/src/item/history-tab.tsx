@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/calls';
 import type { Version } from '../api/replies';
-import { hrefTo, wholeNumber } from '../state/route';
+import { hrefTo, navigate, hrefToItem, wholeNumber } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { CommandButton } from '../ui/command';
@@ -16,6 +16,7 @@ const STEP = 50;
 const OPERATIONS: Record<Version['op'], string> = {
   create: 'Created',
   update: 'Changed',
+  rename: 'Renamed',
   publish: 'Published',
   revert: 'Restored',
   delete: 'Deleted',
@@ -106,6 +107,7 @@ function VersionRow({
           <div className="byline detail">
             <strong>{actor}</strong>
             {message !== undefined && <span>{OPERATIONS[op]}</span>}
+            {event.ref.name !== ref.name && <span>as {event.ref.name}</span>}
             <Time iso={ts} />
             {may('audit') && <a href={hrefTo(['timeline', seq])}>commit {seq}</a>}
           </div>
@@ -115,7 +117,7 @@ function VersionRow({
             label={`Roll back to v${version}`}
             className="small"
             title={`Roll ${ref.name} back to version ${version}`}
-            explanation="That body is appended as a new version, and served. No history is lost."
+            explanation="That body is appended as a new version, and served under the names that it had. No history is lost."
             verb="Roll back"
             editsChange
             done={`Restored version ${version} of ${ref.name}.`}
@@ -125,6 +127,9 @@ function VersionRow({
               organization: ref.organizationId,
               replaces: active?.version,
             })}
+            onDone={() =>
+              event.ref.name !== ref.name && navigate(hrefToItem({ ...ref, name: event.ref.name }, 'history'))
+            }
           />
         )}
         <Toggle label="Changes" open={open} onToggle={setOpen} />

@@ -4,6 +4,7 @@ import type { ItemRef } from '../api/replies';
 import { hrefTo, hrefToItem } from '../state/route';
 import { CommandButton } from '../ui/command';
 import type { ItemState } from './use-item';
+import { RenameButton } from './rename';
 
 interface DraftProps {
   item: ItemRef;
@@ -81,6 +82,7 @@ export function ItemActions({ state: { ref, active, draft, mayDraft, mayPublish 
           })}
         />
       )}
+      {mayPublish && active?.editable && !isInherited && <RenameButton item={ref} active={active} />}
       {mayDraft && draft && <DiscardDraft item={ref} version={draft.version} />}
       {mayPublish && draft && editable && <PublishDraft item={ref} version={draft.version} />}
       {mayDraft && editable && (

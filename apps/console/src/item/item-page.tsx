@@ -86,7 +86,14 @@ function TabContent({ tab, state, findings }: { tab: string; state: ItemState; f
   if (!shown) {
     return (
       <Card>
-        <Empty title="Not in the catalog">{state.absence} If it was ever stored, its history remains.</Empty>
+        <Empty title="Not in the catalog">
+          {state.absence}{' '}
+          {state.renamedTo === undefined ? (
+            'If it was ever stored, its history remains.'
+          ) : (
+            <a href={hrefToItem({ ...state.ref, name: state.renamedTo })}>Open {state.renamedTo}</a>
+          )}
+        </Empty>
       </Card>
     );
   }

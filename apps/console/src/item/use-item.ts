@@ -13,6 +13,7 @@ export interface ItemState {
   draft?: Item;
   /** Why nothing is served under this name. */
   absence?: string;
+  renamedTo?: string;
   mayDraft: boolean;
   /** Inside a change, an author may do what only a publisher may do outside. */
   mayPublish: boolean;
@@ -43,6 +44,7 @@ export function useItem(item: ItemRef): Result<ItemState> {
     active: active.data,
     draft: draft.data,
     absence: active.error?.message,
+    renamedTo: active.error?.renamedTo,
     mayDraft: withinReach && mayNow('draft'),
     mayPublish: withinReach && mayNow(change === undefined ? 'publish' : 'draft'),
   };

@@ -5,11 +5,11 @@ import { keyOf, words } from '../format';
 import { EVENTS_AT_ONCE } from '../state/lookups';
 import { hrefTo, useRoute } from '../state/route';
 import { useReply } from '../state/use-reply';
-import { CatalogChanges, VersionDifference } from '../ui/differences';
+import { CatalogChanges, Renames, VersionDifference } from '../ui/differences';
 import { Badge, ItemLink } from '../ui/marks';
 import { Paged, Pager } from '../ui/paging';
 import { Loaded } from '../ui/states';
-import { isCutShort, isDraftEvent, namesItem } from './commit-words';
+import { isCutShort, isDraftEvent, namesItem, renamesIn } from './commit-words';
 
 /** The log's diff covers what is served, so a draft's changes come from the item's own versions. */
 export function CommitChanges({ commit }: { commit: Commit }): ReactNode {
@@ -23,6 +23,7 @@ export function CommitChanges({ commit }: { commit: Commit }): ReactNode {
           It is a part of the change <a href={hrefTo(['changes', change], { org })}>{change}</a>.
         </p>
       )}
+      <Renames renames={events.flatMap(renamesIn)} />
       {hasManyDrafts ? <EventPages seq={seq} /> : <UnservedChanges events={events} />}
       {(isCutShort(commit) || !events.every(isDraftEvent)) && (
         <CatalogChanges to={seq} none={<p className="padded muted">No served definition changed.</p>} />

@@ -9,6 +9,7 @@ const COMMANDS: Partial<Record<string, string>> = {
   discard: 'Discarded a draft',
   discardDrafts: 'Discarded drafts',
   delete: 'Deleted',
+  rename: 'Renamed',
   rollback: 'Rolled back',
   rollbackPackage: 'Rolled a package back',
   revert: 'Reverted a commit',
@@ -43,7 +44,9 @@ export function deedOf({ command, reverts, rollsBackTo, events }: Commit): strin
 export const isCutShort = ({ events, eventCount = 0 }: Commit): boolean => events.length < eventCount;
 
 export const namesItem = (event: LogEvent): event is LogEvent & ItemRef =>
-  event.type !== undefined && event.name !== undefined && event.event !== 'ChangeEditStarted';
+  event.type !== undefined &&
+  event.name !== undefined &&
+  !['ChangeEditStarted', 'StorageAssigned'].includes(event.event);
 
 export const isDraftEvent = ({ event }: LogEvent): boolean => event.startsWith('Draft');
 
@@ -57,4 +60,22 @@ export function subjectOf(commit: Commit): string {
   if (items !== affected && isCutShort(commit)) return counted(eventCount, 'change');
   if (items.length > 3) return counted(items.length, 'item');
   return items.map(({ type, name }) => `${type}/${name}`).join(', ') || (events[0]?.packageId ?? '');
+}
+
+/** The renames that an event makes, or puts in a change. */
+export function renamesIn({
+  name = '',
+  renamedFrom,
+  renamedParts = [],
+  renames = [],
+  part,
+  from,
+  to,
+}: LogEvent): NonNullable<LogEvent['renames']> {
+  return [
+    ...(renamedFrom === undefined ? [] : [{ from: renamedFrom, to: name }]),
+    ...(from === undefined || to === undefined ? [] : [{ part, from, to }]),
+    ...renamedParts,
+    ...renames,
+  ];
 }

@@ -24,6 +24,8 @@ export interface Command {
   /** While a change is chosen, the command goes into it. */
   editsChange?: boolean;
   forceLabel?: string;
+  /** Shows more of the dry run's reply than its verdict. */
+  preview?: (rehearsed: Receipt) => ReactNode;
   onDone?: () => void;
 }
 
@@ -60,6 +62,7 @@ export function CommandDialog({
         {change !== undefined && <Notice tone="info" title={`This goes into the change ${change}, and nothing live`} />}
         {children}
         {failure ? <Refused error={failure} /> : <Verdict result={verdict} />}
+        {verdict.data && command.preview?.(verdict.data)}
         {(force || (failure ?? verdict.error)?.yieldsToForce) && (
           <Checkbox
             label={command.forceLabel ?? 'Overwrite what has changed since (force)'}

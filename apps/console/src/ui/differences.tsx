@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/calls';
-import type { Difference, ItemRef, Reply } from '../api/replies';
+import type { Difference, ItemAction, ItemRef, Reply } from '../api/replies';
 import { clipped, keyOf } from '../format';
 import { hrefToItem, useRoute } from '../state/route';
 import { useReply } from '../state/use-reply';
@@ -16,11 +16,34 @@ const CONTEXT = 200;
 const ONE_LINE = 60;
 const ITEMS_AT_ONCE = 10;
 
-export const ACTIONS = {
+const ACTIONS = {
+  rename: <Badge tone="info">renamed</Badge>,
   create: <Badge tone="ok">created</Badge>,
   update: <Badge tone="info">changed</Badge>,
   delete: <Badge tone="error">deleted</Badge>,
 };
+
+/** What happens to an item, around its name. */
+export function ChangeHead({ change, children }: { change: ItemAction; children: ReactNode }): ReactNode {
+  return (
+    <div className="change-head">
+      {ACTIONS[change.action]}
+      {children}
+    </div>
+  );
+}
+
+export function Renames({
+  renames = [],
+}: {
+  renames?: readonly { part?: string; from: string; to: string }[];
+}): ReactNode {
+  return renames.map(({ part = 'item', from, to }, index) => (
+    <p key={index} className="padded">
+      The {part} <code>{from}</code> is renamed to <code>{to}</code>.
+    </p>
+  ));
+}
 
 function textOf(value: unknown): string {
   const compact = value === undefined ? '' : JSON.stringify(value);
@@ -46,18 +69,24 @@ export function Value({ value, beside }: { value: unknown; beside: unknown }): R
   );
 }
 
-export function DifferenceTable({ difference: { added, removed, changed } }: { difference: Difference }): ReactNode {
+export function DifferenceTable({
+  difference: { added, removed, changed, renamed },
+}: {
+  difference: Difference;
+}): ReactNode {
   const all: { path: string; from?: unknown; to?: unknown }[] = [
     ...changed,
     ...added.map(({ path, value }) => ({ path, to: value })),
     ...removed.map(({ path, value }) => ({ path, from: value })),
   ];
-  if (all.length === 0) return <p className="padded muted">The body is the same.</p>;
+  if (all.length === 0)
+    return renamed ? <Renames renames={renamed} /> : <p className="padded muted">The body is the same.</p>;
   const hasBefore = removed.length + changed.length > 0;
   const hasAfter = added.length + changed.length > 0;
   const columns = ['Path', ...(hasBefore ? ['Before'] : []), ...(hasAfter ? ['After'] : [])];
   return (
     <div className="difference">
+      <Renames renames={renamed} />
       <Paged rows={all} size={25}>
         {(rows) => (
           <Table label="Differences" columns={columns}>
@@ -116,13 +145,12 @@ export function CatalogChanges({ from, to, none, frame = (_, list) => list }: Ca
     <>
       {diff.changes.map((change) => (
         <div key={keyOf(change)} className="change">
-          <div className="change-head">
-            {ACTIONS[change.action]}
+          <ChangeHead change={change}>
             <ItemLink
               item={change}
               href={hrefToItem(change, undefined, { at: change.action === 'delete' ? diff.from : diff.to })}
             />
-          </div>
+          </ChangeHead>
           <DifferenceTable difference={change} />
         </div>
       ))}

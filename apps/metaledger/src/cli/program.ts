@@ -67,6 +67,7 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help to see the options.');
   addServe(program);
   addFileCommands(program);
+  addRename(program);
   addChangeCommands(program);
   addHistoryCommands(program);
   addStoreCommands(program);
@@ -130,6 +131,21 @@ function addFileCommands(program: Command): void {
     .description('Write the JSON Schemas, for editors')
     .argument('<folder>', 'where to write them')
     .action(lazily(() => import('./commands/schemas.js'), 'schemas'));
+}
+
+function addRename(program: Command): void {
+  onServer(program.command('rename').description('Rename an item or a part of it, with its dependants and records'))
+    .argument('<type>')
+    .argument('<name>')
+    .argument('<to>', 'the new name')
+    .option('--field <name>', 'rename this field of the object, and not the object')
+    .option('--measure <name>', 'rename this measure of the dataset')
+    .option('--dimension <name>', 'rename this dimension of the dataset')
+    .option('--dry-run', 'show every edit, and commit nothing')
+    .option('--change <name>', 'put the rename in this open change')
+    .option('--override', OVERRIDE)
+    .option('-m, --message <text>', "the commit's message")
+    .action(lazily(() => import('./commands/rename.js'), 'rename'));
 }
 
 function addChangeCommands(program: Command): void {

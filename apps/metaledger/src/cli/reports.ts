@@ -30,11 +30,22 @@ export function tally(findings: readonly Located[]): string {
   return `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}`;
 }
 
-const STYLES = { create: ['+', color.green], update: ['~', color.yellow], delete: ['-', color.red] } as const;
+const STYLES = {
+  create: ['+', color.green],
+  update: ['~', color.yellow],
+  rename: ['>', color.yellow],
+  delete: ['-', color.red],
+} as const;
 
 export function printChange(action: keyof typeof STYLES, subject: string): void {
   const [sign, paint] = STYLES[action];
   print(paint(`${sign} ${subject}`));
+}
+
+export function printAction({ action, renamedFrom, renamed = [], ...item }: Replies.ItemAction): void {
+  printChange(action, `${itemName(item)}${renamedFrom === undefined ? '' : `, renamed from ${safe(renamedFrom)}`}`);
+  for (const { part, from, to } of renamed)
+    print(color.yellow(`    > ${part} ${safe(to)}, renamed from ${safe(from)}`));
 }
 
 export function shownValue(value: unknown, longest = LONGEST_VALUE): string {
@@ -46,7 +57,7 @@ export function shownValue(value: unknown, longest = LONGEST_VALUE): string {
 export function printDifferences(changes: readonly Replies.ItemDifference[], { whole = false } = {}): void {
   const shown = (value: unknown): string => shownValue(value, whole ? Infinity : LONGEST_VALUE);
   for (const change of changes) {
-    printChange(change.action, itemName(change));
+    printAction(change);
     if (change.action === 'delete' || (change.action === 'create' && !whole)) continue;
     for (const { path, value } of change.added) print(color.green(`    + ${safe(path)}: ${shown(value)}`));
     for (const { path, value } of change.removed) print(color.red(`    - ${safe(path)}: ${shown(value)}`));
@@ -58,7 +69,8 @@ export function printDifferences(changes: readonly Replies.ItemDifference[], { w
 
 export function changeCounts(changes: readonly { action: string }[]): string {
   const count = (wanted: string): number => changes.filter(({ action }) => action === wanted).length;
-  return `${count('create')} new, ${count('update')} changed, ${count('delete')} deleted`;
+  const renamed = count('rename') > 0 ? ` ${count('rename')} renamed,` : '';
+  return `${count('create')} new, ${count('update')} changed,${renamed} ${count('delete')} deleted`;
 }
 
 export function reportRefusal(

@@ -19,6 +19,12 @@ export function authorizeEdit(catalog: Catalog, { ref, base, own }: Edit, caller
   if (enabled !== (stateIn(base)?.enabled ?? true)) switching(catalog, ref.name, enabled, caller);
 }
 
+/** The same for all that a change request holds. */
+export function authorizeAll(catalog: Catalog, request: ChangeRequest, caller: Caller, live: boolean): void {
+  for (const edit of request.edits.values()) authorizeEdit(catalog, edit, caller, live);
+  for (const rename of request.allRenames()) authorizeChange(caller, rename, live, false);
+}
+
 function requireEdit({ edits, id }: ChangeRequest, ref: ItemRef): Edit {
   const edit = ref.name.includes('/') ? undefined : edits.get(itemKey(ref));
   if (edit) return edit;

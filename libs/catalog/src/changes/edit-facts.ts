@@ -3,34 +3,45 @@ import type { Verdict } from '../gate/gate';
 import { itemKey, itemRef, type ItemRef, refOf } from '../item-ref';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
+import type { Rename } from '../renames/renames';
 import type { Catalog } from '../state/catalog';
 import type { ChangeRequest, Holding } from '../state/change-request';
 import type { Steps } from '../steps';
 import { holdingOf, isSameHolding, PACKAGE } from './holdings';
 import { mergeEdit, nextBase } from './merge-edit';
+import type { Merge } from './preview';
+import { renameFacts } from './rename-facts';
 
 /** The events that keep in a change request what a command did to its preview, which is now `after`. */
 export function* editFacts(
   catalog: Catalog,
   request: ChangeRequest,
-  command: string,
+  merge: Merge,
+  { command, renames }: { command: string; renames: readonly Rename[] },
   { facts, after }: Verdict,
 ): Steps<Fact[]> {
   const touched = facts.flatMap(({ event }): ItemRef[] =>
     isItemEvent(event) ? [refOf(event)] : isPackageEvent(event) ? [itemRef(PACKAGE, event.packageId)] : [],
   );
-  const kept: Fact[] = [];
+  const renaming = renames.length > 0 ? yield* renameFacts(catalog, request, merge, renames) : undefined;
+  const live = (renaming ?? merge).renamed;
+  const kept: Fact[] = [...(renaming?.facts ?? [])];
+  const asked = new Set(touched.map(itemKey));
+  // After a rename every edit starts again, in the new names.
+  const others = renaming ? [...request.edits.values(), ...live.changes].map(({ ref }) => ref) : [];
   let count = request.edits.size;
-  for (const [key, ref] of new Map(touched.map((one) => [itemKey(one), one]))) {
+  for (const [key, ref] of new Map([...touched, ...others].map((one) => [itemKey(one), one]))) {
     const [edit, own, about] = [request.edits.get(key), holdingOf(after, ref), { ...request.id, ...ref }];
-    const base = edit ? nextBase(edit, mergeEdit(catalog, edit)) : holdingOf(catalog, ref);
+    const base = edit && !renaming ? nextBase(edit, mergeEdit(live.after, edit)) : holdingOf(live.after, ref);
     if (isSameHolding(base, own)) {
-      kept.push({ event: { event: 'ChangeItemDropped', ...about } });
+      if (edit) kept.push({ event: { event: 'ChangeItemDropped', ...about } });
+      yield;
       continue;
     }
     if (!isSameHolding(base, edit?.base ?? {}))
       kept.push({ event: { event: 'ChangeEditStarted', ...about, ...keysFor(base) }, definition: base.definition });
-    kept.push({ event: { event: 'ChangeEdited', ...about, ...keysFor(own), command }, definition: own.definition });
+    const by = asked.has(key) ? command : (edit?.command ?? command);
+    kept.push({ event: { event: 'ChangeEdited', ...about, ...keysFor(own), command: by }, definition: own.definition });
     if (!edit && ++count > LIMITS.bundleItems)
       throw new Refusal('PAYLOAD_TOO_LARGE', 'The change would have more items than the limit of 50,000.');
     yield;

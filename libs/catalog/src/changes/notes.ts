@@ -26,7 +26,7 @@ export function assertRoomFor(remarks: 'comments' | 'approvals', request: Change
 export const recording = (...changeFacts: Fact[]): Proposal => ({ changes: [], changeFacts, losses: 'ignore' });
 
 export function endingOf(request: ChangeRequest, event: ChangeEnding['event']): Fact {
-  const { id, authors, edits } = request;
+  const { id, authors, itemCount } = request;
   const digest = request.digest();
-  return { event: { event, ...id, digest, authors, approvers: request.approvers(digest), itemCount: edits.size } };
+  return { event: { event, ...id, digest, authors, approvers: request.approvers(digest), itemCount } };
 }

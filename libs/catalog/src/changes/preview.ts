@@ -1,15 +1,18 @@
 import type { ChangeId } from '../events/change-events';
-import type { ItemEvent, PackageEvent } from '../events/events';
-import { factOf } from '../gate/facts';
+import type { PackageEvent } from '../events/events';
+import { rehearse } from '../gate/facts';
 import type { Change } from '../gate/proposal';
 import { isChangeName } from '../input/names';
 import { quote } from '../item-ref';
 import { compareText } from '../json/json';
 import { Refusal } from '../refusal';
+import { follow, type Renamed } from '../renames/follow';
+import type { Rename } from '../renames/renames';
+import { renameStale } from '../rules/rename-stale';
 import type { Catalog } from '../state/catalog';
 import type { ChangeRequest } from '../state/change-request';
+import { isFollowable } from '../state/code-renames';
 import { evolvePackage } from '../state/package';
-import { evolveSlot } from '../state/slot';
 import type { Steps } from '../steps';
 import { isSameHolding, PACKAGE, packageEventsBetween } from './holdings';
 import { type MergedEdit, mergeEdit } from './merge-edit';
@@ -27,14 +30,30 @@ export function requireOpen(catalog: Catalog, id: ChangeId): ChangeRequest {
   return request;
 }
 
-/** In order of type and name. */
-export function* mergeEdits(catalog: Catalog, { edits }: ChangeRequest): Steps<MergedEdit[]> {
+/** A change request over one catalog: first its renames, and then its edits in order of type and name. */
+export interface Merge {
+  readonly renamed: Renamed;
+  readonly merged: readonly MergedEdit[];
+}
+
+export function* mergeOf(catalog: Catalog, request: ChangeRequest): Steps<Merge> {
+  const edits = [...request.edits].sort(([left], [right]) => compareText(left, right));
+  const renamed = yield* followKept(catalog, request.allRenames());
   const merged: MergedEdit[] = [];
-  for (const [, edit] of [...edits].sort(([left], [right]) => compareText(left, right))) {
-    merged.push(mergeEdit(catalog, edit));
+  for (const [, edit] of edits) {
+    merged.push(mergeEdit(renamed.after, edit));
     yield;
   }
-  return merged;
+  return { renamed, merged };
+}
+
+/** Follows those of a change request's renames that have something to rename. */
+export function* followKept(catalog: Catalog, renames: readonly Rename[]): Steps<Renamed> {
+  const renamed = yield* follow(
+    catalog,
+    renames.filter((rename) => isFollowable(catalog, rename)),
+  );
+  return { ...renamed, refusal: renameStale(catalog, renames) ?? renamed.refusal };
 }
 
 /** What merged edits ask of the catalog. */
@@ -50,18 +69,13 @@ export function changesOf(merged: readonly MergedEdit[]): { changes: Change[]; p
 }
 
 /** The catalog as it would be after the merge. It is a fork, so it costs only what the change request touches. */
-export function* previewOf(catalog: Catalog, request: ChangeRequest): Steps<Catalog> {
-  const { changes, packageEvents } = changesOf(yield* mergeEdits(catalog, request));
-  const preview = catalog.fork();
+export function* previewOf(request: ChangeRequest, { renamed, merged }: Merge): Steps<Catalog> {
+  const { changes, packageEvents } = changesOf(merged);
+  const preview = yield* rehearse(renamed.after, changes);
   for (const event of packageEvents)
     preview.putPackage(
       event.packageId,
       evolvePackage(preview.storedPackage(event.packageId), event, request.updatedAt),
     );
-  for (const change of changes) {
-    const slot = preview.slot(change.ref) ?? { ref: change.ref, version: 0, activeVersion: 0 };
-    preview.put(evolveSlot(slot, factOf(slot, change).event as ItemEvent, change.definition, request.opened));
-    yield;
-  }
   return preview;
 }

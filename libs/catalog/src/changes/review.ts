@@ -11,13 +11,12 @@ import { missingApprovals } from '../rules/approval-required';
 import type { Catalog } from '../state/catalog';
 import type { ChangeRequest } from '../state/change-request';
 import type { Steps } from '../steps';
-import type { MergedEdit } from './merge-edit';
-import { changesOf, mergeEdits, requireOpen } from './preview';
+import { changesOf, type Merge, mergeOf, requireOpen } from './preview';
 
 /** A change request against the catalog of one moment. */
-export interface Review {
+export interface Review extends Merge {
   readonly request: ChangeRequest;
-  readonly merged: readonly MergedEdit[];
+
   /** What the gate would find in its merge. A destructive change is a warning here, since `force` lifts it. */
   readonly findings: readonly Finding[];
   /** Set if the gate would refuse it, even with `force`. */
@@ -32,18 +31,20 @@ export function* reviewOf(
   requester: Requester,
 ): Steps<{ review: Review; decision?: Decision }> {
   const request = requireOpen(catalog, id).copy();
-  const merged = yield* mergeEdits(catalog, request);
-  const about = {
-    request,
-    merged,
-    missingApprovals: missingApprovals(catalog, { ...changesOf(merged), approvals: request.approvers().length }),
+  const merge = yield* mergeOf(catalog, request);
+  const { changes, packageEvents } = changesOf(merge.merged);
+  const proposed = {
+    changes: [...merge.renamed.changes, ...changes],
+    packageEvents,
+    approvals: request.approvers().length,
   };
+  const about = { request, ...merge, missingApprovals: missingApprovals(catalog, proposed) };
   try {
-    const proposal: Proposal = { ...mergeProposal(merged), losses: 'advise', purpose: 'review' };
-    const { facts, advisories } = yield* gate(catalog, proposal, { ...requester, dryRun: true }, evolve);
+    const proposal: Proposal = { ...(yield* mergeProposal(catalog, request, merge)), purpose: 'review' };
+    const { facts, advisories, after } = yield* gate(catalog, proposal, { ...requester, dryRun: true }, evolve);
     return {
       review: { ...about, findings: advisories, isRefused: advisories.some(isError) },
-      decision: { proposal, facts: [], effects: facts, advisories },
+      decision: { proposal, facts: [], effects: facts, advisories, before: catalog, after },
     };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

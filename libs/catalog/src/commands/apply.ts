@@ -7,11 +7,14 @@ import { itemKey, type ItemRef, quote } from '../item-ref';
 import { sha256 } from '../json/json';
 import { nameAt } from '../references/reader';
 import { Refusal } from '../refusal';
+import { declaredRenames, withoutRenameKeys } from '../renames/declared';
+import { withRenames } from '../renames/with-renames';
 import { secretMissing } from '../rules/secret-missing';
 import { sectionIgnored } from '../rules/section-ignored';
 import type { Catalog } from '../state/catalog';
 import { activeIn } from '../state/members';
 import { activePackageOf } from '../state/slot';
+import type { Steps } from '../steps';
 import { withCredentialsRef } from '../types/datasource/credentials';
 import { withoutCredentials } from '../types/datasource/datasource';
 import { installation } from './install-package';
@@ -29,7 +32,11 @@ export interface Apply {
   excludeTypes?: readonly string[];
 }
 
-export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun, holdsSecret }: Requester): Proposal {
+export function* proposeApply(
+  catalog: Catalog,
+  command: Apply,
+  { caller, dryRun, holdsSecret }: Requester,
+): Steps<Proposal> {
   authorize(caller, 'publish', dryRun);
   const { bundle } = command;
   const packageId = command.packageId ?? bundle.manifest?.id;
@@ -42,11 +49,24 @@ export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun,
   // Answering "unchanged" for another organization's item would reveal its body.
   for (const { ref } of bundle.items) organizationFor(caller, ref.organizationId);
   const isIncluded = ({ ref }: { ref: ItemRef }): boolean => !command.excludeTypes?.includes(ref.type);
-  const items = bundle.items.filter(isIncluded).map((item) => withOwnSecret(catalog, item, holdsSecret));
-  const saves = items.flatMap((item) => saveOf(catalog, item, packageId, command.move));
-  const changes = [...saves, ...(command.prune ? prunings(catalog, command, packageId).filter(isIncluded) : [])];
+  const items = bundle.items.filter(isIncluded);
   const packageEvents = bundle.packages.flatMap((manifest) => installation(catalog, manifest));
-  const plan = planOf(catalog, changes, packageEvents);
+  const renames = items.flatMap(({ ref, definition }) => declaredRenames(catalog, ref, definition));
+  const proposal = yield* withRenames(catalog, renames, (renamed) => {
+    const saves = items.flatMap((item) =>
+      saveOf(renamed, withOwnSecret(renamed, item, holdsSecret), packageId, command.move),
+    );
+    return {
+      changes: [...saves, ...(command.prune ? prunings(renamed, command, packageId).filter(isIncluded) : [])],
+      packageEvents,
+      warnings: sectionIgnored(bundle.ignored),
+      losses: command.force ? 'ignore' : 'refuse',
+    };
+  });
+
+  const changed = new Set(proposal.changes.map(({ ref }) => itemKey(ref)));
+  const unchanged = items.filter(({ ref }) => !changed.has(itemKey(ref))).length;
+  const plan = planOf(catalog, proposal.changes, packageEvents);
   const conflict =
     command.expect === undefined || command.expect === plan
       ? undefined
@@ -54,21 +74,13 @@ export function proposeApply(catalog: Catalog, command: Apply, { caller, dryRun,
           'METADATA_CONFLICT',
           'The changes are no longer the ones that were planned. Plan again, and review the new plan.',
         );
-  return {
-    changes,
-    packageEvents,
-    conflict,
-    plan,
-    warnings: sectionIgnored(bundle.ignored),
-    unchanged: items.length - saves.length,
-    losses: command.force ? 'ignore' : 'refuse',
-  };
+  return { ...proposal, conflict: conflict ?? proposal.conflict, plan, unchanged };
 }
 
 /** An export of another catalog names that one's sealed secret. A datasource that has a secret here keeps it. */
 function withOwnSecret(catalog: Catalog, item: BundleItem, holdsSecret: Requester['holdsSecret']): BundleItem {
   const { ref, definition } = item;
-  if (secretMissing(ref, definition, holdsSecret).length === 0) return item;
+  if (secretMissing(catalog, ref, definition, holdsSecret).length === 0) return item;
   const kept = nameAt(catalog.slot(ref)?.active?.body, 'external.credentialsRef');
   return kept === undefined
     ? item
@@ -86,7 +98,7 @@ function saveOf(
   const asServed = served?.origin === 'code' ? withoutCredentials(item.definition) : undefined;
   if (asServed?.sameAs(served?.base) || asServed?.sameAs(served?.definition)) return [];
   const slot = catalog.slot(ref);
-  const definition = catalog.code.unextend(item.definition, slot?.active);
+  const definition = withoutRenameKeys(catalog.code.unextend(item.definition, slot?.active));
   const change: Change = {
     ref,
     event: 'ItemSaved',
@@ -113,9 +125,10 @@ function prunings(catalog: Catalog, { bundle, organizationId }: Apply, packageId
 
 /** A digest of the changes and of what they replace. The order of the bundle does not matter. */
 function planOf(catalog: Catalog, changes: readonly Change[], packageEvents: readonly PackageEvent[]): string {
-  const items = changes.map(({ ref, definition, packageId }) => {
+  const items = changes.map(({ ref, definition, packageId, renaming }) => {
+    const renamed = renaming ? [JSON.stringify([renaming.source?.ref, renaming.parts])] : [];
     const slot = catalog.slot(ref);
-    return [itemKey(ref), slot?.active?.hash, activePackageOf(slot), definition?.hash, packageId].join(' ');
+    return [itemKey(ref), slot?.active?.hash, activePackageOf(slot), definition?.hash, packageId, ...renamed].join(' ');
   });
   const packages = packageEvents.map((event) => JSON.stringify([catalog.package(event.packageId)?.manifest, event]));
   return sha256([...items, ...packages].sort().join('\n'));

@@ -1,5 +1,5 @@
 import { demand, type Requester } from '../caller';
-import { authorizeEdit } from '../changes/authorization';
+import { authorizeAll } from '../changes/authorization';
 import { assertLength, assertRoomFor, noteOf, recording } from '../changes/notes';
 import { requireOpen } from '../changes/preview';
 import type { ChangeId } from '../events/change-events';
@@ -20,7 +20,7 @@ export function proposeApproveChange(catalog: Catalog, command: ApproveChange, {
   const { id, digest, message } = command;
   demand(caller, 'publish');
   const request = requireOpen(catalog, id);
-  for (const edit of request.edits.values()) authorizeEdit(catalog, edit, caller, true);
+  authorizeAll(catalog, request, caller, true);
   if (request.authors.includes(caller.name))
     throw new Refusal(
       'FORBIDDEN',

@@ -1,14 +1,16 @@
 import { authorize, type Requester } from '../caller';
-import { authorizeEdit } from '../changes/authorization';
-import type { MergedEdit } from '../changes/merge-edit';
+import { authorizeAll } from '../changes/authorization';
 import { endingOf } from '../changes/notes';
-import { changesOf, mergeEdits, requireOpen } from '../changes/preview';
+import { changesOf, type Merge, mergeOf, requireOpen } from '../changes/preview';
 import type { ChangeId } from '../events/change-events';
 import type { Proposal } from '../gate/proposal';
 import { assertItemSize } from '../input/plain-json';
 import { describeItem } from '../item-ref';
+import { proposalOf } from '../renames/with-renames';
 import { mergeConflict } from '../rules/merge-conflict';
+import { besideOwnChange } from '../rules/not-rewritten';
 import type { Catalog } from '../state/catalog';
+import { ChangeRequest } from '../state/change-request';
 import type { Steps } from '../steps';
 import { assertReviewed } from './approve-change';
 
@@ -26,23 +28,25 @@ export function* proposeMergeChange(
 ): Steps<Proposal> {
   authorize(caller, 'publish', dryRun);
   const request = requireOpen(catalog, command.id);
-  for (const edit of request.edits.values()) authorizeEdit(catalog, edit, caller, !dryRun);
+  authorizeAll(catalog, request, caller, !dryRun);
   assertReviewed(request, command.digest);
-  const merged = yield* mergeEdits(catalog, request);
+  const merge = yield* mergeOf(catalog, request);
+  const proposal = yield* mergeProposal(catalog, request, merge);
   const ending = endingOf(request, 'ChangeMerged');
   return {
-    ...mergeProposal(merged),
+    ...proposal,
     changeFacts: [ending],
     approvals: request.approvers().length,
-    conflict: mergeConflict(merged),
+    conflict: proposal.conflict ?? mergeConflict(merge.merged),
     losses: command.force ? 'ignore' : 'refuse',
   };
 }
 
-/** Two bodies that fit may merge into one that does not. */
-export function mergeProposal(merged: readonly MergedEdit[]): Pick<Proposal, 'changes' | 'packageEvents'> {
+export function* mergeProposal(catalog: Catalog, request: ChangeRequest, { renamed, merged }: Merge): Steps<Proposal> {
   const proposed = changesOf(merged);
+  // Two bodies that fit may merge into one that does not.
   for (const { ref, definition } of proposed.changes)
     if (definition) assertItemSize(definition.text, `The merged ${describeItem(ref)}`);
-  return proposed;
+  const proposal = yield* proposalOf(catalog, renamed, { ...proposed, conflict: renamed.refusal, losses: 'advise' });
+  return besideOwnChange(proposal, request.id);
 }

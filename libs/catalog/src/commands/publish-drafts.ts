@@ -5,7 +5,8 @@ import { draftStale } from '../rules/draft-stale';
 import { draftsChanged, planOfDrafts } from '../rules/drafts-changed';
 import type { Catalog } from '../state/catalog';
 import { draftsOfScope } from '../state/members';
-import { publication } from './publish';
+import type { Steps } from '../steps';
+import { publishing } from './publish';
 
 export interface PublishDrafts {
   kind: 'publishDrafts';
@@ -19,17 +20,12 @@ export function proposePublishDrafts(
   catalog: Catalog,
   command: PublishDrafts,
   { caller, dryRun }: Requester,
-): Proposal {
+): Steps<Proposal> {
   authorize(caller, 'publish', dryRun);
   const drafts = draftsOfScope(catalog, command.packageId, command.organizationId);
   const stale = command.force ? [] : drafts.flatMap((slot) => draftStale(slot) ?? []);
   const findings = stale.flatMap(({ issues }) => issues);
   const conflict = stale[0] && new Refusal(stale[0].code, stale[0].message, findings);
   const plan = planOfDrafts(drafts);
-  return {
-    changes: drafts.map(publication),
-    plan,
-    conflict: draftsChanged(plan, command.expect) ?? conflict,
-    losses: 'advise',
-  };
+  return publishing(catalog, drafts, { plan, conflict: draftsChanged(plan, command.expect) ?? conflict });
 }

@@ -1,12 +1,15 @@
 import type { Requester } from '../caller';
 import { admit } from '../gate/admission';
-import type { Change, Proposal } from '../gate/proposal';
+import type { Proposal } from '../gate/proposal';
 import { describeItem, type ItemRef } from '../item-ref';
 import { Refusal } from '../refusal';
+import { declaredRenames, withoutRenameKeys } from '../renames/declared';
+import { withRenames } from '../renames/with-renames';
 import { draftStale } from '../rules/draft-stale';
 import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
 import type { Catalog } from '../state/catalog';
 import { draftPackageOf, type Slot } from '../state/slot';
+import type { Steps } from '../steps';
 
 export interface Publish extends Precondition {
   kind: 'publish';
@@ -14,15 +17,23 @@ export interface Publish extends Precondition {
   force?: boolean;
 }
 
-export const publication = (slot: Slot): Change => ({
-  ref: slot.ref,
-  event: 'ItemPublished',
-  definition: slot.draft?.definition,
-  packageId: draftPackageOf(slot),
-  move: true,
-});
+/** Publishes drafts, with the renames that they declare. */
+export function publishing(catalog: Catalog, slots: readonly Slot[], more: Partial<Proposal>): Steps<Proposal> {
+  const renames = slots.flatMap(({ ref, draft }) => declaredRenames(catalog, ref, draft?.definition));
+  return withRenames(catalog, renames, (renamed) => ({
+    changes: slots.map(({ ref, draft }) => ({
+      ref,
+      event: 'ItemPublished',
+      definition: draft && withoutRenameKeys(draft.definition),
+      packageId: draftPackageOf(renamed.slot(ref)),
+      move: true,
+    })),
+    losses: 'advise',
+    ...more,
+  }));
+}
 
-export function proposePublish(catalog: Catalog, command: Publish, requester: Requester): Proposal {
+export function proposePublish(catalog: Catalog, command: Publish, requester: Requester): Steps<Proposal> {
   const { ref } = command;
   admit(catalog, [{ ref, event: 'ItemPublished' }], requester);
   const slot = catalog.slot(ref);
@@ -31,5 +42,5 @@ export function proposePublish(catalog: Catalog, command: Publish, requester: Re
   const conflict =
     preconditionFailed(command, ref, slot.active, slot.draft.definition) ??
     (command.force ? undefined : draftStale(slot));
-  return { changes: [publication(slot)], conflict, losses: 'advise' };
+  return publishing(catalog, [slot], { conflict });
 }

@@ -2,6 +2,7 @@ import type { Requester } from '../caller';
 import { admitEdit } from '../changes/authorization';
 import { mergeEdit } from '../changes/merge-edit';
 import { noteOf, recording } from '../changes/notes';
+import { followKept, requireOpen } from '../changes/preview';
 import type { ChangeId } from '../events/change-events';
 import type { Proposal } from '../gate/proposal';
 import { describeItem, type ItemRef, quote } from '../item-ref';
@@ -9,6 +10,7 @@ import type { Side } from '../json/merge';
 import { Refusal } from '../refusal';
 import type { Catalog } from '../state/catalog';
 import type { Resolution } from '../state/change-request';
+import type { Steps } from '../steps';
 
 export interface ResolveConflict {
   kind: 'resolveConflict';
@@ -18,9 +20,15 @@ export interface ResolveConflict {
   take: Side;
 }
 
-export function proposeResolveConflict(catalog: Catalog, command: ResolveConflict, { caller }: Requester): Proposal {
+export function* proposeResolveConflict(
+  catalog: Catalog,
+  command: ResolveConflict,
+  { caller }: Requester,
+): Steps<Proposal> {
   const { id, ref, path, take } = command;
-  const { conflicts } = mergeEdit(catalog, admitEdit(catalog, id, ref, caller));
+  const edit = admitEdit(catalog, id, ref, caller);
+  const { after } = yield* followKept(catalog, requireOpen(catalog, id).allRenames());
+  const { conflicts } = mergeEdit(after, edit);
   const conflict = conflicts.find((one) => one.path === path);
   if (!conflict) throw new Refusal('RESOURCE_NOT_FOUND', `The ${describeItem(ref)} has no conflict at ${quote(path)}.`);
   if (conflict.take === take) return recording();

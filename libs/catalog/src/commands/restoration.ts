@@ -1,8 +1,11 @@
 import type { Definition } from '../definition';
 import type { Change } from '../gate/proposal';
 import type { ItemRef } from '../item-ref';
+import { sameJson } from '../json/json';
+import type { Rename } from '../renames/renames';
 import type { Catalog } from '../state/catalog';
 import { activePackageOf } from '../state/slot';
+import type { ObjectStorage } from '../state/storage';
 import { keepIfSame } from './save';
 
 /** An active body as it once was. Commands that go back in time bring the past along, so that deciding needs no I/O. */
@@ -13,10 +16,16 @@ export interface PastItem {
   packageId?: string;
   /** If the item is deleted now, the body that it had last. */
   deleted?: Definition;
+  /** The renames that take it, and its parts, back to the names of that time. */
+  renames?: readonly Rename[];
+  /** For an object, where its records were. */
+  storage?: ObjectStorage;
 }
 
+export const renamesBack = (items: readonly PastItem[]): Rename[] => items.flatMap(({ renames = [] }) => renames);
+
 /** The change that makes an item what it once was. */
-export function restoration(catalog: Catalog, { ref, definition: old, packageId, deleted }: PastItem): Change {
+export function restoration(catalog: Catalog, { ref, definition: old, packageId, deleted, storage }: PastItem): Change {
   const slot = catalog.slot(ref);
   if (!old) return { ref, event: 'ItemDeleted', packageId: activePackageOf(slot) };
   const current = slot?.active ?? deleted;
@@ -27,5 +36,10 @@ export function restoration(catalog: Catalog, { ref, definition: old, packageId,
     definition: keepIfSame(adjusted ? old.withBody(adjusted) : old, slot?.active),
     packageId,
     move: true,
+    storage: storage && isRestorable(catalog.storage(ref.name), storage) ? storage : undefined,
   };
 }
+
+/** What code has renamed since is not for a rollback to undo. */
+const isRestorable = (present: ObjectStorage, past: ObjectStorage): boolean =>
+  (present.heir ?? present.formerColumns) === undefined && !sameJson(present, past);

@@ -1,7 +1,10 @@
 import type { Proposal } from '../gate/proposal';
+import { itemKey } from '../item-ref';
+import { withRenames } from '../renames/with-renames';
 import { changedSince } from '../rules/changed-since';
 import type { Catalog } from '../state/catalog';
-import { type PastItem, restoration } from './restoration';
+import type { Steps } from '../steps';
+import { type PastItem, renamesBack, restoration } from './restoration';
 
 export interface Revert {
   kind: 'revert';
@@ -10,8 +13,13 @@ export interface Revert {
   items: readonly (PastItem & { version: number })[];
 }
 
-export const proposeRevert = (catalog: Catalog, { items }: Revert): Proposal => ({
-  changes: items.map((item) => restoration(catalog, item)),
-  conflict: changedSince(catalog, items),
-  losses: 'advise',
-});
+export function proposeRevert(catalog: Catalog, { items }: Revert): Steps<Proposal> {
+  const conflict = changedSince(catalog, items);
+  const reverted = new Set(items.map(({ ref }) => itemKey(ref)));
+  return withRenames(
+    catalog,
+    conflict ? [] : renamesBack(items),
+    (renamed) => ({ changes: items.map((item) => restoration(renamed, item)), conflict, losses: 'advise' }),
+    (ref) => reverted.has(itemKey(ref)),
+  );
+}

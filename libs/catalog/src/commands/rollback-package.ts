@@ -2,9 +2,11 @@ import type { Requester } from '../caller';
 import { admitPackage } from '../gate/admission';
 import { hasEffect } from '../gate/facts';
 import type { Proposal } from '../gate/proposal';
+import { withRenames } from '../renames/with-renames';
 import type { Catalog } from '../state/catalog';
-import { activePackageOf } from '../state/slot';
-import { type PastItem, restoration } from './restoration';
+import { activePackageOf, type Slot } from '../state/slot';
+import type { Steps } from '../steps';
+import { type PastItem, renamesBack, restoration } from './restoration';
 
 export interface RollbackPackage {
   kind: 'rollbackPackage';
@@ -14,16 +16,23 @@ export interface RollbackPackage {
   items: readonly PastItem[];
 }
 
-export function proposeRollbackPackage(catalog: Catalog, command: RollbackPackage, requester: Requester): Proposal {
+export function proposeRollbackPackage(
+  catalog: Catalog,
+  command: RollbackPackage,
+  requester: Requester,
+): Steps<Proposal> {
   const { packageId, items } = command;
   admitPackage(catalog, packageId, requester);
-  const changes = items.flatMap((item) => {
-    const slot = catalog.slot(item.ref);
-    const isMember = activePackageOf(slot) === packageId;
-    const wasMember = item.definition && item.packageId === packageId;
-    // Without `move`, the gate refuses to take an item back from another package.
-    const change = { ...restoration(catalog, item), move: isMember };
-    return (isMember || wasMember) && hasEffect(slot, change) ? [change] : [];
+  const isMember = (slot: Slot | undefined): boolean => activePackageOf(slot) === packageId;
+  const wasMember = (item: PastItem): boolean => item.definition !== undefined && item.packageId === packageId;
+  const propose = (renamed: Catalog): Proposal => ({
+    changes: items.flatMap((item) => {
+      const slot = renamed.slot(item.ref);
+      // Without `move`, the gate refuses to take an item back from another package.
+      const change = { ...restoration(renamed, item), move: isMember(slot) };
+      return (isMember(slot) || wasMember(item)) && hasEffect(slot, change) ? [change] : [];
+    }),
+    losses: 'advise',
   });
-  return { changes, losses: 'advise' };
+  return withRenames(catalog, renamesBack(items.filter(wasMember)), propose, (ref) => isMember(catalog.slot(ref)));
 }

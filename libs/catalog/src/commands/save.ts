@@ -1,9 +1,13 @@
 import type { Definition } from '../definition';
 import type { Change, Proposal } from '../gate/proposal';
 import type { ItemRef } from '../item-ref';
+import { declaredRenames, withoutRenameKeys } from '../renames/declared';
+import { follow } from '../renames/follow';
+import { withRenames } from '../renames/with-renames';
 import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
 import type { Catalog } from '../state/catalog';
-import { activePackageOf, draftPackageOf } from '../state/slot';
+import { activePackageOf, draftPackageOf, type Slot } from '../state/slot';
+import type { Steps } from '../steps';
 
 export interface Save extends Precondition {
   kind: 'save' | 'saveDraft';
@@ -18,20 +22,37 @@ export interface Save extends Precondition {
 export const keepIfSame = (sent: Definition, stored: Definition | undefined): Definition =>
   stored && sent.sameAs(stored) ? stored : sent;
 
-export function proposeSave(catalog: Catalog, command: Save): Proposal {
-  const { ref, move } = command;
-  const slot = catalog.slot(ref);
-  const isDraft = command.kind === 'saveDraft';
-  const replaced = (isDraft ? slot?.draft?.definition : undefined) ?? slot?.active;
-  const sent = catalog.code.unextend(command.definition, replaced);
-  const change: Change = {
+export function* proposeSave(catalog: Catalog, command: Save): Steps<Proposal> {
+  const { ref, force } = command;
+  const renames = declaredRenames(catalog, ref, command.definition);
+  const stored = replacedBy(command, catalog.slot(ref));
+  // An organization's first item replaces, for that organization, the environment's.
+  const conflict = preconditionFailed(command, ref, stored, stored ?? catalog.served(renames[0] ?? ref)?.base);
+  const propose = (renamed: Catalog): Proposal => ({
+    changes: [changeOf(renamed, command)],
+    conflict,
+    losses: force ? 'ignore' : 'refuse',
+  });
+  if (command.kind === 'save' || renames.length === 0) return yield* withRenames(catalog, renames, propose);
+
+  // A draft keeps its `renamedFrom` until it is published, and is judged as if the rename were made.
+  const renamed = yield* follow(catalog, renames);
+  return { ...propose(renamed.after), renamed };
+}
+
+const replacedBy = ({ kind }: Save, slot: Slot | undefined): Definition | undefined =>
+  (kind === 'saveDraft' ? slot?.draft?.definition : undefined) ?? slot?.active;
+
+function changeOf(catalog: Catalog, command: Save): Change {
+  const { ref, move, definition } = command;
+  const [slot, isDraft] = [catalog.slot(ref), command.kind === 'saveDraft'];
+  const replaced = replacedBy(command, slot);
+  const sent = catalog.code.unextend(definition, replaced);
+  return {
     ref,
     event: isDraft ? 'DraftSaved' : 'ItemSaved',
-    definition: keepIfSame(sent, replaced),
+    definition: keepIfSame(isDraft ? sent : withoutRenameKeys(sent), replaced),
     packageId: command.packageId ?? (isDraft ? draftPackageOf(slot) : activePackageOf(slot)),
     move,
   };
-  // An organization's first item replaces, for that organization, the environment's.
-  const conflict = preconditionFailed(command, ref, replaced, replaced ?? catalog.served(ref)?.base);
-  return { changes: [change], conflict, losses: command.force ? 'ignore' : 'refuse' };
 }

@@ -4,10 +4,11 @@ import type { Proposal } from '../gate/proposal';
 import { readItem } from '../input/item';
 import { describeItem, type ItemRef } from '../item-ref';
 import { isObject, type JsonObject } from '../json/json';
-import { Refusal } from '../refusal';
+import { absent } from '../reads/present-name';
 import { alreadyExists } from '../rules/name-taken';
 import type { Precondition } from '../rules/precondition-failed';
 import type { Catalog } from '../state/catalog';
+import type { Steps } from '../steps';
 import { sealedReferenceOf, withCredentialsRef } from '../types/datasource/credentials';
 import { proposeDelete } from './delete';
 import { proposeSave } from './save';
@@ -21,16 +22,19 @@ export interface WriteDatasource extends Precondition {
 }
 
 /** The admin routes: an ordinary save or delete, once it is known whether the datasource exists. */
-export function proposeWriteDatasource(catalog: Catalog, command: WriteDatasource, requester: Requester): Proposal {
+export function* proposeWriteDatasource(
+  catalog: Catalog,
+  command: WriteDatasource,
+  requester: Requester,
+): Steps<Proposal> {
   const { ref, kind } = command;
   admit(catalog, [{ ref, event: kind === 'deleteDatasource' ? 'ItemDeleted' : 'ItemSaved' }], requester);
   const current = catalog.slot(ref)?.active?.body;
   if (current && kind === 'createDatasource') throw alreadyExists(ref);
-  if (!current && kind !== 'createDatasource')
-    throw new Refusal('RESOURCE_NOT_FOUND', `There is no ${describeItem(ref)}.`);
+  if (!current && kind !== 'createDatasource') throw absent(catalog, ref, `There is no ${describeItem(ref)}.`);
   if (kind === 'deleteDatasource') return proposeDelete(catalog, { ...command, kind: 'delete' });
   const definition = readItem(catalog.types.require(ref.type), ref.name, patched(current, command));
-  const proposal = proposeSave(catalog, { ...command, kind: 'save', definition });
+  const proposal = yield* proposeSave(catalog, { ...command, kind: 'save', definition });
   const bringsSecret = typeof command.credentialsRef === 'string';
   return { ...proposal, changes: proposal.changes.map((change) => ({ ...change, bringsSecret })) };
 }

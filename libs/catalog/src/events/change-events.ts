@@ -1,4 +1,5 @@
 import type { ItemRef } from '../item-ref';
+import type { Rename } from '../renames/renames';
 
 /** A change request's identity. Names are per organization. */
 export interface ChangeId {
@@ -28,6 +29,7 @@ export type ChangeEvent =
   | (ChangeId & ItemBody & { event: 'ChangeEdited'; command: string })
   | (ChangeId & ItemRef & { event: 'ChangeResolved'; hash: string })
   | (ChangeId & ItemRef & { event: 'ChangeItemDropped' })
+  | (ChangeId & ItemRef & { event: 'ChangeRenamed'; renames: readonly Omit<Rename, keyof ItemRef>[] })
   | (ChangeId & { event: 'ChangeApproved'; digest: string; hash?: string })
   | ChangeEnding;
 

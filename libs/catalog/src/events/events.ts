@@ -1,12 +1,14 @@
 import type { Definition } from '../definition';
 import type { Manifest } from '../input/manifest';
 import type { ItemRef } from '../item-ref';
+import type { PartRename } from '../renames/parts';
 import type { Policy } from '../state/policy';
 import type { ChangeEvent } from './change-events';
+import type { RenameEvent } from './rename-events';
 
 /**
- * For each lookup of an object that was removed or pointed elsewhere, the object that it named first. A table that
- * an earlier release made does not say which object its ids belong to.
+ * For each lookup of an object that was removed or pointed elsewhere, the object that it named first, both by their
+ * storage keys. A table that an earlier release made does not say which object its ids belong to.
  */
 export type FormerTargets = Readonly<Record<string, string>>;
 
@@ -19,6 +21,13 @@ interface ItemFact extends ItemRef {
   /** The package that the item leaves, if it moves. */
   fromPackageId?: string;
   formerTargets?: FormerTargets;
+  /** The name that the item had until now. On the event of that name, `renamedTo` says where it went. */
+  renamedFrom?: string;
+  renamedTo?: string;
+  renamedParts?: readonly PartRename[];
+  formerNames?: readonly string[];
+  /** The keys of the body that renames have written down. */
+  pinned?: readonly string[];
 }
 
 export type ItemEvent =
@@ -42,7 +51,7 @@ export interface PolicyEvent {
   policy: Policy;
 }
 
-export type CatalogEvent = ItemEvent | PackageEvent | PolicyEvent | ChangeEvent | CodeEvent;
+export type CatalogEvent = ItemEvent | PackageEvent | PolicyEvent | ChangeEvent | RenameEvent | CodeEvent;
 
 /** An event, with the body that its hash names. */
 export interface Fact {
@@ -51,7 +60,7 @@ export interface Fact {
 }
 
 /** What each event is about. A node stops at an event that is not listed here, since a newer version wrote it. */
-const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'change' | 'code'> = {
+const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'change' | 'rename' | 'code'> = {
   ItemSaved: 'item',
   ItemPublished: 'item',
   ItemRestored: 'item',
@@ -71,8 +80,11 @@ const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'c
   ChangeItemDropped: 'change',
   ChangeCommented: 'change',
   ChangeApproved: 'change',
+  ChangeRenamed: 'change',
   ChangeMerged: 'change',
   ChangeClosed: 'change',
+  RenamedInCode: 'rename',
+  StorageAssigned: 'rename',
   CodeDeployed: 'code',
   CodeItemRecorded: 'code',
 };
@@ -84,6 +96,8 @@ export const isItemEvent = (event: CatalogEvent): event is ItemEvent => SUBJECTS
 export const isPackageEvent = (event: CatalogEvent): event is PackageEvent => SUBJECTS[event.event] === 'package';
 
 export const isChangeEvent = (event: CatalogEvent): event is ChangeEvent => SUBJECTS[event.event] === 'change';
+
+export const isRenameEvent = (event: CatalogEvent): event is RenameEvent => SUBJECTS[event.event] === 'rename';
 
 export const isAboutPackage = (
   event: { event?: string; packageId?: string; fromPackageId?: string },

@@ -5,19 +5,20 @@ export const changesActive = (event: ItemEvent): boolean =>
 
 export const changesDraft = (event: ItemEvent): boolean => !changesActive(event) || event.event === 'ItemPublished';
 
-export type Operation = 'create' | 'update' | 'publish' | 'revert' | 'delete' | 'discard';
+export type Operation = 'create' | 'update' | 'rename' | 'publish' | 'revert' | 'delete' | 'discard';
 
 export function operationOf(event: ItemEvent): Operation {
   switch (event.event) {
     case 'ItemSaved':
     case 'DraftSaved':
+      if (event.renamedFrom ?? event.renamedParts) return 'rename';
       return event.parentHash === undefined ? 'create' : 'update';
     case 'ItemPublished':
       return 'publish';
     case 'ItemRestored':
       return 'revert';
     case 'ItemDeleted':
-      return 'delete';
+      return event.renamedTo === undefined ? 'delete' : 'rename';
     case 'DraftDiscarded':
       return 'discard';
   }

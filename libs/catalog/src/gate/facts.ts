@@ -1,16 +1,26 @@
 import type { Definition } from '../definition';
-import type { Fact, FormerTargets } from '../events/events';
+import type { Fact, FormerTargets, ItemEvent } from '../events/events';
+import type { ItemRef } from '../item-ref';
+import { own } from '../json/json';
 import { nameAt } from '../references/reader';
-import { activePackageOf, draftPackageOf, type Slot } from '../state/slot';
+import { Catalog } from '../state/catalog';
+import { activePackageOf, draftPackageOf, evolveSlot, type Slot, type Stamp } from '../state/slot';
+import { storageUsedBy } from '../state/storage';
+import type { Steps } from '../steps';
 import { isLookup } from '../types/object/field-paths';
 import type { ObjectBody } from '../types/object/object-shape';
-import type { Change } from './proposal';
+import type { Change, Renaming } from './proposal';
 
 /** No change, no event. */
-export function hasEffect(slot: Slot | undefined, { event, definition, packageId }: Change): boolean {
+export function hasEffect(
+  slot: Slot | undefined,
+  { event, definition, packageId, renaming, storage }: Change,
+): boolean {
   switch (event) {
     case 'ItemSaved':
     case 'ItemRestored':
+      // Two like things that swap their names leave the same bodies.
+      if (renaming?.source ?? renaming?.to ?? renaming?.parts ?? storage) return true;
       return !definition?.sameAs(slot?.active) || packageId !== activePackageOf(slot);
     case 'DraftSaved':
       return !definition?.sameAs(slot?.draft?.definition) || packageId !== draftPackageOf(slot);
@@ -22,35 +32,22 @@ export function hasEffect(slot: Slot | undefined, { event, definition, packageId
   }
 }
 
-export function factOf(
-  slot: Slot | undefined,
-  { ref, event, definition, packageId, restoredFromVersion }: Change,
-): Fact {
+export function factOf(slot: Slot | undefined, change: Change, formerTargets: FormerTargets | undefined): Fact {
+  const { ref, event, definition, packageId, restoredFromVersion, renaming } = change;
   const [activeHash, draft] = [slot?.active?.hash, slot?.draft];
-  const version = (slot?.version ?? 0) + 1;
-  const formerTargets = formerTargetsAfter(slot, definition);
-  if (!definition || event === 'ItemDeleted' || event === 'DraftDiscarded') {
-    return event === 'DraftDiscarded'
-      ? { event: { event, ...ref, version, parentHash: draft?.definition.hash, packageId } }
-      : { event: { event: 'ItemDeleted', ...ref, version, parentHash: activeHash, packageId, formerTargets } };
-  }
+  // Versions go on under a new name.
+  const version = Math.max(slot?.version ?? 0, renaming?.source?.version ?? 0) + 1;
+  if (event === 'DraftDiscarded')
+    return { event: { event, ...ref, version, parentHash: draft?.definition.hash, packageId } };
+  const kept = { formerTargets, formerNames: slot?.formerNames, ...(renaming && keysOfRenaming(ref, slot, renaming)) };
+  if (!definition || event === 'ItemDeleted')
+    return { event: { event: 'ItemDeleted', ...ref, version, packageId, ...kept, parentHash: activeHash } };
+
   const { hash } = definition;
   const fromPackageId = activePackageOf(slot) === packageId ? undefined : activePackageOf(slot);
   if (event !== 'DraftSaved') {
-    return {
-      definition,
-      event: {
-        event,
-        ...ref,
-        version,
-        hash,
-        parentHash: activeHash,
-        packageId,
-        fromPackageId,
-        restoredFromVersion,
-        formerTargets,
-      },
-    };
+    const keys = { version, hash, parentHash: activeHash, packageId, fromPackageId, restoredFromVersion };
+    return { definition, event: { event, ...ref, ...keys, ...kept } };
   }
   const parentHash = draft?.definition.hash ?? activeHash;
   const move = fromPackageId !== undefined || undefined;
@@ -60,14 +57,51 @@ export function factOf(
   };
 }
 
-export function formerTargetsAfter(slot: Slot | undefined, next: Definition | undefined): FormerTargets | undefined {
-  const active = slot?.active;
-  if (active?.type.name !== 'object' || !active.wellFormed) return slot?.formerTargets;
-  const { fields } = active.body as ObjectBody;
-  const lost = Object.entries(fields).flatMap(([name, field]): [string, string][] =>
+function keysOfRenaming(
+  { name }: ItemRef,
+  slot: Slot | undefined,
+  { source, to, parts, pinned }: Renaming,
+): Pick<ItemEvent, 'parentHash' | 'renamedFrom' | 'renamedTo' | 'renamedParts' | 'formerNames' | 'pinned'> {
+  const past = source ?? (to === undefined ? slot : undefined);
+  const names = [...(past?.formerNames ?? []), past?.ref.name ?? name].filter((former) => former !== name);
+  const formerNames = names.length > 0 ? names : undefined;
+  return {
+    parentHash: past?.active?.hash,
+    renamedFrom: source?.ref.name,
+    renamedTo: to,
+    renamedParts: parts,
+    formerNames,
+    pinned,
+  };
+}
+
+export function formerTargetsAfter(
+  catalog: Catalog,
+  ref: ItemRef,
+  next: Definition | undefined,
+): FormerTargets | undefined {
+  const { active, formerTargets } = catalog.slot(ref) ?? {};
+  if (ref.type !== 'object' || !active?.wellFormed) return formerTargets;
+  const lost = Object.entries((active.body as ObjectBody).fields).flatMap(([name, field]): [string, string][] =>
     isLookup(field) && nameAt(next?.body, `fields.${name}.reference`) !== field.reference
-      ? [[name, field.reference]]
+      ? [[own(catalog.storage(ref.name).columns, name) ?? name, storageUsedBy(catalog, field.reference).table]]
       : [],
   );
-  return lost.length > 0 ? { ...Object.fromEntries(lost), ...slot?.formerTargets } : slot?.formerTargets;
+  return lost.length > 0 ? { ...Object.fromEntries(lost), ...formerTargets } : formerTargets;
+}
+
+export const UNSTAMPED: Stamp = { ts: '', actor: '' };
+
+/** A fork that has some changes, which nothing has judged. */
+export function* rehearse(catalog: Catalog, changes: Iterable<Change>): Steps<Catalog> {
+  const fork = catalog.fork();
+  for (const change of changes) {
+    const { ref, definition, renaming, storage } = change;
+    const slot = catalog.slot(ref) ?? { ref, version: 0, activeVersion: 0 };
+    const { event } = factOf(slot, change, (renaming?.source ?? (renaming?.to ? undefined : slot))?.formerTargets);
+    fork.put(evolveSlot(slot, event as ItemEvent, definition, UNSTAMPED));
+    if (storage) fork.putStorage(ref.name, storage);
+    yield;
+  }
+  return fork;
 }

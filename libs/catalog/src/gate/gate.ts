@@ -1,5 +1,6 @@
 import type { Requester } from '../caller';
 import type { Fact, PackageEvent } from '../events/events';
+import { storageEvent } from '../events/rename-events';
 import { type Finding, identityOf, isError, type RawFinding } from '../finding';
 import { itemKey } from '../item-ref';
 import { LIMITS } from '../limits';
@@ -14,7 +15,7 @@ import type { Steps } from '../steps';
 import { sealedReferenceOf } from '../types/datasource/credentials';
 import { admitProposal, refuseAny } from './admission';
 import { draftImpact } from './drafts';
-import { factOf, hasEffect } from './facts';
+import { factOf, formerTargetsAfter, hasEffect, UNSTAMPED } from './facts';
 import { type Impact, impactOf } from './impact';
 import { present, refusalFor, shownTo } from './present';
 import { type Change, isLive, type Proposal } from './proposal';
@@ -27,8 +28,6 @@ export interface Verdict {
   readonly after: Catalog;
 }
 
-const UNSTAMPED = { ts: '', actor: '' };
-
 /** The one gate. It tries a proposal on a fork, by `evolve`, and throws a `Refusal` at the first rule that fails. */
 export function* gate(
   before: Catalog,
@@ -40,7 +39,7 @@ export function* gate(
   admitProposal(before, proposal, requester);
   yield;
 
-  const after = before.fork();
+  const [renamed, after] = [proposal.renamed?.after ?? before, before.fork()];
   const facts: Fact[] = [];
   const record = (fact: Fact): void => {
     facts.push(fact);
@@ -52,21 +51,22 @@ export function* gate(
   facts.push(...(proposal.changeFacts ?? []));
   const effective = changes.filter((change) => hasEffect(before.slot(change.ref), change));
   for (const change of effective) {
-    record(factOf(after.slot(change.ref), change));
+    record(factOf(after.slot(change.ref), change, formerTargetsAfter(renamed, change.ref, change.definition)));
     yield;
   }
+  for (const { ref, storage } of changes) if (storage) record({ event: storageEvent(ref.name, storage) });
 
   refuseAny(changes, (change) => nameTaken(before, after, change));
-  refuseAny(changes, (change) => packageNotWritable(after, change) ?? packageMismatch(before, change));
+  refuseAny(changes, (change) => packageNotWritable(after, change) ?? packageMismatch(renamed, change));
   if (proposal.conflict) throw proposal.conflict;
   for (const event of packageEvents) if (isDeletion(event)) record({ event });
   yield;
 
-  const impact = softened(yield* judge(before, after, changes), proposal);
-  const losses = effective.flatMap((change) => newLosses(before, change, proposal));
+  const impact = softened(yield* judge(before, after, proposal), proposal);
+  const losses = effective.flatMap((change) => newLosses(renamed, change, proposal));
   const own = [
     ...(proposal.warnings ?? []),
-    ...effective.flatMap((change) => newlyMissingSecret(before, change, requester)),
+    ...effective.flatMap((change) => newlyMissingSecret(renamed, change, requester)),
   ];
   const advised = losses.map((loss): RawFinding => ({ ...loss, severity: 'warning' }));
   const isDraft = purpose === 'edit' || effective.some(({ event }) => event === 'DraftSaved');
@@ -100,14 +100,14 @@ function newlyMissingSecret(
 ): RawFinding[] {
   if (ref.type !== 'datasource' || bringsSecret) return [];
   const isKept = sealedReferenceOf(definition?.body) === sealedReferenceOf(before.slot(ref)?.active?.body);
-  return isKept ? [] : secretMissing(ref, definition, holdsSecret);
+  return isKept ? [] : secretMissing(before, ref, definition, holdsSecret);
 }
 
-function judge(before: Catalog, after: Catalog, changes: readonly Change[]): Steps<Impact> {
+function judge(before: Catalog, after: Catalog, { changes, renamed }: Proposal): Steps<Impact> {
   const [draft] = changes.filter(({ event }) => event === 'DraftSaved');
-  if (draft) return draftImpact(before, draft);
+  if (draft) return draftImpact(renamed?.after ?? before, draft);
   const changed = changes.filter(isLive).map(({ ref }) => ref);
-  return impactOf(before, after, changed);
+  return impactOf(before, after, changed, renamed && changes);
 }
 
 /** Of the errors of a change request, only those that refuse a draft refuse an edit. A review lists them all. */
@@ -120,7 +120,8 @@ function softened({ errors, advisories }: Impact, { purpose, changes }: Proposal
 
 function shapeFindings(changes: readonly Change[]): RawFinding[] {
   const findings: RawFinding[] = [];
-  for (const { ref, definition } of changes) {
+  for (const { ref, definition, renaming } of changes) {
+    if (renaming?.isAll && renaming.was?.wellFormed === false) continue;
     if (definition?.wellFormed !== false || findings.length >= LIMITS.countedFindings) continue;
     for (const flaw of definition.flaws) if (isError(flaw)) findings.push({ item: ref, ...flaw });
   }

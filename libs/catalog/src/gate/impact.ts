@@ -1,5 +1,6 @@
 import { identityOf, isError, type RawFinding } from '../finding';
-import { itemKey, type ItemRef, itemRef, quote } from '../item-ref';
+import { addTo } from '../grouping';
+import { itemKey, type ItemRef, itemRef, nameKey, quote } from '../item-ref';
 import { sameJson } from '../json/json';
 import { LIMITS } from '../limits';
 import type { Catalog } from '../state/catalog';
@@ -7,6 +8,7 @@ import { topics } from '../state/topics';
 import type { Steps } from '../steps';
 import { findingsOf } from './findings-of';
 import { breaksIn, divergentViews } from './organization-views';
+import type { Change } from './proposal';
 
 export interface Impact {
   /** Errors that the change adds. */
@@ -15,8 +17,20 @@ export interface Impact {
   advisories: RawFinding[];
 }
 
+type Standing = (ref: ItemRef) => (finding: RawFinding) => boolean;
+
 /** Compares two catalogs, looking only at the changed items and at what depends on them. */
-export function* impactOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]): Steps<Impact> {
+export function* impactOf(
+  before: Catalog,
+  after: Catalog,
+  changed: readonly ItemRef[],
+  withRenames?: readonly Change[],
+): Steps<Impact> {
+  const standing: Standing = withRenames
+    ? standingThroughRenames(before, withRenames)
+    : (ref) => standingFor(before, ref);
+  // Nobody has edited these, so what they had already is no news.
+  const onlyRenamed = new Set(withRenames?.filter(({ renaming }) => renaming?.isAll).map(({ ref }) => itemKey(ref)));
   const impact: Impact = { errors: [], advisories: [] };
   const changedKeys = new Set(changed.map(itemKey));
   const reported = new Set<string>();
@@ -26,7 +40,7 @@ export function* impactOf(before: Catalog, after: Catalog, changed: readonly Ite
     if (impact.errors.length >= LIMITS.countedFindings) break;
     const findings = findingsOf(after, suspect);
     if (findings.every(({ isGuess, item }) => isGuess && changedKeys.has(itemKey(item)))) continue;
-    const wasStanding = standingFor(before, suspect);
+    const wasStanding = standing(suspect);
     for (const finding of findings) {
       const [added, holderChanged] = [!wasStanding(finding), changedKeys.has(itemKey(finding.item))];
       // A guess counts only if it used to be right.
@@ -34,7 +48,7 @@ export function* impactOf(before: Catalog, after: Catalog, changed: readonly Ite
       const blocks = added && (isError(finding) || refused.includes(finding.rule));
       if (!blocks && impact.advisories.length >= LIMITS.findings) continue;
       const key = `${itemKey(finding.item)} ${finding.path} ${identityOf(finding)} ${blocks}`;
-      if (reported.has(key) || !(added || holderChanged)) continue;
+      if (reported.has(key) || !(added || (holderChanged && !onlyRenamed.has(itemKey(finding.item))))) continue;
       reported.add(key);
       const path = holderChanged ? finding.path : (finding.pathInTarget ?? finding.path);
       impact[blocks ? 'errors' : 'advisories'].push({
@@ -53,6 +67,18 @@ export function standingFor(catalog: Catalog, ref: ItemRef): (finding: RawFindin
   const views = ref.organizationId === undefined ? [ref] : [ref, itemRef(ref.type, ref.name)];
   const standing = new Set(views.flatMap((view) => findingsOf(catalog, view)).map(keyOf));
   return (finding) => standing.has(keyOf(finding));
+}
+
+/** A rename changes the words of a finding. So across one, an item may keep as many findings of each rule as it had. */
+function standingThroughRenames(catalog: Catalog, changes: readonly Change[]): Standing {
+  const formerNames = new Map(changes.map(({ ref, renaming }) => [itemKey(ref), renaming?.source?.ref.name]));
+  const kindOf = ({ rule, isGuess, severity }: RawFinding): string => `${rule} ${isGuess === true} ${severity ?? ''}`;
+  return (ref) => {
+    const name = formerNames.get(itemKey(ref)) ?? formerNames.get(nameKey(ref)) ?? ref.name;
+    const left = new Map<string, RawFinding[]>();
+    for (const finding of findingsOf(catalog, { ...ref, name })) addTo(left, kindOf(finding), finding);
+    return (finding) => left.get(kindOf(finding))?.pop() !== undefined;
+  };
 }
 
 /** Says so when a finding of the environment's item shows only in one organization. */

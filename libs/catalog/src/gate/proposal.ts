@@ -3,9 +3,13 @@ import type { Fact, ItemEvent, PackageEvent } from '../events/events';
 import type { RawFinding } from '../finding';
 import type { ItemRef } from '../item-ref';
 import type { Refusal } from '../refusal';
+import type { Renamed } from '../renames/follow';
+import type { PartRename } from '../renames/parts';
 import { Catalog } from '../state/catalog';
 import type { Package } from '../state/package';
 import type { Policy } from '../state/policy';
+import type { Slot } from '../state/slot';
+import type { ObjectStorage } from '../state/storage';
 
 /** One thing that a command wants done to one item. */
 export interface Change {
@@ -22,6 +26,23 @@ export interface Change {
   readonly bringsSecret?: boolean;
   /** Set for a deletion that somebody asked for by name, which therefore needs no `force`. */
   readonly isAskedFor?: boolean;
+  readonly renaming?: Renaming;
+  /** For an object, where its records are from now on, if that changes. */
+  readonly storage?: ObjectStorage;
+}
+
+/** What renames have to do with a change. */
+export interface Renaming {
+  /** Where the item was, if it takes another name. */
+  readonly source?: Slot;
+  /** Where the item that had this name goes. */
+  readonly to?: string;
+  /** The item's body before the renames. */
+  readonly was?: Definition;
+  readonly parts?: readonly PartRename[];
+  readonly pinned?: readonly string[];
+  /** Set if nothing else happens to the item. */
+  readonly isAll?: boolean;
 }
 
 /** Every command reduces to this, and the gate judges nothing else. */
@@ -37,6 +58,8 @@ export interface Proposal {
   readonly approvals?: number;
   /** Set unless it is to go live. An `edit` of a change request is judged as a draft is. A `review` is held to no role. */
   readonly purpose?: 'edit' | 'review';
+  /** The renames that it starts with. Its own changes are measured against the catalog after them. */
+  readonly renamed?: Renamed;
   /** For an edit, what is live. What only the change request had is no loss. */
   readonly live?: Catalog;
   /** What the command itself has to warn of. */

@@ -16,6 +16,10 @@ export const allNames = (catalog: Catalog, type: string): string[] =>
 export const overridesOf = (catalog: Catalog, ref: ItemRef): ItemRef[] =>
   catalog.types.find(ref.type)?.perOrganization ? catalog.members(topics.overriding(ref)) : [];
 
+/** An item, and for one of the environment also the organizations' own under its name. */
+export const copiesOf = (catalog: Catalog, ref: ItemRef): ItemRef[] =>
+  ref.organizationId === undefined ? [ref, ...overridesOf(catalog, ref)] : [ref];
+
 /** Every standing finding. An organization sees its own view; the environment sees every organization's as well. */
 export function* standingFindings(catalog: Catalog, organizationId?: string): Steps<RawFinding[]> {
   const findings: RawFinding[][] = [];

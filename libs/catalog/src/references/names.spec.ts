@@ -14,7 +14,7 @@ import {
   script,
   widget,
 } from '../testing/bodies';
-import { apply, given, remove, save } from '../testing/given';
+import { apply, given, remove, rename, save } from '../testing/given';
 
 const STAGE = choice('open', 'won');
 const deal = (more = {}, fields = {}) =>
@@ -105,6 +105,36 @@ describe.each(Object.entries(NAMING_COST))('removing a field gives a finding of 
       finding.range ? value.slice(finding.range.start, finding.range.end) : keys.at(-1) === 'cost' ? 'cost' : value,
     ).toBe('cost');
   });
+});
+
+const bodyIn = ({ catalog }, type, name) => catalog.served({ type, name }).definition.body;
+
+it.each(Object.values(NAMING_COST).flat())(
+  'renaming a field rewrites a %s (%#), and nothing else in it',
+  (type, body) => {
+    const { world } = start([type, body]);
+    const before = JSON.stringify(bodyIn(world, type, body.name));
+    world.run(rename('object', 'deal', 'price', { field: 'cost' }));
+    expect(JSON.stringify(bodyIn(world, type, body.name))).toBe(before.replace(/\bcost\b/g, 'price'));
+  },
+);
+
+it.each([
+  ['capability', 'audit', action({ requiredPermissions: ['export', 'audit'] })],
+  ['capability', 'audit', ['object', object('note', { requiredPermissions: { read: ['audit'] } })]],
+  ['object', 'deal', step('notify', { actionUrl: '/deal/{record.id}' })],
+])('renaming the %s "%s" rewrites what may name it (%#)', (target, name, [type, body]) => {
+  const { world } = start([type, body]);
+  world.run(save('capability', { name: 'audit' }));
+  const before = JSON.stringify(bodyIn(world, type, body.name));
+  world.run(rename(target, name, 'other'));
+  expect(JSON.stringify(bodyIn(world, type, body.name))).toBe(before.replaceAll(name, 'other'));
+});
+
+it('does not repeat the warnings of what a rename only rewrites', () => {
+  given(save('object', deal()), save('dataset', dataset('metrics', 'deal', { surprise: 1 })))
+    .when(rename('object', 'deal', 'sale'))
+    .thenAdvises();
 });
 
 it.each([

@@ -84,6 +84,9 @@ export const actionName = guess(item('action'));
 /** Positions may also be made in the host platform. */
 export const positionName = guess(item('position'));
 
+/** The value of `requiredPermissions`: capabilities, or a list of them for each operation. They may be built in. */
+export const capabilityNames = guess(each(oneOrMany(item('capability'))));
+
 /** A view of the setting's object, by its key or by its whole name. It may also stand inside that object. */
 export const viewName = guess(
   named((key, place) => {
@@ -102,5 +105,5 @@ export const matches = (pattern: RegExp, read: Reader): Reader =>
 /** A text with fields in braces, such as `{code}: {record.title}`. */
 export const fieldTemplate = matches(/\{\s*(?:record\.)?([a-z_][\w.]*)\s*\}/dg, fieldName);
 
-/** Each word of a text in another language, such as SQL, that could be a field. */
-export const fieldWords = guess(matches(/(?<![\w.'"{$])([a-z_]\w*)(?![\w.('"])/dg, fieldName));
+/** Each word of a text in another language, such as SQL, that could be a field. Quoted texts are passed over. */
+export const fieldWords = guess(matches(/'[^']*'|(?<![\w.'"{$])([a-z_]\w*)(?![\w.('"])/dg, fieldName));

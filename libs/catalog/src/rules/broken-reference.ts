@@ -2,6 +2,7 @@ import type { Flaw, FlawDetail, Range } from '../finding';
 import type { Viewpoint } from '../gate/viewpoint';
 import { type ItemRef, quote } from '../item-ref';
 import type { Reference } from '../references/reference';
+import { renamedInCodeHint } from './renamed-in-code';
 
 /** Every reference must resolve, and its target must offer what the holder needs. Each names its own rule. */
 export function brokenReference(view: Viewpoint, holder: ItemRef, reference: Reference): Flaw | undefined {
@@ -9,7 +10,17 @@ export function brokenReference(view: Viewpoint, holder: ItemRef, reference: Ref
   const flaw = judge(view, holder, reference);
   if (!flaw) return undefined;
   const range = flaw.segment === undefined ? spanOf(ranges) : ranges?.[flaw.segment];
-  return { rule, path, range, severity, isGuess, refusesDraft, pathInTarget, ...flaw };
+  return {
+    rule,
+    path,
+    range,
+    severity,
+    isGuess,
+    refusesDraft,
+    pathInTarget,
+    ...flaw,
+    ...renamedInCodeHint(view.catalog, flaw),
+  };
 }
 
 export const spanOf = (ranges: readonly Range[] = []): Range | undefined =>

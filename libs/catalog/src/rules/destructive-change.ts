@@ -1,4 +1,5 @@
 import type { Flaw } from '../finding';
+import { quote } from '../item-ref';
 import { own } from '../json/json';
 import type { Field } from '../types/object/field';
 import type { ObjectBody } from '../types/object/object-shape';
@@ -11,13 +12,26 @@ const INTERCHANGEABLE = [
 /** Changes to an object that put its records' values out of reach. A save or an apply needs `force` for them. */
 export function destructiveChanges(before: ObjectBody, after: ObjectBody | undefined): Flaw[] {
   if (!after) return [loss('object_removed', '', `Object "${before.name}" would be removed.`)];
-  return Object.entries(before.fields).flatMap(([name, was]) => fieldLosses(name, was, own(after.fields, name)));
+  const added = Object.entries(after.fields).filter(([name]) => !Object.hasOwn(before.fields, name));
+  return Object.entries(before.fields).flatMap(([name, was]) => {
+    const field = own(after.fields, name);
+    return field ? fieldLosses(name, was, field) : [removal(name, was, added)];
+  });
 }
 
-function fieldLosses(name: string, was: Field, field: Field | undefined): Flaw[] {
-  if (field?.type === was.type && field.required === was.required) return [];
+/** A like field that is added in the same step may be the old one, but only the author knows. */
+function removal(name: string, was: Field, added: readonly [string, Field][]): Flaw {
+  const flaw = loss('field_removed', `fields.${name}`, `Field "${name}" would be removed.`);
+  const like = added.filter(([, { type, reference }]) => type === was.type && reference === was.reference).slice(0, 3);
+  if (like.length === 0) return flaw;
+  const names = like.map(([other]) => quote(other)).join(' or ');
+  return { ...flaw, hint: `If ${names} is its new name, give that field "renamedFrom": "${name}". ${flaw.hint}` };
+}
+
+function fieldLosses(name: string, was: Field, field: Field): Flaw[] {
+  if (field.type === was.type && field.required === was.required) return [];
   const [path, would] = [`fields.${name}`, `Field "${name}" would`];
-  if (!field) return [loss('field_removed', path, `${would} be removed.`)];
+
   const losses: Flaw[] = [];
   if (
     was.type !== field.type &&

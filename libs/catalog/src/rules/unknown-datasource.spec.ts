@@ -70,7 +70,7 @@ describe('One gate: every command that could leave an object with no datasource 
   const drafted = [install('app'), warehouse, draft('object', invoiceOn('warehouse'), { packageId: 'app' }), gone];
   const oldInvoice = (world) => ({
     ref: { type: 'object', name: 'invoice' },
-    definition: world.bodies.get('object/invoice@1'),
+    definition: world.bodies.get('object/invoice@1').definition,
     packageId: 'app',
     version: 2,
   });

@@ -35,7 +35,7 @@ export const itemShape = <Shape extends z.ZodRawShape>(
   shape: Shape,
   untyped = '',
   refine?: Refinement<Shape>,
-): Loose<Shape> => closed(shape, `${untyped} protection description`, refine);
+): Loose<Shape> => closed({ ...shape, renamedFrom: maybe.string }, `${untyped} protection description`, refine);
 
 export const untypedKeysOf = (schema: z.core.$ZodType): readonly string[] | undefined => closedShapes.get(schema);
 

@@ -1,6 +1,7 @@
 import type { Definition, Origin } from '../definition';
 import { type ChangeId, changeKey } from '../events/change-events';
 import { itemKey, itemRef, type ItemRef, parseItemKey } from '../item-ref';
+import type { Rename } from '../renames/renames';
 import type { TypeRegistry } from '../schema/registry';
 import { finish, type Steps } from '../steps';
 import { ChangeRequest } from './change-request';
@@ -8,6 +9,7 @@ import type { Code } from './code';
 import type { Package } from './package';
 import { NO_POLICY, type Policy } from './policy';
 import { activePackageOf, draftPackageOf, type Slot, type Stamp } from './slot';
+import type { ObjectStorage } from './storage';
 import { TopicIndex } from './topic-index';
 import { entryTopics, referenceTopics, topics } from './topics';
 
@@ -30,9 +32,13 @@ export interface Served {
 export class Catalog {
   /** Rises with every change, so that readers can tell when what they cached is stale. */
   revision = 0;
+  /** How often storage has been assigned. It numbers new keys. */
+  storageCount = 0;
   private readonly slotsByType = new Map<string, Map<string, Slot>>();
   private readonly storedPackages = new Map<string, Package | undefined>();
   private readonly requests = new Map<string, ChangeRequest>();
+  private readonly storages = new Map<string, ObjectStorage>();
+  private readonly codeRenames = new Map<string, Rename | undefined>();
   private readonly membership = new TopicIndex();
   /** Built on first need: it takes parsing every body, which most reads of the past can skip. */
   private references?: TopicIndex;
@@ -60,6 +66,7 @@ export class Catalog {
   fork(code = this.code): Catalog {
     const fork = new Catalog(this.types, code, this);
     fork.revision = this.revision;
+    fork.storageCount = this.storageCount;
     return fork;
   }
 
@@ -140,6 +147,22 @@ export class Catalog {
     return [...this.requests.values()];
   }
 
+  openChangeRequests(): ChangeRequest[] {
+    const layered = this.layers()
+      .reverse()
+      .flatMap((layer) => [...layer.requests]);
+    return [...new Map(layered).values()].filter(({ status }) => status === 'open');
+  }
+
+  storage(object: string): ObjectStorage {
+    return this.storages.get(object) ?? this.parent?.storage(object) ?? { table: object };
+  }
+
+  /** The last rename that code made of an item or a part, by `placeOfRename`. */
+  codeRename(place: string): Rename | undefined {
+    return this.codeRenames.has(place) ? this.codeRenames.get(place) : this.parent?.codeRename(place);
+  }
+
   /** The items under one of `topics`. A fork may name a few that have left it, so callers check what they get. */
   members(topic: string): ItemRef[] {
     return this.gather(topic, (layer) => layer.membership);
@@ -182,6 +205,17 @@ export class Catalog {
 
   putPackage(id: string, row: Package | undefined): void {
     this.storedPackages.set(id, row);
+    this.revision++;
+  }
+
+  putStorage(object: string, storage: ObjectStorage): void {
+    this.storages.set(object, storage);
+    this.storageCount++;
+    this.revision++;
+  }
+
+  putCodeRename(place: string, rename: Rename | undefined): void {
+    this.codeRenames.set(place, rename);
     this.revision++;
   }
 
@@ -236,6 +270,7 @@ const keyInType = ({ name, organizationId }: ItemRef): string =>
 function membershipTopics(slot: Slot | undefined): string[] {
   if (!slot) return [];
   const found = entryTopics(slot.active);
+  for (const name of slot.formerNames ?? []) found.push(topics.formerly({ ...slot.ref, name }));
   if (slot.draft) found.push(topics.drafted);
   if ((slot.active ?? slot.draft) && slot.ref.organizationId !== undefined) found.push(topics.overriding(slot.ref));
   for (const id of [activePackageOf(slot), draftPackageOf(slot)])

@@ -4,6 +4,7 @@ import { itemKey, type ItemRef, refOf } from '../item-ref';
 import { sha256 } from '../json/json';
 import type { Side } from '../json/merge';
 import { nameAt } from '../references/reader';
+import { type Rename, sourceKey } from '../renames/renames';
 import type { Stamp } from './slot';
 
 /** What is stored under a name: a body and its package, or nothing. */
@@ -41,6 +42,8 @@ export class ChangeRequest {
   approvals: readonly (Comment & { digest: string })[] = [];
   comments: readonly Comment[] = [];
   edits = new Map<string, Edit>();
+  /** By the item's live name. They come before the edits, which are written in the new names. */
+  renames = new Map<string, readonly Rename[]>();
   /** Rises with each edit, so that an approval lapses even if the edit is undone. */
   revision = 0;
   updatedAt: string;
@@ -54,7 +57,22 @@ export class ChangeRequest {
   }
 
   copy(): ChangeRequest {
-    return Object.assign(new ChangeRequest(this.id, this.opened), this, { edits: new Map(this.edits) });
+    return Object.assign(new ChangeRequest(this.id, this.opened), this, {
+      edits: new Map(this.edits),
+      renames: new Map(this.renames),
+    });
+  }
+
+  allRenames(): Rename[] {
+    return [...this.renames.values()].flat();
+  }
+
+  /** How many items it edits or renames. Their dependants are found at each review. */
+  get itemCount(): number {
+    const renamed = [...this.renames.values()].flatMap(([first, ...rest]) =>
+      first ? itemKey({ ...first, name: [first, ...rest].find(({ part }) => !part)?.to ?? first.name }) : [],
+    );
+    return this.ending?.itemCount ?? this.edits.size + renamed.filter((key) => !this.edits.has(key)).length;
   }
 
   /** It covers the request's own edits, and nothing that is live. */
@@ -62,7 +80,8 @@ export class ChangeRequest {
     const edits = [...this.edits].map(([key, { base, own, resolutions }]) =>
       JSON.stringify([key, base.definition?.hash, base.packageId, own.definition?.hash, own.packageId, resolutions]),
     );
-    return sha256([changeKey(this.id), this.revision, ...edits.sort()].join('\n'));
+    const renames = this.allRenames().map((rename) => `${sourceKey(rename)} ${rename.to}`);
+    return sha256([changeKey(this.id), this.revision, ...edits.sort(), ...renames.sort()].join('\n'));
   }
 
   /** Those who approved it as it is now. */
@@ -108,6 +127,14 @@ export class ChangeRequest {
         this.edits.set(key, { ...edit, resolutions: [...others, resolution] });
         break;
       }
+      case 'ChangeRenamed':
+        if (event.renames.length === 0) this.renames.delete(key);
+        else
+          this.renames.set(
+            key,
+            event.renames.map((rename) => ({ ...edit.ref, ...rename })),
+          );
+        break;
       case 'ChangeItemDropped':
         this.edits.delete(key);
     }
@@ -118,6 +145,7 @@ export class ChangeRequest {
     this.ending = ending;
     this.authors = ending.authors;
     this.edits = new Map();
+    this.renames = new Map();
     this.approvals = [];
     this.comments = [];
   }

@@ -69,6 +69,10 @@ export class Code {
     return this.byType.get(type)?.values() ?? [];
   }
 
+  extensionsOf(object: string): CodeItem[] {
+    return [...this.ofType('object_extension')].filter(({ definition }) => definition.body.extend === object);
+  }
+
   with(item: CodeItem): Code {
     return new Code([...this.items, item], [...this.packages.values()]);
   }

@@ -27,6 +27,10 @@ export interface Slot {
   readonly packageId?: string;
   readonly draft?: Draft;
   readonly formerTargets?: FormerTargets;
+  readonly formerNames?: readonly string[];
+  /** Set while a name that a rename has given up is free. */
+  readonly renamedTo?: string;
+  readonly pinned?: readonly string[];
 }
 
 export const activePackageOf = (slot: Slot | undefined): string | undefined =>
@@ -42,15 +46,24 @@ export function evolveSlot(
   definition: Definition | undefined,
   { ts, actor }: Stamp,
 ): Slot {
-  const { version, packageId, formerTargets } = event;
-  const { ref, draft } = slot;
+  const { version, packageId, formerTargets, formerNames, pinned } = event;
   switch (event.event) {
     case 'ItemSaved':
     case 'ItemRestored':
     case 'ItemDeleted':
-      return { ref, version, activeVersion: version, active: definition, packageId, draft, formerTargets };
     case 'ItemPublished':
-      return { ref, version, activeVersion: version, active: definition, packageId, draft: undefined, formerTargets };
+      return {
+        ref: slot.ref,
+        version,
+        activeVersion: version,
+        active: definition,
+        packageId,
+        draft: event.event === 'ItemPublished' ? undefined : slot.draft,
+        formerTargets,
+        formerNames,
+        renamedTo: definition ? undefined : event.renamedTo,
+        pinned,
+      };
     case 'DraftSaved':
       return {
         ...slot,

@@ -1,11 +1,12 @@
 import type { Definition } from '../definition';
-import { type ItemRef, nameKey } from '../item-ref';
+import { itemKey, type ItemRef, nameKey } from '../item-ref';
 
 /** The questions that the catalog's indexes answer. */
 export const topics = {
   referringTo: nameKey,
   overriding: (ref: ItemRef): string => `overriding:${nameKey(ref)}`,
   yielding: (ref: ItemRef): string => `yielding:${nameKey(ref)}`,
+  formerly: (ref: ItemRef): string => `formerly:${itemKey(ref)}`,
   inPackage: (id: string): string => `package:${id}`,
   drafted: 'drafted',
 };

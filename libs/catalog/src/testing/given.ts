@@ -3,9 +3,10 @@ import { decide, evolve } from '../catalog.aggregate';
 import { isItemEvent } from '../events/events';
 import { BundleReader, openBundle } from '../input/bundle';
 import { readItem } from '../input/item';
-import { itemKey, itemRef } from '../item-ref';
+import { itemKey, itemRef, refOf } from '../item-ref';
 import { Refusal } from '../refusal';
 import { TypeRegistry } from '../schema/registry';
+import { deploymentEvents } from '../renames/in-code';
 import { Catalog } from '../state/catalog';
 import { Code } from '../state/code';
 import { finish } from '../steps';
@@ -31,6 +32,8 @@ export function codeOf(bundle = {}) {
   );
 }
 
+const STAMP = { ts: '2026-01-01T00:00:00.000Z', actor: 'admin' };
+
 class World {
   catalog = new Catalog(types, codeOf());
   bodies = new Map();
@@ -41,18 +44,24 @@ class World {
     return finish(decide(this.catalog, step(this), { caller, dryRun }));
   }
 
+  deploy(next) {
+    for (const event of deploymentEvents(this.catalog, this.catalog.code, next)) evolve(this.catalog, { event }, STAMP);
+    this.catalog.replaceCode(next);
+  }
+
   run(step) {
     if (step instanceof Code) return this.catalog.replaceCode(step);
+    if (step.deploys) return this.deploy(step.deploys);
     const { facts } = this.decide(step);
     this.lastCommit = [];
     for (const fact of facts) {
       const { event } = fact;
       const slot = isItemEvent(event) ? this.catalog.slot(event) : undefined;
-      evolve(this.catalog, fact, { ts: '2026-01-01T00:00:00.000Z', actor: 'admin' });
+      evolve(this.catalog, fact, STAMP);
       if (!isItemEvent(event)) continue;
-      this.bodies.set(`${itemKey(event)}@${event.version}`, fact.definition);
+      this.bodies.set(`${itemKey(event)}@${event.version}`, { ref: refOf(event), definition: fact.definition });
       this.lastCommit.push({
-        ref: itemRef(event.type, event.name, event.organizationId),
+        ref: refOf(event),
         definition: slot?.active,
         packageId: slot?.packageId,
         version: event.version,
@@ -73,7 +82,13 @@ export const publish = onItem('publish');
 export const remove = onItem('delete');
 export const discard = onItem('discard');
 export const rollback = (type, name, toVersion) => (world) =>
-  onItem('rollback')(type, name, { toVersion, definition: world.bodies.get(`${type}/${name}@${toVersion}`) })();
+  onItem('rollback')(type, name, { toVersion, past: world.bodies.get(`${type}/${name}@${toVersion}`) })();
+export const rename = (type, name, to, part = undefined, options = {}) =>
+  onItem('rename')(type, name, {
+    to,
+    part: part && { kind: Object.keys(part)[0], name: Object.values(part)[0] },
+    ...options,
+  });
 export const apply =
   (bundle, options = {}) =>
   () => ({ kind: 'apply', bundle: itemsOf(bundle), ...options });
@@ -90,6 +105,9 @@ export const viaAdminRoute = (kind, name, keys = {}, options = {}) =>
 export const revertOfLast = () => (world) => ({ kind: 'revert', seq: 1, items: world.lastCommit });
 /** A restart with these code definitions. */
 export const code = codeOf;
+
+/** The same, and the log takes note of what that code renames. */
+export const deployment = (bundle) => ({ deploys: codeOf(bundle) });
 
 export function given(...steps) {
   const world = new World();

@@ -1,6 +1,6 @@
 import { own } from '../json/json';
 import { condition } from '../references/expressions';
-import { fieldName, fieldValues, item, matches, objectName, viewName } from '../references/names';
+import { capabilityNames, fieldName, fieldValues, item, matches, objectName, viewName } from '../references/names';
 import { all, choose, each, guess, keys, nameAt, ofObjectAt, type Reader, warning, within } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
 import { type ActionBody, actionSchema } from './action-shape';
@@ -30,6 +30,7 @@ export const actionReferences = within(
       'visible disabled': condition,
       patch: fieldValues,
       recordIdField: warning(fieldName),
+      requiredPermissions: capabilityNames,
     }),
   ),
 );

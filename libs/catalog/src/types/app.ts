@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { condition } from '../references/expressions';
 import { filter } from '../references/filters';
-import { actionName, item, objectName, viewName } from '../references/names';
+import { actionName, capabilityNames, item, objectName, viewName } from '../references/names';
 import { all, choose, each, guess, keys, ofObjectAt, type Reader, valueAt, warning } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
 import { closed, itemShape, maybe, snake, text } from '../schema/shapes';
@@ -85,6 +85,7 @@ const navigationReferences: Reader = each(
         runAction: actionName,
         actionDef: keys({ actionName }),
         visible: condition,
+        requiredPermissions: capabilityNames,
         children: choose(() => navigationReferences),
       }),
     ),
@@ -100,5 +101,6 @@ export const appType: MetadataType<AppBody> = {
     navigation: navigationReferences,
     areas: each(keys({ navigation: navigationReferences })),
     defaultAgent: guess(item('agent')),
+    requiredPermissions: capabilityNames,
   }),
 };

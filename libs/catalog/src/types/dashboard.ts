@@ -99,21 +99,32 @@ const filterSource = keys({
 
 const headerAction = keys({ actionUrl: guess(all(item('action'), item('flow'), item('page'))) });
 
+const listAt = (value: unknown, key: string): unknown[] => [valueAt(value, key) ?? []].flat();
+
+export interface DashboardFilter {
+  name: string;
+  field: string;
+  reaches: (widget: unknown) => boolean;
+}
+
 /** A dashboard's filter reaches the dataset of each widget, unless the widget binds it to another field or to none. */
+export function dashboardFilter(key: string, filter: unknown): DashboardFilter {
+  const field = nameAt(filter, 'field') ?? '';
+  const name = key === 'dateRange' ? key : (nameAt(filter, 'name') ?? field);
+  const only = listAt(filter, 'targetWidgets');
+  const reaches = (widget: unknown): boolean => {
+    const bindings = valueAt(widget, 'filterBindings');
+    const isBound = isObject(bindings) && Object.hasOwn(bindings, name);
+    return !isBound && (only.length === 0 || only.includes(nameAt(widget, 'id')));
+  };
+  return { name, field, reaches };
+}
+
 const dashboardFilters: Reader = (dashboard) => {
-  const listAt = (value: unknown, key: string): unknown[] => [valueAt(value, key) ?? []].flat();
   const widgets = listAt(dashboard.value, 'widgets').slice(0, MOST_FILTERED);
   const onWidgets: Reader = (place) => {
     const { value, key } = place;
-    const name = key === 'dateRange' ? key : (nameAt(value, 'name') ?? nameAt(value, 'field') ?? '');
-    const only = listAt(value, 'targetWidgets');
-    const reached = widgets.filter((widget) => {
-      const bindings = valueAt(widget, 'filterBindings');
-      return (
-        !(isObject(bindings) && Object.hasOwn(bindings, name)) &&
-        (only.length === 0 || only.includes(nameAt(widget, 'id')))
-      );
-    });
+    const reached = widgets.filter(dashboardFilter(key, value).reaches);
     const read = keys({
       field: filterableName,
       options: guess(each(keys({ value: optionOf(nameAt(value, 'field')) }))),
@@ -126,7 +137,7 @@ const dashboardFilters: Reader = (dashboard) => {
 };
 
 /** Each filter meets each widget, so the work is bounded. */
-const MOST_FILTERED = 100;
+export const MOST_FILTERED = 100;
 
 export const dashboardType: MetadataType<DashboardBody> = {
   name: 'dashboard',

@@ -10,6 +10,7 @@ const dimension = closed({
   label: maybe.text,
   type: maybe.oneOf('string', 'number', 'date', 'boolean', 'lookup'),
   dateGranularity: granularity,
+  renamedFrom: maybe.string,
 });
 
 const measure = closed(
@@ -19,6 +20,7 @@ const measure = closed(
     aggregate: maybe.oneOf('count', 'sum', 'avg', 'min', 'max', 'count_distinct'),
     field: maybe.string,
     filter: maybe.object,
+    renamedFrom: maybe.string,
     derived: closed({
       op: z.enum(['ratio', 'sum', 'difference', 'product']),
       of: z.array(z.string()).min(1),

@@ -97,7 +97,11 @@ const STEPS: Record<string, Reader> = {
   map: keys({ flowName, itemObject: warning(stepObject) }),
   decision: keys({ conditions: each(keys({ expression: flowCondition })) }),
   assignment: keys({ assignments: each(choose((value) => isObject(value) && cel({ hasBareFields: true }))) }),
-  notify: keys({ sourceObject: warning(stepObject), template: guess(item('email_template')) }),
+  notify: keys({
+    sourceObject: warning(stepObject),
+    template: guess(item('email_template')),
+    actionUrl: guess(matches(/^\/(\w+)(?![^/?#])/dg, objectName)),
+  }),
   approval: keys({ approvers: each(approver), approvalStatusField: warning(fieldName) }),
 };
 
@@ -127,14 +131,16 @@ const graph: Reader = all(
 function recordsOf(flow: unknown): Pick<Setting, 'object' | 'variables'> {
   const variables = new Map<string, string | undefined>();
   let object: string | undefined;
+  // A variable that holds the records of two objects in turn stands for neither.
+  const fill = (name: string | undefined, owner: string | undefined): void => {
+    if (name !== undefined)
+      variables.set(name, variables.has(name) && variables.get(name) !== owner ? undefined : owner);
+  };
   const step: Reader = (place) => {
     const at = (key: string): string | undefined => nameAt(place.value, `config.${key}`);
     if (nameAt(place.value, 'type') === 'start') object ??= at('objectName') ?? at('timeRelative.object');
-    if (nameAt(place.value, 'type') === 'get_record') variables.set(at('outputVariable') ?? '', at('objectName'));
-    variables.set(
-      at('iteratorVariable') ?? '',
-      at('itemObject') ?? variables.get(at('collection')?.slice(1, -1) ?? '.'),
-    );
+    if (nameAt(place.value, 'type') === 'get_record') fill(at('outputVariable'), at('objectName'));
+    fill(at('iteratorVariable'), at('itemObject') ?? variables.get(at('collection')?.slice(1, -1) ?? '.'));
     keys({ config: keys({ [BLOCKS.join(' ')]: oneOrMany(steps) }) })(place);
   };
   const steps = keys({ nodes: each(step) });

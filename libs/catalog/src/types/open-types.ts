@@ -93,9 +93,13 @@ const cube = ofObjectAt(
       each(
         all(
           itsKey(objectName),
+          within((_, { key }) => ({ object: key }), keys({ sql: matches(/=\s*\$\{\w+\}\.(\w+)$/dg, fieldName) })),
           keys({
             name: objectName,
-            sql: all(matches(/\$\{(\w+)\}/dg, objectName), matches(/^\$\{\w+\}\.(\w+)/dg, fieldName)),
+            sql: all(
+              matches(/\$\{(\w+)\}/dg, all(objectName, item('analytics_cube'))),
+              matches(/^\$\{\w+\}\.(\w+)/dg, fieldName),
+            ),
           }),
         ),
       ),

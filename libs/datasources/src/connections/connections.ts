@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { type DatasourceBody, isItemEvent, quote, type Served } from '@metaledger/catalog';
+import { type DatasourceBody, isItemEvent, ItemEvent, quote, type Served } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/common';
 import { type HostConnection, type Logger, LOGGER } from '@metaledger/core';
 import { UNVERIFIED_TLS } from '@metaledger/databases';
@@ -52,7 +52,10 @@ export class Connections {
   ) {
     for (const target of targets.values()) this.addCoded(target);
     live.commits.subscribe(({ events }) => {
-      if (events.some((event) => isItemEvent(event) && event.type === 'datasource')) this.prune();
+      const own = events.filter(isItemEvent).filter(({ type }) => type === 'datasource');
+      if (own.length === 0) return;
+      this.followRenames(own);
+      this.prune();
     });
   }
 
@@ -142,6 +145,20 @@ export class Connections {
     if (served.base.body.active === false) return { status: 'unvalidated', statusReason: 'It is not active.' };
     const { status, statusReason } = this.stateOf(served);
     return { status, statusReason };
+  }
+
+  /** A database in memory goes with its datasource. Those of one commit move at once, since they may swap names. */
+  private followRenames(events: readonly ItemEvent[]): void {
+    const moves = events.flatMap(({ name, renamedFrom: from }) =>
+      from === undefined ? [] : { from, name, connection: this.inMemory.get(from) },
+    );
+    for (const { from } of moves) this.inMemory.delete(from);
+    for (const { name, connection } of moves) {
+      const replaced = this.inMemory.get(name);
+      if (replaced) this.retire(replaced);
+      if (connection) this.inMemory.set(name, connection);
+      else this.inMemory.delete(name);
+    }
   }
 
   /** Closes the connections whose definitions have changed or gone. */

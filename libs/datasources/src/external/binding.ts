@@ -1,5 +1,5 @@
-import { isReservedSchema, isReservedTable, own, quote } from '@metaledger/catalog';
-import type { DatasourceBody, ObjectBody } from '@metaledger/catalog';
+import { columnKeyOf, isReservedSchema, isReservedTable, nameInKey, own, quote } from '@metaledger/catalog';
+import type { DatasourceBody, ObjectBody, Placement } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import type { Connection, Db, RemoteColumn, RemoteTable } from '../drivers/connection';
 
@@ -28,30 +28,43 @@ export function allowsSchemaOf(connection: Connection, datasource: DatasourceBod
   return !isReservedSchema(schema) && (allowed.length === 0 || allowed.includes(schema));
 }
 
+/** Without a `remoteName`, a renamed object keeps the table of its first name, if there is one. */
 export async function remoteTableOf(
   db: Db,
   connection: Connection,
   datasource: DatasourceBody,
   object: ObjectBody,
+  placement: Placement,
 ): Promise<RemoteTable | undefined> {
   const schema = schemaOf(connection, object);
   if (!allowsSchemaOf(connection, datasource, object))
     throw unavailable(`The schema ${quote(schema)} is not among its "allowedSchemas".`);
-  return (await remoteTables(db, connection, [schema], object.external?.remoteName ?? object.name))[0];
+  const named = async (name: string): Promise<RemoteTable | undefined> =>
+    (await remoteTables(db, connection, [schema], name))[0];
+  const { remoteName } = object.external ?? {};
+  const first = remoteName ?? nameInKey(placement.table);
+  return (await named(first)) ?? (first === (remoteName ?? object.name) ? undefined : named(object.name));
 }
 
 export const columnMappedTo = ({ external }: ObjectBody, field: string): string | undefined =>
   Object.entries(external?.columnMap ?? {}).find(([, name]) => name === field)?.[0];
 
-/** `columnMap` maps a remote column to its field. A map written the other way round is understood too. */
-export function remoteColumnOf(object: ObjectBody, { columns }: RemoteTable, field: string): RemoteColumn | undefined {
+/** `columnMap` maps a remote column to its field. A map written the other way round is understood too. Without one, a renamed field keeps the column of its first name. */
+export function remoteColumnOf(
+  object: ObjectBody,
+  { columns }: RemoteTable,
+  field: string,
+  placement: Placement,
+): RemoteColumn | undefined {
   const { external } = object;
   const mapped = columnMappedTo(object, field);
   const usable = columns.filter(({ name }) => !external?.ignoreColumns?.includes(name));
   const named = (name: string | undefined): RemoteColumn | undefined => usable.find((column) => column.name === name);
-  if (mapped !== undefined) return named(mapped);
+  const inAnyCase = (name: string): RemoteColumn | undefined =>
+    named(name) ?? usable.find((column) => column.name.toLowerCase() === name);
+  if (mapped !== undefined) return inAnyCase(mapped);
   return (
-    named(own(external?.columnMap, field)) ?? named(field) ?? usable.find(({ name }) => name.toLowerCase() === field)
+    named(own(external?.columnMap, field)) ?? inAnyCase(nameInKey(columnKeyOf(placement, field))) ?? inAnyCase(field)
   );
 }
 

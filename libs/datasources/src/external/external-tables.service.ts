@@ -1,5 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, compareText, demand, isManaged, type Permission, quote, Refusal } from '@metaledger/catalog';
+import {
+  type Caller,
+  Catalog,
+  compareText,
+  demand,
+  isManaged,
+  type Permission,
+  placementOf,
+  quote,
+  Refusal,
+} from '@metaledger/catalog';
 import type { WriteOptions } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
 import { CommandBus } from '@metaledger/ledger';
@@ -34,6 +44,7 @@ export class ExternalTablesService {
     private readonly items: ItemCommandsService,
     private readonly bus: CommandBus,
     private readonly clock: Clock,
+    private readonly catalog: Catalog,
   ) {}
 
   async list(caller: Caller, datasource: string, schema?: string): Promise<Tables> {
@@ -118,11 +129,13 @@ export class ExternalTablesService {
     const results: DriftReport['results'] = [];
     await this.connections.use(datasource, async (connection, body) => {
       for (const object of objects) {
+        const placement = placementOf(this.catalog, object);
         const diffs = driftOf(
           object,
           allowsSchemaOf(connection, body, object)
-            ? await connection.run((db) => remoteTableOf(db, connection, body, object))
+            ? await connection.run((db) => remoteTableOf(db, connection, body, object, placement))
             : undefined,
+          placement,
         );
         results.push({ ok: diffs.length === 0, object: object.name, diffs });
       }

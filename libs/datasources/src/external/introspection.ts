@@ -1,4 +1,4 @@
-import { type Field, type FieldType, type ObjectBody, valueKindOf } from '@metaledger/catalog';
+import { type Field, type FieldType, type ObjectBody, Placement, valueKindOf } from '@metaledger/catalog';
 import type { RemoteColumn, RemoteTable, Shape } from '../drivers/connection';
 import { columnMappedTo, remoteColumnOf } from './binding';
 
@@ -23,11 +23,11 @@ export interface Drift {
   severity: 'error' | 'warning';
 }
 
-export function driftOf(object: ObjectBody, table: RemoteTable | undefined): Drift[] {
+export function driftOf(object: ObjectBody, table: RemoteTable | undefined, placement: Placement): Drift[] {
   if (!table) return [{ kind: 'missing_table', severity: 'error' }];
   return Object.entries(object.fields).flatMap(([name, field]): Drift[] => {
     if (valueKindOf(field) === 'computed') return [];
-    const column = remoteColumnOf(object, table, name);
+    const column = remoteColumnOf(object, table, name, placement);
     if (column)
       return fits(field, column, table.schema === undefined)
         ? []

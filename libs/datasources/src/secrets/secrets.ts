@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { unavailable } from '@metaledger/common';
 import { SecretLog } from '@metaledger/ledger';
 import { Sealer } from './sealer';
+import { Catalog, namesEverOf } from '@metaledger/catalog';
 
 export const newSecretReference = (): string => `sealed:${randomUUID()}`;
 
@@ -12,6 +13,7 @@ export class Secrets {
   constructor(
     private readonly log: SecretLog,
     private readonly sealer: Sealer,
+    private readonly catalog: Catalog,
   ) {}
 
   keep(reference: string, datasource: string, secret: string): Promise<void> {
@@ -27,6 +29,8 @@ export class Secrets {
     }
     const sealed = await this.log.find(reference);
     if (!sealed) throw unavailable('Its sealed secret is not in this log. Send the secret again.');
-    return this.sealer.open(sealed, datasource);
+    // It may have been sealed before a rename.
+    const names = namesEverOf(this.catalog, { type: 'datasource', name: datasource });
+    return this.sealer.open(sealed, names.includes(sealed.datasource) ? sealed.datasource : datasource);
   }
 }

@@ -63,6 +63,7 @@ export const ErrorReply = z
     issues: z.array(FindingReply),
     omittedIssues: z.int().optional().describe('How many findings lie beyond the first 1,000'),
     fields: fieldFlaws,
+    renamedTo: z.string().optional().describe('For a name that was given up, the one that its item has now'),
   })
   .meta({ title: 'Error' });
 export type ErrorReply = z.infer<typeof ErrorReply>;
@@ -84,9 +85,15 @@ function explain(error: unknown, caller?: Caller): Explanation {
       message: error.message,
       issues: [...error.issues],
       omittedIssues: error.omitted || undefined,
+      renamedTo: error.renamedTo,
     };
   if (error instanceof DataError)
-    return { code: error.code, message: error.message, fields: error.fields && [...error.fields] };
+    return {
+      code: error.code,
+      message: error.message,
+      fields: error.fields && [...error.fields],
+      renamedTo: error.renamedTo,
+    };
   if (error instanceof OutcomeUnknown) return { code: 'OUTCOME_UNKNOWN', message: error.message };
   if (error instanceof Unavailable || error instanceof LogUnusable)
     return { code: 'SERVICE_UNAVAILABLE', message: error.message };

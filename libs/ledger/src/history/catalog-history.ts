@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, Code, Definition, evolve, isChangeEvent, isItemEvent, itemKey } from '@metaledger/catalog';
+import {
+  Catalog,
+  Code,
+  Definition,
+  evolve,
+  isChangeEvent,
+  isItemEvent,
+  isRenameEvent,
+  itemKey,
+} from '@metaledger/catalog';
 import type { Fact, ItemEvent, ItemRef, PastItem, Stamp, TypeRegistry } from '@metaledger/catalog';
 import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/common';
 import { type Commit, factOf } from '../commit';
@@ -8,6 +17,7 @@ import { CodeHistory } from './code-history';
 import { CommitReader } from './commit-reader';
 import { HistoryIndex } from './history-index';
 import type { AppliedBody, ItemTrail } from './item-trail';
+import type { VersionRun } from './rename-index';
 
 /** With more items than this, a past catalog is built in its turn, and shared. */
 const FEW_ITEMS = 100;
@@ -95,7 +105,7 @@ export class CatalogHistory {
     });
     await this.reader.eachOpened(seqs, ({ commit, bodies }) =>
       inSlices(commit.events, (event) => {
-        if (isChangeEvent(event)) return;
+        if (isChangeEvent(event) || isRenameEvent(event)) return;
         if (isItemEvent(event) && !wanted.get(itemKey(event))?.includes(event.version)) return;
         if (!isBoot) heap.forWork.assertRoom();
         apply(factOf(this.types, event, bodies), commit);
@@ -108,19 +118,35 @@ export class CatalogHistory {
     const catalog = new Catalog(this.types, new Code());
     await this.rebuild(catalog, seq, trails);
     const items: PastItem[] = [];
-    for (const { ref } of trails) {
-      items.push({
-        ref,
-        definition: catalog.slot(ref)?.active,
-        packageId: catalog.slot(ref)?.packageId,
-        deleted: await this.deletedBodyOf(ref),
-      });
+    for (const trail of trails) {
+      const { active, packageId } = catalog.slot(trail.ref) ?? {};
+      items.push({ ...(await this.pastItem(trail, seq, active)), packageId });
     }
     return items;
   }
 
+  /** The versions of an item under all the names that it has had. For a name that was given up, those of its last item. */
+  lineageOf(ref: ItemRef): VersionRun[] {
+    const trail = this.index.trails.get(itemKey(ref));
+    return trail ? this.index.renames.lineageOf(trail) : [];
+  }
+
+  /** An item at one of its versions, under the name that it had then. */
+  async itemAtVersion(lineage: readonly VersionRun[], version: number): Promise<PastItem | undefined> {
+    const trail = lineage.find(({ first, last }) => first <= version && version <= last)?.trail;
+    return trail && this.pastItem(trail, trail.seqOf(version) ?? 0, await this.bodyOf(trail.ref, version));
+  }
+
+  private async pastItem(trail: ItemTrail, seq: number, definition: Definition | undefined): Promise<PastItem> {
+    const [{ ref }, { renames }] = [trail, this.index];
+    if (!definition) return { ref };
+    const back = renames.renamesBackTo(trail, seq, definition);
+    const storage = ref.type === 'object' ? renames.storageAt(ref.name, seq) : undefined;
+    return { ref, definition, renames: back, storage, deleted: await this.deletedBodyOf(back[0] ?? ref) };
+  }
+
   /** The last body of an item that is deleted now, if its type wants to see that on a restore. */
-  async deletedBodyOf(ref: ItemRef): Promise<Definition | undefined> {
+  private async deletedBodyOf(ref: ItemRef): Promise<Definition | undefined> {
     const [slot, trail] = [this.live.slot(ref), this.index.trails.get(itemKey(ref))];
     if (!slot || !trail || slot.active || !this.types.forStored(ref.type).restore) return undefined;
     return this.bodyOf(ref, trail.activeVersionAt((trail.seqOf(slot.activeVersion) ?? 1) - 1));
@@ -152,18 +178,21 @@ export class CatalogHistory {
     return body;
   }
 
-  /** What `describe` says of the versions `first` to `last` of an item, oldest first. */
+  /** What `describe` says of some versions of an item, oldest first. */
   async versions<Entry>(
-    trail: ItemTrail,
-    first: number,
-    last: number,
+    runs: readonly VersionRun[],
     describe: (event: ItemEvent, commit: Commit) => Entry,
   ): Promise<Entry[]> {
-    const seqs = Array.from({ length: Math.max(0, last - first + 1) }, (_, at) => trail.seqOf(first + at) ?? 0);
-    const entries = await this.reader.map([...new Set(seqs)], (commit) =>
-      eventsOf(commit, trail.ref, first, last).map((event) => describe(event, commit)),
-    );
-    return entries.flat(1);
+    const entries: Entry[][][] = [];
+    for (const { trail, first, last } of runs) {
+      const seqs = Array.from({ length: Math.max(0, last - first + 1) }, (_, at) => trail.seqOf(first + at) ?? 0);
+      entries.push(
+        await this.reader.map([...new Set(seqs)], (commit) =>
+          eventsOf(commit, trail.ref, first, last).map((event) => describe(event, commit)),
+        ),
+      );
+    }
+    return entries.flatMap((page) => page.flat());
   }
 
   private async appliedBody({ type }: ItemRef, { seq, hash }: AppliedBody): Promise<Definition | undefined> {

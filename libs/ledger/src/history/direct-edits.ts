@@ -18,7 +18,8 @@ export async function directEditsUndone(
 ): Promise<Finding[]> {
   const findings: RawFinding[] = [];
   await new Pacer().each(changes, async (change) => {
-    const edit = findings.length < LIMITS.findings ? await history.editSinceApply(change.ref) : undefined;
+    if (change.renaming?.isAll || findings.length >= LIMITS.findings) return;
+    const edit = await history.editSinceApply(change.ref);
     if (edit) findings.push(...overwritesDirectEdit(change, edit.applied, live.slot(change.ref)?.active, edit));
   });
   return present(findings);

@@ -8,6 +8,7 @@ import {
   isEnding,
   isItemEvent,
   isPackageEvent,
+  isRenameEvent,
   itemKey,
   refOf,
 } from '@metaledger/catalog';
@@ -24,6 +25,7 @@ import type {
 import { EMPTY } from '@metaledger/event-log';
 import type { CommitEntry } from '../commit';
 import { type AppliedBody, ItemTrail } from './item-trail';
+import { RenameIndex } from './rename-index';
 import { countUpTo, matching, type Span } from './sorted';
 
 /** Ascending seqs by key. */
@@ -77,6 +79,7 @@ const ENVIRONMENT = '';
 export class HistoryIndex {
   readonly trails = new Map<string, ItemTrail>();
   readonly changeTrails = new Map<string, ChangeTrail>();
+  readonly renames = new RenameIndex();
   /** The first commit that applied a bundle, directly or through a change request. */
   firstApply?: number;
   /** The commits that change a package or the policy. */
@@ -87,7 +90,8 @@ export class HistoryIndex {
   /** The fingerprint that the head commit names. */
   headCode?: string;
   headHash = EMPTY.hash;
-  private deployedCode?: string;
+  /** The one that was deployed last. */
+  deployedCode?: string;
   private readonly sideEffectCommits: number[] = [];
   private readonly times: number[] = [];
   private readonly sizes: number[] = [];
@@ -164,7 +168,10 @@ export class HistoryIndex {
     else if (isPackageEvent(event)) this.addPackageEvent(event, seq);
     else if (isChangeEvent(event)) this.addChangeEvent(event, header);
     else if (event.event === 'PolicySet') this.addSetting(seq);
-    else this.addCodeEvent(event, seq);
+    else if (isRenameEvent(event)) {
+      this.postItem(event, seq);
+      this.renames.add(event, seq);
+    } else this.addCodeEvent(event, seq);
   }
 
   private addChangeEvent(event: ChangeEvent, { seq, ts, actor }: CommitEntry['header']): void {
@@ -234,6 +241,9 @@ export class HistoryIndex {
     if (!trail) this.trails.set(key, (trail = new ItemTrail(refOf(event))));
     this.postItem(event, seq);
     trail.add(seq, event);
+    const from =
+      event.renamedFrom === undefined ? undefined : this.trails.get(itemKey({ ...event, name: event.renamedFrom }));
+    this.renames.addItemEvent(event, seq, trail, from);
     if (event.packageId !== undefined) this.by.package.add(event.packageId, seq);
     if (event.fromPackageId !== undefined) {
       this.by.package.add(event.fromPackageId, seq);

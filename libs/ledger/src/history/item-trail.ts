@@ -26,6 +26,8 @@ export class ItemTrail {
   }
 
   add(seq: number, event: ItemEvent): void {
+    // An item that is renamed to this name brings its version along.
+    while (this.marks.length < event.version - 1) this.marks.push(seq * FLAGS);
     this.marks.push(seq * FLAGS + (changesActive(event) ? ACTIVE : 0) + (changesDraft(event) ? DRAFT : 0));
     const packageId = event.event === 'ItemDeleted' ? undefined : event.packageId;
     if (changesActive(event) && packageId !== this.moves?.at(-1)?.packageId)

@@ -1,4 +1,13 @@
-import { changesActive, changesDraft, decide, evolve, isChangeEvent, isItemEvent } from '@metaledger/catalog';
+import {
+  changesActive,
+  changesDraft,
+  codeDeclaresRenames,
+  decide,
+  deploymentEvents,
+  evolve,
+  isChangeEvent,
+  isItemEvent,
+} from '@metaledger/catalog';
 import type { Catalog, Code, Fact } from '@metaledger/catalog';
 import { heap, Pacer, yieldTwice } from '@metaledger/common';
 import { chain, type Head, LogUnavailable } from '@metaledger/event-log';
@@ -40,11 +49,25 @@ export class CommandGroup {
   }
 
   /** Puts code definitions on record, unless the head commit already names them. */
-  deployCode(code: Code): void {
-    const { headCode, recordedCode } = this.live.index;
+  async deployCode(code: Code): Promise<void> {
+    const { headCode, deployedCode, recordedCode } = this.live.index;
     if (headCode === code.fingerprint) return;
     const { events, bodies } = recordOfCode(code, (hash) => recordedCode.has(hash));
-    this.add({ actor: 'system', command: 'deployCode', code: code.fingerprint, events }, bodies, []);
+    const mayRename = deployedCode !== undefined && codeDeclaresRenames(code);
+    const renames = mayRename
+      ? deploymentEvents(this.catalog, await this.live.history.codes.code(deployedCode), code)
+      : [];
+    const content: CommitContent = {
+      actor: 'system',
+      command: 'deployCode',
+      code: code.fingerprint,
+      events: [...events, ...renames],
+    };
+    this.add(
+      content,
+      bodies,
+      renames.map((event) => ({ event })),
+    );
   }
 
   async decide(submission: Submission): Promise<Answer> {

@@ -115,7 +115,7 @@ export class Writer {
     if (caughtUp) await stream.catchUp();
     for (;;) {
       const group = new CommandGroup(this.live, this.secrets);
-      if (newCode) group.deployCode(newCode);
+      if (newCode) await group.deployCode(newCode);
       const answers: Answer[] = [];
       for (const submission of submissions) answers.push(await group.decide(submission));
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { addTo, type Definition, type ItemRef, type RawFinding, sameJson } from '@metaledger/catalog';
+import { addTo, Catalog, type Definition, type ItemRef, type RawFinding, sameJson } from '@metaledger/catalog';
 import { DataError, yieldToEventLoop } from '@metaledger/common';
 import type { Table } from '../tables/table';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
@@ -21,9 +21,16 @@ export interface ObjectChange {
 export class AffectedRecords {
   constructor(private readonly tables: Tables) {}
 
-  async count(changes: readonly ObjectChange[]): Promise<RawFinding[]> {
+  /** The two catalogs say where the values are on each side. */
+  async count(changes: readonly ObjectChange[], was: Catalog, is: Catalog): Promise<RawFinding[]> {
+    const { placements } = this.tables;
+    const placed = changes.map(({ item, before, after }) => ({
+      item,
+      before: before && placements.tie(was, before),
+      after: after && placements.tie(is, after),
+    }));
     const byDatasource = new Map<string, ObjectChange[]>();
-    for (const change of changes.flatMap((one) => this.byTable(one)))
+    for (const change of placed.flatMap((one) => this.byTable(one)))
       addTo(byDatasource, homeOf((change.before ?? change.after) as Definition), change);
     const stop = new AbortController();
     const late = sleep(LIMIT_MS, `That takes longer than ${LIMIT_MS} ms.`, { signal: stop.signal }).catch(() => '');
@@ -43,6 +50,7 @@ export class AffectedRecords {
   private byTable({ item, before, after }: ObjectChange): ObjectChange[] {
     const placeOf = (definition: Definition): unknown => [
       homeOf(definition),
+      this.tables.placements.of(definition).placement.table,
       objectOf(definition).external?.remoteName,
       this.tables.isManaged(definition),
     ];

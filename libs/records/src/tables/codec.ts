@@ -1,6 +1,6 @@
 import { randomBytes, scrypt } from 'node:crypto';
 import { promisify } from 'node:util';
-import { isLookup, isObject, valueKindOf } from '@metaledger/catalog';
+import { columnKeyOf, isLookup, isObject, valueKindOf } from '@metaledger/catalog';
 import { Digits, fitsDouble, isDecimal, printExact } from '@metaledger/common';
 import { type Cells, isNumeric, isoTimeOf, jsonOf, type Sealer, type Shape } from '@metaledger/datasources';
 import type { Column, Table } from './table';
@@ -13,11 +13,12 @@ const derive = promisify<string, Buffer, number, Buffer>(scrypt);
 /** A password is hashed and a secret is sealed. Neither is ever read back through the service. */
 export async function conceal(
   sealer: Sealer,
-  { object }: Table,
+  { placement }: Table,
   { storage, name }: Column,
   value: string,
 ): Promise<string> {
-  if (storage === 'secret') return JSON.stringify(sealer.seal(value, `${object.name}.${name}`));
+  if (storage === 'secret')
+    return JSON.stringify(sealer.seal(value, `${placement.table}.${columnKeyOf(placement, name)}`));
   const salt = randomBytes(16);
   return `scrypt$${salt.toString('base64')}$${(await derive(value, salt, 32)).toString('base64')}`;
 }

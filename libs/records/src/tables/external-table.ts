@@ -1,10 +1,11 @@
 import { sql } from 'kysely';
 import { isConcealed, quote, SYSTEM_FIELDS } from '@metaledger/catalog';
-import type { DatasourceBody, Field, ObjectBody } from '@metaledger/catalog';
+import type { DatasourceBody, Field } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import { fieldTypeFor, keyOf, remoteColumnOf, remoteTableOf } from '@metaledger/datasources';
 import type { Connection, Db, RemoteColumn } from '@metaledger/datasources';
 import { type Column, storageOf, type Table, tableId } from './table';
+import { PlacedObject } from './placements';
 
 function columnOf(name: string, remote: RemoteColumn, field: Field = { type: fieldTypeFor(remote) }): Column {
   const { name: physical, shape, isArray, generated, hasDefault } = remote;
@@ -26,19 +27,18 @@ export async function bindExternalTable(
   db: Db,
   connection: Connection,
   datasource: DatasourceBody,
-  object: ObjectBody,
+  { object, placement }: PlacedObject,
 ): Promise<Table> {
-  const remote = await remoteTableOf(db, connection, datasource, object);
+  const remote = await remoteTableOf(db, connection, datasource, object, placement);
   if (!remote) throw unavailable(`It has no table ${quote(object.external?.remoteName ?? object.name)}.`);
+  const columnFor = (field: string): RemoteColumn | undefined => remoteColumnOf(object, remote, field, placement);
   const columns = new Map<string, Column>();
   const bind = (name: string, column: RemoteColumn | undefined, field?: Field): void => {
     if (column) columns.set(name, columnOf(name, column, field));
   };
 
-  const concealed = Object.entries(object.fields).map(
-    ([name, field]) => isConcealed(field) && remoteColumnOf(object, remote, name),
-  );
-  const declared = keyOf(remote, remoteColumnOf(object, remote, 'id'));
+  const concealed = Object.entries(object.fields).map(([name, field]) => isConcealed(field) && columnFor(name));
+  const declared = keyOf(remote, columnFor('id'));
   // An id would show what a concealed field hides.
   const key = declared.some((column) => concealed.includes(column)) ? [] : declared;
   const parts = key.map((column) => columnOf('id', column));
@@ -56,18 +56,19 @@ export async function bindExternalTable(
 
   for (const [name, field] of Object.entries(object.fields)) {
     if (!storageOf(field) || columns.has(name)) continue;
-    const column = remoteColumnOf(object, remote, name);
+    const column = columnFor(name);
     if (!column && (datasource.external?.validation?.onMismatch ?? 'fail') === 'fail')
       throw unavailable(`Its table ${quote(remote.name)} has no column for the field ${quote(name)}.`);
     bind(name, column, field);
   }
-  for (const name of SYSTEM_FIELDS) if (!columns.has(name)) bind(name, remoteColumnOf(object, remote, name));
+  for (const name of SYSTEM_FIELDS) if (!columns.has(name)) bind(name, columnFor(name));
 
   const [schema, { dialect }] = [remote.schema ?? connection.schema, connection];
   const hasUniqueId =
     key.length > 0 && key.length === remote.columns.filter(({ keyPosition }) => keyPosition > 0).length;
   return {
     object,
+    placement,
     managed: false,
     dialect,
     schema,

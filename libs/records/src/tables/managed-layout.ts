@@ -1,10 +1,11 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
-import { addTo, type Field, type FormerTargets, isLookup, type ObjectBody, own } from '@metaledger/catalog';
+import { addTo, columnKeyOf, isLookup, own } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import type { Connection, Db, RemoteTable, Storage } from '@metaledger/datasources';
 import { isIn } from '../sql/conditions';
 import { type Column, storageOf, type Table, tableId, withSystemFields } from './table';
+import { PlacedObject } from './placements';
 
 /** Which column keeps a field's values of each kind. It is why a retyped field's values come back. */
 export const REGISTRY = '_metaledger_columns';
@@ -26,12 +27,6 @@ export interface Claim {
   column: string;
 }
 
-/** A managed object, and what the log knows of its past. */
-export interface ManagedObject {
-  object: ObjectBody;
-  formerTargets?: FormerTargets;
-}
-
 /** A managed table as it is, beside what it would take to bring it up to its object. */
 export interface Layout {
   /** It can be read as it is: an absent column holds only nulls, and an absent table no records. */
@@ -47,45 +42,47 @@ export const isComplete = ({ table, unclaimed }: Layout): boolean =>
 export async function inspectLayouts(
   db: Db,
   connection: Connection,
-  objects: readonly ManagedObject[],
+  objects: readonly PlacedObject[],
 ): Promise<Layout[]> {
   const { dialect, schema } = connection;
-  const names = objects.map(({ object }) => physicalName(object.name));
+  const names = objects.map(({ placement }) => physicalName(placement.table));
   const found = new Map(
     (await dialect.tables(db, [schema], [REGISTRY, ...names])).map((table) => [table.name.toLowerCase(), table]),
   );
   const hasRegistry = found.has(REGISTRY);
-  const made = objects.flatMap(({ object: { name } }) =>
-    found.has(physicalName(name)) || objects.length === 1 ? name : [],
+  const made = objects.flatMap(({ placement: { table } }) =>
+    found.has(physicalName(table)) || objects.length === 1 ? table : [],
   );
   const listed = sql`select object, field, storage, name from ${tableId(schema, REGISTRY)} where ${isIn(sql`object`, made)}`;
   const claims = new Map<string, Claim[]>();
   for (const [object, field, kind, column] of hasRegistry && made.length > 0 ? await db.rows(listed) : [])
     addTo(claims, `${object}.${field}`, { field: String(field), kind: String(kind), column: String(column) });
   return objects.map((managed) => ({
-    ...layoutOf(connection, managed, found.get(physicalName(managed.object.name)), claims),
+    ...layoutOf(connection, managed, found.get(physicalName(managed.placement.table)), claims),
     hasRegistry,
   }));
 }
 
 function layoutOf(
   { dialect, schema }: Connection,
-  { object, formerTargets }: ManagedObject,
+  { object, placement, formerTargets }: PlacedObject,
   found: RemoteTable | undefined,
   claims: ReadonlyMap<string, Claim[]>,
 ): Omit<Layout, 'hasRegistry'> {
   const existing = new Map(found?.columns.map((column) => [column.name, column]));
   if (found && existing.get('id')?.shape !== 'text') {
     throw unavailable(
-      `It has a table "${found.name}" already, whose "id" is not text. Rename the object, or bind that table as an external one.`,
+      `It has a table "${found.name}" already, whose "id" is not text. Use another name, or bind that table as an external one.`,
     );
   }
   const [columns, unclaimed] = [new Map<string, Column>(), [] as Claim[]];
   for (const [name, field] of Object.entries(withSystemFields(object))) {
     const storage = storageOf(field);
     if (!storage) continue;
-    const known = claims.get(`${object.name}.${name}`) ?? [];
-    const { physical, added } = placeOf(name, field, storage, known, own(formerTargets, name));
+    const key = columnKeyOf(placement, name);
+    const known = claims.get(`${placement.table}.${key}`) ?? [];
+    const target = isLookup(field) ? (own(placement.targets, field.reference) ?? field.reference) : undefined;
+    const { physical, added } = placeOf(key, target, storage, known, own(formerTargets, key));
     const [sqlType, usualShape] = dialect.columnTypes[storage];
     const { shape = usualShape, isArray } = existing.get(physical) ?? {};
     const isAbsent = !existing.has(physical);
@@ -93,17 +90,17 @@ function layoutOf(
     columns.set(name, { name, field, storage, physical, id, shape, isArray, isAbsent });
     unclaimed.push(...added);
   }
-  const id = found ? tableId(schema, physicalName(object.name)) : sql`(select 1 where false)`;
+  const id = found ? tableId(schema, physicalName(placement.table)) : sql`(select 1 where false)`;
   return {
-    table: { object, managed: true, dialect, schema, id, columns, hasUniqueId: true, isVirtual: !found },
+    table: { object, placement, managed: true, dialect, schema, id, columns, hasUniqueId: true, isVirtual: !found },
     unclaimed,
   };
 }
 
-/** The column of a field, and the claims that the registry still lacks for it. */
+/** The column of a field, and the claims that the registry still lacks for it. Field and target are given by their keys. */
 function placeOf(
   name: string,
-  field: Field,
+  target: string | undefined,
   storage: Storage,
   known: readonly Claim[],
   formerTarget: string | undefined,
@@ -112,15 +109,14 @@ function placeOf(
   const isTaken = POSTGRES_OWN_COLUMNS.includes(name) || known.length > 0;
   const plain = columnOf(storage) ?? physicalName(isTaken ? `${name}$${storage}` : name);
   const added = columnOf(storage) === undefined ? [{ field: name, kind: storage as string, column: plain }] : [];
-  if (!isLookup(field)) return { physical: plain, added };
-  const kind = `${storage}>${field.reference}`;
+  if (target === undefined) return { physical: plain, added };
+  const kind = `${storage}>${target}`;
   const claimed = columnOf(kind);
   if (claimed !== undefined) return { physical: claimed, added };
   // The first object that a lookup names gets the plain column, which is the one that earlier releases know.
   const isPlainFree = !known.some((claim) => claim.kind.startsWith(`${storage}>`));
-  const first = added.length > 0 ? field.reference : (formerTarget ?? field.reference);
-  const physical =
-    isPlainFree && first === field.reference ? plain : physicalName(`${name}$${storage}$${field.reference}`);
-  if (isPlainFree && first !== field.reference) added.push({ field: name, kind: `${storage}>${first}`, column: plain });
+  const first = added.length > 0 ? target : (formerTarget ?? target);
+  const physical = isPlainFree && first === target ? plain : physicalName(`${name}$${storage}$${target}`);
+  if (isPlainFree && first !== target) added.push({ field: name, kind: `${storage}>${first}`, column: plain });
   return { physical, added: [...added, { field: name, kind, column: physical }] };
 }

@@ -1,11 +1,12 @@
 import { sql } from 'kysely';
-import { isLookup } from '@metaledger/catalog';
+import { columnKeyOf, isLookup } from '@metaledger/catalog';
 import { NotWritable, unavailable } from '@metaledger/common';
 import { codeOf } from '@metaledger/databases';
 import type { Connection, Db, Dialect } from '@metaledger/datasources';
 import { COUNTERS, digest, inspectLayouts, isComplete, physicalName, REGISTRY } from './managed-layout';
-import type { Layout, ManagedObject } from './managed-layout';
+import type { Layout } from './managed-layout';
 import { type Column, type Table, tableId, uniqueKeysOf } from './table';
+import { PlacedObject } from './placements';
 
 const LONG_TEXT = ['textarea', 'markdown', 'html', 'richtext', 'code', 'signature'];
 
@@ -15,7 +16,7 @@ const LONG_TEXT = ['textarea', 'markdown', 'html', 'richtext', 'code', 'signatur
  */
 export async function prepareManagedTable(
   connection: Connection,
-  managed: ManagedObject,
+  managed: PlacedObject,
   mayAlter: boolean,
 ): Promise<Table> {
   const inspect = async (db: Db): Promise<Layout> => (await inspectLayouts(db, connection, [managed]))[0] as Layout;
@@ -23,7 +24,7 @@ export async function prepareManagedTable(
     const found = await inspect(db);
     return { layout: found, isReady: isComplete(found) && (await absentIndexes(db, found.table)).length === 0 };
   });
-  const name = physicalName(managed.object.name);
+  const name = physicalName(managed.placement.table);
   const [absent] = absentColumns(layout.table);
   if (isReady || (!mayAlter && !absent)) return layout.table;
   if (!mayAlter)
@@ -53,8 +54,8 @@ async function createRegistry(db: Db, { dialect, schema }: Connection): Promise<
 }
 
 async function addColumns(db: Db, { table, unclaimed }: Layout): Promise<void> {
-  const { dialect, schema, object } = table;
-  const name = physicalName(object.name);
+  const { dialect, schema, placement } = table;
+  const name = physicalName(placement.table);
   const definitions = absentColumns(table).map(({ physical, storage }) => {
     const key =
       physical === 'id' ? sql` not null constraint ${sql.id(`_metaledger_key_${digest(name)}`)} primary key` : sql``;
@@ -62,7 +63,7 @@ async function addColumns(db: Db, { table, unclaimed }: Layout): Promise<void> {
   });
   if (table.isVirtual) await db.rows(sql`create table ${tableId(schema, name)} (${sql.join(definitions)})`);
   else if (definitions.length > 0) await dialect.addColumns(db, table.id, definitions);
-  const claims = unclaimed.map(({ field, kind, column }) => sql`(${sql.join([object.name, field, kind, column])})`);
+  const claims = unclaimed.map(({ field, kind, column }) => sql`(${sql.join([placement.table, field, kind, column])})`);
   if (claims.length > 0) await db.rows(sql`insert into ${tableId(schema, REGISTRY)} values ${sql.join(claims)}`);
 }
 
@@ -72,8 +73,8 @@ type Index = Parameters<Dialect['createIndex']>[1];
  * No index is unique: it could not be taken back without a drop, so writes check uniqueness themselves.
  * Each ends with the id, which is the last term of every sort, so a filtered page reads no more rows than it returns.
  */
-async function absentIndexes(db: Db, { object, dialect, schema, columns }: Table): Promise<Index[]> {
-  const table = physicalName(object.name);
+async function absentIndexes(db: Db, { object, placement, dialect, schema, columns }: Table): Promise<Index[]> {
+  const table = physicalName(placement.table);
   const lookups = Object.entries(object.fields).flatMap(([name, field]) => (isLookup(field) ? [[name]] : []));
   const wanted = new Map<string, Index>();
   for (const names of [...(object.indexes ?? []).map(({ fields }) => fields), ...uniqueKeysOf(object), ...lookups]) {
@@ -82,8 +83,9 @@ async function absentIndexes(db: Db, { object, dialect, schema, columns }: Table
       .filter(({ storage }) => storage !== 'json');
     // A lookup's later columns need indexes of their own. The first keeps the name that earlier releases give it.
     const parts = indexed.map(({ name, storage, physical }) => {
-      const isFirst = [name, `${name}$${storage}`].map(physicalName).includes(physical);
-      return [isFirst ? name : physical, storage];
+      const key = columnKeyOf(placement, name);
+      const isFirst = [key, `${key}$${storage}`].map(physicalName).includes(physical);
+      return [isFirst ? key : physical, storage];
     });
     const name = `_metaledger_index_${digest(JSON.stringify([table, parts]))}`;
     const mayBeLong = indexed.some(({ field }) => LONG_TEXT.includes(field.type));

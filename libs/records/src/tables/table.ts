@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Field, type ObjectBody, valueKindOf } from '@metaledger/catalog';
+import { type Field, type ObjectBody, Placement, valueKindOf } from '@metaledger/catalog';
 import type { Dialect, RemoteColumn, Sql, Storage } from '@metaledger/datasources';
 
 export type Row = Record<string, unknown>;
@@ -24,6 +24,8 @@ export interface Column extends Pick<RemoteColumn, 'shape' | 'isArray'> {
 /** Where an object's records are, and which column holds each field. */
 export interface Table {
   object: ObjectBody;
+  /** The keys of the table and its columns, which no rename changes. */
+  placement: Placement;
   managed: boolean;
   dialect: Dialect;
   schema: string;

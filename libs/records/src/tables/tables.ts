@@ -1,13 +1,14 @@
-import { datasourceOf, formerTargetsAfter, isManaged, quote } from '@metaledger/catalog';
+import { absent, datasourceOf, isManaged, quote } from '@metaledger/catalog';
 import type { Catalog, DatasourceBody, Definition, ObjectBody } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
 import type { Connection, Connections, Db } from '@metaledger/datasources';
 import { projectionOf } from '@metaledger/ledger';
-import { ServedMetadataProjection } from '@metaledger/metadata';
+import { Memo, ServedMetadataProjection } from '@metaledger/metadata';
 import { bindExternalTable } from './external-table';
-import { inspectLayouts, isComplete, type ManagedObject } from './managed-layout';
+import { inspectLayouts, isComplete } from './managed-layout';
 import { prepareManagedTable } from './managed-table';
 import type { Table } from './table';
+import { Placements } from './placements';
 
 /** An external table, or one on a standby, may change at any time, so what is known of it is not trusted for long. */
 const FRESH_MS = 5000;
@@ -34,6 +35,9 @@ export class Tables {
   /** The tables that were found to have all their columns. */
   private readonly whole = new WeakMap<Connection, WeakMap<Definition, { table: Table; freshUntil: number }>>();
 
+  readonly placements = new Placements();
+  private readonly found = new Memo<Definition>(10_000);
+
   constructor(
     readonly catalog: Catalog,
     readonly connections: Connections,
@@ -42,15 +46,22 @@ export class Tables {
   /** Records are served for what reads serve: not for a draft, nor for a disabled package. */
   served(name: string): Definition {
     const definition = this.find(name);
-    if (!definition || !projectionOf(ServedMetadataProjection, this.catalog).find({ type: 'object', name }))
-      throw new DataError('OBJECT_NOT_FOUND', `No object ${quote(name)} is served.`);
+    if (!definition || !projectionOf(ServedMetadataProjection, this.catalog).find({ type: 'object', name })) {
+      const { message, renamedTo } = absent(
+        this.catalog,
+        { type: 'object', name },
+        `No object ${quote(name)} is served.`,
+      );
+      throw Object.assign(new DataError('OBJECT_NOT_FOUND', message), { renamedTo });
+    }
     return definition;
   }
 
   /** The object that a reference names, also in a disabled package. */
   find(name: string): Definition | undefined {
     const definition = this.catalog.served({ type: 'object', name })?.definition;
-    return definition?.wellFormed ? definition : undefined;
+    if (!definition?.wellFormed) return undefined;
+    return this.found.get(this.catalog, name, () => this.placements.tie(this.catalog, definition));
   }
 
   isManaged(definition: Definition): boolean {
@@ -111,7 +122,7 @@ export class Tables {
     const found = new Map<Definition, Table>();
     for (const definition of unknown.filter((other) => !this.isManaged(other)))
       whole.set(definition, {
-        table: await bindExternalTable(db, connection, datasource, objectOf(definition)),
+        table: await bindExternalTable(db, connection, datasource, this.placements.of(definition)),
         freshUntil: now + FRESH_MS,
       });
     const managed = unknown.filter((definition) => this.isManaged(definition));
@@ -120,7 +131,7 @@ export class Tables {
         ? await inspectLayouts(
             db,
             connection,
-            managed.map((one) => this.withPast(one)),
+            managed.map((one) => this.placements.of(one)),
           )
         : [];
     layouts.forEach((layout, at) => {
@@ -134,25 +145,14 @@ export class Tables {
     return (await this.asTheyAre(visit, [definition]))[0] as Table;
   }
 
-  private withPast(definition: Definition): ManagedObject {
-    const object = objectOf(definition);
-    const slot = this.catalog.slot({ type: 'object', name: object.name });
-    return {
-      object,
-      formerTargets: this.catalog.code.item({ type: 'object', name: object.name })
-        ? undefined
-        : formerTargetsAfter(slot, definition),
-    };
-  }
-
   private prepare(connection: Connection, datasource: DatasourceBody, definition: Definition): Promise<Table> {
     const prepared = entryOf(this.prepared, connection);
     const known = prepared.get(definition);
     if (known?.datasource === datasource && known.freshUntil >= performance.now()) return known.table;
     const managed = this.isManaged(definition);
     const table = managed
-      ? prepareManagedTable(connection, this.withPast(definition), datasource.config.autoMigrate !== 'off')
-      : connection.run((db) => bindExternalTable(db, connection, datasource, objectOf(definition)));
+      ? prepareManagedTable(connection, this.placements.of(definition), datasource.config.autoMigrate !== 'off')
+      : connection.run((db) => bindExternalTable(db, connection, datasource, this.placements.of(definition)));
     const fresh: Known = { table, datasource, freshUntil: Infinity };
     prepared.set(definition, fresh);
     table.then(

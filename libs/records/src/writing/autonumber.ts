@@ -3,6 +3,7 @@ import type { Db } from '@metaledger/datasources';
 import { isIn } from '../sql/conditions';
 import { COUNTERS } from '../tables/managed-layout';
 import { type Column, type Table, tableId, uniqueKeysOf } from '../tables/table';
+import { columnKeyOf } from '@metaledger/catalog';
 
 const TRIED_AT_ONCE = 500;
 
@@ -18,10 +19,10 @@ function formatted(format: string, number: number, now: string): string {
 
 /** A unique field moves past the numbers that records have already, as after it was a text field. */
 export async function nextNumber(db: Db, table: Table, column: Column, now: string): Promise<string> {
-  const { schema, object } = table;
+  const { schema, object, placement } = table;
   const advance = async (by: number): Promise<number> => {
     const rows = await db.rows(sql`
-      insert into ${tableId(schema, COUNTERS)} as counter values (${object.name}, ${column.name}, 1)
+      insert into ${tableId(schema, COUNTERS)} as counter values (${placement.table}, ${columnKeyOf(placement, column.name)}, 1)
       on conflict (object, field) do update set last = counter.last + ${sql.lit(by)} returning last`);
     return Number(rows[0]?.[0]);
   };

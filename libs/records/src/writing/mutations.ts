@@ -13,12 +13,16 @@ import { inColumnsForm } from './sqlite-times';
 import type { Author, Values } from './validation';
 
 /** Writers of unique values, and of a counter, take turns, so that each sees what the last one wrote. */
-export function lockFor({ object, columns }: Table, batch: readonly Values[], creating: boolean): string | undefined {
+export function lockFor(
+  { object, placement, columns }: Table,
+  batch: readonly Values[],
+  creating: boolean,
+): string | undefined {
   const unique = uniqueKeysOf(object).flat();
   const isWritten = (column: Column): boolean =>
     (creating && column.field.type === 'autonumber') ||
     (unique.includes(column.name) && batch.some((values) => values.has(column)));
-  return [...columns.values()].some(isWritten) ? `records ${object.name}` : undefined;
+  return [...columns.values()].some(isWritten) ? `records ${placement.table}` : undefined;
 }
 
 function stamped(table: Table, values: Values, stamps: Row): Values {

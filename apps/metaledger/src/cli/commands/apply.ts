@@ -5,7 +5,7 @@ import { EXIT, Failure } from '../failure';
 import { asFinding, readFiles } from '../read-files';
 import {
   changeCounts,
-  itemName,
+  printAction,
   printChange,
   printDifferences,
   printFindings,
@@ -164,7 +164,7 @@ export async function apply(path: string, options: Options): Promise<void> {
   }
   const { changes, packages, unchanged, seq, commitId, advisories = [] } = applied;
   for (const { id, action } of packages) printChange(action, `package ${safe(id)}`);
-  for (const change of changes) printChange(change.action, itemName(change));
+  for (const change of changes) printAction(change);
   printFindings(advisories);
   print(
     commitId === undefined

@@ -3,7 +3,7 @@ import { Failure } from '../failure';
 import {
   changeCounts,
   itemName,
-  printChange,
+  printAction,
   printDifferences,
   printFindings,
   reportRefusal,
@@ -58,7 +58,7 @@ export async function merge(name: string, options: Options): Promise<void> {
   const { digest, force, message } = options;
   const merged = await act<Replies.ChangeMerged>(name, 'merge', { digest, force, message }, options);
   if (!merged) return;
-  for (const change of merged.changes) printChange(change.action, itemName(change));
+  for (const change of merged.changes) printAction(change);
   printFindings(merged.advisories ?? []);
   const effect = merged.changes.length > 0 ? changeCounts(merged.changes) : 'it changed no item';
   print(`Merged ${safe(name)} as seq ${merged.seq}: ${effect}.`);

@@ -152,12 +152,22 @@ function subjectOf(event: Commit['events'][number]): string {
   return [
     type !== undefined && name !== undefined ? itemName({ type, name, organizationId }) : safe(packageId),
     version !== undefined && `v${version}`,
+    ...renamesIn(event).map((rename) => `(${safe(rename)})`),
     change !== undefined && `${type === undefined ? '' : 'in '}${safe(change)}`,
     authors.length > 0 && `(written by ${safe(authors.join(', '))})`,
     approvers.length > 0 && `(approved by ${safe(approvers.join(', '))})`,
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function renamesIn({ renamedFrom, renamedTo, renamedParts, renames, part, from, to }: Replies.LogEvent): string[] {
+  const listed = renamedParts ?? renames ?? (from === undefined || to === undefined ? [] : [{ part, from, to }]);
+  return [
+    ...(renamedFrom === undefined ? [] : [`renamed from ${renamedFrom}`]),
+    ...(renamedTo === undefined ? [] : [`renamed to ${renamedTo}`]),
+    ...listed.map((one) => `${one.part ?? 'item'} ${one.from} renamed to ${one.to}`),
+  ];
 }
 
 const deedOf = ({ command, reverts, rollsBackTo }: Commit): string =>

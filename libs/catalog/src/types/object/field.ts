@@ -44,6 +44,7 @@ export const fieldSchema = closed(
     requiredWhen: maybe.expression,
     summaryOperations: summaryOperations.optional(),
     autonumberFormat: maybe.string,
+    renamedFrom: maybe.string,
   },
   `inlineEdit inlineTitle inlineColumns inlineAmountField relatedList relatedListTitle relatedListColumns
    relatedListFilter displayField descriptionField lookupColumns lookupFilters lookupPageSize dependsOn allowCreate

@@ -2,7 +2,15 @@ import { TYPE } from '../../expressions/standard-library';
 import { isObject, own } from '../../json/json';
 import { cel, condition } from '../../references/expressions';
 import { filter } from '../../references/filters';
-import { fieldEntry, fieldName, fieldTemplate, objectName, optionOf, refer } from '../../references/names';
+import {
+  capabilityNames,
+  fieldEntry,
+  fieldName,
+  fieldTemplate,
+  objectName,
+  optionOf,
+  refer,
+} from '../../references/names';
 import {
   all,
   child,
@@ -81,6 +89,7 @@ const fieldKeys = keys({
     each(all(fieldEntry, keys({ reference: objectName, 'readonlyWhen requiredWhen': condition }))),
   ),
   autonumberFormat: guess(fieldTemplate),
+  requiredPermissions: capabilityNames,
 });
 
 /** Most fields have no other keys than these, and name nothing. */
@@ -131,6 +140,7 @@ const objectKeys = keys({
     return value.dialect === 'cel' ? cel() : guess(keys({ source: fieldTemplate }));
   }),
   'userActions fieldGroups': whenShown,
+  requiredPermissions: capabilityNames,
   tenancy: guess(keys({ 'tenantField organizationField': fieldName })),
   lifecycle: warning(keys({ ttl: keys({ field: fieldName }) })),
   activityMilestones: warning(

@@ -2,6 +2,7 @@ import { condition } from '../../references/expressions';
 import { filter, sort } from '../../references/filters';
 import {
   actionName,
+  capabilityNames,
   fieldEntry,
   fieldName,
   fieldValues,
@@ -55,6 +56,7 @@ export const fieldKeys = each(
 const bulkAction = keys({
   name: actionName,
   patch: warning(fieldValues),
+  requiredPermissions: capabilityNames,
   visible: condition,
   params: each(
     all(

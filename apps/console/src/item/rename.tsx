@@ -1,0 +1,102 @@
+import { type ReactNode, useState } from 'react';
+import { api } from '../api/calls';
+import type { Item, Json, Reply } from '../api/replies';
+import { isJson, keyOf } from '../format';
+import { hrefToItem, navigate } from '../state/route';
+import { type Command, CommandDialog } from '../ui/command';
+import { Dialog } from '../ui/dialog';
+import { ChangeHead, DifferenceTable } from '../ui/differences';
+import { Form, Input, type Option, Select } from '../ui/inputs';
+import { Paged } from '../ui/paging';
+import type { ItemState } from './use-item';
+
+const PARTS: Partial<Record<string, string[]>> = { object: ['field'], dataset: ['dimension', 'measure'] };
+
+/** Each part as "field amount". Fields are a map, and the other parts are lists. */
+function partsOf(type: string, body: Json): string[] {
+  return (PARTS[type] ?? []).flatMap((kind) => {
+    const parts = body[`${kind}s`];
+    const names = Array.isArray(parts)
+      ? parts.filter(isJson).map(({ name }) => String(name))
+      : Object.keys(parts ?? {});
+    return names.map((name) => `${kind} ${name}`);
+  });
+}
+
+/** Asks what to rename, and then shows every edit before anything is committed. */
+export function RenameButton({ item, active }: { item: ItemState['ref']; active: Item }): ReactNode {
+  const [step, setStep] = useState<'ask' | Command>();
+  const [part, setPart] = useState('');
+  const [to, setTo] = useState('');
+  const [kind = '', from = item.name] = part.split(' ');
+  const options = partsOf(item.type, active.item).map((one): Option => [one, `The ${one}`]);
+  const command = (): Command => ({
+    title: `Rename ${from} to ${to}`,
+    explanation: 'Everything that names it is rewritten in one commit, and records keep their values.',
+    verb: 'Rename',
+    done: `Renamed ${from} to ${to}.`,
+    editsChange: true,
+    call: api.post('/meta/{type}/{name}/rename', {
+      path: item,
+      body: { to, ...(part && { [kind]: from }) },
+      organization: item.organizationId,
+      replaces: active.version,
+    }),
+    preview: (rehearsed) => <Edits edits={(rehearsed as Reply<'renameItem'>).edits ?? []} />,
+    onDone: () => {
+      setStep(undefined);
+      setPart('');
+      setTo('');
+      if (part === '') navigate(hrefToItem({ ...item, name: to }));
+    },
+  });
+  return (
+    <>
+      <button type="button" onClick={() => setStep('ask')}>
+        Rename
+      </button>
+      {step === 'ask' && (
+        <Dialog title={`Rename in ${item.name}`} onClose={() => setStep(undefined)}>
+          <Form onSubmit={() => setStep(command())}>
+            {options.length > 0 && (
+              <Select
+                label="What to rename"
+                value={part}
+                options={[['', `The ${item.type} itself`], ...options]}
+                onChange={setPart}
+              />
+            )}
+            <Input label="New name" required value={to} onChange={setTo} />
+            <div className="row end">
+              <button type="button" onClick={() => setStep(undefined)}>
+                Cancel
+              </button>
+              <button className="primary">Show the edits</button>
+            </div>
+          </Form>
+        </Dialog>
+      )}
+      {typeof step === 'object' && <CommandDialog command={step} onClose={() => setStep(undefined)} />}
+    </>
+  );
+}
+
+function Edits({ edits }: { edits: NonNullable<Reply<'renameItem'>['edits']> }): ReactNode {
+  return (
+    <Paged rows={edits} size={5}>
+      {(rows) =>
+        rows.map((edit) => (
+          <div key={keyOf(edit)} className="change">
+            <ChangeHead change={edit}>
+              <span className="mono">
+                {edit.type}/{edit.name}
+                {edit.organizationId && ` (${edit.organizationId})`}
+              </span>
+            </ChangeHead>
+            <DifferenceTable difference={edit} />
+          </div>
+        ))
+      }
+    </Paged>
+  );
+}

@@ -1,0 +1,48 @@
+import type * as Replies from '../../replies';
+import { printAction, printDifferences, printFindings, reportRefusal } from '../reports';
+import { Refused, ServerClient, type ServerOptions } from '../server-client';
+import { counted, print, printJson, safe } from '../terminal';
+
+interface Options extends ServerOptions {
+  field?: string;
+  measure?: string;
+  dimension?: string;
+  dryRun?: boolean;
+  change?: string;
+  override?: boolean;
+  message?: string;
+}
+
+export async function rename(type: string, name: string, to: string, options: Options): Promise<void> {
+  const { field, measure, dimension, dryRun, change, override, message } = options;
+  const route = `meta/${encodeURIComponent(type)}/${encodeURIComponent(name)}/rename`;
+  try {
+    const body = JSON.stringify({ field, measure, dimension, to, message });
+    const renamed = await new ServerClient(options).json<Replies.Renamed>(
+      'POST',
+      route,
+      { dryRun, change, override },
+      body,
+    );
+    if (options.json) printJson(renamed);
+    else printRenamed(renamed, options);
+  } catch (error) {
+    if (!(error instanceof Refused) || error.reply.code === 'INVALID_REQUEST') throw error;
+    reportRefusal(options, error.reply);
+  }
+}
+
+function printRenamed({ changes, edits, advisories = [], seq }: Replies.Renamed, { change }: Options): void {
+  if (edits) printDifferences(edits, { whole: true });
+  else for (const one of changes) printAction(one);
+  printFindings(advisories);
+  const items = counted(changes.length, 'item');
+  if (changes.length === 0) print('Nothing to do.');
+  else if (edits) print(`This would change ${items}. Nothing was written.`);
+  else
+    print(
+      change === undefined
+        ? `Committed as seq ${seq}: ${items} changed.`
+        : `Put in the change ${safe(change)}: ${items} changed.`,
+    );
+}

@@ -1,0 +1,74 @@
+import { authorizeChange, type Requester } from '../caller';
+import { refuseItem } from '../gate/present';
+import type { Proposal } from '../gate/proposal';
+import { assertNameFor } from '../input/item';
+import { isItemName } from '../input/names';
+import { describeItem, type ItemRef, quote, refOf } from '../item-ref';
+import { LIMITS } from '../limits';
+import { didYouMean } from '../nearest';
+import { absent } from '../reads/present-name';
+import { Refusal } from '../refusal';
+import { follow } from '../renames/follow';
+import { type PartKind, PARTS, partsIn } from '../renames/parts';
+import { describeRenamed, itemRename, type Rename } from '../renames/renames';
+import { proposalOf } from '../renames/with-renames';
+import { codeDefinedReadOnly } from '../rules/code-defined-read-only';
+import { notPerOrganization } from '../rules/not-per-organization';
+import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
+import { Catalog } from '../state/catalog';
+import { isFollowable } from '../state/code-renames';
+import { containersYielding } from '../state/containers';
+import type { Steps } from '../steps';
+
+export interface RenameItem extends Precondition {
+  kind: 'rename';
+  ref: ItemRef;
+  /** Without it, the item itself is renamed. */
+  part?: { kind: PartKind; name: string };
+  to: string;
+}
+
+export function* proposeRename(catalog: Catalog, command: RenameItem, { caller, dryRun }: Requester): Steps<Proposal> {
+  const { ref, part, to } = command;
+  authorizeChange(caller, ref, true, dryRun);
+  const rename: Rename = part ? { ...ref, part: part.kind, from: part.name, to } : itemRename(ref, to);
+  if (rename.part) assertPartName(ref.type, rename.part, to);
+  else assertNameFor(catalog.types.forStored(ref.type), to);
+  if (!isFollowable(catalog, rename)) throw nothingToRename(catalog, rename);
+
+  const renamed = yield* follow(catalog, rename.from === to ? [] : [rename]);
+  const conflict = preconditionFailed(command, ref, catalog.served(ref)?.base);
+  // The gate would meet a taken name first as one that cannot be written.
+  if (renamed.refusal) throw conflict ?? renamed.refusal;
+  return yield* proposalOf(catalog, renamed, { changes: [], conflict, losses: 'ignore' });
+}
+
+function assertPartName(type: string, part: PartKind, to: string): void {
+  if (PARTS[part].type !== type)
+    throw new Refusal('INVALID_REQUEST', `Only the type ${PARTS[part].type} has a ${part} to rename.`);
+  if (!isItemName(to) || to.includes('.'))
+    throw new Refusal(
+      'INVALID_REQUEST',
+      `${quote(to)} is not a valid name for a ${part}. Use lower snake case, ${LIMITS.nameLength} characters at most.`,
+    );
+}
+
+function nothingToRename(catalog: Catalog, rename: Rename): Refusal {
+  const [ref, served] = [refOf(rename), catalog.served(rename)];
+  const [container] = containersYielding(catalog, ref);
+  if (!served && container) {
+    const message = `The ${describeItem(ref)} is an entry of the container ${quote(container.ref.name)}.`;
+    return (
+      codeDefinedReadOnly(catalog, ref) ??
+      refuseItem('RESOURCE_CONFLICT', 'name-taken', ref, message, 'Change its key there.')
+    );
+  }
+  if (!served) return absent(catalog, ref, `There is no ${describeItem(ref)}.`);
+  if (served.ref.organizationId !== ref.organizationId)
+    return (
+      notPerOrganization(catalog, ref) ??
+      new Refusal('RESOURCE_NOT_FOUND', `There is no ${describeItem(ref)}. The one that it sees is the environment's.`)
+    );
+  const names = rename.part ? partsIn(served.definition.body, rename.part).keys() : [];
+  return new Refusal('RESOURCE_NOT_FOUND', `There is no ${describeRenamed(rename)}.${didYouMean(rename.from, names)}`);
+}

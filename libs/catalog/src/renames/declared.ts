@@ -1,0 +1,38 @@
+import { Definition } from '../definition';
+import type { ItemRef } from '../item-ref';
+import { type JsonObject, without } from '../json/json';
+import { nameAt } from '../references/reader';
+import { Catalog } from '../state/catalog';
+import { mapParts, partKindsOf, partsIn } from './parts';
+import { itemRename, type Rename } from './renames';
+
+const KEY = 'renamedFrom';
+
+export const declaresRenames = ({ text }: Definition): boolean => text.includes(`"${KEY}":`);
+
+/** What the `renamedFrom` keys of a body ask for: a rename wherever the old name exists and the new one does not. */
+export function declaredRenames(catalog: Catalog, ref: ItemRef, definition: Definition | undefined): Rename[] {
+  if (!definition || !declaresRenames(definition)) return [];
+  const bodyOf = (name: string): JsonObject | undefined => {
+    const served = catalog.served({ ...ref, name });
+    return served?.ref.organizationId === ref.organizationId ? served?.definition.body : undefined;
+  };
+  const former = nameAt(definition.body, KEY);
+  const source = former !== undefined && !bodyOf(ref.name) && bodyOf(former) ? { ...ref, name: former } : ref;
+  const parts = partKindsOf(ref.type).flatMap((part) => {
+    const present = partsIn(bodyOf(source.name), part);
+    return [...partsIn(definition.body, part)].flatMap(([to, body]): Rename[] => {
+      const from = nameAt(body, KEY);
+      return from !== undefined && present.has(from) && !present.has(to) ? [{ ...source, part, from, to }] : [];
+    });
+  });
+  return source === ref ? parts : [itemRename(source, ref.name), ...parts];
+}
+
+/** The keys are orders, and no part of what is served. So a file means the same once they are taken out of it. */
+export function withoutRenameKeys(definition: Definition): Definition {
+  if (!declaresRenames(definition)) return definition;
+  const stripped = (part: JsonObject): JsonObject => (typeof part[KEY] === 'string' ? without(part, [KEY]) : part);
+  const kinds = partKindsOf(definition.type.name);
+  return definition.withBody(kinds.reduce((body, kind) => mapParts(body, kind, stripped), stripped(definition.body)));
+}

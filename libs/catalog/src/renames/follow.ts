@@ -1,0 +1,120 @@
+import type { RawFinding } from '../finding';
+import { rehearse } from '../gate/facts';
+import { dependantsOf } from '../gate/impact';
+import { refusalFor } from '../gate/present';
+import type { Change } from '../gate/proposal';
+import { viewpoint } from '../gate/viewpoint';
+import { assertItemSize } from '../input/plain-json';
+import { describeItem, itemKey, type ItemRef, itemRef, refOf } from '../item-ref';
+import { own } from '../json/json';
+import { copiesOf } from '../reads/diagnostics';
+import { Refusal } from '../refusal';
+import { dependantsInCode, renamesCode } from '../rules/dependant-in-code';
+import { newNameTaken } from '../rules/new-name-taken';
+import { Catalog } from '../state/catalog';
+import { isRenamedInCode } from '../state/code-renames';
+import { codeClaimOn } from '../state/containers';
+import type { Slot } from '../state/slot';
+import type { Steps } from '../steps';
+import { assignStorage } from './assign-storage';
+import { DEFAULTS } from './defaults';
+import { impliedRenames } from './implied';
+import { withPartsRenamed } from './parts';
+import { withPins } from './pins';
+import { type Rename, Renames } from './renames';
+import { mentionsOf, withMentionsRenamed } from './rewrite';
+
+/** What some renames do to a catalog. */
+export interface Renamed {
+  readonly asked: readonly Rename[];
+  /** Those, and the ones that come with them. */
+  readonly renames: Renames;
+  readonly changes: readonly Change[];
+  /** A fork that has the changes, or with no renames the catalog itself. */
+  readonly after: Catalog;
+  /** Why they cannot go live. */
+  readonly refusal?: Refusal;
+}
+
+/** Works out the new body of everything that is renamed, and of every stored item that names it. */
+export function* follow(
+  catalog: Catalog,
+  asked: readonly Rename[],
+  mayReplace: (ref: ItemRef) => boolean = () => false,
+): Steps<Renamed> {
+  const renames = new Renames([...asked, ...impliedRenames(catalog, asked)]);
+  if (asked.length === 0) return { asked, renames, changes: [], after: catalog };
+
+  const [left, written, coded] = [new Map<string, Change>(), new Map<string, Change>(), [] as RawFinding[]];
+  for (const ref of yield* touchedBy(catalog, renames)) {
+    coded.push(...dependantsInCode(catalog, renames, ref));
+    const slot = codeClaimOn(catalog, ref) === undefined ? catalog.slot(ref) : undefined;
+    const change = slot && rewritten(catalog, renames, slot);
+    if (change) written.set(itemKey(change.ref), change);
+    if (change?.renaming?.source) left.set(itemKey(ref), departure(change.renaming.source, change.ref.name));
+    yield;
+  }
+
+  // What code has renamed has its storage already.
+  const stored = asked.filter((rename) => !isRenamedInCode(catalog, rename));
+  const changes = new Map([...left, ...written]);
+  for (const [name, storage] of assignStorage(catalog, stored, 'runtime')) {
+    const ref = itemRef('object', name);
+    changes.set(itemKey(ref), { ...(changes.get(itemKey(ref)) ?? asItIs(catalog, ref)), storage });
+  }
+  const readOnly = stored.map((rename) => renamesCode(catalog, rename)).find(Boolean);
+  const refusal =
+    readOnly ??
+    newNameTaken(catalog, renames, mayReplace) ??
+    (coded.length > 0 ? refusalFor('ITEM_IN_USE', coded) : undefined);
+  const after = yield* rehearse(catalog, changes.values());
+  return { asked, renames, changes: [...changes.values()], after, refusal };
+}
+
+/** What is renamed, and whatever may name it. */
+export function* touchedBy(catalog: Catalog, renames: Renames): Steps<ItemRef[]> {
+  const subjects = new Map(renames.all.map((rename) => [itemKey(rename), refOf(rename)]));
+  const [touched, asked] = [new Map<string, ItemRef>(), new Set<string>()];
+  for (const subject of subjects.values()) {
+    const { organizationId } = subject;
+    for (const ref of [...copiesOf(catalog, subject), ...dependantsOf(catalog, subject, asked)])
+      if ((organizationId ?? ref.organizationId) === ref.organizationId) touched.set(itemKey(ref), ref);
+    yield;
+  }
+  return [...touched.values()];
+}
+
+function rewritten(catalog: Catalog, renames: Renames, slot: Slot): Change | undefined {
+  const { ref, active, packageId } = slot;
+  const name = renames.nameOf(ref) ?? ref.name;
+  const [source, target] = [name === ref.name ? undefined : slot, { ...ref, name }];
+  // A deleted item is renamed by a rollback, which then restores it.
+  if (!active) return source && { ref: target, event: 'ItemDeleted', packageId, renaming: { source } };
+
+  const view = viewpoint(catalog, ref.organizationId);
+  const [mentions, parts] = [mentionsOf(view, renames, active), renames.partsOf(ref, active.body)];
+  if (!source && mentions.length === 0 && parts.length === 0) return undefined;
+  const after = { ...withPartsRenamed(withMentionsRenamed(active.body, mentions), parts), name };
+  const defaults = active.wellFormed ? own(DEFAULTS, ref.type) : undefined;
+  const { body: unpinned = after, pins = [] } = defaults?.({ before: active.body, after, view, renames }) ?? {};
+  const { body, pinned } = withPins(unpinned, pins, slot.pinned);
+
+  const definition = active.withBody(body);
+  if (definition.hash === active.hash && parts.length === 0) return undefined;
+  assertItemSize(definition.text, `With the new name, the ${describeItem(ref)}`);
+  const renaming = { source, was: active, parts: parts.length > 0 ? parts : undefined, pinned, isAll: true };
+  return { ref: target, event: 'ItemSaved', definition, packageId, move: true, renaming };
+}
+
+const departure = ({ ref, packageId }: Slot, to: string): Change => ({
+  ref,
+  event: 'ItemDeleted',
+  packageId,
+  move: true,
+  renaming: { to, isAll: true },
+});
+
+function asItIs(catalog: Catalog, ref: ItemRef): Change {
+  const { active: definition, packageId } = catalog.slot(ref) ?? {};
+  return { ref, event: definition ? 'ItemSaved' : 'ItemDeleted', definition, packageId };
+}

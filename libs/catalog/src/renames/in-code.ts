@@ -1,0 +1,36 @@
+import { type RenameEvent, storageEvent } from '../events/rename-events';
+import { itemRef } from '../item-ref';
+import { Catalog } from '../state/catalog';
+import { Code } from '../state/code';
+import { placeOfRename } from '../state/code-renames';
+import { assignStorage } from './assign-storage';
+import { declaredRenames, declaresRenames } from './declared';
+import { Renames, sourceKey } from './renames';
+
+/** Whether a deployment of this code may rename anything. */
+export const codeDeclaresRenames = ({ items }: Code): boolean =>
+  items.some(({ definition }) => declaresRenames(definition));
+
+/** What the `renamedFrom` keys of new code do, given the code that was deployed before it. */
+export function deploymentEvents(catalog: Catalog, last: Code, code: Code): RenameEvent[] {
+  const [before, after] = [catalog.fork(last), catalog.fork(code)];
+  const declaring = code.items
+    .filter(({ definition }) => declaresRenames(definition))
+    .map(({ ref, definition }) =>
+      ref.type === 'object_extension' ? itemRef('object', String(definition.body.extend)) : ref,
+    );
+  const declared = declaring.flatMap((ref) => {
+    const own = declaredRenames(before, ref, after.served(ref)?.definition);
+    // Code does not take a stored item's name, or its records.
+    return own.some((rename) => !rename.part && !last.item(rename)) ? [] : own;
+  });
+  const renames = new Renames([...new Map(declared.map((rename) => [sourceKey(rename), rename])).values()]);
+
+  const records = renames.all
+    .map((rename) => (rename.part ? { ...rename, name: renames.nameOf(rename) ?? rename.name } : rename))
+    .filter((rename) => catalog.codeRename(placeOfRename(rename, rename.from))?.to !== rename.to);
+  return [
+    ...records.map((rename): RenameEvent => ({ event: 'RenamedInCode', ...rename })),
+    ...[...assignStorage(before, renames.all, 'code')].map(([name, storage]) => storageEvent(name, storage)),
+  ];
+}

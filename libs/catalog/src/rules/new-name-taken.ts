@@ -1,0 +1,67 @@
+import { refuseItem } from '../gate/present';
+import { describeItem, type ItemRef, quote, refOf } from '../item-ref';
+import { own } from '../json/json';
+import { copiesOf } from '../reads/diagnostics';
+import { nameAt } from '../references/reader';
+import { Refusal } from '../refusal';
+import { partsIn } from '../renames/parts';
+import { describeRenamed, type Rename, Renames, targetKey } from '../renames/renames';
+import { Catalog } from '../state/catalog';
+import { isRenamedInCode } from '../state/code-renames';
+import { containersYielding } from '../state/containers';
+import { SYSTEM_FIELDS } from '../types/object/field-paths';
+
+/** A new name must be free in every organization that the rename reaches, and no name can become two. */
+export function newNameTaken(
+  catalog: Catalog,
+  renames: Renames,
+  mayReplace: (ref: ItemRef) => boolean,
+): Refusal | undefined {
+  const targets = new Set<string>();
+  for (const rename of renames.all) {
+    if (isRenamedInCode(catalog, rename)) continue;
+    const refuse = (why: string, hint: string): Refusal =>
+      refuseItem(
+        'RESOURCE_CONFLICT',
+        'name-taken',
+        refOf(rename),
+        `The ${describeRenamed(rename)} cannot be renamed to ${quote(rename.to)}: ${why}.`,
+        hint,
+      );
+    const other = renames.find(rename, rename.part, rename.from);
+    if (other !== rename.to) return refuse(`it is also renamed to ${quote(other ?? '')}`, 'Keep one "renamedFrom".');
+    const holder = (rename.part ? holderOfPart : holderOfName)(catalog, renames, rename).find(
+      (ref) => !mayReplace(ref),
+    );
+    if (holder || targets.has(targetKey(rename)))
+      return refuse(
+        `the ${describeItem(holder ?? rename)} ${holder ? 'has' : 'would take'} that name`,
+        'Use another, or free it first.',
+      );
+    targets.add(targetKey(rename));
+  }
+  return undefined;
+}
+
+function holderOfName(catalog: Catalog, renames: Renames, rename: Rename): ItemRef[] {
+  if (!copiesOf(catalog, refOf(rename)).some((ref) => catalog.slot(ref)?.active)) return [];
+  return copiesOf(catalog, { ...refOf(rename), name: rename.to }).flatMap((ref) => {
+    const slot = catalog.slot(ref);
+    // A draft that an earlier rename left behind does not hold the name against that item's return.
+    const drafted = slot?.draft && slot.renamedTo === undefined ? ref : undefined;
+    const holder = catalog.served(ref)?.ref ?? containersYielding(catalog, ref)[0]?.ref ?? drafted;
+    const isOwnDraft = holder === drafted && nameAt(slot?.draft?.definition.body, 'renamedFrom') === rename.from;
+    return holder && !isOwnDraft && renames.nameOf({ ...holder, name: ref.name }) === undefined ? [holder] : [];
+  });
+}
+
+function holderOfPart(catalog: Catalog, renames: Renames, rename: Rename): ItemRef[] {
+  const { part = 'field', to } = rename;
+  return copiesOf(catalog, refOf(rename)).filter((ref) => {
+    const has = partsIn(catalog.served(ref)?.definition.body, part).has(to);
+    // A field that was renamed away from a system field's name may return to it.
+    const isSystem =
+      part === 'field' && SYSTEM_FIELDS.includes(to) && own(catalog.storage(ref.name).columns, rename.from) !== to;
+    return (has || isSystem) && renames.find(ref, part, to) === undefined;
+  });
+}

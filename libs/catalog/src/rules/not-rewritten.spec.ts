@@ -1,0 +1,25 @@
+import { dataset, object } from '../testing/bodies';
+import { draft, given, rename, save } from '../testing/given';
+
+const renameAmount = rename('object', 'deal', 'value', { field: 'amount' });
+const hook = (source) => save('hook', { name: 'check', object: 'deal', body: { language: 'js', source } });
+
+it('warns of a script and of a draft that seem to use the old name', () => {
+  given(save('object', object('deal')), hook('return input.amount > 0;'), draft('dataset', dataset('deals', 'deal')))
+    .when(renameAmount)
+    .thenAdvises(
+      { rule: 'not-rewritten', item: { type: 'hook' }, path: 'body.source' },
+      { rule: 'not-rewritten', item: { type: 'dataset' } },
+    );
+});
+
+it('says nothing of a longer word, or of a draft that uses a like field of another object', () => {
+  given(
+    save('object', object('deal')),
+    save('object', object('task')),
+    hook('return input.amounts > 0;'),
+    draft('dataset', dataset('tasks', 'task')),
+  )
+    .when(renameAmount)
+    .thenAdvises();
+});

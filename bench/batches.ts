@@ -1,20 +1,12 @@
 import { dataset } from '../libs/catalog/src/testing/bodies';
 import { ok } from '../test/support/client';
-import { bundleJson, median, objectJson, report, timed } from './measure';
+import { besideReads, bundleJson, median, objectJson, report, timed } from './measure';
 
 export async function batches(sandbox) {
   for (const count of [5000, 10_000, 20_000]) {
     const server = await sandbox.start();
-    await server.save('hook', { name: 'probe' });
     const bundle = bundleJson(0, count);
-    let isDone = false;
-    let longest = 0;
-    const reading = (async () => {
-      while (!isDone) longest = Math.max(longest, await timed(() => server.read('hook', 'probe')));
-    })();
-    const took = await timed(async () => ok(await server.post('/apply', bundle)));
-    isDone = true;
-    await reading;
+    const { took, longest } = await besideReads(server, async () => ok(await server.post('/apply', bundle)));
     report(`Apply ${count.toLocaleString('en')} objects`, took, 'ms');
     report('  the longest read meanwhile', longest, 'ms');
     await server.stop();

@@ -5,11 +5,12 @@ import { changes } from './changes';
 import { cluster } from './cluster';
 import { history } from './history';
 import { records } from './records';
+import { renames } from './renames';
 import { requests } from './requests';
 import { rules } from './rules';
 import { soak } from './soak';
 
-const GROUPS = { requests, batches, history, cluster, records, rules, changes, soak };
+const GROUPS = { requests, batches, history, cluster, records, rules, changes, renames, soak };
 
 async function main() {
   const asked = process.argv.slice(2);

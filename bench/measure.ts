@@ -54,6 +54,20 @@ export async function timed(work) {
   return performance.now() - started;
 }
 
+/** Times some work, and the longest of the reads that one client sends meanwhile. */
+export async function besideReads(server, work) {
+  await server.save('hook', { name: 'probe' });
+  let isDone = false;
+  let longest = 0;
+  const reading = (async () => {
+    while (!isDone) longest = Math.max(longest, await timed(() => server.read('hook', 'probe')));
+  })();
+  const took = await timed(work);
+  isDone = true;
+  await reading;
+  return { took, longest };
+}
+
 type Measurement = () => Promise<number>;
 
 /**

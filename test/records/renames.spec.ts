@@ -81,6 +81,116 @@ for (const { store, available, env } of RECORD_STORES) {
       ]);
     });
 
+    it('of a deleted object return after a rename onto its name is reverted', async () => {
+      for (const name of ['older', 'newer']) {
+        await define(name, { body: text });
+        await create(name, { body: name });
+      }
+      ok(await api.delete('/meta/object/older'));
+      ok(await api.post(`/log/${(await rename('newer', { to: 'older' })).seq}/revert`, {}));
+      ok(await api.post('/meta/object/older/rollback', { toVersion: 1 }));
+      expect([await rows('older'), await rows('newer')]).toMatchObject([[{ body: 'older' }], [{ body: 'newer' }]]);
+    });
+
+    it('are not replaced unseen by a rollback that takes their name back', async () => {
+      await define('fee', { cost: number });
+      await rename('fee', { field: 'cost', to: 'price' });
+      await define('fee', { price: number, cost: number });
+      await api.save('dataset', {
+        name: 'fees',
+        label: 'Fees',
+        object: 'fee',
+        dimensions: [],
+        measures: [{ name: 'sum', aggregate: 'sum', field: 'cost' }],
+      });
+      const rollback = () => api.post('/meta/object/fee/rollback', { toVersion: 1 });
+      expect(outcome(await rollback())).toBe('409 ITEM_IN_USE');
+      ok(await api.delete('/meta/dataset/fees'));
+      expect(ok(await rollback()).advisories).toMatchObject([{ rule: 'destructive-change', path: 'fields.cost' }]);
+    });
+
+    describe('in a change', () => {
+      const open = async (name) => {
+        ok(await api.post('/changes', { name }));
+        const post = async (path, body) => ok(await api.post(`/meta/object/${path}?change=${name}`, body));
+        const merge = (query = '') => api.post(`/changes/${name}/merge${query}`, {});
+        return { post, merge, query: `?change=${name}&force=true` };
+      };
+
+      it('come back with a rollback, though they were removed or their name was taken', async () => {
+        await define('form', { a: text, b: text, c: text });
+        await create('form', { a: 'A', b: 'B', c: 'C' });
+        await rename('form', { field: 'c', to: 'd' });
+        await define('form', { a: text });
+        await rename('form', { field: 'a', to: 'b' });
+        await rename('form', { to: 'sheet' });
+        ok(await api.delete('/meta/object/sheet'));
+        const change = await open('back');
+        await change.post('sheet/rollback', { toVersion: 1 });
+        await change.post('form/rename', { field: 'c', to: 'e' });
+        await api.restart();
+        ok(await change.merge());
+        await define('form', { a: text, b: text, c: text, d: text, e: text });
+        await define('sheet', { a: text });
+        expect([await rows('form'), await rows('sheet')]).toMatchObject([
+          [{ a: 'A', b: 'B', c: null, d: null, e: 'C' }],
+          [],
+        ]);
+      });
+
+      it('are not taken from a field that shows them by the time of the merge', async () => {
+        await define('card', { a: text, z: text });
+        await rename('card', { field: 'a', to: 'b' });
+        await define('card', { z: text });
+        const change = await open('late');
+        await change.post('card/rollback', { toVersion: 1 });
+        await define('card', { z: text, b: text });
+        expect((await change.merge()).body.issues).toMatchObject([{ rule: 'rename-stale' }]);
+      });
+
+      it('take the name of a field that the change removes, which needs force', async () => {
+        await define('bill', { old: text, fresh: text });
+        await create('bill', { old: 'O', fresh: 'F' });
+        const change = await open('fold');
+        await api.save('object', { name: 'bill', fields: { fresh: text } }, change.query);
+        await change.post('bill/rename', { field: 'fresh', to: 'old' });
+        expect(outcome(await change.merge())).toBe('409 DESTRUCTIVE_CHANGE');
+        ok(await change.merge('?force=true'));
+        expect(await rows('bill')).toMatchObject([{ old: 'F' }]);
+      });
+
+      it('are not mistaken for a newcomer of the same name', async () => {
+        await define('tag', { a: text });
+        const change = await open('mistaken');
+        await change.post('tag/rename', { field: 'a', to: 'b' });
+        await rename('tag', { field: 'a', to: 'c' });
+        await define('tag', { c: text, a: text });
+        expect((await change.merge()).body.issues).toMatchObject([{ rule: 'rename-stale' }]);
+      });
+
+      it('stay under the old name if the renamed object is then deleted', async () => {
+        await define('slip', { a: text });
+        await create('slip', { a: 'A' });
+        const change = await open('gone');
+        await change.post('slip/rename', { to: 'chit' });
+        ok(await api.delete('/meta/object/chit?change=gone'));
+        expect(ok(await change.merge()).changes).toEqual([{ type: 'object', name: 'slip', action: 'delete' }]);
+        ok(await api.post('/meta/object/slip/rollback', { toVersion: 1 }));
+        expect(await rows('slip')).toMatchObject([{ a: 'A' }]);
+      });
+    });
+
+    it('are not touched by the keys of a newcomer in the same bundle', async () => {
+      await define('box', { a: text });
+      await create('box', { a: 'A' });
+      const objects = [
+        { name: 'crate', renamedFrom: 'box', fields: { a: text } },
+        { name: 'box', fields: { b: { ...text, renamedFrom: 'a' } } },
+      ];
+      ok(await api.post('/apply', { objects }));
+      expect([await rows('crate'), await rows('box')]).toMatchObject([[{ a: 'A' }], []]);
+    });
+
     it('lose no write that races a rename', async () => {
       await define('tally', { v0: number });
       const accepted = [];
@@ -160,4 +270,9 @@ it('follow renames in code, through a rolling deployment and back', async () => 
     [{ price: 1 }, { price: 2 }],
     [{ part: 'a' }],
   ]);
+
+  await api.save('object', { name: 'part', fields: { size: number } });
+  await renameOn(api, 'object/part', { to: 'portion' });
+  await api.restart(coded('part', { cost: number }));
+  expect(await rowsOn(api, 'part')).toMatchObject([{ cost: 1 }, { cost: 2 }]);
 });

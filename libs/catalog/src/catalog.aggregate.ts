@@ -112,7 +112,7 @@ function* decideEdit(catalog: Catalog, command: Command, requester: Requester, i
   const proposed = besideOwnChange(yield* inSteps(propose(preview, command, rehearser)), into);
   const proposal: Proposal = { ...proposed, purpose: 'edit', live: merge.renamed.after };
   const verdict = yield* gate(preview, proposal, rehearser, evolve);
-  const edit = { command: command.kind, renames: proposal.renamed?.asked ?? [] };
+  const edit = { command: command.kind, renames: proposal.renamed?.asked ?? [], preview };
   const facts = yield* editFacts(catalog, request, merge, edit, verdict);
   return { ...verdict, proposal, facts, effects: verdict.facts, before: preview };
 }

@@ -46,7 +46,6 @@ export * from './reads/export';
 export * from './reads/present-name';
 export * from './references/reader';
 export * from './refusal';
-export type * from './renames/follow';
 export * from './renames/in-code';
 export * from './renames/parts';
 export * from './renames/renames';

@@ -10,30 +10,38 @@ import type { Steps } from '../steps';
 import { holdingOf, isSameHolding, PACKAGE } from './holdings';
 import { mergeEdit, nextBase } from './merge-edit';
 import type { Merge } from './preview';
-import { renameFacts } from './rename-facts';
+import { reclaimedIn } from './reclaimed';
+import { isDeletedIn, renameFacts } from './rename-facts';
+
+const RESTORING = ['rollback', 'revert', 'rollbackPackage'];
 
 /** The events that keep in a change request what a command did to its preview, which is now `after`. */
 export function* editFacts(
   catalog: Catalog,
   request: ChangeRequest,
   merge: Merge,
-  { command, renames }: { command: string; renames: readonly Rename[] },
+  { command, renames, preview }: { command: string; renames: readonly Rename[]; preview: Catalog },
   { facts, after }: Verdict,
 ): Steps<Fact[]> {
   const touched = facts.flatMap(({ event }): ItemRef[] =>
     isItemEvent(event) ? [refOf(event)] : isPackageEvent(event) ? [itemRef(PACKAGE, event.packageId)] : [],
   );
-  const renaming = renames.length > 0 ? yield* renameFacts(catalog, request, merge, renames) : undefined;
+  const isRenaming = renames.length > 0 || merge.renamed.asked.some((rename) => isDeletedIn(after, rename));
+  const renaming = isRenaming ? yield* renameFacts(catalog, request, merge, renames, { preview, after }) : undefined;
+  const mayReclaim = RESTORING.includes(command) || merge.merged.some(({ storage }) => storage);
   const live = (renaming ?? merge).renamed;
   const kept: Fact[] = [...(renaming?.facts ?? [])];
   const asked = new Set(touched.map(itemKey));
   // After a rename every edit starts again, in the new names.
-  const others = renaming ? [...request.edits.values(), ...live.changes].map(({ ref }) => ref) : [];
+  const others = renaming
+    ? [...request.edits.values(), ...merge.renamed.changes, ...live.changes].map(({ ref }) => ref)
+    : [];
   let count = request.edits.size;
   for (const [key, ref] of new Map([...touched, ...others].map((one) => [itemKey(one), one]))) {
     const [edit, own, about] = [request.edits.get(key), holdingOf(after, ref), { ...request.id, ...ref }];
     const base = edit && !renaming ? nextBase(edit, mergeEdit(live.after, edit)) : holdingOf(live.after, ref);
-    if (isSameHolding(base, own)) {
+    const reclaimed = mayReclaim ? reclaimedIn(catalog, live.after, after, ref) : undefined;
+    if (isSameHolding(base, own) && !reclaimed) {
       if (edit) kept.push({ event: { event: 'ChangeItemDropped', ...about } });
       yield;
       continue;
@@ -41,7 +49,10 @@ export function* editFacts(
     if (!isSameHolding(base, edit?.base ?? {}))
       kept.push({ event: { event: 'ChangeEditStarted', ...about, ...keysFor(base) }, definition: base.definition });
     const by = asked.has(key) ? command : (edit?.command ?? command);
-    kept.push({ event: { event: 'ChangeEdited', ...about, ...keysFor(own), command: by }, definition: own.definition });
+    kept.push({
+      event: { event: 'ChangeEdited', ...about, ...keysFor(own), command: by, reclaimed },
+      definition: own.definition,
+    });
     if (!edit && ++count > LIMITS.bundleItems)
       throw new Refusal('PAYLOAD_TOO_LARGE', 'The change would have more items than the limit of 50,000.');
     yield;

@@ -1,3 +1,4 @@
+import type { ObjectStorage } from '../events/rename-events';
 import type { ItemRef } from '../item-ref';
 import { isObject, type JsonObject, sameJson } from '../json/json';
 import { type Conflict, mergeJson, rebaseJson, type Referee, type Side } from '../json/merge';
@@ -15,6 +16,8 @@ export interface MergedEdit {
   readonly live: Holding;
   /** Where a conflict is open, it has the change's value. */
   readonly result: Holding;
+  /** For an object that a rollback restores, where its records will be. */
+  readonly storage?: ObjectStorage;
   readonly conflicts: readonly (Conflict & { take?: Side })[];
 }
 

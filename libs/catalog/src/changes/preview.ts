@@ -1,21 +1,20 @@
 import type { ChangeId } from '../events/change-events';
 import type { PackageEvent } from '../events/events';
 import { rehearse } from '../gate/facts';
-import type { Change } from '../gate/proposal';
+import type { Change, Renamed } from '../gate/proposal';
 import { isChangeName } from '../input/names';
 import { quote } from '../item-ref';
 import { compareText } from '../json/json';
 import { Refusal } from '../refusal';
-import { follow, type Renamed } from '../renames/follow';
-import type { Rename } from '../renames/renames';
-import { renameStale } from '../rules/rename-stale';
+import { restorationStale } from '../rules/rename-stale';
 import type { Catalog } from '../state/catalog';
 import type { ChangeRequest } from '../state/change-request';
-import { isFollowable } from '../state/code-renames';
 import { evolvePackage } from '../state/package';
 import type { Steps } from '../steps';
 import { isSameHolding, PACKAGE, packageEventsBetween } from './holdings';
+import { followKept } from './kept-renames';
 import { type MergedEdit, mergeEdit } from './merge-edit';
+import { storageWith } from './reclaimed';
 
 export function requireChangeRequest(catalog: Catalog, id: ChangeId): ChangeRequest {
   const request = isChangeName(id.change) ? catalog.changeRequest(id) : undefined;
@@ -38,31 +37,27 @@ export interface Merge {
 
 export function* mergeOf(catalog: Catalog, request: ChangeRequest): Steps<Merge> {
   const edits = [...request.edits].sort(([left], [right]) => compareText(left, right));
-  const renamed = yield* followKept(catalog, request.allRenames());
+  let renamed = yield* followKept(catalog, request.allRenames());
   const merged: MergedEdit[] = [];
   for (const [, edit] of edits) {
-    merged.push(mergeEdit(renamed.after, edit));
+    const one = mergeEdit(renamed.after, edit);
+    const { definition } = one.result;
+    const storage =
+      edit.reclaimed && definition && storageWith(catalog, renamed.after, definition.body, edit.reclaimed);
+    if (edit.reclaimed && definition && !storage) renamed = { ...renamed, refusal: restorationStale(edit.ref) };
+    merged.push(storage ? { ...one, storage } : one);
     yield;
   }
   return { renamed, merged };
 }
 
-/** Follows those of a change request's renames that have something to rename. */
-export function* followKept(catalog: Catalog, renames: readonly Rename[]): Steps<Renamed> {
-  const renamed = yield* follow(
-    catalog,
-    renames.filter((rename) => isFollowable(catalog, rename)),
-  );
-  return { ...renamed, refusal: renameStale(catalog, renames) ?? renamed.refusal };
-}
-
 /** What merged edits ask of the catalog. */
 export function changesOf(merged: readonly MergedEdit[]): { changes: Change[]; packageEvents: PackageEvent[] } {
   const [changes, packageEvents] = [[] as Change[], [] as PackageEvent[]];
-  for (const { ref, command, live, result } of merged) {
-    if (isSameHolding(live, result)) continue;
+  for (const { ref, command, live, result, storage } of merged) {
+    if (isSameHolding(live, result) && !storage) continue;
     if (ref.type === PACKAGE) packageEvents.push(...packageEventsBetween(ref.name, live, result));
-    else if (result.definition) changes.push({ ref, event: 'ItemSaved', ...result, move: true });
+    else if (result.definition) changes.push({ ref, event: 'ItemSaved', ...result, move: true, storage });
     else changes.push({ ref, event: 'ItemDeleted', packageId: live.packageId, isAskedFor: command !== 'apply' });
   }
   return { changes, packageEvents };

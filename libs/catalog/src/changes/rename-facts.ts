@@ -1,36 +1,58 @@
 import type { Fact } from '../events/events';
+import type { Renamed } from '../gate/proposal';
 import { addTo } from '../grouping';
 import { itemKey, parseItemKey } from '../item-ref';
 import { sameJson } from '../json/json';
-import { follow, type Renamed } from '../renames/follow';
-import { compose, type Rename } from '../renames/renames';
+import { compose, type KeptRename, type Rename, sourceKey } from '../renames/renames';
 import { mergeConflict } from '../rules/merge-conflict';
 import { Catalog } from '../state/catalog';
 import { ChangeRequest } from '../state/change-request';
 import { isFollowable } from '../state/code-renames';
 import type { Steps } from '../steps';
+import { followKept, keep } from './kept-renames';
 import type { Merge } from './preview';
 
-/** Adds renames, which are in the names of a preview, to those that a change request keeps. */
+/** A change request's preview, before a command and after it. */
+export interface Previews {
+  preview: Catalog;
+  after: Catalog;
+}
+
+/** Whether a preview has an item under neither of the names of its rename. It is then simply deleted. */
+export const isDeletedIn = (after: Catalog, rename: Rename): boolean =>
+  !rename.part && [rename.from, rename.to].every((name) => !after.slot({ ...rename, name })?.active);
+
+/** Adds renames, which are in the names of a preview, to those that a change request keeps.  */
 export function* renameFacts(
   catalog: Catalog,
   request: ChangeRequest,
   { renamed: earlier, merged }: Merge,
   added: readonly Rename[],
+  { preview, after }: Previews,
 ): Steps<{ renamed: Renamed; facts: Fact[] }> {
   // The edits are about to start again from what is live, which would hide their conflicts.
   const conflict = mergeConflict(merged) ?? earlier.refusal;
   if (conflict) throw conflict;
+  const composed = compose(earlier.asked, added, earlier.renames.all);
+  const deleted = new Set(composed.filter((rename) => isDeletedIn(after, rename)).map(sourceKey));
+  const wasRevived = request.allRenames().filter(({ revives }) => revives);
+  const revived = new Set(
+    [...wasRevived, ...added.filter((rename) => !rename.part && !isFollowable(preview, rename))].map(sourceKey),
+  );
   // What only the change request has is simply edited.
-  const renames = compose(earlier.asked, added, earlier.renames.all).filter((rename) => isFollowable(catalog, rename));
-  const renamed = yield* follow(catalog, renames);
+  const isStored = (rename: Rename): boolean => isFollowable(catalog, rename) || revived.has(sourceKey(rename));
+  const renames = keep(
+    catalog,
+    composed.filter((rename) => isStored(rename) && !deleted.has(itemKey(rename))),
+  );
+  const renamed = yield* followKept(catalog, renames);
   if (renamed.refusal) throw renamed.refusal;
   return { renamed, facts: factsKeeping(request, renames) };
 }
 
 /** The events after which a change request has exactly these renames. */
-export function factsKeeping(request: ChangeRequest, renames: readonly Rename[]): Fact[] {
-  const byItem = new Map<string, Rename[]>([...request.renames.keys()].map((key) => [key, []]));
+export function factsKeeping(request: ChangeRequest, renames: readonly KeptRename[]): Fact[] {
+  const byItem = new Map<string, KeptRename[]>([...request.renames.keys()].map((key) => [key, []]));
   for (const rename of renames) addTo(byItem, itemKey(rename), rename);
   return [...byItem]
     .filter(([key, own]) => !sameJson(own, request.renames.get(key)))
@@ -39,7 +61,14 @@ export function factsKeeping(request: ChangeRequest, renames: readonly Rename[])
         event: 'ChangeRenamed',
         ...request.id,
         ...parseItemKey(key),
-        renames: own.map(({ part, from, to }) => ({ ...(part && { part }), from, to })),
+        renames: own.map(({ part, from, to, identity, replaces, revives }) => ({
+          part,
+          from,
+          to,
+          identity,
+          replaces,
+          revives,
+        })),
       },
     }));
 }

@@ -7,7 +7,7 @@ import { itemKey, type ItemRef, quote } from '../item-ref';
 import { sha256 } from '../json/json';
 import { nameAt } from '../references/reader';
 import { Refusal } from '../refusal';
-import { declaredRenames, withoutRenameKeys } from '../renames/declared';
+import { renamesDeclaredIn, withoutRenameKeys } from '../renames/declared';
 import { withRenames } from '../renames/with-renames';
 import { secretMissing } from '../rules/secret-missing';
 import { sectionIgnored } from '../rules/section-ignored';
@@ -51,7 +51,7 @@ export function* proposeApply(
   const isIncluded = ({ ref }: { ref: ItemRef }): boolean => !command.excludeTypes?.includes(ref.type);
   const items = bundle.items.filter(isIncluded);
   const packageEvents = bundle.packages.flatMap((manifest) => installation(catalog, manifest));
-  const renames = items.flatMap(({ ref, definition }) => declaredRenames(catalog, ref, definition));
+  const renames = renamesDeclaredIn(catalog, items);
   const proposal = yield* withRenames(catalog, renames, (renamed) => {
     const saves = items.flatMap((item) =>
       saveOf(renamed, withOwnSecret(renamed, item, holdsSecret), packageId, command.move),

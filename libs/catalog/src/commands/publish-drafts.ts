@@ -23,7 +23,7 @@ export function proposePublishDrafts(
 ): Steps<Proposal> {
   authorize(caller, 'publish', dryRun);
   const drafts = draftsOfScope(catalog, command.packageId, command.organizationId);
-  const stale = command.force ? [] : drafts.flatMap((slot) => draftStale(slot) ?? []);
+  const stale = command.force ? [] : drafts.flatMap((slot) => draftStale(catalog, slot) ?? []);
   const findings = stale.flatMap(({ issues }) => issues);
   const conflict = stale[0] && new Refusal(stale[0].code, stale[0].message, findings);
   const plan = planOfDrafts(drafts);

@@ -3,7 +3,7 @@ import { admit } from '../gate/admission';
 import type { Proposal } from '../gate/proposal';
 import { describeItem, type ItemRef } from '../item-ref';
 import { Refusal } from '../refusal';
-import { declaredRenames, withoutRenameKeys } from '../renames/declared';
+import { renamesDeclaredIn, withoutRenameKeys } from '../renames/declared';
 import { withRenames } from '../renames/with-renames';
 import { draftStale } from '../rules/draft-stale';
 import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
@@ -19,7 +19,10 @@ export interface Publish extends Precondition {
 
 /** Publishes drafts, with the renames that they declare. */
 export function publishing(catalog: Catalog, slots: readonly Slot[], more: Partial<Proposal>): Steps<Proposal> {
-  const renames = slots.flatMap(({ ref, draft }) => declaredRenames(catalog, ref, draft?.definition));
+  const renames = renamesDeclaredIn(
+    catalog,
+    slots.map(({ ref, draft }) => ({ ref, definition: draft?.definition })),
+  );
   return withRenames(catalog, renames, (renamed) => ({
     changes: slots.map(({ ref, draft }) => ({
       ref,
@@ -41,6 +44,6 @@ export function proposePublish(catalog: Catalog, command: Publish, requester: Re
   // A hash names the draft that was reviewed. "Create only" is about what is served.
   const conflict =
     preconditionFailed(command, ref, slot.active, slot.draft.definition) ??
-    (command.force ? undefined : draftStale(slot));
+    (command.force ? undefined : draftStale(catalog, slot));
   return publishing(catalog, [slot], { conflict });
 }

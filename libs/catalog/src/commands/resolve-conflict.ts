@@ -1,8 +1,9 @@
 import type { Requester } from '../caller';
 import { admitEdit } from '../changes/authorization';
+import { followKept } from '../changes/kept-renames';
 import { mergeEdit } from '../changes/merge-edit';
 import { noteOf, recording } from '../changes/notes';
-import { followKept, requireOpen } from '../changes/preview';
+import { requireOpen } from '../changes/preview';
 import type { ChangeId } from '../events/change-events';
 import type { Proposal } from '../gate/proposal';
 import { describeItem, type ItemRef, quote } from '../item-ref';

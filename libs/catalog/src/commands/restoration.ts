@@ -1,11 +1,11 @@
 import type { Definition } from '../definition';
+import type { ObjectStorage } from '../events/rename-events';
 import type { Change } from '../gate/proposal';
 import type { ItemRef } from '../item-ref';
 import { sameJson } from '../json/json';
 import type { Rename } from '../renames/renames';
 import type { Catalog } from '../state/catalog';
 import { activePackageOf } from '../state/slot';
-import type { ObjectStorage } from '../state/storage';
 import { keepIfSame } from './save';
 
 /** An active body as it once was. Commands that go back in time bring the past along, so that deciding needs no I/O. */
@@ -25,7 +25,8 @@ export interface PastItem {
 export const renamesBack = (items: readonly PastItem[]): Rename[] => items.flatMap(({ renames = [] }) => renames);
 
 /** The change that makes an item what it once was. */
-export function restoration(catalog: Catalog, { ref, definition: old, packageId, deleted, storage }: PastItem): Change {
+export function restoration(catalog: Catalog, item: PastItem): Change {
+  const { ref, definition: old, packageId, deleted } = item;
   const slot = catalog.slot(ref);
   if (!old) return { ref, event: 'ItemDeleted', packageId: activePackageOf(slot) };
   const current = slot?.active ?? deleted;
@@ -36,10 +37,12 @@ export function restoration(catalog: Catalog, { ref, definition: old, packageId,
     definition: keepIfSame(adjusted ? old.withBody(adjusted) : old, slot?.active),
     packageId,
     move: true,
-    storage: storage && isRestorable(catalog.storage(ref.name), storage) ? storage : undefined,
+    storage: storageToRestore(catalog, item),
   };
 }
 
 /** What code has renamed since is not for a rollback to undo. */
-const isRestorable = (present: ObjectStorage, past: ObjectStorage): boolean =>
-  (present.heir ?? present.formerColumns) === undefined && !sameJson(present, past);
+export function storageToRestore(catalog: Catalog, { ref, storage }: PastItem): ObjectStorage | undefined {
+  const present = catalog.storage(ref.name);
+  return (present.heir ?? present.formerColumns) !== undefined || sameJson(present, storage) ? undefined : storage;
+}

@@ -1,10 +1,10 @@
-import type { Proposal } from '../gate/proposal';
+import type { Change, Proposal } from '../gate/proposal';
 import { itemKey } from '../item-ref';
 import { withRenames } from '../renames/with-renames';
 import { changedSince } from '../rules/changed-since';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../steps';
-import { type PastItem, renamesBack, restoration } from './restoration';
+import { type PastItem, renamesBack, restoration, storageToRestore } from './restoration';
 
 export interface Revert {
   kind: 'revert';
@@ -19,7 +19,13 @@ export function proposeRevert(catalog: Catalog, { items }: Revert): Steps<Propos
   return withRenames(
     catalog,
     conflict ? [] : renamesBack(items),
-    (renamed) => ({ changes: items.map((item) => restoration(renamed, item)), conflict, losses: 'advise' }),
+    (renamed) => ({ changes: items.map((item) => reversal(renamed, item)), conflict, losses: 'advise' }),
     (ref) => reverted.has(itemKey(ref)),
   );
 }
+
+/** Even a name that was free gets its storage back, since that may hold the records of a deleted object. */
+const reversal = (catalog: Catalog, item: PastItem): Change => ({
+  ...restoration(catalog, item),
+  storage: storageToRestore(catalog, item),
+});

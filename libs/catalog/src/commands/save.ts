@@ -1,7 +1,7 @@
 import type { Definition } from '../definition';
 import type { Change, Proposal } from '../gate/proposal';
 import type { ItemRef } from '../item-ref';
-import { declaredRenames, withoutRenameKeys } from '../renames/declared';
+import { declaredRenames, predecessorOf, withoutRenameKeys } from '../renames/declared';
 import { follow } from '../renames/follow';
 import { withRenames } from '../renames/with-renames';
 import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
@@ -29,7 +29,7 @@ export function* proposeSave(catalog: Catalog, command: Save): Steps<Proposal> {
   // An organization's first item replaces, for that organization, the environment's.
   const conflict = preconditionFailed(command, ref, stored, stored ?? catalog.served(renames[0] ?? ref)?.base);
   const propose = (renamed: Catalog): Proposal => ({
-    changes: [changeOf(renamed, command)],
+    changes: [{ ...changeOf(renamed, command), baseHash: baseOfDraft(catalog, command) }],
     conflict,
     losses: force ? 'ignore' : 'refuse',
   });
@@ -42,6 +42,13 @@ export function* proposeSave(catalog: Catalog, command: Save): Steps<Proposal> {
 
 const replacedBy = ({ kind }: Save, slot: Slot | undefined): Definition | undefined =>
   (kind === 'saveDraft' ? slot?.draft?.definition : undefined) ?? slot?.active;
+
+/** A draft keeps its base, however often it is saved, unless it comes to replace another item. */
+function baseOfDraft(catalog: Catalog, { kind, ref, definition }: Save): string | undefined {
+  if (kind !== 'saveDraft') return undefined;
+  const [draft, base] = [catalog.slot(ref)?.draft, predecessorOf(catalog, ref, definition)];
+  return draft && predecessorOf(catalog, ref, draft.definition) === base ? draft.baseHash : base?.hash;
+}
 
 function changeOf(catalog: Catalog, command: Save): Change {
   const { ref, move, definition } = command;

@@ -1,5 +1,6 @@
 import type { ItemRef } from '../item-ref';
-import type { Rename } from '../renames/renames';
+import type { KeptRename } from '../renames/renames';
+import type { Reclaimed } from './rename-events';
 
 /** A change request's identity. Names are per organization. */
 export interface ChangeId {
@@ -26,10 +27,10 @@ export interface ChangeEnding extends ChangeId {
 export type ChangeEvent =
   | (ChangeId & { event: 'ChangeOpened' | 'ChangeCommented'; hash: string })
   | (ChangeId & ItemBody & { event: 'ChangeEditStarted' })
-  | (ChangeId & ItemBody & { event: 'ChangeEdited'; command: string })
+  | (ChangeId & ItemBody & { event: 'ChangeEdited'; command: string; reclaimed?: Reclaimed })
   | (ChangeId & ItemRef & { event: 'ChangeResolved'; hash: string })
   | (ChangeId & ItemRef & { event: 'ChangeItemDropped' })
-  | (ChangeId & ItemRef & { event: 'ChangeRenamed'; renames: readonly Omit<Rename, keyof ItemRef>[] })
+  | (ChangeId & ItemRef & { event: 'ChangeRenamed'; renames: readonly Omit<KeptRename, keyof ItemRef>[] })
   | (ChangeId & { event: 'ChangeApproved'; digest: string; hash?: string })
   | ChangeEnding;
 

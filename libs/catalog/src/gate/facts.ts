@@ -33,7 +33,7 @@ export function hasEffect(
 }
 
 export function factOf(slot: Slot | undefined, change: Change, formerTargets: FormerTargets | undefined): Fact {
-  const { ref, event, definition, packageId, restoredFromVersion, renaming } = change;
+  const { ref, event, definition, packageId, restoredFromVersion, baseHash, renaming } = change;
   const [activeHash, draft] = [slot?.active?.hash, slot?.draft];
   // Versions go on under a new name.
   const version = Math.max(slot?.version ?? 0, renaming?.source?.version ?? 0) + 1;
@@ -53,7 +53,7 @@ export function factOf(slot: Slot | undefined, change: Change, formerTargets: Fo
   const move = fromPackageId !== undefined || undefined;
   return {
     definition,
-    event: { event, ...ref, version, hash, parentHash, packageId, baseHash: draft ? draft.baseHash : activeHash, move },
+    event: { event, ...ref, version, hash, parentHash, packageId, baseHash, move },
   };
 }
 

@@ -5,6 +5,7 @@ import { type Finding, identityOf, isError, type RawFinding } from '../finding';
 import { itemKey } from '../item-ref';
 import { LIMITS } from '../limits';
 import { itemInUse } from '../rules/item-in-use';
+import { nameReplaced } from '../rules/name-replaced';
 import { nameTaken } from '../rules/name-taken';
 import { packageMismatch } from '../rules/package-mismatch';
 import { packageNotWritable } from '../rules/package-not-writable';
@@ -63,7 +64,7 @@ export function* gate(
   yield;
 
   const impact = softened(yield* judge(before, after, proposal), proposal);
-  const losses = effective.flatMap((change) => newLosses(renamed, change, proposal));
+  const losses = [...effective.flatMap((change) => newLosses(renamed, change, proposal)), ...replacements(proposal)];
   const own = [
     ...(proposal.warnings ?? []),
     ...effective.flatMap((change) => newlyMissingSecret(renamed, change, requester)),
@@ -127,6 +128,9 @@ function shapeFindings(changes: readonly Change[]): RawFinding[] {
   }
   return findings;
 }
+
+const replacements = ({ renamed, losses }: Proposal): RawFinding[] =>
+  (renamed?.replaced.all ?? []).map(nameReplaced).filter((loss) => losses !== 'ignore' || !isError(loss));
 
 function newLosses(before: Catalog, change: Change, { live, losses: mode }: Proposal): RawFinding[] {
   const losses = lossesOf(before, change, mode);

@@ -1,15 +1,15 @@
 import type { Definition } from '../definition';
 import type { Fact, ItemEvent, PackageEvent } from '../events/events';
+import type { ObjectStorage } from '../events/rename-events';
 import type { RawFinding } from '../finding';
 import type { ItemRef } from '../item-ref';
 import type { Refusal } from '../refusal';
-import type { Renamed } from '../renames/follow';
 import type { PartRename } from '../renames/parts';
+import type { Rename, Renames } from '../renames/renames';
 import { Catalog } from '../state/catalog';
 import type { Package } from '../state/package';
 import type { Policy } from '../state/policy';
 import type { Slot } from '../state/slot';
-import type { ObjectStorage } from '../state/storage';
 
 /** One thing that a command wants done to one item. */
 export interface Change {
@@ -22,6 +22,8 @@ export interface Change {
   /** Whether the item may leave the package that it is in. */
   readonly move?: boolean;
   readonly restoredFromVersion?: number;
+  /** For a draft, the hash of the active body that it started from. */
+  readonly baseHash?: string;
   /** Set when the command brings the secret that the body names, which is sealed before the append. */
   readonly bringsSecret?: boolean;
   /** Set for a deletion that somebody asked for by name, which therefore needs no `force`. */
@@ -43,6 +45,20 @@ export interface Renaming {
   readonly pinned?: readonly string[];
   /** Set if nothing else happens to the item. */
   readonly isAll?: boolean;
+}
+
+/** What some renames do to a catalog. */
+export interface Renamed {
+  readonly asked: readonly Rename[];
+  /** Those, and the ones that come with them. */
+  readonly renames: Renames;
+  /** What had one of the new names, and gives way. */
+  readonly replaced: Renames;
+  readonly changes: readonly Change[];
+  /** A fork that has the changes, or with no renames the catalog itself. */
+  readonly after: Catalog;
+  /** Why they cannot go live. */
+  readonly refusal?: Refusal;
 }
 
 /** Every command reduces to this, and the gate judges nothing else. */

@@ -1,10 +1,10 @@
 import { Definition } from '../definition';
-import type { ItemRef } from '../item-ref';
+import { itemKey, type ItemRef } from '../item-ref';
 import { type JsonObject, without } from '../json/json';
 import { nameAt } from '../references/reader';
 import { Catalog } from '../state/catalog';
 import { mapParts, partKindsOf, partsIn } from './parts';
-import { itemRename, type Rename } from './renames';
+import { itemRename, type Rename, sourceKey } from './renames';
 
 const KEY = 'renamedFrom';
 
@@ -27,6 +27,25 @@ export function declaredRenames(catalog: Catalog, ref: ItemRef, definition: Defi
     });
   });
   return source === ref ? parts : [itemRename(source, ref.name), ...parts];
+}
+
+/** The same for several bodies. One that takes the name which another gives up is new, and renames nothing. */
+export function renamesDeclaredIn(
+  catalog: Catalog,
+  items: readonly { ref: ItemRef; definition?: Definition }[],
+): Rename[] {
+  const declared = items.map(({ ref, definition }) => declaredRenames(catalog, ref, definition));
+  const given = new Set(declared.flat().flatMap((rename) => (rename.part ? [] : sourceKey(rename))));
+  return items.flatMap(({ ref }, at) => (given.size > 0 && given.has(itemKey(ref)) ? [] : (declared[at] ?? [])));
+}
+
+/** The stored item that a body would replace: the one of its name, or the one that it renames. */
+export function predecessorOf(
+  catalog: Catalog,
+  ref: ItemRef,
+  definition: Definition | undefined,
+): Definition | undefined {
+  return catalog.slot(declaredRenames(catalog, ref, definition)[0] ?? ref)?.active;
 }
 
 /** The keys are orders, and no part of what is served. So a file means the same once they are taken out of it. */

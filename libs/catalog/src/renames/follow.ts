@@ -2,15 +2,15 @@ import type { RawFinding } from '../finding';
 import { rehearse } from '../gate/facts';
 import { dependantsOf } from '../gate/impact';
 import { refusalFor } from '../gate/present';
-import type { Change } from '../gate/proposal';
+import type { Change, Renamed } from '../gate/proposal';
 import { viewpoint } from '../gate/viewpoint';
 import { assertItemSize } from '../input/plain-json';
 import { describeItem, itemKey, type ItemRef, itemRef, refOf } from '../item-ref';
 import { own } from '../json/json';
 import { copiesOf } from '../reads/diagnostics';
-import { Refusal } from '../refusal';
 import { dependantsInCode, renamesCode } from '../rules/dependant-in-code';
-import { newNameTaken } from '../rules/new-name-taken';
+import { replacedBy } from '../rules/name-replaced';
+import { type MayReplace, newNameTaken } from '../rules/new-name-taken';
 import { Catalog } from '../state/catalog';
 import { isRenamedInCode } from '../state/code-renames';
 import { codeClaimOn } from '../state/containers';
@@ -24,26 +24,14 @@ import { withPins } from './pins';
 import { type Rename, Renames } from './renames';
 import { mentionsOf, withMentionsRenamed } from './rewrite';
 
-/** What some renames do to a catalog. */
-export interface Renamed {
-  readonly asked: readonly Rename[];
-  /** Those, and the ones that come with them. */
-  readonly renames: Renames;
-  readonly changes: readonly Change[];
-  /** A fork that has the changes, or with no renames the catalog itself. */
-  readonly after: Catalog;
-  /** Why they cannot go live. */
-  readonly refusal?: Refusal;
-}
-
 /** Works out the new body of everything that is renamed, and of every stored item that names it. */
 export function* follow(
   catalog: Catalog,
   asked: readonly Rename[],
-  mayReplace: (ref: ItemRef) => boolean = () => false,
+  mayReplace: MayReplace = () => false,
 ): Steps<Renamed> {
   const renames = new Renames([...asked, ...impliedRenames(catalog, asked)]);
-  if (asked.length === 0) return { asked, renames, changes: [], after: catalog };
+  if (asked.length === 0) return { asked, renames, replaced: renames, changes: [], after: catalog };
 
   const [left, written, coded] = [new Map<string, Change>(), new Map<string, Change>(), [] as RawFinding[]];
   for (const ref of yield* touchedBy(catalog, renames)) {
@@ -68,7 +56,8 @@ export function* follow(
     newNameTaken(catalog, renames, mayReplace) ??
     (coded.length > 0 ? refusalFor('ITEM_IN_USE', coded) : undefined);
   const after = yield* rehearse(catalog, changes.values());
-  return { asked, renames, changes: [...changes.values()], after, refusal };
+  const replaced = refusal ? new Renames([]) : replacedBy(catalog, renames);
+  return { asked, renames, replaced, changes: [...changes.values()], after, refusal };
 }
 
 /** What is renamed, and whatever may name it. */

@@ -4,8 +4,8 @@ import { Catalog } from '../state/catalog';
 import { Code } from '../state/code';
 import { placeOfRename } from '../state/code-renames';
 import { assignStorage } from './assign-storage';
-import { declaredRenames, declaresRenames } from './declared';
-import { Renames, sourceKey } from './renames';
+import { declaredRenames, declaresRenames, renamesDeclaredIn } from './declared';
+import { type Rename, Renames, sourceKey } from './renames';
 
 /** Whether a deployment of this code may rename anything. */
 export const codeDeclaresRenames = ({ items }: Code): boolean =>
@@ -19,11 +19,12 @@ export function deploymentEvents(catalog: Catalog, last: Code, code: Code): Rena
     .map(({ ref, definition }) =>
       ref.type === 'object_extension' ? itemRef('object', String(definition.body.extend)) : ref,
     );
-  const declared = declaring.flatMap((ref) => {
-    const own = declaredRenames(before, ref, after.served(ref)?.definition);
-    // Code does not take a stored item's name, or its records.
-    return own.some((rename) => !rename.part && !last.item(rename)) ? [] : own;
-  });
+  // Code does not take a stored item's name, or its records.
+  const isStored = (rename: Rename): boolean => !rename.part && !last.item(rename);
+  const bodies = declaring
+    .map((ref) => ({ ref, definition: after.served(ref)?.definition }))
+    .filter(({ ref, definition }) => !declaredRenames(before, ref, definition).some(isStored));
+  const declared = renamesDeclaredIn(before, bodies);
   const renames = new Renames([...new Map(declared.map((rename) => [sourceKey(rename), rename])).values()]);
 
   const records = renames.all

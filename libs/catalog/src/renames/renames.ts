@@ -12,6 +12,16 @@ export interface Rename extends ItemRef {
   readonly to: string;
 }
 
+/** A rename in a change request, with what it found when it was asked for. */
+export interface KeptRename extends Rename {
+  /** Tells what it renames from anything that takes the same name later. */
+  readonly identity?: string;
+  /** Set if the change request has removed what has the new name. */
+  readonly replaces?: true;
+  /** Set if it renames a deleted item, which the change request restores. */
+  readonly revives?: true;
+}
+
 export const itemRename = (ref: ItemRef, to: string): Rename => ({ ...refOf(ref), from: ref.name, to });
 
 export const describeRenamed = (rename: Rename): string =>

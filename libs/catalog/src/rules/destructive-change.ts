@@ -43,7 +43,7 @@ function fieldLosses(name: string, was: Field, field: Field): Flaw[] {
   return losses;
 }
 
-function loss(code: string, path: string, message: string): Flaw {
+export function loss(code: string, path: string, message: string): Flaw {
   const hint = 'Send force=true if you mean it. No record is destroyed, and a rollback brings the values back.';
   return { rule: 'destructive-change', code, path, message, hint };
 }

@@ -15,6 +15,20 @@ it.each([
     .thenRefused('RESOURCE_CONFLICT', taken);
 });
 
+it('lets an item return to a draft that it left behind, but not to one that was written since', () => {
+  const [home, drafted, away] = [
+    save('page', page('home')),
+    draft('page', page('home', { label: 'Next' })),
+    rename('page', 'home', 'start'),
+  ];
+  given(home, drafted, away)
+    .when(rename('page', 'start', 'home'))
+    .thenAppends({ renamedTo: 'home' }, { renamedFrom: 'start' });
+  given(home, away, drafted)
+    .when(rename('page', 'start', 'home'))
+    .thenRefused('RESOURCE_CONFLICT', taken);
+});
+
 it('takes the name of a deleted item', () => {
   given(
     deals,

@@ -11,12 +11,11 @@ import { isRenamedInCode } from '../state/code-renames';
 import { containersYielding } from '../state/containers';
 import { SYSTEM_FIELDS } from '../types/object/field-paths';
 
+/** Whether a command lets a rename take its name from `holder`, or from one of its parts. */
+export type MayReplace = (holder: ItemRef, rename: Rename) => boolean;
+
 /** A new name must be free in every organization that the rename reaches, and no name can become two. */
-export function newNameTaken(
-  catalog: Catalog,
-  renames: Renames,
-  mayReplace: (ref: ItemRef) => boolean,
-): Refusal | undefined {
+export function newNameTaken(catalog: Catalog, renames: Renames, mayReplace: MayReplace): Refusal | undefined {
   const targets = new Set<string>();
   for (const rename of renames.all) {
     if (isRenamedInCode(catalog, rename)) continue;
@@ -30,9 +29,7 @@ export function newNameTaken(
       );
     const other = renames.find(rename, rename.part, rename.from);
     if (other !== rename.to) return refuse(`it is also renamed to ${quote(other ?? '')}`, 'Keep one "renamedFrom".');
-    const holder = (rename.part ? holderOfPart : holderOfName)(catalog, renames, rename).find(
-      (ref) => !mayReplace(ref),
-    );
+    const holder = holdersOfNewName(catalog, renames, rename).find((ref) => !mayReplace(ref, rename));
     if (holder || targets.has(targetKey(rename)))
       return refuse(
         `the ${describeItem(holder ?? rename)} ${holder ? 'has' : 'would take'} that name`,
@@ -43,12 +40,16 @@ export function newNameTaken(
   return undefined;
 }
 
+export const holdersOfNewName = (catalog: Catalog, renames: Renames, rename: Rename): ItemRef[] =>
+  isRenamedInCode(catalog, rename) ? [] : (rename.part ? holderOfPart : holderOfName)(catalog, renames, rename);
+
 function holderOfName(catalog: Catalog, renames: Renames, rename: Rename): ItemRef[] {
   if (!copiesOf(catalog, refOf(rename)).some((ref) => catalog.slot(ref)?.active)) return [];
   return copiesOf(catalog, { ...refOf(rename), name: rename.to }).flatMap((ref) => {
     const slot = catalog.slot(ref);
     // A draft that an earlier rename left behind does not hold the name against that item's return.
-    const drafted = slot?.draft && slot.renamedTo === undefined ? ref : undefined;
+    const isLeftBehind = slot?.renamedTo !== undefined && slot.version === slot.activeVersion;
+    const drafted = slot?.draft && !isLeftBehind ? ref : undefined;
     const holder = catalog.served(ref)?.ref ?? containersYielding(catalog, ref)[0]?.ref ?? drafted;
     const isOwnDraft = holder === drafted && nameAt(slot?.draft?.definition.body, 'renamedFrom') === rename.from;
     return holder && !isOwnDraft && renames.nameOf({ ...holder, name: ref.name }) === undefined ? [holder] : [];

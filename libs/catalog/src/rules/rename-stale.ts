@@ -1,14 +1,15 @@
 import { refuseItem } from '../gate/present';
-import { refOf } from '../item-ref';
+import { describeItem, type ItemRef, refOf } from '../item-ref';
 import { Refusal } from '../refusal';
 import { describeRenamed, type Rename } from '../renames/renames';
-import { Catalog } from '../state/catalog';
-import { exists } from '../state/code-renames';
 
-/** A change request cannot rename what is gone. If the new name is there already, nothing is left to do. */
-export function renameStale(catalog: Catalog, renames: readonly Rename[]): Refusal | undefined {
-  const stale = renames.find((rename) => !exists(catalog, rename) && !exists(catalog, rename, rename.to));
-  if (!stale) return undefined;
-  const message = `The change renames the ${describeRenamed(stale)}, which is no longer there.`;
-  return refuseItem('METADATA_CONFLICT', 'rename-stale', refOf(stale), message, 'Drop that item from the change.');
-}
+const stale = (ref: ItemRef, message: string): Refusal =>
+  refuseItem('METADATA_CONFLICT', 'rename-stale', refOf(ref), message, 'Drop that item from the change.');
+
+/** A change request cannot rename what is gone, nor whatever has taken its name. */
+export const renameStale = (rename: Rename): Refusal =>
+  stale(rename, `The change renames the ${describeRenamed(rename)}, which has been deleted or renamed since.`);
+
+/** Nor can it bring back records or values that something else shows by now. */
+export const restorationStale = (ref: ItemRef): Refusal =>
+  stale(ref, `The change restores the ${describeItem(ref)}, whose values have been given another name since.`);

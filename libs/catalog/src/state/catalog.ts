@@ -1,5 +1,6 @@
 import type { Definition, Origin } from '../definition';
 import { type ChangeId, changeKey } from '../events/change-events';
+import type { ObjectStorage } from '../events/rename-events';
 import { itemKey, itemRef, type ItemRef, parseItemKey } from '../item-ref';
 import type { Rename } from '../renames/renames';
 import type { TypeRegistry } from '../schema/registry';
@@ -9,7 +10,6 @@ import type { Code } from './code';
 import type { Package } from './package';
 import { NO_POLICY, type Policy } from './policy';
 import { activePackageOf, draftPackageOf, type Slot, type Stamp } from './slot';
-import type { ObjectStorage } from './storage';
 import { TopicIndex } from './topic-index';
 import { entryTopics, referenceTopics, topics } from './topics';
 

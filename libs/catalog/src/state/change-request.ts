@@ -1,10 +1,11 @@
 import type { Definition } from '../definition';
 import { type ChangeEnding, type ChangeEvent, type ChangeId, changeKey, isEnding } from '../events/change-events';
+import type { Reclaimed } from '../events/rename-events';
 import { itemKey, type ItemRef, refOf } from '../item-ref';
 import { sha256 } from '../json/json';
 import type { Side } from '../json/merge';
 import { nameAt } from '../references/reader';
-import { type Rename, sourceKey } from '../renames/renames';
+import { type KeptRename, sourceKey } from '../renames/renames';
 import type { Stamp } from './slot';
 
 /** What is stored under a name: a body and its package, or nothing. */
@@ -27,6 +28,7 @@ export interface Edit {
   readonly base: Holding;
   readonly own: Holding;
   readonly command?: string;
+  readonly reclaimed?: Reclaimed;
   readonly resolutions: readonly Resolution[];
 }
 
@@ -43,7 +45,7 @@ export class ChangeRequest {
   comments: readonly Comment[] = [];
   edits = new Map<string, Edit>();
   /** By the item's live name. They come before the edits, which are written in the new names. */
-  renames = new Map<string, readonly Rename[]>();
+  renames = new Map<string, readonly KeptRename[]>();
   /** Rises with each edit, so that an approval lapses even if the edit is undone. */
   revision = 0;
   updatedAt: string;
@@ -63,7 +65,7 @@ export class ChangeRequest {
     });
   }
 
-  allRenames(): Rename[] {
+  allRenames(): KeptRename[] {
     return [...this.renames.values()].flat();
   }
 
@@ -117,6 +119,7 @@ export class ChangeRequest {
           ...edit,
           own: { definition, packageId: event.packageId },
           command: event.command,
+          reclaimed: event.reclaimed,
           resolutions,
         });
         break;

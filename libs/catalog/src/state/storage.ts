@@ -1,22 +1,9 @@
+import type { ObjectStorage } from '../events/rename-events';
 import { itemRef } from '../item-ref';
 import { own } from '../json/json';
 import { isLookup, SYSTEM_FIELDS } from '../types/object/field-paths';
 import type { ObjectBody } from '../types/object/object-shape';
 import { Catalog } from './catalog';
-
-/**
- * The keys under which an object's table and columns are known. A key is the name that they were made for, so it stays
- * through any rename. A name that a rename has given up gets a new key, such as `deal$3`, and so starts empty.
- */
-export interface ObjectStorage {
-  readonly table: string;
-  /** Only the fields whose key is not their name. */
-  readonly columns?: Readonly<Record<string, string>>;
-  /** The object to which code has passed this name's table. */
-  readonly heir?: string;
-  /** The keys that code has taken from these names, oldest first. */
-  readonly formerColumns?: Readonly<Record<string, string>>;
-}
 
 /** Where the values of one body are. A name that is not listed is its own key. */
 export interface Placement {
@@ -29,6 +16,10 @@ export interface Placement {
 export const columnKeyOf = ({ columns }: Placement, field: string): string => own(columns, field) ?? field;
 
 export const freshKey = (catalog: Catalog, name: string): string => `${name}$${catalog.storageCount + 1}`;
+
+/** Whether a key can hold values, as one that a fork of this catalog has made cannot. */
+export const isIssued = (catalog: Catalog, key: string): boolean =>
+  Number(key.slice(nameInKey(key).length + 1)) <= catalog.storageCount;
 
 export const nameInKey = (key: string): string => key.replace(/\$\d+$/, '');
 

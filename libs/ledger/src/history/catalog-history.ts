@@ -125,7 +125,7 @@ export class CatalogHistory {
     return items;
   }
 
-  /** The versions of an item under all the names that it has had. For a name that was given up, those of its last item. */
+  /** The versions of an item under all the names that it has had. */
   lineageOf(ref: ItemRef): VersionRun[] {
     const trail = this.index.trails.get(itemKey(ref));
     return trail ? this.index.renames.lineageOf(trail) : [];
@@ -139,9 +139,9 @@ export class CatalogHistory {
 
   private async pastItem(trail: ItemTrail, seq: number, definition: Definition | undefined): Promise<PastItem> {
     const [{ ref }, { renames }] = [trail, this.index];
-    if (!definition) return { ref };
-    const back = renames.renamesBackTo(trail, seq, definition);
     const storage = ref.type === 'object' ? renames.storageAt(ref.name, seq) : undefined;
+    if (!definition) return { ref, storage };
+    const back = renames.renamesBackTo(trail, seq, definition);
     return { ref, definition, renames: back, storage, deleted: await this.deletedBodyOf(back[0] ?? ref) };
   }
 

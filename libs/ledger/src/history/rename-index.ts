@@ -51,13 +51,17 @@ export class RenameIndex {
     return this.storages.get(object)?.findLast((entry) => entry.seq <= seq)?.storage ?? { table: object };
   }
 
-  /** The versions of the item that has a name, or that had it last, oldest first and under each name that it had. */
+  /**
+   * The versions of the item that has a name, oldest first and under each name that it had. A name that was given up
+   * stands for an item that was deleted under it, or else for the one that left it last.
+   */
   lineageOf(named: ItemTrail): VersionRun[] {
     const left = this.moves.get(named)?.departures.at(-1)?.seq;
     const isFree = left !== undefined && named.activeVersionAt(Infinity) < this.firstAfter(named, left);
-    let trail = (isFree ? this.since(named, left - 1)?.trail : undefined) ?? named;
+    const deletedAt = isFree ? this.lastDeletedAt(named) : undefined;
+    let trail = (isFree && deletedAt === undefined ? this.since(named, left - 1)?.trail : undefined) ?? named;
     const runs: VersionRun[] = [];
-    for (let until = Infinity; ;) {
+    for (let until = deletedAt ?? Infinity; ;) {
       const { arrivals, departures } = this.moves.get(trail) ?? NO_MOVES;
       const arrival = arrivals.findLast(({ seq }) => seq <= until);
       const departure = departures.findLast(({ seq }) => seq <= until)?.seq ?? 0;
@@ -94,6 +98,16 @@ export class RenameIndex {
       if (!departure) return { trail, parts };
       [trail, after] = [departure.to, end];
     }
+  }
+
+  /** The last moment at which a name was that of a deleted item, before a rename took it. */
+  private lastDeletedAt(trail: ItemTrail): number | undefined {
+    const { arrivals, departures } = this.moves.get(trail) ?? NO_MOVES;
+    const taken = arrivals.findLast(({ seq }) => {
+      const departure = departures.findLast((move) => move.seq <= seq)?.seq ?? 0;
+      return trail.activeVersionAt(seq - 1) >= this.firstAfter(trail, departure);
+    });
+    return taken && taken.seq - 1;
   }
 
   /** The first version of whatever has a name after its item left at `seq`. */

@@ -1,0 +1,51 @@
+import type { Renamed } from '../gate/proposal';
+import { own } from '../json/json';
+import { follow } from '../renames/follow';
+import { type KeptRename, type Rename, Renames } from '../renames/renames';
+import { holdersOfNewName } from '../rules/new-name-taken';
+import { renameStale } from '../rules/rename-stale';
+import { Catalog } from '../state/catalog';
+import { exists, isFollowable } from '../state/code-renames';
+import { topics } from '../state/topics';
+import type { Steps } from '../steps';
+
+function identityOf(catalog: Catalog, rename: Rename): string {
+  if (rename.type !== 'object') return String(catalog.members(topics.formerly(rename)).length);
+  const { table, columns } = catalog.storage(rename.name);
+  return rename.part ? `${table}.${own(columns, rename.from) ?? rename.from}` : table;
+}
+
+export function keep(catalog: Catalog, renames: readonly Rename[]): KeptRename[] {
+  const all = new Renames(renames);
+  return renames.map(({ type, name, organizationId, part, from, to }) => {
+    const rename = {
+      type,
+      name,
+      ...(organizationId !== undefined && { organizationId }),
+      ...(part && { part }),
+      from,
+      to,
+    };
+    return {
+      ...rename,
+      identity: identityOf(catalog, rename),
+      ...(holdersOfNewName(catalog, all, rename).length > 0 && { replaces: true }),
+      ...(!isFollowable(catalog, rename) && { revives: true }),
+    };
+  });
+}
+
+/** Follows those of a change request's renames that still have their subject. If its new name is there already, nothing is left to do. */
+export function* followKept(catalog: Catalog, kept: readonly KeptRename[]): Steps<Renamed> {
+  const hasSubject = (rename: KeptRename): boolean =>
+    (rename.identity ?? identityOf(catalog, rename)) === identityOf(catalog, rename) &&
+    (rename.revives ?? isFollowable(catalog, rename));
+  const isDone = (rename: Rename): boolean => !exists(catalog, rename) && exists(catalog, rename, rename.to);
+  const stale = kept.find((rename) => !hasSubject(rename) && !isDone(rename));
+  const renamed = yield* follow(
+    catalog,
+    kept.filter(hasSubject),
+    (holder, rename: KeptRename) => rename.replaces === true && holder.organizationId === rename.organizationId,
+  );
+  return stale ? { ...renamed, refusal: renameStale(stale) } : renamed;
+}

@@ -1,0 +1,41 @@
+import type { ObjectStorage, Reclaimed } from '../events/rename-events';
+import type { ItemRef } from '../item-ref';
+import { type JsonObject, own } from '../json/json';
+import { withColumnsMoved } from '../renames/assign-storage';
+import { partsIn } from '../renames/parts';
+import { Catalog } from '../state/catalog';
+import { isIssued } from '../state/storage';
+
+const keyIn = ({ columns }: ObjectStorage, field: string): string => own(columns, field) ?? field;
+
+/** The keys that an object has in `after`, and would not have in `live`. Those that only a preview has made are empty. */
+export function reclaimedIn(catalog: Catalog, live: Catalog, after: Catalog, ref: ItemRef): Reclaimed | undefined {
+  const body = ref.type === 'object' ? after.slot(ref)?.active?.body : undefined;
+  if (!body) return undefined;
+  const [was, is] = [live.storage(ref.name), after.storage(ref.name)];
+  const differs = (key: string, other: string): boolean => key !== other && isIssued(catalog, key);
+  const table = differs(is.table, was.table) ? is.table : undefined;
+  const columns = [...partsIn(body, 'field').keys()]
+    .filter((field) => differs(keyIn(is, field), table === undefined ? keyIn(was, field) : field))
+    .map((field) => [field, keyIn(is, field)] as const);
+  if (table === undefined && columns.length === 0) return undefined;
+  return { ...(table !== undefined && { table }), ...(columns.length > 0 && { columns: Object.fromEntries(columns) }) };
+}
+
+/** The storage of an object with those keys. Nothing if another object, or another of its fields, has one of them. */
+export function storageWith(
+  catalog: Catalog,
+  live: Catalog,
+  body: JsonObject,
+  { table, columns = {} }: Reclaimed,
+): ObjectStorage | undefined {
+  const present = live.storage(String(body.name));
+  const isOther = table !== undefined && table !== present.table;
+  if (isOther && [...live.names('object', undefined)].some((name) => live.storage(name).table === table))
+    return undefined;
+  const [storage, keys] = [isOther ? { table } : present, new Set(Object.values(columns))];
+  const others = [...partsIn(body, 'field').keys()].filter((field) => own(columns, field) === undefined);
+  if (others.some((field) => keys.has(keyIn(storage, field)))) return undefined;
+  const moves = Object.entries(columns).map(([to, key]) => ({ to, key }));
+  return withColumnsMoved(catalog, storage, moves, 'runtime');
+}

@@ -44,7 +44,7 @@ it('refuses the name of another field, of a system field, and of a view that com
   for (const to of ['title', 'created_at'])
     given(deals)
       .when(rename('object', 'deal', to, { field: 'amount' }))
-      .thenRefused('RESOURCE_CONFLICT', taken);
+      .thenRefused('RESOURCE_CONFLICT', { ...taken, message: expect.stringMatching(/another field has that name/) });
   given(deals, save('view', listView('deal', 'all')), save('view', { ...listView('deal', 'all'), name: 'sale.all' }))
     .when(rename('object', 'deal', 'sale'))
     .thenRefused('RESOURCE_CONFLICT', taken);

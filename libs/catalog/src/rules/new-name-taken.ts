@@ -30,11 +30,11 @@ export function newNameTaken(catalog: Catalog, renames: Renames, mayReplace: May
     const other = renames.find(rename, rename.part, rename.from);
     if (other !== rename.to) return refuse(`it is also renamed to ${quote(other ?? '')}`, 'Keep one "renamedFrom".');
     const holder = holdersOfNewName(catalog, renames, rename).find((ref) => !mayReplace(ref, rename));
-    if (holder || targets.has(targetKey(rename)))
-      return refuse(
-        `the ${describeItem(holder ?? rename)} ${holder ? 'has' : 'would take'} that name`,
-        'Use another, or free it first.',
-      );
+    if (holder || targets.has(targetKey(rename))) {
+      const taker = rename.part ? `another ${rename.part}` : `the ${describeItem(holder ?? rename)}`;
+      const where = rename.part && holder?.organizationId ? ` in the ${describeItem(holder)}` : '';
+      return refuse(`${taker}${where} ${holder ? 'has' : 'would take'} that name`, 'Use another, or free it first.');
+    }
     targets.add(targetKey(rename));
   }
   return undefined;

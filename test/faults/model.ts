@@ -24,10 +24,14 @@ export class Model {
 
     const bodies = payload.toString().split('\n');
     this.checkApprovals(header, complain);
+    const before = new Map(this.versions);
     for (const event of header.events.filter(({ version }) => version)) {
       const key = `${event.type}/${event.name}`;
       const body = event.hash && JSON.parse(bodies.shift());
-      if (event.version !== (this.versions.get(key) ?? 0) + 1) complain(`gives ${key} the version ${event.version}`);
+      // A renamed item's versions go on from the higher of its two names'.
+      const inherited = event.renamedFrom ? before.get(`${event.type}/${event.renamedFrom}`) : 0;
+      if (event.version !== Math.max(this.versions.get(key) ?? 0, inherited) + 1)
+        complain(`gives ${key} the version ${event.version}`);
       this.versions.set(key, event.version);
       if (event.event === 'ItemDeleted') this.active.delete(key);
       else if (event.event !== 'DraftSaved') this.active.set(key, body);

@@ -70,6 +70,8 @@ export type Outcome = { id: string } & ({ told: 'committed'; seq: number } | { t
 export function outcomeOf(id: string, reply): Outcome {
   if (!reply || reply.body?.code === 'OUTCOME_UNKNOWN') return { id, told: 'unknown' };
   if (reply.status === 500) throw new Error(`${reply.call} gave ${reply.text}`);
-  if (reply.status >= 300 || reply.body.message?.startsWith('Nothing to change')) return { id, told: 'nothing' };
+  const isEmptyRename = reply.call.includes('/rename?') && !reply.body.commitId;
+  if (reply.status >= 300 || isEmptyRename || reply.body.message?.startsWith('Nothing to change'))
+    return { id, told: 'nothing' };
   return { id, told: 'committed', seq: reply.body.seq };
 }

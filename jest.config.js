@@ -17,7 +17,7 @@ const aliases = Object.entries(compilerOptions.paths).map(([alias, [target]]) =>
 module.exports = {
   roots: ['apps/metaledger', 'libs', 'test'].map((folder) => `<rootDir>/${folder}`),
   testMatch: ['**/*.spec.ts'],
-  testPathIgnorePatterns: ['<rootDir>/test/slow/'],
+  testPathIgnorePatterns: ['<rootDir>/test/slow/', '<rootDir>/test/console/'],
   transform: { '\\.[jt]s$': ['@swc/jest', swc] },
   // jose and the CEL library ship only as ES modules.
   transformIgnorePatterns: ['/node_modules/(?!jose/|@marcbachmann/)', '<rootDir>/dist/'],

@@ -199,3 +199,22 @@ describe('with TLS', () => {
     }
   });
 });
+
+it('acknowledges an apply into a change when the store fails right after its commit', async () => {
+  const standIn = await startStandIn(sandbox);
+  const node = await sandbox.start({ store: standIn.url });
+  ok(await node.post('/apply', { pages: [page('fixed')] }));
+  await node.save('page', page('fixed', { icon: 'hot' }));
+  ok(await node.post('/changes', { name: 'release' }));
+  const append = standIn.streams.append.bind(standIn.streams);
+  standIn.streams.append = (...args) => {
+    standIn.readFaults = Array(1000).fill('end-early');
+    return append(...args);
+  };
+  const applied = ok(await node.post('/apply?change=release', { pages: [page('fixed', { label: 'next' })] }));
+  expect([applied.commitId, applied.advisories]).toEqual([expect.any(String), undefined]);
+
+  standIn.readFaults = [];
+  const { findings } = await eventually(async () => ok(await node.get('/changes/release')));
+  expect(findings.map(({ rule }) => rule)).toEqual(['overwrites-direct-edit']);
+});

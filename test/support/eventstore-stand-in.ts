@@ -18,7 +18,7 @@ function trailers(values) {
 }
 
 /** What may go wrong with one call. `lose-reply` commits first; `land-late` commits only after it has failed. */
-type RawFinding = 'lose-reply' | 'land-late' | 'stall' | 'not-leader' | 'end-early';
+type Fault = 'lose-reply' | 'land-late' | 'stall' | 'not-leader' | 'end-early';
 
 /** Members that share their streams, and agree on a leader or have none. */
 export class StandInCluster {
@@ -36,8 +36,8 @@ export class StandInCluster {
  * go. It proves our adapter and the real client. It proves nothing about the real server.
  */
 export class EventStoreStandIn {
-  appendFaults: RawFinding[] = [];
-  readFaults: RawFinding[] = [];
+  appendFaults: Fault[] = [];
+  readFaults: Fault[] = [];
   /** A frozen server keeps its connections open, and answers nothing. */
   isFrozen = false;
   /** How long each reply takes. */

@@ -10,7 +10,7 @@ import {
   Refusal,
   without,
 } from '@metaledger/catalog';
-import type { Apply, Bundle, Caller, Origin, Proposal } from '@metaledger/catalog';
+import type { Apply, Bundle, Caller, Finding, Origin, Proposal } from '@metaledger/catalog';
 import {
   differencesOf,
   heap,
@@ -22,14 +22,17 @@ import {
   Pacer,
   printLarge,
   scopeOf,
+  Unavailable,
 } from '@metaledger/common';
 import type { BundleReply, JsonText, ReadOptions, WriteOptions } from '@metaledger/common';
+import { LogError } from '@metaledger/event-log';
 import {
   CatalogHistory,
   CatalogReader,
   CommandBus,
   directEditsUndone,
   LiveCatalog,
+  type Receipt,
   receiptOf,
   SecretLog,
 } from '@metaledger/ledger';
@@ -73,7 +76,7 @@ export class BundlesService {
       const { command, message } = await this.read(caller, request, 'runtime');
       const receipt = await this.bus.submit(caller, { ...request, message }, command);
       const { proposal, effects } = receipt.decision;
-      const undone = isTrial(request) ? await directEditsUndone(this.history, this.live.catalog, proposal.changes) : [];
+      const undone = isTrial(request) ? await this.editsUndoneBy(receipt) : [];
       const advisories = [...receipt.decision.advisories, ...undone];
       return {
         ...receiptOf({ ...receipt, decision: { ...receipt.decision, advisories } }, request),
@@ -126,6 +129,16 @@ export class BundlesService {
     return this.catalogs.using(caller, request, {}, (catalog) =>
       printLarge('export', () => exportCatalog(catalog, selection)),
     );
+  }
+
+  /** This reads the log. A failure after a commit must not deny the commit, and the change's review warns again. */
+  private async editsUndoneBy({ decision, commitId }: Receipt): Promise<Finding[]> {
+    try {
+      return await directEditsUndone(this.history, this.live.catalog, decision.proposal.changes);
+    } catch (error) {
+      if (commitId !== undefined && (error instanceof LogError || error instanceof Unavailable)) return [];
+      throw error;
+    }
   }
 
   private async verdictOn(

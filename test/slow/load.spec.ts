@@ -9,15 +9,21 @@ const range = (length, make) => Array.from({ length }, (_, n) => make(n));
 const start = (mib) => sandbox.start({ env: { NODE_OPTIONS: `--max-old-space-size=${mib}` } });
 const statusesOf = async (replies) => new Set((await Promise.all(replies)).map(({ status }) => status));
 
+/** On a slow machine a large read waits too long for its turn, and is told to come again. Any other refusal stands. */
+async function readInTurn(api, route) {
+  const reply = await api.get(route);
+  return reply.status === 503 && reply.body.message.startsWith('Too many large reads') ? readInTurn(api, route) : reply;
+}
+
 it('boots after many large commits, and reads their history a part at a time', async () => {
   const api = await start(160);
   for (let v = 0; v < 40; v++)
     ok(await api.post('/apply', { docs: [...range(10_000, (n) => ({ name: `d${n}`, v })), { name: `last_${v}` }] }));
   await api.restart();
-  const histories = await Promise.all(range(6, (n) => api.get(`/meta/doc/d${n}/history`)));
+  const histories = await Promise.all(range(6, (n) => readInTurn(api, `/meta/doc/d${n}/history`)));
   expect(histories.map((reply) => ok(reply).events.length)).toEqual(Array(6).fill(40));
 
-  const pages = await Promise.all(range(30, (n) => api.get(`/log?after=${n}`)));
+  const pages = await Promise.all(range(30, (n) => readInTurn(api, `/log?after=${n}`)));
   for (const reply of pages) expect([ok(reply).hasMore, reply.text.length < 8e6]).toEqual([true, true]);
   expect(ok(await api.get('/log?maxEvents=5&limit=20')).commits).toHaveLength(20);
   expect((await sandbox.cli(['log'], api)).stdout.match(/^seq /gm)).toHaveLength(41);
@@ -61,12 +67,7 @@ it('answers many reads of a large past at once', async () => {
     '/meta/_search?at=5',
     '/log/diff?from=2&limit=5',
   ];
-  // On a slow machine the last ones wait too long for their turn, and are told to come again. None may lack room.
-  const read = async (route) => {
-    const reply = await api.get(route);
-    return reply.status === 503 && reply.body.message.startsWith('Too many large reads') ? read(route) : reply;
-  };
-  expect(await statusesOf([...routes, ...routes].map(read))).toEqual(new Set([200]));
+  expect(await statusesOf([...routes, ...routes].map((route) => readInTurn(api, route)))).toEqual(new Set([200]));
 });
 
 it.each([

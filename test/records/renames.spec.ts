@@ -104,7 +104,9 @@ for (const { store, available, env } of RECORD_STORES) {
         measures: [{ name: 'sum', aggregate: 'sum', field: 'cost' }],
       });
       const rollback = () => api.post('/meta/object/fee/rollback', { toVersion: 1 });
-      expect(outcome(await rollback())).toBe('409 ITEM_IN_USE');
+      const refused = await rollback();
+      expect(outcome(refused)).toBe('409 ITEM_IN_USE');
+      expect(refused.body.issues).toMatchObject([{ rule: 'name-replaced', item: { type: 'dataset', name: 'fees' } }]);
       ok(await api.delete('/meta/dataset/fees'));
       expect(ok(await rollback()).advisories).toMatchObject([{ rule: 'destructive-change', path: 'fields.cost' }]);
     });

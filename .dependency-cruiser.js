@@ -21,7 +21,7 @@ module.exports = {
       { path: '^libs/catalog/' },
       {
         pathNot:
-          '^libs/catalog/|^node_modules/(zod|fastest-levenshtein|lru-cache|@marcbachmann/cel-js|re2js|ajv)/|^(node:)?(crypto|path|module)$',
+          '^libs/catalog/|^node_modules/(zod|fastest-levenshtein|lru-cache|@marcbachmann/cel-js|re2js|ajv|semver)/|^(node:)?(crypto|path|module)$',
       },
     ),
     rule('console-uses-only-the-api', { path: '^apps/console/' }, { path: '^(libs|apps/metaledger)/' }),

@@ -4,7 +4,7 @@ name: metaledger
 services:
   metaledger:
     build: .
-    command: [serve, --record-rules, --definitions, /definitions]
+    command: [serve, --record-rules, --tenant-records, --definitions, /definitions]
     environment:
       METALEDGER_STORE: kurrentdb://eventstore:2113?tls=false
       METALEDGER_DEFAULT_DATASOURCE: postgres://metaledger:${POSTGRES_PASSWORD:-metaledger}@postgres:5432/metaledger?sslmode=disable

@@ -23,7 +23,7 @@ const ALLOWED = {
   getPolicy: READERS, setPolicy: [],
   listDrafts: AUTHORS, getLayers: AUTHORS, exportPackage: AUTHORS, discardDrafts: AUTHORS, planBundle: AUTHORS,
   getHistory: HISTORIANS, diffItem: HISTORIANS, listPackageCommits: HISTORIANS,
-  saveItem: PUBLISHER, deleteItem: PUBLISHER, publishItem: PUBLISHER, rollbackItem: PUBLISHER, renameItem: PUBLISHER, applyBundle: PUBLISHER,
+  saveItem: PUBLISHER, deleteItem: PUBLISHER, publishItem: PUBLISHER, rollbackItem: PUBLISHER, renameItem: PUBLISHER, rebaseItem: PUBLISHER, applyBundle: PUBLISHER,
   installPackage: PUBLISHER, updatePackage: PUBLISHER, enablePackage: PUBLISHER, disablePackage: PUBLISHER,
   deletePackage: PUBLISHER, publishDrafts: PUBLISHER, revertPackageCommit: PUBLISHER, rollbackPackage: PUBLISHER,
   revertCommit: PUBLISHER,

@@ -1,4 +1,4 @@
-import { hasRecordRules, isError, nameKey, present, standingFindings } from '@metaledger/catalog';
+import { hasRecordRules, isError, nameKey, present, standingFindings, tenancyOf } from '@metaledger/catalog';
 import type { Catalog, ObjectBody, RawFinding } from '@metaledger/catalog';
 import { Pacer } from '@metaledger/common';
 import type { Clock, Logger, ServiceOptions } from '@metaledger/core';
@@ -56,5 +56,18 @@ export function warnOfUnrunRules(logger: Logger, catalog: Catalog, { recordRules
   logger.warn(
     { objects: objects.slice(0, LOGGED_FINDINGS), total: objects.length },
     'these objects have rules for their records, which this node does not run: start it with --record-rules, METALEDGER_RECORD_RULES=true or the option recordRules',
+  );
+}
+
+export function warnOfUndividedRecords(logger: Logger, catalog: Catalog, { tenantRecords }: ServiceOptions): void {
+  if (tenantRecords) return;
+  const stored = catalog.slots('object').flatMap(({ ref, active }) => (active ? { ref, definition: active } : []));
+  const objects = [...catalog.code.ofType('object'), ...stored]
+    .filter(({ ref, definition }) => tenancyOf(definition.body, ref.organizationId) === 'divided')
+    .map(({ ref }) => ref.name);
+  if (objects.length === 0) return;
+  logger.warn(
+    { objects: objects.slice(0, LOGGED_FINDINGS), total: objects.length },
+    'these objects ask for records that are divided by organization, which this node does not do: start it with --tenant-records, METALEDGER_TENANT_RECORDS=true or the option tenantRecords',
   );
 }

@@ -6,7 +6,13 @@ import { Connections } from '@metaledger/datasources';
 import { EVENT_LOG, type EventLog } from '@metaledger/event-log';
 import { LiveCatalog, RefusalLog, Writer } from '@metaledger/ledger';
 import { settingFindings } from '@metaledger/metadata';
-import { warnOfClocks, warnOfFindings, warnOfSettings, warnOfUnrunRules } from './boot-warnings';
+import {
+  warnOfClocks,
+  warnOfFindings,
+  warnOfSettings,
+  warnOfUndividedRecords,
+  warnOfUnrunRules,
+} from './boot-warnings';
 
 /** The order in which a node starts and stops. Constructors start nothing, so a failed boot leaves nothing open. */
 @Injectable()
@@ -38,6 +44,7 @@ export class Lifecycle {
       await this.writer.deployCode();
       await live.stream.follow(onFailure);
       warnOfClocks(logger, live, this.clock);
+      warnOfUndividedRecords(logger, live.catalog, options);
       warnOfUnrunRules(logger, live.catalog, options);
       await warnOfFindings(logger, live.catalog, settingFindings(options, this.log));
       return this;

@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { action, FindingReply, ItemAction, ItemDifference, optionalText, receipt } from '@metaledger/common';
+import {
+  action,
+  FindingReply,
+  ItemAction,
+  ItemDifference,
+  optionalText,
+  organizations,
+  receipt,
+} from '@metaledger/common';
 
 const packageChanges = z.array(z.object({ id: z.string(), action }));
 
@@ -19,6 +27,7 @@ export const Plan = z.object({
   packages: packageChanges,
   unchanged: z.int(),
   findings: z.array(FindingReply),
+  organizations,
   refusal: z.object({ code: z.string(), message: z.string() }).optional(),
 });
 export type Plan = z.infer<typeof Plan>;

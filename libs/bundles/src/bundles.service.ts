@@ -75,14 +75,14 @@ export class BundlesService {
       authorize(caller, 'publish', isTrial(request));
       const { command, message } = await this.read(caller, request, 'runtime');
       const receipt = await this.bus.submit(caller, { ...request, message }, command);
-      const { proposal, effects } = receipt.decision;
+      const { proposal } = receipt.decision;
       const undone = isTrial(request) ? await this.editsUndoneBy(receipt) : [];
       const advisories = [...receipt.decision.advisories, ...undone];
       return {
         ...receiptOf({ ...receipt, decision: { ...receipt.decision, advisories } }, request),
         commitId: receipt.commitId,
         plan: proposal.plan ?? '',
-        changes: itemActions(effects),
+        changes: itemActions(receipt.decision),
         packages: packageChanges(proposal),
         unchanged: proposal.unchanged ?? 0,
       };
@@ -94,13 +94,13 @@ export class BundlesService {
     demand(caller, 'draft');
     const { command } = await this.read(caller, request, request.asCode ? 'code' : 'runtime');
     await this.live.sync();
-    const { change, organizationId } = request;
+    const { change, organizationId, organizations } = request;
     const catalog = await this.catalogs.at(caller, { change, organizationId }, {});
     if (request.asCode) {
       authorize(caller, 'change-packages', true);
       return planAsCode(catalog, command.bundle, caller);
     }
-    const verdict = await this.verdictOn(caller, { change, organizationId, dryRun: true }, command);
+    const verdict = await this.verdictOn(caller, { change, organizationId, organizations, dryRun: true }, command);
     const proposal = await new Pacer().run(
       proposeApply(catalog, command, { caller, dryRun: true, holdsSecret: this.secrets.holds }),
     );
@@ -145,19 +145,18 @@ export class BundlesService {
     caller: Caller,
     options: WriteOptions,
     command: Apply,
-  ): Promise<Pick<Replies.Plan, 'findings' | 'refusal'>> {
+  ): Promise<Pick<Replies.Plan, 'findings' | 'refusal' | 'organizations'>> {
     try {
-      return { findings: [...(await this.bus.submit(caller, options, command)).decision.advisories] };
+      const { advisories = [], organizations } = receiptOf(await this.bus.submit(caller, options, command), options);
+      return { findings: advisories, organizations };
     } catch (error) {
-      if (!(error instanceof Refusal) || error.code === 'FORBIDDEN') throw error;
+      if (!(error instanceof Refusal) || ['FORBIDDEN', 'INVALID_REQUEST'].includes(error.code)) throw error;
       const { code, message, issues } = error;
       // What would break is worth knowing before one decides to force it.
-      const behind =
-        code === 'DESTRUCTIVE_CHANGE'
-          ? (await this.verdictOn(caller, options, { ...command, force: true })).findings
-          : [];
+      const { findings: behind = [], organizations } =
+        code === 'DESTRUCTIVE_CHANGE' ? await this.verdictOn(caller, options, { ...command, force: true }) : {};
       const own = behind.length > 0 ? issues.filter(({ severity }) => severity === 'error') : issues;
-      return { findings: [...own, ...behind], refusal: { code, message } };
+      return { findings: [...own, ...behind], organizations, refusal: { code, message } };
     }
   }
 

@@ -1,4 +1,5 @@
 import { type ItemRef, quote } from './item-ref';
+import type { JsonObject } from './json/json';
 import { Refusal } from './refusal';
 
 export const ROLES = ['reader', 'author', 'publisher', 'auditor', 'data-reader', 'data-writer', 'admin'] as const;
@@ -31,8 +32,13 @@ const GRANTS = {
   'change-packages': { action: 'change packages', roles: ['publisher'], environmentWide: true },
   'read-datasources': { action: 'read datasources', roles: ['auditor'], environmentWide: true },
   'change-datasources': { action: 'change or connect to datasources', roles: [], environmentWide: true },
-  'read-records': { action: 'read records', roles: ['data-reader', 'data-writer'], environmentWide: true },
-  'write-records': { action: 'write records', roles: ['data-writer'], environmentWide: true },
+  'read-records': { action: 'read records', roles: ['data-reader', 'data-writer'] },
+  'write-records': { action: 'write records', roles: ['data-writer'] },
+  'merge-organizations': {
+    action: "merge into organizations' copies",
+    roles: ['author', 'publisher'],
+    environmentWide: true,
+  },
   'set-policy': { action: 'change or override the policy', roles: [], environmentWide: true },
   'manage-tokens': { action: 'manage tokens', roles: [], environmentWide: true },
 } as const satisfies Record<string, Grant>;
@@ -77,11 +83,16 @@ export function authorizeChange(caller: Caller, ref: ItemRef, live: boolean, dry
   }
 }
 
+/** The environment's earlier bodies that copies started from, by hash. Only the log has them, so commands bring them along. */
+export type CopyBases = ReadonlyMap<string, JsonObject>;
+
 export interface Requester {
   readonly caller: Caller;
   readonly dryRun: boolean;
   /** Set when an admin sets aside the approvals that the policy requires. */
   readonly override?: boolean;
+  /** Set when organizations' copies are to be merged, and their items set aside if they would break. */
+  readonly copyBases?: CopyBases;
   /** Whether the log holds a sealed secret for a datasource, under one of the names that it has had. With no log at hand, it is taken to. */
   readonly holdsSecret?: (reference: string, names: readonly string[]) => boolean;
 }

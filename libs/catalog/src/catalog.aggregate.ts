@@ -14,6 +14,7 @@ import { type MergeChange, proposeMergeChange } from './commands/merge-change';
 import { type OpenChange, proposeOpenChange } from './commands/open-change';
 import { proposePublish, type Publish } from './commands/publish';
 import { proposePublishDrafts, type PublishDrafts } from './commands/publish-drafts';
+import { proposeRebase, type Rebase } from './commands/rebase';
 import { proposeRename, type RenameItem } from './commands/rename';
 import { proposeResolveConflict, type ResolveConflict } from './commands/resolve-conflict';
 import { proposeRevert, type Revert } from './commands/revert';
@@ -29,6 +30,7 @@ import { type Fact, isChangeEvent, isItemEvent, isPackageEvent } from './events/
 import { gate, type Verdict } from './gate/gate';
 import type { Proposal } from './gate/proposal';
 import { refOf } from './item-ref';
+import { withOrganizations } from './organizations/upgrade';
 import { Refusal } from './refusal';
 import { besideOwnChange } from './rules/not-rewritten';
 import type { Catalog } from './state/catalog';
@@ -48,6 +50,7 @@ export type Command =
   | Save
   | Publish
   | Delete
+  | Rebase
   | RenameItem
   | Rollback
   | Revert
@@ -76,7 +79,9 @@ export interface Decision extends Verdict {
 /** Judges a command, and leaves the catalog as it is. With `into`, it edits that change request. Throws a `Refusal`. */
 export function* decide(catalog: Catalog, command: Command, requester: Requester, into?: ChangeId): Steps<Decision> {
   if (into) return yield* decideEdit(catalog, command, requester, into);
-  const proposal = yield* inSteps(propose(catalog, command, requester));
+  const { copyBases } = requester;
+  const proposed = yield* inSteps(propose(catalog, command, requester));
+  const proposal = copyBases ? yield* withOrganizations(catalog, proposed, copyBases) : proposed;
   const { facts, advisories, after } = yield* gate(catalog, proposal, requester, evolve);
   return { proposal, facts, effects: facts, advisories, before: catalog, after };
 }
@@ -126,7 +131,7 @@ export function evolve(catalog: Catalog, { event, definition }: Fact, stamp: Sta
     catalog.putPackage(event.packageId, evolvePackage(catalog.storedPackage(event.packageId), event, stamp.ts));
   } else if (isChangeEvent(event)) catalog.takeChangeRequest(event, stamp).evolve(event, definition, stamp);
   else if (event.event === 'PolicySet') catalog.putPolicy(event.policy);
-  else if (event.event === 'StorageAssigned') catalog.putStorage(event.name, event.storage);
+  else if (event.event === 'StorageAssigned') catalog.putStorage(event, event.storage);
   else if (event.event === 'RenamedInCode') {
     catalog.putCodeRename(placeOfRename(event, event.from), event);
     catalog.putCodeRename(placeOfRename(event, event.to), undefined);
@@ -145,6 +150,8 @@ function propose(catalog: Catalog, command: Command, requester: Requester): Prop
       return proposeDelete(catalog, command);
     case 'rename':
       return proposeRename(catalog, command, requester);
+    case 'rebase':
+      return proposeRebase(catalog, command, requester);
     case 'rollback':
       return proposeRollback(catalog, command, requester);
     case 'revert':

@@ -95,6 +95,13 @@ export class Definition {
     return body === this.body ? this : Definition.of(this.type, body, this.origin);
   }
 
+  /** A well-formed body with parts that are judged elsewhere. It has the flaws and the references of this one. */
+  withAdditions(body: JsonObject): Definition {
+    const larger = Definition.of(this.type, body, this.origin);
+    larger.analysed = { ...this.analyse(), usable: body };
+    return larger;
+  }
+
   /** Equal in meaning: the order of keys counts only where the type says so. */
   sameAs(other: Definition | undefined): boolean {
     if (!other) return false;
@@ -111,7 +118,7 @@ export class Definition {
   private analysis(): Analysis {
     const { type, body } = this;
     const shape = checkShape(type.schemaFor?.(body) ?? type.schema, body);
-    const { references, flaws } = referencesIn(type, body);
+    const { references, flaws } = referencesIn(type, body, this.origin);
     // One fault hides no broken reference. And when a schema is tightened, what stored bodies name stays protected.
     if (shape.some(isError)) {
       const others = flaws.filter(({ rule }) => rule !== UNREADABLE);
@@ -126,9 +133,10 @@ export class Definition {
 const UNREADABLE = 'references-unreadable';
 
 /** A host's function may fail on a body, and so may ours on one of the wrong shape. Neither may stop a boot. */
-function referencesIn(type: MetadataType, body: JsonObject): Omit<Analysis, 'wellFormed'> {
+function referencesIn(type: MetadataType, body: JsonObject, origin: Origin): Omit<Analysis, 'wellFormed'> {
   try {
-    const { references, flaws } = readReferences(type.references, body);
+    const reader = (origin === 'runtime' ? type.storedReferences : undefined) ?? type.references;
+    const { references, flaws } = readReferences(reader, body);
     return { references: references.filter(isReadable), flaws };
   } catch (error) {
     const message = `The references of this ${type.name} cannot be listed: ${quote(String(error))}.`;

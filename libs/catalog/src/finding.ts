@@ -57,6 +57,10 @@ export type FlawDetail = Pick<Flaw, 'message' | 'hint' | 'target' | 'misspelling
 /** A finding before `present` has filled in its defaults and its suggestion. */
 export interface RawFinding extends Flaw {
   item: ItemRef;
+  /** For an item of the environment, the one organization in which it has this finding. */
+  seenIn?: string;
+  /** Set when an organization's item stands in the way of a change to the environment. */
+  isOrganizations?: boolean;
 }
 
 export const isError = (flaw: Pick<Flaw, 'severity'>): boolean => flaw.severity !== 'warning';

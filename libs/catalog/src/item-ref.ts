@@ -10,6 +10,11 @@ export const itemRef = (type: string, name: string, organizationId?: string): It
 
 export const refOf = ({ type, name, organizationId }: ItemRef): ItemRef => itemRef(type, name, organizationId);
 
+/** The environment's item of the same name. */
+export const sharedRef = ({ type, name }: ItemRef): ItemRef => ({ type, name });
+
+export const EXTENSION = 'object_extension';
+
 /** The same in every organization. */
 export const nameKey = ({ type, name }: ItemRef): string => `${type}/${name}`;
 

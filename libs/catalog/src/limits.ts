@@ -27,3 +27,11 @@ export const LIMITS = {
   /** PostgreSQL has 1,600 columns. The rest are for system fields, and for fields that were removed or retyped. */
   storedFields: 1500,
 } as const;
+
+/** What one organization may add: objects, and fields in its objects and extensions together. */
+export interface Quotas {
+  readonly objects: number;
+  readonly fields: number;
+}
+
+export const DEFAULT_QUOTAS: Quotas = { objects: 50, fields: 500 };

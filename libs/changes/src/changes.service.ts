@@ -100,7 +100,7 @@ export class ChangesService {
     return {
       ...receiptOf(receipt, request),
       commitId: receipt.commitId,
-      changes: itemActions(receipt.decision.effects),
+      changes: itemActions(receipt.decision),
     };
   }
 

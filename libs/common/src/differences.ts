@@ -1,5 +1,5 @@
 import { bodyHashOf, diffJson, isItemEvent, itemKey, refOf, withPartsRenamed } from '@metaledger/catalog';
-import type { Change, Definition, Fact, ItemRef, JsonDiff } from '@metaledger/catalog';
+import type { Change, Decision, Definition, ItemRef, JsonDiff } from '@metaledger/catalog';
 import { heap } from './memory/heap';
 import { assertDiffFits } from './memory/size-checks';
 import { inSlices } from './pacing/pacer';
@@ -8,14 +8,17 @@ import type { ItemAction, ItemDifference } from './reply-parts';
 const actionOf = (before: unknown, after: unknown, renamedFrom: string | undefined): ItemAction['action'] =>
   !after ? 'delete' : renamedFrom !== undefined ? 'rename' : before ? 'update' : 'create';
 
-/** A renamed item is listed once, under its new name. */
-export const itemActions = (facts: readonly Fact[]): ItemAction[] =>
-  facts.flatMap(({ event }) => {
-    if (!isItemEvent(event) || (event.event === 'ItemDeleted' && event.renamedTo !== undefined)) return [];
+/** A renamed item is listed once, under its new name. What an upgrade does to organizations' items has its own list. */
+export function itemActions({ effects, proposal }: Decision): ItemAction[] {
+  const following = new Set(proposal.organizations?.map(itemKey));
+  return effects.flatMap(({ event }) => {
+    if (!isItemEvent(event) || following.has(itemKey(event))) return [];
+    if (event.event === 'ItemDeleted' && event.renamedTo !== undefined) return [];
     const { parentHash, renamedFrom, renamedParts: renamed } = event;
     const action = actionOf(parentHash, bodyHashOf(event), renamedFrom);
     return { ...refOf(event), action, ...(renamedFrom && { renamedFrom }), ...(renamed && { renamed }) };
   });
+}
 
 /** Diffs bodies for one reply, and refuses once that grows too large. */
 export function boundedDiffer(): (before: Definition | undefined, after: Definition | undefined) => JsonDiff {

@@ -25,11 +25,29 @@ export const FindingReply = z
   })
   .meta({ title: 'Finding' });
 
+export const organizations = z
+  .array(
+    z
+      .object({
+        ...named,
+        organizationId: z.string(),
+        outcome: z.enum(['merged', 'set_aside']),
+        version: z
+          .int()
+          .optional()
+          .describe('For an item that is set aside, the version in its history that has its body'),
+      })
+      .meta({ title: 'OrganizationOutcome' }),
+  )
+  .optional()
+  .describe("With `organizations=merge`, what becomes of organizations' items");
+
 export const receipt = {
   success: z.boolean(),
   seq: z.int(),
   dryRun: z.boolean().optional(),
   advisories: z.array(FindingReply).optional(),
+  organizations,
 };
 
 const value = z.object({ path: z.string(), value: z.unknown() });

@@ -19,6 +19,8 @@ export interface WriteOptions extends Scope {
   change?: string;
   /** Lets an admin do without the approvals that the policy requires. It needs a message. */
   override?: boolean;
+  /** Merges the change into organizations' copies, and sets aside as drafts their items that it would break. */
+  organizations?: 'merge';
   message?: string;
   requestId?: string;
 }

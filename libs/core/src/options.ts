@@ -1,4 +1,4 @@
-import type { Caller, HostType, JsonObject } from '@metaledger/catalog';
+import type { Caller, HostType, JsonObject, Quotas } from '@metaledger/catalog';
 import type { Logger } from './logger';
 
 /** A datasource that the host registers by name. With no way to connect, the name still resolves, but serves no records. */
@@ -51,6 +51,10 @@ export interface ServiceOptions {
   datasourceHosts?: readonly string[];
   /** Holds writes of records to their objects' validations, conditions and formats. Default false. */
   recordRules?: boolean;
+  /** Divides the records of objects with `tenancy`, and of organizations' own objects, by organization. Default false. */
+  tenantRecords?: boolean;
+  /** How many objects and fields each organization may add. Default 50 and 500. */
+  organizationQuotas?: Partial<Quotas>;
   oidc?: OidcOptions;
   logger?: Logger;
 }

@@ -1,4 +1,13 @@
-import { absent, compareText, datasourceOf, isItemEvent, itemRef, quote, topics } from '@metaledger/catalog';
+import {
+  absent,
+  compareText,
+  datasourceOf,
+  isItemEvent,
+  isPackageEvent,
+  itemRef,
+  quote,
+  topics,
+} from '@metaledger/catalog';
 import type { Catalog, CatalogEvent, DatasourceBody, ObjectBody, Served } from '@metaledger/catalog';
 import { labelOf } from '@metaledger/common';
 import type { Projection } from '@metaledger/ledger';
@@ -14,8 +23,9 @@ export class AdminDatasourcesProjection implements Projection {
   constructor(private readonly catalog: Catalog) {}
 
   apply(event: CatalogEvent): void {
-    if (!isItemEvent(event)) for (const name of this.catalog.names('datasource')) this.update(name);
-    else if (event.type === 'datasource') this.update(event.name);
+    if (isPackageEvent(event) || event.event === 'CodeDeployed')
+      for (const name of this.catalog.names('datasource')) this.update(name);
+    else if (isItemEvent(event) && event.type === 'datasource') this.update(event.name);
   }
 
   list(): Served[] {

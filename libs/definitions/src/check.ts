@@ -2,6 +2,7 @@ import {
   Catalog,
   Code,
   decide,
+  EXTENSION,
   finish,
   isObject,
   itemKey,
@@ -10,6 +11,7 @@ import {
   present,
   Refusal,
   secretMissing,
+  sharedRef,
   standingFindings,
 } from '@metaledger/catalog';
 import type { CodeItem, Finding, RawFinding } from '@metaledger/catalog';
@@ -18,8 +20,8 @@ import type { Sources } from './sources';
 
 export type Located = Finding & { file?: string; line?: number; column?: number };
 
-/** Adds to a finding the file and line that it is about, if its item came from these sources. */
-export function locate(sources: Sources, finding: Finding): Located {
+/** Adds to a finding the file and line that it is about, if its item came from these sources, as applied in an organization or in none. */
+export function locate(sources: Sources, finding: Finding, organizationId?: string): Located {
   const { item, path, range } = finding;
   const [top, field = ''] = path.split('.');
   const extension = sources.extensions.findLast(
@@ -30,7 +32,10 @@ export function locate(sources: Sources, finding: Finding): Located {
       isObject(body.fields) &&
       own(body.fields, field),
   );
-  const source = extension ?? sources.find(item) ?? sources.find({ type: item.type, name: item.name });
+  const source =
+    extension ??
+    sources.find(item) ??
+    (item.organizationId === organizationId ? sources.find(sharedRef(item)) : undefined);
   if (!source) return finding;
   const { file, text, definition } = source;
   const line = source.lineOf(path);
@@ -44,7 +49,9 @@ export function locate(sources: Sources, finding: Finding): Located {
 
 /** Judges files as a catalog of their own. `known` is what exists beside them, such as the default datasource. */
 export function checkSources(sources: Sources, known: readonly CodeItem[]): Located[] {
-  const isShared = ({ ref }: { ref: Finding['item'] }): boolean => ref.organizationId === undefined;
+  // A stored extension means something else than one in code.
+  const isShared = ({ ref }: { ref: Finding['item'] }): boolean =>
+    ref.organizationId === undefined && (ref.type !== EXTENSION || sources.origin === 'code');
   const clashes = known
     .filter(({ ref }) => sources.find(ref))
     .map(({ ref }): RawFinding => ({

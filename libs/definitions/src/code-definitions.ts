@@ -16,7 +16,11 @@ export class CodeDefinitions {
 }
 
 export async function loadCode(options: ServiceOptions, folder: DataFolder, logger: Logger): Promise<CodeDefinitions> {
-  const types = new TypeRegistry({ datasourceRoot: folder.datasourceRoot, hostTypes: options.types });
+  const types = new TypeRegistry({
+    datasourceRoot: folder.datasourceRoot,
+    hostTypes: options.types,
+    quotas: options.organizationQuotas,
+  });
   const builtIn = [
     defaultDatasource(types, folder, options.defaultDatasource),
     ...(options.connections ?? []).map((given) => hostConnection(types, given)),

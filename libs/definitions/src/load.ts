@@ -1,6 +1,15 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { editDistance, impliedName, isItemName, isObject, pluralOf, readManifest, without } from '@metaledger/catalog';
+import {
+  editDistance,
+  EXTENSION,
+  impliedName,
+  isItemName,
+  isObject,
+  pluralOf,
+  readManifest,
+  without,
+} from '@metaledger/catalog';
 import type { Origin, TypeRegistry } from '@metaledger/catalog';
 import type { DefinitionSource } from '@metaledger/core/options';
 import { filesUnder, folderNameOf, isDataFile, isManifestFile, readingsOf, stemOf } from './discover';
@@ -98,7 +107,7 @@ function addFile(
   const reading = readings.find(({ name }) => isObject(input) && input.name === name) ?? readings[0];
   if (!reading) return;
   const { type } = reading;
-  const ownName = type.codeOnly && isObject(input) && (input.name !== undefined || !isItemName(reading.name));
+  const ownName = type.name === EXTENSION && isObject(input) && (input.name !== undefined || !isItemName(reading.name));
   const name = ownName ? impliedName(type, input) : reading.name;
   sources.addItem({
     type,

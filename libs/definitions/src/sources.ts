@@ -3,6 +3,7 @@ import {
   assertOrganizationId,
   describeItem,
   distinctManifests,
+  EXTENSION,
   isObject,
   isPinned,
   itemKey,
@@ -56,7 +57,7 @@ export class Sources {
 
   constructor(
     readonly types: TypeRegistry,
-    private readonly origin: Origin,
+    readonly origin: Origin,
   ) {}
 
   get items(): SourceItem[] {
@@ -100,7 +101,8 @@ export class Sources {
       if (given === undefined) throw new Refusal('INVALID_REQUEST', `This ${type.name} must be an object with a name.`);
       const organizationId = annotation(input, '_organizationId');
       if (organizationId !== undefined) assertOrganizationId(organizationId);
-      const name = type.codeOnly && isObject(input) && input.name === undefined ? this.freeName(type, given) : given;
+      const isUnnamed = type.name === EXTENSION && isObject(input) && input.name === undefined;
+      const name = isUnnamed ? this.freeName(given, organizationId) : given;
       const ref = itemRef(type.name, name, organizationId);
       const twin = this.find(isObject(input) && typeof input.name === 'string' ? { ...ref, name: input.name } : ref);
       if (twin)
@@ -122,16 +124,16 @@ export class Sources {
         packageId: annotation(input, '_packageId') ?? packageId,
       };
       this.byKey.set(itemKey(ref), item);
-      if (type.codeOnly) this.extensions.push(item);
+      if (type.name === EXTENSION && this.origin === 'code') this.extensions.push(item);
     } catch (error) {
       this.note(place.file, place.lineOf('name'), error);
     }
   }
 
   /** One object may have several extensions, which need no names. */
-  private freeName(type: MetadataType, wanted: string): string {
+  private freeName(wanted: string, organizationId: string | undefined): string {
     let name = wanted;
-    for (let copy = 2; this.find({ type: type.name, name }); copy++) name = `${wanted}_${copy}`;
+    for (let copy = 2; this.find(itemRef(EXTENSION, name, organizationId)); copy++) name = `${wanted}_${copy}`;
     return name;
   }
 }

@@ -1,6 +1,6 @@
 import type { ReadOptions } from '@metaledger/common';
 import { Injectable } from '@nestjs/common';
-import { changeKey, demand, itemRef, mergeOf, previewOf, Refusal, requireOpen } from '@metaledger/catalog';
+import { changeKey, demand, EXTENSION, itemRef, mergeOf, previewOf, Refusal, requireOpen } from '@metaledger/catalog';
 import type { Caller, Catalog, ItemRef } from '@metaledger/catalog';
 import { changeIdOf, type ChangeName, heap, Pacer, WeakCache } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
@@ -52,10 +52,15 @@ export class CatalogReader {
     const mayBeEntry =
       item && this.live.catalog.types.find(item.type)?.entries !== undefined && item.name.includes('.');
     if (item && !mayBeEntry) return work(await this.history.catalogWith(seq, [item, itemRef(item.type, item.name)]));
-    return this.history.withCatalogAt(seq, item ? [item.type] : types, async (catalog) => {
-      if (withReferences) await new Pacer().run(catalog.indexReferencesInSteps(() => heap.forWork.assertRoom()));
-      return work(catalog);
-    });
+    const wanted = item ? [item.type] : types;
+    return this.history.withCatalogAt(
+      seq,
+      wanted?.includes('object') ? [...wanted, EXTENSION] : wanted,
+      async (catalog) => {
+        if (withReferences) await new Pacer().run(catalog.indexReferencesInSteps(() => heap.forWork.assertRoom()));
+        return work(catalog);
+      },
+    );
   }
 
   private async preview(caller: Caller, name: ChangeName): Promise<Catalog> {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { assertLength, Catalog, demand, itemKey, present, Refusal } from '@metaledger/catalog';
-import type { Caller, Command, Decision, Finding, RawFinding, RefusalCode } from '@metaledger/catalog';
+import type { Caller, Command, Decision, Finding, Outcome, RawFinding, RefusalCode } from '@metaledger/catalog';
 import { changeIdOf, type WriteOptions } from '@metaledger/common';
 import { Metrics } from '@metaledger/core';
 import { RefusalLog } from './refusals/refusal-log';
@@ -69,7 +69,24 @@ export class CommandBus {
     if (override && !message?.trim())
       throw new Refusal('INVALID_REQUEST', 'An override needs a message that says why.');
     const into = options.change === undefined ? undefined : changeIdOf(caller, { ...options, change: options.change });
-    const submission = { caller, dryRun, override, into, message, requestId, command, beforeAppend };
+    const mergesOrganizations = options.organizations === 'merge';
+    if (mergesOrganizations) demand(caller, 'merge-organizations');
+    if (mergesOrganizations && into)
+      throw new Refusal(
+        'INVALID_REQUEST',
+        "Organizations' copies are merged when a change goes live, so ask for that with its merge.",
+      );
+    const submission = {
+      caller,
+      dryRun,
+      override,
+      into,
+      mergesOrganizations,
+      message,
+      requestId,
+      command,
+      beforeAppend,
+    };
     if (dryRun) return this.rehearse(submission);
     const receipt = await this.writer.submit(submission);
     if (receipt.commitId !== undefined) this.metrics.commits.inc({ command: receipt.command });
@@ -121,9 +138,10 @@ export class CommandBus {
 export const receiptOf = (
   { seq, decision }: Receipt,
   { dryRun }: WriteOptions,
-): { success: true; seq: number; dryRun?: true; advisories?: Finding[] } => ({
+): { success: true; seq: number; dryRun?: true; advisories?: Finding[]; organizations?: Outcome[] } => ({
   success: true,
   seq,
   ...(dryRun && { dryRun }),
   ...(decision.advisories.length > 0 && { advisories: [...decision.advisories] }),
+  ...(decision.proposal.organizations && { organizations: [...decision.proposal.organizations] }),
 });

@@ -72,8 +72,8 @@ export class LiveCatalog {
   }
 
   apply(entry: CommitEntry, facts: readonly Fact[]): void {
-    for (const fact of facts) this.applyFact(fact, entry.header);
     this.index.add(entry);
+    for (const fact of facts) this.applyFact(this.index.copies.upcast(fact), entry.header);
     if (this.commits.observed) this.commits.next(commitOf(entry));
   }
 

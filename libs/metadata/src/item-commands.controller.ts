@@ -13,7 +13,7 @@ import {
   Returns,
 } from '@metaledger/http';
 import type { HttpRequest, HttpResponse } from '@metaledger/http';
-import { ForceDto, ForceQuery } from '@metaledger/http/dto';
+import { ForceDto, ForceQuery, MessageDto, WriteQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, ItemParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { ItemCommandsService } from './item-commands.service';
 import { DeleteQuery, RenameDto, RollbackItemDto, SaveQuery } from './metadata.dto';
@@ -75,6 +75,21 @@ export class ItemCommandsController {
     @ValidBody({ toVersion: 1 }, { required: true }) body: RollbackItemDto,
   ): Promise<Replies.Saved> {
     return this.commands.rollback(call.caller, { ...call.options, ...item, ...query, ...body });
+  }
+
+  @Post('rebase')
+  @ApiOperation({ operationId: 'rebaseItem', summary: "Merges the environment's changes into an organization's copy" })
+  @Requires('publish', { command: 'rebase' })
+  @Conditional()
+  @Returns(Replies.Saved)
+  @ApiErrors(...GATE_ERRORS)
+  rebase(
+    @Context() call: Call,
+    @ItemParam() item: ItemName,
+    @ValidQuery() query: WriteQuery,
+    @ValidBody({ message: 'Catch up' }) body: MessageDto,
+  ): Promise<Replies.Saved> {
+    return this.commands.rebase(call.caller, { ...call.options, ...item, ...query, ...body });
   }
 
   @Post('rename')

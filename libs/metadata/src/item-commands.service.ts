@@ -78,6 +78,15 @@ export class ItemCommandsService {
     return { ...saved, restoredFromVersion: toVersion };
   }
 
+  /** Where the organization and the environment have both changed a path, the organization's value stays. */
+  rebase(caller: Caller, request: ItemWrite): Promise<Saved> {
+    const { ifMatch, createOnly } = request;
+    return this.write(caller, 'rebase', request, 'Rebased', (ref) => async (history) => {
+      const slot = this.catalog.slot(ref);
+      return { kind: 'rebase', ref, bases: await history.basesOf(slot ? [slot] : []), ifMatch, createOnly };
+    });
+  }
+
   /** One commit, which also rewrites every stored dependant. */
   rename(caller: Caller, request: RenameRequest): Promise<Renamed> {
     const { to, ifMatch, createOnly } = request;
@@ -91,13 +100,13 @@ export class ItemCommandsService {
         ifMatch,
         createOnly,
       });
-      const { effects, proposal } = receipt.decision;
+      const { proposal } = receipt.decision;
       const visible = visibleTo(caller, caller.organizationId);
       const rewritten = proposal.changes.filter(({ ref: item, renaming }) => renaming?.was && visible(item));
       return {
         ...receiptOf(receipt, request),
         commitId: receipt.commitId,
-        changes: itemActions(effects).filter(visible),
+        changes: itemActions(receipt.decision).filter(visible),
         edits: request.dryRun ? await differencesOf(rewritten.flatMap((change) => pairsOf(change))) : undefined,
       };
     });

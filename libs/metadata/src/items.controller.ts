@@ -114,8 +114,8 @@ export class ItemsController {
   @Requires('draft')
   @Returns(Replies.Layers)
   @ApiErrors('RESOURCE_NOT_FOUND')
-  layers(@Context() call: Call, @ItemParam() item: ItemName): Replies.Layers {
-    return this.items.layers(call.caller, { ...call.options, ...item });
+  layers(@Context() call: Call, @ItemParam() item: ItemName): Promise<Replies.Layers> {
+    return this.items.layersWithBase(call.caller, { ...call.options, ...item });
   }
 
   @Get(':type/:name/references')

@@ -9,13 +9,14 @@ import {
   referencesTo,
   Refusal,
   sha256,
+  sharedRef,
   toJsonSchema,
   usesOf,
 } from '@metaledger/catalog';
 import type { Caller, ItemRef } from '@metaledger/catalog';
 import { JsonText, pageOf, printLarge, readableRef, readableType, scopeOf, visibleTo } from '@metaledger/common';
 import type { ItemName, Page, ReadOptions } from '@metaledger/common';
-import { CatalogReader, projectionOf } from '@metaledger/ledger';
+import { CatalogHistory, CatalogReader, projectionOf } from '@metaledger/ledger';
 import { Memo } from './memo';
 import type { Item, ItemList, Layers, References, Types } from './metadata.replies';
 import { type Readable, ServedMetadataProjection } from './served-metadata.projection';
@@ -58,6 +59,7 @@ export class ItemsService {
   constructor(
     private readonly catalog: Catalog,
     private readonly catalogs: CatalogReader,
+    private readonly history: CatalogHistory,
     private readonly served: ServedMetadataProjection,
   ) {}
 
@@ -65,11 +67,12 @@ export class ItemsService {
     demand(caller, 'read');
     const { all } = this.catalog.types;
     const entries = (): Types['entries'] =>
-      all.map(({ name, label, codeOnly = false, perOrganization = false, schema }) => ({
+      all.map(({ name, label, perOrganization = false, isSchema = false, schema }) => ({
         type: name,
         label: label ?? name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase()),
-        allowRuntimeCreate: !codeOnly,
+        allowRuntimeCreate: true,
         allowOrgOverride: perOrganization,
+        allowOrgCreate: perOrganization || isSchema,
         schema: toJsonSchema(schema),
       }));
     return (this.described ??= new JsonText(
@@ -120,15 +123,25 @@ export class ItemsService {
     );
   }
 
-  layers(caller: Caller, request: ItemName & ReadOptions): Layers {
+  layers(caller: Caller, request: ItemName & ReadOptions): Omit<Layers, 'base'> {
     const { catalog } = this;
     const ref = readableRef(catalog, caller, 'draft', request);
     const effective = this.served.find(ref);
-    const stored = catalog.slot(ref)?.active ?? catalog.slot({ type: ref.type, name: ref.name })?.active;
+    const shared = catalog.slot(sharedRef(ref))?.active;
+    const stored = catalog.slot(ref)?.active ?? shared;
     if (!effective && !stored) throw notFound(catalog, ref);
     const code = effective?.origin === 'code' ? effective.base.body : null;
     const bodies = { code, overlay: stored?.body ?? null, effective: effective?.definition.body ?? null };
-    return { type: ref.type, name: ref.name, ...structuredClone(bodies) };
+    return { type: ref.type, name: ref.name, ...structuredClone({ ...bodies, environment: shared?.body ?? null }) };
+  }
+
+  /** The same, with the body that an organization's copy started from. That may have to be read from the log. */
+  async layersWithBase(caller: Caller, request: ItemName & ReadOptions): Promise<Layers> {
+    const layers = this.layers(caller, request);
+    const slot = this.catalog.slot(readableRef(this.catalog, caller, 'draft', request));
+    if (slot?.copiedFrom === undefined) return { ...layers, base: null };
+    const bases = await this.history.basesOf([slot]);
+    return { ...layers, base: bases.get(slot.copiedFrom) ?? layers.environment };
   }
 
   async references(caller: Caller, request: ItemName & ReadOptions): Promise<References> {

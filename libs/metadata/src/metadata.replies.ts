@@ -20,7 +20,8 @@ export const Types = z.object({
       type: z.string(),
       label: z.string(),
       allowRuntimeCreate: z.boolean(),
-      allowOrgOverride: z.boolean(),
+      allowOrgOverride: z.boolean().describe("An organization's copy can replace the environment's item"),
+      allowOrgCreate: z.boolean().describe('An organization can have items of its own'),
       schema: json,
     }),
   ),
@@ -48,6 +49,8 @@ export const Layers = z.object({
   code: json.nullable(),
   overlay: json.nullable(),
   effective: json.nullable(),
+  environment: json.nullable().describe("The environment's stored body"),
+  base: json.nullable().describe("For an organization's copy, the environment's body that it started from"),
 });
 export type Layers = z.infer<typeof Layers>;
 
@@ -146,7 +149,7 @@ export const Summary = z.object({
   packageId: optionalText,
   served: z.boolean().describe('False for an item that is only a draft, or whose package is disabled'),
   draft: z.boolean(),
-  shadowed: z.boolean().describe('Code hides a stored item of this name'),
+  shadowed: z.boolean().describe("Code hides a stored item of this name, or the environment an organization's object"),
   errors: z.int(),
   warnings: z.int(),
 });

@@ -1,5 +1,14 @@
 import { Mutex } from 'async-mutex';
-import { allNames, dependantsOf, findingsUnder, itemRef, nameKey, refOf } from '@metaledger/catalog';
+import {
+  allNames,
+  dependantsOf,
+  EXTENSION,
+  findingsUnder,
+  itemKey,
+  itemRef,
+  nameKey,
+  refOf,
+} from '@metaledger/catalog';
 import type { Catalog, ItemRef, RawFinding } from '@metaledger/catalog';
 import { heap, inSlices, ReadQueue } from '@metaledger/common';
 import type { Summary } from './metadata.replies';
@@ -31,7 +40,11 @@ export class ScopeDiagnostics {
 
   /** With no item, anything may have changed. */
   noteChange(ref?: ItemRef): void {
-    if (!ref || (this.changed?.set(nameKey(ref), refOf(ref)).size ?? 0) > MOST_CHANGES) this.changed = undefined;
+    const organizationId = this.organizationId ?? ref?.organizationId;
+    if ((ref?.organizationId ?? organizationId) !== organizationId) return;
+    // An extension that is gone no longer says whose dependants it has changed.
+    if (!ref || ref.type === EXTENSION || (this.changed?.set(itemKey(ref), refOf(ref)).size ?? 0) > MOST_CHANGES)
+      this.changed = undefined;
   }
 
   /** In order of type and name. */

@@ -1,6 +1,15 @@
 import { LRUCache } from 'lru-cache';
-import { codeClaimOn, containersYielding, draftPackageOf, draftSlots, isItemEvent, itemRef } from '@metaledger/catalog';
-import type { Catalog, CatalogEvent, ItemRef, Served } from '@metaledger/catalog';
+import {
+  codeClaimOn,
+  containersYielding,
+  draftPackageOf,
+  draftSlots,
+  EXTENSION,
+  isItemEvent,
+  itemRef,
+  sharedRef,
+} from '@metaledger/catalog';
+import type { Catalog, CatalogEvent, Definition, ItemRef, Served } from '@metaledger/catalog';
 import type { Projection } from '@metaledger/ledger';
 
 export interface Readable extends Served {
@@ -21,7 +30,7 @@ export class ServedMetadataProjection implements Projection {
   constructor(private readonly catalog: Catalog) {}
 
   apply(event: CatalogEvent): void {
-    if (isItemEvent(event)) this.listsByType.delete(event.type);
+    if (isItemEvent(event) && event.type !== EXTENSION) this.listsByType.delete(event.type);
     else this.listsByType.clear();
   }
 
@@ -35,7 +44,7 @@ export class ServedMetadataProjection implements Projection {
       candidates.find(({ origin }) => origin === 'code') ??
       candidates.find((item) => item.ref.organizationId !== undefined) ??
       candidates[0];
-    if (!winner || catalog.isEnabled(winner)) return winner;
+    if (!winner || catalog.isEnabled(winner)) return winner && this.withEnabledExtensions(ref, winner);
     return winner.ref.organizationId === undefined ? undefined : this.find(itemRef(ref.type, ref.name));
   }
 
@@ -43,13 +52,13 @@ export class ServedMetadataProjection implements Projection {
     const slot = this.catalog.slot(ref);
     if (!slot?.draft) return undefined;
     const [base, packageId] = [slot.draft.definition, draftPackageOf(slot)];
-    const definition = this.catalog.code.extend(base);
-    return { ref: slot.ref, base, definition, origin: 'runtime', packageId, draft: true };
+    return { ref: slot.ref, base, definition: this.extend(ref, base), origin: 'runtime', packageId, draft: true };
   }
 
   /** What would be served if the draft were published. */
   findPreview(ref: ItemRef): Readable | undefined {
-    const draft = codeClaimOn(this.catalog, ref) === undefined ? this.findDraft(ref) : undefined;
+    const isTaken = ref.type === 'object' && ref.organizationId !== undefined && this.catalog.served(sharedRef(ref));
+    const draft = !isTaken && codeClaimOn(this.catalog, ref) === undefined ? this.findDraft(ref) : undefined;
     return draft && this.catalog.isEnabled(draft) ? draft : this.find(ref);
   }
 
@@ -60,6 +69,14 @@ export class ServedMetadataProjection implements Projection {
     const list = lists.get(key) ?? this.buildList(type, organizationId, preview);
     this.listsByType.set(type, lists.set(key, list));
     return list;
+  }
+
+  private withEnabledExtensions(ref: ItemRef, item: Readable): Readable {
+    return item.definition === item.base ? item : { ...item, definition: this.extend(ref, item.base) };
+  }
+
+  private extend(ref: ItemRef, base: Definition): Definition {
+    return this.catalog.extend(ref, base, ({ packageId }) => this.catalog.isEnabled({ origin: 'runtime', packageId }));
   }
 
   private buildList(type: string, organizationId: string | undefined, preview: boolean): Readable[] {

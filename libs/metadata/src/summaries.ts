@@ -1,4 +1,4 @@
-import { compareText, isError, itemKey, overridesOf } from '@metaledger/catalog';
+import { compareText, isError, isShadowedObject, itemKey, overridesOf } from '@metaledger/catalog';
 import type { Catalog, ItemRef, RawFinding } from '@metaledger/catalog';
 import { labelOf } from '@metaledger/common';
 import { projectionOf } from '@metaledger/ledger';
@@ -16,10 +16,13 @@ export function summariesUnder(
   const refs = scoped.organizationId === undefined ? [scoped, ...overridesOf(catalog, scoped)] : [scoped];
   return refs.flatMap((ref) => {
     const served = metadata.find(ref);
+    const hidden = ref !== scoped && isShadowedObject(catalog, ref) ? catalog.slot(ref)?.active : undefined;
     const draft = unserved ? metadata.findDraft(ref) : undefined;
     const isOwn = ref === scoped || served?.ref.organizationId === ref.organizationId;
     const stored = unserved && catalog.slot(ref)?.active ? catalog.served(ref) : undefined;
-    const item = (isOwn ? served : undefined) ?? (stored?.origin === 'runtime' ? stored : draft);
+    const item = hidden
+      ? ({ ref, definition: hidden, origin: 'runtime', packageId: catalog.slot(ref)?.packageId } as const)
+      : ((isOwn ? served : undefined) ?? (stored?.origin === 'runtime' ? stored : draft));
     if (!item) return [];
     const { type, name, organizationId } = item.ref;
     const found = findings.filter((finding) => finding.item.organizationId === organizationId);
@@ -33,7 +36,9 @@ export function summariesUnder(
       packageId: item.packageId,
       served: item === served,
       draft: draft !== undefined,
-      shadowed: item.origin === 'code' && findings.some(({ rule }) => rule === 'stored-shadowed'),
+      shadowed:
+        isShadowedObject(catalog, ref) ||
+        (item.origin === 'code' && findings.some(({ rule }) => rule === 'stored-shadowed')),
       errors,
       warnings: found.length - errors,
     };

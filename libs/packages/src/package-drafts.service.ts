@@ -25,10 +25,12 @@ export class PackageDraftsService {
       const receipt = await this.bus.attempt(caller, 'publishDrafts', request, () =>
         this.bus.submit(caller, request, { kind: 'publishDrafts', packageId, organizationId, force, expect }),
       );
-      const published = receipt.decision.proposal.changes.map(({ ref, definition }) => ({
-        ...ref,
-        version: definition?.hash ?? '',
-      }));
+      const published = receipt.decision.proposal.changes
+        .filter(({ isFollowing }) => !isFollowing)
+        .map(({ ref, definition }) => ({
+          ...ref,
+          version: definition?.hash ?? '',
+        }));
       const outcome = published.length > 0 ? 'published' : 'nothing_to_publish';
       return {
         ...receiptOf(receipt, request),

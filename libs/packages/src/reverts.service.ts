@@ -85,6 +85,7 @@ export class RevertsService {
         const reverted = receipt.decision.effects
           .map(({ event }) => event)
           .filter(isItemEvent)
+          .filter(changesActive)
           .map((event) => ({
             ...refOf(event),
             action: event.event === 'ItemDeleted' ? ('removed' as const) : ('restored' as const),

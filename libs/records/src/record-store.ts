@@ -1,6 +1,6 @@
 import { type Catalog, type Definition, isComputed, own } from '@metaledger/catalog';
 import { DataError, heap } from '@metaledger/common';
-import type { Clock } from '@metaledger/core';
+import type { Clock, ServiceOptions } from '@metaledger/core';
 import { type Connections, type Sealer, sizeOf } from '@metaledger/datasources';
 import { AffectedRecords } from './affected/affected-records';
 import { addComputed, computedOf } from './computing/computed-values';
@@ -10,8 +10,12 @@ import { columnFor } from './reading/filter';
 import { findRows, noSuchRecord, PAGE, type RecordQuery, rowById } from './reading/queries';
 import { Selection } from './sql/selection';
 import { isStorable } from './tables/codec';
+import { Placements } from './tables/placements';
 import type { Row } from './tables/table';
-import { objectOf, Tables } from './tables/tables';
+import { objectOf, TableMemory, Tables } from './tables/tables';
+import type { Tenant } from './tables/tenant';
+import { ownerNamedIn, ownerOf } from './writing/ownership';
+import { partsOfNew } from './writing/parts';
 import { RecordWriter, type Written } from './writing/record-writer';
 import type { Author } from './writing/validation';
 
@@ -28,25 +32,36 @@ const refusedAs =
     throw error instanceof DataError && error.code === 'VALIDATION_FAILED' ? reword(error.message) : error;
   };
 
-/** The records of served objects, on whichever datasource each one names. */
-export class RecordStore {
+/** What all tenants' requests share. */
+export class RecordStores {
   readonly counter: AffectedRecords;
   private readonly tables: Tables;
   private readonly writer: RecordWriter;
-  private readonly deleter: RecordDeleter;
 
   constructor(
     catalog: Catalog,
     connections: Connections,
     sealer: Sealer,
     private readonly clock: Clock,
-    runsRules: boolean,
+    { recordRules = false, tenantRecords = false }: ServiceOptions,
   ) {
-    this.tables = new Tables(catalog, connections);
-    this.writer = new RecordWriter(this.tables, sealer, runsRules);
-    this.deleter = new RecordDeleter(this.tables);
+    this.tables = new Tables(catalog, connections, new TableMemory(new Placements(tenantRecords)));
+    this.writer = new RecordWriter(sealer, recordRules);
     this.counter = new AffectedRecords(this.tables);
   }
+
+  for(tenant: Tenant): RecordStore {
+    return new RecordStore(this.tables.for(tenant), this.writer, this.clock);
+  }
+}
+
+/** The records of served objects as one tenant sees them, on whichever datasource each object names. */
+export class RecordStore {
+  constructor(
+    private readonly tables: Tables,
+    private readonly writer: RecordWriter,
+    private readonly clock: Clock,
+  ) {}
 
   async find(name: string, query: RecordQuery): Promise<RecordPage> {
     const definition = this.tables.served(name);
@@ -75,16 +90,7 @@ export class RecordStore {
 
   async get(name: string, id: string): Promise<Row> {
     const definition = this.tables.served(name);
-    const finding = this.tables.use(definition, async (table, connection) => {
-      const selection = Selection.ofAll(table);
-      const isPlain = table.managed && !table.notWritable && isStorable(id);
-      const cells = isPlain
-        ? (await connection.lookUp(selection.queryById(id)))[0]
-        : await connection.run((db) => rowById(db, table, selection, id));
-      if (!cells) throw noSuchRecord(name, id);
-      return selection.decode(cells);
-    });
-    const record = await finding.catch(refusedAs(() => noSuchRecord(name, id)));
+    const record = await this.stored(definition, id);
     await this.complete(definition, [record]);
     return record;
   }
@@ -94,22 +100,57 @@ export class RecordStore {
     if (inputs.length > PAGE.largest)
       throw new DataError('VALIDATION_FAILED', `A batch has ${PAGE.largest} records at most.`, []);
     const definition = this.tables.served(name);
-    const written = await this.writer.create(definition, inputs, this.authorNamed(actor));
+    const written = await this.writer.create(partsOfNew(this.tables, definition, inputs), this.authorNamed(actor));
     await this.complete(definition, written.records);
     return written;
   }
 
   async update(name: string, id: string, input: unknown, actor: string): Promise<Written> {
     const definition = this.tables.served(name);
-    const written = await this.writer.update(definition, id, input, this.authorNamed(actor));
+    const { tenant } = this.tables;
+    // The environment sees every row, but each is judged among those of its own organization.
+    const named = this.tables.isDivided(definition) ? ownerNamedIn(input, tenant) : undefined;
+    const tables = this.tables.for({ ...tenant, rowsOf: (await this.ownerOf(definition, id)) ?? named });
+    const written = await this.writer.update({ tables, definition, inputs: [input] }, id, this.authorNamed(actor));
     await this.complete(definition, written.records);
     return written;
   }
 
   async delete(name: string, id: string, actor: string): Promise<void> {
-    await this.deleter
-      .delete(this.tables.served(name), id, this.authorNamed(actor))
+    const { tenant } = this.tables;
+    const isOwn = this.tables.isDivided(this.tables.served(name)) && tenant.organizationId !== undefined;
+    const tables = isOwn ? this.tables : this.tables.for({});
+    const [definition, deleter] = [tables.served(name), new RecordDeleter(tables)];
+    const concerned = isOwn || !tables.placements.dividesRecords ? [] : deleter.organizationsConcerned(definition);
+    const owner = concerned.length > 0 ? await this.ownerOf(definition, id) : undefined;
+    await deleter
+      .delete(
+        definition,
+        id,
+        this.authorNamed(actor),
+        concerned.filter((other) => other === (owner ?? other)),
+      )
       .catch(refusedAs((message) => new DataError('DELETE_RESTRICTED', message)));
+  }
+
+  private stored(definition: Definition, id: string): Promise<Row> {
+    const { name } = objectOf(definition);
+    const finding = this.tables.use(definition, async (table, connection) => {
+      const selection = Selection.ofAll(table);
+      const isPlain = table.managed && !table.notWritable && isStorable(id);
+      const cells = isPlain
+        ? (await connection.lookUp(selection.queryById(id)))[0]
+        : await connection.run((db) => rowById(db, table, selection, id));
+      if (!cells) throw noSuchRecord(name, id);
+      return selection.decode(cells);
+    });
+    return finding.catch(refusedAs(() => noSuchRecord(name, id)));
+  }
+
+  /** The organization that a record belongs to, if its object is divided. That never changes once it is set. */
+  private async ownerOf(definition: Definition, id: string): Promise<string | undefined> {
+    if (!this.tables.isDivided(definition)) return undefined;
+    return this.tables.tenant.rowsOf ?? ownerOf(await this.stored(definition, id));
   }
 
   /** Adds the formulas and summaries. In a batch whose values grow too large, the rest have null. */

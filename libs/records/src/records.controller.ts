@@ -47,7 +47,7 @@ export class RecordsController {
     @ValidQuery() query: FindQuery,
     @WholeQuery() whole?: URLSearchParams,
   ): Promise<Replies.RecordList> {
-    return this.records.find(call.caller, object, recordQueryOf(query, whole));
+    return this.records.find(call.caller, object, recordQueryOf(query, whole), call.options);
   }
 
   @Post('query')
@@ -60,7 +60,7 @@ export class RecordsController {
     @PathParam('object', 'note') object: string,
     @ValidBody({ where: NOTE, limit: 10 }, { parse: ownExactJson }) body: RecordQueryDto,
   ): Promise<Replies.RecordList> {
-    return this.records.find(call.caller, object, { ...body, orderBy: sortOf(body.orderBy) });
+    return this.records.find(call.caller, object, { ...body, orderBy: sortOf(body.orderBy) }, call.options);
   }
 
   @Get(':id')
@@ -75,7 +75,7 @@ export class RecordsController {
     @Req() request: HttpRequest,
     @Res() response: HttpResponse,
   ): Promise<void> {
-    await this.sender.send(request, response, await this.records.get(call.caller, object, id));
+    await this.sender.send(request, response, await this.records.get(call.caller, object, id, call.options));
   }
 
   @Post()
@@ -89,7 +89,7 @@ export class RecordsController {
     @PathParam('object', 'note') object: string,
     @BodyBytes(json, 'records', NOTE) body: Buffer,
   ): Promise<Replies.OneRecord> {
-    return this.records.create(call.caller, object, body);
+    return this.records.create(call.caller, object, body, call.options);
   }
 
   @Post('createMany')
@@ -103,7 +103,7 @@ export class RecordsController {
     @PathParam('object', 'note') object: string,
     @BodyBytes(z.array(json), 'records', [NOTE]) body: Buffer,
   ): Promise<Replies.RecordBatch> {
-    return this.records.createMany(call.caller, object, body);
+    return this.records.createMany(call.caller, object, body, call.options);
   }
 
   @Patch(':id')
@@ -117,7 +117,7 @@ export class RecordsController {
     @PathParam('id') id: string,
     @BodyBytes(json, 'records', NOTE) body: Buffer,
   ): Promise<Replies.OneRecord> {
-    return this.records.update(call.caller, object, id, body);
+    return this.records.update(call.caller, object, id, body, call.options);
   }
 
   @Delete(':id')
@@ -130,6 +130,6 @@ export class RecordsController {
     @PathParam('object', 'note') object: string,
     @PathParam('id') id: string,
   ): Promise<Replies.RecordDeleted> {
-    return this.records.delete(call.caller, object, id);
+    return this.records.delete(call.caller, object, id, call.options);
   }
 }

@@ -1,12 +1,23 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { assertPlainJson, Catalog, demand, isItemEvent, may, refOf, Refusal } from '@metaledger/catalog';
-import type { Caller, Decision, RawFinding } from '@metaledger/catalog';
-import { ownExactJson } from '@metaledger/common';
+import {
+  asIfLive,
+  assertPlainJson,
+  Catalog,
+  extendedBy,
+  isItemEvent,
+  itemKey,
+  may,
+  refOf,
+  Refusal,
+} from '@metaledger/catalog';
+import type { Caller, Decision, ItemRef, RawFinding } from '@metaledger/catalog';
+import { ownExactJson, type Scope } from '@metaledger/common';
 import { Clock, OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { Connections, Sealer } from '@metaledger/datasources';
 import { CommandBus } from '@metaledger/ledger';
 import type { RecordQuery } from './reading/queries';
-import type { RecordStore } from './record-store';
+import { admitToRecords, type RecordRequest } from './record-access';
+import type { RecordStore, RecordStores } from './record-store';
 import type { OneRecord, RecordBatch, RecordDeleted, RecordList } from './records.replies';
 import type { Written } from './writing/record-writer';
 
@@ -26,7 +37,7 @@ function plain(input: unknown): unknown {
 /** A thin record API that roles guard. Hooks, flows and permission items are not run. */
 @Injectable()
 export class RecordsService {
-  private loaded?: Promise<RecordStore>;
+  private loaded?: Promise<RecordStores>;
 
   constructor(
     private readonly catalog: Catalog,
@@ -39,75 +50,70 @@ export class RecordsService {
     bus.addAdvisor((caller, decision) => this.affectedBy(caller, decision));
   }
 
-  async find(caller: Caller, object: string, query: RecordQuery = {}): Promise<RecordList> {
-    const records = await this.open(caller, 'read-records');
+  async find(caller: Caller, object: string, query: RecordQuery = {}, scope: Scope = {}): Promise<RecordList> {
+    const records = await this.open(caller, { ...scope, object, permission: 'read-records' });
     assertPlainJson(query.where, 'The filter');
     return { object, ...(await records.find(object, query)) };
   }
 
-  async get(caller: Caller, object: string, id: string): Promise<OneRecord> {
-    const store = await this.open(caller, 'read-records');
+  async get(caller: Caller, object: string, id: string, scope: Scope = {}): Promise<OneRecord> {
+    const store = await this.open(caller, { ...scope, object, permission: 'read-records' });
     return one(object, { records: [await store.get(object, id)], warnings: [] });
   }
 
-  async create(caller: Caller, object: string, record: unknown): Promise<OneRecord> {
-    const store = await this.open(caller, 'write-records');
+  async create(caller: Caller, object: string, record: unknown, scope: Scope = {}): Promise<OneRecord> {
+    const store = await this.open(caller, { ...scope, object, permission: 'write-records' });
     return one(object, await store.create(object, [plain(record)], caller.name));
   }
 
-  async createMany(caller: Caller, object: string, batch: unknown): Promise<RecordBatch> {
-    const store = await this.open(caller, 'write-records');
+  async createMany(caller: Caller, object: string, batch: unknown, scope: Scope = {}): Promise<RecordBatch> {
+    const store = await this.open(caller, { ...scope, object, permission: 'write-records' });
     const inputs = plain(batch);
     if (!Array.isArray(inputs)) throw new Refusal('INVALID_REQUEST', 'The body must be a list of records.');
     const { records, warnings } = await store.create(object, inputs, caller.name);
     return { object, records, count: records.length, ...(warnings.length > 0 && { warnings }) };
   }
 
-  async update(caller: Caller, object: string, id: string, changes: unknown): Promise<OneRecord> {
-    const store = await this.open(caller, 'write-records');
+  async update(caller: Caller, object: string, id: string, changes: unknown, scope: Scope = {}): Promise<OneRecord> {
+    const store = await this.open(caller, { ...scope, object, permission: 'write-records' });
     return one(object, await store.update(object, id, plain(changes), caller.name));
   }
 
-  async delete(caller: Caller, object: string, id: string): Promise<RecordDeleted> {
-    await (await this.open(caller, 'write-records')).delete(object, id, caller.name);
+  async delete(caller: Caller, object: string, id: string, scope: Scope = {}): Promise<RecordDeleted> {
+    await (await this.open(caller, { ...scope, object, permission: 'write-records' })).delete(object, id, caller.name);
     return { object, id, success: true };
   }
 
   /** What a dry run would do to records, for a caller who may read them. A draft counts as if it went live. */
   private async affectedBy(caller: Caller, { effects, proposal, after }: Decision): Promise<RawFinding[]> {
+    const { tenantRecords = false } = this.options;
     // A rename does nothing to records, so the rest is measured from after it.
-    const catalog = proposal.renamed?.after ?? proposal.live ?? this.catalog;
-    const changes = effects.flatMap(({ event, definition }) => {
-      if (
-        !isItemEvent(event) ||
-        event.type !== 'object' ||
-        event.event === 'DraftDiscarded' ||
-        catalog.code.item(event)
-      )
-        return [];
-      const before = catalog.served(event)?.definition;
-      return {
-        item: refOf(event),
-        before: before?.wellFormed ? before : undefined,
-        after: definition && catalog.code.extend(definition),
-      };
-    });
-    if (changes.length === 0 || !may(caller, 'read-records')) return [];
-    return (await this.open(caller, 'read-records')).counter.count(changes, catalog, after);
+    const before = proposal.renamed?.after ?? proposal.live ?? this.catalog;
+    const following = new Set(proposal.organizations?.map(itemKey));
+    const objects = new Map<string, { item: ItemRef; object: ItemRef }>();
+    let live = after;
+    for (const { event, definition } of effects) {
+      if (!isItemEvent(event) || event.event === 'DraftDiscarded' || following.has(itemKey(event))) continue;
+      const item = refOf(event);
+      if (before.code.item(item) ?? (item.organizationId !== undefined && !tenantRecords)) continue;
+      const object = item.type === 'object' ? item : extendedBy(item, definition ?? before.slot(item)?.active);
+      if (object) objects.set(itemKey(object), { item, object });
+      if (object && event.event === 'DraftSaved') live = asIfLive(after, item, definition);
+    }
+    if (objects.size === 0 || !may(caller, 'read-records')) return [];
+    return (await this.stores()).counter.count([...objects.values()], before, live);
   }
 
-  private open(caller: Caller, permission: 'read-records' | 'write-records'): Promise<RecordStore> {
-    demand(caller, permission);
-    // The query builder is slow to load, and many nodes never serve a record.
+  /** The check comes last, so that it and the request see the same catalog. */
+  private async open(caller: Caller, request: RecordRequest): Promise<RecordStore> {
+    const stores = await this.stores();
+    return stores.for(admitToRecords(this.catalog, this.options.tenantRecords ?? false, caller, request));
+  }
+
+  /** The query builder is slow to load, and many nodes never serve a record. */
+  private stores(): Promise<RecordStores> {
     return (this.loaded ??= import('./record-store.js').then(
-      (loaded) =>
-        new loaded.RecordStore(
-          this.catalog,
-          this.connections,
-          this.sealer,
-          this.clock,
-          this.options.recordRules ?? false,
-        ),
+      (loaded) => new loaded.RecordStores(this.catalog, this.connections, this.sealer, this.clock, this.options),
     ));
   }
 }

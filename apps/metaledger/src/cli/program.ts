@@ -40,6 +40,8 @@ const onServer = (command: Command): Command =>
     .addOption(dataOption())
     .option('--json', 'print JSON');
 
+const MERGE_ORGANIZATIONS = "merge into organizations' copies, and set aside their items that would break";
+
 const withBundleOptions = (command: Command): Command =>
   onServer(command)
     .argument('<path>', 'a folder of definitions, or a bundle file')
@@ -47,6 +49,7 @@ const withBundleOptions = (command: Command): Command =>
     .option('--prune', "delete the package's items that the files lack")
     .option('--exclude <types>', 'types that are neither saved nor pruned, joined by commas; may be repeated', joined)
     .option('--force', 'allow destructive changes')
+    .addOption(new Option('--merge-organizations', MERGE_ORGANIZATIONS).conflicts('change'))
     .option('--move', 'let items leave the packages that they are in')
     .option('--change <name>', 'edit this change and nothing live; `apply` opens it if need be');
 
@@ -90,6 +93,10 @@ function addServe(program: Command): void {
       ]),
     )
     .option('--record-rules', "hold writes of records to their objects' validations (env: METALEDGER_RECORD_RULES)")
+    .option(
+      '--tenant-records',
+      'divide records by organization, where objects ask for it (env: METALEDGER_TENANT_RECORDS)',
+    )
     .addOption(
       setting('--log-level <level>', 'debug also logs each read')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
@@ -163,6 +170,7 @@ function addChangeCommands(program: Command): void {
     .action(lazily(commands, 'approve'));
   onChange('merge', 'Make a change live, as one commit')
     .option('--digest <digest>', 'merge only what `show` showed')
+    .option('--merge-organizations', MERGE_ORGANIZATIONS)
     .option('--force', 'allow destructive changes')
     .option('--override', OVERRIDE)
     .option('-m, --message <text>', "the commit's message")

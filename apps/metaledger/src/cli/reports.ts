@@ -12,7 +12,11 @@ export const itemName = ({ type, name, organizationId }: Item): string =>
   safe(`${type}/${name}${organizationId === undefined ? '' : ` (${organizationId})`}`);
 
 /** The server's hints speak of parameters, which are flags here. */
-const inFlags = (hint: string): string => hint.replace('Send force=true', 'Add --force').replace('move=true', '--move');
+const inFlags = (hint: string): string =>
+  hint
+    .replace('Send force=true', 'Add --force')
+    .replace('move=true', '--move')
+    .replace('Send organizations=merge', 'Add --merge-organizations');
 
 export function printFindings(findings: readonly Located[]): void {
   for (const { file, line, column, severity, rule, item, path, message, hint } of findings) {
@@ -46,6 +50,12 @@ export function printAction({ action, renamedFrom, renamed = [], ...item }: Repl
   printChange(action, `${itemName(item)}${renamedFrom === undefined ? '' : `, renamed from ${safe(renamedFrom)}`}`);
   for (const { part, from, to } of renamed)
     print(color.yellow(`    > ${part} ${safe(to)}, renamed from ${safe(from)}`));
+}
+
+export function printOutcomes({ organizations = [] }: Pick<Replies.Applied, 'organizations'>): void {
+  for (const { outcome, version, ...item } of organizations)
+    if (outcome === 'merged') printChange('update', `${itemName(item)}, merged`);
+    else printChange('delete', `${itemName(item)}, set aside; its version ${version ?? ''} has its body`);
 }
 
 export function shownValue(value: unknown, longest = LONGEST_VALUE): string {

@@ -12,9 +12,15 @@ export interface ServeFlags {
   definitions?: string[];
   logLevel: string;
   recordRules?: boolean;
+  tenantRecords?: boolean;
 }
 
 const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+const count = z
+  .string()
+  .trim()
+  .regex(/^\d{1,9}$/, 'must be a whole number')
+  .transform(Number);
 const address = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
 
 /** Most have no flags: a secret on a command line shows in the list of processes. */
@@ -29,6 +35,9 @@ const environmentSchema = z
     DATASOURCE_HOSTS: list,
     CORS_ORIGINS: list,
     RECORD_RULES: z.stringbool({ error: 'must be true or false' }),
+    TENANT_RECORDS: z.stringbool({ error: 'must be true or false' }),
+    ORGANIZATION_MAX_OBJECTS: count,
+    ORGANIZATION_MAX_FIELDS: count,
     OIDC_ISSUER: address,
     OIDC_AUDIENCE: z.string(),
     OIDC_JWKS_URL: address,
@@ -44,7 +53,7 @@ export interface Settings {
 }
 
 export function readSettings(
-  { port, data, store, definitions, recordRules }: ServeFlags,
+  { port, data, store, definitions, recordRules, tenantRecords }: ServeFlags,
   environment: NodeJS.ProcessEnv,
 ): Settings {
   if (port > 65_535) throw wrongCall('--port must be 65535 at most.');
@@ -73,6 +82,8 @@ export function readSettings(
       store: store === '' ? undefined : store,
       definitions,
       recordRules: recordRules ?? env.RECORD_RULES,
+      tenantRecords: tenantRecords ?? env.TENANT_RECORDS,
+      organizationQuotas: { objects: env.ORGANIZATION_MAX_OBJECTS, fields: env.ORGANIZATION_MAX_FIELDS },
       adminToken: env.ADMIN_TOKEN,
       sealingKey: env.SEALING_KEY,
       defaultDatasource: env.DEFAULT_DATASOURCE,

@@ -1,18 +1,18 @@
 import type { Renamed } from '../gate/proposal';
-import { own } from '../json/json';
 import { follow } from '../renames/follow';
 import { type KeptRename, type Rename, Renames } from '../renames/renames';
 import { holdersOfNewName } from '../rules/new-name-taken';
 import { renameStale } from '../rules/rename-stale';
 import { Catalog } from '../state/catalog';
 import { exists, isFollowable } from '../state/code-renames';
+import { keyIn } from '../state/storage';
 import { topics } from '../state/topics';
 import type { Steps } from '../steps';
 
 function identityOf(catalog: Catalog, rename: Rename): string {
   if (rename.type !== 'object') return String(catalog.members(topics.formerly(rename)).length);
-  const { table, columns } = catalog.storage(rename.name);
-  return rename.part ? `${table}.${own(columns, rename.from) ?? rename.from}` : table;
+  const storage = catalog.storage(rename);
+  return rename.part ? `${storage.table}.${keyIn(storage, rename.from)}` : storage.table;
 }
 
 export function keep(catalog: Catalog, renames: readonly Rename[]): KeptRename[] {

@@ -43,7 +43,7 @@ export function* mergeOf(catalog: Catalog, request: ChangeRequest): Steps<Merge>
     const one = mergeEdit(renamed.after, edit);
     const { definition } = one.result;
     const storage =
-      edit.reclaimed && definition && storageWith(catalog, renamed.after, definition.body, edit.reclaimed);
+      edit.reclaimed && definition && storageWith(catalog, renamed.after, edit.ref, definition.body, edit.reclaimed);
     if (edit.reclaimed && definition && !storage) renamed = { ...renamed, refusal: restorationStale(edit.ref) };
     merged.push(storage ? { ...one, storage } : one);
     yield;

@@ -4,16 +4,15 @@ import { type JsonObject, own } from '../json/json';
 import { withColumnsMoved } from '../renames/assign-storage';
 import { partsIn } from '../renames/parts';
 import { Catalog } from '../state/catalog';
-import { isIssued } from '../state/storage';
-
-const keyIn = ({ columns }: ObjectStorage, field: string): string => own(columns, field) ?? field;
+import { ownItem } from '../state/own-items';
+import { isIssued, keyIn } from '../state/storage';
 
 /** The keys that an object has in `after`, and would not have in `live`. Those that only a preview has made are empty. */
 export function reclaimedIn(catalog: Catalog, live: Catalog, after: Catalog, ref: ItemRef): Reclaimed | undefined {
   const body = ref.type === 'object' ? after.slot(ref)?.active?.body : undefined;
   if (!body) return undefined;
-  const [was, is] = [live.storage(ref.name), after.storage(ref.name)];
-  const differs = (key: string, other: string): boolean => key !== other && isIssued(catalog, key);
+  const [was, is] = [live.storage(ref), after.storage(ref)];
+  const differs = (key: string, other: string): boolean => key !== other && isIssued(catalog, key, ref.organizationId);
   const table = differs(is.table, was.table) ? is.table : undefined;
   const columns = [...partsIn(body, 'field').keys()]
     .filter((field) => differs(keyIn(is, field), table === undefined ? keyIn(was, field) : field))
@@ -26,16 +25,17 @@ export function reclaimedIn(catalog: Catalog, live: Catalog, after: Catalog, ref
 export function storageWith(
   catalog: Catalog,
   live: Catalog,
+  ref: ItemRef,
   body: JsonObject,
   { table, columns = {} }: Reclaimed,
 ): ObjectStorage | undefined {
-  const present = live.storage(String(body.name));
+  const present = live.storage(ref);
   const isOther = table !== undefined && table !== present.table;
-  if (isOther && [...live.names('object', undefined)].some((name) => live.storage(name).table === table))
-    return undefined;
+  const names = [...live.names('object', ref.organizationId)].filter((name) => ownItem(live, { ...ref, name }));
+  if (isOther && names.some((name) => live.storage({ ...ref, name }).table === table)) return undefined;
   const [storage, keys] = [isOther ? { table } : present, new Set(Object.values(columns))];
   const others = [...partsIn(body, 'field').keys()].filter((field) => own(columns, field) === undefined);
   if (others.some((field) => keys.has(keyIn(storage, field)))) return undefined;
   const moves = Object.entries(columns).map(([to, key]) => ({ to, key }));
-  return withColumnsMoved(catalog, storage, moves, 'runtime');
+  return withColumnsMoved(catalog, ref, storage, moves, 'runtime');
 }

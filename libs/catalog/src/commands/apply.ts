@@ -12,6 +12,7 @@ import { withRenames } from '../renames/with-renames';
 import { secretMissing } from '../rules/secret-missing';
 import { sectionIgnored } from '../rules/section-ignored';
 import type { Catalog } from '../state/catalog';
+import { withoutExtensions } from '../state/extensions';
 import { activeIn } from '../state/members';
 import { activePackageOf } from '../state/slot';
 import type { Steps } from '../steps';
@@ -60,6 +61,7 @@ export function* proposeApply(
       changes: [...saves, ...(command.prune ? prunings(renamed, command, packageId).filter(isIncluded) : [])],
       packageEvents,
       warnings: sectionIgnored(bundle.ignored),
+      named: items.map(({ ref }) => ref),
       losses: command.force ? 'ignore' : 'refuse',
     };
   });
@@ -94,11 +96,11 @@ function saveOf(
   move: boolean | undefined,
 ): Change[] {
   const { ref } = item;
-  const served = catalog.served(ref);
+  const served = catalog.code.item(ref) && catalog.served(ref);
   const asServed = served?.origin === 'code' ? withoutCredentials(item.definition) : undefined;
   if (asServed?.sameAs(served?.base) || asServed?.sameAs(served?.definition)) return [];
   const slot = catalog.slot(ref);
-  const definition = withoutRenameKeys(catalog.code.unextend(item.definition, slot?.active));
+  const definition = withoutRenameKeys(withoutExtensions(catalog, ref, item.definition, slot?.active));
   const change: Change = {
     ref,
     event: 'ItemSaved',

@@ -36,6 +36,7 @@ export function* proposeMergeChange(
   return {
     ...proposal,
     changeFacts: [ending],
+    named: merge.merged.map(({ ref }) => ref),
     approvals: request.approvers().length,
     conflict: proposal.conflict ?? mergeConflict(merge.merged),
     losses: command.force ? 'ignore' : 'refuse',

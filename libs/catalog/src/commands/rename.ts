@@ -4,12 +4,13 @@ import type { Proposal } from '../gate/proposal';
 import { assertNameFor } from '../input/item';
 import { isItemName } from '../input/names';
 import { describeItem, type ItemRef, quote, refOf } from '../item-ref';
+import type { JsonObject } from '../json/json';
 import { LIMITS } from '../limits';
 import { didYouMean } from '../nearest';
 import { absent } from '../reads/present-name';
 import { Refusal } from '../refusal';
 import { follow } from '../renames/follow';
-import { type PartKind, PARTS, partsIn } from '../renames/parts';
+import { type PartKind, partKindsOf, PARTS, partsIn } from '../renames/parts';
 import { describeRenamed, itemRename, type Rename } from '../renames/renames';
 import { proposalOf } from '../renames/with-renames';
 import { codeDefinedReadOnly } from '../rules/code-defined-read-only';
@@ -18,6 +19,7 @@ import { type Precondition, preconditionFailed } from '../rules/precondition-fai
 import { Catalog } from '../state/catalog';
 import { isFollowable } from '../state/code-renames';
 import { containersYielding } from '../state/containers';
+import { isShadowedObject, ownItem } from '../state/own-items';
 import type { Steps } from '../steps';
 
 export interface RenameItem extends Precondition {
@@ -31,7 +33,9 @@ export interface RenameItem extends Precondition {
 export function* proposeRename(catalog: Catalog, command: RenameItem, { caller, dryRun }: Requester): Steps<Proposal> {
   const { ref, part, to } = command;
   authorizeChange(caller, ref, true, dryRun);
-  const rename: Rename = part ? { ...ref, part: part.kind, from: part.name, to } : itemRename(ref, to);
+  const rename: Rename = part
+    ? { ...holderOf(catalog, ref, part.name), part: part.kind, from: part.name, to }
+    : itemRename(ref, to);
   if (rename.part) assertPartName(ref.type, rename.part, to);
   else assertNameFor(catalog.types.forStored(ref.type), to);
   if (!isFollowable(catalog, rename)) throw nothingToRename(catalog, rename);
@@ -43,8 +47,16 @@ export function* proposeRename(catalog: Catalog, command: RenameItem, { caller, 
   return yield* proposalOf(catalog, renamed, { changes: [], conflict, losses: 'ignore' });
 }
 
+/** An object's field may be written in one of this scope's stored extensions. */
+function holderOf(catalog: Catalog, ref: ItemRef, part: string): ItemRef {
+  const has = (body: JsonObject | undefined): boolean => partsIn(body, 'field').has(part);
+  if (ref.type !== 'object' || (!isShadowedObject(catalog, ref) && has(ownItem(catalog, ref)?.body))) return ref;
+  const own = catalog.extensionsOf(ref).filter((one) => one.ref.organizationId === ref.organizationId);
+  return own.find(({ body }) => has(body))?.ref ?? ref;
+}
+
 function assertPartName(type: string, part: PartKind, to: string): void {
-  if (PARTS[part].type !== type)
+  if (!partKindsOf(type).includes(part))
     throw new Refusal('INVALID_REQUEST', `Only the type ${PARTS[part].type} has a ${part} to rename.`);
   if (!isItemName(to) || to.includes('.'))
     throw new Refusal(

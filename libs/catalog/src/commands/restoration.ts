@@ -3,9 +3,11 @@ import type { ObjectStorage } from '../events/rename-events';
 import type { Change } from '../gate/proposal';
 import type { ItemRef } from '../item-ref';
 import { sameJson } from '../json/json';
+import { withColumnsMoved } from '../renames/assign-storage';
 import type { Rename } from '../renames/renames';
 import type { Catalog } from '../state/catalog';
 import { activePackageOf } from '../state/slot';
+import { keyIn } from '../state/storage';
 import { keepIfSame } from './save';
 
 /** An active body as it once was. Commands that go back in time bring the past along, so that deciding needs no I/O. */
@@ -20,6 +22,7 @@ export interface PastItem {
   renames?: readonly Rename[];
   /** For an object, where its records were. */
   storage?: ObjectStorage;
+  copiedFrom?: string;
 }
 
 export const renamesBack = (items: readonly PastItem[]): Rename[] => items.flatMap(({ renames = [] }) => renames);
@@ -38,11 +41,18 @@ export function restoration(catalog: Catalog, item: PastItem): Change {
     packageId,
     move: true,
     storage: storageToRestore(catalog, item),
+    copiedFrom: item.copiedFrom,
   };
 }
 
-/** What code has renamed since is not for a rollback to undo. */
+/** What code or an extension has renamed since is not for a rollback of the object to undo. */
 export function storageToRestore(catalog: Catalog, { ref, storage }: PastItem): ObjectStorage | undefined {
-  const present = catalog.storage(ref.name);
-  return (present.heir ?? present.formerColumns) !== undefined || sameJson(present, storage) ? undefined : storage;
+  const present = catalog.storage(ref);
+  if (!storage || (present.heir ?? present.formerColumns) !== undefined) return undefined;
+  const added = catalog
+    .extensionsOf(ref)
+    .filter((extension) => extension.ref.organizationId === ref.organizationId && storage.table === present.table)
+    .flatMap(({ body }) => Object.keys(body.fields ?? {}).map((to) => ({ to, key: keyIn(present, to) })));
+  const restored = added.length > 0 ? withColumnsMoved(catalog, ref, storage, added, 'runtime') : storage;
+  return sameJson(present, restored) ? undefined : restored;
 }

@@ -6,6 +6,7 @@ import { follow } from '../renames/follow';
 import { withRenames } from '../renames/with-renames';
 import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
 import type { Catalog } from '../state/catalog';
+import { withoutExtensions } from '../state/extensions';
 import { activePackageOf, draftPackageOf, type Slot } from '../state/slot';
 import type { Steps } from '../steps';
 
@@ -26,7 +27,7 @@ export function* proposeSave(catalog: Catalog, command: Save): Steps<Proposal> {
   const { ref, force } = command;
   const renames = declaredRenames(catalog, ref, command.definition);
   const stored = replacedBy(command, catalog.slot(ref));
-  // An organization's first item replaces, for that organization, the environment's.
+  // An organization's first copy replaces, for that organization, the environment's.
   const conflict = preconditionFailed(command, ref, stored, stored ?? catalog.served(renames[0] ?? ref)?.base);
   const propose = (renamed: Catalog): Proposal => ({
     changes: [{ ...changeOf(renamed, command), baseHash: baseOfDraft(catalog, command) }],
@@ -54,7 +55,7 @@ function changeOf(catalog: Catalog, command: Save): Change {
   const { ref, move, definition } = command;
   const [slot, isDraft] = [catalog.slot(ref), command.kind === 'saveDraft'];
   const replaced = replacedBy(command, slot);
-  const sent = catalog.code.unextend(definition, replaced);
+  const sent = withoutExtensions(catalog, ref, definition, replaced);
   return {
     ref,
     event: isDraft ? 'DraftSaved' : 'ItemSaved',

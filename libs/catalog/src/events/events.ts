@@ -28,6 +28,8 @@ interface ItemFact extends ItemRef {
   formerNames?: readonly string[];
   /** The keys of the body that renames have written down. */
   pinned?: readonly string[];
+  /** For an organization's copy, the hash of the environment's body that it started from. */
+  copiedFrom?: string;
 }
 
 export type ItemEvent =
@@ -51,7 +53,12 @@ export interface PolicyEvent {
   policy: Policy;
 }
 
-export type CatalogEvent = ItemEvent | PackageEvent | PolicyEvent | ChangeEvent | RenameEvent | CodeEvent;
+/** It stands beside the first event of a stored extension or an organization's object, to stop a node that would misread those. */
+export interface SchemaEvent extends ItemRef {
+  event: 'SchemaAdded';
+}
+
+export type CatalogEvent = ItemEvent | PackageEvent | PolicyEvent | ChangeEvent | RenameEvent | SchemaEvent | CodeEvent;
 
 /** An event, with the body that its hash names. */
 export interface Fact {
@@ -60,34 +67,36 @@ export interface Fact {
 }
 
 /** What each event is about. A node stops at an event that is not listed here, since a newer version wrote it. */
-const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'change' | 'rename' | 'code'> = {
-  ItemSaved: 'item',
-  ItemPublished: 'item',
-  ItemRestored: 'item',
-  ItemDeleted: 'item',
-  DraftSaved: 'item',
-  DraftDiscarded: 'item',
-  PackageInstalled: 'package',
-  PackageUpdated: 'package',
-  PackageEnabled: 'package',
-  PackageDisabled: 'package',
-  PackageDeleted: 'package',
-  PolicySet: 'policy',
-  ChangeOpened: 'change',
-  ChangeEditStarted: 'change',
-  ChangeEdited: 'change',
-  ChangeResolved: 'change',
-  ChangeItemDropped: 'change',
-  ChangeCommented: 'change',
-  ChangeApproved: 'change',
-  ChangeRenamed: 'change',
-  ChangeMerged: 'change',
-  ChangeClosed: 'change',
-  RenamedInCode: 'rename',
-  StorageAssigned: 'rename',
-  CodeDeployed: 'code',
-  CodeItemRecorded: 'code',
-};
+const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'change' | 'rename' | 'schema' | 'code'> =
+  {
+    ItemSaved: 'item',
+    ItemPublished: 'item',
+    ItemRestored: 'item',
+    ItemDeleted: 'item',
+    DraftSaved: 'item',
+    DraftDiscarded: 'item',
+    PackageInstalled: 'package',
+    PackageUpdated: 'package',
+    PackageEnabled: 'package',
+    PackageDisabled: 'package',
+    PackageDeleted: 'package',
+    PolicySet: 'policy',
+    ChangeOpened: 'change',
+    ChangeEditStarted: 'change',
+    ChangeEdited: 'change',
+    ChangeResolved: 'change',
+    ChangeItemDropped: 'change',
+    ChangeCommented: 'change',
+    ChangeApproved: 'change',
+    ChangeRenamed: 'change',
+    ChangeMerged: 'change',
+    ChangeClosed: 'change',
+    RenamedInCode: 'rename',
+    StorageAssigned: 'rename',
+    SchemaAdded: 'schema',
+    CodeDeployed: 'code',
+    CodeItemRecorded: 'code',
+  };
 
 export const isKnownEvent = (name: string): boolean => Object.hasOwn(SUBJECTS, name);
 

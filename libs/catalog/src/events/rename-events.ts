@@ -1,3 +1,4 @@
+import { type ItemRef, refOf } from '../item-ref';
 import type { Rename } from '../renames/renames';
 
 /**
@@ -19,12 +20,10 @@ export type Reclaimed = Partial<Pick<ObjectStorage, 'table' | 'columns'>>;
 
 /** A stored item's rename stands in its own events. These two say what those cannot, and are read from headers alone. */
 export type RenameEvent =
-  | ({ event: 'RenamedInCode' } & Rename)
-  | { event: 'StorageAssigned'; type: 'object'; name: string; storage: ObjectStorage };
+  ({ event: 'RenamedInCode' } & Rename) | ({ event: 'StorageAssigned'; storage: ObjectStorage } & ItemRef);
 
-export const storageEvent = (name: string, storage: ObjectStorage): RenameEvent => ({
+export const storageEvent = (ref: ItemRef, storage: ObjectStorage): RenameEvent => ({
   event: 'StorageAssigned',
-  type: 'object',
-  name,
+  ...refOf(ref),
   storage,
 });

@@ -3,8 +3,8 @@ import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
 import { approvalRequired } from '../rules/approval-required';
 import { codeDefinedReadOnly, codePackageReadOnly } from '../rules/code-defined-read-only';
-import { codeOnly } from '../rules/code-only';
 import { notPerOrganization } from '../rules/not-per-organization';
+import { ownObjectMisplaced } from '../rules/own-object-misplaced';
 import type { Catalog } from '../state/catalog';
 import { requirePackage } from '../state/members';
 import type { Package } from '../state/package';
@@ -25,11 +25,12 @@ export function admitProposal(catalog: Catalog, proposal: Proposal, requester: R
 
 export function admit(catalog: Catalog, changes: readonly Change[], { caller, dryRun }: Requester): void {
   for (const change of changes) authorizeChange(caller, change.ref, isLive(change), dryRun);
-  refuseAny(changes, ({ ref, event }) => {
+  refuseAny(changes, ({ ref, event, definition, isFollowing }) => {
+    if (isFollowing) return undefined;
     const slot = catalog.slot(ref);
     // Removing a stored item is a repair, even when code shadows it.
     if ((event === 'ItemDeleted' && slot?.active) || (event === 'DraftDiscarded' && slot?.draft)) return undefined;
-    return codeOnly(catalog, ref) ?? codeDefinedReadOnly(catalog, ref) ?? notPerOrganization(catalog, ref);
+    return codeDefinedReadOnly(catalog, ref) ?? notPerOrganization(catalog, ref) ?? ownObjectMisplaced(ref, definition);
   });
 }
 

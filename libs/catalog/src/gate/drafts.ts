@@ -1,5 +1,6 @@
+import type { Definition } from '../definition';
 import { isError, type RawFinding } from '../finding';
-import { itemKey, itemRef } from '../item-ref';
+import { itemKey, type ItemRef, itemRef } from '../item-ref';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../steps';
 import { findingsOf } from './findings-of';
@@ -12,8 +13,7 @@ import { resolvingBy, viewpoint, type Viewpoint } from './viewpoint';
  * would pass beside the other drafts. The rest is advice.
  */
 export function* draftImpact(before: Catalog, { ref, definition }: Change): Steps<Impact> {
-  const after = before.fork();
-  after.put({ version: 0, activeVersion: 0, ...before.slot(ref), ref, active: definition });
+  const after = asIfLive(before, ref, definition);
   const { errors, advisories } = yield* impactOf(before, after, [ref]);
   if (errors.length === 0) return { errors, advisories };
   const isOwn = (finding: RawFinding): boolean => itemKey(finding.item) === itemKey(ref);
@@ -31,6 +31,12 @@ export function* draftImpact(before: Catalog, { ref, definition }: Change): Step
       .map((finding) => ({ ...finding, severity: 'error' })),
     advisories: [...advice, ...advisories],
   };
+}
+
+export function asIfLive(catalog: Catalog, ref: ItemRef, definition: Definition | undefined): Catalog {
+  const fork = catalog.fork();
+  fork.put({ version: 0, activeVersion: 0, ...catalog.slot(ref), ref, active: definition });
+  return fork;
 }
 
 function seeingDrafts(catalog: Catalog, organizationId: string | undefined): Viewpoint {

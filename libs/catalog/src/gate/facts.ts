@@ -1,11 +1,10 @@
 import type { Definition } from '../definition';
 import type { Fact, FormerTargets, ItemEvent } from '../events/events';
 import type { ItemRef } from '../item-ref';
-import { own } from '../json/json';
 import { nameAt } from '../references/reader';
 import { Catalog } from '../state/catalog';
 import { activePackageOf, draftPackageOf, evolveSlot, type Slot, type Stamp } from '../state/slot';
-import { storageUsedBy } from '../state/storage';
+import { keyIn, storageUsedBy } from '../state/storage';
 import type { Steps } from '../steps';
 import { isLookup } from '../types/object/field-paths';
 import type { ObjectBody } from '../types/object/object-shape';
@@ -14,13 +13,14 @@ import type { Change, Renaming } from './proposal';
 /** No change, no event. */
 export function hasEffect(
   slot: Slot | undefined,
-  { event, definition, packageId, renaming, storage }: Change,
+  { event, definition, packageId, renaming, storage, isRebase, copiedFrom }: Change,
 ): boolean {
   switch (event) {
     case 'ItemSaved':
     case 'ItemRestored':
       // Two like things that swap their names leave the same bodies.
       if (renaming?.source ?? renaming?.to ?? renaming?.parts ?? storage) return true;
+      if (isRebase && copiedFrom !== slot?.copiedFrom) return true;
       return !definition?.sameAs(slot?.active) || packageId !== activePackageOf(slot);
     case 'DraftSaved':
       return !definition?.sameAs(slot?.draft?.definition) || packageId !== draftPackageOf(slot);
@@ -33,7 +33,7 @@ export function hasEffect(
 }
 
 export function factOf(slot: Slot | undefined, change: Change, formerTargets: FormerTargets | undefined): Fact {
-  const { ref, event, definition, packageId, restoredFromVersion, baseHash, renaming } = change;
+  const { ref, event, definition, packageId, restoredFromVersion, baseHash, renaming, copiedFrom } = change;
   const [activeHash, draft] = [slot?.active?.hash, slot?.draft];
   // Versions go on under a new name.
   const version = Math.max(slot?.version ?? 0, renaming?.source?.version ?? 0) + 1;
@@ -46,14 +46,14 @@ export function factOf(slot: Slot | undefined, change: Change, formerTargets: Fo
   const { hash } = definition;
   const fromPackageId = activePackageOf(slot) === packageId ? undefined : activePackageOf(slot);
   if (event !== 'DraftSaved') {
-    const keys = { version, hash, parentHash: activeHash, packageId, fromPackageId, restoredFromVersion };
+    const keys = { version, hash, parentHash: activeHash, packageId, fromPackageId, restoredFromVersion, copiedFrom };
     return { definition, event: { event, ...ref, ...keys, ...kept } };
   }
   const parentHash = draft?.definition.hash ?? activeHash;
   const move = fromPackageId !== undefined || undefined;
   return {
     definition,
-    event: { event, ...ref, version, hash, parentHash, packageId, baseHash, move },
+    event: { event, ...ref, version, hash, parentHash, packageId, baseHash, move, copiedFrom },
   };
 }
 
@@ -81,10 +81,10 @@ export function formerTargetsAfter(
   next: Definition | undefined,
 ): FormerTargets | undefined {
   const { active, formerTargets } = catalog.slot(ref) ?? {};
-  if (ref.type !== 'object' || !active?.wellFormed) return formerTargets;
+  if (ref.type !== 'object' || ref.organizationId !== undefined || !active?.wellFormed) return formerTargets;
   const lost = Object.entries((active.body as ObjectBody).fields).flatMap(([name, field]): [string, string][] =>
     isLookup(field) && nameAt(next?.body, `fields.${name}.reference`) !== field.reference
-      ? [[own(catalog.storage(ref.name).columns, name) ?? name, storageUsedBy(catalog, field.reference).table]]
+      ? [[keyIn(catalog.storage(ref), name), storageUsedBy(catalog, field.reference).table]]
       : [],
   );
   return lost.length > 0 ? { ...Object.fromEntries(lost), ...formerTargets } : formerTargets;
@@ -96,11 +96,11 @@ export const UNSTAMPED: Stamp = { ts: '', actor: '' };
 export function* rehearse(catalog: Catalog, changes: Iterable<Change>): Steps<Catalog> {
   const fork = catalog.fork();
   for (const change of changes) {
-    const { ref, definition, renaming, storage } = change;
+    const { ref, definition, renaming, storage, storageRef = ref } = change;
     const slot = catalog.slot(ref) ?? { ref, version: 0, activeVersion: 0 };
     const { event } = factOf(slot, change, (renaming?.source ?? (renaming?.to ? undefined : slot))?.formerTargets);
     fork.put(evolveSlot(slot, event as ItemEvent, definition, UNSTAMPED));
-    if (storage) fork.putStorage(ref.name, storage);
+    if (storage) fork.putStorage(storageRef, storage);
     yield;
   }
   return fork;

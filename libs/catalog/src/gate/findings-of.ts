@@ -1,7 +1,10 @@
 import type { RawFinding } from '../finding';
-import type { ItemRef } from '../item-ref';
+import { EXTENSION, type ItemRef } from '../item-ref';
 import { brokenReference } from '../rules/broken-reference';
+import { outOfReach } from '../rules/out-of-reach';
 import type { Catalog } from '../state/catalog';
+import { shadowedFields } from '../state/extensions';
+import { partAt, partsAbout } from '../state/stored-extension';
 import { viewpoint } from './viewpoint';
 
 /** The findings of whatever is served under a name, in the organization that `ref` gives. Guesses are among them. */
@@ -17,5 +20,10 @@ export function findingsOf(
     const flaw = brokenReference(view, served.ref, reference);
     if (flaw) findings.push({ ...flaw, item: served.ref });
   }
-  return findings;
+  if (!served.definition.type.isSchema || served.origin === 'code') return findings;
+  if (served.ref.organizationId !== undefined)
+    findings.push(...outOfReach(view, served.definition).map((flaw) => ({ ...flaw, item: served.ref })));
+  if (ref.type !== EXTENSION || findings.length === 0) return findings;
+  const idle = partsAbout(served.definition, shadowedFields(catalog, served.ref));
+  return findings.filter(({ path }) => !idle.has(partAt(path)));
 }

@@ -2,13 +2,19 @@ import type { Requester } from '../caller';
 import type { Fact, PackageEvent } from '../events/events';
 import { storageEvent } from '../events/rename-events';
 import { type Finding, identityOf, isError, type RawFinding } from '../finding';
-import { itemKey } from '../item-ref';
+import { EXTENSION, itemKey, type ItemRef } from '../item-ref';
 import { LIMITS } from '../limits';
+import { blamingOrganizations } from '../organizations/blame';
+import { withBases } from '../organizations/copies';
+import { fieldTaken } from '../rules/field-taken';
 import { itemInUse } from '../rules/item-in-use';
 import { nameReplaced } from '../rules/name-replaced';
 import { nameTaken } from '../rules/name-taken';
+import { packageDependencyMissing } from '../rules/package-dependency-missing';
 import { packageMismatch } from '../rules/package-mismatch';
 import { packageNotWritable } from '../rules/package-not-writable';
+import { packageOlder } from '../rules/package-older';
+import { quotaExceeded } from '../rules/quota-exceeded';
 import { secretMissing } from '../rules/secret-missing';
 import type { Catalog } from '../state/catalog';
 import type { Stamp } from '../state/slot';
@@ -36,7 +42,8 @@ export function* gate(
   requester: Requester,
   evolve: (catalog: Catalog, fact: Fact, stamp: Stamp) => void,
 ): Steps<Verdict> {
-  const { changes, packageEvents = [], purpose } = proposal;
+  const { packageEvents = [], purpose } = proposal;
+  const changes = withBases(before, proposal.changes);
   admitProposal(before, proposal, requester);
   yield;
 
@@ -55,22 +62,33 @@ export function* gate(
     record(factOf(after.slot(change.ref), change, formerTargetsAfter(renamed, change.ref, change.definition)));
     yield;
   }
-  for (const { ref, storage } of changes) if (storage) record({ event: storageEvent(ref.name, storage) });
+  for (const { ref, storage, storageRef = ref } of changes)
+    if (storage) record({ event: storageEvent(storageRef, storage) });
+  for (const { ref } of effective) if (isNewSchema(before, ref)) record({ event: { event: 'SchemaAdded', ...ref } });
 
-  refuseAny(changes, (change) => nameTaken(before, after, change));
+  refuseAny(changes, (change) =>
+    change.isFollowing ? undefined : (nameTaken(before, after, change) ?? fieldTaken(renamed, after, change)),
+  );
   refuseAny(changes, (change) => packageNotWritable(after, change) ?? packageMismatch(renamed, change));
   if (proposal.conflict) throw proposal.conflict;
   for (const event of packageEvents) if (isDeletion(event)) record({ event });
   yield;
 
-  const impact = softened(yield* judge(before, after, proposal), proposal);
+  const found = yield* judge(before, after, proposal);
+  const impact = softened({ ...found, errors: blamingOrganizations(after, changes, found.errors) }, proposal);
   const losses = [...effective.flatMap((change) => newLosses(renamed, change, proposal)), ...replacements(proposal)];
   const own = [
     ...(proposal.warnings ?? []),
     ...effective.flatMap((change) => newlyMissingSecret(renamed, change, requester)),
+    ...quotaExceeded(before, after, effective),
+    ...packageEvents.flatMap((event) =>
+      'manifest' in event
+        ? [...packageOlder(before, event.manifest), ...packageDependencyMissing(after, event.manifest)]
+        : [],
+    ),
   ];
   const advised = losses.map((loss): RawFinding => ({ ...loss, severity: 'warning' }));
-  const isDraft = purpose === 'edit' || effective.some(({ event }) => event === 'DraftSaved');
+  const isDraft = purpose === 'edit' || effective.some(savesDraft);
   const refuses = (finding: RawFinding): boolean =>
     !isDraft && (isError(finding) || after.policy.refuse.includes(finding.rule));
   const refusing = [...own, ...advised]
@@ -86,12 +104,18 @@ export function* gate(
   }
   if (losses.some(isError) && proposal.losses === 'refuse')
     throw refusalFor('DESTRUCTIVE_CHANGE', losses.filter(isError));
-  if (errors.length > 0) throw itemInUse(effective, errors) ?? refusalFor('INVALID_METADATA', errors);
+  if (errors.length > 0) throw itemInUse(before, effective, errors) ?? refusalFor('INVALID_METADATA', errors);
   const advice = [...own, ...advised, ...shownTo(requester.caller, impact.advisories)];
   // The list has a limit, and a review must not lose an error to it.
   if (purpose) advice.sort((left, right) => Number(isError(right)) - Number(isError(left)));
   return { facts, after, advisories: present(advice) };
 }
+
+/** An item that an upgrade sets aside becomes a draft too, but the command is live. */
+const savesDraft = ({ event, isFollowing }: Change): boolean => event === 'DraftSaved' && !isFollowing;
+
+const isNewSchema = (before: Catalog, ref: ItemRef): boolean =>
+  (ref.type === EXTENSION || (ref.type === 'object' && ref.organizationId !== undefined)) && !before.slot(ref);
 
 /** A secret that was missing already blocks nothing, like any standing finding. */
 function newlyMissingSecret(
@@ -105,10 +129,10 @@ function newlyMissingSecret(
 }
 
 function judge(before: Catalog, after: Catalog, { changes, renamed }: Proposal): Steps<Impact> {
-  const [draft] = changes.filter(({ event }) => event === 'DraftSaved');
+  const draft = changes.find(savesDraft);
   if (draft) return draftImpact(renamed?.after ?? before, draft);
   const changed = changes.filter(isLive).map(({ ref }) => ref);
-  return impactOf(before, after, changed, renamed && changes);
+  return impactOf(before, after, changed, renamed && changes.filter(isLive));
 }
 
 /** Of the errors of a change request, only those that refuse a draft refuse an edit. A review lists them all. */
@@ -121,8 +145,8 @@ function softened({ errors, advisories }: Impact, { purpose, changes }: Proposal
 
 function shapeFindings(changes: readonly Change[]): RawFinding[] {
   const findings: RawFinding[] = [];
-  for (const { ref, definition, renaming } of changes) {
-    if (renaming?.isAll && renaming.was?.wellFormed === false) continue;
+  for (const { ref, definition, renaming, isFollowing } of changes) {
+    if (isFollowing === true || (renaming?.isAll && renaming.was?.wellFormed === false)) continue;
     if (definition?.wellFormed !== false || findings.length >= LIMITS.countedFindings) continue;
     for (const flaw of definition.flaws) if (isError(flaw)) findings.push({ item: ref, ...flaw });
   }

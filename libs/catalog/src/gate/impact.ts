@@ -1,9 +1,10 @@
 import { identityOf, isError, type RawFinding } from '../finding';
 import { addTo } from '../grouping';
-import { itemKey, type ItemRef, itemRef, nameKey, quote } from '../item-ref';
+import { EXTENSION, itemKey, itemRef, type ItemRef, nameKey, quote } from '../item-ref';
 import { sameJson } from '../json/json';
 import { LIMITS } from '../limits';
 import type { Catalog } from '../state/catalog';
+import { extendedBy } from '../state/extensions';
 import { topics } from '../state/topics';
 import type { Steps } from '../steps';
 import { findingsOf } from './findings-of';
@@ -84,23 +85,26 @@ function standingThroughRenames(catalog: Catalog, changes: readonly Change[]): S
 /** Says so when a finding of the environment's item shows only in one organization. */
 export function seenFrom({ organizationId }: ItemRef, finding: RawFinding): RawFinding {
   if (organizationId === undefined || finding.item.organizationId !== undefined) return finding;
-  return { ...finding, message: `In organization ${quote(organizationId)}: ${finding.message}` };
+  return {
+    ...finding,
+    seenIn: organizationId,
+    message: `In organization ${quote(organizationId)}: ${finding.message}`,
+  };
 }
 
 /** The names whose findings may differ, each with the organization to judge it in. The environment comes first. */
 function* suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[]): Steps<ItemRef[]> {
   const suspects = new Map(changed.map((ref) => [itemKey(ref), ref]));
   const asked = new Set<string>();
-  for (const ref of changed) {
+  for (const ref of withExtendedObjects([before, after], changed)) {
     yield;
     if (!namesOf(before, ref).some((name) => before.hasHolders(topics.referringTo(name)))) continue;
     if (sameJson(before.served(ref)?.definition.surface, after.served(ref)?.definition.surface)) continue;
     const isBroken = ref.organizationId === undefined ? undefined : breaksIn(after, ref.organizationId);
     for (const holder of dependantsOf(before, ref, asked)) {
       const organizationId = ref.organizationId ?? holder.organizationId;
-      if (holder.organizationId !== undefined && holder.organizationId !== organizationId) continue;
       const suspect = itemRef(holder.type, holder.name, organizationId);
-      if (isBroken?.(suspect) ?? true) suspects.set(itemKey(suspect), suspect);
+      if (holder.organizationId !== undefined || (isBroken?.(suspect) ?? true)) suspects.set(itemKey(suspect), suspect);
     }
   }
   const shared = [...suspects.values()].filter((ref) => ref.organizationId === undefined);
@@ -111,18 +115,29 @@ function* suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[
   return [...shared, ...[...suspects.values()].filter((ref) => ref.organizationId !== undefined)];
 }
 
+/** Others depend on an extension through its object. */
+export function withExtendedObjects(catalogs: readonly Catalog[], refs: readonly ItemRef[]): readonly ItemRef[] {
+  if (!refs.some(({ type }) => type === EXTENSION)) return refs;
+  const objects = refs.flatMap((ref) =>
+    catalogs.flatMap((catalog) => extendedBy(ref, catalog.slot(ref)?.active) ?? []),
+  );
+  return [...new Map([...refs, ...objects].map((ref) => [itemKey(ref), ref])).values()];
+}
+
 /**
  * The items that may depend on `target`: directly, or through a lookup or a dataset that leads to it.
  * `asked` spares a large batch from listing the listeners of one topic again and again.
  */
 export function dependantsOf(catalog: Catalog, target: ItemRef, asked = new Set<string>()): ItemRef[] {
-  const direct = namesOf(catalog, target).flatMap((name) => catalog.holders(topics.referringTo(name)));
+  const direct = namesOf(catalog, target).flatMap((name) =>
+    catalog.holders(topics.referringTo(name), target.organizationId),
+  );
   const indirect = direct.flatMap((holder) =>
     (catalog.served(holder)?.definition.relaysFor(target) ?? []).flatMap((topic) => {
       const question = `${target.organizationId ?? ''}/${topic}`;
       if (asked.has(question)) return [];
       asked.add(question);
-      return catalog.holders(topic);
+      return catalog.holders(topic, target.organizationId);
     }),
   );
   return [...direct, ...indirect];

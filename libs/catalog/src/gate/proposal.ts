@@ -31,6 +31,14 @@ export interface Change {
   readonly renaming?: Renaming;
   /** For an object, where its records are from now on, if that changes. */
   readonly storage?: ObjectStorage;
+  /** For an extension whose fields are renamed, whose storage that is. */
+  readonly storageRef?: ItemRef;
+  /** For an organization's copy, the hash of the environment's body that it started from. */
+  readonly copiedFrom?: string;
+  /** Set when it brings a copy level with the environment, which counts even if the body stays. */
+  readonly isRebase?: boolean;
+  /** Set for what an upgrade does to an organization's item, which nobody has edited. */
+  readonly isFollowing?: boolean;
 }
 
 /** What renames have to do with a change. */
@@ -61,6 +69,16 @@ export interface Renamed {
   readonly refusal?: Refusal;
 }
 
+/** What an upgrade does to one item of an organization. */
+export interface Outcome {
+  organizationId: string;
+  type: string;
+  name: string;
+  outcome: 'merged' | 'set_aside';
+  /** For an item that is set aside, the version in its history that has its body. */
+  version?: number;
+}
+
 /** Every command reduces to this, and the gate judges nothing else. */
 export interface Proposal {
   readonly changes: readonly Change[];
@@ -84,6 +102,10 @@ export interface Proposal {
   readonly conflict?: Refusal;
   /** Whether a destructive change is refused, comes back as an advisory, or is what was asked for. */
   readonly losses: 'refuse' | 'advise' | 'ignore';
+  /** The items that the command is about, changed or not. */
+  readonly named?: readonly ItemRef[];
+  /** What it does to organizations' items, if it was asked to merge them. */
+  readonly organizations?: readonly Outcome[];
   /** How many items of a bundle were there already. */
   readonly unchanged?: number;
   readonly plan?: string;

@@ -8,7 +8,15 @@ import { assertItemName } from './names';
 import { assertItemSize, assertPlainJson } from './plain-json';
 
 /** What reads and exports add, and `origin`, which is the server's to say. */
-const SERVER_KEYS = ['_packageId', '_organizationId', '_provenance', '_diagnostics', '_draft', 'origin'];
+const SERVER_KEYS = [
+  '_packageId',
+  '_organizationId',
+  '_provenance',
+  '_diagnostics',
+  '_draft',
+  '_fieldSources',
+  'origin',
+];
 
 export function assertNameFor(type: MetadataType, name: string): void {
   assertItemName(name);

@@ -1,10 +1,14 @@
 import type { Range } from '../finding';
+import { asIfLive } from '../gate/drafts';
+import { findingsOf } from '../gate/findings-of';
 import { dependantsOf, namesOf } from '../gate/impact';
 import { resolvingBy, viewpoint } from '../gate/viewpoint';
-import { itemKey, itemRef, type ItemRef, nameKey } from '../item-ref';
+import { EXTENSION, itemKey, itemRef, type ItemRef, nameKey } from '../item-ref';
 import { compareText } from '../json/json';
+import { partsIn } from '../renames/parts';
 import { brokenReference, spanOf } from '../rules/broken-reference';
 import type { Catalog } from '../state/catalog';
+import { extendedBy } from '../state/extensions';
 
 export interface Link extends ItemRef {
   path: string;
@@ -36,6 +40,7 @@ export function usesOf(catalog: Catalog, holder: ItemRef): Link[] {
 
 /** What depends on an item. From the environment, that includes the organizations' items. */
 export function referencesTo(catalog: Catalog, target: ItemRef): Link[] {
+  if (target.type === EXTENSION) return referencesToFieldsOf(catalog, target);
   const holders = new Map<string, ItemRef>();
   for (const { type, name, organizationId } of dependantsOf(catalog, target)) {
     const holder = itemRef(type, name, target.organizationId ?? organizationId);
@@ -50,4 +55,21 @@ export function referencesTo(catalog: Catalog, target: ItemRef): Link[] {
         .filter((link) => names.has(nameKey(link)))
         .map((link) => ({ ...link, ...ref }));
     });
+}
+
+/** Others depend on an extension where they would break without it. */
+function referencesToFieldsOf(catalog: Catalog, target: ItemRef): Link[] {
+  const served = catalog.served(target);
+  const object = served && extendedBy(target, served.base);
+  if (!object) return [];
+  const fields = new Set([...partsIn(served.base.body, 'field').keys()].map((field) => `${object.name}.${field}`));
+  const without = asIfLive(catalog, served.ref, undefined);
+  const holders = new Map(dependantsOf(catalog, object).map((holder) => [itemKey(holder), holder]));
+  return [...holders.values()]
+    .sort((left, right) => compareText(itemKey(left), itemKey(right)))
+    .flatMap((holder) =>
+      findingsOf(without, { ...holder, organizationId: target.organizationId ?? holder.organizationId }),
+    )
+    .filter((finding) => fields.has(finding.target ?? ''))
+    .map(({ item, path, range }) => ({ ...item, path, ...(range && { range }) }));
 }

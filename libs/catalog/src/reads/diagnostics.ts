@@ -3,6 +3,8 @@ import { findingsOf } from '../gate/findings-of';
 import { seenFrom } from '../gate/impact';
 import { divergentViews } from '../gate/organization-views';
 import { type ItemRef, itemRef } from '../item-ref';
+import { copyBehind } from '../rules/copy-behind';
+import { organizationShadowed } from '../rules/organization-shadowed';
 import { storedShadowed } from '../rules/stored-shadowed';
 import type { Catalog } from '../state/catalog';
 import { topics } from '../state/topics';
@@ -13,12 +15,13 @@ export const allNames = (catalog: Catalog, type: string): string[] =>
   [...new Set([...catalog.code.ofType(type), ...catalog.slots(type)].map(({ ref }) => ref.name))].sort();
 
 /** The organizations' own items and drafts under a name. */
-export const overridesOf = (catalog: Catalog, ref: ItemRef): ItemRef[] =>
-  catalog.types.find(ref.type)?.perOrganization ? catalog.members(topics.overriding(ref)) : [];
+export const overridesOf = (catalog: Catalog, ref: ItemRef): ItemRef[] => catalog.members(topics.overriding(ref));
 
-/** An item, and for one of the environment also the organizations' own under its name. */
+/** An item, and for one of the environment also the organizations' copies of it. */
 export const copiesOf = (catalog: Catalog, ref: ItemRef): ItemRef[] =>
-  ref.organizationId === undefined ? [ref, ...overridesOf(catalog, ref)] : [ref];
+  ref.organizationId === undefined && catalog.types.find(ref.type)?.perOrganization
+    ? [ref, ...overridesOf(catalog, ref)]
+    : [ref];
 
 /** Every standing finding. An organization sees its own view; the environment sees every organization's as well. */
 export function* standingFindings(catalog: Catalog, organizationId?: string): Steps<RawFinding[]> {
@@ -38,10 +41,12 @@ export const findingsUnder = (catalog: Catalog, ref: ItemRef): RawFinding[] =>
 
 function withGuesses(catalog: Catalog, ref: ItemRef): RawFinding[] {
   const others = ref.organizationId === undefined ? overridesOf(catalog, ref) : [itemRef(ref.type, ref.name)];
-  const shadowed = [ref, ...others].flatMap((stored) => storedShadowed(catalog, catalog.slot(stored)));
-  if (ref.organizationId !== undefined) return [...findingsOf(catalog, ref), ...shadowed];
+  const ofSlots = [ref, ...others].flatMap((stored) =>
+    [storedShadowed, organizationShadowed, copyBehind].flatMap((rule) => rule(catalog, catalog.slot(stored))),
+  );
+  if (ref.organizationId !== undefined) return [...findingsOf(catalog, ref), ...ofSlots];
   const overrides = others.filter((own) => catalog.served(own)?.ref.organizationId !== undefined);
-  return [...findingsEverywhere(catalog, ref), ...overrides.flatMap((own) => findingsOf(catalog, own)), ...shadowed];
+  return [...findingsEverywhere(catalog, ref), ...overrides.flatMap((own) => findingsOf(catalog, own)), ...ofSlots];
 }
 
 function findingsEverywhere(catalog: Catalog, ref: ItemRef): RawFinding[] {

@@ -4,6 +4,7 @@ import { compareText, type JsonObject } from '../json/json';
 import { pluralOf } from '../schema/registry';
 import type { Catalog, Served } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
+import { isShadowedObject } from '../state/own-items';
 
 export interface Selection {
   /** Only the environment's items and this organization's. Without it, every organization's. */
@@ -27,7 +28,8 @@ export function activeItems(
   const stored = catalog.slots().flatMap(({ ref, active, packageId }) => {
     const visible = organizationId === undefined || (ref.organizationId ?? organizationId) === organizationId;
     if (servedOnly && !catalog.isEnabled({ origin: 'runtime', packageId })) return [];
-    return active && visible && codeClaimOn(catalog, ref) === undefined ? [{ ref, base: active, packageId }] : [];
+    const isShadowed = codeClaimOn(catalog, ref) !== undefined || isShadowedObject(catalog, ref);
+    return active && visible && !isShadowed ? [{ ref, base: active, packageId }] : [];
   });
   const coded = includeCode
     ? catalog.code.items.map(({ ref, definition, packageId }) => ({ ref, base: definition, packageId }))

@@ -30,7 +30,9 @@ export function presentName(catalog: Catalog, ref: ItemRef): string | undefined 
 function nameOfEntry(catalog: Catalog, ref: ItemRef): string | undefined {
   const [object = '', key] = ref.name.split('.');
   const present =
-    ref.type === 'view' && key !== undefined ? presentName(catalog, itemRef('object', object)) : undefined;
+    ref.type === 'view' && key !== undefined
+      ? presentName(catalog, itemRef('object', object, ref.organizationId))
+      : undefined;
   const name = present === undefined ? undefined : `${present}.${key ?? ''}`;
   return name !== undefined && containersYielding(catalog, { ...ref, name }).length > 0 ? name : undefined;
 }

@@ -5,6 +5,7 @@ import type { Range } from '../finding';
 import { own } from '../json/json';
 import { expressionInvalid } from '../rules/expression-invalid';
 import { expressionNotRun } from '../rules/expression-not-run';
+import { MASTER } from '../types/object/field-paths';
 import { refer } from './names';
 import { child, type Place, type Reader, type Setting } from './reader';
 import { lookupsCrossed } from './reference';
@@ -28,6 +29,8 @@ export const condition = cel({ gives: [TYPE.bool] });
 
 function fieldPathOf({ names, ranges }: PathTerm, setting: Setting, use: ExpressionUse): FieldPath | undefined {
   const [root = '', ...fields] = names;
+  if (root === 'parent' && setting.isExtension && setting.object !== undefined)
+    return { object: setting.object, names: [MASTER, ...fields], ranges };
   const isRecord = root === 'record' || root === 'previous';
   const object = isRecord ? setting.object : own(setting.variables, root);
   // A flow's variable may be given something else on the way.

@@ -29,6 +29,8 @@ export interface Setting {
   dataset?: string;
   /** The object behind each variable of an expression or a template, beside `record` and `previous`. */
   variables?: Readonly<Record<string, string | undefined>>;
+  /** Set in an extension, whose `parent` is the master of the object that it extends. */
+  isExtension?: boolean;
   /** The rule for a field that is not there. */
   rule: string;
   severity?: Severity;

@@ -1,36 +1,39 @@
 import type { Origin } from '../definition';
 import type { ObjectStorage } from '../events/rename-events';
 import { addTo } from '../grouping';
-import { itemRef } from '../item-ref';
+import { itemKey, type ItemRef, itemRef, parseItemKey } from '../item-ref';
 import { sameJson } from '../json/json';
 import { Catalog } from '../state/catalog';
-import { columnKeys, freshKey, keeperOf, nameInKey } from '../state/storage';
+import { columnKeys, freshKey, keeperOf, nameInKey, storageRefOf } from '../state/storage';
 import { partsIn } from './parts';
 import type { Rename } from './renames';
 
-/** The storage of each object name that some renames touch. Tables and columns go with what is renamed. */
-export function assignStorage(
-  catalog: Catalog,
-  renames: readonly Rename[],
-  origin: Origin,
-): Map<string, ObjectStorage> {
-  const byObject = new Map<string, Rename[]>();
-  for (const rename of renames) if (rename.type === 'object') addTo(byObject, rename.name, rename);
+export interface Assigned {
+  readonly ref: ItemRef;
+  readonly storage: ObjectStorage;
+}
 
-  const [left, entered] = [new Map<string, ObjectStorage>(), new Map<string, ObjectStorage>()];
-  for (const [name, own] of byObject) {
-    const keeper = origin === 'code' ? keeperOf(catalog, name) : name;
-    const to = own.find(({ part }) => !part)?.to ?? keeper;
+/** The storage of each object name that some renames touch. Tables and columns go with what is renamed. */
+export function assignStorage(catalog: Catalog, renames: readonly Rename[], origin: Origin): Assigned[] {
+  const byObject = new Map<string, Rename[]>();
+  for (const rename of renames) if (rename.type === 'object') addTo(byObject, itemKey(rename), rename);
+
+  const [left, entered] = [[] as Assigned[], [] as Assigned[]];
+  for (const [key, own] of byObject) {
+    const [object, name] = [parseItemKey(key), own.find(({ part }) => !part)?.to];
+    const home = name === undefined ? storageRefOf(catalog, object) : object;
+    const keeper = origin === 'code' ? itemRef('object', keeperOf(catalog, object.name)) : home;
+    const to = { ...keeper, name: name ?? keeper.name };
     // A stored object that comes or goes leaves the way open for code to return to the name.
-    const heirOf = (one: string): string | undefined => (origin === 'code' ? undefined : catalog.storage(one).heir);
-    if (to !== keeper)
-      left.set(keeper, withHeir({ table: freshKey(catalog, keeper) }, origin === 'code' ? to : heirOf(keeper)));
+    const heirOf = (one: ItemRef): string | undefined => (origin === 'code' ? undefined : catalog.storage(one).heir);
+    const vacant = withHeir({ table: freshKey(catalog, keeper) }, origin === 'code' ? to.name : heirOf(keeper));
+    if (to.name !== keeper.name) left.push({ ref: keeper, storage: vacant });
     const parts = own.filter(({ part }) => part);
-    entered.set(to, withHeir(withFieldsRenamed(catalog, name, catalog.storage(keeper), parts, origin), heirOf(to)));
+    const storage = withFieldsRenamed(catalog, object, catalog.storage(keeper), parts, origin);
+    entered.push({ ref: to, storage: withHeir(storage, heirOf(to)) });
   }
-  return new Map(
-    [...new Map([...left, ...entered])].filter(([name, storage]) => !sameJson(storage, catalog.storage(name))),
-  );
+  const last = new Map([...left, ...entered].map((assigned) => [itemKey(assigned.ref), assigned]));
+  return [...last.values()].filter(({ ref, storage }) => !sameJson(storage, catalog.storage(ref)));
 }
 
 const withHeir = (storage: ObjectStorage, heir: string | undefined): ObjectStorage =>
@@ -38,20 +41,21 @@ const withHeir = (storage: ObjectStorage, heir: string | undefined): ObjectStora
 
 function withFieldsRenamed(
   catalog: Catalog,
-  object: string,
+  object: ItemRef,
   storage: ObjectStorage,
   renames: readonly Rename[],
   origin: Origin,
 ): ObjectStorage {
-  const fields = partsIn(catalog.served(itemRef('object', object))?.definition.body, 'field');
+  const fields = partsIn(catalog.served(object)?.definition.body, 'field');
   const keys = columnKeys(storage, [...fields.keys(), ...renames.map(({ from }) => from)]);
   const moves = renames.map(({ from, to }) => ({ to, key: keys.get(from) ?? from }));
-  return withColumnsMoved(catalog, storage, moves, origin);
+  return withColumnsMoved(catalog, object, storage, moves, origin);
 }
 
 /** Gives columns to fields. A name that loses its column starts empty. */
 export function withColumnsMoved(
   catalog: Catalog,
+  { organizationId }: ItemRef,
   storage: ObjectStorage,
   asked: readonly { to: string; key: string }[],
   origin: Origin,
@@ -66,7 +70,7 @@ export function withColumnsMoved(
     const name = holders.get(key) ?? key;
     // No name has a column whose name was taken by a rename.
     if (!holders.has(key) && (columns.has(key) || nameInKey(key) !== key)) continue;
-    columns.set(name, freshKey(catalog, name));
+    columns.set(name, freshKey(catalog, { name, organizationId }));
     if (origin === 'code') former.set(name, key);
   }
   for (const { to, key } of moves) {

@@ -3,6 +3,7 @@ import { itemKey, type ItemRef } from '../item-ref';
 import { type JsonObject, without } from '../json/json';
 import { nameAt } from '../references/reader';
 import { Catalog } from '../state/catalog';
+import { ownItem } from '../state/own-items';
 import { mapParts, partKindsOf, partsIn } from './parts';
 import { itemRename, type Rename, sourceKey } from './renames';
 
@@ -13,10 +14,7 @@ export const declaresRenames = ({ text }: Definition): boolean => text.includes(
 /** What the `renamedFrom` keys of a body ask for: a rename wherever the old name exists and the new one does not. */
 export function declaredRenames(catalog: Catalog, ref: ItemRef, definition: Definition | undefined): Rename[] {
   if (!definition || !declaresRenames(definition)) return [];
-  const bodyOf = (name: string): JsonObject | undefined => {
-    const served = catalog.served({ ...ref, name });
-    return served?.ref.organizationId === ref.organizationId ? served?.definition.body : undefined;
-  };
+  const bodyOf = (name: string): JsonObject | undefined => ownItem(catalog, { ...ref, name })?.body;
   const former = nameAt(definition.body, KEY);
   const source = former !== undefined && !bodyOf(ref.name) && bodyOf(former) ? { ...ref, name: former } : ref;
   const parts = partKindsOf(ref.type).flatMap((part) => {

@@ -51,10 +51,10 @@ const externalObject: Defaults = ({ before, after, view, renames }) => {
 };
 
 /** A container that names no object is about the one whose name it has. */
-const viewContainer: Defaults = ({ before, after, renames }) => {
+const viewContainer: Defaults = ({ before, after, view, renames }) => {
   if (!isContainer(before)) return { body: after, pins: [] };
   const object = containerObject(before) ?? before.name;
-  const value = renames.nameOf(itemRef('object', object)) ?? object;
+  const value = renames.nameOf(itemRef('object', object, view.organizationId)) ?? object;
   const byDefault = containerObject(without(after, ['object'])) ?? after.name;
   return { body: after, pins: [{ path: ['object'], value, byDefault }] };
 };

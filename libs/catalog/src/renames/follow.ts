@@ -5,7 +5,7 @@ import { refusalFor } from '../gate/present';
 import type { Change, Renamed } from '../gate/proposal';
 import { viewpoint } from '../gate/viewpoint';
 import { assertItemSize } from '../input/plain-json';
-import { describeItem, itemKey, type ItemRef, itemRef, refOf } from '../item-ref';
+import { describeItem, itemKey, type ItemRef, refOf, sharedRef } from '../item-ref';
 import { own } from '../json/json';
 import { copiesOf } from '../reads/diagnostics';
 import { dependantsInCode, renamesCode } from '../rules/dependant-in-code';
@@ -14,7 +14,10 @@ import { type MayReplace, newNameTaken } from '../rules/new-name-taken';
 import { Catalog } from '../state/catalog';
 import { isRenamedInCode } from '../state/code-renames';
 import { codeClaimOn } from '../state/containers';
+import { extendedBy } from '../state/extensions';
+import { isShadowedObject } from '../state/own-items';
 import type { Slot } from '../state/slot';
+import { storageRefOf } from '../state/storage';
 import type { Steps } from '../steps';
 import { assignStorage } from './assign-storage';
 import { DEFAULTS } from './defaults';
@@ -36,7 +39,7 @@ export function* follow(
   const [left, written, coded] = [new Map<string, Change>(), new Map<string, Change>(), [] as RawFinding[]];
   for (const ref of yield* touchedBy(catalog, renames)) {
     coded.push(...dependantsInCode(catalog, renames, ref));
-    const slot = codeClaimOn(catalog, ref) === undefined ? catalog.slot(ref) : undefined;
+    const slot = isRewritable(catalog, renames, ref) ? catalog.slot(ref) : undefined;
     const change = slot && rewritten(catalog, renames, slot);
     if (change) written.set(itemKey(change.ref), change);
     if (change?.renaming?.source) left.set(itemKey(ref), departure(change.renaming.source, change.ref.name));
@@ -44,13 +47,15 @@ export function* follow(
   }
 
   // What code has renamed has its storage already.
-  const stored = asked.filter((rename) => !isRenamedInCode(catalog, rename));
+  const isStored = (rename: Rename): boolean => !isRenamedInCode(catalog, rename);
   const changes = new Map([...left, ...written]);
-  for (const [name, storage] of assignStorage(catalog, stored, 'runtime')) {
-    const ref = itemRef('object', name);
-    changes.set(itemKey(ref), { ...(changes.get(itemKey(ref)) ?? asItIs(catalog, ref)), storage });
+  for (const { ref, storage } of assignStorage(catalog, renames.all.filter(isStored), 'runtime')) {
+    const carrier =
+      changes.get(itemKey(ref))?.ref.type === 'object' ? undefined : extensionRenamedIn(catalog, changes, ref);
+    if (carrier) changes.set(itemKey(carrier.ref), { ...carrier, storage, storageRef: ref });
+    else changes.set(itemKey(ref), { ...(changes.get(itemKey(ref)) ?? asItIs(catalog, ref)), storage });
   }
-  const readOnly = stored.map((rename) => renamesCode(catalog, rename)).find(Boolean);
+  const readOnly = asked.map((rename) => (isStored(rename) ? renamesCode(catalog, rename) : undefined)).find(Boolean);
   const refusal =
     readOnly ??
     newNameTaken(catalog, renames, mayReplace) ??
@@ -71,6 +76,34 @@ export function* touchedBy(catalog: Catalog, renames: Renames): Steps<ItemRef[]>
     yield;
   }
   return [...touched.values()];
+}
+
+/** What is shadowed stays as it is, except an organization's object when it is itself renamed. */
+function isRewritable(catalog: Catalog, renames: Renames, ref: ItemRef): boolean {
+  if (isShadowedObject(catalog, ref))
+    return renames.all.some((rename) => !rename.part && itemKey(rename) === itemKey(ref));
+  return codeClaimOn(catalog, ref) === undefined && !meansEnvironments(catalog, renames, ref);
+}
+
+/** When an organization renames what is shadowed, a copy keeps that name if the environment's item uses it too. */
+function meansEnvironments(catalog: Catalog, renames: Renames, ref: ItemRef): boolean {
+  const { organizationId } = ref;
+  const isOwnSchema = (rename: Rename): boolean => rename.type === 'object' && rename.organizationId === organizationId;
+  if (organizationId === undefined || !catalog.types.find(ref.type)?.perOrganization) return false;
+  const [own, shared] = [renames.all.filter(isOwnSchema), catalog.slot(sharedRef(ref))?.active];
+  return (
+    own.length > 0 &&
+    shared !== undefined &&
+    mentionsOf(viewpoint(catalog, organizationId), new Renames(own), shared).length > 0
+  );
+}
+
+/** The change of an extension whose renamed fields are noted under `storageRef`. Its object need not be writable. */
+function extensionRenamedIn(catalog: Catalog, changes: Map<string, Change>, storageRef: ItemRef): Change | undefined {
+  return [...changes.values()].find(({ ref, renaming }) => {
+    const object = renaming?.parts && extendedBy(ref, renaming.was);
+    return object && itemKey(storageRefOf(catalog, object)) === itemKey(storageRef);
+  });
 }
 
 function rewritten(catalog: Catalog, renames: Renames, slot: Slot): Change | undefined {

@@ -1,8 +1,9 @@
 import { type RenameEvent, storageEvent } from '../events/rename-events';
-import { itemRef } from '../item-ref';
+import { EXTENSION, itemRef } from '../item-ref';
 import { Catalog } from '../state/catalog';
 import { Code } from '../state/code';
 import { placeOfRename } from '../state/code-renames';
+import { ownItem } from '../state/own-items';
 import { assignStorage } from './assign-storage';
 import { declaredRenames, declaresRenames, renamesDeclaredIn } from './declared';
 import { type Rename, Renames, sourceKey } from './renames';
@@ -16,13 +17,11 @@ export function deploymentEvents(catalog: Catalog, last: Code, code: Code): Rena
   const [before, after] = [catalog.fork(last), catalog.fork(code)];
   const declaring = code.items
     .filter(({ definition }) => declaresRenames(definition))
-    .map(({ ref, definition }) =>
-      ref.type === 'object_extension' ? itemRef('object', String(definition.body.extend)) : ref,
-    );
+    .map(({ ref, definition }) => (ref.type === EXTENSION ? itemRef('object', String(definition.body.extend)) : ref));
   // Code does not take a stored item's name, or its records.
   const isStored = (rename: Rename): boolean => !rename.part && !last.item(rename);
   const bodies = declaring
-    .map((ref) => ({ ref, definition: after.served(ref)?.definition }))
+    .map((ref) => ({ ref, definition: ownItem(after, ref) }))
     .filter(({ ref, definition }) => !declaredRenames(before, ref, definition).some(isStored));
   const declared = renamesDeclaredIn(before, bodies);
   const renames = new Renames([...new Map(declared.map((rename) => [sourceKey(rename), rename])).values()]);
@@ -32,6 +31,6 @@ export function deploymentEvents(catalog: Catalog, last: Code, code: Code): Rena
     .filter((rename) => catalog.codeRename(placeOfRename(rename, rename.from))?.to !== rename.to);
   return [
     ...records.map((rename): RenameEvent => ({ event: 'RenamedInCode', ...rename })),
-    ...[...assignStorage(before, renames.all, 'code')].map(([name, storage]) => storageEvent(name, storage)),
+    ...assignStorage(before, renames.all, 'code').map(({ ref, storage }) => storageEvent(ref, storage)),
   ];
 }

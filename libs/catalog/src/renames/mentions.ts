@@ -41,7 +41,7 @@ function mentionsOfItem(view: Viewpoint, renames: Renames, reference: Reference)
   if (target.type !== 'view' || key === undefined || !to.includes('.')) return [mention];
 
   // Beside its object, a view may be named by its key alone.
-  const prefix = `${renames.nameOf(itemRef('object', object)) ?? object}.`;
+  const prefix = `${renames.nameOf(itemRef('object', object, view.organizationId)) ?? object}.`;
   const rest = to.startsWith(prefix) ? to.slice(prefix.length) : to;
   return [mention, { reference, start: 0, from: key, to: rest.includes('.') ? to : rest, text: key }];
 }
@@ -64,7 +64,9 @@ function stepsOf(
   const object = target.type === 'dataset' ? nameAt(body, 'object') : target.name;
   return followPath(view.bodyOf, objectNamed(view.bodyOf, object), need.name.split('.')).map((hop) => ({
     from: hop.name,
-    to: renames.find(itemRef('object', hop.object.name), 'field', hop.name) ?? (hop.field && hop.name),
+    to:
+      renames.find(itemRef('object', hop.object.name, view.organizationId), 'field', hop.name) ??
+      (hop.field && hop.name),
   }));
 }
 

@@ -1,3 +1,4 @@
+import { EXTENSION } from '../item-ref';
 import { isObject, type JsonObject } from '../json/json';
 import { nameAt } from '../references/reader';
 
@@ -17,7 +18,8 @@ export interface PartRename {
   readonly to: string;
 }
 
-export const partKindsOf = (type: string): PartKind[] => PART_KINDS.filter((kind) => PARTS[kind].type === type);
+export const partKindsOf = (type: string): PartKind[] =>
+  PART_KINDS.filter((kind) => PARTS[kind].type === (type === EXTENSION ? 'object' : type));
 
 /** An item's parts of one kind, by name. The body need not have its shape. */
 export function partsIn(body: JsonObject | undefined, kind: PartKind): Map<string, unknown> {

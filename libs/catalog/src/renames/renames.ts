@@ -1,4 +1,4 @@
-import { describeItem, itemKey, type ItemRef, itemRef, quote, refOf } from '../item-ref';
+import { describeItem, EXTENSION, itemKey, itemRef, type ItemRef, quote, refOf } from '../item-ref';
 import type { JsonObject } from '../json/json';
 import { type PartKind, partKindsOf, type PartRename, partsIn } from './parts';
 
@@ -33,7 +33,7 @@ const keyOf = (ref: ItemRef, part: PartKind | undefined, name: string): string =
 export const sourceKey = (rename: Rename): string => keyOf(rename, rename.part, rename.from);
 export const targetKey = (rename: Rename): string => keyOf(rename, rename.part, rename.to);
 
-/** Says what each name becomes. A rename in the environment holds in every organization too. */
+/** Says what each name becomes. A rename in the environment holds in every organization too, except of an extension. */
 export class Renames {
   private readonly bySource: ReadonlyMap<string, Rename>;
 
@@ -47,7 +47,7 @@ export class Renames {
 
   find(ref: ItemRef, part: PartKind | undefined, name: string): string | undefined {
     const own = this.bySource.get(keyOf(ref, part, name));
-    if (own || ref.organizationId === undefined) return own?.to;
+    if (own || ref.organizationId === undefined || ref.type === EXTENSION) return own?.to;
     return this.find(itemRef(ref.type, ref.name), part, name);
   }
 

@@ -44,12 +44,12 @@ export function combine(catalog: Catalog, renamed: readonly Change[], own: reado
     if (!change.definition) {
       if (!first.definition) return { ...first, storage: change.storage ?? first.storage };
       // The table of a deleted object stays under no name, so that a rollback can give it back its old one.
-      const storage = first.renaming?.source && first.storage && { table: freshKey(catalog, change.ref.name) };
+      const storage = first.renaming?.source && first.storage && { table: freshKey(catalog, change.ref) };
       return { ...change, storage: change.storage ?? storage };
     }
     const isAll = change.definition.sameAs(first.definition) && change.packageId === first.packageId;
     const renaming = { ...first.renaming, isAll, pinned: isAll ? first.renaming?.pinned : undefined };
-    return { ...change, renaming, storage: change.storage ?? first.storage };
+    return { ...change, renaming, storage: change.storage ?? first.storage, storageRef: first.storageRef };
   });
   return [...combined, ...rest.values()];
 }

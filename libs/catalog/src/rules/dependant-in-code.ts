@@ -9,12 +9,15 @@ import { describeRenamed, type Rename, Renames } from '../renames/renames';
 import { isRenamed, mentionsOf } from '../renames/rewrite';
 import { Catalog } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
+import { isShadowedObject } from '../state/own-items';
 
 /** A rename cannot rewrite code. So whatever an item in code, or an extension of it, certainly names must keep its name. */
 export function dependantsInCode(catalog: Catalog, renames: Renames, ref: ItemRef): RawFinding[] {
   const { code } = catalog;
   const [coded, served] = [ref.organizationId === undefined ? code.item(ref) : undefined, catalog.served(ref)];
-  const extensions = (served?.definition === served?.base ? [] : code.extensionsOf(ref.name)).map((extension) => {
+  const extensions = (
+    ref.organizationId !== undefined || served?.definition === served?.base ? [] : code.extensionsOf(ref.name)
+  ).map((extension) => {
     const { fields = {}, validations, indexes } = extension.definition.body;
     const body = { name: ref.name, fields, validations, indexes };
     return { ...extension, definition: Definition.of(catalog.types.forStored('object'), body, 'code') };
@@ -35,8 +38,9 @@ export function dependantsInCode(catalog: Catalog, renames: Renames, ref: ItemRe
 /** Nor can it rename what code defines, or the key of a managed table. */
 export function renamesCode(catalog: Catalog, rename: Rename): Refusal | undefined {
   const [ref, { part, from }] = [refOf(rename), rename];
+  if (!part && isShadowedObject(catalog, ref)) return undefined;
   const hint = 'Rename it there, with "renamedFrom".';
-  const extensions = part === 'field' ? catalog.code.extensionsOf(ref.name) : [];
+  const extensions = part === 'field' && ref.type === 'object' ? catalog.code.extensionsOf(ref.name) : [];
   const file =
     codeClaimOn(catalog, ref) ??
     extensions.find(({ definition }) => partsIn(definition.body, 'field').has(from))?.definedIn;

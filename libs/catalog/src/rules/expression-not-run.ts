@@ -21,6 +21,7 @@ export function reportNotRun({ path, found }: Place, source: string, { message, 
 
 /** Warns of a formula or a rule that is kept and served, but not run here. */
 export function expressionNotRun(place: Place, expression: Expression): void {
-  const remark = expression.fault ? undefined : whyNotRun(expression, place.setting.variables?.parent !== undefined);
+  const { variables, isExtension = false } = place.setting;
+  const remark = expression.fault ? undefined : whyNotRun(expression, isExtension || variables?.parent !== undefined);
   if (remark) reportNotRun(place, expression.source, remark);
 }

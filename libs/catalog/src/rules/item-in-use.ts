@@ -1,19 +1,38 @@
 import type { RawFinding } from '../finding';
 import { refusalFor } from '../gate/present';
 import type { Change } from '../gate/proposal';
-import { nameKey } from '../item-ref';
+import { type ItemRef, nameKey } from '../item-ref';
 import type { Refusal } from '../refusal';
+import { partsIn } from '../renames/parts';
+import type { Catalog } from '../state/catalog';
+import { extendedBy } from '../state/extensions';
 
-/** An item cannot be deleted while another needs it. `errors` are those that the changes would add. */
-export function itemInUse(changes: readonly Change[], errors: readonly RawFinding[]): Refusal | undefined {
-  const deleted = new Set(changes.filter(({ event }) => event === 'ItemDeleted').map(({ ref }) => nameKey(ref)));
-  const isInUse = ({ missing }: RawFinding): boolean => missing !== undefined && deleted.has(nameKey(missing));
-  if (!errors.some(isInUse)) return undefined;
-  const inUse = errors.filter(isInUse).map((finding) => ({
-    ...finding,
-    message: `It still needs the ${finding.missing?.type ?? ''} "${finding.missing?.name ?? ''}", which cannot be deleted while it is in use.`,
-    hint: 'Change or delete this item first, or in the same command.',
-    misspelling: undefined,
-  }));
-  return refusalFor('ITEM_IN_USE', [...inUse, ...errors.filter((finding) => !isInUse(finding))]);
+/** An item cannot be deleted while another needs it, or a field that it adds. `errors` are those that the changes would add. */
+export function itemInUse(
+  before: Catalog,
+  changes: readonly Change[],
+  errors: readonly RawFinding[],
+): Refusal | undefined {
+  const deleted = new Map<string, ItemRef>();
+  for (const { ref } of changes.filter(({ event }) => event === 'ItemDeleted')) {
+    const { active } = before.slot(ref) ?? {};
+    const object = extendedBy(ref, active);
+    deleted.set(nameKey(ref), ref);
+    if (object) for (const field of partsIn(active?.body, 'field').keys()) deleted.set(`${object.name}.${field}`, ref);
+  }
+  const neededBy = ({ missing, target = '' }: RawFinding): ItemRef | undefined =>
+    deleted.get(missing ? nameKey(missing) : target);
+  const inUse = errors.flatMap((finding) => {
+    const needed = neededBy(finding);
+    if (!needed) return [];
+    return {
+      ...finding,
+      message: `It still needs the ${needed.type} "${needed.name}", which cannot be deleted while it is in use.`,
+      hint: finding.isOrganizations ? finding.hint : 'Change or delete this item first, or in the same command.',
+      misspelling: undefined,
+    };
+  });
+  return inUse.length > 0
+    ? refusalFor('ITEM_IN_USE', [...inUse, ...errors.filter((finding) => !neededBy(finding))])
+    : undefined;
 }

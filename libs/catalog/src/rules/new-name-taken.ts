@@ -1,6 +1,5 @@
 import { refuseItem } from '../gate/present';
-import { describeItem, type ItemRef, quote, refOf } from '../item-ref';
-import { own } from '../json/json';
+import { describeItem, EXTENSION, type ItemRef, quote, refOf } from '../item-ref';
 import { copiesOf } from '../reads/diagnostics';
 import { nameAt } from '../references/reader';
 import { Refusal } from '../refusal';
@@ -9,6 +8,8 @@ import { describeRenamed, type Rename, Renames, targetKey } from '../renames/ren
 import { Catalog } from '../state/catalog';
 import { isRenamedInCode } from '../state/code-renames';
 import { containersYielding } from '../state/containers';
+import { ownItem } from '../state/own-items';
+import { keyIn } from '../state/storage';
 import { SYSTEM_FIELDS } from '../types/object/field-paths';
 
 /** Whether a command lets a rename take its name from `holder`, or from one of its parts. */
@@ -50,7 +51,8 @@ function holderOfName(catalog: Catalog, renames: Renames, rename: Rename): ItemR
     // A draft that an earlier rename left behind does not hold the name against that item's return.
     const isLeftBehind = slot?.renamedTo !== undefined && slot.version === slot.activeVersion;
     const drafted = slot?.draft && !isLeftBehind ? ref : undefined;
-    const holder = catalog.served(ref)?.ref ?? containersYielding(catalog, ref)[0]?.ref ?? drafted;
+    const served = ref.type === EXTENSION && !ownItem(catalog, ref) ? undefined : catalog.served(ref);
+    const holder = served?.ref ?? containersYielding(catalog, ref)[0]?.ref ?? drafted;
     const isOwnDraft = holder === drafted && nameAt(slot?.draft?.definition.body, 'renamedFrom') === rename.from;
     return holder && !isOwnDraft && renames.nameOf({ ...holder, name: ref.name }) === undefined ? [holder] : [];
   });
@@ -61,8 +63,7 @@ function holderOfPart(catalog: Catalog, renames: Renames, rename: Rename): ItemR
   return copiesOf(catalog, refOf(rename)).filter((ref) => {
     const has = partsIn(catalog.served(ref)?.definition.body, part).has(to);
     // A field that was renamed away from a system field's name may return to it.
-    const isSystem =
-      part === 'field' && SYSTEM_FIELDS.includes(to) && own(catalog.storage(ref.name).columns, rename.from) !== to;
+    const isSystem = part === 'field' && SYSTEM_FIELDS.includes(to) && keyIn(catalog.storage(ref), rename.from) !== to;
     return (has || isSystem) && renames.find(ref, part, to) === undefined;
   });
 }

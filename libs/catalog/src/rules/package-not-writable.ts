@@ -7,10 +7,10 @@ import type { Catalog } from '../state/catalog';
 /** Only an installed, enabled package takes items. `after` is the catalog with the command's own installs. */
 export function packageNotWritable(
   after: Catalog,
-  { ref, packageId, definition, renaming }: Change,
+  { ref, packageId, definition, renaming, isFollowing }: Change,
 ): Refusal | undefined {
-  // A rename reaches into disabled packages, whose items would otherwise break unseen.
-  if (!definition || packageId === undefined || renaming?.isAll) return undefined;
+  // A rename or an upgrade reaches into disabled packages, whose items would otherwise break unseen.
+  if (!definition || packageId === undefined || renaming?.isAll === true || isFollowing) return undefined;
   const row = after.package(packageId);
   if (row?.writable && row.enabled) return undefined;
   const state = !row ? 'is not installed' : row.writable ? 'is disabled' : 'comes from code';

@@ -1,22 +1,35 @@
 import type { FlawDetail } from '../finding';
 import { quote } from '../item-ref';
-import { isObject } from '../json/json';
+import { isObject, type JsonObject } from '../json/json';
 import { LIMITS } from '../limits';
-import type { Reference } from '../references/reference';
+import type { Reference, Resolve } from '../references/reference';
 import { type DatasourceBody, isManaged } from '../types/datasource/datasource-shape';
 import { valueKindOf } from '../types/object/field-values';
 import { datasourceOf, type ObjectBody } from '../types/object/object-shape';
+import { sourceOf } from '../types/object/tenancy';
 
-/** Each field of a managed object is a column, and a table has only so many. Formulas and summaries take none. */
+const RULE = { rule: 'too-many-fields', path: 'fields' };
+
+/** Each field of a managed object is a column, and a table has only so many. */
 export function tooManyFields(object: ObjectBody): Reference[] {
   if (!isObject(object.fields) || Object.keys(object.fields).length <= LIMITS.storedFields) return [];
-  const count = Object.values(object.fields).filter((field) => valueKindOf(field) !== 'computed').length;
-  if (count <= LIMITS.storedFields || object.external) return [];
-  const check = (datasource: DatasourceBody): FlawDetail | undefined => {
-    const message = `Object ${quote(object.name)} has ${count} stored fields, more than the limit of ${LIMITS.storedFields}.`;
-    return isManaged(datasource) ? { message, hint: 'Move some to another object, or into a json field.' } : undefined;
-  };
-  return [
-    { rule: 'too-many-fields', path: 'fields', target: { type: 'datasource', name: datasourceOf(object) }, check },
-  ];
+  const check = (datasource: DatasourceBody): FlawDetail | undefined => excess(object, datasource);
+  return [{ ...RULE, target: { type: 'datasource', name: datasourceOf(object) }, check }];
+}
+
+/** The same for the object that a stored extension adds to. */
+export function tooManyFieldsWith({ extend: name }: JsonObject): Reference[] {
+  const check = (object: ObjectBody, resolve: Resolve): FlawDetail | undefined =>
+    excess(object, resolve('datasource', datasourceOf(object)));
+  return typeof name === 'string' ? [{ ...RULE, target: { type: 'object', name }, check }] : [];
+}
+
+/** Formulas, summaries and an organization's fields take no column. */
+function excess(object: ObjectBody, datasource: JsonObject | undefined): FlawDetail | undefined {
+  const count = Object.entries(object.fields).filter(
+    ([name, field]) => valueKindOf(field) !== 'computed' && sourceOf(object, name)?.organizationId === undefined,
+  ).length;
+  if (count <= LIMITS.storedFields || object.external || !datasource || !isManaged(datasource)) return undefined;
+  const message = `Object ${quote(object.name)} has ${count} stored fields, more than the limit of ${LIMITS.storedFields}.`;
+  return { message, hint: 'Move some to another object, or into a json field.' };
 }

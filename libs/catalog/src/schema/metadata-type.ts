@@ -9,13 +9,16 @@ export interface MetadataType<Body = unknown> {
   readonly name: string;
   readonly label?: string;
   readonly schema: z.ZodType<Body>;
-  /** Whether an organization may have an item of its own. */
+  /** Whether an organization may have items of its own, which replace the environment's of the same name. */
   readonly perOrganization?: boolean;
-  readonly codeOnly?: boolean;
+  /** Set for objects and extensions. An organization may have its own, but they replace nothing. */
+  readonly isSchema?: boolean;
   /** Picks among several shapes, for sharper findings than a union gives. */
   schemaFor?(body: JsonObject): z.ZodType;
   /** Finds all that a body names. It is also given bodies that do not fit the schema. */
   readonly references?: Reader;
+  /** Takes the place of `references` for a body that is stored. */
+  readonly storedReferences?: Reader;
   /** What can still be looked at in a body that does not fit the schema. */
   salvage?(body: JsonObject): JsonObject | undefined;
   /** Rules that need no other item. */

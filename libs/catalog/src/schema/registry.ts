@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { quote } from '../item-ref';
 import { type JsonObject, own } from '../json/json';
+import { DEFAULT_QUOTAS, type Quotas } from '../limits';
 import { didYouMean } from '../nearest';
 import { fieldName, item } from '../references/names';
 import { Refusal } from '../refusal';
@@ -42,18 +43,26 @@ const camelCase = (name: string): string => name.replace(/_([a-z])/g, (_, letter
 
 export class TypeRegistry {
   readonly hasHostTypes: boolean;
+  readonly quotas: Quotas;
   private readonly types = new Map<string, MetadataType>();
   private readonly spellings = new Map<string, MetadataType>();
 
   constructor({
     datasourceRoot = '/datasources',
     hostTypes = [],
-  }: { datasourceRoot?: string; hostTypes?: readonly HostType[] } = {}) {
+    quotas: { objects = DEFAULT_QUOTAS.objects, fields = DEFAULT_QUOTAS.fields } = {},
+  }: { datasourceRoot?: string; hostTypes?: readonly HostType[]; quotas?: Partial<Quotas> } = {}) {
     const builtIn: MetadataType[] = [
       ...[objectType, datasourceType(datasourceRoot), datasetType, dashboardType, viewType, pageType, reportType],
       ...[appType, permissionType, bookType, actionType, flowType, extensionType],
-      ...Object.entries(OPEN_TYPES).map(([name, references]) => ({ name, schema: named, references })),
+      ...Object.entries(OPEN_TYPES).map(([name, references]) => ({
+        name,
+        schema: named,
+        references,
+        perOrganization: name === 'translation',
+      })),
     ];
+    this.quotas = { objects, fields };
     this.hasHostTypes = hostTypes.length > 0;
     for (const type of [...builtIn, ...hostTypes.map(adopt)]) this.register(type);
   }

@@ -1,7 +1,7 @@
 import type { Definition, Origin } from '../definition';
 import { type ChangeId, changeKey } from '../events/change-events';
 import type { ObjectStorage } from '../events/rename-events';
-import { itemKey, itemRef, type ItemRef, parseItemKey } from '../item-ref';
+import { EXTENSION, itemKey, type ItemRef, parseItemKey, sharedRef } from '../item-ref';
 import type { Rename } from '../renames/renames';
 import type { TypeRegistry } from '../schema/registry';
 import { finish, type Steps } from '../steps';
@@ -9,9 +9,10 @@ import { ChangeRequest } from './change-request';
 import type { Code } from './code';
 import type { Package } from './package';
 import { NO_POLICY, type Policy } from './policy';
-import { activePackageOf, draftPackageOf, type Slot, type Stamp } from './slot';
+import type { Slot, Stamp } from './slot';
+import { inOrder, type StoredExtension, withExtension } from './stored-extension';
 import { TopicIndex } from './topic-index';
-import { entryTopics, referenceTopics, topics } from './topics';
+import { membershipTopics, referenceTopics, topics } from './topics';
 
 /** The item that a name resolves to. */
 export interface Served {
@@ -32,12 +33,11 @@ export interface Served {
 export class Catalog {
   /** Rises with every change, so that readers can tell when what they cached is stale. */
   revision = 0;
-  /** How often storage has been assigned. It numbers new keys. */
-  storageCount = 0;
   private readonly slotsByType = new Map<string, Map<string, Slot>>();
   private readonly storedPackages = new Map<string, Package | undefined>();
   private readonly requests = new Map<string, ChangeRequest>();
   private readonly storages = new Map<string, ObjectStorage>();
+  private readonly storageCounts = new Map<string | undefined, number>();
   private readonly codeRenames = new Map<string, Rename | undefined>();
   private readonly membership = new TopicIndex();
   /** Built on first need: it takes parsing every body, which most reads of the past can skip. */
@@ -63,10 +63,14 @@ export class Catalog {
     return [...this.slotsByType.values()].reduce((sum, slots) => sum + slots.size, this.code.items.length);
   }
 
+  /** Whether an extension was ever stored. Most catalogs have none, and are spared the search for them. */
+  private get hasExtensions(): boolean {
+    return this.slotsByType.has(EXTENSION) || (this.parent?.hasExtensions ?? false);
+  }
+
   fork(code = this.code): Catalog {
     const fork = new Catalog(this.types, code, this);
     fork.revision = this.revision;
-    fork.storageCount = this.storageCount;
     return fork;
   }
 
@@ -91,19 +95,39 @@ export class Catalog {
   }
 
   coded(ref: ItemRef): Served | undefined {
-    const item = this.code.item(ref);
+    const item = this.code.item(ref.type === EXTENSION && !this.slot(ref)?.active ? sharedRef(ref) : ref);
     if (!item) return undefined;
     const { definition: base, packageId, definedIn } = item;
-    return { ref: item.ref, base, definition: this.code.extend(base), origin: 'code', packageId, definedIn };
+    return { ref: item.ref, base, definition: this.extend(ref, base), origin: 'code', packageId, definedIn };
   }
 
-  /** The organization's active item, or else the environment's. */
+  /** The organization's active item, or else the environment's. Among objects, the environment's comes first. */
   stored(ref: ItemRef): Served | undefined {
     let slot = this.slot(ref);
-    if (!slot?.active && ref.organizationId !== undefined) slot = this.slot(itemRef(ref.type, ref.name));
+    const shared = ref.organizationId === undefined ? undefined : this.slot(sharedRef(ref));
+    if (shared?.active && (!slot?.active || ref.type === 'object')) slot = shared;
     if (!slot?.active) return undefined;
     const { active: base, packageId } = slot;
-    return { ref: slot.ref, base, definition: this.code.extend(base), origin: 'runtime', packageId };
+    return { ref: slot.ref, base, definition: this.extend(ref, base), origin: 'runtime', packageId };
+  }
+
+  /** An object with the extensions that apply in the scope of `ref`. Anything else is returned as it is. */
+  extend(ref: ItemRef, base: Definition, isWanted: (extension: StoredExtension) => boolean = () => true): Definition {
+    const coded = this.code.extend(base);
+    return this.extensionsOf(ref)
+      .filter((extension) => coded.wellFormed && isWanted(extension))
+      .reduce((object, extension) => withExtension(this.code, object, extension), coded);
+  }
+
+  /** The stored extensions that apply to an object, in their order: the environment's, and then the organization's. */
+  extensionsOf(object: ItemRef): StoredExtension[] {
+    if (object.type !== 'object' || !this.hasExtensions) return [];
+    const own = this.members(topics.extending(object)).flatMap((ref) => {
+      const { active: definition, packageId } = this.slot(ref) ?? {};
+      const applies = definition?.wellFormed && definition.body.extend === object.name && !this.code.item(ref);
+      return applies ? { ref, definition, body: definition.body as StoredExtension['body'], packageId } : [];
+    });
+    return [...(object.organizationId === undefined ? [] : this.extensionsOf(sharedRef(object))), ...own.sort(inOrder)];
   }
 
   /** The names that resolve for an organization, or for the environment. */
@@ -154,8 +178,13 @@ export class Catalog {
     return [...new Map(layered).values()].filter(({ status }) => status === 'open');
   }
 
-  storage(object: string): ObjectStorage {
-    return this.storages.get(object) ?? this.parent?.storage(object) ?? { table: object };
+  storage(ref: ItemRef): ObjectStorage {
+    return this.storages.get(itemKey(ref)) ?? this.parent?.storage(ref) ?? { table: ref.name };
+  }
+
+  /** How often storage has been assigned in a scope. It numbers new keys. */
+  storageCount(organizationId: string | undefined): number {
+    return this.storageCounts.get(organizationId) ?? this.parent?.storageCount(organizationId) ?? 0;
   }
 
   /** The last rename that code made of an item or a part, by `placeOfRename`. */
@@ -165,17 +194,22 @@ export class Catalog {
 
   /** The items under one of `topics`. A fork may name a few that have left it, so callers check what they get. */
   members(topic: string): ItemRef[] {
-    return this.gather(topic, (layer) => layer.membership);
+    return this.gather([topic], (layer) => layer.membership);
   }
 
-  /** The items whose references name, or listen to, a topic. The same holds for a fork. */
-  holders(topic: string): ItemRef[] {
-    return this.gather(topic, (layer) => layer.indexReferences());
+  /**
+   * The items whose references name, or listen to, a topic: the environment's, and those of one organization or else
+   * of all. The same holds for a fork.
+   */
+  holders(topic: string, organizationId?: string): ItemRef[] {
+    const own = organizationId === undefined ? topics.withinAny(topic) : topics.within(organizationId, topic);
+    return this.gather([topic, own], (layer) => layer.indexReferences());
   }
 
   hasHolders(topic: string): boolean {
+    const index = this.indexReferences();
     return (
-      this.indexReferences().get(topic).size > 0 ||
+      index.get(topic).size + index.get(topics.withinAny(topic)).size > 0 ||
       (this.parent?.hasHolders(topic) ?? this.code.index.get(topic).size > 0)
     );
   }
@@ -208,9 +242,9 @@ export class Catalog {
     this.revision++;
   }
 
-  putStorage(object: string, storage: ObjectStorage): void {
-    this.storages.set(object, storage);
-    this.storageCount++;
+  putStorage(ref: ItemRef, storage: ObjectStorage): void {
+    this.storages.set(itemKey(ref), storage);
+    this.storageCounts.set(ref.organizationId, this.storageCount(ref.organizationId) + 1);
     this.revision++;
   }
 
@@ -250,12 +284,16 @@ export class Catalog {
   }
 
   private referenceTopicsOf(slot: Slot | undefined): string[] {
-    return referenceTopics(slot?.active && this.code.extend(slot.active));
+    const found = referenceTopics(slot?.active && this.code.extend(slot.active));
+    const organizationId = slot?.ref.organizationId;
+    if (organizationId === undefined) return found;
+    return [...new Set(found)].flatMap((topic) => [topics.within(organizationId, topic), topics.withinAny(topic)]);
   }
 
-  private gather(topic: string, indexOf: (layer: Catalog) => TopicIndex): ItemRef[] {
-    const keys = new Set(this.code.index.get(topic));
-    for (const layer of this.layers()) for (const key of indexOf(layer).get(topic)) keys.add(key);
+  private gather(wanted: readonly string[], indexOf: (layer: Catalog) => TopicIndex): ItemRef[] {
+    const keys = new Set<string>();
+    for (const index of [this.code.index, ...this.layers().map(indexOf)])
+      for (const topic of wanted) for (const key of index.get(topic)) keys.add(key);
     return [...keys].map(parseItemKey);
   }
 
@@ -266,14 +304,3 @@ export class Catalog {
 
 const keyInType = ({ name, organizationId }: ItemRef): string =>
   organizationId === undefined ? name : `${name}/${organizationId}`;
-
-function membershipTopics(slot: Slot | undefined): string[] {
-  if (!slot) return [];
-  const found = entryTopics(slot.active);
-  for (const name of slot.formerNames ?? []) found.push(topics.formerly({ ...slot.ref, name }));
-  if (slot.draft) found.push(topics.drafted);
-  if ((slot.active ?? slot.draft) && slot.ref.organizationId !== undefined) found.push(topics.overriding(slot.ref));
-  for (const id of [activePackageOf(slot), draftPackageOf(slot)])
-    if (id !== undefined) found.push(topics.inPackage(id));
-  return found;
-}

@@ -1,6 +1,7 @@
 import { partsIn } from '../renames/parts';
 import type { Rename } from '../renames/renames';
 import { Catalog } from './catalog';
+import { ownItem } from './own-items';
 
 /** An item or a part, as a finding names what is missing: `object/deal`, or `deal.amount`. */
 export const placeOfRename = ({ type, name, part }: Rename, own: string): string =>
@@ -14,9 +15,8 @@ export function renameInCode(catalog: Catalog, place: string): Rename | undefine
 
 /** Whether what a rename starts from, or with `name` something else of its kind, exists in that very scope. */
 export function exists(catalog: Catalog, rename: Rename, name = rename.from): boolean {
-  const served = catalog.served(rename.part ? rename : { ...rename, name });
-  if (!served || served.ref.organizationId !== rename.organizationId) return false;
-  return !rename.part || partsIn(served.definition.body, rename.part).has(name);
+  const item = ownItem(catalog, rename.part ? rename : { ...rename, name });
+  return item !== undefined && (!rename.part || partsIn(item.body, rename.part).has(name));
 }
 
 /** Whether code has made a rename already, so that only its stored dependants are left to follow. */

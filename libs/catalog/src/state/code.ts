@@ -1,6 +1,6 @@
 import type { Definition } from '../definition';
 import type { Manifest } from '../input/manifest';
-import { type ItemRef, nameKey } from '../item-ref';
+import { EXTENSION, type ItemRef, nameKey } from '../item-ref';
 import { compareText, sha256 } from '../json/json';
 import { combineExtensions, extend, type ExtensionBody, unextend } from '../types/object-extension';
 import type { ObjectBody } from '../types/object/object-shape';
@@ -42,7 +42,7 @@ export class Code {
       const { type, name } = item.ref;
       this.byType.set(type, (this.byType.get(type) ?? new Map<string, CodeItem>()).set(name, item));
     }
-    const extensions = [...this.ofType('object_extension')]
+    const extensions = [...this.ofType(EXTENSION)]
       .filter(({ definition }) => definition.wellFormed)
       .map(({ definition }) => definition.body as ExtensionBody);
     for (const { extend: object } of extensions) {
@@ -61,8 +61,9 @@ export class Code {
     this.fingerprint = sha256(this.inventory);
   }
 
-  item({ type, name }: ItemRef): CodeItem | undefined {
-    return this.byType.get(type)?.get(name);
+  /** The item that claims a name. An organization's extension stands beside any other, so nothing claims its name. */
+  item({ type, name, organizationId }: ItemRef): CodeItem | undefined {
+    return type === EXTENSION && organizationId !== undefined ? undefined : this.byType.get(type)?.get(name);
   }
 
   ofType(type: string): Iterable<CodeItem> {
@@ -70,14 +71,14 @@ export class Code {
   }
 
   extensionsOf(object: string): CodeItem[] {
-    return [...this.ofType('object_extension')].filter(({ definition }) => definition.body.extend === object);
+    return [...this.ofType(EXTENSION)].filter(({ definition }) => definition.body.extend === object);
   }
 
   with(item: CodeItem): Code {
     return new Code([...this.items, item], [...this.packages.values()]);
   }
 
-  /** An object as it is served: with its extensions. Anything else is returned as it is. */
+  /** An object with its extensions in code. Anything else is returned as it is. */
   extend(base: Definition): Definition {
     const addition = this.additionTo(base);
     if (!addition || !base.wellFormed) return base;

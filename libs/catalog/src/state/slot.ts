@@ -14,6 +14,7 @@ export interface Draft extends Stamp {
   readonly packageId?: string;
   /** Whether publishing takes the item out of the package that it is in. */
   readonly move?: boolean;
+  readonly copiedFrom?: string;
 }
 
 /** Everything stored under one identity. It outlives a deletion, since versions never restart. */
@@ -31,6 +32,8 @@ export interface Slot {
   /** Set while a name that a rename has given up is free. */
   readonly renamedTo?: string;
   readonly pinned?: readonly string[];
+  /** For an organization's copy, the hash of the environment's body that it started from. */
+  readonly copiedFrom?: string;
 }
 
 export const activePackageOf = (slot: Slot | undefined): string | undefined =>
@@ -46,7 +49,7 @@ export function evolveSlot(
   definition: Definition | undefined,
   { ts, actor }: Stamp,
 ): Slot {
-  const { version, packageId, formerTargets, formerNames, pinned } = event;
+  const { version, packageId, formerTargets, formerNames, pinned, copiedFrom } = event;
   switch (event.event) {
     case 'ItemSaved':
     case 'ItemRestored':
@@ -63,12 +66,21 @@ export function evolveSlot(
         formerNames,
         renamedTo: definition ? undefined : event.renamedTo,
         pinned,
+        copiedFrom,
       };
     case 'DraftSaved':
       return {
         ...slot,
         version,
-        draft: definition && { definition, baseHash: event.baseHash, packageId, move: event.move, ts, actor },
+        draft: definition && {
+          definition,
+          baseHash: event.baseHash,
+          packageId,
+          move: event.move,
+          copiedFrom,
+          ts,
+          actor,
+        },
       };
     case 'DraftDiscarded':
       return { ...slot, version, draft: undefined };

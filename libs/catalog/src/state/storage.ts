@@ -1,8 +1,9 @@
 import type { ObjectStorage } from '../events/rename-events';
-import { itemRef } from '../item-ref';
-import { own } from '../json/json';
+import { EXTENSION, type ItemRef, itemRef } from '../item-ref';
+import { own, sha256 } from '../json/json';
 import { isLookup, SYSTEM_FIELDS } from '../types/object/field-paths';
 import type { ObjectBody } from '../types/object/object-shape';
+import { sourceOf } from '../types/object/tenancy';
 import { Catalog } from './catalog';
 
 /** Where the values of one body are. A name that is not listed is its own key. */
@@ -15,20 +16,24 @@ export interface Placement {
 
 export const columnKeyOf = ({ columns }: Placement, field: string): string => own(columns, field) ?? field;
 
-export const freshKey = (catalog: Catalog, name: string): string => `${name}$${catalog.storageCount + 1}`;
+export const keyIn = ({ columns }: ObjectStorage, field: string): string => own(columns, field) ?? field;
+
+export const freshKey = (catalog: Catalog, { name, organizationId }: Omit<ItemRef, 'type'>): string =>
+  `${name}$${catalog.storageCount(organizationId) + 1}`;
 
 /** Whether a key can hold values, as one that a fork of this catalog has made cannot. */
-export const isIssued = (catalog: Catalog, key: string): boolean =>
-  Number(key.slice(nameInKey(key).length + 1)) <= catalog.storageCount;
+export const isIssued = (catalog: Catalog, key: string, organizationId: string | undefined): boolean =>
+  Number(key.slice(nameInKey(key).length + 1)) <= catalog.storageCount(organizationId);
 
 export const nameInKey = (key: string): string => key.replace(/\$\d+$/, '');
 
 /** The name whose storage an object uses. Code that has an old name and lacks the new one uses the new one's. */
 export function keeperOf(catalog: Catalog, name: string): string {
   const origin = catalog.served(itemRef('object', name))?.origin;
+  const storageOf = (object: string): ObjectStorage => catalog.storage(itemRef('object', object));
   let keeper = name;
   if (origin === 'runtime') return name;
-  for (let { heir } = catalog.storage(name); heir !== undefined; { heir } = catalog.storage(heir)) {
+  for (let { heir } = storageOf(name); heir !== undefined; { heir } = storageOf(heir)) {
     if (catalog.served(itemRef('object', heir))) return origin ? name : heir;
     keeper = heir;
   }
@@ -47,15 +52,46 @@ export function columnKeys(
 }
 
 export const storageUsedBy = (catalog: Catalog, name: string): ObjectStorage =>
-  catalog.storage(keeperOf(catalog, name));
+  catalog.storage(itemRef('object', keeperOf(catalog, name)));
 
-export function placementOf(catalog: Catalog, { name, fields }: ObjectBody): Placement {
-  const storage = storageUsedBy(catalog, name);
-  const columns = [...columnKeys(storage, [...Object.keys(fields), ...SYSTEM_FIELDS])];
+/**
+ * Where the keys of one scope's fields of an object are noted. An organization's fields of the environment's object are
+ * noted under the key of its table, which no rename changes.
+ */
+export function storageRefOf(catalog: Catalog, object: ItemRef): ItemRef {
+  const { name, organizationId } = object;
+  const isAdded = organizationId !== undefined && catalog.served(itemRef('object', name)) !== undefined;
+  return isAdded
+    ? itemRef(EXTENSION, storageUsedBy(catalog, name).table, organizationId)
+    : itemRef('object', name, organizationId);
+}
+
+/** An organization's id may hold capitals and signs that the name of a table cannot tell apart. */
+export const keyWithin = (organizationId: string, key: string): string => `${key}$${sha256(organizationId).slice(-32)}`;
+
+/** The storage of the object that a name means in a scope. */
+function storageSeenFrom(catalog: Catalog, name: string, organizationId: string | undefined): ObjectStorage {
+  const ref = itemRef('object', name, organizationId);
+  if (organizationId === undefined || catalog.served(ref)?.ref.organizationId === undefined)
+    return storageUsedBy(catalog, name);
+  const storage = catalog.storage(ref);
+  return { ...storage, table: keyWithin(organizationId, storage.table) };
+}
+
+/** `organizationId` is the organization that the object is served in, with its extensions. */
+export function placementOf(catalog: Catalog, object: ObjectBody, organizationId?: string): Placement {
+  const { name, fields } = object;
+  const ref = itemRef('object', name, organizationId);
+  const isOwn = organizationId !== undefined && !catalog.served(itemRef('object', name));
+  const own = catalog.storage(storageRefOf(catalog, ref));
+  const storage = isOwn ? { ...own, table: keyWithin(organizationId, own.table) } : storageUsedBy(catalog, name);
+  const columns = columnKeys(storage, [...Object.keys(fields), ...SYSTEM_FIELDS]);
+  for (const field of columns.keys())
+    if (sourceOf(object, field)?.organizationId !== undefined) columns.set(field, keyIn(own, field));
   const targets = Object.values(fields)
     .filter(isLookup)
-    .map(({ reference }): [string, string] => [reference, storageUsedBy(catalog, reference).table]);
+    .map(({ reference }): [string, string] => [reference, storageSeenFrom(catalog, reference, organizationId).table]);
   const differing = (pairs: [string, string][]): Record<string, string> =>
     Object.fromEntries(pairs.filter(([named, key]) => named !== key));
-  return { table: storage.table, columns: differing(columns), targets: differing(targets) };
+  return { table: storage.table, columns: differing([...columns]), targets: differing(targets) };
 }

@@ -1,5 +1,6 @@
 import type { Definition } from '../definition';
-import { itemKey, type ItemRef, nameKey } from '../item-ref';
+import { EXTENSION, itemKey, type ItemRef, nameKey } from '../item-ref';
+import { activePackageOf, draftPackageOf, type Slot } from './slot';
 
 /** The questions that the catalog's indexes answer. */
 export const topics = {
@@ -9,6 +10,13 @@ export const topics = {
   formerly: (ref: ItemRef): string => `formerly:${itemKey(ref)}`,
   inPackage: (id: string): string => `package:${id}`,
   drafted: 'drafted',
+  /** The stored extensions that one scope has for an object. */
+  extending: (object: ItemRef): string => `extending:${itemKey(object)}`,
+  /** An organization's objects and extensions. */
+  schemaOf: (organizationId: string): string => `schema:${organizationId}`,
+  /** Organizations' items are indexed apart, so that one organization's work does not grow with the others. */
+  within: (organizationId: string, topic: string): string => `${organizationId} ${topic}`,
+  withinAny: (topic: string): string => `* ${topic}`,
 };
 
 export const referenceTopics = (definition: Definition | undefined): string[] =>
@@ -18,3 +26,18 @@ export const entryTopics = (definition: Definition | undefined): string[] =>
   definition?.entries
     ? [...definition.entries.keys()].map((name) => topics.yielding({ type: definition.type.name, name }))
     : [];
+
+export function membershipTopics(slot: Slot | undefined): string[] {
+  if (!slot) return [];
+  const { ref, active, draft } = slot;
+  const found = entryTopics(active);
+  for (const name of slot.formerNames ?? []) found.push(topics.formerly({ ...ref, name }));
+  if (draft) found.push(topics.drafted);
+  if (ref.type === EXTENSION && active)
+    found.push(topics.extending({ ...ref, type: 'object', name: String(active.body.extend) }));
+  if ((active ?? draft) && ref.organizationId !== undefined) found.push(topics.overriding(ref));
+  if (active?.type.isSchema && ref.organizationId !== undefined) found.push(topics.schemaOf(ref.organizationId));
+  for (const id of [activePackageOf(slot), draftPackageOf(slot)])
+    if (id !== undefined) found.push(topics.inPackage(id));
+  return found;
+}

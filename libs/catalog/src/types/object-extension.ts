@@ -1,9 +1,17 @@
 import type { z } from 'zod';
+import { EXTENSION } from '../item-ref';
 import { isObject, type JsonObject, own, sameJson } from '../json/json';
 import { objectName } from '../references/names';
-import { keys } from '../references/reader';
+import { all, keys, listed, nameAt, within } from '../references/reader';
+import { defaultOutOfBounds } from '../rules/default-out-of-bounds';
+import { destructiveChanges } from '../rules/destructive-change';
+import { labelIgnored } from '../rules/label-ignored';
+import { tooManyFieldsWith } from '../rules/too-many-fields';
+import { validationInvalid } from '../rules/validation-invalid';
+import { valuesHidden } from '../rules/values-hidden';
 import type { MetadataType } from '../schema/metadata-type';
 import { identifier, itemShape, maybe } from '../schema/shapes';
+import { schemaKeys } from './object/object-references';
 import { extensibleKeys, fieldMap, type ObjectBody } from './object/object-shape';
 
 const extensionSchema = itemShape({
@@ -16,22 +24,43 @@ const extensionSchema = itemShape({
 
 export type ExtensionBody = z.infer<typeof extensionSchema>;
 
+/** What an extension adds, as if that were all of the object. */
+const asObject = ({ extend: name, fields = {}, validations }: ExtensionBody): ObjectBody => ({
+  name,
+  fields,
+  validations,
+});
+
 export const extensionType: MetadataType<ExtensionBody> = {
-  name: 'object_extension',
+  name: EXTENSION,
   schema: extensionSchema,
-  codeOnly: true,
-  // What its fields and rules name is judged on the object that it extends.
+  isSchema: true,
+  ordering: ({ fields = {} }) => Object.keys(fields),
+  // One in code may replace parts of its object, so it is judged as a part of that.
   references: keys({ extend: objectName }),
+  storedReferences: within(
+    (value) => ({ object: nameAt(value, 'extend'), isExtension: true, rule: 'object-field-ref-unknown' }),
+    all(keys({ extend: objectName }), schemaKeys, listed(tooManyFieldsWith)),
+  ),
+  inspect(extension, stored) {
+    const object = asObject(extension);
+    return stored ? [...labelIgnored(extension), ...defaultOutOfBounds(object), ...validationInvalid(object)] : [];
+  },
+  losses(before, after) {
+    const [was, is] = [asObject(before), asObject(after?.extend === before.extend ? after : { extend: before.extend })];
+    return [...destructiveChanges(was, is), ...valuesHidden(was, is)];
+  },
 };
 
 const REPLACED = ['label', 'pluralLabel', 'description'] as const;
 const APPENDED = ['validations', 'indexes'] as const;
 
+export const byPriority = (left: ExtensionBody, right: ExtensionBody): number =>
+  (left.priority ?? 200) - (right.priority ?? 200);
+
 /** What several extensions of one object add up to, in ascending priority. */
 export function combineExtensions(extensions: readonly ExtensionBody[]): Partial<ObjectBody> {
-  return extensions
-    .toSorted((left, right) => (left.priority ?? 200) - (right.priority ?? 200))
-    .reduce<Partial<ObjectBody>>(extend, {});
+  return extensions.toSorted(byPriority).reduce<Partial<ObjectBody>>(extend, {});
 }
 
 export function extend(base: Partial<ObjectBody>, addition: Partial<ObjectBody>): Partial<ObjectBody> {

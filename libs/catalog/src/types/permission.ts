@@ -75,6 +75,7 @@ const rowCondition = choose((value) =>
 export const permissionType: MetadataType<PermissionBody> = {
   name: 'permission',
   schema: permissionSchema,
+  perOrganization: true,
   references: all(
     keys({ objects: each(itsKey(choose((name) => name !== '*' && objectName))) }),
     choose((permission) => keys({ fields: each(itsKey(fieldGrant(valueAt(permission, 'objects')))) })),

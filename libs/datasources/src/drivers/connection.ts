@@ -13,8 +13,8 @@ export interface Db {
   rows(query: Sql | CompiledQuery, mostBytes?: number): Promise<Cells[]>;
 }
 
-/** How a managed column keeps its values. A field that changes to another storage gets another column. */
-export type Storage = 'text' | 'number' | 'boolean' | 'moment' | 'json' | 'password' | 'secret';
+/** How a managed column keeps its values. A field that changes to another storage gets another column. A `packed` one holds many fields. */
+export type Storage = 'text' | 'number' | 'boolean' | 'moment' | 'json' | 'password' | 'secret' | 'packed';
 
 /**
  * What a column holds, beneath any domain or array. `instant` is a timestamp with a zone. `opaque` has no order, and

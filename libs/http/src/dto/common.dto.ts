@@ -1,4 +1,4 @@
-import { IsCount, IsFlag, IsText } from './fields';
+import { IsCount, IsFlag, IsOneOf, IsText } from './fields';
 
 export const MIN_SEQ = 'Waits briefly until this node has applied that commit';
 
@@ -29,7 +29,12 @@ export class WriteQuery {
   @IsFlag('Lets an admin do without the approvals that the policy requires. It needs a message') override?: boolean;
 }
 
-export class EditQuery extends WriteQuery {
+export class UpgradeQuery extends WriteQuery {
+  @IsOneOf("Merges the change into organizations' copies, and sets aside their items that it would break", ['merge'])
+  organizations?: 'merge';
+}
+
+export class EditQuery extends UpgradeQuery {
   @IsText('Edits this change, and nothing live') change?: string;
 }
 
@@ -41,7 +46,7 @@ export class ForceDto extends MessageDto {
   @IsFlag('Publishes a draft even if the active body has changed since it was started') force?: boolean;
 }
 
-export class ForceQuery extends WriteQuery {
+export class ForceQuery extends UpgradeQuery {
   @IsFlag('Lifts the check of destructive changes, or of stale drafts. It never lifts a finding') force?: boolean;
 }
 

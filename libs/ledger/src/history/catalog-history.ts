@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
+  addTo,
+  basesWanted,
   Catalog,
   Code,
   Definition,
@@ -9,7 +11,17 @@ import {
   isRenameEvent,
   itemKey,
 } from '@metaledger/catalog';
-import type { Fact, ItemEvent, ItemRef, PastItem, Stamp, TypeRegistry } from '@metaledger/catalog';
+import type {
+  CopyBases,
+  Fact,
+  ItemEvent,
+  ItemRef,
+  JsonObject,
+  PastItem,
+  Slot,
+  Stamp,
+  TypeRegistry,
+} from '@metaledger/catalog';
 import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/common';
 import { type Commit, factOf } from '../commit';
 import { ChangeHistory } from './change-history';
@@ -58,9 +70,11 @@ export class CatalogHistory {
     );
   }
 
-  /** The catalog at `seq` with only a few stored items. */
+  /** The catalog at `seq` with only a few stored items, and for objects the extensions of their scopes. */
   catalogWith(seq: number, refs: readonly ItemRef[]): Promise<Catalog> {
-    return this.build(seq, this.trailsOf(refs));
+    const scopes = new Set(refs.filter(({ type }) => type === 'object').map(({ organizationId }) => organizationId));
+    const extensions = [...scopes].flatMap((scope) => this.index.extensionTrails.get(scope) ?? []);
+    return this.build(seq, [...this.trailsOf(refs), ...extensions]);
   }
 
   /** Hands over the catalog at two moments, with only the stored items that can differ between them. */
@@ -108,7 +122,7 @@ export class CatalogHistory {
         if (isChangeEvent(event) || isRenameEvent(event)) return;
         if (isItemEvent(event) && !wanted.get(itemKey(event))?.includes(event.version)) return;
         if (!isBoot) heap.forWork.assertRoom();
-        apply(factOf(this.types, event, bodies), commit);
+        apply(this.index.copies.upcast(factOf(this.types, event, bodies)), commit);
       }),
     );
   }
@@ -119,8 +133,8 @@ export class CatalogHistory {
     await this.rebuild(catalog, seq, trails);
     const items: PastItem[] = [];
     for (const trail of trails) {
-      const { active, packageId } = catalog.slot(trail.ref) ?? {};
-      items.push({ ...(await this.pastItem(trail, seq, active)), packageId });
+      const { active, packageId, copiedFrom } = catalog.slot(trail.ref) ?? {};
+      items.push({ ...(await this.pastItem(trail, seq, active)), packageId, copiedFrom });
     }
     return items;
   }
@@ -134,12 +148,31 @@ export class CatalogHistory {
   /** An item at one of its versions, under the name that it had then. */
   async itemAtVersion(lineage: readonly VersionRun[], version: number): Promise<PastItem | undefined> {
     const trail = lineage.find(({ first, last }) => first <= version && version <= last)?.trail;
-    return trail && this.pastItem(trail, trail.seqOf(version) ?? 0, await this.bodyOf(trail.ref, version));
+    if (!trail) return undefined;
+    const item = await this.pastItem(trail, trail.seqOf(version) ?? 0, await this.bodyOf(trail.ref, version));
+    return {
+      ...item,
+      copiedFrom: item.definition?.type.perOrganization
+        ? this.index.copies.baseOf(itemKey(trail.ref), version)
+        : undefined,
+    };
+  }
+
+  /** The environment's earlier bodies that these copies started from. */
+  async basesOf(slots: readonly Slot[]): Promise<CopyBases> {
+    const bySeq = new Map<number, string[]>();
+    for (const hash of basesWanted(this.live, slots)) addTo(bySeq, this.index.copies.commits.get(hash) ?? 0, hash);
+    bySeq.delete(0);
+    const bases = new Map<string, JsonObject>();
+    await this.reader.eachOpened(bySeq.keys(), ({ commit, bodies }) => {
+      for (const hash of bySeq.get(commit.seq) ?? []) bases.set(hash, JSON.parse(bodies.text(hash)) as JsonObject);
+    });
+    return bases;
   }
 
   private async pastItem(trail: ItemTrail, seq: number, definition: Definition | undefined): Promise<PastItem> {
     const [{ ref }, { renames }] = [trail, this.index];
-    const storage = ref.type === 'object' ? renames.storageAt(ref.name, seq) : undefined;
+    const storage = ref.type === 'object' ? renames.storageAt(ref, seq) : undefined;
     if (!definition) return { ref, storage };
     const back = renames.renamesBackTo(trail, seq, definition);
     return { ref, definition, renames: back, storage, deleted: await this.deletedBodyOf(back[0] ?? ref) };

@@ -18,7 +18,7 @@ export async function directEditsUndone(
 ): Promise<Finding[]> {
   const findings: RawFinding[] = [];
   await new Pacer().each(changes, async (change) => {
-    if (change.renaming?.isAll || findings.length >= LIMITS.findings) return;
+    if (change.renaming?.isAll === true || change.isFollowing === true || findings.length >= LIMITS.findings) return;
     const edit = await history.editSinceApply(change.ref);
     if (edit) findings.push(...overwritesDirectEdit(change, edit.applied, live.slot(change.ref)?.active, edit));
   });

@@ -4,6 +4,7 @@ import {
   bodyHashOf,
   changeKey,
   changesActive,
+  EXTENSION,
   isChangeEvent,
   isEnding,
   isItemEvent,
@@ -24,6 +25,7 @@ import type {
 } from '@metaledger/catalog';
 import { EMPTY } from '@metaledger/event-log';
 import type { CommitEntry } from '../commit';
+import { CopyIndex } from './copy-index';
 import { type AppliedBody, ItemTrail } from './item-trail';
 import { RenameIndex } from './rename-index';
 import { countUpTo, matching, type Span } from './sorted';
@@ -80,6 +82,9 @@ export class HistoryIndex {
   readonly trails = new Map<string, ItemTrail>();
   readonly changeTrails = new Map<string, ChangeTrail>();
   readonly renames = new RenameIndex();
+  readonly copies = new CopyIndex(this.trails);
+  /** The stored extensions of each organization, and of the environment. */
+  readonly extensionTrails = new Map<string | undefined, ItemTrail[]>();
   /** The first commit that applied a bundle, directly or through a change request. */
   firstApply?: number;
   /** The commits that change a package or the policy. */
@@ -115,6 +120,8 @@ export class HistoryIndex {
     this.sizes.push(record.header.length);
     this.by.actor.add(header.actor, header.seq);
     for (const event of header.events) this.addEvent(event, header);
+    for (const event of header.events)
+      if (isItemEvent(event) && event.organizationId !== undefined) this.copies.add(event, header.seq);
     if (header.command === 'apply' || header.command === 'mergeChange') this.addApplied(header);
     this.headCode = header.code;
   }
@@ -171,7 +178,7 @@ export class HistoryIndex {
     else if (isRenameEvent(event)) {
       this.postItem(event, seq);
       this.renames.add(event, seq);
-    } else this.addCodeEvent(event, seq);
+    } else if (event.event !== 'SchemaAdded') this.addCodeEvent(event, seq);
   }
 
   private addChangeEvent(event: ChangeEvent, { seq, ts, actor }: CommitEntry['header']): void {
@@ -238,7 +245,10 @@ export class HistoryIndex {
   private addItemEvent(event: ItemEvent, seq: number): void {
     const key = itemKey(event);
     let trail = this.trails.get(key);
-    if (!trail) this.trails.set(key, (trail = new ItemTrail(refOf(event))));
+    if (!trail) {
+      this.trails.set(key, (trail = new ItemTrail(refOf(event))));
+      if (event.type === EXTENSION) addTo(this.extensionTrails, event.organizationId, trail);
+    }
     this.postItem(event, seq);
     trail.add(seq, event);
     const from =

@@ -1,4 +1,4 @@
-import { changesActive, changesDraft, type ItemEvent, type ItemRef } from '@metaledger/catalog';
+import { bodyHashOf, changesActive, changesDraft, type ItemEvent, type ItemRef } from '@metaledger/catalog';
 import { countUpTo } from './sorted';
 
 const ACTIVE = 1;
@@ -15,6 +15,8 @@ export interface AppliedBody {
 export class ItemTrail {
   /** The body that an apply last gave it, directly or through a change request, and the commit that made that live. */
   applied?: AppliedBody & { liveAt: number };
+  /** The hash of the active body at the head. */
+  activeHash?: string;
   private readonly marks: number[] = [];
   /** Each move of the active body into or out of a package. Most items have none. */
   private moves?: { seq: number; packageId?: string }[];
@@ -29,6 +31,7 @@ export class ItemTrail {
     // An item that is renamed to this name brings its version along.
     while (this.marks.length < event.version - 1) this.marks.push(seq * FLAGS);
     this.marks.push(seq * FLAGS + (changesActive(event) ? ACTIVE : 0) + (changesDraft(event) ? DRAFT : 0));
+    if (changesActive(event)) this.activeHash = bodyHashOf(event);
     const packageId = event.event === 'ItemDeleted' ? undefined : event.packageId;
     if (changesActive(event) && packageId !== this.moves?.at(-1)?.packageId)
       (this.moves ??= []).push({ seq, packageId });

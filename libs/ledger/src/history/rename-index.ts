@@ -3,6 +3,8 @@ import {
   compose,
   Definition,
   type ItemEvent,
+  itemKey,
+  type ItemRef,
   itemRename,
   type ObjectStorage,
   type PartRename,
@@ -37,7 +39,7 @@ export class RenameIndex {
 
   add(event: RenameEvent, seq: number): void {
     this.events.push(event);
-    if (event.event === 'StorageAssigned') addTo(this.storages, event.name, { seq, storage: event.storage });
+    if (event.event === 'StorageAssigned') addTo(this.storages, itemKey(event), { seq, storage: event.storage });
   }
 
   addItemEvent(event: ItemEvent, seq: number, trail: ItemTrail, from: ItemTrail | undefined): void {
@@ -47,8 +49,8 @@ export class RenameIndex {
     if (event.renamedParts) this.movesOf(trail).parts.push({ seq, renames: event.renamedParts });
   }
 
-  storageAt(object: string, seq: number): ObjectStorage {
-    return this.storages.get(object)?.findLast((entry) => entry.seq <= seq)?.storage ?? { table: object };
+  storageAt(object: ItemRef, seq: number): ObjectStorage {
+    return this.storages.get(itemKey(object))?.findLast((entry) => entry.seq <= seq)?.storage ?? { table: object.name };
   }
 
   /**

@@ -76,8 +76,9 @@ export class CommandGroup {
       const command = typeof submission.command === 'function' ? await submission.command(history) : submission.command;
       this.seeEarlierCommits();
       const { caller, dryRun, override, into, requestId, message } = submission;
+      const copyBases = submission.mergesOrganizations ? await history.basesOf(this.catalog.slots()) : undefined;
       const decision = await this.secrets.asking((holdsSecret) =>
-        this.pacer.run(decide(this.catalog, command, { caller, dryRun, override, holdsSecret }, into)),
+        this.pacer.run(decide(this.catalog, command, { caller, dryRun, override, holdsSecret, copyBases }, into)),
       );
       const { facts } = decision;
       const kind = into ? 'editChange' : command.kind;

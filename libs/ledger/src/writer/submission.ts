@@ -7,6 +7,8 @@ export interface Submission extends Requester {
   readonly command: Command | ((history: CatalogHistory) => Promise<Command>);
   /** The change request that it edits, in place of the live catalog. */
   readonly into?: ChangeId;
+  /** Set when organizations' copies are to be merged. That needs the past too. */
+  readonly mergesOrganizations?: boolean;
   readonly requestId?: string;
   readonly message?: string;
   /** Runs once the gate has passed and before the append. It may run more than once. */
@@ -22,3 +24,6 @@ export interface Receipt {
   /** The time that the commit has, or would have had. */
   readonly ts: string;
 }
+
+export const readsThePast = ({ command, mergesOrganizations = false }: Submission): boolean =>
+  mergesOrganizations || typeof command === 'function';

@@ -6,7 +6,7 @@ import { AppendConflict, LogNeedsRepair, LogUnavailable } from '@metaledger/even
 import { LiveCatalog } from '../live-catalog';
 import { SecretLog } from '../secret-log';
 import { type Answer, CommandGroup, LARGE_COMMIT } from './command-group';
-import type { Receipt, Submission } from './submission';
+import { readsThePast, type Receipt, type Submission } from './submission';
 import { WriterFairness } from './writer-fairness';
 
 export const MOST_WAITING = 2000;
@@ -93,7 +93,7 @@ export class Writer {
   /** A command that reads the past must see all that came before it in the log, so it can only start a group. */
   private takeGroup(): Waiting[] {
     const barrier = this.queue.findIndex(
-      ({ submission }, at) => at >= GROUP_SIZE || (at > 0 && typeof submission.command === 'function'),
+      ({ submission }, at) => at >= GROUP_SIZE || (at > 0 && readsThePast(submission)),
     );
     return this.queue.splice(0, barrier < 0 ? GROUP_SIZE : barrier);
   }

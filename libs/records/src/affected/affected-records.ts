@@ -9,7 +9,7 @@ const LIMIT_MS = 1500;
 const TABLES_AT_ONCE = 1000;
 
 /** An object as it is served, and as it would be. */
-export interface ObjectChange {
+interface ObjectChange {
   item: ItemRef;
   before?: Definition;
   after?: Definition;
@@ -21,14 +21,18 @@ export interface ObjectChange {
 export class AffectedRecords {
   constructor(private readonly tables: Tables) {}
 
-  /** The two catalogs say where the values are on each side. */
-  async count(changes: readonly ObjectChange[], was: Catalog, is: Catalog): Promise<RawFinding[]> {
-    const { placements } = this.tables;
-    const placed = changes.map(({ item, before, after }) => ({
-      item,
-      before: before && placements.tie(was, before),
-      after: after && placements.tie(is, after),
-    }));
+  /** `objects` are those that the items would change, each in its item's scope. The catalogs have the two sides. */
+  async count(
+    objects: readonly { item: ItemRef; object: ItemRef }[],
+    was: Catalog,
+    is: Catalog,
+  ): Promise<RawFinding[]> {
+    const placed = objects.map(({ item, object: { name, organizationId } }) => {
+      const [before, after] = [was, is].map((catalog) =>
+        this.tables.for({ organizationId, rowsOf: organizationId }, catalog).find(name),
+      );
+      return { item, before, after };
+    });
     const byDatasource = new Map<string, ObjectChange[]>();
     for (const change of placed.flatMap((one) => this.byTable(one)))
       addTo(byDatasource, homeOf((change.before ?? change.after) as Definition), change);

@@ -3,7 +3,8 @@ import { type Field, hasChoices, isConcealed, quote, valueKindOf } from '@metale
 import type { Sql } from '@metaledger/datasources';
 import { membership, valuesOf } from '../sql/comparison';
 import { allOf, not } from '../sql/conditions';
-import { type Column, type Table, uniqueKeysOf } from '../tables/table';
+import { type Column, isGlobalKey, type Table, uniqueKeysOf, within } from '../tables/table';
+import { OWNER } from '../tables/tenant';
 
 /** One thing that a change of an object would do to its records, and the query that counts them. */
 export interface Question {
@@ -18,7 +19,7 @@ const KEPT = 'Nothing is destroyed, and a rollback shows them again.';
 const STAY = 'They stay as they are, and can still be edited in other fields.';
 
 const counting = (table: Table, where: Sql = allOf([])): Sql =>
-  sql`select count(*) from ${table.id} as t where ${where}`;
+  sql`select count(*) from ${table.id} as t where ${within(table, where)}`;
 
 const isFilled = (table: Table, { id, storage, field }: Column): Sql => {
   const blank = storage === 'text' && table.managed ? '' : valueKindOf(field) === 'texts' ? '[]' : undefined;
@@ -98,8 +99,9 @@ function duplicateQuestions(before: Table, after: Table): Question[] {
       columns.some(({ isAbsent, field, parts }) => isAbsent === true || parts !== undefined || isConcealed(field))
     )
       return [];
-    const groups = sql`select count(*) as size from ${after.id} as t where ${allOf(columns.map((column) => isFilled(after, column)))}
-      group by ${sql.join(columns.map((column) => valuesOf(after).key(after, column)))} having count(*) > 1`;
+    const owner = after.isDivided && !isGlobalKey(after.object, key) ? after.columns.get(OWNER) : undefined;
+    const groups = sql`select count(*) as size from ${after.id} as t where ${within(after, allOf(columns.map((column) => isFilled(after, column))))}
+      group by ${sql.join([...columns, ...(owner ? [owner] : [])].map((column) => valuesOf(after).key(after, column)))} having count(*) > 1`;
     const index = after.object.indexes?.findIndex(({ fields, unique }) => unique && String(fields) === name) ?? -1;
     const path = index < 0 ? `fields.${name}.unique` : `indexes.${index}`;
     return {

@@ -18,7 +18,7 @@ import { columnFor, FilterCompiler } from '../reading/filter';
 import { namesAny, valuesOf } from '../sql/comparison';
 import { allOf } from '../sql/conditions';
 import { decode, textOfValue } from '../tables/codec';
-import type { Table } from '../tables/table';
+import { type Table, within } from '../tables/table';
 import { objectOf, type Tables } from '../tables/tables';
 import { asOperand, ExactTotal, newRun, type RecordView } from './record-view';
 
@@ -84,7 +84,7 @@ async function totalInDatabase(
       ? values.read({ ...column, id: sql`${sql.raw(name)}(${values.key(table, column)})` })
       : sql`count(*)`;
     const rows = await db.rows(
-      sql`select ${values.read(owner)}, ${total} from ${table.id} as t where ${where(table, chunk)} group by ${owner.id}`,
+      sql`select ${values.read(owner)}, ${total} from ${table.id} as t where ${within(table, where(table, chunk))} group by ${owner.id}`,
     );
     for (const [id = null, cell = null] of rows) {
       // A managed column holds doubles, so its sum has no more digits than one.

@@ -3,7 +3,7 @@ import { addTo, quote } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
 import { namesAny, valuesOf } from '../sql/comparison';
 import { Selection } from '../sql/selection';
-import type { Column, Row, Table } from '../tables/table';
+import { type Column, type Row, type Table, within } from '../tables/table';
 import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
 import type { Referrer, Referrers } from './referrers';
 
@@ -38,7 +38,7 @@ export class DeletionPlan {
   async follow(start: Doomed): Promise<this> {
     const generations = [...start].map(([object, ids]) => ({ object, ids: this.condemn(object, [...ids]) }));
     for (const { object, ids } of generations) {
-      for (const match of await this.naming(object, ids)) {
+      for (const match of await this.naming(this.referrers.of(object), ids)) {
         this.matches.push(match);
         if ((this.affected += match.rows.length) > MOST_AFFECTED) {
           const message = `One deletion may affect ${MOST_AFFECTED} records at most. Delete some of those that refer to this one first.`;
@@ -57,9 +57,18 @@ export class DeletionPlan {
     }
     for (const match of this.matches.filter(({ behavior }) => behavior === 'restrict')) {
       const [blocker] = this.survivors(match);
-      const which = `${quote(String(blocker?.id))} of ${quote(match.table.object.name)}`;
-      if (blocker)
-        throw new DataError('DELETE_RESTRICTED', `The record ${which} still needs it, in ${quote(match.field)}.`);
+      const isHidden = this.tables.tenant.isBound && !match.table.isDivided;
+      const which = `${isHidden ? 'A record' : `The record ${quote(String(blocker?.id))}`} of ${quote(match.table.object.name)}`;
+      if (blocker) throw new DataError('DELETE_RESTRICTED', `${which} still needs it, in ${quote(match.field)}.`);
+    }
+    return this;
+  }
+
+  /** Finds only what an organization's own lookups name directly, and follows nothing. */
+  async ownLookupsTo(start: Doomed): Promise<this> {
+    for (const [object, ids] of start) {
+      const own = this.referrers.of(object).filter(({ isOwn }) => isOwn);
+      this.matches.push(...(await this.naming(own, this.condemn(object, [...ids]))));
     }
     return this;
   }
@@ -75,9 +84,9 @@ export class DeletionPlan {
     return ids.filter((id) => !known.has(id) && known.add(id));
   }
 
-  private async naming(object: string, ids: string[]): Promise<Match[]> {
+  private async naming(all: readonly Referrer[], ids: string[]): Promise<Match[]> {
     const byDatasource = new Map<string, Referrer[]>();
-    for (const referrer of this.referrers.of(object)) addTo(byDatasource, homeOf(referrer.holder), referrer);
+    for (const referrer of all) addTo(byDatasource, homeOf(referrer.holder), referrer);
     const matches: Match[] = [];
     for (const [datasource, referrers] of byDatasource) {
       if (this.transaction && this.transaction.datasource.name !== datasource) continue;
@@ -115,7 +124,8 @@ export class DeletionPlan {
     for (let from = 0; from < possible.length; from += size) {
       const group = possible.slice(from, from + size);
       const probes = group.map(
-        ({ table, where }, at) => sql`select ${sql.lit(at)} where exists (select 1 from ${table.id} where ${where})`,
+        ({ table, where }, at) =>
+          sql`select ${sql.lit(at)} where exists (select 1 from ${table.id} where ${within(table, where)})`,
       );
       const found =
         group.length > 2

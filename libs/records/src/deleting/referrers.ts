@@ -1,4 +1,4 @@
-import { type Definition, isLookup, topics } from '@metaledger/catalog';
+import { type Definition, extendedBy, isLookup, sourceOf, tenancyOf, topics } from '@metaledger/catalog';
 import { Memo } from '@metaledger/metadata';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 
@@ -7,41 +7,67 @@ export interface Referrer {
   holder: Definition;
   field: string;
   behavior: 'cascade' | 'set_null' | 'restrict';
+  /** Whether an organization has made it. */
+  isOwn: boolean;
 }
 
-/** Says which lookups lead to an object, for as long as the catalog stays as it is. */
-export class Referrers {
-  private readonly memo = new Memo<Referrer[]>(1000);
+const known = new Memo<Referrer[]>(1000);
 
+/** Says which lookups lead to an object for one tenant, for as long as the catalog stays as it is. */
+export class Referrers {
   constructor(private readonly tables: Tables) {}
 
   of(object: string): Referrer[] {
-    const { catalog } = this.tables;
-    return this.memo.get(catalog, object, () =>
-      catalog
-        .holders(topics.referringTo({ type: 'object', name: object }))
-        .flatMap(({ type, name }) => (type === 'object' ? (this.tables.find(name) ?? []) : []))
-        .filter((holder) => this.tables.isManaged(holder))
-        .flatMap((holder) => lookupsTo(holder, object)),
-    );
+    const { catalog, tenant } = this.tables;
+    const { organizationId } = tenant;
+    return known.get(catalog, `${object} ${organizationId ?? ''}`, () => {
+      const names = catalog
+        .holders(topics.referringTo({ type: 'object', name: object }), organizationId ?? NOBODY)
+        .flatMap((ref) => (ref.type === 'object' ? ref : (extendedBy(ref, catalog.served(ref)?.base) ?? [])))
+        .map(({ name }) => name);
+      return [...new Set(names)]
+        .flatMap((name) => this.tables.find(name) ?? [])
+        .filter((holder) => this.tables.isManaged(holder) && (organizationId === undefined || !this.isShared(holder)))
+        .flatMap((holder) => this.lookupsTo(holder, object));
+    });
+  }
+
+  /** The objects whose records may go with one of this object's, itself included. */
+  cascadesOf(definition: Definition): string[] {
+    const reached = new Set([objectOf(definition).name]);
+    for (const doomed of reached)
+      for (const { holder, behavior } of this.of(doomed))
+        if (behavior === 'cascade') reached.add(objectOf(holder).name);
+    return [...reached];
   }
 
   /** Whether deleting one of an object's records could touch another datasource. */
   leaveDatasource(definition: Definition): boolean {
-    const reached = new Set([definition]);
-    for (const doomed of reached) {
-      for (const { holder, behavior } of this.of(objectOf(doomed).name)) {
-        if (homeOf(holder) !== homeOf(definition)) return true;
-        if (behavior === 'cascade') reached.add(holder);
-      }
-    }
-    return false;
+    return this.cascadesOf(definition).some((doomed) =>
+      this.of(doomed).some(({ holder }) => homeOf(holder) !== homeOf(definition)),
+    );
+  }
+
+  /** What an organization deletes must not change the records that all of them read. */
+  private isShared(holder: Definition): boolean {
+    return !this.tables.isDivided(holder) && tenancyOf(holder.body) === 'shared';
+  }
+
+  private lookupsTo(holder: Definition, object: string): Referrer[] {
+    const isOwnObject = this.tables.placements.of(holder).division === 'own';
+    return Object.entries(objectOf(holder).fields).flatMap(([name, field]) => {
+      if (!isLookup(field) || field.reference !== object) return [];
+      const declared = field.deleteBehavior ?? (field.type === 'master_detail' ? 'cascade' : 'set_null');
+      const behavior = declared === 'set_null' && field.required ? 'restrict' : declared;
+      return {
+        holder,
+        field: name,
+        behavior,
+        isOwn: isOwnObject || sourceOf(holder.body, name)?.organizationId !== undefined,
+      };
+    });
   }
 }
 
-const lookupsTo = (holder: Definition, object: string): Referrer[] =>
-  Object.entries(objectOf(holder).fields).flatMap(([name, field]) => {
-    if (!isLookup(field) || field.reference !== object) return [];
-    const behavior = field.deleteBehavior ?? (field.type === 'master_detail' ? 'cascade' : 'set_null');
-    return { holder, field: name, behavior: behavior === 'set_null' && field.required ? 'restrict' : behavior };
-  });
+/** No organization has this id, so it asks for the environment's items alone. */
+const NOBODY = '';

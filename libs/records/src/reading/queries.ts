@@ -5,7 +5,7 @@ import type { Cells, Db, Sql } from '@metaledger/datasources';
 import { hasId, valuesOf } from '../sql/comparison';
 import { allOf, type ValueSql } from '../sql/conditions';
 import type { Selection } from '../sql/selection';
-import type { Column, Table } from '../tables/table';
+import { type Column, type Table, within } from '../tables/table';
 import { columnFor, FilterCompiler } from './filter';
 
 export interface RecordQuery {
@@ -41,7 +41,7 @@ export async function findRows(
 }
 
 export const countRows = async (db: Db, table: Table, where: Sql): Promise<number> =>
-  Number((await db.rows(sql`select count(*) from ${table.id} as t where ${where}`))[0]?.[0]);
+  Number((await db.rows(sql`select count(*) from ${table.id} as t where ${within(table, where)}`))[0]?.[0]);
 
 /** Nulls sort as the lowest values on every driver. The key breaks ties, or else every column, so pages never overlap. */
 function ordering(table: Table, orderBy: NonNullable<RecordQuery['orderBy']>): Sql {

@@ -35,6 +35,10 @@ export interface ValueSql {
   hasMember(column: Column, members: readonly unknown[]): Sql;
   /** Where `part` starts in a column's text, from 1, or 0. */
   position(column: Column, part: string): Sql;
+  /** Reads one key of a packed column, as a value of a column's type. */
+  unpack(pack: Sql, key: string, sqlType: string): Sql;
+  /** A packed column with some keys set. A null takes its key out. */
+  pack(previous: Sql, values: Record<string, unknown>): Sql;
   /** Ends a select after the row that passes a size. */
   withinBytes(select: Sql, columns: readonly Column[], mostBytes: number): Sql;
   /** Locks the selected rows. SQLite needs none, since it has one writer at a time. */

@@ -76,6 +76,10 @@ export const postgresValues: ValueSql = {
 
   position: ({ id }, part) => sql`strpos(${id}::text, ${part})`,
 
+  unpack: (pack, key, sqlType) => sql`((${pack} ->> ${sql.lit(key)})::${sql.raw(sqlType)})`,
+  pack: (previous, values) =>
+    sql`jsonb_strip_nulls(coalesce(${previous}, '{}'::jsonb) || ${JSON.stringify(values)}::jsonb)`,
+
   withinBytes(select, columns, mostBytes) {
     const names = columns.map((_, at) => sql.id(aliasAt(at)));
     const sizes = columns.flatMap(({ shape, isArray }, at) =>

@@ -2,7 +2,7 @@ import { type CompiledQuery, sql } from 'kysely';
 import { type Cells, type Db, sizeOf, type Sql } from '@metaledger/datasources';
 import { decode } from '../tables/codec';
 import { joinId } from '../tables/record-ids';
-import type { Column, Row, Table } from '../tables/table';
+import { type Column, type Row, type Table, within } from '../tables/table';
 import { valuesOf } from './comparison';
 import { aliasAt } from './conditions';
 
@@ -37,13 +37,13 @@ export class Selection {
   }
 
   query(where: Sql, rest: Sql = sql``): Sql {
-    return sql`select ${this.list} from ${this.table.id} as t where ${where} ${rest}`;
+    return sql`select ${this.list} from ${this.table.id} as t where ${within(this.table, where)} ${rest}`;
   }
 
   /** For a managed table, whose ids are plain text. */
   queryById(id: string): CompiledQuery {
     this.byId ??= this.table.dialect.compile(this.query(sql`id = ${id}`));
-    return { ...this.byId, parameters: [id] };
+    return { ...this.byId, parameters: this.byId.parameters.with(0, id) };
   }
 
   async fetch(db: Db, where: Sql, rest?: Sql): Promise<Row[]> {

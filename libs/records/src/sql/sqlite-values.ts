@@ -55,6 +55,11 @@ export const sqliteValues: ValueSql = {
 
   hasMember: ({ id }, members) => sql`metaledger_has(${id}, ${JSON.stringify(members.map(canonical))})`,
   position: ({ id }, part) => sql`instr(${id}, ${part})`,
+  unpack: (pack, key, sqlType) => sql`cast(json_extract(${pack}, ${sql.lit(`$."${key}"`)}) as ${sql.raw(sqlType)})`,
+  pack(previous, values) {
+    const json = JSON.stringify(values, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
+    return sql`json_patch(coalesce(${previous}, '{}'), ${json})`;
+  },
   withinBytes: (select) => select,
   lock: () => sql``,
 };

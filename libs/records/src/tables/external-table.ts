@@ -27,7 +27,7 @@ export async function bindExternalTable(
   db: Db,
   connection: Connection,
   datasource: DatasourceBody,
-  { object, placement }: PlacedObject,
+  { object, placement, division }: PlacedObject,
 ): Promise<Table> {
   const remote = await remoteTableOf(db, connection, datasource, object, placement);
   if (!remote) throw unavailable(`It has no table ${quote(object.external?.remoteName ?? object.name)}.`);
@@ -76,5 +76,6 @@ export async function bindExternalTable(
     columns,
     hasUniqueId,
     isVirtual: remote.isView,
+    isDivided: division !== undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
-import { addTo, columnKeyOf, isLookup, own } from '@metaledger/catalog';
+import { addTo, columnKeyOf, type Field, isLookup, own } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import type { Connection, Db, RemoteTable, Storage } from '@metaledger/datasources';
 import { isIn } from '../sql/conditions';
@@ -11,6 +11,7 @@ import { PlacedObject } from './placements';
 export const REGISTRY = '_metaledger_columns';
 export const COUNTERS = '_metaledger_counters';
 
+const PACK = '$organization_fields';
 const LONGEST_NAME = 63;
 const POSTGRES_OWN_COLUMNS = ['tableoid', 'xmin', 'cmin', 'xmax', 'cmax', 'ctid'];
 
@@ -35,8 +36,11 @@ export interface Layout {
   unclaimed: Claim[];
 }
 
+export const absentColumns = ({ columns, pack }: Table): Column[] =>
+  [...columns.values(), ...(pack ? [pack] : [])].filter(({ isAbsent }) => isAbsent);
+
 export const isComplete = ({ table, unclaimed }: Layout): boolean =>
-  unclaimed.length === 0 && [...table.columns.values()].every(({ isAbsent }) => !isAbsent);
+  unclaimed.length === 0 && absentColumns(table).length === 0;
 
 /** Looks at the tables of any number of objects in two queries, and changes nothing. */
 export async function inspectLayouts(
@@ -65,7 +69,7 @@ export async function inspectLayouts(
 
 function layoutOf(
   { dialect, schema }: Connection,
-  { object, placement, formerTargets }: PlacedObject,
+  { object, placement, formerTargets, division }: PlacedObject,
   found: RemoteTable | undefined,
   claims: ReadonlyMap<string, Claim[]>,
 ): Omit<Layout, 'hasRegistry'> {
@@ -75,6 +79,13 @@ function layoutOf(
       `It has a table "${found.name}" already, whose "id" is not text. Use another name, or bind that table as an external one.`,
     );
   }
+  const columnAt = (physical: string, name: string, field: Field, storage: Storage): Column => {
+    const [sqlType, usualShape] = dialect.columnTypes[storage];
+    const { shape = usualShape, isArray } = existing.get(physical) ?? {};
+    const isAbsent = !existing.has(physical);
+    const id = isAbsent ? sql`cast(null as ${sql.raw(sqlType.replace(/ collate .*/, ''))})` : sql.id(physical);
+    return { name, field, storage, physical, id, shape, isArray, isAbsent };
+  };
   const [columns, unclaimed] = [new Map<string, Column>(), [] as Claim[]];
   for (const [name, field] of Object.entries(withSystemFields(object))) {
     const storage = storageOf(field);
@@ -83,16 +94,27 @@ function layoutOf(
     const known = claims.get(`${placement.table}.${key}`) ?? [];
     const target = isLookup(field) ? (own(placement.targets, field.reference) ?? field.reference) : undefined;
     const { physical, added } = placeOf(key, target, storage, known, own(formerTargets, key));
-    const [sqlType, usualShape] = dialect.columnTypes[storage];
-    const { shape = usualShape, isArray } = existing.get(physical) ?? {};
-    const isAbsent = !existing.has(physical);
-    const id = isAbsent ? sql`cast(null as ${sql.raw(sqlType.replace(/ collate .*/, ''))})` : sql.id(physical);
-    columns.set(name, { name, field, storage, physical, id, shape, isArray, isAbsent });
+    columns.set(name, columnAt(physical, name, field, storage));
     unclaimed.push(...added);
   }
   const id = found ? tableId(schema, physicalName(placement.table)) : sql`(select 1 where false)`;
+  const divided = {
+    isDivided: division !== undefined,
+    pack: division === 'by row' ? columnAt(PACK, PACK, { type: 'json' }, 'packed') : undefined,
+  };
   return {
-    table: { object, placement, managed: true, dialect, schema, id, columns, hasUniqueId: true, isVirtual: !found },
+    table: {
+      object,
+      placement,
+      managed: true,
+      dialect,
+      schema,
+      id,
+      columns,
+      hasUniqueId: true,
+      isVirtual: !found,
+      ...divided,
+    },
     unclaimed,
   };
 }

@@ -3,10 +3,11 @@ import { columnKeyOf, isLookup } from '@metaledger/catalog';
 import { NotWritable, unavailable } from '@metaledger/common';
 import { codeOf } from '@metaledger/databases';
 import type { Connection, Db, Dialect } from '@metaledger/datasources';
-import { COUNTERS, digest, inspectLayouts, isComplete, physicalName, REGISTRY } from './managed-layout';
+import { absentColumns, COUNTERS, digest, inspectLayouts, isComplete, physicalName, REGISTRY } from './managed-layout';
 import type { Layout } from './managed-layout';
-import { type Column, type Table, tableId, uniqueKeysOf } from './table';
+import { isGlobalKey, type Table, tableId, uniqueKeysOf } from './table';
 import { PlacedObject } from './placements';
+import { OWNER } from './tenant';
 
 const LONG_TEXT = ['textarea', 'markdown', 'html', 'richtext', 'code', 'signature'];
 
@@ -25,7 +26,8 @@ export async function prepareManagedTable(
     return { layout: found, isReady: isComplete(found) && (await absentIndexes(db, found.table)).length === 0 };
   });
   const name = physicalName(managed.placement.table);
-  const [absent] = absentColumns(layout.table);
+  // A table without its pack still serves every organization that has no fields of its own.
+  const absent = absentColumns(layout.table).find(({ storage }) => storage !== 'packed');
   if (isReady || (!mayAlter && !absent)) return layout.table;
   if (!mayAlter)
     throw unavailable(`The table "${name}" lacks the column "${absent?.physical ?? ''}", and "autoMigrate" is off.`);
@@ -42,8 +44,6 @@ export async function prepareManagedTable(
     return absent ? { ...layout.table, notWritable: error as Error } : layout.table;
   }
 }
-
-const absentColumns = ({ columns }: Table): Column[] => [...columns.values()].filter(({ isAbsent }) => isAbsent);
 
 async function createRegistry(db: Db, { dialect, schema }: Connection): Promise<void> {
   await dialect.ensureSchema(db, schema);
@@ -73,11 +73,19 @@ type Index = Parameters<Dialect['createIndex']>[1];
  * No index is unique: it could not be taken back without a drop, so writes check uniqueness themselves.
  * Each ends with the id, which is the last term of every sort, so a filtered page reads no more rows than it returns.
  */
-async function absentIndexes(db: Db, { object, placement, dialect, schema, columns }: Table): Promise<Index[]> {
+async function absentIndexes(db: Db, { object, placement, dialect, schema, columns, pack }: Table): Promise<Index[]> {
   const table = physicalName(placement.table);
   const lookups = Object.entries(object.fields).flatMap(([name, field]) => (isLookup(field) ? [[name]] : []));
   const wanted = new Map<string, Index>();
-  for (const names of [...(object.indexes ?? []).map(({ fields }) => fields), ...uniqueKeysOf(object), ...lookups]) {
+  const declared = [...(object.indexes ?? []).map(({ fields }) => fields), ...uniqueKeysOf(object)];
+  const isLong = (name: string): boolean => LONG_TEXT.includes(columns.get(name)?.field.type ?? '');
+  // An organization searches its own rows, so those lie together in each index.
+  const byOwner = pack
+    ? [[], ...declared.filter((key) => !isGlobalKey(object, key) && !key.some(isLong) && !key.includes(OWNER))].map(
+        (key) => [OWNER, ...key],
+      )
+    : [];
+  for (const names of [...declared, ...lookups, ...byOwner]) {
     const indexed = names
       .flatMap((name) => (name === 'id' ? [] : (columns.get(name) ?? [])))
       .filter(({ storage }) => storage !== 'json');
@@ -88,7 +96,7 @@ async function absentIndexes(db: Db, { object, placement, dialect, schema, colum
       return [isFirst ? key : physical, storage];
     });
     const name = `_metaledger_index_${digest(JSON.stringify([table, parts]))}`;
-    const mayBeLong = indexed.some(({ field }) => LONG_TEXT.includes(field.type));
+    const mayBeLong = indexed.some((column) => isLong(column.name));
     if (indexed.length > 0) wanted.set(name, { schema, table, name, columns: indexed.map(({ id }) => id), mayBeLong });
   }
   for (const name of wanted.size > 0 ? await dialect.indexNames(db, schema, table) : []) wanted.delete(name);

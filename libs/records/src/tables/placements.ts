@@ -1,44 +1,79 @@
-import {
-  type Catalog,
-  type Definition,
-  formerTargetsAfter,
-  type FormerTargets,
-  type ObjectBody,
-  type Placement,
-  placementOf,
+import { LRUCache } from 'lru-cache';
+import { formerTargetsAfter, itemRef, placementOf, sharedRef, tenancyOf } from '@metaledger/catalog';
+import type {
+  Catalog,
+  Definition,
+  FormerTargets,
+  ObjectBody,
+  Placement,
+  Served,
+  StoredExtension,
 } from '@metaledger/catalog';
+import type { Tenant } from './tenant';
+import { withinReach } from './within-reach';
 
 /** An object, where its values are, and what the log knows of its past. */
 export interface PlacedObject {
   object: ObjectBody;
   placement: Placement;
   formerTargets?: FormerTargets;
+  /** `own` is an organization's own object, whose table no other uses. */
+  division?: 'by row' | 'own';
+  /** Set if it is one organization's part of the table of `whole`. */
+  part?: { whole: Definition; rowsOf: string };
 }
+
+const MOST_VARIANTS = 10_000;
 
 /**
  * Ties a definition to the place that its values had when it was looked up. So a request that a rename overtakes still
  * writes the right columns. One body may have several places, and each gets a definition of its own.
  */
 export class Placements {
-  private readonly variants = new WeakMap<Definition, Map<string, Definition>>();
+  private readonly variants = new WeakMap<Definition, LRUCache<string, Definition>>();
   private readonly placed = new WeakMap<Definition, PlacedObject>();
 
-  tie(catalog: Catalog, definition: Definition): Definition {
-    const object = definition.body as ObjectBody;
-    const ref = { type: 'object', name: object.name };
+  constructor(readonly dividesRecords: boolean) {}
+
+  /** An object as a tenant sees its records, with those of its stored extensions that are wanted. */
+  place(
+    catalog: Catalog,
+    { ref, base }: Served,
+    { organizationId, rowsOf }: Tenant,
+    isWanted?: (extension: StoredExtension) => boolean,
+  ): Definition {
+    const [owner, scoped] = [ref.organizationId, itemRef('object', ref.name, organizationId)];
+    const isDivided = this.dividesRecords && tenancyOf(base.body, owner) === 'divided';
+    const division = isDivided ? (owner === undefined ? 'by row' : 'own') : undefined;
+    const inOrganization = (): Definition => withinReach(catalog, scoped, catalog.extend(scoped, base, isWanted));
+    const stored = owner === undefined ? catalog.extend(sharedRef(ref), base, isWanted) : inOrganization();
+    const formerTargets = catalog.code.item(ref) ? undefined : formerTargetsAfter(catalog, ref, stored);
     const place = {
-      placement: placementOf(catalog, object),
-      formerTargets: catalog.code.item(ref) ? undefined : formerTargetsAfter(catalog, ref, definition),
-    };
-    const [variants, key] = [this.variants.get(definition) ?? new Map<string, Definition>(), JSON.stringify(place)];
-    const variant = variants.get(key) ?? (variants.size === 0 ? definition : definition.withBody({ ...object }));
+      placement: placementOf(catalog, stored.body as ObjectBody, owner),
+      formerTargets,
+      division,
+    } as const;
+    const whole = this.tie(stored, place, place);
+    if (!isDivided || rowsOf === undefined) return whole;
+    const seen = owner === undefined && base.body.external === undefined ? inOrganization() : stored;
+    const placement = placementOf(catalog, seen.body as ObjectBody, organizationId);
+    return this.tie(seen, { placement, division, part: { whole, rowsOf } }, [place, placement, rowsOf]);
+  }
+
+  /** For a definition that `place` gave. */
+  of(definition: Definition): PlacedObject {
+    return this.placed.get(definition) as PlacedObject;
+  }
+
+  private tie(definition: Definition, place: Omit<PlacedObject, 'object'>, identity: unknown): Definition {
+    const key = JSON.stringify(identity);
+    const variants =
+      this.variants.get(definition) ??
+      new LRUCache<string, Definition>({ maxSize: MOST_VARIANTS, sizeCalculation: () => 1 });
+    const variant =
+      variants.get(key) ?? (variants.size === 0 ? definition : definition.withAdditions({ ...definition.body }));
     this.variants.set(definition, variants.set(key, variant));
     this.placed.set(variant, { object: variant.body as ObjectBody, ...place });
     return variant;
-  }
-
-  /** For a definition that `tie` gave. */
-  of(definition: Definition): PlacedObject {
-    return this.placed.get(definition) as PlacedObject;
   }
 }

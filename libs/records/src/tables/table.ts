@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Field, type ObjectBody, Placement, valueKindOf } from '@metaledger/catalog';
+import { type Field, type ObjectBody, own, type Placement, valueKindOf } from '@metaledger/catalog';
 import type { Dialect, RemoteColumn, Sql, Storage } from '@metaledger/datasources';
 
 export type Row = Record<string, unknown>;
@@ -19,6 +19,8 @@ export interface Column extends Pick<RemoteColumn, 'shape' | 'isArray'> {
   hasDefault?: boolean;
   /** Set for the id of a table whose key has several columns. It is made of them, and is no column itself. */
   parts?: readonly Column[];
+  /** For an organization's field, its key in the table's `pack`. Its `id` is then the expression that reads it. */
+  packedAs?: string;
 }
 
 /** Where an object's records are, and which column holds each field. */
@@ -37,7 +39,16 @@ export interface Table {
   isVirtual?: boolean;
   /** Set when the table could not be brought up to its object. */
   notWritable?: Error;
+  /** Set if each row belongs to one organization. */
+  isDivided?: boolean;
+  /** The one column that holds all of an organization's fields, so that no organization adds a column. */
+  pack?: Column;
+  /** The organization whose rows alone are seen, and the condition that picks them. */
+  rows?: { organizationId: string; condition: Sql };
 }
+
+/** Every search of a table goes through this, so that it sees one organization's rows only. */
+export const within = ({ rows }: Table, where: Sql): Sql => (rows ? sql`(${where}) and ${rows.condition}` : where);
 
 export const tableId = (schema: string, name: string): Sql => sql.id(schema, name);
 
@@ -79,6 +90,11 @@ export const uniqueKeysOf = ({ fields, indexes = [] }: ObjectBody): string[][] =
   ...Object.entries(fields).flatMap(([name, { unique }]) => (unique ? [[name]] : [])),
   ...indexes.flatMap((index) => (index.unique ? [index.fields] : [])),
 ];
+
+/** Whether a unique key holds across organizations. */
+export const isGlobalKey = ({ fields, indexes = [] }: ObjectBody, key: readonly string[]): boolean =>
+  (key.length === 1 && own(fields, key[0] ?? '')?.unique === 'global') ||
+  indexes.some((index) => index.unique === 'global' && String(index.fields) === String(key));
 
 export const isBlank = (value: unknown): boolean =>
   value === null || value === undefined || value === '' || (Array.isArray(value) && value.length === 0);

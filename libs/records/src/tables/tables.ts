@@ -1,5 +1,5 @@
-import { absent, datasourceOf, isManaged, quote } from '@metaledger/catalog';
-import type { Catalog, DatasourceBody, Definition, ObjectBody } from '@metaledger/catalog';
+import { absent, datasourceOf, isManaged, itemRef, quote } from '@metaledger/catalog';
+import type { Catalog, DatasourceBody, Definition, ObjectBody, Served, StoredExtension } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
 import type { Connection, Connections, Db } from '@metaledger/datasources';
 import { projectionOf } from '@metaledger/ledger';
@@ -7,8 +7,10 @@ import { Memo, ServedMetadataProjection } from '@metaledger/metadata';
 import { bindExternalTable } from './external-table';
 import { inspectLayouts, isComplete } from './managed-layout';
 import { prepareManagedTable } from './managed-table';
+import type { Placements } from './placements';
 import type { Table } from './table';
-import { Placements } from './placements';
+import { partOf } from './table-part';
+import type { Tenant } from './tenant';
 
 /** An external table, or one on a standby, may change at any time, so what is known of it is not trusted for long. */
 const FRESH_MS = 5000;
@@ -29,39 +31,53 @@ export interface Visit {
   datasource: DatasourceBody;
 }
 
-/** Gives each object its table. A managed one is brought up to its definition by the first request for its records. */
-export class Tables {
-  private readonly prepared = new WeakMap<Connection, WeakMap<Definition, Known>>();
+/** What is known of tables, for all tenants together. */
+export class TableMemory {
+  readonly prepared = new WeakMap<Connection, WeakMap<Definition, Known>>();
   /** The tables that were found to have all their columns. */
-  private readonly whole = new WeakMap<Connection, WeakMap<Definition, { table: Table; freshUntil: number }>>();
+  readonly whole = new WeakMap<Connection, WeakMap<Definition, { table: Table; freshUntil: number }>>();
+  readonly parts = new WeakMap<Definition, { of: Table; part: Table }>();
+  readonly found = new Memo<Definition>(10_000);
 
-  readonly placements = new Placements();
-  private readonly found = new Memo<Definition>(10_000);
+  constructor(readonly placements: Placements) {}
+}
+
+/** Gives each object its table, as one tenant sees it. A managed one is brought up to date by the first request for it. */
+export class Tables {
+  readonly placements: Placements;
 
   constructor(
     readonly catalog: Catalog,
     readonly connections: Connections,
-  ) {}
+    private readonly memory: TableMemory,
+    readonly tenant: Tenant = {},
+  ) {
+    this.placements = memory.placements;
+  }
+
+  for(tenant: Tenant, catalog = this.catalog): Tables {
+    return new Tables(catalog, this.connections, this.memory, tenant);
+  }
 
   /** Records are served for what reads serve: not for a draft, nor for a disabled package. */
   served(name: string): Definition {
-    const definition = this.find(name);
-    if (!definition || !projectionOf(ServedMetadataProjection, this.catalog).find({ type: 'object', name })) {
-      const { message, renamedTo } = absent(
-        this.catalog,
-        { type: 'object', name },
-        `No object ${quote(name)} is served.`,
-      );
-      throw Object.assign(new DataError('OBJECT_NOT_FOUND', message), { renamedTo });
-    }
-    return definition;
+    const ref = itemRef('object', name, this.tenant.organizationId);
+    const served = projectionOf(ServedMetadataProjection, this.catalog).find(ref);
+    const definition = this.place(served, 'served', ({ packageId }) =>
+      this.catalog.isEnabled({ origin: 'runtime', packageId }),
+    );
+    if (definition) return definition;
+    const { message, renamedTo } = absent(this.catalog, ref, `No object ${quote(name)} is served.`);
+    throw Object.assign(new DataError('OBJECT_NOT_FOUND', message), { renamedTo });
   }
 
   /** The object that a reference names, also in a disabled package. */
   find(name: string): Definition | undefined {
-    const definition = this.catalog.served({ type: 'object', name })?.definition;
-    if (!definition?.wellFormed) return undefined;
-    return this.found.get(this.catalog, name, () => this.placements.tie(this.catalog, definition));
+    return this.place(this.catalog.served(itemRef('object', name, this.tenant.organizationId)), 'named');
+  }
+
+  isDivided(definition: Definition): boolean {
+    return this.placements.of(definition).division !== undefined;
   }
 
   isManaged(definition: Definition): boolean {
@@ -94,8 +110,8 @@ export class Tables {
       } catch (error) {
         // The table may have changed under us, so the next request looks again.
         if (error instanceof DataError && error.code === 'DATASOURCE_UNAVAILABLE') {
-          this.prepared.get(connection)?.delete(definition);
-          this.whole.delete(connection);
+          this.memory.prepared.get(connection)?.delete(this.wholeOf(definition));
+          this.memory.whole.delete(connection);
         }
         throw error;
       }
@@ -115,8 +131,9 @@ export class Tables {
   }
 
   /** The tables of some objects of one datasource as they are. Nothing is made or changed for them. */
-  async asTheyAre({ db, connection, datasource }: Visit, definitions: readonly Definition[]): Promise<Table[]> {
-    const whole = entryOf(this.whole, connection);
+  async asTheyAre({ db, connection, datasource }: Visit, parts: readonly Definition[]): Promise<Table[]> {
+    const definitions = parts.map((part) => this.wholeOf(part));
+    const whole = entryOf(this.memory.whole, connection);
     const now = performance.now();
     const unknown = [...new Set(definitions)].filter((definition) => (whole.get(definition)?.freshUntil ?? 0) < now);
     const found = new Map<Definition, Table>();
@@ -138,15 +155,47 @@ export class Tables {
       found.set(managed[at] as Definition, layout.table);
       if (isComplete(layout)) whole.set(managed[at] as Definition, { table: layout.table, freshUntil: Infinity });
     });
-    return definitions.map((definition) => (found.get(definition) ?? whole.get(definition)?.table) as Table);
+    return parts.map((part) => {
+      const definition = this.wholeOf(part);
+      return this.partIn((found.get(definition) ?? whole.get(definition)?.table) as Table, part);
+    });
   }
 
   async asItIs(visit: Visit, definition: Definition): Promise<Table> {
     return (await this.asTheyAre(visit, [definition]))[0] as Table;
   }
 
-  private prepare(connection: Connection, datasource: DatasourceBody, definition: Definition): Promise<Table> {
-    const prepared = entryOf(this.prepared, connection);
+  prepare(connection: Connection, datasource: DatasourceBody, definition: Definition): Promise<Table> {
+    const whole = this.wholeOf(definition);
+    const table = this.prepareWhole(connection, datasource, whole);
+    return whole === definition ? table : table.then((found) => this.partIn(found, definition));
+  }
+
+  private place(
+    served: Served | undefined,
+    use: string,
+    isWanted?: (extension: StoredExtension) => boolean,
+  ): Definition | undefined {
+    if (!served?.definition.wellFormed) return undefined;
+    const { catalog, tenant } = this;
+    const key = `${use} ${served.ref.name} ${tenant.organizationId ?? ''} ${tenant.rowsOf ?? ''}`;
+    return this.memory.found.get(catalog, key, () => this.placements.place(catalog, served, tenant, isWanted));
+  }
+
+  private wholeOf(definition: Definition): Definition {
+    return this.placements.of(definition).part?.whole ?? definition;
+  }
+
+  private partIn(table: Table, definition: Definition): Table {
+    const [placed, known] = [this.placements.of(definition), this.memory.parts.get(definition)];
+    if (!placed.part) return table;
+    const part = known?.of === table ? known.part : partOf(table, placed, placed.part.rowsOf);
+    this.memory.parts.set(definition, { of: table, part });
+    return part;
+  }
+
+  private prepareWhole(connection: Connection, datasource: DatasourceBody, definition: Definition): Promise<Table> {
+    const prepared = entryOf(this.memory.prepared, connection);
     const known = prepared.get(definition);
     if (known?.datasource === datasource && known.freshUntil >= performance.now()) return known.table;
     const managed = this.isManaged(definition);

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
+import { columnKeyOf, keyWithin } from '@metaledger/catalog';
 import type { Db } from '@metaledger/datasources';
 import { isIn } from '../sql/conditions';
 import { COUNTERS } from '../tables/managed-layout';
-import { type Column, type Table, tableId, uniqueKeysOf } from '../tables/table';
-import { columnKeyOf } from '@metaledger/catalog';
+import { type Column, isGlobalKey, type Table, tableId, uniqueKeysOf, within } from '../tables/table';
 
 const TRIED_AT_ONCE = 500;
 
@@ -19,20 +19,25 @@ function formatted(format: string, number: number, now: string): string {
 
 /** A unique field moves past the numbers that records have already, as after it was a text field. */
 export async function nextNumber(db: Db, table: Table, column: Column, now: string): Promise<string> {
-  const { schema, object, placement } = table;
+  const { schema, object, placement, rows: part } = table;
+  const counted = part ? keyWithin(part.organizationId, placement.table) : placement.table;
   const advance = async (by: number): Promise<number> => {
     const rows = await db.rows(sql`
-      insert into ${tableId(schema, COUNTERS)} as counter values (${placement.table}, ${columnKeyOf(placement, column.name)}, 1)
+      insert into ${tableId(schema, COUNTERS)} as counter values (${counted}, ${columnKeyOf(placement, column.name)}, 1)
       on conflict (object, field) do update set last = counter.last + ${sql.lit(by)} returning last`);
     return Number(rows[0]?.[0]);
   };
   const textOf = (number: number): string => formatted(column.field.autonumberFormat ?? '', number, now);
   const first = await advance(1);
-  if (!uniqueKeysOf(object).some((key) => key.includes(column.name))) return textOf(first);
+  const keys = uniqueKeysOf(object).filter((key) => key.includes(column.name));
+  if (keys.length === 0) return textOf(first);
+  const searched = keys.some((key) => isGlobalKey(object, key)) ? { ...table, rows: undefined } : table;
   for (let [from, count] = [first, 1]; ; [from, count] = [from + count, TRIED_AT_ONCE]) {
     const texts = Array.from({ length: count }, (_, at) => textOf(from + at));
     const taken = new Set(
-      (await db.rows(sql`select ${column.id} from ${table.id} where ${isIn(column.id, texts)}`)).flat(),
+      (
+        await db.rows(sql`select ${column.id} from ${table.id} where ${within(searched, isIn(column.id, texts))}`)
+      ).flat(),
     );
     const free = texts.findIndex((text) => !taken.has(text));
     if (free >= 0) return textOf(from + free === first ? first : await advance(from + free - first));

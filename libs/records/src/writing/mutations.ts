@@ -3,22 +3,28 @@ import { v7 } from 'uuid';
 import { isConcealed, quote } from '@metaledger/catalog';
 import { fieldError, refusedByDatabase } from '@metaledger/common';
 import type { Db, Sql } from '@metaledger/datasources';
+import { assigning, storing } from '../sql/assignments';
 import { comparison, hasId } from '../sql/comparison';
 import { allOf } from '../sql/conditions';
 import { Selection } from '../sql/selection';
 import { encode } from '../tables/codec';
-import { type Column, isBlank, type Row, type Table, uniqueKeysOf } from '../tables/table';
+import { type Column, isBlank, isGlobalKey, type Row, type Table, uniqueKeysOf, within } from '../tables/table';
+import { belongsTo } from '../tables/table-part';
+import { OWNER } from '../tables/tenant';
 import { nextNumber } from './autonumber';
+import { ownerOf } from './ownership';
 import { inColumnsForm } from './sqlite-times';
 import type { Author, Values } from './validation';
 
 /** Writers of unique values, and of a counter, take turns, so that each sees what the last one wrote. */
 export function lockFor(
-  { object, placement, columns }: Table,
+  { object, placement, columns, isDivided }: Table,
   batch: readonly Values[],
   creating: boolean,
 ): string | undefined {
-  const unique = uniqueKeysOf(object).flat();
+  const keys = uniqueKeysOf(object).flat();
+  // A row that is given to an organization meets that one's unique values.
+  const unique = isDivided && !creating && keys.length > 0 ? [...keys, OWNER] : keys;
   const isWritten = (column: Column): boolean =>
     (creating && column.field.type === 'autonumber') ||
     (unique.includes(column.name) && batch.some((values) => values.has(column)));
@@ -35,13 +41,13 @@ function stamped(table: Table, values: Values, stamps: Row): Values {
 }
 
 /** One parameter for each physical column. */
-async function parametersOf(db: Db, table: Table, values: Values): Promise<[Sql, unknown][]> {
-  const parameters = new Map<string, [Sql, unknown]>();
+async function parametersOf(db: Db, table: Table, values: Values): Promise<[Column, unknown][]> {
+  const parameters = new Map<string, [Column, unknown]>();
   const keepsOwnTimes = !table.managed && table.dialect.name === 'sqlite';
   for (const [column, value] of values) {
     const encoded = encode(table, column, value);
     const isTime = keepsOwnTimes && column.storage === 'moment' && typeof encoded === 'string';
-    parameters.set(column.physical, [column.id, isTime ? await inColumnsForm(db, table, column, encoded) : encoded]);
+    parameters.set(column.physical, [column, isTime ? await inColumnsForm(db, table, column, encoded) : encoded]);
   }
   return [...parameters.values()];
 }
@@ -64,7 +70,7 @@ export async function withGenerated(db: Db, table: Table, given: Values, { name,
 }
 
 export async function insertRecord(db: Db, table: Table, values: Values): Promise<Row> {
-  const parameters = await parametersOf(db, table, values);
+  const parameters = storing(table, await parametersOf(db, table, values), true);
   const row =
     parameters.length === 0
       ? sql`default values`
@@ -81,8 +87,13 @@ export async function updateRecord(
   { name, now }: Author,
 ): Promise<Row> {
   const values = stamped(table, given, table.managed ? { updated_at: now, updated_by: name } : {});
-  const assignments = (await parametersOf(db, table, values)).map(([column, value]) => sql`${column} = ${value}`);
-  return written(db, table, values, sql`update ${table.id} set ${sql.join(assignments)} where ${hasId(table, [id])}`);
+  const assignments = assigning(table, await parametersOf(db, table, values));
+  return written(
+    db,
+    table,
+    values,
+    sql`update ${table.id} set ${assignments} where ${within(table, hasId(table, [id]))}`,
+  );
 }
 
 async function written(db: Db, table: Table, values: Values, statement: Sql): Promise<Row> {
@@ -99,8 +110,10 @@ async function assertUnique(db: Db, table: Table, values: Values, record: Row): 
   for (const key of uniqueKeysOf(table.object)) {
     const columns = key.flatMap((name) => table.columns.get(name) ?? []);
     const isExempt = ({ field, name }: Column): boolean => isConcealed(field) || isBlank(record[name]);
-    if (!columns.some((column) => values.has(column)) || columns.some(isExempt)) continue;
+    const owner = table.isDivided && !isGlobalKey(table.object, key) ? table.columns.get(OWNER) : undefined;
+    if (![...columns, owner].some((column) => column && values.has(column)) || columns.some(isExempt)) continue;
     const same = columns.map((column) => comparison(table, column, '=', record[column.name]));
+    if (owner) same.push(belongsTo(table, ownerOf(record)));
     const rows = await db.rows(sql`select 1 from ${table.id} where ${allOf(same)} limit 2`);
     const message = `Another record has the same ${key.map(quote).join(' and ')}.`;
     if (rows.length > 1) throw fieldError('UNIQUE_VIOLATION', [{ field: key[0] ?? '', code: 'unique', message }]);

@@ -14,6 +14,7 @@ import { objectOf, type Tables, type Visit } from '../tables/tables';
 import { namingFields } from './blame';
 import { LookupCheck } from './lookups';
 import { insertRecord, lockFor, updateRecord, withGenerated } from './mutations';
+import { assertStaysWithOwner } from './ownership';
 import { type Author, flawsOf, type Values, valuesFor } from './validation';
 
 export interface Written {
@@ -22,14 +23,27 @@ export interface Written {
   warnings: FieldFlaw[];
 }
 
-/** A request's transaction, and what was found out ahead of it. */
-interface Underway {
-  visit: Visit;
+/** Some records of a write that are all judged as one tenant sees things. */
+export interface Part {
+  tables: Tables;
+  definition: Definition;
+  inputs: readonly unknown[];
+  /** In a batch, the place of its first record. */
+  offset?: number;
+}
+
+/** What is found out about a part ahead of the transaction. */
+interface Ready extends Pick<Part, 'tables' | 'offset'> {
   table: Table;
+  batch: Values[];
   lookups: LookupCheck;
-  author: Author;
   /** Gives the values as they are stored: with passwords hashed and secrets sealed. */
   concealed: (values: Values, at: number) => Values;
+}
+
+interface Underway extends Omit<Ready, 'batch'> {
+  visit: Visit;
+  author: Author;
 }
 
 /** Creates and updates records. All that a write is judged by is read in its own transaction. */
@@ -38,15 +52,14 @@ export class RecordWriter {
   private readonly crossing = new Mutex();
 
   constructor(
-    private readonly tables: Tables,
     private readonly sealer: Sealer,
     private readonly runsRules: boolean,
   ) {}
 
   /** All or nothing. */
-  create(definition: Definition, inputs: readonly unknown[], author: Author): Promise<Written> {
-    assertDefaultsFit(objectOf(definition), inputs.length);
-    return this.write(definition, inputs, true, author, async (underway, batch) => {
+  create(parts: readonly [Part, ...Part[]], author: Author): Promise<Written> {
+    assertDefaultsFit(objectOf(parts[0].definition), parts.flatMap(({ inputs }) => inputs).length);
+    return this.write(parts, true, author, async (underway, batch) => {
       const { visit, table, concealed } = underway;
       assertValid(underway, batch);
       const [whole, records, pacer] = [[] as Values[], [] as Row[], new Pacer()];
@@ -60,8 +73,8 @@ export class RecordWriter {
   }
 
   /** Only the values that change are judged and written, so a record that was read can always be sent back. */
-  update(definition: Definition, id: string, input: unknown, author: Author): Promise<Written> {
-    return this.write(definition, [input], false, author, async (underway, [sent = new Map<Column, unknown>()]) => {
+  update(part: Part, id: string, author: Author): Promise<Written> {
+    return this.write([part], false, author, async (underway, [sent = new Map<Column, unknown>()]) => {
       const { visit, table, concealed } = underway;
       const selection = Selection.ofAll(table);
       const cells = await rowById(visit.db, table, selection, id, 'no key update');
@@ -74,6 +87,11 @@ export class RecordWriter {
           column.storage === 'json' ? withNumbersKept(value, selection.cellOf(cells, column)) : value,
         );
       }
+      if (table.isDivided)
+        assertStaysWithOwner(
+          previous,
+          [...changes.keys()].map(({ name }) => name),
+        );
       assertValid(underway, [changes], previous);
       const warnings = await this.judge(underway, [changes], previous);
       const hasWork = changes.size > 0 || table.managed;
@@ -84,40 +102,61 @@ export class RecordWriter {
     });
   }
 
+  /** All parts are of one table, and are written in one transaction. */
   private write(
-    definition: Definition,
-    inputs: readonly unknown[],
+    parts: readonly [Part, ...Part[]],
     creating: boolean,
     author: Author,
     work: (underway: Underway, batch: Values[]) => Promise<Written>,
   ): Promise<Written> {
-    this.tables.assertWritable(definition);
-    return this.tables.use(definition, async (table, connection, datasource) => {
-      if (table.notWritable) throw table.notWritable;
-      const batch: Values[] = [];
-      await inSlices(inputs, (input) => batch.push(valuesFor(table, input, creating, author)));
-      const concealed = await this.conceal(table, batch);
-      const lookups = new LookupCheck(this.tables, table, batch);
-      await lookups.lookElsewhere();
+    const [{ tables, definition }] = parts;
+    tables.assertWritable(definition);
+    return tables.use(definition, async (first, connection, datasource) => {
+      if (first.notWritable) throw first.notWritable;
+      const ready: Ready[] = [];
+      for (const part of parts) {
+        const table = part === parts[0] ? first : await part.tables.prepare(connection, datasource, part.definition);
+        ready.push(await this.ready(part, table, creating, author));
+      }
       const inside = async (db: Db): Promise<Written> => {
-        const visit = { db, connection, datasource };
-        // A delete locks a parent and then its children. The same order here keeps the two from a deadlock.
-        await lookups.lookWithin(visit);
-        return work({ visit, table, lookups, author, concealed }, batch);
+        const [visit, written] = [{ db, connection, datasource }, { records: [], warnings: [] } as Written];
+        for (const { batch, ...part } of ready) {
+          // A delete locks a parent and then its children. The same order here keeps the two from a deadlock.
+          await part.lookups.lookWithin(visit);
+          const { records, warnings } = await work({ ...part, visit, author }, batch);
+          written.records.push(...records);
+          written.warnings.push(...warnings);
+        }
+        return written;
       };
-      const lock = lockFor(table, batch, creating);
+      const lock = ready.map(({ table, batch }) => lockFor(table, batch, creating)).find(Boolean);
+      const all = ready.flatMap(({ batch }) => batch);
       try {
-        const needs = this.runsRules ? RecordRules.of(table.object).needs : undefined;
+        const needs = this.runsRules ? RecordRules.of(first.object).needs : undefined;
         const readsOthers = needs !== undefined && needs.links.size + needs.summaries.length > 0;
-        if (table.managed && lock === undefined && batch.length === 1 && !readsOthers)
+        if (first.managed && lock === undefined && all.length === 1 && !readsOthers)
           return await connection.briefTransaction(inside);
         const transact = (): Promise<Written> => connection.transaction(lock, inside);
-        const crosses = readsOthers && leavesDatasource(this.tables, datasource.name, table.object, needs);
+        const crosses = readsOthers && leavesDatasource(tables, datasource.name, first.object, needs);
         return await (crosses ? this.crossing.runExclusive(transact) : transact());
       } catch (error) {
-        throw namingFields(error, batch);
+        throw namingFields(error, all);
       }
     });
+  }
+
+  private async ready(
+    { tables, inputs, offset }: Part,
+    table: Table,
+    creating: boolean,
+    author: Author,
+  ): Promise<Ready> {
+    const batch: Values[] = [];
+    await inSlices(inputs, (input) => batch.push(valuesFor(table, input, creating, author)));
+    const concealed = await this.conceal(table, batch);
+    const lookups = new LookupCheck(tables, table, batch);
+    await lookups.lookElsewhere();
+    return { tables, table, offset, batch, concealed, lookups };
   }
 
   /** Hashing is slow, so it comes before the transaction. */
@@ -135,13 +174,13 @@ export class RecordWriter {
 
   /** Throws for a rule that refuses the write, and returns the warnings. */
   private async judge(
-    { visit, table, author }: Underway,
+    { visit, tables, table, author, offset }: Underway,
     batch: readonly Values[],
     previous?: Row,
   ): Promise<FieldFlaw[]> {
     if (!this.runsRules) return [];
-    const related = new RelatedRecords(this.tables, new Date(author.now), visit);
-    const violations = placed(await violationsIn(related, table, batch, author, previous), batch.length > 1);
+    const related = new RelatedRecords(tables, new Date(author.now), visit);
+    const violations = placed(await violationsIn(related, table, batch, author, previous), offset);
     const listed = (isError: boolean): FieldFlaw[] =>
       violations.flatMap(({ isError: is, ...flaw }) => (is === isError ? flaw : []));
     if (violations.some(({ isError }) => isError)) throw fieldError('VALIDATION_FAILED', listed(true));
@@ -150,10 +189,10 @@ export class RecordWriter {
 }
 
 /** In a batch, each flaw says which record it is about. */
-const placed = <Flaw>(byRecord: readonly (readonly Flaw[])[], isBatch: boolean): Flaw[] =>
-  byRecord.flatMap((flaws, index) => flaws.map((flaw) => (isBatch ? { ...flaw, index } : flaw)));
+const placed = <Flaw>(byRecord: readonly (readonly Flaw[])[], offset: number | undefined): Flaw[] =>
+  byRecord.flatMap((flaws, at) => flaws.map((flaw) => (offset === undefined ? flaw : { ...flaw, index: offset + at })));
 
-function assertValid({ table, lookups }: Underway, batch: readonly Values[], previous?: Row): void {
+function assertValid({ table, lookups, offset }: Underway, batch: readonly Values[], previous?: Row): void {
   const flaws = batch.map((values) => {
     const own = flawsOf(table, values, !previous);
     return [
@@ -161,7 +200,7 @@ function assertValid({ table, lookups }: Underway, batch: readonly Values[], pre
       ...lookups.flawsOf(values, previous).filter(({ field }) => !own.some((flaw) => flaw.field === field)),
     ];
   });
-  const invalid = placed(flaws, batch.length > 1);
+  const invalid = placed(flaws, offset);
   if (invalid.length > 0) throw fieldError('VALIDATION_FAILED', invalid);
 }
 

@@ -9,6 +9,7 @@ import {
   printChange,
   printDifferences,
   printFindings,
+  printOutcomes,
   printRefusal,
   reportRefusal,
 } from '../reports';
@@ -21,6 +22,7 @@ interface Options extends ServerOptions {
   exclude?: string;
   force?: boolean;
   move?: boolean;
+  mergeOrganizations?: boolean;
   asCode?: boolean;
   change?: string;
   override?: boolean;
@@ -60,6 +62,7 @@ class Upload {
 
   async send<Reply>(route: 'apply' | 'plan', query: Query): Promise<Reply> {
     const { package: packageId, prune, force, move, exclude, change, asCode } = this.options;
+    const organizations = this.options.mergeOrganizations ? 'merge' : undefined;
     const items = this.sources.items.map((item) => ({
       ...item,
       base: asCode ? withoutCredentials(item.definition) : item.definition,
@@ -69,7 +72,7 @@ class Upload {
       .json<Reply>(
         'POST',
         route,
-        { package: packageId, prune, force, move, exclude, change, ...query },
+        { package: packageId, prune, force, move, exclude, change, organizations, ...query },
         bundleText({ packages: this.sources.packages }, items),
       )
       .finally(clearProgress);
@@ -114,7 +117,10 @@ class Upload {
 
   /** The server's findings with their places, after those about the files themselves. */
   located(findings: readonly Finding[]): Finding[] {
-    return [...this.sources.warnings, ...findings.map((finding) => locate(this.sources, finding))];
+    return [
+      ...this.sources.warnings,
+      ...findings.map((finding) => locate(this.sources, finding, this.options.organization)),
+    ];
   }
 }
 
@@ -137,8 +143,9 @@ export async function plan(path: string, options: Options): Promise<void> {
   }
   for (const { id, action } of packages) printChange(action, `package ${safe(id)}`);
   printDifferences(changes);
+  printOutcomes(planned);
   printFindings(findings);
-  const isEmpty = changes.length + packages.length === 0;
+  const isEmpty = changes.length + packages.length + (planned.organizations?.length ?? 0) === 0;
   print(
     isEmpty
       ? `Nothing to do: ${counted(unchanged, 'item')} unchanged.`
@@ -165,6 +172,7 @@ export async function apply(path: string, options: Options): Promise<void> {
   const { changes, packages, unchanged, seq, commitId, advisories = [] } = applied;
   for (const { id, action } of packages) printChange(action, `package ${safe(id)}`);
   for (const change of changes) printAction(change);
+  printOutcomes(applied);
   printFindings(advisories);
   print(
     commitId === undefined

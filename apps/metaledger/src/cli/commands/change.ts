@@ -6,6 +6,7 @@ import {
   printAction,
   printDifferences,
   printFindings,
+  printOutcomes,
   reportRefusal,
   shownValue,
 } from '../reports';
@@ -15,6 +16,7 @@ import { color, counted, print, printJson, printTable, safe } from '../terminal'
 interface Options extends ServerOptions {
   digest?: string;
   force?: boolean;
+  mergeOrganizations?: boolean;
   override?: boolean;
   message?: string;
 }
@@ -59,6 +61,7 @@ export async function merge(name: string, options: Options): Promise<void> {
   const merged = await act<Replies.ChangeMerged>(name, 'merge', { digest, force, message }, options);
   if (!merged) return;
   for (const change of merged.changes) printAction(change);
+  printOutcomes(merged);
   printFindings(merged.advisories ?? []);
   const effect = merged.changes.length > 0 ? changeCounts(merged.changes) : 'it changed no item';
   print(`Merged ${safe(name)} as seq ${merged.seq}: ${effect}.`);
@@ -76,7 +79,7 @@ async function act<Reply = Replies.ChangeUpdated>(
   options: Options,
 ): Promise<Reply | undefined> {
   try {
-    const query = { override: options.override };
+    const query = { override: options.override, organizations: options.mergeOrganizations ? 'merge' : undefined };
     const reply = await new ServerClient(options).json<Reply>(
       'POST',
       `${routeOf(name)}/${verb}`,

@@ -6,6 +6,7 @@ import type { Need, Resolve } from '../../references/reference';
 import { followPath, type Hop, lookupTarget, SYSTEM_FIELDS } from './field-paths';
 import { hasChoices, type ValueKind, valueKindOf } from './field-values';
 import { datasourceOf, type ObjectBody } from './object-shape';
+import { tenancyOf } from './tenancy';
 
 const OPEN_KINDS: readonly ValueKind[] = ['object', 'json', 'media', 'array', 'computed'];
 
@@ -50,7 +51,7 @@ function missingOption({ object, name, field }: Hop, value: string): FlawDetail 
 
 /** All that another item's reference can depend on. */
 export const objectSurface = (object: ObjectBody): unknown => [
-  datasourceOf(object),
+  [datasourceOf(object), tenancyOf(object), object.external !== undefined],
   ...Object.entries(object.fields).map(([name, field]) => [
     ...[name, field.type, field.multiple, field.reference, field.returnType, field.expression, field.summaryOperations],
     field.options?.map(({ value }) => value),

@@ -40,7 +40,7 @@ import { words } from '../../schema/shapes';
 import { actionReferences } from '../action';
 import { listReferences } from '../view/view-references';
 import type { Field } from './field';
-import { lookupTarget, masterOf } from './field-paths';
+import { lookupTarget, MASTER, masterOf } from './field-paths';
 import { returnedTypes } from './field-types';
 import type { ObjectBody } from './object-shape';
 
@@ -56,6 +56,8 @@ const lookup: Reader = (place) => {
     relays: lookupTopic(key),
   };
   if (name) refer(child(place, nameAt(value, 'reference') ? 'reference' : 'type', name), reference);
+  if (name && nameAt(value, 'type') === 'master_detail')
+    refer(child(place, 'reference', name), { ...reference, relays: lookupTopic(MASTER), check: () => undefined });
   // These describe the records that can be picked.
   if (name) within({ object: name }, PICKER)(place);
 };
@@ -126,14 +128,18 @@ const validation = choose((value) => (valueAt(value, 'active') === false ? warni
 
 const whenShown = each(keys({ 'visibleWhen disabledWhen': condition }));
 
-const objectKeys = keys({
+/** The keys that an extension adds to. */
+export const schemaKeys = keys({
   fields: each(field),
   indexes: each(keys({ fields: each(fieldName) })),
+  validations: each(validation),
+});
+
+const objectKeys = keys({
   'nameField displayNameField': fieldName,
   'highlightFields searchableFields': each(fieldName),
   listViews: each(listReferences),
   actions: each(actionReferences),
-  validations: each(validation),
   stageField: warning(fieldName),
   titleFormat: choose((value) => {
     if (!isObject(value)) return warning(fieldTemplate);
@@ -165,6 +171,7 @@ export const objectReferences = within(
       ...externalOnManaged(object),
       ...schemaNotAllowed(object),
     ]),
+    schemaKeys,
     objectKeys,
     listed(tooManyFields),
   ),

@@ -14,6 +14,7 @@ import { type ObjectBody, objectSchema } from './object-shape';
 export const objectType: MetadataType<ObjectBody> = {
   name: 'object',
   schema: objectSchema,
+  isSchema: true,
   providedByHost: (name) => name.startsWith('sys_'),
   ordering: (object) => Object.keys(object.fields),
   losses: (before, after) => [...destructiveChanges(before, after), ...valuesHidden(before, after)],

@@ -19,6 +19,7 @@ export const postgresDialect: Dialect = {
     json: ['json', 'json'],
     password: TEXT,
     secret: TEXT,
+    packed: ['jsonb', 'json'],
   },
   compile: compileForPostgres,
 

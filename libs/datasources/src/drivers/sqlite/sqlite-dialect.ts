@@ -16,6 +16,7 @@ export const sqliteDialect: Dialect = {
     json: TEXT,
     password: TEXT,
     secret: TEXT,
+    packed: TEXT,
   },
   compile: compileForSqlite,
   schemasWithTables: () => Promise.resolve([]),

@@ -1,0 +1,71 @@
+import type { Definition } from '../definition';
+import type { Flaw } from '../finding';
+import type { Viewpoint } from '../gate/viewpoint';
+import { EXTENSION, itemRef, quote } from '../item-ref';
+import { partsIn } from '../renames/parts';
+import type { ExtensionBody } from '../types/object-extension';
+import { followPath, objectNamed } from '../types/object/field-paths';
+import { type Tenancy, tenancyOf } from '../types/object/tenancy';
+
+const RULE = 'out-of-reach';
+
+/** Judges an organization's object or extension, which must not show the organization what it may not read. */
+export const outOfReach = (view: Viewpoint, definition: Definition): Flaw[] =>
+  definition.wellFormed
+    ? [
+        ...unreadable(view, definition),
+        ...uniqueAcross(definition.body as ExtensionBody),
+        ...withoutRoom(view, definition),
+      ]
+    : [];
+
+function tenancyIn({ catalog, organizationId }: Viewpoint, name: string): Tenancy | undefined {
+  const served = catalog.served(itemRef('object', name, organizationId));
+  return served && tenancyOf(served.base.body, served.ref.organizationId);
+}
+
+/** Its fields and validations reach only divided and shared objects, through however many lookups. */
+export function unreadable(view: Viewpoint, { type, body, references }: Definition): Flaw[] {
+  const extended = type.name === EXTENSION ? body.extend : undefined;
+  return references.flatMap(({ path, target, need, check }) => {
+    if (target.type !== 'object' || check !== undefined || !/^(fields|validations)\./.test(path)) return [];
+    // A user field with no reference is never followed.
+    if (/^fields\.\w+\.type$/.test(path)) return [];
+    const hops = followPath(view.bodyOf, objectNamed(view.bodyOf, target.name), need?.name.split('.') ?? []);
+    // The object at which a path starts has a reference of its own.
+    const reached = need ? hops.slice(1).map(({ object }) => object.name) : [target.name];
+    const closed = reached.find((name) => name !== extended && tenancyIn(view, name) === 'unstated');
+    if (closed === undefined) return [];
+    const message = `An organization may not read the records of ${quote(closed)}, so its fields and rules cannot refer to them.`;
+    const hint = 'The environment can open that object to organizations, with "tenancy".';
+    return { rule: RULE, path, target: closed, message, hint };
+  });
+}
+
+/** A clash would tell what another organization's records hold. */
+function uniqueAcross({ fields = {}, indexes = [] }: ExtensionBody): Flaw[] {
+  const places = [
+    ...Object.entries(fields).map(([name, { unique }]) => ({ path: `fields.${name}.unique`, unique })),
+    ...indexes.map(({ unique }, at) => ({ path: `indexes.${at}.unique`, unique })),
+  ];
+  const message = "An organization's values can be unique only among its own records.";
+  return places.flatMap(({ path, unique }) =>
+    unique === 'global' ? { rule: RULE, path, message, hint: 'Write true.' } : [],
+  );
+}
+
+/** An organization's values are kept in its own rows, which only a divided, managed object has. */
+function withoutRoom(view: Viewpoint, { type, body }: Definition): Flaw[] {
+  const name = type.name === EXTENSION ? String(body.extend) : '';
+  const [tenancy, about] = [tenancyIn(view, name), { path: 'extend', target: name }];
+  if (tenancy === 'shared' && partsIn(body, 'field').size > 0) {
+    const message = `All organizations share the records of ${quote(name)}, so none can give it fields.`;
+    return [
+      { rule: RULE, ...about, message, hint: 'Keep those fields in an object of your own, with a lookup to it.' },
+    ];
+  }
+  if (tenancy === undefined || (tenancy === 'divided' && !view.bodyOf('object', name)?.external)) return [];
+  const message = `An organization has no managed records of ${quote(name)}, so this extension is metadata only.`;
+  const hint = 'It holds values once the object is managed, and has "tenancy": {"enabled": true}.';
+  return [{ rule: 'metadata-only', severity: 'warning', ...about, message, hint }];
+}

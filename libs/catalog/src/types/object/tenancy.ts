@@ -1,0 +1,26 @@
+import { own } from '../../json/json';
+import { valueAt } from '../../references/reader';
+import type { ObjectBody } from './object-shape';
+
+/** Each organization has its own records of a `divided` object, and all read the same ones of a `shared` object. */
+export type Tenancy = 'divided' | 'shared' | 'unstated';
+
+/** `owner` is the organization whose own object it is, if any. */
+export function tenancyOf(object: Partial<ObjectBody>, owner?: string): Tenancy {
+  const enabled = valueAt(object.tenancy, 'enabled');
+  return owner !== undefined || enabled === true ? 'divided' : enabled === false ? 'shared' : 'unstated';
+}
+
+/** The extension that gives an object a field. */
+export interface FieldSource {
+  readonly extension: string;
+  readonly origin: 'code' | 'runtime';
+  readonly organizationId?: string;
+}
+
+/** Only an object with stored extensions lists them. */
+export const fieldSourcesOf = ({ _fieldSources = {} }: Partial<ObjectBody>): Record<string, FieldSource> =>
+  _fieldSources as Record<string, FieldSource>;
+
+export const sourceOf = (object: Partial<ObjectBody>, field: string): FieldSource | undefined =>
+  own(fieldSourcesOf(object), field);

@@ -1,0 +1,44 @@
+import { topics } from '@metaledger/catalog';
+import { DataError } from '@metaledger/common';
+import { homeOf, type Tables, type Visit } from '../tables/tables';
+import type { Author } from '../writing/validation';
+import { DeletionPlan, type Doomed } from './deletion-plan';
+import { Referrers } from './referrers';
+import { sweep, unlink } from './sweep';
+
+/** The organizations whose own objects or fields name one of some objects. */
+export function organizationsNaming({ catalog }: Tables, objects: readonly string[]): string[] {
+  const holders = objects.flatMap((name) => catalog.holders(topics.referringTo({ type: 'object', name })));
+  return [
+    ...new Set(
+      holders.flatMap(({ type, organizationId }) => (catalog.types.find(type)?.isSchema ? (organizationId ?? []) : [])),
+    ),
+  ];
+}
+
+/**
+ * Follows one organization's own lookups to records that the environment deletes. They never restrict that: where their
+ * `deleteBehavior` would, they are emptied.
+ */
+export async function clearOwnLookups(tables: Tables, doomed: Doomed, author: Author): Promise<void> {
+  const { matches } = await new DeletionPlan(tables, new Referrers(tables)).ownLookupsTo(doomed);
+  for (const name of new Set(matches.map(({ holder }) => homeOf(holder)))) {
+    await tables.connections.use(name, (connection, datasource) =>
+      connection.transaction(undefined, async (db) => {
+        const visit = { db, connection, datasource };
+        await sweep(tables, visit, doomed, author).catch((error: unknown) => {
+          if (!(error instanceof DataError) || error.code !== 'DELETE_RESTRICTED') throw error;
+          return empty(tables, visit, doomed, author);
+        });
+      }),
+    );
+  }
+}
+
+/** A search finds only so many records, so it is repeated until none is left. */
+async function empty(tables: Tables, visit: Visit, doomed: Doomed, author: Author): Promise<void> {
+  const plan = await new DeletionPlan(tables, new Referrers(tables), visit).ownLookupsTo(doomed);
+  const matches = plan.matches.filter((match) => plan.survivors(match).length > 0);
+  for (const match of matches) await unlink(visit.db, match, plan, author);
+  if (matches.length > 0) await empty(tables, visit, doomed, author);
+}

@@ -1,0 +1,44 @@
+import { sql } from 'kysely';
+import { Pacer } from '@metaledger/common';
+import type { Db } from '@metaledger/datasources';
+import { assigning } from '../sql/assignments';
+import { hasId } from '../sql/comparison';
+import { encode, textOfValue } from '../tables/codec';
+import type { Column, Row } from '../tables/table';
+import type { Tables, Visit } from '../tables/tables';
+import type { Author } from '../writing/validation';
+import { DeletionPlan, type Doomed, type Match } from './deletion-plan';
+import { Referrers } from './referrers';
+
+export const idsOf = (rows: readonly Row[]): string[] => rows.map(({ id }) => textOfValue(id));
+
+/** Deletes or unlinks, in one datasource, what refers to some records. */
+export async function sweep(tables: Tables, visit: Visit, start: Doomed, author: Author): Promise<void> {
+  const plan = await new DeletionPlan(tables, new Referrers(tables), visit).follow(start);
+  for (const match of plan.matches.toReversed()) {
+    const { table, rows, behavior } = match;
+    if (behavior === 'cascade') await visit.db.rows(sql`delete from ${table.id} where ${hasId(table, idsOf(rows))}`);
+    else await unlink(visit.db, match, plan, author);
+  }
+}
+
+export async function unlink(db: Db, match: Match, plan: DeletionPlan, { name, now }: Author): Promise<void> {
+  const { table, column, field } = match;
+  const stamps = Object.entries({ updated_at: now, updated_by: name }).flatMap(([key, value]): [Column, unknown][] => {
+    const stamp = table.columns.get(key);
+    return stamp && !stamp.isAbsent ? [[stamp, encode(table, stamp, value)]] : [];
+  });
+  const set = (rows: readonly Row[], value: unknown): Promise<unknown> => {
+    const assignments = assigning(table, [[column, encode(table, column, value)], ...stamps]);
+    return db.rows(sql`update ${table.id} set ${assignments} where ${hasId(table, idsOf(rows))}`);
+  };
+  const [survivors, gone] = [plan.survivors(match), plan.doomed.get(column.field.reference ?? '')];
+  if (column.storage !== 'json') await set(survivors, null);
+  else
+    await new Pacer().each(survivors, (row) =>
+      set(
+        [row],
+        (row[field] as unknown[]).filter((id) => !gone?.has(textOfValue(id))),
+      ),
+    );
+}

@@ -1,0 +1,60 @@
+import { sql } from 'kysely';
+import { columnKeyOf, isLookup, own, quote } from '@metaledger/catalog';
+import type { Field } from '@metaledger/catalog';
+import { unavailable } from '@metaledger/common';
+import type { Sql, Storage } from '@metaledger/datasources';
+import { membership, valuesOf } from '../sql/comparison';
+import type { PlacedObject } from './placements';
+import { keyValue } from './record-ids';
+import { type Column, storageOf, type Table, withSystemFields } from './table';
+import { OWNER } from './tenant';
+
+/** One organization's part of a divided table: its rows, with its own fields beside the columns. */
+export function partOf(table: Table, placed: PlacedObject, organizationId: string): Table {
+  const { object, placement } = placed;
+  const rows = { organizationId, condition: belongsTo(table, organizationId) };
+  const { pack } = table;
+  if (!pack) return { ...table, rows };
+  const columns = new Map<string, Column>();
+  for (const [name, field] of Object.entries(withSystemFields(object))) {
+    const storage = storageOf(field);
+    if (storage) columns.set(name, table.columns.get(name) ?? packedColumn(table, pack, placed, name, field, storage));
+  }
+  const lacksPack = pack.isAbsent && columns.size > table.columns.size;
+  const notWritable = lacksPack ? unavailable(`The table lacks the column "${pack.physical}".`) : table.notWritable;
+  return { ...table, object, placement, columns, rows, notWritable };
+}
+
+/** Picks the rows of one organization, or those of none. */
+export function belongsTo(table: Table, organizationId: string | undefined): Sql {
+  const column = table.columns.get(OWNER);
+  if (column?.storage !== 'text' && (table.managed || column?.storage !== 'number'))
+    throw unavailable(`The object ${quote(table.object.name)} is divided, but has no text field "${OWNER}".`);
+  if (organizationId === undefined) return sql`coalesce(cast(${column.id} as text), '') = ''`;
+  return membership(table, column, keyValue(table, column, organizationId));
+}
+
+/** As with columns, a field of another kind, or a lookup to another object, keeps its values apart. */
+function packedColumn(
+  table: Table,
+  pack: Column,
+  { placement }: PlacedObject,
+  name: string,
+  field: Field,
+  storage: Storage,
+): Column {
+  const target = isLookup(field) ? `>${own(placement.targets, field.reference) ?? field.reference}` : '';
+  const packedAs = `${columnKeyOf(placement, name)}:${storage}${target}`;
+  const [sqlType, shape] = table.dialect.columnTypes[storage];
+  const id = valuesOf(table).unpack(pack.id, packedAs, sqlType);
+  return {
+    name,
+    field,
+    storage,
+    shape,
+    id,
+    physical: `${pack.physical}.${packedAs}`,
+    packedAs,
+    isAbsent: pack.isAbsent,
+  };
+}

@@ -1,0 +1,39 @@
+import { isObject, isOrganizationId, own, quote } from '@metaledger/catalog';
+import { type DataError, fieldError } from '@metaledger/common';
+import { textOfValue } from '../tables/codec';
+import { isBlank, type Row } from '../tables/table';
+import { OWNER, type Tenant } from '../tables/tenant';
+
+/** The rules on whose row a record of a divided object is. */
+
+export const ownerOf = (record: Row): string | undefined =>
+  isBlank(own(record, OWNER)) ? undefined : textOfValue(record[OWNER]);
+
+const refusal = (field: string, code: string, says: string, index?: number): DataError =>
+  fieldError('VALIDATION_FAILED', [{ field, code, message: `${quote(field)} ${says}.`, index }]);
+
+/** The organization that a write names, if any. In an organization, it can name no other. */
+export function ownerNamedIn(input: unknown, { organizationId }: Tenant, index?: number): string | undefined {
+  const named = isObject(input) ? ownerOf(input) : undefined;
+  if (named !== undefined && !isOrganizationId(named))
+    throw refusal(OWNER, 'invalid_type', "must be an organization's id", index);
+  if (named !== undefined && named !== (organizationId ?? named))
+    throw refusal(OWNER, 'readonly', 'must be the organization that the request acts in', index);
+  return named;
+}
+
+/** The organization that a new record belongs to. */
+export function ownerOfNew(input: unknown, tenant: Tenant, index?: number): string {
+  // Whether an id is taken would tell of another organization's record.
+  if (tenant.isBound && isObject(input) && (own(input, 'id') ?? null) !== null)
+    throw refusal('id', 'readonly', "is chosen by the service for an organization's token", index);
+  const owner = ownerNamedIn(input, tenant, index) ?? tenant.organizationId;
+  if (owner !== undefined) return owner;
+  throw refusal(OWNER, 'required', 'is required, unless X-Organization-Id names the organization', index);
+}
+
+/** A row holds its organization's own fields and is named by its other records, so it cannot leave. */
+export function assertStaysWithOwner(previous: Row, changed: readonly string[]): void {
+  if (changed.includes(OWNER) && ownerOf(previous) !== undefined)
+    throw refusal(OWNER, 'readonly', 'cannot be changed once a record belongs to an organization');
+}

@@ -1,0 +1,25 @@
+import { type Definition, isObject } from '@metaledger/catalog';
+import { Digits } from '@metaledger/common';
+import { objectOf, type Tables } from '../tables/tables';
+import { OWNER } from '../tables/tenant';
+import { ownerOfNew } from './ownership';
+import type { Part } from './record-writer';
+
+/** New records, in runs that each belong to one organization, which they are stamped with. */
+export function partsOfNew(tables: Tables, definition: Definition, inputs: readonly unknown[]): [Part, ...Part[]] {
+  const placeOf = (at: number): number | undefined => (inputs.length > 1 ? at : undefined);
+  const whole = { tables, definition, inputs, offset: placeOf(0) };
+  if (!tables.isDivided(definition) || inputs.some((input) => !isObject(input) || input instanceof Digits))
+    return [whole];
+  const parts: (Part & { inputs: unknown[] })[] = [];
+  for (const [at, input] of inputs.entries()) {
+    const rowsOf = ownerOfNew(input, tables.tenant, placeOf(at));
+    if (parts.at(-1)?.tables.tenant.rowsOf !== rowsOf) {
+      const own = tables.for({ ...tables.tenant, rowsOf });
+      parts.push({ tables: own, definition: own.served(objectOf(definition).name), inputs: [], offset: placeOf(at) });
+    }
+    parts.at(-1)?.inputs.push({ ...(input as object), [OWNER]: rowsOf });
+  }
+  const [first = whole, ...rest] = parts;
+  return [first, ...rest];
+}

@@ -54,7 +54,7 @@ describeIf(chromium)('signing in, roles and datasources in the console', () => {
     await tab.field('Filename').fill('second.db');
     release();
     await tab.button('Test connection').click({ trial: true });
-    expect(await tab.page.locator('.notice').count()).toBe(0);
+    expect(await tab.page.locator('.notice').allInnerTexts()).toEqual(['For the environment, so for everyone']);
   });
 
   it('drops a refusal from a dialog once the command has changed', async () => {
@@ -85,14 +85,21 @@ describeIf(chromium)('signing in, roles and datasources in the console', () => {
     await server.save('hook', { name: 'nightly' });
     const reader = await world.signIn(await server.withRoles('wiki', ['reader']), '/catalog/hook/nightly');
     await reader.sees('Properties');
-    expect(await reader.sections()).toEqual(['Catalog', 'Diagnostics']);
+    expect(await reader.sections()).toEqual(['Catalog', 'Packages', 'Diagnostics']);
     expect(await reader.page.getByText(/^\s*(Edit|Delete|History|Go to a moment)$/).count()).toBe(0);
     await reader.go('/catalog?at=1');
     await reader.sees('Only an auditor may look at the past');
 
     const auditor = await world.signIn(await server.withRoles('compliance', ['auditor']), '/datasources');
     await auditor.sees('Workshop database');
-    expect(await auditor.sections()).toEqual(['Catalog', 'Changes', 'Timeline', 'Datasources', 'Diagnostics']);
+    expect(await auditor.sections()).toEqual([
+      'Catalog',
+      'Packages',
+      'Changes',
+      'Timeline',
+      'Datasources',
+      'Diagnostics',
+    ]);
     expect(await auditor.link('New datasource').count()).toBe(0);
 
     const importer = await world.signIn(await server.withRoles('importer', ['data-writer']));

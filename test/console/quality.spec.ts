@@ -10,6 +10,9 @@ const HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script>';
 const VIEWS = [
   ['/catalog', 'workshop_overview'],
   ['/catalog/object/repair', 'booked_on'],
+  ['/catalog/object/customer/records', 'Hill School'],
+  ['/catalog/object/part/edit?org=north', 'You have north selected'],
+  ['/packages', 'com.example.parts'],
   ['/catalog/object/part/source', '"Spare part"'],
   ['/catalog/object/part/history', 'v2'],
   ['/catalog/object/bike/dependencies', 'Referring paths'],
@@ -44,6 +47,7 @@ describeIf(chromium)('the quality of the console', () => {
       navigation: [{ id: 'home', type: 'dashboard', label: 'Home', dashboardName: 'absent' }],
     });
     await server.trySave('object', object('bike', 'Bike'));
+    ok(await server.post('/data/customer', { name: 'Hill School' }));
     createLegacyDatabase(server, 'legacy.db');
     ok(
       await server.post('/datasources', {
@@ -77,6 +81,17 @@ describeIf(chromium)('the quality of the console', () => {
     120_000,
   );
 
+  it.each([
+    ['/packages', 'New package', 'Create the package'],
+    ['/catalog', 'Name an organization', 'Organization id'],
+    ['/timeline/4', 'Revert', 'Would be'],
+  ])('has no serious barrier in the dialog of %s for "%s"', async (route, button, text) => {
+    const tab = await world.signIn(world.server, route);
+    await tab.button(button).click();
+    await tab.sees(text, 'dialog');
+    expect(await tab.barriers()).toEqual([]);
+  });
+
   it('lets a keyboard leave the editor, and gives the focus back after a dialog', async () => {
     const tab = await world.signIn(world.server, '/catalog/object/part/edit');
     await tab.field('Definition').press('Tab');
@@ -101,11 +116,15 @@ describeIf(chromium)('the quality of the console', () => {
   it("shows users' text as text", async () => {
     const body = object('hostile', HOSTILE, { note: { type: 'text', label: HOSTILE } });
     const { seq } = await world.server.save('object', body, `?message=${encodeURIComponent(HOSTILE)}`);
+    ok(await world.server.post('/data/hostile', { note: HOSTILE }));
+    ok(await world.server.post('/packages', { id: 'com.example.hostile', name: HOSTILE, version: '1.0.0' }));
     const tab = await world.signIn(world.server);
     const item = '/catalog/object/hostile';
     for (const [route, within] of [
       ['/catalog?q=onerror', 'tbody'],
       [item, 'h1'],
+      [`${item}/records`, 'tbody'],
+      ['/packages', 'tbody'],
       [`${item}/source`, '.cm-content'],
       [`${item}/history`, '.entries'],
       [`/timeline/${seq}`, '.difference'],

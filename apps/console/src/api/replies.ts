@@ -28,7 +28,7 @@ export type Link = Reply<'getReferences'>['uses'][number];
 export type LogEvent = Commit['events'][number];
 export type LogPage = Reply<'listCommits'>;
 export type Me = Reply<'getMe'>;
-export type MetadataType = Reply<'listTypes'>['entries'][number];
+export type MetadataType = Reply<'listTypes'>['entries'][number] & { allowOrgCreate?: boolean };
 export type Receipt = Pick<Reply<'saveItem'>, 'seq' | 'advisories'>;
 export type Refusal = Reply<'listRefusals'>['refusals'][number];
 export type RemoteTable = Reply<'listTables'>['tables'][number];
@@ -44,7 +44,15 @@ export type ItemRef = Pick<Draft, 'type' | 'name'> & Partial<Pick<Draft, 'organi
 export type Json = Record<string, unknown>;
 
 export type Permission =
-  'read' | 'draft' | 'publish' | 'history' | 'audit' | 'read-datasources' | 'change-datasources' | 'read-records';
+  | 'read'
+  | 'draft'
+  | 'publish'
+  | 'history'
+  | 'audit'
+  | 'read-datasources'
+  | 'change-datasources'
+  | 'read-records'
+  | 'change-packages';
 
 export interface JsonSchema {
   type?: string | string[];

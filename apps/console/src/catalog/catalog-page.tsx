@@ -17,7 +17,7 @@ import { ItemBadges } from './item-badges';
 const PAGE_SIZE = 50;
 
 export function CatalogPage(): ReactNode {
-  const { view, may, mayNow } = useScope();
+  const { view, me, organization, may, mayNow } = useScope();
   const { q, type, package: packageId, flag } = useRoute().params;
   const [page, onPage] = usePageInUrl();
   const query = { q, type, package: packageId, flag, ...view, limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE };
@@ -42,6 +42,12 @@ export function CatalogPage(): ReactNode {
         <PackageFilter />
         <SelectFilter param="flag" label="Status" options={[...flags, ['faulty', 'With findings']]} />
       </div>
+      {organization !== undefined && me.organizationId === undefined && mayNow('draft') && (
+        <p className="muted">
+          This is what {organization} is served, with its own drafts.{' '}
+          <a href={hrefTo(['catalog'], { org: '', flag: 'draft' })}>The environment's drafts</a> are listed apart.
+        </p>
+      )}
       <div className="with-index">
         <TypeIndex counts={search.data?.types ?? {}} current={type} />
         <Card>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { api } from '../api/calls';
 import type { Change } from '../api/replies';
+import { type Owner, ownersOf } from '../organizations/whose';
 import { hrefTo, setFilter } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
@@ -11,6 +12,7 @@ export function ChangeActions({ change }: { change: Change }): ReactNode {
   const { name, digest, authors, openedBy, approvals } = change;
   const target = { path: { change: name }, organization: change.organizationId };
   const leave = (): void => setFilter({ change: undefined });
+  const owners = (): Owner[] => ownersOf([...change.packages, ...change.items]);
   const isAuthor = authors.includes(me.name);
   const hasApproved = approvals.some(({ actor, current }) => current && actor === me.name);
   return (
@@ -26,6 +28,7 @@ export function ChangeActions({ change }: { change: Change }): ReactNode {
           verb="Close the change"
           done={`Closed ${name}.`}
           destructive
+          owners={owners}
           call={api.post('/changes/{change}/close', target)}
           onDone={leave}
         />
@@ -37,6 +40,7 @@ export function ChangeActions({ change }: { change: Change }): ReactNode {
           explanation="You approve exactly the edits on this page. The approval lapses at any further edit."
           verb="Approve"
           done={`Approved ${name}.`}
+          owners={owners}
           call={api.post('/changes/{change}/approve', { ...target, body: { digest } })}
         />
       )}
@@ -48,6 +52,7 @@ export function ChangeActions({ change }: { change: Change }): ReactNode {
           explanation="Its edits go live as one commit, which can be reverted."
           verb="Merge"
           done={`Merged ${name}.`}
+          owners={owners}
           forceLabel="Allow the destructive change (force)"
           call={api.post('/changes/{change}/merge', { ...target, body: { digest } })}
           onDone={leave}

@@ -32,6 +32,7 @@ export function ChangePage({ name }: { name: string }): ReactNode {
         change && (
           <div className="byline">
             <span className="mono">{name}</span>
+            <span>{change.organizationId ? `Organization ${change.organizationId}` : 'Environment'}</span>
             <span>
               Opened by {change.openedBy}, <Time iso={change.openedAt} />
             </span>
@@ -135,6 +136,7 @@ function ChangedItems({ change }: { change: Change }): ReactNode {
                     verb="Drop"
                     done={`Dropped ${item.name}.`}
                     destructive
+                    owners={() => [item.organizationId]}
                     call={api.post('/changes/{change}/drop', {
                       path: { change: name },
                       body: { type: item.type, name: item.name, organizationId: item.organizationId },

@@ -3,6 +3,7 @@ import { api } from '../api/calls';
 import { send } from '../api/client';
 import type { ChangeSummary } from '../api/replies';
 import { numeral, words } from '../format';
+import { OwnerNotice } from '../organizations/owner-notice';
 import { hrefTo, navigate, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
@@ -100,12 +101,13 @@ function NewChange({ onClose }: { onClose: () => void }): ReactNode {
   const action = useAction();
   const create = async (): Promise<void> => {
     await send(api.post('/changes', { body, organization }));
-    announce(`Opened the change ${body.name}.`);
+    announce(`Opened the change ${body.name}.`, [organization]);
     navigate(hrefTo(['catalog'], { change: body.name }));
   };
   return (
     <Dialog title="New change" onClose={onClose}>
       <Form onSubmit={() => action.run(create)}>
+        <OwnerNotice owners={[organization]} />
         <Input
           label="Name"
           hint="Such as add-invoices. It is never used twice."

@@ -5,6 +5,7 @@ import { inChange } from '../api/outcomes';
 import type { Driver, Item, TestResult } from '../api/replies';
 import { authored } from '../format';
 import { DefinedInCode } from '../item/item-notices';
+import { OwnerNotice } from '../organizations/owner-notice';
 import { hrefTo, navigateAfter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
@@ -79,7 +80,7 @@ function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item 
     const patch = { query: { message, change: into }, body: patchFor(settings, body) };
     if (stored) await send(api.patch('/datasources/{name}', { ...patch, path: { name }, replaces: stored.version }));
     else await send(api.post('/datasources', patch));
-    announce(inChange(`Saved ${name}.`, into));
+    announce(inChange(`Saved ${name}.`, into), [undefined]);
   };
   return (
     <Form
@@ -149,6 +150,7 @@ function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item 
           )}
         </div>
       </Card>
+      <OwnerNotice owners={[undefined]} />
       <Input label="Message" placeholder="Why this change?" value={message} onChange={setMessage} />
       {action.error ? (
         <Refused error={action.error} about={{ type: 'datasource', name }} />

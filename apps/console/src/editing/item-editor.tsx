@@ -43,7 +43,7 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
       throw error;
     });
     unsaved.delete(unsavedKey(ref, change));
-    announce(done);
+    announce(done, [ref.organizationId]);
   };
   const onSave = (saving: Saving): void =>
     action.run((signal) => navigateAfter(() => save(saving, signal), hrefToItem(ref)));

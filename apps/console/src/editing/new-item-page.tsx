@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { MetadataType } from '../api/replies';
 import { words } from '../format';
+import { ORGANIZATION_ID } from '../organizations/name-organization';
+import { OwnerNotice } from '../organizations/owner-notice';
 import { useTypes } from '../state/lookups';
 import { hrefTo, hrefToItem, navigate, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
@@ -10,19 +12,28 @@ import { Loaded } from '../ui/states';
 import { ReadOnly } from '../ui/unavailable';
 
 export function NewItemPage(): ReactNode {
-  const { me, mayNow } = useScope();
+  const { me, organization, isInOrganizationChange, mayNow } = useScope();
   const types = useTypes();
   if (!mayNow('draft')) return <ReadOnly title="New item" />;
   // A datasource has a form of its own.
-  const isOffered = ({ type, allowRuntimeCreate, allowOrgOverride }: MetadataType): boolean =>
-    allowRuntimeCreate && type !== 'datasource' && (me.organizationId === undefined || allowOrgOverride);
+  const isOffered = ({
+    type,
+    allowRuntimeCreate,
+    allowOrgOverride,
+    allowOrgCreate = allowOrgOverride,
+  }: MetadataType): boolean =>
+    allowRuntimeCreate &&
+    type !== 'datasource' &&
+    (allowOrgCreate || (me.organizationId === undefined && !isInOrganizationChange));
   return (
     <Page
       title="New item"
       parent={{ label: 'Catalog', href: hrefTo(['catalog']) }}
       lead="Nothing is saved until you save it in the editor."
     >
-      <Loaded result={types}>{({ entries }) => <NameForm types={entries.filter(isOffered)} />}</Loaded>
+      <Loaded result={types}>
+        {({ entries }) => <NameForm key={organization} types={entries.filter(isOffered)} />}
+      </Loaded>
     </Page>
   );
 }
@@ -32,8 +43,13 @@ function NameForm({ types }: { types: MetadataType[] }): ReactNode {
   const [wanted, setWanted] = useState(useRoute().params.type);
   const [name, setName] = useState('');
   const [org, setOrg] = useState(organization);
-  const { type = '', allowOrgOverride = false } = types.find((entry) => entry.type === wanted) ?? types[0] ?? {};
-  const choosesOrganization = allowOrgOverride && me.organizationId === undefined;
+  const {
+    type = '',
+    allowOrgOverride = false,
+    allowOrgCreate = allowOrgOverride,
+  }: Partial<MetadataType> = types.find((entry) => entry.type === wanted) ?? types[0] ?? {};
+  const choosesOrganization = allowOrgCreate && me.organizationId === undefined;
+  const owner = (allowOrgCreate && org) || undefined;
   return (
     <Form
       className="card padded stack narrow"
@@ -58,10 +74,12 @@ function NameForm({ types }: { types: MetadataType[] }): ReactNode {
         <Input
           label="For one organization"
           hint="Leave it empty for the whole environment."
+          {...ORGANIZATION_ID}
           value={org}
           onChange={setOrg}
         />
       )}
+      <OwnerNotice owners={[owner]} />
       <div className="row">
         <button className="primary">Open the editor</button>
       </div>

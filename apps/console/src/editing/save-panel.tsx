@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/calls';
 import type { ItemState } from '../item/use-item';
+import { OwnerNotice } from '../organizations/owner-notice';
 import { useNeedsApproval } from '../state/lookups';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
@@ -45,6 +46,7 @@ export function SavePanel({ state, edited, dryRun, action, force, onForce, onSav
   return (
     <Card title="Save">
       <div className="padded stack">
+        <OwnerNotice owners={[ref.organizationId]} />
         {!active?.packageId && !draft?.packageId && (
           <PackageSelect value={edited.packageId} onChange={edited.setPackageId} />
         )}

@@ -8,8 +8,8 @@ import { CommandButton } from '../ui/command';
 import { VersionDifference } from '../ui/differences';
 import { Card, Toggle } from '../ui/layout';
 import { Badge, Time } from '../ui/marks';
-import { Empty, Loaded } from '../ui/states';
-import type { ItemState } from './use-item';
+import { Empty, Loaded, Notice } from '../ui/states';
+import { isInherited, type ItemState } from './use-item';
 
 const STEP = 50;
 
@@ -36,11 +36,14 @@ function replacedBy(event: Version, events: Version[]): number | undefined {
 }
 
 export function HistoryTab({ state }: { state: ItemState }): ReactNode {
-  const { at, may } = useScope();
+  const { at, me, may } = useScope();
   const [limit, setLimit] = useState(STEP);
-  const { type, name } = state.ref;
+  const { type, name, organizationId } = state.ref;
   const query = { order: 'desc', limit };
-  const history = useReply(api.get('/meta/{type}/{name}/history', { path: state.ref, query }), { smooth: true });
+  const history = useReply(
+    api.get('/meta/{type}/{name}/history', { path: state.ref, query, organization: organizationId }),
+    { smooth: true },
+  );
   return (
     <Card
       title="Versions"
@@ -60,6 +63,14 @@ export function HistoryTab({ state }: { state: ItemState }): ReactNode {
           }
           return (
             <>
+              {organizationId !== undefined && events[0]?.ref.org === null && (
+                <Notice tone="neutral" title="These versions are the environment's">
+                  {organizationId} has never had its own.{' '}
+                  {me.organizationId === undefined && (
+                    <a href={hrefToItem({ type, name }, 'history', { org: '' })}>Open them in the whole environment</a>
+                  )}
+                </Notice>
+              )}
               <ol className="entries">
                 {shown.map((event) => (
                   <VersionRow key={event.version} event={event} from={replacedBy(event, events)} state={state} />
@@ -80,21 +91,16 @@ export function HistoryTab({ state }: { state: ItemState }): ReactNode {
   );
 }
 
-function VersionRow({
-  event,
-  from,
-  state: { ref, active, mayPublish },
-}: {
-  event: Version;
-  from?: number;
-  state: ItemState;
-}): ReactNode {
+function VersionRow({ event, from, state }: { event: Version; from?: number; state: ItemState }): ReactNode {
+  const { ref, original, mayPublish } = state;
+  // The environment's item is served in place of a deleted copy, but a rollback does not replace it.
+  const current = isInherited(state) ? undefined : original;
   const { may } = useScope();
   const [open, setOpen] = useState(false);
   const { version, op, hash, actor, message, seq, ts } = event;
   const isOwn = (event.ref.org ?? undefined) === ref.organizationId;
   const wasServed = event.state === 'active' && hash !== null;
-  const restorable = mayPublish && isOwn && wasServed && hash !== active?.version && active?.editable !== false;
+  const restorable = mayPublish && isOwn && wasServed && hash !== current?.version && original?.editable !== false;
   return (
     <li>
       <div className="entry">
@@ -125,7 +131,7 @@ function VersionRow({
               path: ref,
               body: { toVersion: version },
               organization: ref.organizationId,
-              replaces: active?.version,
+              replaces: current?.version,
             })}
             onDone={() =>
               event.ref.name !== ref.name && navigate(hrefToItem({ ...ref, name: event.ref.name }, 'history'))

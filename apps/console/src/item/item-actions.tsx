@@ -3,7 +3,7 @@ import { api } from '../api/calls';
 import type { ItemRef } from '../api/replies';
 import { hrefTo, hrefToItem } from '../state/route';
 import { CommandButton } from '../ui/command';
-import type { ItemState } from './use-item';
+import { isInherited, type ItemState } from './use-item';
 import { RenameButton } from './rename';
 
 interface DraftProps {
@@ -51,10 +51,21 @@ export function DiscardDraft({ item, version, className }: DraftProps): ReactNod
   );
 }
 
-export function ItemActions({ state: { ref, active, draft, mayDraft, mayPublish } }: { state: ItemState }): ReactNode {
-  const isShadowed = active?.origin === 'code';
-  const isInherited = active !== undefined && (active.organizationId ?? undefined) !== ref.organizationId;
-  const editable = active?.editable ?? draft !== undefined;
+function deletionOf({ ref, type, original }: ItemState): string {
+  if (original?.origin === 'code')
+    return 'This removes the stored item that code hides. The code item is still served.';
+  const effect =
+    ref.organizationId !== undefined && type?.allowOrgOverride
+      ? `If the environment has an item of this name, ${ref.organizationId} is served that one again.`
+      : 'It will no longer be served.';
+  return `${effect} Its history stays, and it can be rolled back from there.`;
+}
+
+export function ItemActions({ state }: { state: ItemState }): ReactNode {
+  const { ref, active, original, draft, mayDraft, mayPublish } = state;
+  const isShadowed = original?.origin === 'code';
+  const isOwn = !isInherited(state);
+  const editable = original?.editable ?? (active ?? draft) !== undefined;
   return (
     <>
       {ref.type === 'datasource' && active && (
@@ -62,15 +73,11 @@ export function ItemActions({ state: { ref, active, draft, mayDraft, mayPublish 
           Connection
         </a>
       )}
-      {mayPublish && active?.deletable && (isShadowed || !isInherited) && (
+      {mayPublish && original?.deletable && (isShadowed || isOwn) && (
         <CommandButton
           label={isShadowed ? 'Delete the stored item' : 'Delete'}
           title={`Delete ${ref.name}`}
-          explanation={
-            isShadowed
-              ? 'This removes the stored item that code hides. The code item is still served.'
-              : 'It will no longer be served. Its history stays, and it can be rolled back from there.'
-          }
+          explanation={deletionOf(state)}
           verb="Delete"
           done={`Deleted ${ref.name}.`}
           destructive
@@ -78,16 +85,16 @@ export function ItemActions({ state: { ref, active, draft, mayDraft, mayPublish 
           call={api.delete('/meta/{type}/{name}', {
             path: ref,
             organization: ref.organizationId,
-            replaces: isShadowed ? undefined : active.version,
+            replaces: isShadowed ? undefined : original.version,
           })}
         />
       )}
-      {mayPublish && active?.editable && !isInherited && <RenameButton item={ref} active={active} />}
+      {mayPublish && original?.editable && isOwn && <RenameButton item={ref} active={original} />}
       {mayDraft && draft && <DiscardDraft item={ref} version={draft.version} />}
       {mayPublish && draft && editable && <PublishDraft item={ref} version={draft.version} />}
       {mayDraft && editable && (
         <a className="button primary" href={hrefToItem(ref, 'edit')}>
-          {isInherited && !draft ? `Override for ${ref.organizationId ?? ''}` : 'Edit'}
+          {isOwn || draft ? 'Edit' : `${original ? 'Override' : 'Add fields'} for ${ref.organizationId ?? ''}`}
         </a>
       )}
     </>

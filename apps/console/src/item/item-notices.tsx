@@ -29,12 +29,13 @@ export function ItemNotices({ state: { ref, active, draft } }: { state: ItemStat
     );
   }
   if (!draft) return null;
+  const whose = `, for ${ref.organizationId ?? 'the environment'}`;
   return active ? (
-    <Notice tone="info" title="A draft is waiting">
+    <Notice tone="info" title={`A draft is waiting${whose}`}>
       This is what is served. <a href={hrefToItem(ref, 'source')}>Compare it with the draft</a>.
     </Notice>
   ) : (
-    <Notice tone="info" title="Only a draft">
+    <Notice tone="info" title={`Only a draft${whose}`}>
       Nothing is served under this name until the draft is published.
     </Notice>
   );

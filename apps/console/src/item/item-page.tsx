@@ -14,6 +14,7 @@ import { FieldsTab } from './fields-tab';
 import { HistoryTab } from './history-tab';
 import { ItemActions } from './item-actions';
 import { ItemNotices } from './item-notices';
+import { RecordsTab } from './records-tab';
 import { SourceTab } from './source-tab';
 import { type ItemState, useItem } from './use-item';
 
@@ -27,7 +28,14 @@ export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string
     diagnostics.data?.entries.find((entry) => sameName(entry, item) && entry.organizationId === shown?.organizationId)
       ?.findings ?? [];
   const errors = findings.filter(({ severity }) => severity === 'error').length;
-  const tabs = ['fields', 'source', 'dependencies', ...(may('history') ? ['history'] : [])];
+  const hasRecords = item.type === 'object' && state?.active !== undefined && may('read-records');
+  const tabs = [
+    'fields',
+    ...(hasRecords ? ['records'] : []),
+    'source',
+    'dependencies',
+    ...(may('history') ? ['history'] : []),
+  ];
   const current = tabs.includes(tab) ? tab : 'fields';
   return (
     <Page
@@ -52,7 +60,7 @@ export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string
             {words(item.type)} <span className="mono">{item.name}</span>
           </span>
           {shown?.packageId && <a href={hrefTo(['catalog'], { package: shown.packageId })}>{shown.packageId}</a>}
-          {shown?.organizationId && <span>Organization {shown.organizationId}</span>}
+          {shown && <span>{shown.organizationId ? `Organization ${shown.organizationId}` : 'Environment'}</span>}
           {shown && (
             <span className="mono" title={shown.version}>
               {shortHash(shown.version)}
@@ -97,5 +105,6 @@ function TabContent({ tab, state, findings }: { tab: string; state: ItemState; f
       </Card>
     );
   }
+  if (tab === 'records') return <RecordsTab object={shown} />;
   return tab === 'source' ? <SourceTab state={state} findings={findings} /> : <FieldsTab item={shown} />;
 }

@@ -2,6 +2,8 @@ import { type ReactNode, useState } from 'react';
 import { api } from '../api/calls';
 import type { Item, Json, Reply } from '../api/replies';
 import { isJson, keyOf } from '../format';
+import { OwnerNotice } from '../organizations/owner-notice';
+import { ownersOf } from '../organizations/whose';
 import { hrefToItem, navigate } from '../state/route';
 import { type Command, CommandDialog } from '../ui/command';
 import { Dialog } from '../ui/dialog';
@@ -42,6 +44,10 @@ export function RenameButton({ item, active }: { item: ItemState['ref']; active:
       organization: item.organizationId,
       replaces: active.version,
     }),
+    owners: (rehearsed) => [
+      item.organizationId,
+      ...ownersOf((rehearsed as Reply<'renameItem'> | undefined)?.changes ?? []),
+    ],
     preview: (rehearsed) => <Edits edits={(rehearsed as Reply<'renameItem'>).edits ?? []} />,
     onDone: () => {
       setStep(undefined);
@@ -58,6 +64,7 @@ export function RenameButton({ item, active }: { item: ItemState['ref']; active:
       {step === 'ask' && (
         <Dialog title={`Rename in ${item.name}`} onClose={() => setStep(undefined)}>
           <Form onSubmit={() => setStep(command())}>
+            <OwnerNotice owners={[item.organizationId]} />
             {options.length > 0 && (
               <Select
                 label="What to rename"

@@ -9,7 +9,7 @@ import { Card } from '../ui/layout';
 import type { ItemState } from './use-item';
 
 export function SourceTab({
-  state: { ref, active, draft },
+  state: { ref, active, original, draft },
   findings,
 }: {
   state: ItemState;
@@ -24,7 +24,7 @@ export function SourceTab({
     <>
       {active && draft && (
         <Card title="Changes in the draft">
-          <SideBySide labels={['Served', 'Draft']} left={source} right={sourceOf(draft.item)} />
+          <SideBySide labels={['Served', 'Draft']} left={sourceOf(original?.item)} right={sourceOf(draft.item)} />
         </Card>
       )}
       {hidden && (

@@ -6,10 +6,13 @@ import { type Result, useReply } from '../state/use-reply';
 
 /** An item as the caller sees it, with what the caller may do to it. */
 export interface ItemState {
-  /** Its organization is the one that writes go to. */
+  /** Its organization is the one that writes go to, which need not be the selected one. */
   ref: ItemRef & { organizationId?: string };
   type?: MetadataType;
+  /** What the selected organization, or else the environment, is served. */
   active?: Item;
+  /** The served body that an edit starts from. */
+  original?: Item;
   draft?: Item;
   /** Why nothing is served under this name. */
   absence?: string;
@@ -19,30 +22,52 @@ export interface ItemState {
   mayPublish: boolean;
 }
 
+/** Whether an organization is served the environment's item under a name where it may store its own. */
+export const isInherited = ({ ref, active }: ItemState): boolean =>
+  active !== undefined && active.organizationId !== ref.organizationId;
+
+/** `found` is what the name stands for already, as the organization sees it. */
+function belongsToOrganization(type: MetadataType | undefined, found: Item | undefined): boolean {
+  if (!type || !(type.allowOrgCreate ?? type.allowOrgOverride)) return false;
+  // An organization cannot have a copy of an object, so a name that the environment uses stays the environment's.
+  return type.type !== 'object' || found === undefined || found.organizationId !== undefined;
+}
+
 export function useItem(item: ItemRef): Result<ItemState> {
-  const { change, view, me, organization, may, mayNow } = useScope();
+  const { change, view, me, organization, isInOrganizationChange, may, mayNow } = useScope();
   const types = useTypes();
   const type = types.data?.entries.find((entry) => entry.type === item.type);
-  const active = useReply(api.get('/meta/{type}/{name}', { path: item, query: view }));
-  const draft = useReply(
-    change === undefined &&
-      mayNow('draft') &&
-      api.get('/meta/{type}/{name}', { path: item, query: { state: 'draft' } }),
-  );
-  const reads = [types, active, draft];
+  const readActive = api.get('/meta/{type}/{name}', { path: item, query: view });
+  const readDraft = api.get('/meta/{type}/{name}', { path: item, query: { state: 'draft' } });
+  const seesDrafts = change === undefined && mayNow('draft');
+  const active = useReply(readActive);
+  const draft = useReply(seesDrafts && readDraft);
+
+  // A read in an organization lacks the environment's draft, and has that organization's fields merged in.
+  const reachesEnvironment = me.organizationId === undefined && !isInOrganizationChange;
+  const readsBoth = organization !== undefined && reachesEnvironment && seesDrafts && type?.allowOrgOverride === false;
+  const sharedActive = useReply(readsBoth && { ...readActive, organization: undefined });
+  const sharedDraft = useReply(readsBoth && { ...readDraft, organization: undefined });
+
+  const reads = [types, active, draft, sharedActive, sharedDraft];
   const pending = reads.some((read) => read.pending);
   const error = reads.find((read) => read.error && !read.error.isNotFound)?.error;
 
-  const organizationId = type?.allowOrgOverride ? organization : undefined;
+  const found = active.data ?? draft.data ?? sharedDraft.data;
+  const organizationId = belongsToOrganization(type, found) ? organization : undefined;
+  const isShared = readsBoth && organizationId === undefined;
+  const served = isShared ? sharedActive.data : active.data;
   const withinReach =
     type?.allowRuntimeCreate === true &&
     (item.type !== 'datasource' || may('change-datasources')) &&
-    (me.organizationId === undefined || type.allowOrgOverride);
+    (organizationId !== undefined || reachesEnvironment);
   const state: ItemState = {
     ref: { type: item.type, name: item.name, organizationId },
     type,
     active: active.data,
-    draft: draft.data,
+    // An organization's extension stands beside the environment's, so it does not start as a copy.
+    original: type?.allowOrgOverride || served?.organizationId === organizationId ? served : undefined,
+    draft: isShared ? sharedDraft.data : draft.data,
     absence: active.error?.message,
     renamedTo: active.error?.renamedTo,
     mayDraft: withinReach && mayNow('draft'),

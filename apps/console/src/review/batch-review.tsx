@@ -61,7 +61,10 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
     <Page
       title={name ?? 'Drafts in no package'}
       parent={{ label: 'Review', href: hrefTo(['review']) }}
-      lead={result.data && `${all}${may('publish') ? '' : '. Publishing needs the publisher role.'}`}
+      lead={
+        result.data &&
+        `${all} of ${organization ?? 'the environment'}${may('publish') ? '' : '. Publishing needs the publisher role.'}`
+      }
       actions={actions}
     >
       {isBatch && <Verdict result={verdict} />}

@@ -25,13 +25,18 @@ export function ReviewPage({ batch }: { batch?: string }): ReactNode {
 }
 
 function Batches(): ReactNode {
-  const result = useReply(api.get('/meta/_drafts'));
+  const { organization } = useScope();
+  // The environment's items can be edited while an organization is selected, so their drafts are listed too.
+  const result = useReply(api.get('/meta/_drafts', { organization: undefined }));
+  const drafts = (result.data?.drafts ?? []).filter(
+    ({ organizationId }) => organization === undefined || (organizationId ?? organization) === organization,
+  );
   const names = new Map(usePackages().map(({ manifest }) => [manifest.id, manifest.name]));
   return (
     <Page title="Review" lead="Drafts that wait to be published. A package's drafts go live together, as one commit.">
       <Card>
         <Loaded result={result}>
-          {({ drafts }) =>
+          {() =>
             drafts.length === 0 ? (
               <Empty icon="ok" title="No drafts are waiting">
                 Save an item as a draft, and it appears here.
@@ -63,7 +68,7 @@ function BatchRow({ batch, name }: { batch: [Draft, ...Draft[]]; name?: string }
         <a href={hrefTo(['review', packageId ?? NO_PACKAGE], { org: organizationId })}>
           {name ?? packageId ?? 'Drafts in no package'}
         </a>{' '}
-        {organizationId && <Badge>{organizationId}</Badge>}
+        <Badge>{organizationId ?? 'environment'}</Badge>
         <p className="mono muted">{packageId}</p>
       </td>
       <td>{numeral(batch.length)}</td>

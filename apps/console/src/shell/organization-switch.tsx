@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { api } from '../api/calls';
+import { NameOrganization } from '../organizations/name-organization';
 import { setFilter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
@@ -19,14 +20,18 @@ export function OrganizationSwitch(): ReactNode {
     );
   }
   const options = (data?.organizations ?? []).map((id): Option => [id, id]);
+  const choose = (org: string): void => setFilter({ org, change: undefined });
   return (
-    <div onFocus={reload}>
-      <Select
-        label="Organization"
-        value={organization}
-        options={[['', 'Whole environment'], ...options]}
-        onChange={(org) => setFilter({ org, change: undefined })}
-      />
-    </div>
+    <>
+      <div onFocus={reload}>
+        <Select
+          label="Organization"
+          value={organization}
+          options={[['', 'Whole environment'], ...options]}
+          onChange={choose}
+        />
+      </div>
+      <NameOrganization onNamed={choose} />
+    </>
   );
 }

@@ -11,6 +11,7 @@ import { DiagnosticsPage } from '../diagnostics/diagnostics-page';
 import { EditPage } from '../editing/edit-page';
 import { NewItemPage } from '../editing/new-item-page';
 import { ItemPage } from '../item/item-page';
+import { PackagesPage } from '../packages/packages-page';
 import { ReviewPage } from '../review/review-page';
 import { hrefTo, hrefWith, useHashPath, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
@@ -28,6 +29,7 @@ interface Section {
 
 export const SECTIONS: Section[] = [
   { id: 'catalog', label: 'Catalog', icon: 'catalog', needs: 'read' },
+  { id: 'packages', label: 'Packages', icon: 'package', needs: 'read' },
   { id: 'changes', label: 'Changes', icon: 'change', needs: 'history' },
   { id: 'review', label: 'Review', icon: 'review', needs: 'draft' },
   { id: 'timeline', label: 'Timeline', icon: 'timeline', needs: 'audit' },
@@ -76,6 +78,7 @@ export function CurrentView(): ReactNode {
         <Route path="/catalog/:type/:name/edit/*?">{(item) => <EditPage item={itemOf(item)} />}</Route>
         <Route path="/catalog/:type/:name">{(item) => <ItemPage item={itemOf(item)} />}</Route>
         <Route path="/catalog/:type/:name/:tab/*?">{(item) => <ItemPage item={itemOf(item)} tab={item.tab} />}</Route>
+        <Route path="/packages" component={PackagesPage} />
         <Route path="/changes" component={ChangesPage} />
         <Route path="/changes/:name/*?">{({ name }) => <ChangePage name={decode(name)} />}</Route>
         <Route path="/review/:batch?/*?">{({ batch }) => <ReviewPage batch={batch && decode(batch)} />}</Route>

@@ -14,6 +14,8 @@ interface Scope {
   /** The query that makes a read show that moment or that change. */
   view: { at?: string; change?: string };
   organization?: string;
+  /** A write with no organization cannot name such a change, so the environment's items are read-only in it. */
+  isInOrganizationChange: boolean;
   may: (permission: Permission) => boolean;
   /** As `may`, but false in the past, which is read-only. */
   mayNow: (permission: Permission) => boolean;
@@ -23,13 +25,15 @@ export function useScope(): Scope {
   const me = use(Caller);
   const { at, org, change: chosen } = useRoute().params;
   const change = at === undefined ? chosen : undefined;
+  const organization = me.organizationId ?? org;
   const may = (permission: Permission): boolean => me.permissions.includes(permission);
   return {
     me,
     at,
     change,
     view: { at, change },
-    organization: me.organizationId ?? org,
+    organization,
+    isInOrganizationChange: change !== undefined && organization !== undefined,
     may,
     mayNow: (permission) => at === undefined && may(permission),
   };

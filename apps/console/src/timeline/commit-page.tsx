@@ -1,15 +1,14 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
 import { useCommitAt } from '../state/lookups';
-import { hrefTo, navigate } from '../state/route';
+import { hrefTo } from '../state/route';
 import { useScope } from '../state/scope';
-import { CommandButton } from '../ui/command';
 import { Card, Facts, Page } from '../ui/layout';
 import { Time } from '../ui/marks';
 import { Empty, Loaded } from '../ui/states';
 import { CommitBadges } from './commit-badges';
 import { CommitChanges } from './commit-changes';
 import { changesStoredItem, deedOf } from './commit-words';
+import { RevertButton } from './revert-button';
 
 export function CommitPage({ seq }: { seq: number }): ReactNode {
   const { may, mayNow, change, organization } = useScope();
@@ -33,19 +32,7 @@ export function CommitPage({ seq }: { seq: number }): ReactNode {
             <a className="button" href={hrefTo(['catalog'], { at: seq })}>
               View the catalog then
             </a>
-            {revertible && (
-              <CommandButton
-                label="Revert"
-                title={`Revert commit ${seq}`}
-                explanation="A new commit undoes this one's changes to served items. The log keeps both."
-                verb="Revert"
-                editsChange
-                done={`Reverted commit ${seq}.`}
-                destructive
-                call={api.post('/log/{seq}/revert', { path: { seq: String(seq) }, organization })}
-                onDone={() => navigate(hrefTo(['timeline']))}
-              />
-            )}
+            {revertible && <RevertButton key={organization} seq={seq} />}
           </>
         )
       }

@@ -3,6 +3,8 @@ import { type Call, withQuery } from '../api/calls';
 import { send } from '../api/client';
 import { changedNothing, inChange, NOTHING_CHANGED } from '../api/outcomes';
 import type { Receipt } from '../api/replies';
+import { OwnerNotice } from '../organizations/owner-notice';
+import type { Owner } from '../organizations/whose';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { useReply } from '../state/use-reply';
@@ -24,6 +26,10 @@ export interface Command {
   /** While a change is chosen, the command goes into it. */
   editsChange?: boolean;
   forceLabel?: string;
+  /** Whose items it changes, if that is not just the call's organization. It may take the dry run's reply to know. */
+  owners?: (rehearsed?: Receipt) => Owner[] | undefined;
+  /** Keeps the user from confirming what the server would accept. The preview says why. */
+  isBarredBy?: (rehearsed: Receipt) => boolean;
   /** Shows more of the dry run's reply than its verdict. */
   preview?: (rehearsed: Receipt) => ReactNode;
   onDone?: () => void;
@@ -48,10 +54,16 @@ export function CommandDialog({
   const action = useAction();
   const [sent, setSent] = useState<string>();
   const failure = sent === JSON.stringify(call) ? action.error : undefined;
+  const ownersIn = (receipt?: Receipt): Owner[] | undefined => {
+    const owners = command.owners ? command.owners(receipt) : [];
+    return owners?.length === 0 ? [call.organization] : owners;
+  };
+  const owners = ownersIn(verdict.data);
+  const isReady = verdict.data !== undefined && !command.isBarredBy?.(verdict.data) && !action.busy;
   const confirm = async (): Promise<void> => {
     setSent(JSON.stringify(call));
     const receipt = await send(withQuery(call, { message }));
-    announce(changedNothing(receipt) ? NOTHING_CHANGED : inChange(command.done, change));
+    announce(changedNothing(receipt) ? NOTHING_CHANGED : inChange(command.done, change), ownersIn(receipt) ?? []);
     onClose();
     command.onDone?.();
   };
@@ -59,6 +71,7 @@ export function CommandDialog({
     <Dialog title={command.title} onClose={onClose}>
       <Form onSubmit={() => action.run(confirm)}>
         <p className="muted">{command.explanation}</p>
+        {owners && <OwnerNotice owners={owners} />}
         {change !== undefined && <Notice tone="info" title={`This goes into the change ${change}, and nothing live`} />}
         {children}
         {failure ? <Refused error={failure} /> : <Verdict result={verdict} />}
@@ -75,7 +88,7 @@ export function CommandDialog({
           <button type="button" onClick={onClose}>
             Cancel
           </button>
-          <button className={command.destructive ? 'danger' : 'primary'} disabled={!verdict.data || action.busy}>
+          <button className={command.destructive ? 'danger' : 'primary'} disabled={!isReady}>
             {command.verb}
           </button>
         </div>

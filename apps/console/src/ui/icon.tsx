@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 
 const PATHS = {
   catalog: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',
+  package: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9',
   review: 'M6 3h8l5 5v13H6zM9.5 14l2 2 4-4.5',
   change:
     'M6 8v8M18 16v-6a3 3 0 0 0-3-3h-3M4 6a2 2 0 1 0 4 0a2 2 0 1 0-4 0M4 18a2 2 0 1 0 4 0a2 2 0 1 0-4 0M16 18a2 2 0 1 0 4 0a2 2 0 1 0-4 0',

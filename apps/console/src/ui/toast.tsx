@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
+import { forWhom, type Owner } from '../organizations/whose';
 import { Store, useStore } from '../state/store';
 import { Icon } from './icon';
 
@@ -6,7 +7,9 @@ const SHOWN_MS = 5000;
 
 const latest = new Store<{ text: string } | undefined>(undefined);
 
-export const announce = (text: string): void => latest.set({ text });
+/** Says what was done, and for whom. */
+export const announce = (done: string, owners: readonly Owner[]): void =>
+  latest.set({ text: `${done} ${forWhom(owners)}.` });
 
 export function Toast(): ReactNode {
   const toast = useStore(latest);

@@ -3,7 +3,7 @@ import { source as axeSource } from 'axe-core';
 import { type Browser, type BrowserContext, chromium as driver, type Page } from 'playwright-core';
 import type { Client } from '../support/client';
 import { chromium } from '../support/programs';
-import { eventually, ROOT, type Server, useSandbox } from '../support/server';
+import { eventually, ROOT, type Server, type ServerOptions, useSandbox } from '../support/server';
 
 const QUIET = [
   '--disable-quic',
@@ -82,7 +82,7 @@ export class Tab {
 }
 
 /** A server with the example app, and a browser. A test fails if any of its tabs had a mishap. */
-export function useConsole() {
+export function useConsole(options: ServerOptions = {}) {
   const sandbox = useSandbox(afterAll);
   const tabs: Tab[] = [];
   let browser: Browser;
@@ -113,7 +113,7 @@ export function useConsole() {
     shared = await browser.newContext();
     // The window would otherwise close with its last tab, and opening one is slow.
     await shared.newPage();
-    world.server = await sandbox.start({ definitions: join(ROOT, 'examples/bike-shop') });
+    world.server = await sandbox.start({ definitions: join(ROOT, 'examples/bike-shop'), ...options });
   });
 
   afterEach(async () => {

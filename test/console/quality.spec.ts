@@ -13,6 +13,8 @@ const VIEWS = [
   ['/catalog/object/customer/records', 'Hill School'],
   ['/catalog/object/part/edit?org=north', 'You have north selected'],
   ['/packages', 'com.example.parts'],
+  ['/catalog/object/part?org=north', 'Extension part'],
+  ['/catalog/page/notes/source?org=north', '"Jottings"'],
   ['/catalog/object/part/source', '"Spare part"'],
   ['/catalog/object/part/history', 'v2'],
   ['/catalog/object/bike/dependencies', 'Referring paths'],
@@ -47,6 +49,11 @@ describeIf(chromium)('the quality of the console', () => {
       navigation: [{ id: 'home', type: 'dashboard', label: 'Home', dashboardName: 'absent' }],
     });
     await server.trySave('object', object('bike', 'Bike'));
+    const north = server.inOrganization('north');
+    await north.save('object_extension', { name: 'part', extend: 'part', fields: { bin: { type: 'text' } } });
+    await server.save('page', { name: 'notes', label: 'Notes' });
+    await north.save('page', { name: 'notes', label: 'Our notes' });
+    await server.save('page', { name: 'notes', label: 'Jottings' });
     ok(await server.post('/data/customer', { name: 'Hill School' }));
     createLegacyDatabase(server, 'legacy.db');
     ok(

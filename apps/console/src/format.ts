@@ -1,6 +1,6 @@
 import type { ItemRef, Json } from './api/replies';
 
-const READ_ONLY_KEYS = ['_packageId', '_provenance', '_diagnostics', '_draft'];
+const READ_ONLY_KEYS = ['_packageId', '_provenance', '_diagnostics', '_draft', '_fieldSources'];
 
 export const isJson = (value: unknown): value is Json =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

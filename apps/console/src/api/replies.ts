@@ -28,8 +28,8 @@ export type Link = Reply<'getReferences'>['uses'][number];
 export type LogEvent = Commit['events'][number];
 export type LogPage = Reply<'listCommits'>;
 export type Me = Reply<'getMe'>;
-export type MetadataType = Reply<'listTypes'>['entries'][number] & { allowOrgCreate?: boolean };
-export type Receipt = Pick<Reply<'saveItem'>, 'seq' | 'advisories'>;
+export type MetadataType = Reply<'listTypes'>['entries'][number];
+export type Receipt = Pick<Reply<'saveItem'>, 'seq' | 'advisories' | 'organizations'>;
 export type Refusal = Reply<'listRefusals'>['refusals'][number];
 export type RemoteTable = Reply<'listTables'>['tables'][number];
 export type Summary = Reply<'searchItems'>['items'][number];
@@ -52,7 +52,15 @@ export type Permission =
   | 'read-datasources'
   | 'change-datasources'
   | 'read-records'
-  | 'change-packages';
+  | 'change-packages'
+  | 'merge-organizations';
+
+/** An entry of an object's `_fieldSources`. */
+export interface FieldSource {
+  extension: string;
+  origin: Item['origin'];
+  organizationId?: string;
+}
 
 export interface JsonSchema {
   type?: string | string[];

@@ -5,6 +5,7 @@ import { type Owner, ownersOf } from '../organizations/whose';
 import { hrefTo, setFilter } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
+import { waitsOnlyForOrganizations } from './obstacles';
 
 /** Approving and merging name the digest that was on screen at the click. */
 export function ChangeActions({ change }: { change: Change }): ReactNode {
@@ -44,13 +45,14 @@ export function ChangeActions({ change }: { change: Change }): ReactNode {
           call={api.post('/changes/{change}/approve', { ...target, body: { digest } })}
         />
       )}
-      {may('publish') && change.mergeable && (
+      {may('publish') && (change.mergeable || waitsOnlyForOrganizations(change)) && (
         <CommandButton
           label="Merge"
           className="primary"
           title={`Merge ${name}`}
           explanation="Its edits go live as one commit, which can be reverted."
           verb="Merge"
+          canMerge
           done={`Merged ${name}.`}
           owners={owners}
           forceLabel="Allow the destructive change (force)"

@@ -17,6 +17,7 @@ import { ChangeActions } from './change-actions';
 import { ChangeStatus } from './changes-page';
 import { Conflicts } from './conflicts';
 import { Conversation } from './conversation';
+import { waitsOnlyForOrganizations } from './obstacles';
 
 export function ChangePage({ name }: { name: string }): ReactNode {
   const { at, may } = useScope();
@@ -67,11 +68,8 @@ export function ChangePage({ name }: { name: string }): ReactNode {
   );
 }
 
-function Readiness({
-  change: { mergeable, conflicts, findings, missingApprovals, hiddenItems, itemCount, items },
-}: {
-  change: Change;
-}): ReactNode {
+function Readiness({ change }: { change: Change }): ReactNode {
+  const { mergeable, conflicts, findings, missingApprovals, hiddenItems, itemCount, items } = change;
   const { may } = useScope();
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const affected = findings.filter(({ rule }) => rule === 'records-affected');
@@ -80,6 +78,8 @@ function Readiness({
     itemCount === 0 && 'It has no edits.',
     conflicts.length > 0 && `It has ${counted(conflicts.length, 'conflict')}.`,
     errors > 0 && `It has ${counted(errors, 'error')}.`,
+    waitsOnlyForOrganizations(change) &&
+      "Only organizations' items are in the way, so it can be merged together with their copies.",
     missingApprovals > 0 && `It needs ${counted(missingApprovals, 'more approval')}.`,
     hiddenItems > 0 && `Your roles do not let you see ${counted(hiddenItems, 'item')} of it.`,
   ];

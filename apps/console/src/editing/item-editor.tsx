@@ -4,6 +4,7 @@ import type { Finding } from '../api/replies';
 import type { EditorHandle } from '../code/code-editor';
 import { CodeEditor } from '../code/lazy';
 import type { ItemState } from '../item/use-item';
+import { MergeOutcomes } from '../organizations/merge-choice';
 import { hrefToItem, navigateAfter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
@@ -25,10 +26,11 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
   const edited = useEditedText(state);
   const { text, base, loaded, message } = edited;
   const [force, setForce] = useState(false);
+  const [merges, setMerges] = useState(false);
   const editor = useRef<EditorHandle>(null);
   const action = useAction();
   const move = draft?.packageId !== undefined && draft.packageId !== active?.packageId;
-  const edit: Edit = { ref, text, packageId: draft?.packageId ?? edited.packageId, move, force, change };
+  const edit: Edit = { ref, text, packageId: draft?.packageId ?? edited.packageId, move, force, merges, change };
   const dryRun = useDryRun(edit);
   const failure = edited.isOvertaken || edited.hasLanded ? undefined : action.error;
   const reveal = (finding: Finding): void => editor.current?.reveal(finding);
@@ -95,7 +97,11 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
           </div>
         </Card>
         <div className="stack">
-          <SavePanel {...{ state, edited, dryRun, action, force, onSave }} onForce={setForce} />
+          <SavePanel
+            {...{ state, edited, dryRun, action, force, merges, onSave }}
+            onForce={setForce}
+            onMerge={setMerges}
+          />
           <section className="stack" aria-label="Dry run" aria-busy={dryRun.outdated}>
             {failure ? (
               <Refused error={failure} title="Not saved" about={ref} onLocate={reveal} />
@@ -129,6 +135,7 @@ function DryRunVerdict({
   return (
     <>
       <Verdict result={dryRun.live} about={state.ref} onLocate={onLocate} />
+      <MergeOutcomes rehearsed={dryRun.live.data} />
       {dryRun.onlyAsDraft && <Notice tone="info" title="It can still be saved as a draft" />}
     </>
   );

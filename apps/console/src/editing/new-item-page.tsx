@@ -16,12 +16,7 @@ export function NewItemPage(): ReactNode {
   const types = useTypes();
   if (!mayNow('draft')) return <ReadOnly title="New item" />;
   // A datasource has a form of its own.
-  const isOffered = ({
-    type,
-    allowRuntimeCreate,
-    allowOrgOverride,
-    allowOrgCreate = allowOrgOverride,
-  }: MetadataType): boolean =>
+  const isOffered = ({ type, allowRuntimeCreate, allowOrgCreate }: MetadataType): boolean =>
     allowRuntimeCreate &&
     type !== 'datasource' &&
     (allowOrgCreate || (me.organizationId === undefined && !isInOrganizationChange));
@@ -43,11 +38,7 @@ function NameForm({ types }: { types: MetadataType[] }): ReactNode {
   const [wanted, setWanted] = useState(useRoute().params.type);
   const [name, setName] = useState('');
   const [org, setOrg] = useState(organization);
-  const {
-    type = '',
-    allowOrgOverride = false,
-    allowOrgCreate = allowOrgOverride,
-  }: Partial<MetadataType> = types.find((entry) => entry.type === wanted) ?? types[0] ?? {};
+  const { type = '', allowOrgCreate = false } = types.find((entry) => entry.type === wanted) ?? types[0] ?? {};
   const choosesOrganization = allowOrgCreate && me.organizationId === undefined;
   const owner = (allowOrgCreate && org) || undefined;
   return (

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/calls';
 import type { ItemState } from '../item/use-item';
+import { MergeChoice } from '../organizations/merge-choice';
 import { OwnerNotice } from '../organizations/owner-notice';
 import { useNeedsApproval } from '../state/lookups';
 import { hrefTo, hrefToItem } from '../state/route';
@@ -21,12 +22,15 @@ interface SavePanelProps {
   action: Action;
   force: boolean;
   onForce: (force: boolean) => void;
+  merges: boolean;
+  onMerge: (merges: boolean) => void;
   onSave: (saving: Saving) => void;
 }
 
-export function SavePanel({ state, edited, dryRun, action, force, onForce, onSave }: SavePanelProps): ReactNode {
+export function SavePanel(props: SavePanelProps): ReactNode {
+  const { state, edited, dryRun, action, force, onForce, merges, onMerge, onSave } = props;
   const { ref, active, draft, mayPublish } = state;
-  const { change } = useScope();
+  const { change, may } = useScope();
   const needsApproval = useNeedsApproval(ref.organizationId) && change === undefined;
   const isStale = useIsDraftStale(state);
   // The permission is for the version that was served when it was given.
@@ -53,6 +57,9 @@ export function SavePanel({ state, edited, dryRun, action, force, onForce, onSav
         <Input label="Message" placeholder="Why this change?" value={edited.message} onChange={edited.setMessage} />
         {(force || [dryRun.live.error, action.error].some((error) => error?.code === 'DESTRUCTIVE_CHANGE')) && (
           <Checkbox label="Allow the destructive change (force)" checked={force} onChange={onForce} />
+        )}
+        {(ref.organizationId ?? change) === undefined && may('merge-organizations') && (
+          <MergeChoice checked={merges} onChange={onMerge} />
         )}
         {isStale && (
           <>

@@ -1,7 +1,7 @@
 import { api, type Call, withQuery } from '../api/calls';
 import { send } from '../api/client';
 import { ApiError, asApiError } from '../api/errors';
-import { changedNothing, inChange, NOTHING_CHANGED } from '../api/outcomes';
+import { changedNothing, inChange, NOTHING_CHANGED, withMerges } from '../api/outcomes';
 import type { Json, Reply } from '../api/replies';
 import { isJson, isSame } from '../format';
 import type { ItemState } from '../item/use-item';
@@ -16,6 +16,8 @@ export interface Edit {
   /** Set when the item leaves its package, as its draft did. */
   move?: boolean;
   force: boolean;
+  /** Whether publishing also merges organizations' copies. */
+  merges: boolean;
   change?: string;
 }
 
@@ -26,6 +28,9 @@ export const saveCall = ({ ref, text, packageId, move, force, change }: Edit): C
     body: text,
     organization: ref.organizationId,
   });
+
+export const publishCall = (edit: Edit): Call<Saved> =>
+  withQuery(saveCall(edit), { organizations: edit.merges && 'merge' });
 
 /** Each way to save gives what to announce. */
 export type Saving = (edit: Edit, base: Base, message: string, signal: AbortSignal) => Promise<string>;
@@ -49,7 +54,7 @@ export const publish: Saving = async (edit, base, message, signal) => {
     if (!asApiError(error).isNotFound) throw error;
   });
   if (waiting?.version !== base.draft) throw new ApiError('METADATA_CONFLICT', 'Its draft has just changed.');
-  const saved = await send({ ...withQuery(saveCall(edit), { message }), replaces: base.active ?? null }, signal);
+  const saved = await send({ ...withQuery(publishCall(edit), { message }), replaces: base.active ?? null }, signal);
   const outcome = await outcomeOf(saved, edit, `Published ${ref.name}.`, signal);
   if (!waiting) return outcome;
   return send(api.delete('/meta/{type}/{name}', { ...draft, replaces: waiting.version }), signal).then(
@@ -64,9 +69,9 @@ async function outcomeOf(saved: Saved, edit: Edit, done: string, signal: AbortSi
   const read = api.get('/meta/{type}/{name}', { path: ref, query, organization: ref.organizationId });
   const now = ref.type === 'object' ? await send(read, signal).catch(() => undefined) : undefined;
   const kept = now?.version === saved.version ? overruled(JSON.parse(text) as Json, now.item) : [];
-  if (kept.length === 0) return changedNothing(saved) ? NOTHING_CHANGED : done;
+  if (kept.length === 0) return changedNothing(saved) ? NOTHING_CHANGED : withMerges(done, saved);
   const rest = changedNothing(saved) ? 'Nothing changed' : 'The rest was saved';
-  return `${rest}. An extension in code supplies ${kept.join(', ')}, so your edit there has no effect.`;
+  return `${rest}. An extension supplies ${kept.join(', ')}, so your edit there has no effect.`;
 }
 
 /** The parts of an object that read otherwise than they were sent. Code wins, and its extensions do too. */

@@ -1,4 +1,4 @@
-import type { Json, JsonSchema } from '../api/replies';
+import type { ItemRef, Json, JsonSchema } from '../api/replies';
 import { words } from '../format';
 
 function blank({ type, enum: choices }: JsonSchema = {}): unknown {
@@ -7,7 +7,9 @@ function blank({ type, enum: choices }: JsonSchema = {}): unknown {
 }
 
 /** A new item's first text: its name, a label, and a blank for each key that its schema requires. */
-export function templateFor(name: string, { required = [], properties = {} }: JsonSchema = {}): Json {
+export function templateFor({ type, name }: ItemRef, { required = [], properties = {} }: JsonSchema = {}): Json {
+  // An extension is named after its object, and has no label of its own.
+  if (type === 'object_extension') return { name, extend: name, fields: {} };
   const blanks = required
     .filter((key) => key !== 'name' && key !== 'label')
     .map((key): [string, unknown] => [key, blank(properties[key])]);

@@ -5,7 +5,7 @@ import type { Finding, Receipt } from '../api/replies';
 import { useDebounced } from '../state/use-debounced';
 import { type Result, useReply } from '../state/use-reply';
 import { waitsForDrafts } from '../ui/findings';
-import { type Edit, saveCall } from './saving';
+import { type Edit, publishCall, saveCall } from './saving';
 
 const PAUSE_MS = 350;
 
@@ -50,17 +50,25 @@ function repeatedKeyIn(text: string): string | undefined {
 export function useDryRun(edit: Edit): DryRun {
   const text = useDebounced(edit.text, PAUSE_MS);
   const syntaxError = useMemo(() => syntaxErrorIn(text), [text]);
-  const call = withQuery(saveCall({ ...edit, text }), { dryRun: true });
-  const live = useReply(syntaxError === undefined && call);
-  const draft = useReply(live.error && edit.change === undefined && withQuery(call, { mode: 'draft' }));
+  const settled = { ...edit, text };
+  const live = useReply(syntaxError === undefined && withQuery(publishCall(settled), { dryRun: true }));
+  const draft = useReply(
+    live.error && edit.change === undefined && withQuery(saveCall(settled), { dryRun: true, mode: 'draft' }),
+  );
   const outdated = text !== edit.text || live.pending;
 
-  const { type, name } = edit.ref;
+  const { type, name, organizationId } = edit.ref;
   const usesDrafts = waitsForDrafts(draft);
   const findings = usesDrafts ? undefined : (live.error?.findings ?? live.data?.advisories);
   const marks = useMemo(
-    () => (outdated ? undefined : (findings ?? []).filter(({ item }) => item.type === type && item.name === name)),
-    [outdated, findings, type, name],
+    () =>
+      outdated
+        ? undefined
+        : (findings ?? []).filter(
+            ({ item }) =>
+              item.type === type && item.name === name && (item.organizationId ?? organizationId) === organizationId,
+          ),
+    [outdated, findings, type, name, organizationId],
   );
   return { syntaxError, live, onlyAsDraft: draft.data !== undefined, usesDrafts, outdated, marks };
 }

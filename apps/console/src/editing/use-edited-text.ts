@@ -38,7 +38,7 @@ export interface EditedText {
 export function useEditedText({ ref, type, active, draft }: ItemState): EditedText {
   const { change } = useScope();
   const key = unsavedKey(ref, change);
-  const stored = sourceOf((draft ?? active)?.item ?? templateFor(ref.name, type?.schema));
+  const stored = sourceOf((draft ?? active)?.item ?? templateFor(ref, type?.schema));
   const current: Base = { active: active?.version, draft: draft?.version };
   const [original, setOriginal] = useState(stored);
   const [loaded, setLoaded] = useState({ text: unsaved.get(key)?.text ?? stored, count: 0 });

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
-import type { Item, Json } from '../api/replies';
+import type { FieldSource, Item, Json } from '../api/replies';
 import { authored, isJson, labelOf, numeral, words } from '../format';
 import { hrefToItem } from '../state/route';
 import { Card, Facts, Table } from '../ui/layout';
 import { Badge } from '../ui/marks';
 import { Paged } from '../ui/paging';
+import { FieldOrigin } from './field-origin';
 import { inBrief } from './in-brief';
 
 const MOST_COLUMNS = 24;
@@ -22,14 +23,16 @@ const isBlock = (value: unknown): value is Json => isJson(value) && Object.keys(
 
 export function FieldsTab({ item: { type, item } }: { item: Item }): ReactNode {
   const body = authored(item);
-  const fields = type === 'object' && isJson(body.fields) ? body.fields : undefined;
+  const fields = ['object', 'object_extension'].includes(type) && isJson(body.fields) ? body.fields : undefined;
   const parts = Object.entries(body)
     .filter(([key]) => !(fields && key === 'fields'))
     .map(([key, value]) => ({ key, value, rows: rowsOf(value) }));
   return (
     <div className="with-aside">
       <div className="stack">
-        {fields && <ObjectFields fields={fields} />}
+        {fields && (
+          <ObjectFields fields={fields} sources={item._fieldSources as Record<string, FieldSource> | undefined} />
+        )}
         {parts.map(({ key, value, rows }) =>
           rows ? (
             <Collection key={key} title={words(key)} rows={rows} />
@@ -46,20 +49,28 @@ export function FieldsTab({ item: { type, item } }: { item: Item }): ReactNode {
         <Facts
           facts={parts
             .filter(({ value }) => !rowsOf(value) && !isBlock(value))
-            .map(({ key, value }) => [key, inBrief(value)])}
+            .map(({ key, value }) => [
+              key,
+              type === 'object_extension' && key === 'extend' ? (
+                <a href={hrefToItem({ type: 'object', name: String(value) })}>{inBrief(value)}</a>
+              ) : (
+                inBrief(value)
+              ),
+            ])}
         />
       </Card>
     </div>
   );
 }
 
-function ObjectFields({ fields }: { fields: Json }): ReactNode {
+function ObjectFields({ fields, sources }: { fields: Json; sources?: Record<string, FieldSource> }): ReactNode {
+  const sourceByField = new Map(Object.entries(sources ?? {}));
   const all = Object.entries(fields).map(([name, field]) => ({ name, field: isJson(field) ? field : {} }));
   return (
     <Card title="Fields" aside={<span className="count">{numeral(all.length)}</span>}>
       <Paged rows={all} size={100}>
         {(rows) => (
-          <Table label="Fields" columns={['Name', 'Label', 'Type', 'Details']}>
+          <Table label="Fields" columns={['Name', 'Label', 'Type', 'Details', ...(sources ? ['From'] : [])]}>
             {rows.map(({ name, field }) => (
               <tr key={name}>
                 <td className="mono nowrap">{name}</td>
@@ -68,6 +79,11 @@ function ObjectFields({ fields }: { fields: Json }): ReactNode {
                 <td>
                   <FieldDetails field={field} />
                 </td>
+                {sources && (
+                  <td>
+                    <FieldOrigin source={sourceByField.get(name)} />
+                  </td>
+                )}
               </tr>
             ))}
           </Table>

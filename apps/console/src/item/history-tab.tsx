@@ -126,6 +126,7 @@ function VersionRow({ event, from, state }: { event: Version; from?: number; sta
             explanation="That body is appended as a new version, and served under the names that it had. No history is lost."
             verb="Roll back"
             editsChange
+            canMerge
             done={`Restored version ${version} of ${ref.name}.`}
             call={api.post('/meta/{type}/{name}/rollback', {
               path: ref,

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { api } from '../api/calls';
 import type { ItemRef } from '../api/replies';
 import { hrefTo, hrefToItem } from '../state/route';
+import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
 import { isInherited, type ItemState } from './use-item';
 import { RenameButton } from './rename';
@@ -21,6 +22,7 @@ export function PublishDraft({ item, version, className }: DraftProps): ReactNod
       title={`Publish ${item.name}`}
       explanation="The draft becomes what is served."
       verb="Publish"
+      canMerge
       done={`Published ${item.name}.`}
       call={api.post('/meta/{type}/{name}/publish', {
         path: item,
@@ -61,11 +63,18 @@ function deletionOf({ ref, type, original }: ItemState): string {
   return `${effect} Its history stays, and it can be rolled back from there.`;
 }
 
+function editLabelOf(state: ItemState, selected: string | undefined): string {
+  if (selected === undefined) return 'Edit';
+  if (state.ref.organizationId === undefined) return 'Edit for everyone';
+  return isInherited(state) && !state.draft ? `Override for ${selected}` : 'Edit';
+}
+
 export function ItemActions({ state }: { state: ItemState }): ReactNode {
   const { ref, active, original, draft, mayDraft, mayPublish } = state;
-  const isShadowed = original?.origin === 'code';
+  const { organization } = useScope();
+  const isCode = original?.origin === 'code';
   const isOwn = !isInherited(state);
-  const editable = original?.editable ?? (active ?? draft) !== undefined;
+  const editable = original?.editable ?? draft !== undefined;
   return (
     <>
       {ref.type === 'datasource' && active && (
@@ -73,28 +82,34 @@ export function ItemActions({ state }: { state: ItemState }): ReactNode {
           Connection
         </a>
       )}
-      {mayPublish && original?.deletable && (isShadowed || isOwn) && (
+      {mayPublish && original?.deletable && (isCode || isOwn) && (
         <CommandButton
-          label={isShadowed ? 'Delete the stored item' : 'Delete'}
+          label={isCode ? 'Delete the stored item' : 'Delete'}
           title={`Delete ${ref.name}`}
           explanation={deletionOf(state)}
           verb="Delete"
           done={`Deleted ${ref.name}.`}
           destructive
           editsChange
+          canMerge
           call={api.delete('/meta/{type}/{name}', {
             path: ref,
             organization: ref.organizationId,
-            replaces: isShadowed ? undefined : original.version,
+            replaces: isCode ? undefined : original.version,
           })}
         />
       )}
       {mayPublish && original?.editable && isOwn && <RenameButton item={ref} active={original} />}
       {mayDraft && draft && <DiscardDraft item={ref} version={draft.version} />}
       {mayPublish && draft && editable && <PublishDraft item={ref} version={draft.version} />}
+      {mayDraft && isCode && ref.type === 'object' && organization === undefined && (
+        <a className="button" href={hrefToItem({ type: 'object_extension', name: ref.name }, 'edit')}>
+          Add fields for everyone
+        </a>
+      )}
       {mayDraft && editable && (
         <a className="button primary" href={hrefToItem(ref, 'edit')}>
-          {isOwn || draft ? 'Edit' : `${original ? 'Override' : 'Add fields'} for ${ref.organizationId ?? ''}`}
+          {editLabelOf(state, organization)}
         </a>
       )}
     </>

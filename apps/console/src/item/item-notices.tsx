@@ -19,8 +19,9 @@ export function DefinedInCode({ file }: { file?: string }): ReactNode {
 }
 
 /** Says why an item cannot be edited, or is not served. */
-export function ItemNotices({ state: { ref, active, draft } }: { state: ItemState }): ReactNode {
-  if (active?.origin === 'code') return <DefinedInCode file={active.definedIn} />;
+export function ItemNotices({ state: { ref, active, original, draft } }: { state: ItemState }): ReactNode {
+  // An organization's extension can have a draft beside one of the same name in code.
+  if (active?.origin === 'code' && (original || !draft)) return <DefinedInCode file={active.definedIn} />;
   if (active?.container) {
     return (
       <Notice tone="neutral" icon="lock" title="An entry of a view container">

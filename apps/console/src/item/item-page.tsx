@@ -14,19 +14,21 @@ import { FieldsTab } from './fields-tab';
 import { HistoryTab } from './history-tab';
 import { ItemActions } from './item-actions';
 import { ItemNotices } from './item-notices';
+import { OrganizationActions } from './organization-actions';
 import { RecordsTab } from './records-tab';
 import { SourceTab } from './source-tab';
 import { type ItemState, useItem } from './use-item';
 
 export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string }): ReactNode {
-  const { view, may } = useScope();
+  const { view, organization, may } = useScope();
   const result = useItem(item);
   const diagnostics = useReply(api.get('/meta/diagnostics', { query: { type: item.type, ...view } }));
   const state = result.data;
   const shown = state?.active ?? state?.draft;
-  const findings =
-    diagnostics.data?.entries.find((entry) => sameName(entry, item) && entry.organizationId === shown?.organizationId)
-      ?.findings ?? [];
+  // An organization's shadowed object has findings too, though the environment's is shown.
+  const findings = (diagnostics.data?.entries ?? [])
+    .filter((entry) => sameName(entry, item) && [shown?.organizationId, organization].includes(entry.organizationId))
+    .flatMap((entry) => entry.findings);
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const hasRecords = item.type === 'object' && state?.active !== undefined && may('read-records');
   const tabs = [
@@ -68,13 +70,20 @@ export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string
           )}
         </div>
       }
-      actions={state && <ItemActions state={state} />}
+      actions={
+        state && (
+          <>
+            <OrganizationActions state={state} findings={findings} />
+            <ItemActions state={state} />
+          </>
+        )
+      }
     >
       <Loaded result={result}>
         {(loaded) => (
           <>
             <ItemNotices state={loaded} />
-            <Findings findings={findings} about={item} />
+            <Findings findings={findings} about={loaded.ref} />
             <Tabs
               label="Views of the item"
               tabs={tabs.map((id) => ({ label: words(id), href: hrefToItem(item, id), current: id === current }))}

@@ -12,7 +12,11 @@ import { Form, Input, type Option, Select } from '../ui/inputs';
 import { Paged } from '../ui/paging';
 import type { ItemState } from './use-item';
 
-const PARTS: Partial<Record<string, string[]>> = { object: ['field'], dataset: ['dimension', 'measure'] };
+const PARTS: Partial<Record<string, string[]>> = {
+  object: ['field'],
+  object_extension: ['field'],
+  dataset: ['dimension', 'measure'],
+};
 
 /** Each part as "field amount". Fields are a map, and the other parts are lists. */
 function partsOf(type: string, body: Json): string[] {
@@ -25,13 +29,20 @@ function partsOf(type: string, body: Json): string[] {
   });
 }
 
+interface RenameProps {
+  item: ItemState['ref'];
+  /** Absent for a shadowed object, which cannot be read. */
+  active?: Item;
+  label?: string;
+}
+
 /** Asks what to rename, and then shows every edit before anything is committed. */
-export function RenameButton({ item, active }: { item: ItemState['ref']; active: Item }): ReactNode {
+export function RenameButton({ item, active, label = 'Rename' }: RenameProps): ReactNode {
   const [step, setStep] = useState<'ask' | Command>();
   const [part, setPart] = useState('');
   const [to, setTo] = useState('');
   const [kind = '', from = item.name] = part.split(' ');
-  const options = partsOf(item.type, active.item).map((one): Option => [one, `The ${one}`]);
+  const options = partsOf(item.type, active?.item ?? {}).map((one): Option => [one, `The ${one}`]);
   const command = (): Command => ({
     title: `Rename ${from} to ${to}`,
     explanation: 'Everything that names it is rewritten in one commit, and records keep their values.',
@@ -42,7 +53,7 @@ export function RenameButton({ item, active }: { item: ItemState['ref']; active:
       path: item,
       body: { to, ...(part && { [kind]: from }) },
       organization: item.organizationId,
-      replaces: active.version,
+      replaces: active?.version,
     }),
     owners: (rehearsed) => [
       item.organizationId,
@@ -59,7 +70,7 @@ export function RenameButton({ item, active }: { item: ItemState['ref']; active:
   return (
     <>
       <button type="button" onClick={() => setStep('ask')}>
-        Rename
+        {label}
       </button>
       {step === 'ask' && (
         <Dialog title={`Rename in ${item.name}`} onClose={() => setStep(undefined)}>

@@ -17,14 +17,21 @@ export function SourceTab({
 }): ReactNode {
   const { mayNow } = useScope();
   const isShadowed = active?.origin === 'code' && active.deletable;
-  const layers = useReply(isShadowed && mayNow('draft') && api.get('/meta/{type}/{name}/layers', { path: ref }));
-  const hidden = layers.data?.overlay;
+  const isBehind = findings.some(({ rule }) => rule === 'copy-behind');
+  const read = api.get('/meta/{type}/{name}/layers', { path: ref, organization: ref.organizationId });
+  const layers = useReply((isShadowed || isBehind) && mayNow('draft') && read).data;
+  const hidden = isShadowed && layers?.overlay;
   const source = sourceOf((active ?? draft)?.item);
   return (
     <>
       {active && draft && (
         <Card title="Changes in the draft">
           <SideBySide labels={['Served', 'Draft']} left={sourceOf(original?.item)} right={sourceOf(draft.item)} />
+        </Card>
+      )}
+      {isBehind && layers?.base && layers.environment && (
+        <Card title="What the environment has changed since this copy was made">
+          <SideBySide labels={['Then', 'Now']} left={sourceOf(layers.base)} right={sourceOf(layers.environment)} />
         </Card>
       )}
       {hidden && (

@@ -28,7 +28,7 @@ export const isInherited = ({ ref, active }: ItemState): boolean =>
 
 /** `found` is what the name stands for already, as the organization sees it. */
 function belongsToOrganization(type: MetadataType | undefined, found: Item | undefined): boolean {
-  if (!type || !(type.allowOrgCreate ?? type.allowOrgOverride)) return false;
+  if (!type?.allowOrgCreate) return false;
   // An organization cannot have a copy of an object, so a name that the environment uses stays the environment's.
   return type.type !== 'object' || found === undefined || found.organizationId !== undefined;
 }

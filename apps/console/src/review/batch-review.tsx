@@ -50,6 +50,7 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
           title={`Publish ${all}`}
           explanation="They are judged as one change, and go live in one commit or not at all."
           verb="Publish"
+          canMerge
           done={`Published ${all}.`}
           disabled={disabled}
           call={withQuery(publish, { expect: shown?.plan })}

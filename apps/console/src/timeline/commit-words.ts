@@ -10,6 +10,7 @@ const COMMANDS: Partial<Record<string, string>> = {
   discardDrafts: 'Discarded drafts',
   delete: 'Deleted',
   rename: 'Renamed',
+  rebase: 'Rebased',
   rollback: 'Rolled back',
   rollbackPackage: 'Rolled a package back',
   revert: 'Reverted a commit',
@@ -46,7 +47,7 @@ export const isCutShort = ({ events, eventCount = 0 }: Commit): boolean => event
 export const namesItem = (event: LogEvent): event is LogEvent & ItemRef =>
   event.type !== undefined &&
   event.name !== undefined &&
-  !['ChangeEditStarted', 'StorageAssigned'].includes(event.event);
+  !['ChangeEditStarted', 'StorageAssigned', 'SchemaAdded'].includes(event.event);
 
 export const isDraftEvent = ({ event }: LogEvent): boolean => event.startsWith('Draft');
 

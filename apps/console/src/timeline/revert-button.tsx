@@ -27,6 +27,7 @@ export function RevertButton({ seq }: { seq: number }): ReactNode {
       explanation="A new commit undoes this one's changes to served items. The log keeps both."
       verb="Revert"
       editsChange
+      canMerge
       done={`Reverted commit ${seq}.`}
       destructive
       call={api.post('/log/{seq}/revert', { path: { seq: String(seq) }, organization })}

@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { type Call, withQuery } from '../api/calls';
 import { send } from '../api/client';
-import { changedNothing, inChange, NOTHING_CHANGED } from '../api/outcomes';
+import { changedNothing, inChange, NOTHING_CHANGED, withMerges } from '../api/outcomes';
 import type { Receipt } from '../api/replies';
+import { MergeChoice, MergeOutcomes } from '../organizations/merge-choice';
 import { OwnerNotice } from '../organizations/owner-notice';
-import type { Owner } from '../organizations/whose';
+import { type Owner, ownersOf } from '../organizations/whose';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { useReply } from '../state/use-reply';
@@ -25,6 +26,8 @@ export interface Command {
   destructive?: boolean;
   /** While a change is chosen, the command goes into it. */
   editsChange?: boolean;
+  /** In the environment, the command can merge organizations' copies. */
+  canMerge?: boolean;
   forceLabel?: string;
   /** Whose items it changes, if that is not just the call's organization. It may take the dry run's reply to know. */
   owners?: (rehearsed?: Receipt) => Owner[] | undefined;
@@ -47,23 +50,29 @@ export function CommandDialog({
 }): ReactNode {
   const [message, setMessage] = useState('');
   const [force, setForce] = useState(false);
-  const { change: chosen } = useScope();
+  const [merges, setMerges] = useState(false);
+  const { change: chosen, may } = useScope();
   const change = command.editsChange ? chosen : undefined;
-  const call = withQuery(command.call, { force, change });
+  const offersMerge =
+    command.canMerge && (command.call.organization ?? change) === undefined && may('merge-organizations');
+  const call = withQuery(command.call, { force, change, organizations: offersMerge && merges && 'merge' });
   const verdict = useReply(withQuery(call, { dryRun: true }), { fixed: true });
   const action = useAction();
   const [sent, setSent] = useState<string>();
   const failure = sent === JSON.stringify(call) ? action.error : undefined;
   const ownersIn = (receipt?: Receipt): Owner[] | undefined => {
     const owners = command.owners ? command.owners(receipt) : [];
-    return owners?.length === 0 ? [call.organization] : owners;
+    return owners && [...(owners.length > 0 ? owners : [call.organization]), ...ownersOf(receipt?.organizations ?? [])];
   };
   const owners = ownersIn(verdict.data);
   const isReady = verdict.data !== undefined && !command.isBarredBy?.(verdict.data) && !action.busy;
   const confirm = async (): Promise<void> => {
     setSent(JSON.stringify(call));
     const receipt = await send(withQuery(call, { message }));
-    announce(changedNothing(receipt) ? NOTHING_CHANGED : inChange(command.done, change), ownersIn(receipt) ?? []);
+    announce(
+      changedNothing(receipt) ? NOTHING_CHANGED : withMerges(inChange(command.done, change), receipt),
+      ownersIn(receipt) ?? [],
+    );
     onClose();
     command.onDone?.();
   };
@@ -76,6 +85,8 @@ export function CommandDialog({
         {children}
         {failure ? <Refused error={failure} /> : <Verdict result={verdict} />}
         {verdict.data && command.preview?.(verdict.data)}
+        {offersMerge && <MergeChoice checked={merges} onChange={setMerges} />}
+        <MergeOutcomes rehearsed={verdict.data} />
         {(force || (failure ?? verdict.error)?.yieldsToForce) && (
           <Checkbox
             label={command.forceLabel ?? 'Overwrite what has changed since (force)'}

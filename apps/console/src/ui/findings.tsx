@@ -3,14 +3,11 @@ import type { ApiError } from '../api/errors';
 import type { Finding, ItemRef, Receipt } from '../api/replies';
 import { counted, numeral, sameName } from '../format';
 import type { Result } from '../state/use-reply';
+import { forConsole } from './hints';
 import { Icon } from './icon';
 import { ItemLink } from './marks';
 import { Paged } from './paging';
 import { Notice } from './states';
-
-/** Hints name the API's parameters. Where one applies here, the view has a box for it. */
-const API_ADVICE =
-  /Send force=true if you mean it\. |, or save with move=true|, or publish with force to overwrite that change/;
 
 interface FindingsProps {
   findings: readonly Finding[];
@@ -27,14 +24,17 @@ export function Findings({ findings, about, onLocate }: FindingsProps): ReactNod
         <ul className="findings">
           {rows.map((finding, index) => {
             const { severity, item, path, message, hint, rule } = finding;
-            const isOwn = about !== undefined && sameName(about, item);
+            const isOwn =
+              about !== undefined &&
+              sameName(about, item) &&
+              (!item.organizationId || item.organizationId === about.organizationId);
             return (
               <li key={index} className={`tone-${severity}`}>
                 <Icon name={severity} />
                 <div className="grow">
                   <span className="visually-hidden">{severity}: </span>
                   <p>{message}</p>
-                  <p className="muted">{hint.replace(API_ADVICE, '')}</p>
+                  <p className="muted">{forConsole(hint)}</p>
                   <div className="row detail">
                     {!isOwn && item.type !== 'change' && <ItemLink item={item} />}
                     {path && isOwn && onLocate ? (

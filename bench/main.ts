@@ -4,13 +4,14 @@ import { batches } from './batches';
 import { changes } from './changes';
 import { cluster } from './cluster';
 import { history } from './history';
+import { organizations } from './organizations';
 import { records } from './records';
 import { renames } from './renames';
 import { requests } from './requests';
 import { rules } from './rules';
 import { soak } from './soak';
 
-const GROUPS = { requests, batches, history, cluster, records, rules, changes, renames, soak };
+const GROUPS = { requests, batches, history, cluster, records, rules, changes, renames, organizations, soak };
 
 async function main() {
   const asked = process.argv.slice(2);

@@ -94,15 +94,29 @@ for (const { kind, available, create } of STORES) {
       expect(await served(old)).toEqual(await served(current));
     });
 
+    it("a copy that the release stored starts from the environment's body at its first save", async () => {
+      const store = await create(sandbox);
+      const old = await sandbox.start({ store, executable });
+      await old.save('page', page('home', { description: 'First' }));
+      await old.inOrganization('north').save('page', page('home', { description: 'First', label: 'North' }));
+      await old.save('page', page('home', { description: 'Second' }));
+      await old.inOrganization('north').save('page', page('home', { description: 'First', label: 'Ours' }));
+      const north = (await sandbox.start({ store })).inOrganization('north');
+      ok(await north.post('/meta/page/home/rebase'));
+      expect(await north.read('page', 'home')).toMatchObject({ description: 'Second', label: 'Ours' });
+    });
+
     it.each([
       ['a policy', 'PUT', '/policy', { requiredApprovals: 1 }],
       ['a change', 'POST', '/changes', { name: 'first' }],
       ['the rename of a field', 'POST', '/meta/object/deal/rename', { field: 'title', to: 'subject' }],
-    ])('%s stops the release, so a new capability cannot be ignored', async (_, method, route, body) => {
+      ['a stored extension', 'PUT', '/meta/object_extension/deal', { extend: 'deal', fields: {} }],
+      ["an organization's object", 'PUT', '/meta/object/visit', object('visit'), { 'x-organization-id': 'north' }],
+    ])('%s stops the release, so a new capability cannot be ignored', async (...[, method, route, body, headers]) => {
       const store = await create(sandbox);
       const old = await sandbox.start({ store, executable });
       await old.save('object', object('deal'));
-      ok(await (await sandbox.start({ store })).request(method, route, body));
+      ok(await (await sandbox.start({ store })).request(method, route, body, headers));
       await eventually(async () => expect((await old.get('/ready')).status).toBe(503));
       expect((await old.trySave('page', page('home'))).body.message).toMatch(/newer Metaledger/);
       await expect(old.restart()).rejects.toThrow(/newer Metaledger/);

@@ -51,3 +51,8 @@ export const flow = (nodes, edges = []) => ({
   nodes: nodes.map(([type, config], at) => ({ id: `n${at}`, type, label: type, config })),
   edges,
 });
+
+export const divided = (name, fields = {}) =>
+  object(name, { tenancy: { enabled: true }, fields: { ...object(name).fields, ...fields } });
+export const shared = (name, fields = {}) => ({ ...divided(name, fields), tenancy: { enabled: false } });
+export const extension = (on, fields, more = {}) => ({ name: on, extend: on, fields, ...more });

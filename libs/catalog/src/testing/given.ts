@@ -14,6 +14,7 @@ import { finish } from '../steps';
 /** A small language for tests that read: given these commands, when this one, then that. */
 
 export const types = new TypeRegistry({ datasourceRoot: '/data/datasources' });
+export const [north, south] = [{ organizationId: 'north' }, { organizationId: 'south' }];
 export const ADMIN: Caller = { name: 'admin', roles: ['admin'] };
 
 export const itemsOf = (bundle, origin: 'code' | 'runtime' = 'runtime') => {
@@ -37,6 +38,8 @@ const STAMP = { ts: '2026-01-01T00:00:00.000Z', actor: 'admin' };
 class World {
   catalog = new Catalog(types, codeOf());
   bodies = new Map();
+  /** Every body by its hash, as the log would give a copy's base. */
+  bases = new Map();
   /** What the last commit did to active items, for a revert. */
   lastCommit = [];
 
@@ -59,6 +62,7 @@ class World {
       const slot = isItemEvent(event) ? this.catalog.slot(event) : undefined;
       evolve(this.catalog, fact, STAMP);
       if (!isItemEvent(event)) continue;
+      if (fact.definition) this.bases.set(fact.definition.hash, fact.definition.body);
       this.bodies.set(`${itemKey(event)}@${event.version}`, { ref: refOf(event), definition: fact.definition });
       this.lastCommit.push({
         ref: refOf(event),
@@ -81,6 +85,8 @@ export const draft = (type, body, options = {}) => save(type, body, { kind: 'sav
 export const publish = onItem('publish');
 export const remove = onItem('delete');
 export const discard = onItem('discard');
+export const rebase = (type, name, options) => (world) =>
+  onItem('rebase')(type, name, { bases: world.bases, ...options })();
 export const rollback = (type, name, toVersion) => (world) =>
   onItem('rollback')(type, name, { toVersion, past: world.bodies.get(`${type}/${name}@${toVersion}`) })();
 export const rename = (type, name, to, part = undefined, options = {}) =>

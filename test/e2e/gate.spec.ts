@@ -45,7 +45,10 @@ it('turns the range of a finding into a line and a column, in every format', asy
 });
 
 it.each([
-  ['an extension', { objects: [object('deal')], objectExtensions: [{ extend: 'deal', fields: {} }] }],
+  [
+    'an extension that replaces a field',
+    { objects: [object('deal')], objectExtensions: [{ extend: 'deal', fields: { title: { type: 'number' } } }] },
+  ],
   ["an organization's flow", { hooks: [{ name: 'stamp', _organizationId: 'north' }] }],
   ['a package that is not there', { pages: [page('home', { _packageId: 'com.example.absent' })] }],
   ['a broken formula', { objects: [dealWith({ f: formula('1 +') })] }],

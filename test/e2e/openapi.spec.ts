@@ -92,7 +92,8 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   known.id = (await send('issueToken')).id;
   await send('revokeToken');
   expect([...unsent].sort()).toEqual(
-    [...OPERATIONS.filter(needsTables).map(({ operationId }) => operationId), 'watchLog'].sort(),
+    // The example item is an object, which has no copies to rebase.
+    [...OPERATIONS.filter(needsTables).map(({ operationId }) => operationId), 'watchLog', 'rebaseItem'].sort(),
   );
 });
 

@@ -16,7 +16,9 @@ import { useSandbox } from '../support/server';
 
 const sandbox = useSandbox();
 const faults = async (api) =>
-  ok(await api.get('/meta/diagnostics')).findings.map(({ rule, name }) => `${rule} ${name}`);
+  ok(await api.get('/meta/diagnostics')).entries.flatMap(({ name, findings }) =>
+    findings.map(({ rule }) => `${rule} ${name}`),
+  );
 const outcomes = ({ organizations }) => organizations.map((one) => `${one.organizationId} ${one.name} ${one.outcome}`);
 
 describe('stored extensions', () => {
@@ -95,7 +97,7 @@ describe('an upgrade', () => {
     const { api, north, south } = await customised();
     const { issues } = (await api.post('/apply', second)).body;
     expect(issues).toMatchObject([
-      { type: 'dashboard', organizationId: 'south', hint: expect.stringContaining('organizations=merge') },
+      { item: { type: 'dashboard', organizationId: 'south' }, hint: expect.stringContaining('organizations=merge') },
     ]);
     const head = await api.head();
     const plan = ok(await api.post('/apply?organizations=merge&dryRun=true', second));

@@ -21,7 +21,7 @@ import { useSandbox } from '../support/server';
 const sandbox = useSandbox();
 const { record, constantFrom, dictionary, nat, oneof, tuple } = fc;
 const number = { type: 'number' };
-const countOf = (name) => ({ type: 'summary', summaryOperations: { object: name, function: 'count' } });
+const countOf = (name) => ({ type: 'summary', summaryOperations: { object: name, field: 'id', function: 'count' } });
 
 const APP = {
   objects: [

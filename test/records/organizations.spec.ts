@@ -94,7 +94,7 @@ for (const { store, available, env } of RECORD_STORES) {
     });
 
     it('counts, numbers and checks uniqueness within the organization', async () => {
-      const lines = { type: 'summary', summaryOperations: { object: 'line', function: 'count' } };
+      const lines = { type: 'summary', summaryOperations: { object: 'line', field: 'id', function: 'count' } };
       ok(
         await api.post('/apply', {
           objects: [

@@ -47,5 +47,5 @@ it('refuses fields on a shared object, and warns that those on an undivided one 
 it("judges an organization's fields again when the environment closes an object", () => {
   given(app, adding({ at: lookup('country') }))
     .when(save('object', object('country', { fields: shared('country', { payroll: lookup('payroll') }).fields })))
-    .thenRefused('INVALID_METADATA', { rule: 'out-of-reach', organizationId: 'north' });
+    .thenRefused('INVALID_METADATA', { rule: 'out-of-reach', item: north });
 });

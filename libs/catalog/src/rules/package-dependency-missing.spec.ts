@@ -6,6 +6,6 @@ it.each([[{ base: '^1.0.0', mail: '*' }], [['base', 'mail']], [[{ id: 'base' }, 
   (dependencies) => {
     given(install('base'))
       .when(apply({ manifest: manifest('crm', { dependencies }) }))
-      .thenAdvises({ rule: 'package-dependency-missing', target: 'mail' });
+      .thenAdvises({ rule: 'package-dependency-missing', message: expect.stringContaining('"mail"') });
   },
 );

@@ -72,7 +72,8 @@ export function checkSources(sources: Sources, known: readonly CodeItem[]): Loca
 /** The same for files that `apply` would store. It puts that very command to an empty catalog, so the verdicts agree. */
 export function checkAsStored(sources: Sources, known: readonly CodeItem[]): Located[] {
   const { items, packages, types } = sources;
-  const findings = checkSources(sources, known);
+  // Nothing is shadowed in an empty catalog: the apply refuses such a clash.
+  const findings = checkSources(sources, known).filter(({ rule }) => !rule.endsWith('-shadowed'));
   const keyOf = ({ item, rule, path }: Finding): string => `${itemKey(item)} ${rule} ${path}`;
   const listed = new Set(findings.map(keyOf));
   // Only the target's log knows its sealed secrets.

@@ -77,7 +77,7 @@ describeIf(chromium)('authors and publishers in the console', () => {
     await tab.button('Publish 1 draft').click();
     await tab.sees('This would be refused', 'dialog');
     expect(await tab.button('Publish').isDisabled()).toBe(true);
-    await tab.page.getByRole('checkbox').check();
+    await tab.page.getByRole('checkbox', { name: /^(Overwrite|Allow)/ }).check();
     await tab.confirm('Publish');
     expect((await server.read('object', 'rack')).label).toBe('Drafted');
   });
@@ -166,7 +166,7 @@ describeIf(chromium)('authors and publishers in the console', () => {
     expect(await tab.field('Definition').innerText()).not.toContain('_draft');
     await tab.write(object('pump', 'Track pump'));
     await tab.sees('DESTRUCTIVE_CHANGE');
-    await tab.page.getByRole('checkbox').check();
+    await tab.page.getByRole('checkbox', { name: /^(Overwrite|Allow)/ }).check();
     await tab.sees('This would be accepted');
     await tab.button('Publish').click();
     await tab.sees('Track pump', 'h1');

@@ -154,6 +154,25 @@ describe('an upgrade', () => {
     expect(outcome(await bound.trySave('page', page('home'), '?organizations=merge'))).toBe('403 FORBIDDEN');
   });
 
+  it("sets aside an organization's item whose name a rename takes", async () => {
+    const api = await sandbox.start();
+    const [north, south] = ['north', 'south'].map((id) => api.inOrganization(id));
+    await api.save('page', page('home'));
+    await south.save('page', page('home', { label: 'Copy' }));
+    for (const one of [north, south]) await one.save('page', page('start', { label: 'Own' }));
+    const rename = (query) => api.post(`/meta/page/home/rename${query}`, { to: 'start' });
+    expect((await rename('')).body.issues).toMatchObject([{ hint: expect.stringContaining('organizations=merge') }]);
+    expect(outcomes(ok(await rename('?organizations=merge')))).toEqual([
+      'north start set_aside',
+      'south start set_aside',
+    ]);
+    await api.restart();
+    const labels = ['north', 'south'].flatMap((id) =>
+      ['', '?state=draft'].map(async (query) => (await api.inOrganization(id).read('page', 'start', query)).label),
+    );
+    expect(await Promise.all(labels)).toEqual(['home', 'Own', 'Copy', 'Own']);
+  });
+
   it('merges with a change, and from the command line', async () => {
     const { api, north } = await customised();
     ok(await api.post('/changes', { name: 'next' }));

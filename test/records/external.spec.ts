@@ -39,6 +39,16 @@ for (const [store, open, available] of [
       ]);
     });
 
+    it('are divided by the exact id of an organization, however loosely their column compares', async () => {
+      const schema = 'create table job (id int primary key, organization_id int); insert into job values (1, 7)';
+      const { api, objects } = await open(sandbox, schema, ['job']);
+      await api.save('object', { ...objects['job'], tenancy: { enabled: true } });
+      await api.restart({ env: { METALEDGER_TENANT_RECORDS: 'true' } });
+      const total = async (id) => ok(await api.inOrganization(id).get('/data/job')).total;
+      expect((await api.inOrganization('007').post('/data/job', { id: 2 })).status).toBeGreaterThanOrEqual(400);
+      expect([await total('7'), await total('007'), await total('7.0')]).toEqual([1, 0, 0]);
+    });
+
     it('are imported with their constraints, and with names that stay apart', async () => {
       const schema = `create table maker (id int primary key, name text not null, boss int references maker (id));
         create table "Склад" (id text primary key default 'own', maker int references maker); create table "仓库" (id int primary key);

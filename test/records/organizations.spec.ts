@@ -150,6 +150,15 @@ for (const { store, available, env } of RECORD_STORES) {
       expect(await Promise.all(totals)).toEqual([2, 1, 3, 1]);
     });
 
+    it('gives no number again that an assigned row has', async () => {
+      const fields = { serial: { type: 'autonumber' } };
+      await define({ name: 'bill', fields });
+      const { id } = await create(api, 'bill');
+      await define({ name: 'bill', fields, tenancy: { enabled: true } });
+      ok(await api.patch(`/data/bill/${id}`, { organization_id: 'north' }));
+      expect([(await create(north, 'bill')).serial, (await create(south, 'bill')).serial]).toEqual(['2', '1']);
+    });
+
     it("runs an organization's validations for its own writes only", async () => {
       await define(divided('offer'));
       await extend(north, 'offer', { cap: number }, { validations: [script('record.amount > record.cap')] });

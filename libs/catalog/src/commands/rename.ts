@@ -21,6 +21,7 @@ import { isFollowable } from '../state/code-renames';
 import { containersYielding } from '../state/containers';
 import { isShadowedObject, ownItem } from '../state/own-items';
 import type { Steps } from '../steps';
+import { TakenByOrganizations } from '../rules/new-name-taken';
 
 export interface RenameItem extends Precondition {
   kind: 'rename';
@@ -30,7 +31,11 @@ export interface RenameItem extends Precondition {
   to: string;
 }
 
-export function* proposeRename(catalog: Catalog, command: RenameItem, { caller, dryRun }: Requester): Steps<Proposal> {
+export function* proposeRename(
+  catalog: Catalog,
+  command: RenameItem,
+  { caller, dryRun, copyBases }: Requester,
+): Steps<Proposal> {
   const { ref, part, to } = command;
   authorizeChange(caller, ref, true, dryRun);
   const rename: Rename = part
@@ -43,7 +48,8 @@ export function* proposeRename(catalog: Catalog, command: RenameItem, { caller, 
   const renamed = yield* follow(catalog, rename.from === to ? [] : [rename]);
   const conflict = preconditionFailed(command, ref, catalog.served(ref)?.base);
   // The gate would meet a taken name first as one that cannot be written.
-  if (renamed.refusal) throw conflict ?? renamed.refusal;
+  if (renamed.refusal && !(renamed.refusal instanceof TakenByOrganizations && copyBases))
+    throw conflict ?? renamed.refusal;
   return yield* proposalOf(catalog, renamed, { changes: [], conflict, losses: 'ignore' });
 }
 

@@ -11,6 +11,8 @@ import type { Slot } from '../state/slot';
 import type { Steps } from '../steps';
 import { culpritOf } from './blame';
 import { originalOf, rebased, withBases } from './copies';
+import type { Rename } from '../renames/renames';
+import { TakenByOrganizations } from '../rules/new-name-taken';
 
 /**
  * Adds to a change of the environment what keeps organizations from blocking it: their copies are merged, and their
@@ -19,9 +21,16 @@ import { originalOf, rebased, withBases } from './copies';
 export function* withOrganizations(catalog: Catalog, proposal: Proposal, bases: CopyBases): Steps<Proposal> {
   if (!proposal.changes.every(isLive)) return { ...proposal, organizations: [] };
   const upgrade = new Upgrade(catalog, proposal);
+  const clash = proposal.conflict instanceof TakenByOrganizations ? proposal.conflict : undefined;
+  for (const { ref, rename } of clash?.holders ?? []) upgrade.freeName(ref, rename);
   yield* upgrade.mergeCopies(bases);
   yield* upgrade.setAsideBroken();
-  return { ...proposal, changes: upgrade.all(), organizations: upgrade.outcomes() };
+  return {
+    ...proposal,
+    conflict: clash ? undefined : proposal.conflict,
+    changes: upgrade.all(),
+    organizations: upgrade.outcomes(),
+  };
 }
 
 class Upgrade {
@@ -48,6 +57,18 @@ class Upgrade {
     return [...this.done.values()].sort((left, right) => compareText(keyOf(left), keyOf(right)));
   }
 
+  /** Sets aside an item that has a rename's new name. The organization's copy of what is renamed may take its place. */
+  freeName(ref: ItemRef, { part }: Rename): void {
+    const [arriving] = this.changes.get(itemKey(ref)) ?? [];
+    if (part !== undefined || !arriving?.renaming?.source) return void this.setAside(ref);
+    this.changes.delete(itemKey(ref));
+    this.setAside(ref);
+    this.changes.set(itemKey(ref), [
+      arriving,
+      ...(this.changes.get(itemKey(ref)) ?? []).filter((change) => !isLive(change)),
+    ]);
+  }
+
   *mergeCopies(earlier: CopyBases): Steps<void> {
     const { catalog, proposal } = this;
     const bases = new Map([...earlier, ...this.renamedBases()]);
@@ -59,6 +80,7 @@ class Upgrade {
     for (const ref of [...originals.values()].flatMap((original) => copiesOf(after, original))) {
       const [slot, original] = [after.slot(ref), originalOf(after, ref)];
       if (!slot?.active || !original || slot.copiedFrom === original.hash || this.written.has(itemKey(ref))) continue;
+      if (this.done.has(itemKey(ref))) continue;
       const [renamed] = this.changes.get(itemKey(ref)) ?? [];
       const { change } = rebased(catalog, slot, original, bases);
       if (!change.definition.wellFormed || Buffer.byteLength(change.definition.text) > LIMITS.itemBytes)

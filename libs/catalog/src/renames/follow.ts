@@ -5,17 +5,15 @@ import { refusalFor } from '../gate/present';
 import type { Change, Renamed } from '../gate/proposal';
 import { viewpoint } from '../gate/viewpoint';
 import { assertItemSize } from '../input/plain-json';
-import { describeItem, itemKey, type ItemRef, refOf, sharedRef } from '../item-ref';
+import { describeItem, itemKey, type ItemRef, refOf } from '../item-ref';
 import { own } from '../json/json';
 import { copiesOf } from '../reads/diagnostics';
 import { dependantsInCode, renamesCode } from '../rules/dependant-in-code';
 import { replacedBy } from '../rules/name-replaced';
-import { type MayReplace, newNameTaken } from '../rules/new-name-taken';
+import { type MayReplace, newNameTaken, TakenByOrganizations } from '../rules/new-name-taken';
 import { Catalog } from '../state/catalog';
 import { isRenamedInCode } from '../state/code-renames';
-import { codeClaimOn } from '../state/containers';
 import { extendedBy } from '../state/extensions';
-import { isShadowedObject } from '../state/own-items';
 import type { Slot } from '../state/slot';
 import { storageRefOf } from '../state/storage';
 import type { Steps } from '../steps';
@@ -26,6 +24,7 @@ import { withPartsRenamed } from './parts';
 import { withPins } from './pins';
 import { type Rename, Renames } from './renames';
 import { mentionsOf, withMentionsRenamed } from './rewrite';
+import { fieldOfShadowed, followedBy } from './shadowed';
 
 /** Works out the new body of everything that is renamed, and of every stored item that names it. */
 export function* follow(
@@ -39,8 +38,8 @@ export function* follow(
   const [left, written, coded] = [new Map<string, Change>(), new Map<string, Change>(), [] as RawFinding[]];
   for (const ref of yield* touchedBy(catalog, renames)) {
     coded.push(...dependantsInCode(catalog, renames, ref));
-    const slot = isRewritable(catalog, renames, ref) ? catalog.slot(ref) : undefined;
-    const change = slot && rewritten(catalog, renames, slot);
+    const [slot, followed] = [catalog.slot(ref), followedBy(catalog, renames, ref)];
+    const change = slot && followed && rewritten(catalog, followed, slot);
     if (change) written.set(itemKey(change.ref), change);
     if (change?.renaming?.source) left.set(itemKey(ref), departure(change.renaming.source, change.ref.name));
     yield;
@@ -56,10 +55,13 @@ export function* follow(
     else changes.set(itemKey(ref), { ...(changes.get(itemKey(ref)) ?? asItIs(catalog, ref)), storage });
   }
   const readOnly = asked.map((rename) => (isStored(rename) ? renamesCode(catalog, rename) : undefined)).find(Boolean);
+  const taken = newNameTaken(catalog, renames, mayReplace);
+  const inCode = coded.length > 0 ? refusalFor('ITEM_IN_USE', coded) : undefined;
+  // An upgrade can lift a clash with organizations, so that must hide no other refusal.
   const refusal =
     readOnly ??
-    newNameTaken(catalog, renames, mayReplace) ??
-    (coded.length > 0 ? refusalFor('ITEM_IN_USE', coded) : undefined);
+    fieldOfShadowed(catalog, renames) ??
+    (taken instanceof TakenByOrganizations ? (inCode ?? taken) : (taken ?? inCode));
   const after = yield* rehearse(catalog, changes.values());
   const replaced = refusal ? new Renames([]) : replacedBy(catalog, renames);
   return { asked, renames, replaced, changes: [...changes.values()], after, refusal };
@@ -76,26 +78,6 @@ export function* touchedBy(catalog: Catalog, renames: Renames): Steps<ItemRef[]>
     yield;
   }
   return [...touched.values()];
-}
-
-/** What is shadowed stays as it is, except an organization's object when it is itself renamed. */
-function isRewritable(catalog: Catalog, renames: Renames, ref: ItemRef): boolean {
-  if (isShadowedObject(catalog, ref))
-    return renames.all.some((rename) => !rename.part && itemKey(rename) === itemKey(ref));
-  return codeClaimOn(catalog, ref) === undefined && !meansEnvironments(catalog, renames, ref);
-}
-
-/** When an organization renames what is shadowed, a copy keeps that name if the environment's item uses it too. */
-function meansEnvironments(catalog: Catalog, renames: Renames, ref: ItemRef): boolean {
-  const { organizationId } = ref;
-  const isOwnSchema = (rename: Rename): boolean => rename.type === 'object' && rename.organizationId === organizationId;
-  if (organizationId === undefined || !catalog.types.find(ref.type)?.perOrganization) return false;
-  const [own, shared] = [renames.all.filter(isOwnSchema), catalog.slot(sharedRef(ref))?.active];
-  return (
-    own.length > 0 &&
-    shared !== undefined &&
-    mentionsOf(viewpoint(catalog, organizationId), new Renames(own), shared).length > 0
-  );
 }
 
 /** The change of an extension whose renamed fields are noted under `storageRef`. Its object need not be writable. */

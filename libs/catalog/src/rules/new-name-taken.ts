@@ -1,5 +1,5 @@
 import { refuseItem } from '../gate/present';
-import { describeItem, EXTENSION, type ItemRef, quote, refOf } from '../item-ref';
+import { describeItem, EXTENSION, type ItemRef, quote, refOf, sharedRef } from '../item-ref';
 import { copiesOf } from '../reads/diagnostics';
 import { nameAt } from '../references/reader';
 import { Refusal } from '../refusal';
@@ -11,13 +11,26 @@ import { containersYielding } from '../state/containers';
 import { ownItem } from '../state/own-items';
 import { keyIn } from '../state/storage';
 import { SYSTEM_FIELDS } from '../types/object/field-paths';
+import { WAY_OUT } from '../organizations/blame';
 
 /** Whether a command lets a rename take its name from `holder`, or from one of its parts. */
 export type MayReplace = (holder: ItemRef, rename: Rename) => boolean;
 
+/** Only organizations' items hold the new names, so an upgrade can set them aside. */
+export class TakenByOrganizations extends Refusal {
+  constructor(
+    { code, message, issues }: Refusal,
+    readonly holders: readonly { ref: ItemRef; rename: Rename }[],
+  ) {
+    super(code, message, issues);
+  }
+}
+
 /** A new name must be free in every organization that the rename reaches, and no name can become two. */
 export function newNameTaken(catalog: Catalog, renames: Renames, mayReplace: MayReplace): Refusal | undefined {
   const targets = new Set<string>();
+  const inOrganizations: { ref: ItemRef; rename: Rename; refusal: Refusal }[] = [];
+  let replaces = false;
   for (const rename of renames.all) {
     if (isRenamedInCode(catalog, rename)) continue;
     const refuse = (why: string, hint: string): Refusal =>
@@ -30,16 +43,33 @@ export function newNameTaken(catalog: Catalog, renames: Renames, mayReplace: May
       );
     const other = renames.find(rename, rename.part, rename.from);
     if (other !== rename.to) return refuse(`it is also renamed to ${quote(other ?? '')}`, 'Keep one "renamedFrom".');
-    const holder = holdersOfNewName(catalog, renames, rename).find((ref) => !mayReplace(ref, rename));
-    if (holder || targets.has(targetKey(rename))) {
-      const taker = rename.part ? `another ${rename.part}` : `the ${describeItem(holder ?? rename)}`;
-      const where = rename.part && holder?.organizationId ? ` in the ${describeItem(holder)}` : '';
-      return refuse(`${taker}${where} ${holder ? 'has' : 'would take'} that name`, 'Use another, or free it first.');
+    for (const ref of holdersOfNewName(catalog, renames, rename)) {
+      if (mayReplace(ref, rename)) replaces = true;
+      else if (ref.organizationId === rename.organizationId || rename.organizationId !== undefined)
+        return refuse(`${describeHolder(rename, ref)} has that name`, USE_ANOTHER);
+      else
+        inOrganizations.push({
+          ref,
+          rename,
+          refusal:
+            inOrganizations[0]?.refusal ??
+            refuse(`${describeHolder(rename, ref)} has that name`, `Use another name. ${WAY_OUT}`),
+        });
     }
+    if (targets.has(targetKey(rename)))
+      return refuse(`${describeHolder(rename, sharedRef(rename))} would take that name`, USE_ANOTHER);
     targets.add(targetKey(rename));
   }
-  return undefined;
+  const [first] = inOrganizations;
+  return first && (replaces ? first.refusal : new TakenByOrganizations(first.refusal, inOrganizations));
 }
+
+const USE_ANOTHER = 'Use another, or free it first.';
+
+const describeHolder = ({ part }: Rename, holder: ItemRef): string =>
+  part
+    ? `another ${part}${holder.organizationId ? ` in the ${describeItem(holder)}` : ''}`
+    : `the ${describeItem(holder)}`;
 
 export const holdersOfNewName = (catalog: Catalog, renames: Renames, rename: Rename): ItemRef[] =>
   isRenamedInCode(catalog, rename) ? [] : (rename.part ? holderOfPart : holderOfName)(catalog, renames, rename);

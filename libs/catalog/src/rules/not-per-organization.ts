@@ -11,7 +11,9 @@ export function notPerOrganization(catalog: Catalog, ref: ItemRef): Refusal | un
     refuseItem('NOT_OVERRIDABLE', 'not-per-organization', ref, message, hint);
   if (!type.perOrganization && !type.isSchema)
     return refuse(`An organization cannot have its own ${ref.type}.`, 'Write it for the environment.');
-  if (ref.type !== 'object' || !(catalog.served(sharedRef(ref)) ?? type.providedByHost?.(ref.name))) return undefined;
+  // A shadowed object may need a repair before it can be renamed.
+  if (ref.type !== 'object' || catalog.slot(ref)?.active) return undefined;
+  if (!(catalog.served(sharedRef(ref)) ?? type.providedByHost?.(ref.name))) return undefined;
   return refuse(
     `The name ${quote(ref.name)} belongs to an object of the environment, which an organization cannot replace.`,
     'Add fields to it with an object_extension, or use another name.',

@@ -1,6 +1,6 @@
 import { standingFindings } from '../reads/diagnostics';
 import { finish } from '../steps';
-import { divided, extension, object, text } from '../testing/bodies';
+import { divided, extension, formula, listView, lookup, object, text } from '../testing/bodies';
 import { code, given, north, rename, save } from '../testing/given';
 
 const findings = ({ catalog }) => finish(standingFindings(catalog, 'north'));
@@ -32,4 +32,48 @@ describe.each([
     expect(findings(renamed)).toEqual([]);
     expect(fieldsOf(renamed, 'our_visit')).toEqual({ own: text });
   });
+});
+
+describe('a rename by the environment', () => {
+  const own = ({ catalog }, type, name) => catalog.slot({ type, name, ...north }).active.body;
+  const visit = save('object', { name: 'visit', fields: { at: lookup('place') } }, north);
+  const shadowed = [save('object', object('place')), visit];
+
+  it('is followed by a shadowed object, which can then come back', () => {
+    const steps = [...shadowed, save('object', object('visit')), rename('object', 'place', 'site')];
+    const back = given(...steps, rename('object', 'visit', 'call', undefined, north));
+    expect(own(back, 'object', 'call').fields.at.reference).toBe('site');
+  });
+
+  it("gives an object's name back to the organization, with all that named it", () => {
+    const after = given(
+      ...shadowed,
+      save('object', { name: 'note', fields: { about: lookup('visit') } }, north),
+      save('view', listView('visit', 'all', { columns: ['id'] }), north),
+      save('object', object('visit')),
+      rename('object', 'visit', 'call'),
+    );
+    expect([own(after, 'object', 'note').fields.about.reference, own(after, 'view', 'visit.all').object]).toEqual([
+      'visit',
+      'visit',
+    ]);
+    expect(findings(after)).toEqual([]);
+  });
+
+  it("gives a field's name back in the same way", () => {
+    const fields = { tier: number, twice: formula('record.tier * 2') };
+    const after = given(
+      save('object', divided('deal')),
+      save('object_extension', extension('deal', fields), north),
+      save('object', divided('deal', { tier: number })),
+      rename('object', 'deal', 'level', { field: 'tier' }),
+    );
+    expect(own(after, 'object_extension', 'deal').fields).toEqual(fields);
+  });
+});
+
+it('lets a shadowed object be repaired, and has it renamed before its fields', () => {
+  const { when } = given(save('object', object('visit'), north), save('object', object('visit')));
+  when(rename('object', 'visit', 'subject', { field: 'title' }, north)).thenRefused('RESOURCE_CONFLICT');
+  when(save('object', object('visit', { label: 'Mended' }), north)).thenAppends('ItemSaved');
 });

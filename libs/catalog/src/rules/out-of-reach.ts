@@ -16,6 +16,7 @@ export const outOfReach = (view: Viewpoint, definition: Definition): Flaw[] =>
         ...unreadable(view, definition),
         ...uniqueAcross(definition.body as ExtensionBody),
         ...withoutRoom(view, definition),
+        ...ownerReplaced(definition.body as ExtensionBody),
       ]
     : [];
 
@@ -26,12 +27,12 @@ function tenancyIn({ catalog, organizationId }: Viewpoint, name: string): Tenanc
 
 /** Its fields and validations reach only divided and shared objects, through however many lookups. */
 export function unreadable(view: Viewpoint, { type, body, references }: Definition): Flaw[] {
-  const extended = type.name === EXTENSION ? body.extend : undefined;
+  const [extended, { bodyOf }] = [type.name === EXTENSION ? body.extend : undefined, view];
   return references.flatMap(({ path, target, need, check }) => {
     if (target.type !== 'object' || check !== undefined || !/^(fields|validations)\./.test(path)) return [];
     // A user field with no reference is never followed.
     if (/^fields\.\w+\.type$/.test(path)) return [];
-    const hops = followPath(view.bodyOf, objectNamed(view.bodyOf, target.name), need?.name.split('.') ?? []);
+    const hops = followPath(bodyOf, objectNamed(bodyOf, target.name), need?.name.split('.') ?? []);
     // The object at which a path starts has a reference of its own.
     const reached = need ? hops.slice(1).map(({ object }) => object.name) : [target.name];
     const closed = reached.find((name) => name !== extended && tenancyIn(view, name) === 'unstated');
@@ -68,4 +69,10 @@ function withoutRoom(view: Viewpoint, { type, body }: Definition): Flaw[] {
   const message = `An organization has no managed records of ${quote(name)}, so this extension is metadata only.`;
   const hint = 'It holds values once the object is managed, and has "tenancy": {"enabled": true}.';
   return [{ rule: 'metadata-only', severity: 'warning', ...about, message, hint }];
+}
+
+function ownerReplaced({ fields }: ExtensionBody): Flaw[] {
+  if ((fields?.organization_id?.type ?? 'text') === 'text') return [];
+  const message = '"organization_id" says whose record it is, so it must be text.';
+  return [{ rule: RULE, path: 'fields.organization_id.type', message, hint: 'Use another name.' }];
 }

@@ -9,7 +9,7 @@ export const RULE_NAMES: readonly string[] = [
   ...words(`
     shape references-unreadable key-misspelt key-unknown section-ignored destructive-change values-hidden
     not-rewritten name-replaced package-older package-dependency-missing
-    out-of-reach metadata-only quota-exceeded label-ignored copy-kept
+    out-of-reach metadata-only quota-exceeded label-ignored copy-kept records-opened
     secret-suspected secret-inline secret-detached secret-missing
     datasource-unknown external-on-managed datasource-path-outside table-reserved driver-unavailable schema-not-allowed
     expression-invalid expression-field-unknown expression-not-run formula-cycle summary-invalid validation-invalid

@@ -31,7 +31,11 @@ export function belongsTo(table: Table, organizationId: string | undefined): Sql
   if (column?.storage !== 'text' && (table.managed || column?.storage !== 'number'))
     throw unavailable(`The object ${quote(table.object.name)} is divided, but has no text field "${OWNER}".`);
   if (organizationId === undefined) return sql`coalesce(cast(${column.id} as text), '') = ''`;
-  return membership(table, column, keyValue(table, column, organizationId));
+  const matches = membership(table, column, keyValue(table, column, organizationId));
+  if (table.managed) return matches;
+  // An external column may take two ids for one, such as 7 and 007, or north and NORTH.
+  const bytewise = sql.raw(table.dialect.name === 'postgres' ? '"C"' : 'binary');
+  return sql`${matches} and cast(${column.id} as text) collate ${bytewise} = ${organizationId}`;
 }
 
 /** As with columns, a field of another kind, or a lookup to another object, keeps its values apart. */

@@ -30,7 +30,7 @@ export async function nextNumber(db: Db, table: Table, column: Column, now: stri
   const textOf = (number: number): string => formatted(column.field.autonumberFormat ?? '', number, now);
   const first = await advance(1);
   const keys = uniqueKeysOf(object).filter((key) => key.includes(column.name));
-  if (keys.length === 0) return textOf(first);
+  if (keys.length === 0 && first > (part ? await lastBeforeDivision(db, table, column) : 0)) return textOf(first);
   const searched = keys.some((key) => isGlobalKey(object, key)) ? { ...table, rows: undefined } : table;
   for (let [from, count] = [first, 1]; ; [from, count] = [from + count, TRIED_AT_ONCE]) {
     const texts = Array.from({ length: count }, (_, at) => textOf(from + at));
@@ -42,4 +42,11 @@ export async function nextNumber(db: Db, table: Table, column: Column, now: stri
     const free = texts.findIndex((text) => !taken.has(text));
     if (free >= 0) return textOf(from + free === first ? first : await advance(from + free - first));
   }
+}
+
+/** A row from that time may have been given to the organization, with its number. */
+async function lastBeforeDivision(db: Db, { schema, placement }: Table, { name }: Column): Promise<number> {
+  const [[last = 0] = []] = await db.rows(sql`
+    select last from ${tableId(schema, COUNTERS)} where object = ${placement.table} and field = ${columnKeyOf(placement, name)}`);
+  return Number(last);
 }

@@ -101,6 +101,8 @@ async function written(db: Db, table: Table, values: Values, statement: Sql): Pr
   const [cells] = await db.rows(sql`${statement} returning ${selection.list}`);
   if (!cells) throw refusedByDatabase('a trigger or a policy passed over the row');
   const record = selection.decode(cells);
+  if (table.rows && ownerOf(record)?.trimEnd() !== table.rows.organizationId)
+    throw refusedByDatabase(`its column ${quote(OWNER)} does not keep this organization's id as it is`);
   await assertUnique(db, table, values, record);
   return record;
 }

@@ -2,6 +2,7 @@ import { isObject } from '../../json/json';
 import { nameAt } from '../../references/reader';
 import { defaultOutOfBounds } from '../../rules/default-out-of-bounds';
 import { destructiveChanges } from '../../rules/destructive-change';
+import { recordsOpened } from '../../rules/records-opened';
 import { tableReserved } from '../../rules/table-reserved';
 import { validationInvalid } from '../../rules/validation-invalid';
 import { valuesHidden } from '../../rules/values-hidden';
@@ -17,7 +18,11 @@ export const objectType: MetadataType<ObjectBody> = {
   isSchema: true,
   providedByHost: (name) => name.startsWith('sys_'),
   ordering: (object) => Object.keys(object.fields),
-  losses: (before, after) => [...destructiveChanges(before, after), ...valuesHidden(before, after)],
+  losses: (before, after) => [
+    ...destructiveChanges(before, after),
+    ...valuesHidden(before, after),
+    ...recordsOpened(before, after),
+  ],
   inspect: (object) => [...tableReserved(object), ...defaultOutOfBounds(object), ...validationInvalid(object)],
   references: objectReferences,
   surface: objectSurface,

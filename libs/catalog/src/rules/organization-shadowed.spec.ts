@@ -37,7 +37,7 @@ describe.each([
 describe('a rename by the environment', () => {
   const own = ({ catalog }, type, name) => catalog.slot({ type, name, ...north }).active.body;
   const visit = save('object', { name: 'visit', fields: { at: lookup('place') } }, north);
-  const shadowed = [save('object', object('place')), visit];
+  const shadowed = [save('object', divided('place')), visit];
 
   it('is followed by a shadowed object, which can then come back', () => {
     const steps = [...shadowed, save('object', object('visit')), rename('object', 'place', 'site')];
@@ -50,7 +50,7 @@ describe('a rename by the environment', () => {
       ...shadowed,
       save('object', { name: 'note', fields: { about: lookup('visit') } }, north),
       save('view', listView('visit', 'all', { columns: ['id'] }), north),
-      save('object', object('visit')),
+      save('object', divided('visit')),
       rename('object', 'visit', 'call'),
     );
     expect([own(after, 'object', 'note').fields.about.reference, own(after, 'view', 'visit.all').object]).toEqual([

@@ -27,7 +27,8 @@ function tenancyIn({ catalog, organizationId }: Viewpoint, name: string): Tenanc
 
 /** Its fields and validations reach only divided and shared objects, through however many lookups. */
 export function unreadable(view: Viewpoint, { type, body, references }: Definition): Flaw[] {
-  const [extended, { bodyOf }] = [type.name === EXTENSION ? body.extend : undefined, view];
+  const extended = type.name === EXTENSION ? body.extend : undefined;
+  const { bodyOf } = view;
   return references.flatMap(({ path, target, need, check }) => {
     if (target.type !== 'object' || check !== undefined || !/^(fields|validations)\./.test(path)) return [];
     // A user field with no reference is never followed.

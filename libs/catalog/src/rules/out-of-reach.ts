@@ -29,8 +29,9 @@ function tenancyIn({ catalog, organizationId }: Viewpoint, name: string): Tenanc
 export function unreadable(view: Viewpoint, { type, body, references }: Definition): Flaw[] {
   const extended = type.name === EXTENSION ? body.extend : undefined;
   const { bodyOf } = view;
-  return references.flatMap(({ path, target, need, check }) => {
-    if (target.type !== 'object' || check !== undefined || !/^(fields|validations)\./.test(path)) return [];
+  return references.flatMap((reference) => {
+    const { path, target, need } = reference;
+    if (target.type !== 'object' || reference.check !== undefined || !/^(fields|validations)\./.test(path)) return [];
     // A user field with no reference is never followed.
     if (/^fields\.\w+\.type$/.test(path)) return [];
     const hops = followPath(bodyOf, objectNamed(bodyOf, target.name), need?.name.split('.') ?? []);

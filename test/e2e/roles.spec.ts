@@ -29,6 +29,8 @@ const ALLOWED = {
   revertCommit: PUBLISHER,
   getAudit: AUDITOR, exportCatalog: AUDITOR, listCommits: AUDITOR, getHead: AUDITOR, diffCatalog: AUDITOR,
   listRefusals: AUDITOR, exportLog: AUDITOR, watchLog: AUDITOR, listTokens: AUDITOR, listCommitEvents: AUDITOR,
+  getVerifierKey: AUDITOR, getCheckpoint: AUDITOR, proveConsistency: AUDITOR, proveCommit: AUDITOR,
+  eraseItem: [], resealSecrets: [],
   listDatasources: AUDITOR, getDatasource: AUDITOR, listDrivers: AUDITOR, listTables: AUDITOR,
   findRecords: DATA_READERS, queryRecords: DATA_READERS, getRecord: DATA_READERS,
   createRecord: WRITER, createRecords: WRITER, updateRecord: WRITER, deleteRecord: WRITER,

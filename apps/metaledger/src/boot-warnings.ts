@@ -9,7 +9,7 @@ const LOGGED_FINDINGS = 50;
 const REPEAT_MS = 60_000;
 
 export function warnOfSettings(logger: Logger, options: ServiceOptions): void {
-  for (const setting of ['adminToken', 'sealingKey'] as const) {
+  for (const setting of ['adminToken', 'sealingKey', 'signingKey'] as const) {
     if ((options[setting]?.length ?? Infinity) < SHORTEST_SAFE_KEY)
       logger.warn({ setting }, `a key of fewer than ${SHORTEST_SAFE_KEY} characters can be guessed`);
   }
@@ -37,8 +37,8 @@ export function warnOfClocks(logger: Logger, live: LiveCatalog, clock: Clock): v
   live.commits.subscribe(check);
 }
 
-export async function warnOfFindings(logger: Logger, catalog: Catalog, ofSettings: RawFinding[]): Promise<void> {
-  const findings = [...ofSettings, ...(await new Pacer().run(standingFindings(catalog)))];
+export async function warnOfFindings(logger: Logger, catalog: Catalog, ofNode: RawFinding[]): Promise<void> {
+  const findings = [...ofNode, ...(await new Pacer().run(standingFindings(catalog)))];
   findings.sort((left, right) => Number(isError(right)) - Number(isError(left)));
   for (const { item, rule, severity, path, message } of present(findings, LOGGED_FINDINGS))
     logger.warn({ item: nameKey(item), rule, severity, path }, message);

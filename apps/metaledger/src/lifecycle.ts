@@ -1,11 +1,12 @@
+import { ProofsService } from '@metaledger/audit';
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { TokenStore } from '@metaledger/access';
 import { Clock, DataFolder, type Logger, LOGGER, OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { Connections } from '@metaledger/datasources';
 import { EVENT_LOG, type EventLog } from '@metaledger/event-log';
-import { LiveCatalog, RefusalLog, Writer } from '@metaledger/ledger';
-import { settingFindings } from '@metaledger/metadata';
+import { ByteRemover, LiveCatalog, RefusalLog, SecretLog, Writer } from '@metaledger/ledger';
+import { NodeFindings } from '@metaledger/metadata';
 import {
   warnOfClocks,
   warnOfFindings,
@@ -30,6 +31,10 @@ export class Lifecycle {
     private readonly tokens: TokenStore,
     private readonly refusals: RefusalLog,
     private readonly connections: Connections,
+    private readonly remover: ByteRemover,
+    private readonly secrets: SecretLog,
+    private readonly findings: NodeFindings,
+    private readonly proofs: ProofsService,
   ) {}
 
   async start(): Promise<this> {
@@ -43,10 +48,12 @@ export class Lifecycle {
       await live.replay();
       await this.writer.deployCode();
       await live.stream.follow(onFailure);
+      await this.finishErasures();
       warnOfClocks(logger, live, this.clock);
       warnOfUndividedRecords(logger, live.catalog, options);
       warnOfUnrunRules(logger, live.catalog, options);
-      await warnOfFindings(logger, live.catalog, settingFindings(options, this.log));
+      await warnOfFindings(logger, live.catalog, await this.findings.all());
+      this.proofs.prepare();
       return this;
     } catch (error) {
       await this.stop();
@@ -58,9 +65,16 @@ export class Lifecycle {
     return (this.stopped ??= this.closeAll());
   }
 
+  /** A crash may have come between an erasure's commit and the removal of its bytes. */
+  private async finishErasures(): Promise<void> {
+    const { erasures, resealedTo } = this.live.index;
+    await this.remover.finish('catalog', erasures);
+    if (resealedTo !== undefined) await this.secrets.finishErasures();
+  }
+
   private async closeAll(): Promise<void> {
     await this.writer.close();
-    await this.live.stop();
+    await Promise.all([this.proofs.close(), this.live.stop(), this.remover.close()]);
     await Promise.all([this.refusals.close(), this.tokens.stream.stop(), this.connections.close()]);
     await this.log.close();
   }

@@ -1,16 +1,22 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Bearer, TokensService } from '@metaledger/access';
-import { LogService } from '@metaledger/audit';
+import { LogService, ProofsService } from '@metaledger/audit';
 import { BundlesService } from '@metaledger/bundles';
 import type { Caller, Refusal } from '@metaledger/catalog';
 import { ChangesService } from '@metaledger/changes';
 import { CoreModule, type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions } from '@metaledger/core';
 import { Connections, DatasourcesService, ExternalTablesService } from '@metaledger/datasources';
 import { type Attempt, CommandBus, LiveCatalog } from '@metaledger/ledger';
-import { ItemCommandsService, ItemHistoryService, ItemsService, OverviewService } from '@metaledger/metadata';
+import {
+  ErasureService,
+  ItemCommandsService,
+  ItemHistoryService,
+  ItemsService,
+  OverviewService,
+} from '@metaledger/metadata';
 import { PackageDraftsService, PackagesService, RevertsService } from '@metaledger/packages';
 import { PolicyService } from '@metaledger/policy';
-import { RecordsService } from '@metaledger/records';
+import { RecordsService, ResealService } from '@metaledger/records';
 import { HealthService, type Readiness } from '@metaledger/system';
 import { AppModule } from './app.module';
 import { type Lifecycle, STARTED } from './lifecycle';
@@ -34,6 +40,9 @@ export class MetaledgerService {
     readonly reverts: RevertsService,
     readonly bundles: BundlesService,
     readonly log: LogService,
+    readonly proofs: ProofsService,
+    readonly erasure: ErasureService,
+    readonly resealing: ResealService,
     readonly tokens: TokensService,
     readonly datasources: DatasourcesService,
     readonly externalTables: ExternalTablesService,

@@ -41,3 +41,8 @@ export class EventsQuery {
   @IsCount('1,000 by default, 10,000 at most') limit?: number;
   @IsCount('How many to skip') offset?: number;
 }
+
+export class ConsistencyQuery {
+  @IsCount('The size of the older checkpoint', { required: true }) from!: number;
+  @IsCount('The size of the newer checkpoint; by default the head') to?: number;
+}

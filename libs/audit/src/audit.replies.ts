@@ -45,6 +45,13 @@ export const LogEvent = z.object({
   authors: z.array(z.string()).readonly().optional(),
   approvers: z.array(z.string()).readonly().optional(),
   itemCount: z.int().optional(),
+  versions: z.array(z.int()).readonly().optional().describe('The versions that an erasure took'),
+  bodies: z
+    .array(z.object({ hash: z.string(), seqs: z.array(z.int()).readonly(), extend: optionalText }))
+    .readonly()
+    .optional()
+    .describe('The erased bodies, and the commits that held them'),
+  keyId: optionalText,
 });
 export type LogEvent = z.infer<typeof LogEvent>;
 
@@ -60,6 +67,7 @@ export const LogCommit = Head.extend({
   message: optionalText,
   force: z.boolean().optional(),
   override: z.boolean().optional().describe('An admin did without the approvals that the policy requires'),
+  edition: z.int().optional().describe('Set on the first commit of a log that the first release did not begin'),
   code: z.string().describe("The fingerprint of the node's code definitions"),
   reverts: z.int().optional().describe('The commit that a revert undid'),
   rollsBackTo: z.int().optional().describe('The commit that a package was rolled back to'),
@@ -109,3 +117,6 @@ export const Refusals = z.object({
   hasMore: z.boolean(),
 });
 export type Refusals = z.infer<typeof Refusals>;
+
+export const Consistency = z.object({ proof: z.array(z.string()).describe('The hashes of RFC 6962, in base64') });
+export type Consistency = z.infer<typeof Consistency>;

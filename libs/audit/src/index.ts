@@ -1,2 +1,3 @@
 export * from './audit.module';
 export * from './log.service';
+export * from './proofs/proofs.service';

@@ -1,7 +1,6 @@
-import { pipeline } from 'node:stream/promises';
 import { type BeforeApplicationShutdown, Get, Post, Req } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { demand, quote, Refusal } from '@metaledger/catalog';
+import { demand } from '@metaledger/catalog';
 import type { JsonText } from '@metaledger/common';
 import {
   ApiErrors,
@@ -24,11 +23,7 @@ import { Reverted, RevertsService } from '@metaledger/packages';
 import { EventsQuery, LogDiffQuery, LogQuery, RefusalsQuery, WatchQuery } from './audit.dto';
 import * as Replies from './audit.replies';
 import { LogService } from './log.service';
-
-function seqFrom(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new Refusal('INVALID_REQUEST', `${quote(text)} is not a seq.`);
-  return Number(text);
-}
+import { seqFrom } from './seq-from';
 
 @ApiTags('Log')
 @MetaledgerController('log')
@@ -84,12 +79,7 @@ export class LogController implements BeforeApplicationShutdown {
   @Requires('audit-all')
   @ReturnsRaw('application/x-ndjson')
   async export(@Context() call: Call): Promise<RawReply> {
-    const lines = await this.log.exportBytes(call.caller);
-    return new RawReply((response) =>
-      pipeline(lines, takeOver(response, 'application/x-ndjson')).catch((error: unknown) => {
-        if ((error as NodeJS.ErrnoException).code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
-      }),
-    );
+    return RawReply.stream('application/x-ndjson', await this.log.exportBytes(call.caller));
   }
 
   @Get('watch')
@@ -142,7 +132,7 @@ export class LogController implements BeforeApplicationShutdown {
   @ApiOperation({ operationId: 'revertCommit', summary: 'Appends the inverse of any commit' })
   @Requires('publish', { command: 'revert' })
   @Returns(Reverted)
-  @ApiErrors(...GATE_ERRORS, 'COMMIT_NOT_FOUND')
+  @ApiErrors(...GATE_ERRORS, 'COMMIT_NOT_FOUND', 'ERASED')
   revert(
     @Context() call: Call,
     @PathParam('seq') seq: string,

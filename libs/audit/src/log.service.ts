@@ -3,7 +3,7 @@ import { concatAll, from, Observable } from 'rxjs';
 import { activeItems, type Caller, demand, Refusal } from '@metaledger/catalog';
 import { differencesOf, differingPairs, hiddenTypes, JsonText, Pacer, pageOf, scopeOf } from '@metaledger/common';
 import type { Page, Scope } from '@metaledger/common';
-import { lineOf, recordsOf } from '@metaledger/event-log';
+import { lineOf, maskedRecords } from '@metaledger/event-log';
 import {
   CatalogHistory,
   CatalogReader,
@@ -134,7 +134,7 @@ export class LogService {
     return listRefusals(this.refusalLog, this.live.catalog.types, caller, request);
   }
 
-  /** The catalog stream up to the present head, a commit to a line. */
+  /** The catalog stream up to the present head, a commit to a line. An erasure that overtakes it is included. */
   async export(caller: Caller): Promise<AsyncIterable<string>> {
     const chunks = await this.exportBytes(caller);
     return (async function* lines() {
@@ -152,10 +152,10 @@ export class LogService {
   async exportBytes(caller: Caller): Promise<AsyncIterable<Buffer>> {
     demand(caller, 'audit-all');
     const { seq } = await this.head(caller);
-    const { log } = this.live.stream;
+    const { stream, index } = this.live;
     return (async function* chunks() {
       const pacer = new Pacer();
-      for await (const record of recordsOf(log, 'catalog', seq)) {
+      for await (const record of maskedRecords(stream.log, 'catalog', seq, index.erasures)) {
         for (const chunk of lineOf(record)) {
           yield chunk;
           if (pacer.isDue) await pacer.pause();

@@ -21,7 +21,7 @@ export class BundlesController {
   @ApiOperation({ operationId: 'applyBundle', summary: 'Applies a bundle as one commit' })
   @Requires('publish', { command: 'apply' })
   @Returns(Replies.Applied)
-  @ApiErrors(...GATE_ERRORS, 'VALIDATION_ERROR', 'DESTRUCTIVE_CHANGE')
+  @ApiErrors(...GATE_ERRORS, 'VALIDATION_ERROR', 'DESTRUCTIVE_CHANGE', 'ERASED')
   apply(
     @Context() call: Call,
     @ValidQuery() query: ApplyQuery,

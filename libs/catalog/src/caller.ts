@@ -40,6 +40,8 @@ const GRANTS = {
     environmentWide: true,
   },
   'set-policy': { action: 'change or override the policy', roles: [], environmentWide: true },
+  erase: { action: 'erase bodies', roles: [], environmentWide: true },
+  reseal: { action: 'seal secrets again', roles: [], environmentWide: true },
   'manage-tokens': { action: 'manage tokens', roles: [], environmentWide: true },
 } as const satisfies Record<string, Grant>;
 

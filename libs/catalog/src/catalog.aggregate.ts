@@ -9,6 +9,7 @@ import { type Delete, proposeDelete } from './commands/delete';
 import { type DeletePackage, proposeDeletePackage } from './commands/delete-package';
 import { type DiscardDrafts, proposeDiscardDrafts } from './commands/discard-drafts';
 import { type DropFromChange, proposeDropFromChange } from './commands/drop-from-change';
+import { type Erase, proposeErase } from './commands/erase';
 import { type InstallPackage, proposeInstallPackage } from './commands/install-package';
 import { type MergeChange, proposeMergeChange } from './commands/merge-change';
 import { type OpenChange, proposeOpenChange } from './commands/open-change';
@@ -16,6 +17,7 @@ import { proposePublish, type Publish } from './commands/publish';
 import { proposePublishDrafts, type PublishDrafts } from './commands/publish-drafts';
 import { proposeRebase, type Rebase } from './commands/rebase';
 import { proposeRename, type RenameItem } from './commands/rename';
+import { proposeReseal, type Reseal } from './commands/reseal';
 import { proposeResolveConflict, type ResolveConflict } from './commands/resolve-conflict';
 import { proposeRevert, type Revert } from './commands/revert';
 import { proposeRollback, type Rollback } from './commands/rollback';
@@ -66,7 +68,9 @@ export type Command =
   | CommentOnChange
   | ApproveChange
   | CloseChange
-  | MergeChange;
+  | MergeChange
+  | Erase
+  | Reseal;
 
 export interface Decision extends Verdict {
   /** The catalog that it was asked of. */
@@ -193,5 +197,9 @@ function propose(catalog: Catalog, command: Command, requester: Requester): Prop
       return proposeMergeChange(catalog, command, requester);
     case 'closeChange':
       return proposeCloseChange(catalog, command, requester);
+    case 'erase':
+      return proposeErase(catalog, command, requester);
+    case 'reseal':
+      return proposeReseal(command, requester);
   }
 }

@@ -4,6 +4,7 @@ import { type ItemRef, nameKey, quote } from './item-ref';
 import { type JsonObject, sameJson, sha256 } from './json/json';
 import { readReferences } from './references/reader';
 import type { Reference } from './references/reference';
+import { BODY_ERASED, ERASED_KEY } from './rules/body-erased';
 import { secretSuspected } from './rules/secret-suspected';
 import { checkShape } from './rules/shape';
 import type { MetadataType } from './schema/metadata-type';
@@ -31,6 +32,8 @@ export class Definition {
     readonly hash: string,
     private readonly origin: Origin,
     private parsed?: JsonObject,
+    /** Set for what stands in for an erased body. Only its hash and its name are true. */
+    readonly isErased = false,
   ) {}
 
   static of(type: MetadataType, body: JsonObject, origin: Origin = 'runtime'): Definition {
@@ -40,6 +43,15 @@ export class Definition {
 
   static fromLog(type: MetadataType, text: string, hash: string, origin: Origin = 'runtime'): Definition {
     return new Definition(type, text, hash, origin);
+  }
+
+  static erased(type: MetadataType, hash: string, known: { name?: string; extend?: string }): Definition {
+    return new Definition(type, JSON.stringify({ ...known, [ERASED_KEY]: true }), hash, 'runtime', undefined, true);
+  }
+
+  /** A stand-in for this body, for when something that it is made from is erased. */
+  asErased(): Definition {
+    return Definition.erased(this.type, this.hash, { name: String(this.body.name) });
   }
 
   get body(): JsonObject {
@@ -106,6 +118,7 @@ export class Definition {
   sameAs(other: Definition | undefined): boolean {
     if (!other) return false;
     if (this.hash === other.hash) return true;
+    if (this.isErased || other.isErased) return false;
     if (this.text.length !== other.text.length || !sameJson(this.body, other.body)) return false;
     return !this.wellFormed || sameJson(this.type.ordering?.(this.body), this.type.ordering?.(other.body));
   }
@@ -116,6 +129,7 @@ export class Definition {
   }
 
   private analysis(): Analysis {
+    if (this.isErased) return { wellFormed: false, flaws: [BODY_ERASED], references: [] };
     const { type, body } = this;
     const shape = checkShape(type.schemaFor?.(body) ?? type.schema, body);
     const { references, flaws } = referencesIn(type, body, this.origin);

@@ -55,7 +55,10 @@ export async function differencesOf(pairs: Iterable<Pair>): Promise<ItemDifferen
   const differ = boundedDiffer();
   await inSlices(pairs, ({ ref, before, after, move, renamedFrom, renamed }) => {
     heap.forWork.assertRoom();
-    const diff = differ(renamed ? before?.withBody(withPartsRenamed(before.body, renamed)) : before, after);
+    const erased = before?.isErased === true || after?.isErased === true;
+    const diff = erased
+      ? { erased, ...differ(undefined, undefined) }
+      : differ(renamed ? before?.withBody(withPartsRenamed(before.body, renamed)) : before, after);
     if (move) diff.changed.push({ path: '_packageId', ...move });
     const action = actionOf(before, after, renamedFrom);
     differences.push({ ...ref, action, ...(renamedFrom && { renamedFrom }), ...(renamed && { renamed }), ...diff });

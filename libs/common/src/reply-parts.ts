@@ -71,7 +71,10 @@ export const ItemAction = z
   .meta({ title: 'ItemAction' });
 export type ItemAction = z.infer<typeof ItemAction>;
 
-export const ItemDifference = ItemAction.extend(difference).meta({ title: 'ItemDifference' });
+export const ItemDifference = ItemAction.extend({
+  ...difference,
+  erased: z.boolean().optional().describe('A body was erased, so what differs cannot be shown'),
+}).meta({ title: 'ItemDifference' });
 export type ItemDifference = z.infer<typeof ItemDifference>;
 
 export const BundleReply = z

@@ -6,6 +6,8 @@ import { decodeText, NotText } from './text';
 /** A setting or a folder that keeps the service from starting. The message says all that there is to say. */
 export class StartupError extends Error {}
 
+type KeyName = 'admin-token' | 'sealing-key' | 'signing-key';
+
 /** What a node keeps on its own disk. */
 export class DataFolder {
   readonly path: string;
@@ -26,11 +28,11 @@ export class DataFolder {
     return join(this.path, 'datasources');
   }
 
-  keyFile(name: 'admin-token' | 'sealing-key'): string {
+  keyFile(name: KeyName): string {
     return join(this.path, name);
   }
 
-  readKey(name: 'admin-token' | 'sealing-key'): string | undefined {
+  readKey(name: KeyName): string | undefined {
     try {
       const bytes = readFileSync(this.keyFile(name));
       // A sealing key may be any bytes, and must always give the same key.
@@ -55,7 +57,7 @@ export class DataFolder {
   }
 
   /** Linking a finished file into place lets only one of several processes win, and none read half a key. */
-  createKey(name: 'admin-token' | 'sealing-key'): string {
+  createKey(name: KeyName): string {
     const draft = `${this.keyFile(name)}.${randomBytes(6).toString('hex')}`;
     try {
       mkdirSync(this.path, { recursive: true, mode: 0o700 });

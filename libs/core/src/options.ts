@@ -45,6 +45,10 @@ export interface ServiceOptions {
   adminToken?: string;
   /** Default: generated into `data` when the first secret is sealed. */
   sealingKey?: string;
+  /** A second key that opens secrets and seals none, for the time of a rotation. */
+  previousSealingKey?: string;
+  /** Signs checkpoints. Default: generated into `data` on first use, unless the store is PostgreSQL or EventStoreDB. */
+  signingKey?: string;
   /** `postgres://…`. Default: a SQLite file in `data`. */
   defaultDatasource?: string;
   /** If given, the only hosts that stored datasources may connect to. */

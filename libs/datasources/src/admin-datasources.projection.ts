@@ -1,5 +1,6 @@
 import {
   absent,
+  bodyErased,
   compareText,
   datasourceOf,
   isItemEvent,
@@ -35,15 +36,27 @@ export class AdminDatasourcesProjection implements Projection {
   require(name: string): Served {
     const datasource = this.byName.get(name);
     if (!datasource) throw absent(this.catalog, { type: 'datasource', name }, `There is no datasource ${quote(name)}.`);
+    if (datasource.base.isErased) throw bodyErased(datasource.ref);
     return datasource;
   }
 
   rowOf({ ref, base, origin, definedIn }: Served): AdminRow {
-    const { label, driver, schemaMode = 'managed', active = true } = base.body as DatasourceBody;
+    const { label, driver = '', schemaMode = 'managed', active = true } = base.body as Partial<DatasourceBody>;
     const conflictsWithCode = (origin === 'code' && this.catalog.stored(ref) !== undefined) || undefined;
     const [name, boundObjects] = [ref.name, this.objectsOn(ref.name).length];
     const shown = labelOf(label) ?? name;
-    return { name, label: shown, driver, schemaMode, origin, active, definedIn, conflictsWithCode, boundObjects };
+    return {
+      name,
+      label: shown,
+      driver,
+      schemaMode,
+      origin,
+      active,
+      definedIn,
+      conflictsWithCode,
+      boundObjects,
+      erased: base.isErased || undefined,
+    };
   }
 
   objectsOn(name: string): ObjectBody[] {

@@ -49,7 +49,7 @@ export class DatasourcesController {
   @ApiOperation({ operationId: 'getDatasource', summary: 'One datasource' })
   @Requires('read-datasources')
   @Returns(Replies.OneDatasource, { wrapped: true })
-  @ApiErrors('RESOURCE_NOT_FOUND')
+  @ApiErrors('RESOURCE_NOT_FOUND', 'ERASED')
   get(
     @Context() call: Call,
     @PathParam('name', 'reports') name: string,

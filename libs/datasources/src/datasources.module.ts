@@ -12,12 +12,12 @@ import { ExternalTablesService } from './external/external-tables.service';
 import { Sealer } from './secrets/sealer';
 import { Secrets } from './secrets/secrets';
 
-const SHARED = [DatasourcesService, ExternalTablesService, Connections, Sealer];
+const SHARED = [DatasourcesService, ExternalTablesService, Connections, Sealer, Secrets];
 
 @Module({
   imports: [HttpModule, MetadataModule],
   controllers: [DatasourcesController, ExternalTablesController],
-  providers: [provideProjection(AdminDatasourcesProjection), Connector, Secrets, ...SHARED],
+  providers: [provideProjection(AdminDatasourcesProjection), Connector, ...SHARED],
   exports: [...SHARED],
 })
 export class DatasourcesModule {}

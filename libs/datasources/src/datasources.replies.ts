@@ -13,6 +13,7 @@ export const DatasourceSummary = z
     statusReason: optionalText,
     definedIn: optionalText,
     conflictsWithCode: z.boolean().optional(),
+    erased: z.boolean().optional().describe('Set in a read of the past, if its definition was erased'),
     boundObjects: z.int().describe('How many objects name it'),
   })
   .meta({ title: 'DatasourceSummary' });

@@ -1,5 +1,7 @@
+import { Erasures } from './erasure/erasures';
+import { findErasures, maskedRecords, recordsLessErased } from './erasure/masked-records';
 import { ChainBroken, LogError, LogNeedsRepair, LogUnusable } from './errors';
-import { bytesOf, EMPTY, recordsOf, STREAMS } from './event-log';
+import { bytesOf, EMPTY, STREAMS } from './event-log';
 import type { EventLog, Head, LogRecord, StreamName } from './event-log';
 import { chain, FORMAT_VERSION } from './format/entry';
 import { fromLine, lineOf } from './format/lines';
@@ -35,16 +37,34 @@ export async function* backupLines(
   for (const stream of STREAMS) {
     const verifier = new Verifier();
     yield `${streamLine(stream)}\n`;
-    try {
-      for await (const record of recordsOf(log, stream)) yield* lineOf(verifier.check(record).record);
-    } catch (error) {
-      const isDamage = error instanceof ChainBroken || error instanceof LogNeedsRepair;
-      if (!salvage || !isDamage || (stream === 'catalog' && verifier.head.seq === 0)) throw error;
-      report.cutShort[stream] = error.message;
-    }
+    const records = salvage ? soundPartOf(log, stream, report) : recordsLessErased(log, stream);
+    for await (const record of records) yield* lineOf(verifier.check(record).record);
     report.heads[stream] = verifier.finish();
   }
   yield `${CLOSING}\n`;
+}
+
+const isDamage = (error: unknown): error is LogError => error instanceof ChainBroken || error instanceof LogNeedsRepair;
+
+/** It ends before the damage, and before any body whose erasure lies beyond that. */
+async function* soundPartOf(log: EventLog, stream: StreamName, report: BackupReport): AsyncGenerator<LogRecord> {
+  const [erasures, verifier] = [new Erasures(), new Verifier()];
+  let sound = 0;
+  try {
+    const { seq } = await log.head(stream);
+    await findErasures(log, stream, seq, erasures).catch((error: unknown) => {
+      if (!isDamage(error)) throw error;
+    });
+    for await (const record of maskedRecords(log, stream, seq, erasures)) {
+      verifier.check(record);
+      if (verifier.isSettled) sound = record.seq;
+    }
+    verifier.finish();
+  } catch (error) {
+    if (!isDamage(error) || (stream === 'catalog' && sound === 0)) throw error;
+    report.cutShort[stream] = error.message;
+  }
+  yield* maskedRecords(log, stream, sound, erasures);
 }
 
 async function* recordsOfBackup(lines: AsyncIterable<string>): AsyncGenerator<[StreamName, LogRecord]> {
@@ -56,6 +76,7 @@ async function* recordsOfBackup(lines: AsyncIterable<string>): AsyncGenerator<[S
       throw new LogError('The file is not a Metaledger backup of a format that this version reads.');
     if (state === 'closed') throw new LogError('The backup has text after its last line.');
     const [next] = remaining;
+    if (line === (next ? streamLine(next) : CLOSING)) current?.verifier.finish();
     if (state === 'new') state = 'open';
     else if (line === CLOSING && !next) state = 'closed';
     else if (next && line === streamLine(next)) {

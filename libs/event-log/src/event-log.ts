@@ -1,6 +1,6 @@
-/** The streams of a log. `restore` marks the start and the end of a restore. */
+/** The streams of a log. Two more are notes about one store: how far a restore has come, and how far its erasures have. */
 export const STREAMS = ['catalog', 'secrets', 'tokens', 'refusals'] as const;
-export type StreamName = (typeof STREAMS)[number] | 'restore';
+export type StreamName = (typeof STREAMS)[number] | 'restore' | 'erasures';
 
 /** A place in a stream: the last record's position, from 1, and its hash. */
 export interface Head {
@@ -10,7 +10,7 @@ export interface Head {
 
 export const EMPTY: Head = { seq: 0, hash: `sha256:${'0'.repeat(64)}` };
 
-/** A store keeps these bytes as they are, and looks inside none of them. */
+/** A store keeps these bytes as they are. Only an erasure changes a payload. */
 export interface LogRecord extends Head {
   readonly id: string;
   readonly header: string;
@@ -18,6 +18,18 @@ export interface LogRecord extends Head {
   readonly payload: Buffer;
   /** Set when the header has just been checked against the hash, on another thread. */
   readonly hashChecked?: true;
+}
+
+/** A body that an erasure removes, and the records of the same stream that hold it. */
+export interface ErasedBody {
+  readonly hash: string;
+  readonly seqs: readonly number[];
+}
+
+/** What one record erases. */
+export interface Erasure {
+  readonly seq: number;
+  readonly bodies: readonly ErasedBody[];
 }
 
 export const NO_PAYLOAD: Buffer = Buffer.alloc(0);
@@ -57,6 +69,8 @@ export interface EventLog {
   head(stream: StreamName): Promise<Head>;
   /** Fails as an append of that many bytes would, and leaves the stream as it is. With 0 bytes it is a cheap check. */
   assertWritable(stream: StreamName, bytes: number): Promise<void>;
+  /** Puts tombstones in place of the bodies that these erasures name. False if the store keeps the bytes. It can be repeated. */
+  erase(stream: StreamName, erasures: readonly Erasure[]): Promise<boolean>;
   /** Calls back when the stream may have grown. It is a hint: calls may be spurious or lost. Returns a way to stop. */
   watch(stream: StreamName, onChange: () => void): () => void;
   close(): Promise<void>;

@@ -104,13 +104,13 @@ export class HashChainedStream<Written extends Content> {
   }
 
   /** Decides at the head, appends and applies. `decide` runs again after a lost race. */
-  write(decide: () => Written | undefined): Promise<void> {
+  write(decide: () => Written | undefined, bodies?: readonly string[]): Promise<void> {
     return this.exclusive(async () => {
       for (let attempt = 0; attempt < WRITE_ATTEMPTS; attempt++) {
         await this.catchUp();
         const content = decide();
         if (!content) return;
-        const entries = [chain(this.head, this.stamp(), content)];
+        const entries = [chain(this.head, this.stamp(), content, bodies)];
         try {
           await this.append(entries);
           await this.apply(entries);

@@ -1,5 +1,5 @@
 import { bodyTypeOf, Definition, isChangeEvent, isItemEvent, isKnownEvent } from '@metaledger/catalog';
-import type { Caller, CatalogEvent, Command, Fact, TypeRegistry } from '@metaledger/catalog';
+import type { Caller, CatalogEvent, Command, ErasedBody, Fact, Origin, TypeRegistry } from '@metaledger/catalog';
 import { type Bodies, type Entry, type Envelope, NewerFormat } from '@metaledger/event-log';
 
 /** What a commit says, beyond the envelope that every stream has. */
@@ -15,6 +15,8 @@ export interface CommitContent {
   /** The commit that a revert undoes, and the one that a package is rolled back to. */
   reverts?: number;
   rollsBackTo?: number;
+  /** Set on the first commit of a log that the first release did not begin. */
+  edition?: number;
   /** The fingerprint of the code definitions that the node ran. */
   code: string;
   events: CatalogEvent[];
@@ -38,5 +40,21 @@ export function factOf(types: TypeRegistry, event: CatalogEvent, bodies: Bodies)
   const type = isItemEvent(event) ? event.type : isChangeEvent(event) ? bodyTypeOf(event) : undefined;
   const hash = 'hash' in event ? event.hash : undefined;
   if (type === undefined || hash === undefined) return { event };
-  return { event, definition: Definition.fromLog(types.forStored(type), bodies.text(hash), hash) };
+  return {
+    event,
+    definition: definitionIn(bodies, types, { type, name: 'name' in event ? event.name : undefined, hash }),
+  };
+}
+
+/** A body of a commit, or what stands in for it if it is erased. */
+export function definitionIn(
+  bodies: Bodies,
+  types: TypeRegistry,
+  { type, name, hash }: { type: string; name?: string; hash: string },
+  origin?: Origin,
+): Definition {
+  const text = bodies.text(hash);
+  if (text !== undefined) return Definition.fromLog(types.forStored(type), text, hash, origin);
+  const entry: ErasedBody | undefined = bodies.erasureEntry(hash);
+  return Definition.erased(types.forStored(type), hash, { name, extend: entry?.extend });
 }

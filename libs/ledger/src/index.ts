@@ -1,6 +1,8 @@
 export * from './catalog-reader';
 export * from './command-bus';
 export type * from './commit';
+export * from './erasure/byte-remover';
+export * from './erasure/copy-search';
 export * from './feed/commit-feed';
 export * from './history/catalog-history';
 export * from './history/direct-edits';

@@ -5,6 +5,7 @@ import { DefinitionsModule } from '@metaledger/definitions/definitions.module';
 import { EventLogModule } from '@metaledger/event-log/event-log.module';
 import { CatalogReader } from './catalog-reader';
 import { CommandBus } from './command-bus';
+import { ByteRemover } from './erasure/byte-remover';
 import { CatalogHistory } from './history/catalog-history';
 import { CommitReader } from './history/commit-reader';
 import { HistoryIndex } from './history/history-index';
@@ -26,6 +27,7 @@ const SHARED = [
   RefusalLog,
   SecretLog,
   CommandBus,
+  ByteRemover,
 ];
 
 /** The running catalog. A feature writes through `CommandBus`, and reads through `CatalogReader` or a projection. */

@@ -3,7 +3,14 @@ import { filter, firstValueFrom, of, Subject, timeout } from 'rxjs';
 import { Catalog, type Code, evolve, type Fact, isChangeEvent, type Stamp, UNSTAMPED } from '@metaledger/catalog';
 import { inSlices, Pacer, Unavailable } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
-import { assertNotHalfRestored, Bodies, EVENT_LOG, type EventLog, HashChainedStream } from '@metaledger/event-log';
+import {
+  assertExplained,
+  assertNotHalfRestored,
+  Bodies,
+  EVENT_LOG,
+  type EventLog,
+  HashChainedStream,
+} from '@metaledger/event-log';
 import { assertUnderstood, type Commit, type CommitContent, type CommitEntry, commitOf, factOf } from './commit';
 import { CatalogHistory } from './history/catalog-history';
 import { CommitReader } from './history/commit-reader';
@@ -23,6 +30,8 @@ export class LiveCatalog {
   readonly history: CatalogHistory;
   /** Every commit that this node applies after its boot, its own and the others', in order. */
   readonly commits = new Subject<Commit>();
+  /** The same commits as the store keeps them. */
+  readonly entries = new Subject<CommitEntry>();
   /** When a commit of another node was last applied, on the monotonic clock. */
   lastForeignCommitAt = -Infinity;
   /** How long that commit took to get here. It includes the difference between the two nodes' clocks. */
@@ -74,6 +83,7 @@ export class LiveCatalog {
   apply(entry: CommitEntry, facts: readonly Fact[]): void {
     this.index.add(entry);
     for (const fact of facts) this.applyFact(this.index.copies.upcast(fact), entry.header);
+    this.entries.next(entry);
     if (this.commits.observed) this.commits.next(commitOf(entry));
   }
 
@@ -103,6 +113,7 @@ export class LiveCatalog {
   async stop(): Promise<void> {
     await this.stream.stop();
     this.commits.complete();
+    this.entries.complete();
   }
 
   /** The one path of an event, at boot and live: to the aggregate, and then to each projection. */
@@ -124,6 +135,8 @@ export class LiveCatalog {
 
   private async factsOf(entry: CommitEntry): Promise<Fact[]> {
     const [bodies, facts] = [new Bodies(entry), [] as Fact[]];
+    // A node that lags may find a body erased. Later commits replace it, since only one that is out of use can be.
+    await assertExplained(this.stream.log, 'catalog', bodies, this.index.erasures);
     await inSlices(entry.header.events, (event) => {
       const fact = factOf(this.catalog.types, event, bodies);
       fact.definition?.analyse();

@@ -15,8 +15,9 @@ import {
 import type { HttpRequest, HttpResponse } from '@metaledger/http';
 import { ForceDto, ForceQuery, MessageDto, WriteQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, ItemParam, ValidBody, ValidQuery } from '@metaledger/http/params';
+import { ErasureService } from './erasure.service';
 import { ItemCommandsService } from './item-commands.service';
-import { DeleteQuery, RenameDto, RollbackItemDto, SaveQuery } from './metadata.dto';
+import { DeleteQuery, EraseDto, EraseQuery, RenameDto, RollbackItemDto, SaveQuery } from './metadata.dto';
 import * as Replies from './metadata.replies';
 
 const NOTE = { label: 'Note', fields: { title: { type: 'text', label: 'Title' } } };
@@ -26,6 +27,7 @@ const NOTE = { label: 'Note', fields: { title: { type: 'text', label: 'Title' } 
 export class ItemCommandsController {
   constructor(
     private readonly commands: ItemCommandsService,
+    private readonly erasure: ErasureService,
     private readonly sender: ReplySender,
   ) {}
 
@@ -34,7 +36,7 @@ export class ItemCommandsController {
   @Requires('draft', { command: 'save' })
   @Conditional()
   @ApiReply(Replies.Saved) // Not `@Returns`: this busy route sends its own reply, which spares the interceptor.
-  @ApiErrors(...GATE_ERRORS, 'VALIDATION_ERROR', 'DESTRUCTIVE_CHANGE')
+  @ApiErrors(...GATE_ERRORS, 'VALIDATION_ERROR', 'DESTRUCTIVE_CHANGE', 'ERASED')
   async save(
     @Context() call: Call,
     @ItemParam() { type, name }: ItemName,
@@ -67,7 +69,7 @@ export class ItemCommandsController {
   @Requires('publish', { command: 'rollback' })
   @Conditional()
   @Returns(Replies.Saved)
-  @ApiErrors(...GATE_ERRORS, 'VERSION_NOT_FOUND', 'VERSION_NOT_RESTORABLE')
+  @ApiErrors(...GATE_ERRORS, 'VERSION_NOT_FOUND', 'VERSION_NOT_RESTORABLE', 'ERASED')
   rollback(
     @Context() call: Call,
     @ItemParam() item: ItemName,
@@ -108,6 +110,22 @@ export class ItemCommandsController {
     @ValidBody({ field: 'title', to: 'subject' }, { required: true }) body: RenameDto,
   ): Promise<Replies.Renamed> {
     return this.commands.rename(call.caller, { ...call.options, ...item, ...query, ...body });
+  }
+
+  @Post('erase')
+  @ApiOperation({ operationId: 'eraseItem', summary: 'Removes old bodies of an item from the log, for good' })
+  @Requires('erase', { command: 'erase' })
+  @Returns(Replies.Erased)
+  @ApiErrors('RESOURCE_NOT_FOUND', 'VERSION_NOT_FOUND', 'ITEM_IN_USE')
+  erase(
+    @Context() call: Call,
+    @ItemParam() item: ItemName,
+    @ValidQuery() query: EraseQuery,
+    @ValidBody({ reason: 'A key was pasted into it', dryRun: true }, { required: true }) body: EraseDto,
+  ): Promise<Replies.Erased> {
+    // This cannot be undone, so a dry run that is asked for in either place counts.
+    const dryRun = query.dryRun === true || body.dryRun === true;
+    return this.erasure.erase(call.caller, { ...call.options, ...item, ...body, dryRun });
   }
 
   @Delete()

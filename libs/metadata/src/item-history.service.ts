@@ -1,8 +1,25 @@
 import { Injectable } from '@nestjs/common';
-import { bodyHashOf, changesActive, describeItem, itemRef, operationOf, Refusal } from '@metaledger/catalog';
+import {
+  bodyErased,
+  bodyHashOf,
+  changesActive,
+  describeItem,
+  itemKey,
+  itemRef,
+  operationOf,
+  Refusal,
+} from '@metaledger/catalog';
 import type { Caller, ItemRef, Permission } from '@metaledger/catalog';
 import { boundedDiffer, type ItemName, messageIn, readableRef, type Scope, visibleTo } from '@metaledger/common';
-import { CatalogHistory, concerns, type ItemTrail, LiveCatalog, RefusalLog, VersionRun } from '@metaledger/ledger';
+import {
+  CatalogHistory,
+  type Commit,
+  concerns,
+  type ItemTrail,
+  LiveCatalog,
+  RefusalLog,
+  VersionRun,
+} from '@metaledger/ledger';
 import type { Audit, History, VersionDiff } from './metadata.replies';
 
 const MOST_EVENTS = 10_000;
@@ -27,6 +44,7 @@ export class ItemHistoryService {
       first: Math.max(run.first, run.trail.versionAt(request.sinceSeq ?? 0) + 1),
     }));
     const runs = limited(since, Math.min(request.limit ?? MOST_EVENTS, MOST_EVENTS), request.descending);
+    const { erasures } = this.live.index;
     const events = await this.history.versions(runs, (event, commit): History['events'][number] => ({
       seq: commit.seq,
       version: event.version,
@@ -35,6 +53,7 @@ export class ItemHistoryService {
       ref: { org: event.organizationId ?? null, type: event.type, name: event.name },
       hash: bodyHashOf(event) ?? null,
       parentHash: event.parentHash ?? null,
+      erased: erasures.erasedBy(commit.seq, bodyHashOf(event) ?? '') === undefined ? undefined : true,
       renamedFrom: event.renamedFrom,
       renamed: event.renamedParts,
       actor: commit.actor,
@@ -61,25 +80,33 @@ export class ItemHistoryService {
     const [before, after] = await Promise.all(
       [fromVersion, toVersion].map((version) => this.history.bodyOf((runOf(version)?.trail ?? trail).ref, version)),
     );
+    if (before?.isErased === true || after?.isErased === true)
+      throw bodyErased(trail.ref, `in version ${after?.isErased ? toVersion : fromVersion}`);
     return { ...trail.ref, fromVersion, toVersion, ...boundedDiffer()(before, after) };
   }
 
   /** What was done to an item and what was refused, newest first. */
   async audit(caller: Caller, request: Request & { limit?: number }): Promise<Audit> {
-    const { ref, lineage } = await this.historyOf(caller, 'audit', request);
+    const { ref, trail, lineage } = await this.historyOf(caller, 'audit', request);
     const limit = Math.min(request.limit ?? 100, MOST_EVENTS);
-    const allowed = await this.history.versions(limited(lineage, limit, true), (_, { ts, actor, command, seq }) => ({
-      occurredAt: ts,
-      actor,
-      operation: command,
-      outcome: 'allowed' as const,
-      code: null,
-      seq,
-    }));
+    const allowed = await this.history.versions(limited(lineage, limit, true), (_, commit) => deedOf(commit));
+    allowed.push(...(await this.erasuresOf([trail?.ref ?? ref, ...lineage.map((run) => run.trail.ref)])));
     const events: Audit['events'] = [...(await this.denials(caller, ref, limit)), ...allowed.reverse()];
     return {
       events: events.sort((left, right) => Date.parse(right.occurredAt) - Date.parse(left.occurredAt)).slice(0, limit),
     };
+  }
+
+  private async erasuresOf(refs: readonly ItemRef[]): Promise<Audit['events']> {
+    const keys = new Set(refs.map(itemKey));
+    const found = await this.history.reader.map(
+      this.live.index.erasures.all.map(({ seq }) => seq),
+      (commit) =>
+        commit.events.some((event) => event.event === 'BodiesErased' && keys.has(itemKey(event)))
+          ? [deedOf(commit)]
+          : [],
+    );
+    return found.flat();
   }
 
   private async denials(caller: Caller, ref: ItemRef, limit: number): Promise<Audit['events']> {
@@ -105,6 +132,15 @@ export class ItemHistoryService {
     return { ref, trail, lineage: trail ? this.history.lineageOf(trail.ref) : [] };
   }
 }
+
+const deedOf = ({ ts, actor, command, seq }: Commit): Audit['events'][number] => ({
+  occurredAt: ts,
+  actor,
+  operation: command,
+  outcome: 'allowed',
+  code: null,
+  seq,
+});
 
 /** The oldest versions of some runs, or the newest. */
 function limited(runs: readonly VersionRun[], limit: number, newest = false): VersionRun[] {

@@ -79,7 +79,7 @@ export class ItemsController {
   @ApiOperation({ operationId: 'getItem', summary: 'One item' })
   @Requires('read')
   @ApiReply(Replies.Item) // Not `@Returns`: this busy route sends its own reply, which spares the interceptor.
-  @ApiErrors('RESOURCE_NOT_FOUND', 'NO_DRAFT')
+  @ApiErrors('RESOURCE_NOT_FOUND', 'NO_DRAFT', 'ERASED')
   async get(
     @Context() { caller, options }: Call,
     @ItemParam() { type, name }: ItemName,
@@ -104,7 +104,7 @@ export class ItemsController {
   @ApiOperation({ operationId: 'getPublished', summary: 'The served body, bare' })
   @Requires('read')
   @Returns(json)
-  @ApiErrors('RESOURCE_NOT_FOUND')
+  @ApiErrors('RESOURCE_NOT_FOUND', 'ERASED')
   published(@Context() call: Call, @ItemParam() item: ItemName, @ValidQuery() query: ViewQuery): Promise<JsonText> {
     return this.items.published(call.caller, { ...call.options, ...item, ...query });
   }
@@ -122,6 +122,7 @@ export class ItemsController {
   @ApiOperation({ operationId: 'getReferences', summary: 'What depends on an item, and what it depends on' })
   @Requires('read')
   @Returns(Replies.References)
+  @ApiErrors('ERASED')
   references(
     @Context() call: Call,
     @ItemParam() item: ItemName,
@@ -146,7 +147,7 @@ export class ItemsController {
   @ApiOperation({ operationId: 'diffItem', summary: 'How two versions differ' })
   @Requires('history')
   @Returns(Replies.VersionDiff)
-  @ApiErrors('VERSION_NOT_FOUND', 'PAYLOAD_TOO_LARGE')
+  @ApiErrors('VERSION_NOT_FOUND', 'PAYLOAD_TOO_LARGE', 'ERASED')
   diff(
     @Context() call: Call,
     @ItemParam() item: ItemName,

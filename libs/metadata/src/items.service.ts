@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import {
   absent,
   annotate,
+  bodyErased,
   Catalog,
   demand,
   describeItem,
@@ -44,8 +45,8 @@ const shown = ({ definition, packageId, origin, draft }: Readable): string =>
         _draft: draft,
       });
 
-const isAbout = ({ definition: { body } }: Readable, object: string): boolean =>
-  body.object === object || body.objectName === object;
+const isAbout = ({ definition: { body, isErased } }: Readable, object: string): boolean =>
+  isErased || body.object === object || body.objectName === object;
 
 const SMALL_REPLY_BYTES = 16 * 1024;
 const LARGE_LIST_BYTES = 1024 * 1024;
@@ -147,6 +148,7 @@ export class ItemsService {
   async references(caller: Caller, request: ItemName & ReadOptions): Promise<References> {
     const ref = this.refFor(caller, request);
     const catalog = await this.catalogs.at(caller, request, { withReferences: true });
+    if (catalog.served(ref)?.base.isErased) throw bodyErased(ref);
     const visible = visibleTo(caller, ref.organizationId);
     return { references: referencesTo(catalog, ref).filter(visible), uses: usesOf(catalog, ref).filter(visible) };
   }
@@ -165,7 +167,15 @@ async function printList(type: string, page: readonly Readable[], total: number)
   if (page.reduce((bytes, { definition }) => bytes + definition.text.length, 0) > LARGE_LIST_BYTES)
     return printLarge('list', parts);
   const digest = sha256(
-    JSON.stringify([total, page.map((item) => [item.definition.hash, item.packageId, item.origin, item.draft])]),
+    JSON.stringify([
+      total,
+      page.map(({ definition, packageId, origin, draft }) => [
+        definition.isErased ? definition.text : definition.hash,
+        packageId,
+        origin,
+        draft,
+      ]),
+    ]),
   );
   return new JsonText(Buffer.from([...parts()].join('')), `"list-${digest.slice(-32)}"`);
 }
@@ -191,9 +201,20 @@ function replyFor(catalog: Catalog, ref: ItemRef, state: GetRequest['state']): J
 function find(catalog: Catalog, ref: ItemRef, state: GetRequest['state'] = 'active'): Readable {
   const method = ({ active: 'find', draft: 'findDraft', preview: 'findPreview' } as const)[state];
   const found = projectionOf(ServedMetadataProjection, catalog)[method](ref);
+  const source = found ?? (state === 'draft' ? undefined : containerOf(catalog, ref));
+  if (source?.definition.isErased) {
+    const isWhole = source.base.isErased;
+    throw isWhole
+      ? bodyErased(source.ref)
+      : new Refusal('ERASED', `An extension that the ${describeItem(source.ref)} had at that time was erased.`);
+  }
   if (found) return found;
   throw state === 'draft' ? new Refusal('NO_DRAFT', `The ${describeItem(ref)} has no draft.`) : notFound(catalog, ref);
 }
+
+/** The item that would usually yield a dotted name. */
+const containerOf = (catalog: Catalog, ref: ItemRef): Readable | undefined =>
+  catalog.types.find(ref.type)?.entries && catalog.served({ ...ref, name: ref.name.replace(/\.[^.]*$/, '') });
 
 function notFound(catalog: Catalog, ref: ItemRef): Refusal {
   const hidden = catalog.served(ref) ? ' Its package is disabled.' : '';

@@ -1,5 +1,5 @@
 import { EditQuery, ForcedEditQuery, ViewQuery } from '@metaledger/http';
-import { IsCount, IsFlag, IsOneOf, IsText, LimitQuery, MessageDto, PageQuery } from '@metaledger/http/dto';
+import { IsCount, IsCounts, IsFlag, IsOneOf, IsText, LimitQuery, MessageDto, PageQuery } from '@metaledger/http/dto';
 import { FLAGS } from './overview.service';
 
 export class GetQuery extends ViewQuery {
@@ -64,4 +64,13 @@ export class HistoryQuery extends LimitQuery {
 export class DiffQuery {
   @IsCount('A version; by default the one before `to`') from?: number;
   @IsCount('A version; by default the last') to?: number;
+}
+
+export class EraseQuery {
+  @IsFlag('Says what would be erased, and erases nothing') dryRun?: boolean;
+}
+
+export class EraseDto extends EraseQuery {
+  @IsCounts('The versions to erase; by default all that are out of use') versions?: number[];
+  @IsText("Why. It becomes the commit's message, which cannot be erased", { required: true }) reason!: string;
 }

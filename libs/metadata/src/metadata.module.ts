@@ -2,15 +2,17 @@ import { Module } from '@nestjs/common';
 import { HttpModule } from '@metaledger/http';
 import { provideProjection } from '@metaledger/ledger';
 import { DiagnosticsProjection } from './diagnostics.projection';
+import { ErasureService } from './erasure.service';
 import { ItemCommandsController } from './item-commands.controller';
 import { ItemCommandsService } from './item-commands.service';
 import { ItemHistoryService } from './item-history.service';
 import { ItemsController } from './items.controller';
 import { ItemsService } from './items.service';
+import { NodeFindings } from './node-findings';
 import { OverviewService } from './overview.service';
 import { ServedMetadataProjection } from './served-metadata.projection';
 
-const SERVICES = [ItemsService, ItemCommandsService, ItemHistoryService, OverviewService];
+const SERVICES = [ItemsService, ItemCommandsService, ItemHistoryService, OverviewService, ErasureService, NodeFindings];
 
 @Module({
   imports: [HttpModule],

@@ -85,6 +85,19 @@ export const Renamed = z.object({
 });
 export type Renamed = z.infer<typeof Renamed>;
 
+export const Erased = z.object({
+  success: receipt.success,
+  seq: receipt.seq,
+  dryRun: receipt.dryRun,
+  erased: z.array(z.int()).describe('The versions whose bodies this erased'),
+  others: z
+    .array(z.object({ ...named, seq: z.int(), version: z.int().optional(), change: optionalText }))
+    .describe("Up to 1,000 more places that it erased: other items' versions, finished changes, and else code"),
+  kept: z.array(z.object({ version: z.int(), reason: z.string() })).describe('The versions that are in use, and stay'),
+  physical: z.boolean().describe('Whether the bytes are gone from the store. If not, they are only never served'),
+});
+export type Erased = z.infer<typeof Erased>;
+
 export const History = z.object({
   events: z.array(
     z.object({
@@ -95,6 +108,7 @@ export const History = z.object({
       ref: z.object({ org: z.string().nullable(), type: z.string(), name: z.string() }),
       hash: z.string().nullable(),
       parentHash: z.string().nullable(),
+      erased: z.boolean().optional(),
       renamedFrom: optionalText,
       renamed: partRenames.optional(),
       actor: z.string(),

@@ -1,4 +1,4 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import {
   addTo,
   Catalog,
@@ -10,18 +10,15 @@ import {
   itemKey,
   may,
   present,
-  secretMissing,
   shownTo,
 } from '@metaledger/catalog';
 import type { Caller, RawFinding, Severity } from '@metaledger/catalog';
 import { type Page, pageOf, readableType, type ReadOptions, type Scope, scopeOf, visibleTo } from '@metaledger/common';
-import { OPTIONS, type ServiceOptions } from '@metaledger/core';
-import { EVENT_LOG, type EventLog } from '@metaledger/event-log';
-import { CatalogReader, projectionOf, SecretLog } from '@metaledger/ledger';
+import { CatalogReader, projectionOf } from '@metaledger/ledger';
 import { DiagnosticsProjection } from './diagnostics.projection';
 import type { Diagnostics, Drafts, Search, Summary } from './metadata.replies';
+import { NodeFindings } from './node-findings';
 import type { DiagnosticsRow } from './scope-diagnostics';
-import { settingFindings } from './setting-findings';
 import { summariesOfDeleted } from './summaries';
 
 export const FLAGS = {
@@ -44,9 +41,7 @@ export class OverviewService {
   constructor(
     private readonly catalog: Catalog,
     private readonly catalogs: CatalogReader,
-    private readonly secrets: SecretLog,
-    @Inject(OPTIONS) private readonly options: ServiceOptions,
-    @Inject(EVENT_LOG) private readonly log: EventLog,
+    private readonly nodeFindings: NodeFindings,
   ) {}
 
   /** An organization's own drafts, or from the environment everybody's. */
@@ -80,7 +75,7 @@ export class OverviewService {
     const wanted = this.matcher(caller, request, organizationId);
     const { catalog, rows } = await this.diagnose(caller, request);
     const findings = [
-      ...(request.at === undefined ? await this.findingsOfNode() : []),
+      ...(request.at === undefined ? await this.nodeFindings.all() : []),
       ...rows.flatMap((row) => row.findings),
     ]
       .filter((finding) => request.severity === undefined || isError(finding) === (request.severity === 'error'))
@@ -129,18 +124,6 @@ export class OverviewService {
       types: Object.fromEntries(types),
       organizations,
     };
-  }
-
-  /** The findings that depend on more than the catalog. Diagnostics are served even while the log is away. */
-  private async findingsOfNode(): Promise<RawFinding[]> {
-    const { catalog } = this;
-    const datasources = [...catalog.names('datasource')].flatMap(
-      (name) => catalog.served({ type: 'datasource', name }) ?? [],
-    );
-    const missing = await this.secrets
-      .asking((holds) => datasources.flatMap(({ ref, base }) => secretMissing(catalog, ref, base, holds)))
-      .catch(() => []);
-    return [...settingFindings(this.options, this.log), ...missing];
   }
 
   private diagnose(caller: Caller, request: ReadOptions): Promise<{ catalog: Catalog; rows: DiagnosticsRow[] }> {

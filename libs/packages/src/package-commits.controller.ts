@@ -76,7 +76,7 @@ export class PackageCommitsController {
   @ApiOperation({ operationId: 'revertPackageCommit', summary: 'Appends the inverse of a commit' })
   @Requires('publish', { command: 'revert' })
   @Returns(Replies.Reverted, { wrapped: true })
-  @ApiErrors(...GATE_ERRORS, 'RESOURCE_NOT_FOUND', 'COMMIT_NOT_FOUND')
+  @ApiErrors(...GATE_ERRORS, 'RESOURCE_NOT_FOUND', 'COMMIT_NOT_FOUND', 'ERASED')
   revert(
     @Context() call: Call,
     @PackageId() packageId: string,
@@ -94,7 +94,7 @@ export class PackageCommitsController {
     targetIn: (body) => ({ commitId: textAt(body, 'commitId') }),
   })
   @Returns(Replies.RolledBack, { wrapped: true })
-  @ApiErrors(...GATE_ERRORS, 'RESOURCE_NOT_FOUND', 'COMMIT_NOT_FOUND')
+  @ApiErrors(...GATE_ERRORS, 'RESOURCE_NOT_FOUND', 'COMMIT_NOT_FOUND', 'ERASED')
   rollback(
     @Context() call: Call,
     @PackageId() packageId: string,

@@ -1,3 +1,4 @@
 export type * from './reading/queries';
 export * from './records.module';
 export * from './records.service';
+export * from './resealing/reseal.service';

@@ -3,11 +3,13 @@ import { DatasourcesModule } from '@metaledger/datasources';
 import { HttpModule } from '@metaledger/http';
 import { RecordsController } from './records.controller';
 import { RecordsService } from './records.service';
+import { ResealController } from './resealing/reseal.controller';
+import { ResealService } from './resealing/reseal.service';
 
 @Module({
   imports: [HttpModule, DatasourcesModule],
-  controllers: [RecordsController],
-  providers: [RecordsService],
-  exports: [RecordsService],
+  controllers: [RecordsController, ResealController],
+  providers: [RecordsService, ResealService],
+  exports: [RecordsService, ResealService],
 })
 export class RecordsModule {}

@@ -18,6 +18,10 @@ export class ApiError extends Error {
     return this.code === 'RESOURCE_NOT_FOUND' || this.code === 'NO_DRAFT';
   }
 
+  get isErased(): boolean {
+    return this.code === 'ERASED';
+  }
+
   /** The server gave no verdict, and the same call may well succeed later. */
   get isTransient(): boolean {
     return /^(UNREACHABLE|HTTP_5|SERVICE_UNAVAILABLE)/.test(this.code);

@@ -15,7 +15,7 @@ export type ChangeSummary = Schemas['ChangeSummary'];
 export type Conflict = Change['conflicts'][number];
 export type Commit = Schemas['Commit'];
 export type Datasource = Schemas['DatasourceSummary'];
-export type Difference = Pick<Schemas['ItemDifference'], 'added' | 'removed' | 'changed' | 'renamed'>;
+export type Difference = Pick<Schemas['ItemDifference'], 'added' | 'removed' | 'changed' | 'renamed' | 'erased'>;
 export type ErrorReply = Schemas['Error'];
 export type Finding = Schemas['Finding'];
 export type ItemAction = Schemas['ItemAction'];
@@ -49,6 +49,8 @@ export type Permission =
   | 'publish'
   | 'history'
   | 'audit'
+  | 'audit-all'
+  | 'erase'
   | 'read-datasources'
   | 'change-datasources'
   | 'read-records'

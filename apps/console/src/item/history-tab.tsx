@@ -9,6 +9,7 @@ import { VersionDifference } from '../ui/differences';
 import { Card, Toggle } from '../ui/layout';
 import { Badge, Time } from '../ui/marks';
 import { Empty, Loaded, Notice } from '../ui/states';
+import { EraseButton } from './erase';
 import { isInherited, type ItemState } from './use-item';
 
 const STEP = 50;
@@ -29,14 +30,18 @@ function existedAt({ seq, ts }: Version, at: string | undefined): boolean {
   return moment === undefined ? Date.parse(ts) <= Date.parse(at) : seq <= moment;
 }
 
-/** The version that an event replaced. It is found by hash, because the version before a publish is the same draft. */
+/**
+ * The version that an event replaced. It is found by hash, because the version before a publish is the same draft.
+ * After an erased one, the whole body is shown.
+ */
 function replacedBy(event: Version, events: Version[]): number | undefined {
   if (event.parentHash === null) return event.state === 'active' ? 0 : undefined;
-  return events.find(({ version, hash }) => version < event.version && hash === event.parentHash)?.version;
+  const replaced = events.find(({ version, hash }) => version < event.version && hash === event.parentHash);
+  return replaced?.erased ? 0 : replaced?.version;
 }
 
 export function HistoryTab({ state }: { state: ItemState }): ReactNode {
-  const { at, me, may } = useScope();
+  const { at, me, may, mayNow } = useScope();
   const [limit, setLimit] = useState(STEP);
   const { type, name, organizationId } = state.ref;
   const query = { order: 'desc', limit };
@@ -47,7 +52,12 @@ export function HistoryTab({ state }: { state: ItemState }): ReactNode {
   return (
     <Card
       title="Versions"
-      aside={may('audit') && <a href={hrefTo(['timeline'], { type, name })}>Open in the timeline</a>}
+      aside={
+        <>
+          {may('audit') && <a href={hrefTo(['timeline'], { type, name })}>Open in the timeline</a>}
+          {mayNow('erase') && <EraseButton item={state.ref} />}
+        </>
+      }
     >
       <Loaded result={history}>
         {({ events }) => {
@@ -95,12 +105,14 @@ function VersionRow({ event, from, state }: { event: Version; from?: number; sta
   const { ref, original, mayPublish } = state;
   // The environment's item is served in place of a deleted copy, but a rollback does not replace it.
   const current = isInherited(state) ? undefined : original;
-  const { may } = useScope();
+  const { may, mayNow } = useScope();
   const [open, setOpen] = useState(false);
-  const { version, op, hash, actor, message, seq, ts } = event;
+  const { version, op, hash, actor, message, seq, ts, erased } = event;
   const isOwn = (event.ref.org ?? undefined) === ref.organizationId;
-  const wasServed = event.state === 'active' && hash !== null;
+  const wasServed = event.state === 'active' && hash !== null && !erased;
   const restorable = mayPublish && isOwn && wasServed && hash !== current?.version && original?.editable !== false;
+  const erasable =
+    mayNow('erase') && isOwn && hash !== null && !erased && ![current?.version, state.draft?.version].includes(hash);
   return (
     <li>
       <div className="entry">
@@ -109,6 +121,7 @@ function VersionRow({ event, from, state }: { event: Version; from?: number; sta
           <div className="row">
             <strong>{message ?? OPERATIONS[op]}</strong>
             {event.state === 'draft' && <Badge tone="info">draft</Badge>}
+            {erased && <Badge tone="warning">erased</Badge>}
           </div>
           <div className="byline detail">
             <strong>{actor}</strong>
@@ -139,6 +152,7 @@ function VersionRow({ event, from, state }: { event: Version; from?: number; sta
             }
           />
         )}
+        {erasable && <EraseButton item={ref} version={version} />}
         <Toggle label="Changes" open={open} onToggle={setOpen} />
       </div>
       {open && (

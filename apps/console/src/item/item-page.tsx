@@ -100,6 +100,12 @@ function TabContent({ tab, state, findings }: { tab: string; state: ItemState; f
   const shown = state.active ?? state.draft;
   if (tab === 'history') return <HistoryTab state={state} />;
   if (tab === 'dependencies') return <DependenciesTab state={state} />;
+  if (state.isErased)
+    return (
+      <Card>
+        <Empty title="Erased">{state.absence}</Empty>
+      </Card>
+    );
   if (!shown) {
     return (
       <Card>

@@ -16,6 +16,7 @@ export interface ItemState {
   draft?: Item;
   /** Why nothing is served under this name. */
   absence?: string;
+  isErased?: boolean;
   renamedTo?: string;
   mayDraft: boolean;
   /** Inside a change, an author may do what only a publisher may do outside. */
@@ -51,7 +52,7 @@ export function useItem(item: ItemRef): Result<ItemState> {
 
   const reads = [types, active, draft, sharedActive, sharedDraft];
   const pending = reads.some((read) => read.pending);
-  const error = reads.find((read) => read.error && !read.error.isNotFound)?.error;
+  const error = reads.find((read) => read.error && !read.error.isNotFound && !read.error.isErased)?.error;
 
   const found = active.data ?? draft.data ?? sharedDraft.data;
   const organizationId = belongsToOrganization(type, found) ? organization : undefined;
@@ -69,6 +70,7 @@ export function useItem(item: ItemRef): Result<ItemState> {
     original: type?.allowOrgOverride || served?.organizationId === organizationId ? served : undefined,
     draft: isShared ? sharedDraft.data : draft.data,
     absence: active.error?.message,
+    isErased: active.error?.isErased,
     renamedTo: active.error?.renamedTo,
     mayDraft: withinReach && mayNow('draft'),
     mayPublish: withinReach && mayNow(change === undefined ? 'publish' : 'draft'),

@@ -64,6 +64,7 @@ function EventLine({ event }: { event: LogEvent }): ReactNode {
       ) : (
         <span className="mono">{event.packageId ?? event.name}</span>
       )}
+      {event.versions?.map((version) => `v${version}`).join(', ')}
     </div>
   );
 }
@@ -71,7 +72,10 @@ function EventLine({ event }: { event: LogEvent }): ReactNode {
 function UnservedChanges({ events }: { events: LogEvent[] }): ReactNode {
   const drafts = events.filter(isDraftEvent).filter(namesItem).filter(useItemFilter());
   const others = events.filter(
-    (event) => event.event.startsWith('Package') || (event.change !== undefined && namesItem(event)),
+    (event) =>
+      event.event.startsWith('Package') ||
+      event.event === 'BodiesErased' ||
+      (event.change !== undefined && namesItem(event)),
   );
   return (
     <>

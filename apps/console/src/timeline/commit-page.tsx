@@ -8,6 +8,7 @@ import { Empty, Loaded } from '../ui/states';
 import { CommitBadges } from './commit-badges';
 import { CommitChanges } from './commit-changes';
 import { changesStoredItem, deedOf } from './commit-words';
+import { ProofButton } from './proof-button';
 import { RevertButton } from './revert-button';
 
 export function CommitPage({ seq }: { seq: number }): ReactNode {
@@ -32,6 +33,7 @@ export function CommitPage({ seq }: { seq: number }): ReactNode {
             <a className="button" href={hrefTo(['catalog'], { at: seq })}>
               View the catalog then
             </a>
+            {may('audit-all') && <ProofButton seq={seq} />}
             {revertible && <RevertButton key={organization} seq={seq} />}
           </>
         )

@@ -33,6 +33,8 @@ const COMMANDS: Partial<Record<string, string>> = {
   closeChange: 'Closed the change',
   setPolicy: 'Changed the policy',
   deletePackage: 'Deleted a package',
+  erase: 'Erased old bodies',
+  reseal: 'Sealed the secrets again',
 };
 
 export function deedOf({ command, reverts, rollsBackTo, events }: Commit): string {

@@ -24,6 +24,8 @@ export interface Command {
   done: string;
   call: Call<Receipt>;
   destructive?: boolean;
+  /** For a command that needs a reason in place of a message: the call that gives it. */
+  withReason?: (reason: string) => Call<Receipt>;
   /** While a change is chosen, the command goes into it. */
   editsChange?: boolean;
   /** In the environment, the command can merge organizations' copies. */
@@ -68,7 +70,7 @@ export function CommandDialog({
   const isReady = verdict.data !== undefined && !command.isBarredBy?.(verdict.data) && !action.busy;
   const confirm = async (): Promise<void> => {
     setSent(JSON.stringify(call));
-    const receipt = await send(withQuery(call, { message }));
+    const receipt = await send(command.withReason?.(message) ?? withQuery(call, { message }));
     announce(
       changedNothing(receipt) ? NOTHING_CHANGED : withMerges(inChange(command.done, change), receipt),
       ownersIn(receipt) ?? [],
@@ -94,7 +96,17 @@ export function CommandDialog({
             onChange={setForce}
           />
         )}
-        <Input label="Message" hint="Optional. It stays in the log." value={message} onChange={setMessage} />
+        {command.withReason ? (
+          <Input
+            label="Reason"
+            hint="It stays in the log for good, so do not quote what you erase."
+            required
+            value={message}
+            onChange={setMessage}
+          />
+        ) : (
+          <Input label="Message" hint="Optional. It stays in the log." value={message} onChange={setMessage} />
+        )}
         <div className="row end">
           <button type="button" onClick={onClose}>
             Cancel

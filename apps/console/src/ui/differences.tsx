@@ -70,7 +70,7 @@ export function Value({ value, beside }: { value: unknown; beside: unknown }): R
 }
 
 export function DifferenceTable({
-  difference: { added, removed, changed, renamed },
+  difference: { added, removed, changed, renamed, erased },
 }: {
   difference: Difference;
 }): ReactNode {
@@ -79,6 +79,7 @@ export function DifferenceTable({
     ...added.map(({ path, value }) => ({ path, to: value })),
     ...removed.map(({ path, value }) => ({ path, from: value })),
   ];
+  if (erased) return <p className="padded muted">A body was erased, so the difference cannot be shown.</p>;
   if (all.length === 0)
     return renamed ? <Renames renames={renamed} /> : <p className="padded muted">The body is the same.</p>;
   const hasBefore = removed.length + changed.length > 0;
@@ -122,7 +123,8 @@ export function DifferenceTable({
 
 export function VersionDifference({ item, from, to }: { item: ItemRef; from?: number; to: number }): ReactNode {
   const options = { path: item, query: { from, to }, organization: item.organizationId ?? undefined };
-  const result = useReply(api.get('/meta/{type}/{name}/diff', options), { fixed: true });
+  // It follows the head, since a later commit may erase one of the two.
+  const result = useReply(api.get('/meta/{type}/{name}/diff', options));
   return <Loaded result={result}>{(difference) => <DifferenceTable difference={difference} />}</Loaded>;
 }
 

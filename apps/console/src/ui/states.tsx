@@ -54,6 +54,12 @@ export function Notice({ tone, icon, title, actions, children }: NoticeProps): R
 }
 
 export function Failure({ error, onRetry }: { error: ApiError; onRetry: () => void }): ReactNode {
+  if (error.isErased)
+    return (
+      <Notice tone="neutral" title="Erased">
+        {error.message}
+      </Notice>
+    );
   return (
     <Notice
       tone="error"

@@ -3,7 +3,7 @@ import { decodeChunks } from '@metaledger/core/text';
 import { isBackup, linesOf, type LogRecord, recordsOfLines } from '@metaledger/event-log';
 import { Failure, wrongCall } from './failure';
 
-function assertFile(file: string): void {
+export function assertFile(file: string): void {
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory() !== false) throw wrongCall(`There is no file ${file}.`);
 }
 

@@ -15,6 +15,11 @@ function whole(text: string): number {
   return Number(text);
 }
 
+const wholes = (text: string, earlier: number[] = []): number[] => [
+  ...earlier,
+  ...text.split(',').map((part) => whole(part.trim())),
+];
+
 const joined = (text: string, earlier?: string): string => (earlier === undefined ? text : `${earlier},${text}`);
 
 /** Commander's own complaint would repeat the URL, password and all. */
@@ -74,6 +79,7 @@ export function createProgram(): Command {
   addChangeCommands(program);
   addHistoryCommands(program);
   addStoreCommands(program);
+  addSecrecyCommands(program);
   addTokenCommands(program);
   return program;
 }
@@ -200,7 +206,20 @@ function addHistoryCommands(program: Command): void {
         'until',
       ]),
     )
-    .action(lazily(() => import('./commands/log.js'), 'log'));
+    .addOption(
+      new Option('--grep <text>', 'list the versions of items that hold this text, in its exact spelling').conflicts([
+        'csv',
+        'follow',
+        'package',
+        'since',
+        'until',
+      ]),
+    )
+    .action((options: { grep?: string }) =>
+      (options.grep === undefined
+        ? lazily(() => import('./commands/log.js'), 'log')
+        : lazily(() => import('./commands/grep.js'), 'grep'))(options),
+    );
   onServer(program.command('show').description('Print an item, now or in the past'))
     .argument('<type>')
     .argument('<name>')
@@ -212,12 +231,33 @@ function addHistoryCommands(program: Command): void {
     .action(lazily(history, 'diff'));
 }
 
+function addSecrecyCommands(program: Command): void {
+  onServer(program.command('erase').description('Remove old bodies of an item from the log, for good'))
+    .argument('<type>')
+    .argument('<name>')
+    .requiredOption('--reason <text>', "why; it becomes the commit's message, which cannot be erased")
+    .option('--versions <versions>', 'joined by commas; may be repeated (default: all that are out of use)', wholes)
+    .option('--dry-run', 'show what would go, and erase nothing')
+    .action(lazily(() => import('./commands/erase.js'), 'erase'));
+  onServer(program.command('reseal').description("Seal every secret again, with the server's present key")).action(
+    lazily(() => import('./commands/reseal.js'), 'reseal'),
+  );
+}
+
+const VERIFIER_KEY = 'the line that /log/key gives, or a file that holds it';
+
 function addStoreCommands(program: Command): void {
-  onStore(program.command('verify').description('Recompute every hash of a store or an exported log'))
+  onStore(program.command('verify').description('Recompute every hash of a store or an export, or check a proof'))
     .option('--file <file>', 'an export from /log/export')
     .option('--head <seq:hash>', 'a head that was noted elsewhere, which exposes a cut or rewritten tail')
+    .addOption(new Option('--proof <file>', 'a proof from /log/SEQ/proof; needs no log').conflicts(['file', 'head']))
+    .option('--key <key>', VERIFIER_KEY)
     .option('--json', 'print JSON')
     .action(lazily(() => import('./commands/verify.js'), 'verify'));
+  onServer(program.command('witness').description('Prove that the log has only grown since the last run'))
+    .requiredOption('--state <file>', 'where the last checkpoint is kept')
+    .requiredOption('--key <key>', VERIFIER_KEY)
+    .action(lazily(() => import('./commands/proofs.js'), 'witness'));
   onStore(program.command('replay').description('Print the bundle that was served at a moment, with no server'))
     .option('--file <file>', 'an export from /log/export')
     .option('--at <moment>', 'a seq or an ISO time (default: the end)')

@@ -68,6 +68,7 @@ export function printDifferences(changes: readonly Replies.ItemDifference[], { w
   const shown = (value: unknown): string => shownValue(value, whole ? Infinity : LONGEST_VALUE);
   for (const change of changes) {
     printAction(change);
+    if (change.erased) print(color.dim('    A body was erased, so the difference cannot be shown.'));
     if (change.action === 'delete' || (change.action === 'create' && !whole)) continue;
     for (const { path, value } of change.added) print(color.green(`    + ${safe(path)}: ${shown(value)}`));
     for (const { path, value } of change.removed) print(color.red(`    - ${safe(path)}: ${shown(value)}`));

@@ -59,6 +59,16 @@ export class ServerClient {
     }
   }
 
+  /** A long reply as text, as it arrives. */
+  async *chunks(method: string, path: string): AsyncGenerator<string> {
+    const { body } = await this.send(method, path, {}, method === 'GET' ? undefined : '{}');
+    try {
+      yield* body?.pipeThrough(new TextDecoderStream()) ?? [];
+    } catch {
+      throw new Unreachable(`The reply of ${this.base.origin} was cut short. Run this again.`);
+    }
+  }
+
   async send(method: string, path: string, query: Query = {}, body?: string): Promise<Response> {
     const url = new URL(path, this.base);
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));

@@ -31,6 +31,8 @@ const environmentSchema = z
       .trim()
       .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces'),
     SEALING_KEY: z.string().trim(),
+    PREVIOUS_SEALING_KEY: z.string().trim(),
+    SIGNING_KEY: z.string().trim(),
     DEFAULT_DATASOURCE: z.string().refine(isPostgresUrl, 'must start with postgres://'),
     DATASOURCE_HOSTS: list,
     CORS_ORIGINS: list,
@@ -86,6 +88,8 @@ export function readSettings(
       organizationQuotas: { objects: env.ORGANIZATION_MAX_OBJECTS, fields: env.ORGANIZATION_MAX_FIELDS },
       adminToken: env.ADMIN_TOKEN,
       sealingKey: env.SEALING_KEY,
+      previousSealingKey: env.PREVIOUS_SEALING_KEY,
+      signingKey: env.SIGNING_KEY,
       defaultDatasource: env.DEFAULT_DATASOURCE,
       datasourceHosts: env.DATASOURCE_HOSTS,
       oidc: issuer !== undefined && audience !== undefined ? { issuer, audience, ...claims } : undefined,

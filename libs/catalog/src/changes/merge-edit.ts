@@ -2,6 +2,7 @@ import type { ObjectStorage } from '../events/rename-events';
 import type { ItemRef } from '../item-ref';
 import { isObject, type JsonObject, sameJson } from '../json/json';
 import { type Conflict, mergeJson, rebaseJson, type Referee, type Side } from '../json/merge';
+import { ERASED_KEY } from '../rules/body-erased';
 import type { Catalog } from '../state/catalog';
 import type { Edit, Holding } from '../state/change-request';
 import { holdingOf, isSameHolding } from './holdings';
@@ -28,6 +29,8 @@ export function mergeEdit(catalog: Catalog, edit: Edit): MergedEdit {
   const { ref, command, base, own, resolutions } = edit;
   const [live, last] = [holdingOf(catalog, ref), known.get(edit)];
   if (last && last.live.definition === live.definition && last.live.packageId === live.packageId) return last;
+  if ([base, own, live].some(({ definition }) => definition?.isErased) || resolutions.some((one) => ERASED_KEY in one))
+    return { ref, command, live, result: { ...own, definition: own.definition?.asErased() }, conflicts: [] };
   const conflicts: MergedEdit['conflicts'][number][] = [];
   const settled = new Map(resolutions.map((resolution) => [resolution.path, resolution]));
   const settle = (conflict: Conflict): Side => {

@@ -5,6 +5,7 @@ import type { ItemRef } from '../item-ref';
 import { sameJson } from '../json/json';
 import { withColumnsMoved } from '../renames/assign-storage';
 import type { Rename } from '../renames/renames';
+import { bodyErased } from '../rules/body-erased';
 import type { Catalog } from '../state/catalog';
 import { activePackageOf } from '../state/slot';
 import { keyIn } from '../state/storage';
@@ -32,6 +33,7 @@ export function restoration(catalog: Catalog, item: PastItem): Change {
   const { ref, definition: old, packageId, deleted } = item;
   const slot = catalog.slot(ref);
   if (!old) return { ref, event: 'ItemDeleted', packageId: activePackageOf(slot) };
+  if (old.isErased && old.hash !== slot?.active?.hash) throw bodyErased(ref);
   const current = slot?.active ?? deleted;
   const adjusted = current?.wellFormed && old.wellFormed ? old.type.restore?.(old.body, current.body) : undefined;
   return {

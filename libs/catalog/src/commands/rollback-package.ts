@@ -28,9 +28,10 @@ export function proposeRollbackPackage(
   const propose = (renamed: Catalog): Proposal => ({
     changes: items.flatMap((item) => {
       const slot = renamed.slot(item.ref);
+      if (!isMember(slot) && !wasMember(item)) return [];
       // Without `move`, the gate refuses to take an item back from another package.
       const change = { ...restoration(renamed, item), move: isMember(slot) };
-      return (isMember(slot) || wasMember(item)) && hasEffect(slot, change) ? [change] : [];
+      return hasEffect(slot, change) ? [change] : [];
     }),
     losses: 'advise',
   });

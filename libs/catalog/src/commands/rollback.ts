@@ -5,6 +5,7 @@ import { describeItem, itemKey, type ItemRef } from '../item-ref';
 import { Refusal } from '../refusal';
 import { declaredRenames, declaresRenames, withoutRenameKeys } from '../renames/declared';
 import { withRenames } from '../renames/with-renames';
+import { bodyErased } from '../rules/body-erased';
 import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../steps';
@@ -34,6 +35,7 @@ export function proposeRollback(catalog: Catalog, command: Rollback, requester: 
       `Version ${toVersion} of the ${describeItem(ref)} is a deletion or a discard, and has no body.`,
     );
   }
+  if (definition.isErased) throw bodyErased(ref, `in version ${toVersion}`);
 
   const present = past.renames?.[0] ?? past.ref;
   // An old draft that declares renames is in the names that came after them, so it is read as a save would be.

@@ -5,6 +5,7 @@ import type { PartRename } from '../renames/parts';
 import type { Policy } from '../state/policy';
 import type { ChangeEvent } from './change-events';
 import type { RenameEvent } from './rename-events';
+import type { UpkeepEvent } from './upkeep-events';
 
 /**
  * For each lookup of an object that was removed or pointed elsewhere, the object that it named first, both by their
@@ -58,7 +59,8 @@ export interface SchemaEvent extends ItemRef {
   event: 'SchemaAdded';
 }
 
-export type CatalogEvent = ItemEvent | PackageEvent | PolicyEvent | ChangeEvent | RenameEvent | SchemaEvent | CodeEvent;
+export type CatalogEvent =
+  ItemEvent | PackageEvent | PolicyEvent | ChangeEvent | RenameEvent | SchemaEvent | CodeEvent | UpkeepEvent;
 
 /** An event, with the body that its hash names. */
 export interface Fact {
@@ -66,39 +68,46 @@ export interface Fact {
   readonly definition?: Definition;
 }
 
+type Subject = 'item' | 'package' | 'policy' | 'change' | 'rename' | 'schema' | 'code' | 'upkeep';
+
 /** What each event is about. A node stops at an event that is not listed here, since a newer version wrote it. */
-const SUBJECTS: Record<CatalogEvent['event'], 'item' | 'package' | 'policy' | 'change' | 'rename' | 'schema' | 'code'> =
-  {
-    ItemSaved: 'item',
-    ItemPublished: 'item',
-    ItemRestored: 'item',
-    ItemDeleted: 'item',
-    DraftSaved: 'item',
-    DraftDiscarded: 'item',
-    PackageInstalled: 'package',
-    PackageUpdated: 'package',
-    PackageEnabled: 'package',
-    PackageDisabled: 'package',
-    PackageDeleted: 'package',
-    PolicySet: 'policy',
-    ChangeOpened: 'change',
-    ChangeEditStarted: 'change',
-    ChangeEdited: 'change',
-    ChangeResolved: 'change',
-    ChangeItemDropped: 'change',
-    ChangeCommented: 'change',
-    ChangeApproved: 'change',
-    ChangeRenamed: 'change',
-    ChangeMerged: 'change',
-    ChangeClosed: 'change',
-    RenamedInCode: 'rename',
-    StorageAssigned: 'rename',
-    SchemaAdded: 'schema',
-    CodeDeployed: 'code',
-    CodeItemRecorded: 'code',
-  };
+const SUBJECTS: Record<CatalogEvent['event'], Subject> = {
+  ItemSaved: 'item',
+  ItemPublished: 'item',
+  ItemRestored: 'item',
+  ItemDeleted: 'item',
+  DraftSaved: 'item',
+  DraftDiscarded: 'item',
+  PackageInstalled: 'package',
+  PackageUpdated: 'package',
+  PackageEnabled: 'package',
+  PackageDisabled: 'package',
+  PackageDeleted: 'package',
+  PolicySet: 'policy',
+  ChangeOpened: 'change',
+  ChangeEditStarted: 'change',
+  ChangeEdited: 'change',
+  ChangeResolved: 'change',
+  ChangeItemDropped: 'change',
+  ChangeCommented: 'change',
+  ChangeApproved: 'change',
+  ChangeRenamed: 'change',
+  ChangeMerged: 'change',
+  ChangeClosed: 'change',
+  RenamedInCode: 'rename',
+  StorageAssigned: 'rename',
+  SchemaAdded: 'schema',
+  CodeDeployed: 'code',
+  CodeItemRecorded: 'code',
+  BodiesErased: 'upkeep',
+  SecretsResealed: 'upkeep',
+};
 
 export const isKnownEvent = (name: string): boolean => Object.hasOwn(SUBJECTS, name);
+
+/** Whether a node of the first release knows an event. */
+export const isFirstReleaseEvent = ({ event }: CatalogEvent): boolean =>
+  SUBJECTS[event] === 'item' || SUBJECTS[event] === 'package' || SUBJECTS[event] === 'code';
 
 export const isItemEvent = (event: CatalogEvent): event is ItemEvent => SUBJECTS[event.event] === 'item';
 

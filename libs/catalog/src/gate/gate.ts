@@ -56,6 +56,7 @@ export function* gate(
   const isDeletion = ({ event }: PackageEvent): boolean => event === 'PackageDeleted';
   for (const event of packageEvents) if (!isDeletion(event)) record({ event });
   if (proposal.policy) record({ event: { event: 'PolicySet', policy: proposal.policy } });
+  if (proposal.upkeep) record({ event: proposal.upkeep });
   facts.push(...(proposal.changeFacts ?? []));
   const effective = changes.filter((change) => hasEffect(before.slot(change.ref), change));
   for (const change of effective) {

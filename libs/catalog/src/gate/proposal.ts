@@ -1,6 +1,8 @@
 import type { Definition } from '../definition';
+import type { BodyCopy } from '../erasure/body-copy';
 import type { Fact, ItemEvent, PackageEvent } from '../events/events';
 import type { ObjectStorage } from '../events/rename-events';
+import type { UpkeepEvent } from '../events/upkeep-events';
 import type { RawFinding } from '../finding';
 import type { ItemRef } from '../item-ref';
 import type { Refusal } from '../refusal';
@@ -79,6 +81,12 @@ export interface Outcome {
   version?: number;
 }
 
+/** A version that an erasure leaves, since its body is in use. */
+export interface Kept {
+  version: number;
+  reason: string;
+}
+
 /** Every command reduces to this, and the gate judges nothing else. */
 export interface Proposal {
   readonly changes: readonly Change[];
@@ -88,6 +96,9 @@ export interface Proposal {
   readonly policy?: Policy;
   /** What it adds to the life of a change request. */
   readonly changeFacts?: readonly Fact[];
+  readonly upkeep?: UpkeepEvent;
+  /** What an erasure takes, and what it leaves. */
+  readonly erasure?: { versions: readonly number[]; copies: readonly BodyCopy[]; kept: readonly Kept[] };
   /** For a merge, how many have approved it. */
   readonly approvals?: number;
   /** Set unless it is to go live. An `edit` of a change request is judged as a draft is. A `review` is held to no role. */

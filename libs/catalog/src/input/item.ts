@@ -2,6 +2,7 @@ import { Definition, type Origin } from '../definition';
 import { describeItem, quote } from '../item-ref';
 import { isObject, type JsonObject, without } from '../json/json';
 import { Refusal } from '../refusal';
+import { ERASED_KEY } from '../rules/body-erased';
 import type { MetadataType } from '../schema/metadata-type';
 import { RESERVED_DATASOURCE_NAMES } from '../types/datasource/datasource';
 import { assertItemName } from './names';
@@ -30,6 +31,8 @@ export function readItem(type: MetadataType, name: string, input: unknown, origi
   assertNameFor(type, name);
   const subject = `The body of ${describeItem({ type: type.name, name })}`;
   if (!isObject(input)) throw new Refusal('INVALID_REQUEST', `${subject} must be a JSON object.`);
+  if (input[ERASED_KEY] === true)
+    throw new Refusal('ERASED', `${subject} only stands in for one that was erased, so it cannot be saved.`);
   assertPlainJson(input, subject);
   if (input.name !== undefined && input.name !== name) {
     const other = typeof input.name === 'string' ? `the name ${quote(input.name)}` : 'a name that is not a string';

@@ -43,6 +43,8 @@ export class Catalog {
   /** Built on first need: it takes parsing every body, which most reads of the past can skip. */
   private references?: TopicIndex;
   private ownPolicy?: Policy;
+  /** Only a catalog of the past has erased bodies, so the others are spared the search for them. */
+  private holdsErased = false;
 
   constructor(
     readonly types: TypeRegistry,
@@ -114,6 +116,7 @@ export class Catalog {
   /** An object with the extensions that apply in the scope of `ref`. Anything else is returned as it is. */
   extend(ref: ItemRef, base: Definition, isWanted: (extension: StoredExtension) => boolean = () => true): Definition {
     const coded = this.code.extend(base);
+    if (this.hasErasedExtension(ref)) return coded.asErased();
     return this.extensionsOf(ref)
       .filter((extension) => coded.wellFormed && isWanted(extension))
       .reduce((object, extension) => withExtension(this.code, object, extension), coded);
@@ -231,6 +234,7 @@ export class Catalog {
     const slots = this.slotsByType.get(ref.type) ?? new Map<string, Slot>();
     const previous = slots.get(keyInType(ref));
     this.slotsByType.set(ref.type, slots.set(keyInType(ref), slot));
+    if (slot.active?.isErased) this.holdsErased = true;
     const key = itemKey(ref);
     this.membership.move(key, membershipTopics(previous), membershipTopics(slot));
     this.references?.move(key, this.referenceTopicsOf(previous), this.referenceTopicsOf(slot));
@@ -273,6 +277,13 @@ export class Catalog {
     this.currentCode = code;
     this.references = undefined;
     this.revision++;
+  }
+
+  private hasErasedExtension(object: ItemRef): boolean {
+    if (!this.holdsErased || object.type !== 'object') return false;
+    return [sharedRef(object), object].some((scoped) =>
+      this.members(topics.extending(scoped)).some((ref) => this.slot(ref)?.active?.isErased),
+    );
   }
 
   private indexReferences(): TopicIndex {

@@ -31,6 +31,7 @@ export class Code {
   readonly index = new TopicIndex();
   private readonly byType = new Map<string, Map<string, CodeItem>>();
   private readonly additions = new Map<string, Partial<ObjectBody>>();
+  private readonly withErasedExtensions: ReadonlySet<unknown>;
   private readonly extended = new WeakMap<Definition, Definition>();
 
   constructor(items: readonly CodeItem[] = [], packages: readonly Manifest[] = []) {
@@ -45,6 +46,9 @@ export class Code {
     const extensions = [...this.ofType(EXTENSION)]
       .filter(({ definition }) => definition.wellFormed)
       .map(({ definition }) => definition.body as ExtensionBody);
+    this.withErasedExtensions = new Set(
+      [...this.ofType(EXTENSION)].flatMap(({ definition }) => (definition.isErased ? [definition.body.extend] : [])),
+    );
     for (const { extend: object } of extensions) {
       this.additions.set(object, combineExtensions(extensions.filter((extension) => extension.extend === object)));
     }
@@ -80,6 +84,12 @@ export class Code {
 
   /** An object with its extensions in code. Anything else is returned as it is. */
   extend(base: Definition): Definition {
+    if (
+      this.withErasedExtensions.size > 0 &&
+      base.type.name === 'object' &&
+      this.withErasedExtensions.has(base.body.name)
+    )
+      return base.asErased();
     const addition = this.additionTo(base);
     if (!addition || !base.wellFormed) return base;
     const merged = this.extended.get(base) ?? base.withBody(extend(base.body, addition));

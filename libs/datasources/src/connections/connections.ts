@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { type DatasourceBody, isItemEvent, ItemEvent, quote, type Served } from '@metaledger/catalog';
+import { driverIdOf, isItemEvent, ItemEvent, quote, type DatasourceBody, type Served } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/common';
 import { type HostConnection, type Logger, LOGGER } from '@metaledger/core';
 import { UNVERIFIED_TLS } from '@metaledger/databases';
@@ -97,6 +97,13 @@ export class Connections {
   isEmpty(name: string): boolean {
     const served = this.served(name);
     return !served?.base.wellFormed || (!this.inMemory.has(name) && this.connector.wouldCreate(this.targetOf(served)));
+  }
+
+  /** Whether this service has a driver for a datasource, or its host a connection. */
+  canConnect(name: string): boolean {
+    const served = this.served(name);
+    const target = served?.base.wellFormed ? this.targetOf(served) : undefined;
+    return target !== undefined && (target.handle !== undefined || driverIdOf(target.body.driver) !== undefined);
   }
 
   /** Tries a definition on a connection of its own. */

@@ -1,12 +1,12 @@
 import { hash, randomUUID } from 'node:crypto';
 import { ChainBroken, NewerFormat } from '../errors';
-import { type Head, type LogRecord, NO_PAYLOAD } from '../event-log';
+import { type ErasedBody, type Head, type LogRecord, NO_PAYLOAD } from '../event-log';
 
 export const FORMAT_VERSION = 1;
 
 /** What a writer says. Each event that has a `hash` has its body in the payload, in the same order. */
 export interface Content {
-  events: readonly { event: string; hash?: string }[];
+  events: readonly { event: string; hash?: string; bodies?: readonly ErasedBody[] }[];
 }
 
 export interface Envelope {
@@ -98,32 +98,7 @@ export function splitPayload(payload: Buffer): Buffer[] {
   return bodies;
 }
 
-/** The bodies of an entry, each checked against its hash when it is asked for. */
-export class Bodies {
-  private readonly byHash: Map<string, Buffer>;
-  private readonly named: [hash: string, bytes: Buffer][];
-  private readonly seq: number;
+export const joinBodies = (bodies: readonly Buffer[]): Buffer =>
+  Buffer.concat(bodies.flatMap((body, at) => (at === 0 ? [body] : [Buffer.of(NEWLINE), body])));
 
-  constructor({ header, record }: Entry) {
-    const hashes = header.events.flatMap((event) => event.hash ?? []);
-    const bodies = splitPayload(record.payload);
-    this.seq = header.seq;
-    if (bodies.length !== hashes.length)
-      throw new ChainBroken(this.seq, `it has ${bodies.length} bodies where its events name ${hashes.length}`);
-    this.named = hashes.map((name, at) => [name, bodies[at] ?? NO_PAYLOAD]);
-    this.byHash = new Map(this.named);
-  }
-
-  text(name: string): string {
-    return this.checked(name, this.byHash.get(name) ?? NO_PAYLOAD).toString();
-  }
-
-  checkAll(): void {
-    for (const [name, bytes] of this.named) this.checked(name, bytes);
-  }
-
-  private checked(name: string, bytes: Buffer): Buffer {
-    if (hashOf(bytes) !== name) throw new ChainBroken(this.seq, 'a body does not match its hash');
-    return bytes;
-  }
-}
+export const hashesIn = ({ events }: Content): string[] => events.flatMap((event) => event.hash ?? []);

@@ -44,6 +44,12 @@ export const IsCount = (description: string, { minimum = 0, required = false } =
     fromText((text) => (/^-?\d+$/.test(text) ? Number(text) : text)),
   );
 
+export const IsCounts = (description: string): PropertyDecorator =>
+  field(
+    { description, type: 'integer', isArray: true },
+    ...[IsArray(), IsInt({ each: true }), Min(0, { each: true }), Max(Number.MAX_SAFE_INTEGER, { each: true })],
+  );
+
 export const IsTexts = (description: string, options: Options & { enum?: string[] } = {}): PropertyDecorator =>
   field(
     { description, type: String, isArray: true, ...options },

@@ -1,9 +1,10 @@
+import { pipeline } from 'node:stream/promises';
 import { Injectable } from '@nestjs/common';
 import { sha256 } from '@metaledger/catalog';
 import { JsonText } from '@metaledger/common';
 import { LiveCatalog } from '@metaledger/ledger';
 import { tagsIn } from '../etags';
-import { headerOf, type HttpRequest, type HttpResponse, isRead } from '../platform';
+import { headerOf, isRead, takeOver, type HttpRequest, type HttpResponse } from '../platform';
 import { RequestContext } from '../request-context';
 import { RequestLogger } from './request-logger';
 
@@ -22,6 +23,15 @@ export class RawReply {
       response.header('content-type', contentType);
       response.send(text);
     });
+  }
+
+  /** A reader who leaves ends the chunks. */
+  static stream(contentType: string, chunks: AsyncIterable<string | Buffer>): RawReply {
+    return new RawReply((response) =>
+      pipeline(chunks, takeOver(response, contentType)).catch((error: unknown) => {
+        if ((error as NodeJS.ErrnoException).code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+      }),
+    );
   }
 }
 

@@ -4,7 +4,7 @@ import {
   basesWanted,
   Catalog,
   Code,
-  Definition,
+  ERASED_KEY,
   evolve,
   isChangeEvent,
   isItemEvent,
@@ -13,6 +13,7 @@ import {
 } from '@metaledger/catalog';
 import type {
   CopyBases,
+  Definition,
   Fact,
   ItemEvent,
   ItemRef,
@@ -23,7 +24,7 @@ import type {
   TypeRegistry,
 } from '@metaledger/catalog';
 import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/common';
-import { type Commit, factOf } from '../commit';
+import { type Commit, definitionIn, factOf } from '../commit';
 import { ChangeHistory } from './change-history';
 import { CodeHistory } from './code-history';
 import { CommitReader } from './commit-reader';
@@ -62,7 +63,7 @@ export class CatalogHistory {
     types: readonly string[] | undefined,
     work: (catalog: Catalog) => Result | Promise<Result>,
   ): Promise<Result> {
-    const key = `${seq} ${types?.join() ?? '*'}`;
+    const key = `${seq} ${types?.join() ?? '*'} ${this.index.erasures.all.length}`;
     const trails = (): ItemTrail[] =>
       [...this.index.trails.values()].filter(({ ref }) => types?.includes(ref.type) ?? true);
     return this.inTurn(types ? trails().length : this.index.trails.size, async () =>
@@ -165,7 +166,10 @@ export class CatalogHistory {
     bySeq.delete(0);
     const bases = new Map<string, JsonObject>();
     await this.reader.eachOpened(bySeq.keys(), ({ commit, bodies }) => {
-      for (const hash of bySeq.get(commit.seq) ?? []) bases.set(hash, JSON.parse(bodies.text(hash)) as JsonObject);
+      for (const hash of bySeq.get(commit.seq) ?? []) {
+        const text = bodies.text(hash);
+        bases.set(hash, text === undefined ? { [ERASED_KEY]: true } : (JSON.parse(text) as JsonObject));
+      }
     });
     return bases;
   }
@@ -196,8 +200,8 @@ export class CatalogHistory {
     // A merge keeps an edit that was made while its change was open.
     const seq = last === applied?.liveAt ? writtenBy(last - 1) || last : last;
     const { actor } = await this.reader.commit(seq);
-    const body = applied ? this.appliedBody(ref, applied) : this.bodyOf(ref, trail.activeVersionAt(firstApply));
-    return { actor, seq, applied: await body };
+    const body = await (applied ? this.appliedBody(ref, applied) : this.bodyOf(ref, trail.activeVersionAt(firstApply)));
+    return { actor, seq, applied: body?.isErased ? undefined : body };
   }
 
   /** Nothing for an unknown version, a deletion or a discard. */
@@ -228,11 +232,11 @@ export class CatalogHistory {
     return entries.flatMap((page) => page.flat());
   }
 
-  private async appliedBody({ type }: ItemRef, { seq, hash }: AppliedBody): Promise<Definition | undefined> {
+  private async appliedBody(ref: ItemRef, { seq, hash }: AppliedBody): Promise<Definition | undefined> {
     let body: Definition | undefined;
     if (hash !== undefined)
       await this.reader.eachOpened([seq], ({ bodies }) => {
-        body = Definition.fromLog(this.types.forStored(type), bodies.text(hash), hash);
+        body = definitionIn(bodies, this.types, { ...ref, hash });
       });
     return body;
   }

@@ -1,9 +1,10 @@
-import { addTo, type Code, type CodeInventory, type TypeRegistry } from '@metaledger/catalog';
+import { addTo, type Code, type CodeInventory, type Definition, type TypeRegistry } from '@metaledger/catalog';
 import { WeakCache } from '@metaledger/common';
-import { ChainBroken } from '@metaledger/event-log';
+import { type Bodies, ChainBroken } from '@metaledger/event-log';
+import { definitionIn } from '../commit';
 import type { CommitReader } from './commit-reader';
 import type { HistoryIndex } from './history-index';
-import { codeFromRecord, parseInventory } from './recorded-code';
+import { type CodeEntry, codeFromRecord, inventoryIn } from './recorded-code';
 
 /** The code definitions that nodes have run, as the log recorded them. */
 export class CodeHistory {
@@ -17,36 +18,40 @@ export class CodeHistory {
   ) {}
 
   async code(fingerprint: string): Promise<Code> {
-    const known = this.codes.get(fingerprint);
+    const key = `${fingerprint} ${this.index.erasures.all.length} ${this.index.recordedCode.get(fingerprint) ?? 0}`;
+    const known = this.codes.get(key);
     if (known) return known;
     const inventory = await this.inventory(fingerprint);
-    const texts = await this.texts(inventory.items.map(({ hash }) => hash));
-    return this.codes.set(
-      fingerprint,
-      codeFromRecord(this.types, inventory, (hash) => texts.get(hash) ?? '{}'),
-    );
+    return this.codes.set(key, codeFromRecord(inventory, await this.definitions(inventory.items)));
   }
 
   async inventory(fingerprint: string): Promise<CodeInventory> {
     const known = this.inventories.get(fingerprint);
     if (known) return known;
-    const [text = ''] = (await this.texts([fingerprint])).values();
-    return this.inventories.set(fingerprint, parseInventory(text));
+    const [inventory] = await this.read([{ hash: fingerprint }], (bodies) => inventoryIn(bodies, fingerprint));
+    return this.inventories.set(fingerprint, inventory as CodeInventory);
   }
 
-  /** Recorded bodies, by their hashes. */
-  async texts(hashes: readonly string[]): Promise<Map<string, string>> {
-    const bySeq = new Map<number, string[]>();
-    for (const hash of hashes) {
-      const seq = this.index.recordedCode.get(hash);
+  definitions(entries: readonly CodeEntry[]): Promise<Definition[]> {
+    return this.read(entries, (bodies, entry) => definitionIn(bodies, this.types, entry, 'code'));
+  }
+
+  /** What `take` gives for each recorded body, in the order of `wanted`. */
+  private async read<Wanted extends { hash: string }, Taken>(
+    wanted: readonly Wanted[],
+    take: (bodies: Bodies, one: Wanted) => Taken,
+  ): Promise<Taken[]> {
+    const bySeq = new Map<number, Wanted[]>();
+    for (const one of wanted) {
+      const seq = this.index.recordedCode.get(one.hash);
       if (seq === undefined)
         throw new ChainBroken(this.index.seq, 'it names code definitions that were never recorded');
-      addTo(bySeq, seq, hash);
+      addTo(bySeq, seq, one);
     }
-    const texts = new Map<string, string>();
+    const taken = new Map<Wanted, Taken>();
     await this.reader.eachOpened(bySeq.keys(), ({ commit, bodies }) => {
-      for (const hash of bySeq.get(commit.seq) ?? []) texts.set(hash, bodies.text(hash));
+      for (const one of bySeq.get(commit.seq) ?? []) taken.set(one, take(bodies, one));
     });
-    return texts;
+    return wanted.map((one) => taken.get(one) as Taken);
   }
 }

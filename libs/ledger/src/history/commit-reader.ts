@@ -1,6 +1,14 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Pacer, ReadQueue, WeakCache, yieldToEventLoop } from '@metaledger/common';
-import { Bodies, ChainBroken, checkedEntry, EVENT_LOG, type EventLog, type LogRecord } from '@metaledger/event-log';
+import {
+  assertExplained,
+  Bodies,
+  ChainBroken,
+  checkedEntry,
+  EVENT_LOG,
+  type EventLog,
+  type LogRecord,
+} from '@metaledger/event-log';
 import { type Commit, type CommitContent, commitOf } from '../commit';
 import { HistoryIndex } from './history-index';
 
@@ -58,9 +66,13 @@ export class CommitReader {
   eachOpened(seqs: Iterable<number>, visit: (opened: OpenCommit) => void | Promise<void>): Promise<void> {
     const parse = (record: LogRecord): OpenCommit => {
       const entry = checkedEntry<CommitContent>(record);
-      return { commit: commitOf(entry), bodies: new Bodies(entry) };
+      return { commit: commitOf(entry), bodies: new Bodies(entry, this.index.erasures) };
     };
-    return this.each([...new Set(seqs)], { payloads: true, cache: this.opened, parse, visit });
+    const checked = async (opened: OpenCommit): Promise<void> => {
+      await assertExplained(this.log, 'catalog', opened.bodies, this.index.erasures);
+      await visit(opened);
+    };
+    return this.each([...new Set(seqs)], { payloads: true, cache: this.opened, parse, visit: checked });
   }
 
   private each<Parsed extends object>(seqs: readonly number[], reading: Reading<Parsed>): Promise<void> {

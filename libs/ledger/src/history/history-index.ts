@@ -7,6 +7,7 @@ import {
   EXTENSION,
   isChangeEvent,
   isEnding,
+  isFirstReleaseEvent,
   isItemEvent,
   isPackageEvent,
   isRenameEvent,
@@ -23,7 +24,7 @@ import type {
   PackageEvent,
   Stamp,
 } from '@metaledger/catalog';
-import { EMPTY } from '@metaledger/event-log';
+import { EMPTY, Erasures } from '@metaledger/event-log';
 import type { CommitEntry } from '../commit';
 import { CopyIndex } from './copy-index';
 import { type AppliedBody, ItemTrail } from './item-trail';
@@ -83,6 +84,7 @@ export class HistoryIndex {
   readonly changeTrails = new Map<string, ChangeTrail>();
   readonly renames = new RenameIndex();
   readonly copies = new CopyIndex(this.trails);
+  readonly erasures = new Erasures();
   /** The stored extensions of each organization, and of the environment. */
   readonly extensionTrails = new Map<string | undefined, ItemTrail[]>();
   /** The first commit that applied a bundle, directly or through a change request. */
@@ -97,6 +99,10 @@ export class HistoryIndex {
   headHash = EMPTY.hash;
   /** The one that was deployed last. */
   deployedCode?: string;
+  /** Whether a node of the first release began the log, and could still run on it. */
+  suitsFirstRelease = true;
+  /** The key that secrets were last sealed again with. */
+  resealedTo?: string;
   private readonly sideEffectCommits: number[] = [];
   private readonly times: number[] = [];
   private readonly sizes: number[] = [];
@@ -119,6 +125,7 @@ export class HistoryIndex {
     this.times.push(Date.parse(header.ts));
     this.sizes.push(record.header.length);
     this.by.actor.add(header.actor, header.seq);
+    this.suitsFirstRelease &&= header.edition === undefined && header.events.every(isFirstReleaseEvent);
     for (const event of header.events) this.addEvent(event, header);
     for (const event of header.events)
       if (isItemEvent(event) && event.organizationId !== undefined) this.copies.add(event, header.seq);
@@ -128,6 +135,12 @@ export class HistoryIndex {
 
   get headTime(): number {
     return this.times.at(-1) ?? 0;
+  }
+
+  /** Whether the log has a body of code, and has not erased it. */
+  holdsCode(hash: string): boolean {
+    const seq = this.recordedCode.get(hash);
+    return seq !== undefined && this.erasures.erasedBy(seq, hash) === undefined;
   }
 
   headerBytes(seq: number): number {
@@ -178,6 +191,12 @@ export class HistoryIndex {
     else if (isRenameEvent(event)) {
       this.postItem(event, seq);
       this.renames.add(event, seq);
+    } else if (event.event === 'BodiesErased') {
+      this.postItem(event, seq);
+      this.erasures.add({ seq, bodies: event.bodies });
+    } else if (event.event === 'SecretsResealed') {
+      this.by.scope.add(ENVIRONMENT, seq);
+      this.resealedTo = event.keyId;
     } else if (event.event !== 'SchemaAdded') this.addCodeEvent(event, seq);
   }
 

@@ -1,8 +1,8 @@
-import { Catalog, Code, evolve, type TypeRegistry } from '@metaledger/catalog';
+import { Catalog, Code, type CodeInventory, type Definition, evolve, type TypeRegistry } from '@metaledger/catalog';
 import { Bodies, ChainBroken, type LogRecord, Verifier } from '@metaledger/event-log';
-import { assertUnderstood, type CommitContent, factOf } from '../commit';
+import { assertUnderstood, type CommitContent, definitionIn, factOf } from '../commit';
 import { happenedBy, type Moment, pastTheHead } from './moment';
-import { codeFromRecord, parseInventory } from './recorded-code';
+import { codeFromRecord, inventoryIn } from './recorded-code';
 
 /** Folds a verified log up to a moment, with no server. It holds the catalog and the recorded code, never the history. */
 export async function replayOffline(
@@ -12,30 +12,43 @@ export async function replayOffline(
 ): Promise<Catalog> {
   const catalog = new Catalog(types, new Code());
   const verifier = new Verifier();
-  const recorded = new Map<string, string>();
+  const [inventories, definitions] = [new Map<string, CodeInventory>(), new Map<string, Definition>()];
   const now = Date.now();
   let last: { seq: number; code?: string } = { seq: 0 };
+  let isPast = false;
   for await (const record of records) {
-    if (until && 'seq' in until && last.seq === until.seq) break;
+    isPast ||= until !== undefined && 'seq' in until && last.seq === until.seq;
+    // Past the moment, it reads on only to see that each missing body was erased.
+    if (isPast && verifier.isSettled) break;
     const entry = verifier.check<CommitContent>(record);
     const { header } = entry;
-    if (until && 'time' in until && !happenedBy(Date.parse(header.ts), until.time, now)) break;
+    isPast ||= until !== undefined && 'time' in until && !happenedBy(Date.parse(header.ts), until.time, now);
+    if (isPast) continue;
     assertUnderstood(entry);
     const bodies = new Bodies(entry);
     for (const event of header.events) {
-      if (event.event === 'CodeDeployed' || event.event === 'CodeItemRecorded')
-        recorded.set(event.hash, bodies.text(event.hash));
+      if (event.event === 'CodeDeployed') inventories.set(event.hash, inventoryIn(bodies, event.hash));
+      else if (event.event === 'CodeItemRecorded')
+        definitions.set(event.hash, definitionIn(bodies, types, event, 'code'));
       else evolve(catalog, factOf(types, event, bodies), header);
     }
     last = header;
   }
+  verifier.finish();
   if (until && 'seq' in until && until.seq > last.seq) throw pastTheHead(until.seq, last.seq);
 
-  const textOf = (hash: string): string => {
-    const text = recorded.get(hash);
-    if (text === undefined) throw new ChainBroken(last.seq, 'it names code definitions that were never recorded');
-    return text;
+  const recorded = <Value>(values: ReadonlyMap<string, Value>, hash: string): Value => {
+    const value = values.get(hash);
+    if (value === undefined) throw new ChainBroken(last.seq, 'it names code definitions that were never recorded');
+    return value;
   };
-  if (last.code !== undefined) catalog.replaceCode(codeFromRecord(types, parseInventory(textOf(last.code)), textOf));
+  if (last.code === undefined) return catalog;
+  const inventory = recorded(inventories, last.code);
+  catalog.replaceCode(
+    codeFromRecord(
+      inventory,
+      inventory.items.map(({ hash }) => recorded(definitions, hash)),
+    ),
+  );
   return catalog;
 }

@@ -1,5 +1,6 @@
-import { Code, Definition, itemRef } from '@metaledger/catalog';
-import type { CatalogEvent, CodeInventory, TypeRegistry } from '@metaledger/catalog';
+import { Code, itemRef } from '@metaledger/catalog';
+import type { CatalogEvent, CodeInventory, Definition } from '@metaledger/catalog';
+import type { Bodies } from '@metaledger/event-log';
 
 /** The events and bodies that put a node's code definitions on record, less the ones that the log has. */
 export function recordOfCode(
@@ -21,16 +22,17 @@ export function recordOfCode(
   };
 }
 
-export const parseInventory = (text: string): CodeInventory => JSON.parse(text) as CodeInventory;
+export type CodeEntry = CodeInventory['items'][number];
 
-export function codeFromRecord(
-  types: TypeRegistry,
-  { items, packages }: CodeInventory,
-  textOf: (hash: string) => string,
-): Code {
-  const recorded = items.map(({ type, name, hash, packageId }) => ({
+/** An inventory is never erased. */
+export const inventoryIn = (bodies: Bodies, fingerprint: string): CodeInventory =>
+  JSON.parse(bodies.text(fingerprint) ?? '') as CodeInventory;
+
+/** `definitions` are those of the inventory's items, in the same order. */
+export function codeFromRecord({ items, packages }: CodeInventory, definitions: readonly Definition[]): Code {
+  const recorded = items.map(({ type, name, packageId }, at) => ({
     ref: itemRef(type, name),
-    definition: Definition.fromLog(types.forStored(type), textOf(hash), hash, 'code'),
+    definition: definitions[at] as Definition,
     packageId,
     definedIn: 'the code of that time',
   }));

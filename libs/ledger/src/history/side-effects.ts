@@ -1,14 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { type CodeInventory, type ItemRef, nameKey } from '@metaledger/catalog';
+import { EXTENSION, type ItemRef, nameKey } from '@metaledger/catalog';
 import { CatalogHistory } from './catalog-history';
 import { HistoryIndex } from './history-index';
+import type { CodeEntry } from './recorded-code';
 
 export interface AffectedItem extends ItemRef {
   packageId?: string;
 }
-
-type CodeEntry = CodeInventory['items'][number];
 
 const ITEMS_KEPT = 100_000;
 
@@ -55,15 +54,10 @@ export class SideEffects {
       changed.push(lacking(items, earlier), lacking(earlier, items));
     }
     const entries = changed.flat();
-    const extensions = await this.history.codes.texts(
-      entries.filter(({ type }) => type === 'object_extension').map(({ hash }) => hash),
-    );
+    const extensions = await this.history.codes.definitions(entries.filter(({ type }) => type === EXTENSION));
     const affected: AffectedItem[] = [
       ...entries.map(({ type, name, packageId }) => ({ type, name, packageId })),
-      ...[...extensions.values()].map((text) => ({
-        type: 'object',
-        name: (JSON.parse(text) as { extend: string }).extend,
-      })),
+      ...extensions.map(({ body }) => ({ type: 'object', name: String(body.extend) })),
     ];
     return [...new Map(affected.map((item) => [`${nameKey(item)} ${item.packageId ?? ''}`, item])).values()];
   }

@@ -20,6 +20,8 @@ import type { Receipt, Submission } from './submission';
 /** A commit of more events than this lets reads in between its steps. */
 export const LARGE_COMMIT = 500;
 
+const EDITION = 2;
+
 /** Roughly the heap that JSON text takes once parsed, where an object or an array costs far more than its brackets. */
 function weightOf(text: string): number {
   let weight = text.length;
@@ -50,9 +52,10 @@ export class CommandGroup {
 
   /** Puts code definitions on record, unless the head commit already names them. */
   async deployCode(code: Code): Promise<void> {
-    const { headCode, deployedCode, recordedCode } = this.live.index;
+    const { index } = this.live;
+    const { headCode, deployedCode } = index;
     if (headCode === code.fingerprint) return;
-    const { events, bodies } = recordOfCode(code, (hash) => recordedCode.has(hash));
+    const { events, bodies } = recordOfCode(code, (hash) => index.holdsCode(hash));
     const mayRename = deployedCode !== undefined && codeDeclaresRenames(code);
     const renames = mayRename
       ? deploymentEvents(this.catalog, await this.live.history.codes.code(deployedCode), code)
@@ -60,6 +63,7 @@ export class CommandGroup {
     const content: CommitContent = {
       actor: 'system',
       command: 'deployCode',
+      edition: this.head.seq === 0 ? EDITION : undefined,
       code: code.fingerprint,
       events: [...events, ...renames],
     };

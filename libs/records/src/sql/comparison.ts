@@ -9,7 +9,8 @@ import { allOf, anyOf, type Operator, type ValueSql } from './conditions';
 import { postgresValues } from './postgres-values';
 import { sqliteValues } from './sqlite-values';
 
-export const valuesOf = ({ dialect }: Table): ValueSql => (dialect.name === 'postgres' ? postgresValues : sqliteValues);
+export const valuesOf = ({ dialect }: Pick<Table, 'dialect'>): ValueSql =>
+  dialect.name === 'postgres' ? postgresValues : sqliteValues;
 
 /** A date's column may hold times of day: it may be external, or the field may have been a datetime. */
 function dayOf({ field }: Column, value: unknown): [first: string, last: string] | undefined {

@@ -39,6 +39,8 @@ export interface ValueSql {
   unpack(pack: Sql, key: string, sqlType: string): Sql;
   /** A packed column with some keys set. A null takes its key out. */
   pack(previous: Sql, values: Record<string, unknown>): Sql;
+  /** A pack's `secret` fields alone, as a JSON object. */
+  packedSecrets(pack: Sql): Sql;
   /** Ends a select after the row that passes a size. */
   withinBytes(select: Sql, columns: readonly Column[], mostBytes: number): Sql;
   /** Locks the selected rows. SQLite needs none, since it has one writer at a time. */

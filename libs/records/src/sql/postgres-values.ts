@@ -80,6 +80,9 @@ export const postgresValues: ValueSql = {
   pack: (previous, values) =>
     sql`jsonb_strip_nulls(coalesce(${previous}, '{}'::jsonb) || ${JSON.stringify(values)}::jsonb)`,
 
+  packedSecrets: (pack) =>
+    sql`(select jsonb_object_agg(key, value) from jsonb_each(${pack}) where key like '%:secret')`,
+
   withinBytes(select, columns, mostBytes) {
     const names = columns.map((_, at) => sql.id(aliasAt(at)));
     const sizes = columns.flatMap(({ shape, isArray }, at) =>

@@ -60,6 +60,8 @@ export const sqliteValues: ValueSql = {
     const json = JSON.stringify(values, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
     return sql`json_patch(coalesce(${previous}, '{}'), ${json})`;
   },
+  packedSecrets: (pack) =>
+    sql`(select json_group_object(key, value) from json_each(${pack}) where key like '%:secret')`,
   withinBytes: (select) => select,
   lock: () => sql``,
 };

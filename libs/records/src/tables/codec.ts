@@ -10,6 +10,9 @@ export const MASK = '••••••••';
 
 const derive = promisify<string, Buffer, number, Buffer>(scrypt);
 
+/** What a secret's seal is bound to, by the keys of its table and its column. */
+export const ownerOfSecret = (table: string, column: string): string => `${table}.${column}`;
+
 /** A password is hashed and a secret is sealed. Neither is ever read back through the service. */
 export async function conceal(
   sealer: Sealer,
@@ -18,7 +21,7 @@ export async function conceal(
   value: string,
 ): Promise<string> {
   if (storage === 'secret')
-    return JSON.stringify(sealer.seal(value, `${placement.table}.${columnKeyOf(placement, name)}`));
+    return JSON.stringify(sealer.seal(value, ownerOfSecret(placement.table, columnKeyOf(placement, name))));
   const salt = randomBytes(16);
   return `scrypt$${salt.toString('base64')}$${(await derive(value, salt, 32)).toString('base64')}`;
 }

@@ -11,7 +11,7 @@ import { PlacedObject } from './placements';
 export const REGISTRY = '_metaledger_columns';
 export const COUNTERS = '_metaledger_counters';
 
-const PACK = '$organization_fields';
+export const PACK = '$organization_fields';
 const LONGEST_NAME = 63;
 const POSTGRES_OWN_COLUMNS = ['tableoid', 'xmin', 'cmin', 'xmax', 'cmax', 'ctid'];
 

@@ -85,13 +85,14 @@ export class Tables {
     return definition.body.external === undefined && (!datasource || isManaged(datasource));
   }
 
+  isWritable(definition: Definition): boolean {
+    const isOpen = this.datasourceOf(definition)?.external?.allowWrites && objectOf(definition).external?.writable;
+    return this.isManaged(definition) || isOpen === true;
+  }
+
   assertWritable(definition: Definition): void {
+    if (this.isWritable(definition)) return;
     const object = objectOf(definition);
-    if (
-      this.isManaged(definition) ||
-      (this.datasourceOf(definition)?.external?.allowWrites && object.external?.writable)
-    )
-      return;
     const remedy = 'Writes need both the datasource\'s "external.allowWrites" and the object\'s "external.writable".';
     throw new DataError(
       'EXTERNAL_WRITE_FORBIDDEN',

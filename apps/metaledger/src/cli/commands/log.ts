@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'csv-stringify/sync';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import type * as Replies from '../../replies';
-import { itemName } from '../reports';
+import { EVENTS_SHOWN, printCommit } from '../commit-report';
 import { type Query, Refused, ServerClient, type ServerOptions, Unreachable } from '../server-client';
-import { color, complain, print, safe, safeJson } from '../terminal';
+import { complain, print, safe, safeJson } from '../terminal';
 
-interface Options extends ServerOptions {
+export interface LogOptions extends ServerOptions {
   type?: string;
   name?: string;
   actor?: string;
@@ -23,7 +23,6 @@ interface Options extends ServerOptions {
 type Commit = Replies.LogCommit;
 
 const PAGE = 1000;
-const EVENTS_SHOWN = 20;
 const EVENTS_PAGE = 5000;
 const COLUMNS = [
   'seq',
@@ -42,7 +41,7 @@ const COLUMNS = [
   'rollsBackTo',
 ] as const;
 
-export async function log(options: Options): Promise<void> {
+export async function log(options: LogOptions): Promise<void> {
   const server = new ServerClient(options);
   const { type, name, actor, package: packageId, after, limit = Infinity } = options;
   const needsAllEvents = options.json ?? options.csv;
@@ -132,46 +131,6 @@ async function* following(server: ServerClient, filter: Query): AsyncGenerator<C
     await sleep(1000);
   }
 }
-
-function printCommit(commit: Commit): void {
-  const { seq, ts, actor, force, override, message, events, eventCount = events.length, affected = [] } = commit;
-  const marks = `${force ? ' (forced)' : ''}${override ? ' (approvals overridden)' : ''}`;
-  print(
-    `${color.yellow(`seq ${seq}`)}  ${safe(ts)}  ${color.bold(safe(actor))}  ${safe(deedOf(commit))}${color.red(marks)}`,
-  );
-  if (message !== undefined) print(`    "${safe(message)}"`);
-  for (const event of events.slice(0, EVENTS_SHOWN))
-    print(`    ${color.dim(safe(event.event))} ${subjectOf(event)}`.trimEnd());
-  if (eventCount > EVENTS_SHOWN) print(color.dim(`    and ${eventCount - EVENTS_SHOWN} more`));
-  for (const item of affected.slice(0, EVENTS_SHOWN)) print(`    ${color.dim('affects')} ${itemName(item)}`);
-  if (affected.length > EVENTS_SHOWN) print(color.dim('    and more'));
-}
-
-function subjectOf(event: Commit['events'][number]): string {
-  const { type, name, organizationId, packageId = '', version, change, authors = [], approvers = [] } = event;
-  return [
-    type !== undefined && name !== undefined ? itemName({ type, name, organizationId }) : safe(packageId),
-    version !== undefined && `v${version}`,
-    ...renamesIn(event).map((rename) => `(${safe(rename)})`),
-    change !== undefined && `${type === undefined ? '' : 'in '}${safe(change)}`,
-    authors.length > 0 && `(written by ${safe(authors.join(', '))})`,
-    approvers.length > 0 && `(approved by ${safe(approvers.join(', '))})`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
-
-function renamesIn({ renamedFrom, renamedTo, renamedParts, renames, part, from, to }: Replies.LogEvent): string[] {
-  const listed = renamedParts ?? renames ?? (from === undefined || to === undefined ? [] : [{ part, from, to }]);
-  return [
-    ...(renamedFrom === undefined ? [] : [`renamed from ${renamedFrom}`]),
-    ...(renamedTo === undefined ? [] : [`renamed to ${renamedTo}`]),
-    ...listed.map((one) => `${one.part ?? 'item'} ${one.from} renamed to ${one.to}`),
-  ];
-}
-
-const deedOf = ({ command, reverts, rollsBackTo }: Commit): string =>
-  `${command}${reverts === undefined ? '' : ` of seq ${reverts}`}${rollsBackTo === undefined ? '' : ` to seq ${rollsBackTo}`}`;
 
 function printRows(commit: Commit): void {
   const affected = (commit.affected ?? []).map((item) => ({ event: 'Affects', ...item, version: undefined }));

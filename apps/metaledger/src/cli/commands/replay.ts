@@ -1,5 +1,5 @@
 import { exportCatalog, TypeRegistry } from '@metaledger/catalog';
-import { type LogRecord, recordsOf } from '@metaledger/event-log';
+import { type LogRecord, recordsLessErased } from '@metaledger/event-log';
 import { parseMoment } from '@metaledger/ledger/history/moment';
 import { replayOffline } from '@metaledger/ledger/history/offline-replay';
 import { recordsOfFile } from '../log-files';
@@ -15,7 +15,7 @@ export async function replay(options: StoreOptions & { file?: string; at?: strin
       }),
     ].join('');
   const bundle = await (options.file === undefined
-    ? withStore(options, true, (log) => fold(recordsOf(log, 'catalog')))
+    ? withStore(options, true, (log) => fold(recordsLessErased(log, 'catalog')))
     : fold(recordsOfFile(options.file)));
   printJson(JSON.parse(bundle));
 }

@@ -72,6 +72,11 @@ export class EventStoreLog implements EventLog {
     return failures.find((failure) => failure instanceof LogNeedsRepair) ?? common ?? noLeader;
   }
 
+  /** An event cannot be edited. */
+  erase(): Promise<boolean> {
+    return Promise.resolve(false);
+  }
+
   async append(stream: StreamName, after: Head, records: readonly LogRecord[]): Promise<void> {
     const { contact } = this.client;
     await this.retention.assertKept(this.nameOf(stream));

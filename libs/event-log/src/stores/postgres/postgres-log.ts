@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { DatabaseError, type PoolClient, type QueryResultRow } from 'pg';
 import {
   encryptsUnverified,
@@ -10,9 +10,10 @@ import {
 } from '@metaledger/databases';
 import type { PostgresServer } from '@metaledger/databases';
 import { PostgresPool } from '@metaledger/databases/postgres-pool';
+import { Erasures } from '../../erasure/erasures';
 import { AppendConflict, LogError, LogNeedsRepair, LogUnavailable, OutcomeUnknown, reasonOf } from '../../errors';
 import { EMPTY, NO_PAYLOAD, PAGE_BYTES } from '../../event-log';
-import type { EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
+import type { Erasure, EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
 import { progressOf, TIMEOUT_MS, timeoutFor, withDeadline } from '../deadline';
 import { CHANNEL, PostgresListener } from './postgres-listener';
 import { migrate } from './postgres-schema';
@@ -45,6 +46,17 @@ const page = (which: string): string => `
 
 const READ = page('seq >= $3 order by seq limit $4');
 const READ_AT = page('seq = any($3::bigint[])');
+
+const ERASED_AT_ONCE = 500;
+const MAY_ERASE = `select has_column_privilege('metaledger.records', 'payload', 'update') as granted`;
+const ERASE = `
+  with changed as (
+    update metaledger.records set payload = given.payload
+    from unnest($2::bigint[], $3::text[], $4::bytea[]) as given(seq, was, payload)
+    where stream = $1 and records.seq = given.seq and encode(sha256(records.payload), 'hex') = was
+    returning 1
+  )
+  select count(*)::int as changed from changed`;
 
 /** Even with no row to insert, this fails on a standby and without the privilege. */
 const trialInsert = (bytes: number): string => `
@@ -156,6 +168,30 @@ export class PostgresLog implements EventLog {
     await this.withClient((client) => client.query(trialInsert(bytes)), this.timeoutMs);
   }
 
+  /** False if the role may not update. Each update holds only if no other node has erased from that row meanwhile. */
+  async erase(stream: StreamName, erasures: readonly Erasure[]): Promise<boolean> {
+    const [right] = await this.select<{ granted: boolean }>(MAY_ERASE, []);
+    if (!right?.granted) return false;
+    const wanted = new Erasures(erasures);
+    for (let seqs = wanted.seqs; seqs.length > 0;) {
+      const records = await this.readAt(stream, seqs.slice(0, ERASED_AT_ONCE), { payloads: true });
+      const edits = records.flatMap((record) => {
+        const { seq, payload } = wanted.mask(record);
+        return payload.equals(record.payload) ? [] : { seq, payload, was: hash('sha256', record.payload) };
+      });
+      const values = [stream, ...(['seq', 'was', 'payload'] as const).map((key) => edits.map((edit) => edit[key]))];
+      const bytes = edits.reduce((sum, { payload }) => sum + payload.length, 0);
+      const { rows } = await this.withClient(
+        (client) => client.query<{ changed: number }>(ERASE, values),
+        timeoutFor(bytes, this.timeoutMs),
+      );
+      const done = records.at(-1)?.seq ?? Infinity;
+      if (rows[0]?.changed === edits.length) seqs = seqs.filter((seq) => seq > done);
+      else if (!(await this.hasChanged(stream, records))) return false;
+    }
+    return true;
+  }
+
   watch(stream: StreamName, onChange: () => void): () => void {
     const listener = new PostgresListener(this.server, {
       isNews: (notice) => notice.startsWith(`${stream} `) && !notice.endsWith(this.node),
@@ -167,6 +203,13 @@ export class PostgresLog implements EventLog {
 
   async close(): Promise<void> {
     await withDeadline(this.pool.end(), TIMEOUT_MS).catch(() => undefined);
+  }
+
+  /** If not, a rule or a trigger has swallowed the update. */
+  private async hasChanged(stream: StreamName, records: readonly LogRecord[]): Promise<boolean> {
+    const seqs = records.map(({ seq }) => seq);
+    const now = await this.readAt(stream, seqs, { payloads: true });
+    return now.some(({ payload }, at) => !records[at]?.payload.equals(payload));
   }
 
   private async select<Found extends QueryResultRow>(text: string, values: unknown[]): Promise<Found[]> {

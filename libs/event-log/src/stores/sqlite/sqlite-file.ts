@@ -3,13 +3,17 @@ import { LogUnusable, NewerFormat } from '../../errors';
 
 const SCHEMA_VERSION = 1;
 
+/** Marks a file whose free space has always been overwritten. In any other, it may hold copies of bodies. */
+export const ALWAYS_WIPED = 0x4d4c4447;
+
 const SCHEMA = `
   create table records (
     stream text not null, seq integer not null, id text not null, hash text not null, header text not null,
     payload_id integer, primary key (stream, seq)
   ) without rowid, strict;
   create table payloads (id integer primary key, previous_id integer, payload blob not null) strict;
-  pragma user_version = ${SCHEMA_VERSION};`;
+  pragma user_version = ${SCHEMA_VERSION};
+  pragma application_id = ${ALWAYS_WIPED};`;
 
 export function migrate(db: Database.Database, file: string): void {
   const isCurrent = db.transaction((): boolean => {
@@ -24,5 +28,6 @@ export function migrate(db: Database.Database, file: string): void {
   db.pragma('page_size = 8192');
   db.pragma('journal_mode = WAL');
   db.pragma('synchronous = FULL');
+  db.pragma('secure_delete = ON');
   if (!current) db.transaction(() => isCurrent() || db.exec(SCHEMA)).immediate();
 }

@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { ERASE_WORKER_FILE } from '@metaledger/core/package-files';
 import type Database from 'better-sqlite3';
 import { codeOf, loadSqlite, retryWhileBusy, SqliteMissing } from '@metaledger/databases';
 import {
@@ -13,7 +16,8 @@ import {
   reasonOf,
 } from '../../errors';
 import { bytesOf, NO_PAYLOAD, PAGE_BYTES } from '../../event-log';
-import type { EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
+import type { Erasure, EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
+import { eraseFromFile } from './sqlite-erase';
 import { migrate } from './sqlite-file';
 import { PART_BYTES, type RowId, SqlitePayloads } from './sqlite-payloads';
 import { scanInWorker } from './sqlite-scan';
@@ -141,6 +145,17 @@ export class SqliteLog implements EventLog {
     if (bytes === 0) return;
     const id = await this.use(() => this.payloads.add(Buffer.alloc(bytes)));
     await this.use(() => this.payloads.discard(id));
+  }
+
+  erase(stream: StreamName, erasures: readonly Erasure[]): Promise<boolean> {
+    const { db } = this;
+    return this.use(async () => {
+      // A bundler may have left the worker's file out.
+      if (db.memory || !existsSync(ERASE_WORKER_FILE)) return eraseFromFile(db, stream, erasures);
+      const worker = new Worker(ERASE_WORKER_FILE, { workerData: { file: db.name, stream, erasures }, execArgv: [] });
+      const [[isGone]] = await Promise.all([once(worker, 'message') as Promise<[boolean]>, once(worker, 'exit')]);
+      return isGone;
+    });
   }
 
   watch(_stream: StreamName, onChange: () => void): () => void {

@@ -1,0 +1,41 @@
+import type * as Replies from '../../replies';
+import { itemName, reportRefusal } from '../reports';
+import { Refused, ServerClient, type ServerOptions } from '../server-client';
+import { color, print, printJson, safe } from '../terminal';
+
+interface Options extends ServerOptions {
+  versions?: number[];
+  reason: string;
+  dryRun?: boolean;
+}
+
+export async function erase(type: string, name: string, options: Options): Promise<void> {
+  const { versions, reason, dryRun } = options;
+  const route = `meta/${encodeURIComponent(type)}/${encodeURIComponent(name)}/erase`;
+  try {
+    const body = JSON.stringify({ versions, reason });
+    const reply = await new ServerClient(options).json<Replies.Erased>('POST', route, { dryRun }, body);
+    if (options.json) printJson(reply);
+    else printErased(reply);
+  } catch (error) {
+    if (!(error instanceof Refused) || error.reply.code === 'INVALID_REQUEST') throw error;
+    reportRefusal(options, error.reply);
+  }
+}
+
+function printErased({ erased, others, kept, physical, seq, dryRun }: Replies.Erased): void {
+  for (const version of erased) print(color.red(`- version ${version}`));
+  for (const other of others) print(color.red(`- ${itemName(other)} ${placeOf(other)}, at seq ${other.seq}`));
+  for (const { reason } of kept) print(`${safe(reason)} It stays.`);
+  if (erased.length + others.length === 0) print('Nothing to erase.');
+  else print(dryRun ? 'These would be erased. Nothing was written.' : `Erased by seq ${seq}.`);
+  if (!physical)
+    print(
+      color.yellow(
+        'This store keeps the bytes of erased bodies, though no node serves them. Back it up, and restore into a new one.',
+      ),
+    );
+}
+
+export const placeOf = ({ version, change }: { version?: number; change?: string }): string =>
+  version !== undefined ? `v${version}` : change === undefined ? 'in code' : `in the change ${safe(change)}`;

@@ -1,0 +1,83 @@
+import { demand, type Requester } from '../caller';
+import { bodiesInUse } from '../erasure/bodies-in-use';
+import type { BodyCopy } from '../erasure/body-copy';
+import type { ErasedBody } from '../events/upkeep-events';
+import { refusalFor } from '../gate/present';
+import type { Kept, Proposal } from '../gate/proposal';
+import { addTo } from '../grouping';
+import { describeItem, type ItemRef } from '../item-ref';
+import { Refusal } from '../refusal';
+import type { Catalog } from '../state/catalog';
+
+export interface Erase {
+  kind: 'erase';
+  ref: ItemRef;
+  /** By default, all that are out of use. */
+  versions?: readonly number[];
+  /** Whatever the log holds under the names that the item has had. */
+  copies: readonly BodyCopy[];
+  /** The hashes of the code that other nodes may be running. */
+  deployed: ReadonlySet<string>;
+}
+
+type Stored = BodyCopy & { hash: string };
+
+const isStored = (copy: BodyCopy): copy is Stored => copy.hash !== undefined && !copy.isErased;
+
+const ascending = (numbers: Iterable<number>): number[] => [...new Set(numbers)].sort((left, right) => left - right);
+
+export function proposeErase(catalog: Catalog, command: Erase, { caller }: Requester): Proposal {
+  demand(caller, 'erase');
+  assertKnown(command);
+  const { ref, versions, copies, deployed } = command;
+  const stored = copies.filter(isStored);
+  const asked = askedOf(stored, versions);
+  const inUse = bodiesInUse(catalog, stored, deployed);
+  const kept = asked.flatMap(({ hash, version }): Kept | [] => {
+    const use = inUse.get(hash);
+    return use === undefined || version === undefined ? [] : { version, reason: `Version ${version} ${use}.` };
+  });
+  if (versions && kept.length > 0) {
+    const hint = 'A body can be erased once nothing uses it.';
+    const findings = kept.map(({ reason: message }) => ({ rule: 'body-in-use', item: ref, path: '', message, hint }));
+    throw refusalFor('ITEM_IN_USE', findings);
+  }
+
+  const hashes = new Set(asked.map(({ hash }) => hash).filter((hash) => !inUse.has(hash)));
+  const erased = stored.filter(({ hash }) => hashes.has(hash));
+  const gone = ascending(erased.flatMap(({ isOwn, version }) => (isOwn ? (version ?? []) : [])));
+  return {
+    changes: [],
+    losses: 'ignore',
+    upkeep: erased.length > 0 ? { event: 'BodiesErased', ...ref, versions: gone, bodies: bodiesOf(erased) } : undefined,
+    erasure: { versions: gone, copies: erased, kept },
+  };
+}
+
+function assertKnown({ ref, versions = [], copies }: Erase): void {
+  const own = copies.filter(({ isOwn }) => isOwn);
+  if (own.length === 0) throw new Refusal('RESOURCE_NOT_FOUND', `The log holds nothing of the ${describeItem(ref)}.`);
+  const known = new Set(own.map(({ version }) => version));
+  const unknown = versions.find((version) => !known.has(version));
+  if (unknown !== undefined)
+    throw new Refusal('VERSION_NOT_FOUND', `The ${describeItem(ref)} has no version ${unknown}.`);
+}
+
+/** A body that only a change request has had is no version, so it goes with any. */
+function askedOf(stored: readonly Stored[], versions: readonly number[] | undefined): Stored[] {
+  const own = stored.filter(({ isOwn }) => isOwn);
+  if (!versions) return own;
+  const named = new Set<number | undefined>(versions);
+  const outsideChanges = new Set(stored.filter(({ change }) => !change).map(({ hash }) => hash));
+  return own.filter(({ version, hash }) => named.has(version) || !outsideChanges.has(hash));
+}
+
+function bodiesOf(copies: readonly Stored[]): ErasedBody[] {
+  const byHash = new Map<string, Stored[]>();
+  for (const copy of copies) addTo(byHash, copy.hash, copy);
+  return [...byHash].map(([hash, equal]) => ({
+    hash,
+    seqs: ascending(equal.map(({ seq }) => seq)),
+    extend: equal.find(({ extend }) => extend !== undefined)?.extend,
+  }));
+}

@@ -1,0 +1,17 @@
+import type { ChangeId } from '../events/change-events';
+import type { ItemRef } from '../item-ref';
+
+/** One place in the log that names a body. With neither a version nor a change, it is a record of code. */
+export interface BodyCopy {
+  readonly ref: ItemRef;
+  readonly seq: number;
+  /** Absent for a version that is a deletion or a discard. */
+  readonly hash?: string;
+  readonly version?: number;
+  readonly change?: ChangeId;
+  /** Whether it is of the item that is being erased. Those of other items count only where they are equal to one. */
+  readonly isOwn: boolean;
+  readonly isErased: boolean;
+  /** For an extension, its object. */
+  readonly extend?: string;
+}

@@ -7,7 +7,7 @@ import { compare, median, memoryMiB, objectJson, report, timed } from './measure
 const ITEMS = 10_000;
 
 /** Lengthens a log with the commits that saves would write, which is far quicker than sending them. */
-async function growTo(file, commits) {
+export async function growTo(file, commits) {
   const log = await openLog(`sqlite:${file}`);
   const { code } = JSON.parse((await log.read('catalog', 1, 1, { payloads: false }))[0].header);
   const bodyAt = (n) => objectJson(`thing_${n % ITEMS}`, `edit ${n}`);

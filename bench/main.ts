@@ -5,13 +5,14 @@ import { changes } from './changes';
 import { cluster } from './cluster';
 import { history } from './history';
 import { organizations } from './organizations';
+import { proofs } from './proofs';
 import { records } from './records';
 import { renames } from './renames';
 import { requests } from './requests';
 import { rules } from './rules';
 import { soak } from './soak';
 
-const GROUPS = { requests, batches, history, cluster, records, rules, changes, renames, organizations, soak };
+const GROUPS = { requests, batches, history, cluster, records, rules, changes, renames, organizations, proofs, soak };
 
 async function main() {
   const asked = process.argv.slice(2);

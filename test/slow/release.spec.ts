@@ -1,6 +1,7 @@
 import { openLog, recordsOf, STREAMS } from '@metaledger/event-log';
 import { datasource, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
+import { freePort } from '../support/postgres';
 import { describeIf } from '../support/programs';
 import { buildRelease } from '../support/release';
 import { eventually, useSandbox } from '../support/server';
@@ -94,6 +95,17 @@ for (const { kind, available, create } of STORES) {
       expect(await served(old)).toEqual(await served(current));
     });
 
+    it('the release opens a secret that this build sealed', async () => {
+      const store = await create(sandbox);
+      const old = await sandbox.start({ store, env, executable });
+      const config = { url: `postgres://crm@127.0.0.1:${await freePort()}/crm` };
+      const current = await sandbox.start({ store, env });
+      const { seq } = ok(
+        await current.post('/datasources', { name: 'crm', driver: 'postgres', config, secret: 'marker' }),
+      ).data;
+      expect(ok(await old.post(`/datasources/crm/test?minSeq=${seq}`)).data.error).toContain('ECONNREFUSED');
+    });
+
     it("a copy that the release stored starts from the environment's body at its first save", async () => {
       const store = await create(sandbox);
       const old = await sandbox.start({ store, executable });
@@ -110,12 +122,14 @@ for (const { kind, available, create } of STORES) {
       ['a policy', 'PUT', '/policy', { requiredApprovals: 1 }],
       ['a change', 'POST', '/changes', { name: 'first' }],
       ['the rename of a field', 'POST', '/meta/object/deal/rename', { field: 'title', to: 'subject' }],
+      ['an erasure', 'POST', '/meta/object/deal/erase', { reason: 'A test' }],
+      ['a reseal', 'POST', '/secrets/reseal', {}],
       ['a stored extension', 'PUT', '/meta/object_extension/deal', { extend: 'deal', fields: {} }],
       ["an organization's object", 'PUT', '/meta/object/visit', object('visit'), { 'x-organization-id': 'north' }],
     ])('%s stops the release, so a new capability cannot be ignored', async (...[, method, route, body, headers]) => {
       const store = await create(sandbox);
       const old = await sandbox.start({ store, executable });
-      await old.save('object', object('deal'));
+      for (const label of ['First', 'Second']) await old.save('object', object('deal', { label }));
       ok(await (await sandbox.start({ store })).request(method, route, body, headers));
       await eventually(async () => expect((await old.get('/ready')).status).toBe(503));
       expect((await old.trySave('page', page('home'))).body.message).toMatch(/newer Metaledger/);

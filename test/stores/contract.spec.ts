@@ -1,5 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { AppendConflict, chain, EMPTY, type Head, openLog, recordsOf, verify } from '@metaledger/event-log';
+import {
+  AppendConflict,
+  chain,
+  EMPTY,
+  hashOf,
+  openLog,
+  recordsLessErased,
+  recordsOf,
+  Verifier,
+  verify,
+  type Head,
+} from '@metaledger/event-log';
 import { describeIf } from '../support/programs';
 import { eventually, useSandbox } from '../support/server';
 import { STORES } from '../support/stores';
@@ -127,6 +138,42 @@ for (const { kind, available, prepare } of subjects) {
         records.map(({ header }) => header),
       );
       expect(await verify(recordsOf(log, 'catalog'))).toEqual({ seq: 4, hash: records[3].hash });
+    });
+
+    it('erases the bodies that it is told to, or says that it cannot, and changes no header', async () => {
+      const [secret, large] = ['{"key":"marker"}', JSON.stringify({ text: 'marker'.repeat(400_000) })];
+      const records = chainOf(EMPTY, [['{"a":1}', secret, '{"b":2}'], [large, '{}'], [secret], ['{}']]);
+      const bodies = [
+        { hash: hashOf(secret), seqs: [1] },
+        { hash: hashOf(large), seqs: [2] },
+        { hash: hashOf('{}'), seqs: [4] },
+      ];
+      const { record: erasure } = chain(records[3], '2026-01-01T00:00:00.000Z', {
+        events: [{ event: 'BodiesErased', bodies }],
+      });
+      await log.append('catalog', EMPTY, [...records, erasure]);
+      await log.append('secrets', EMPTY, chainOf(EMPTY, [[secret]]));
+      const [other, isPhysical] = [await open(), log.kind !== 'eventstoredb'];
+      const erase = (by) => by.erase('catalog', [{ seq: 5, bodies }]);
+      expect([...(await Promise.all([log, other].map(erase))), await erase(log)]).toEqual(Array(3).fill(isPhysical));
+
+      const gone = '{"erased":5}';
+      const erased = [`{"a":1}\n${gone}\n{"b":2}`, `${gone}\n{}`, secret, gone, ''].map((text, at) => ({
+        ...[...records, erasure][at],
+        payload: Buffer.from(text),
+      }));
+      const read = async (all) => {
+        const found = [];
+        for await (const record of all) found.push({ ...record, payload: hashOf(record.payload) });
+        return found;
+      };
+      expect(await read(recordsOf(other, 'catalog'))).toEqual(await read(isPhysical ? erased : [...records, erasure]));
+      expect(await read(recordsLessErased(other, 'catalog'))).toEqual(await read(erased));
+      expect(String((await other.read('secrets', 1, 1, WHOLE))[0].payload)).toBe(secret);
+      const verifier = new Verifier();
+      expect(await verify(recordsOf(other, 'catalog'), verifier)).toEqual({ seq: 5, hash: erasure.hash });
+      expect(verifier.bodies).toEqual(isPhysical ? { erased: 3, stillStored: 0 } : { erased: 0, stillStored: 3 });
+      await log.append('catalog', erasure, chainOf(erasure, [[secret]]));
     });
 
     it("tells a watcher of another connection's appends", async () => {

@@ -1,11 +1,12 @@
 import { Postgres } from './postgres';
-import { chromium, initdb, pgbouncer, prlimit } from './programs';
+import { chromium, initdb, pgbouncer, prlimit, python } from './programs';
 
 export default async function setUp() {
   const missing = [
     !initdb && 'the PostgreSQL tests (no initdb was found)',
     !pgbouncer && 'the PgBouncer tests (no pgbouncer was found)',
     !chromium && 'the browser tests (no Chromium was found; METALEDGER_TEST_CHROMIUM can name one)',
+    !python && 'the independent verifier (no python3 was found)',
     !prlimit && 'the full-disk test (no prlimit was found)',
   ].filter(Boolean);
   if (missing.length > 0 && process.env.METALEDGER_TEST_NO_SKIPS)

@@ -20,6 +20,8 @@ export const chromium =
 
 export const pgbouncer = onPath('pgbouncer', ['/usr/sbin']);
 
+export const python = onPath('python3');
+
 export const prlimit = onPath('prlimit');
 
 /** Skips a suite on a machine that lacks what it needs. The global set-up says so, and refuses to in CI. */

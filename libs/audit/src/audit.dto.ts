@@ -43,6 +43,6 @@ export class EventsQuery {
 }
 
 export class ConsistencyQuery {
-  @IsCount('The size of the older checkpoint', { required: true }) from!: number;
+  @IsCount('The size of the older checkpoint', { required: true, example: 1 }) from!: number;
   @IsCount('The size of the newer checkpoint; by default the head') to?: number;
 }

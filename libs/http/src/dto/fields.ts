@@ -7,7 +7,7 @@ import { IsArray, IsBoolean, IsIn, IsInt, IsOptional, IsString, Max, Min } from 
 
 interface Options {
   required?: boolean;
-  example?: string;
+  example?: string | number;
 }
 
 const field = (
@@ -37,9 +37,12 @@ export const IsFlag = (description: string): PropertyDecorator =>
     fromText((text) => (text === 'true' ? true : text === 'false' ? false : text)),
   );
 
-export const IsCount = (description: string, { minimum = 0, required = false } = {}): PropertyDecorator =>
+export const IsCount = (
+  description: string,
+  { minimum = 0, ...options }: Options & { minimum?: number } = {},
+): PropertyDecorator =>
   field(
-    { description, type: 'integer', minimum, required },
+    { description, type: 'integer', minimum, ...options },
     ...[IsInt(), Min(minimum), Max(Number.MAX_SAFE_INTEGER)],
     fromText((text) => (/^-?\d+$/.test(text) ? Number(text) : text)),
   );

@@ -15,7 +15,7 @@ import { assertRegularFile, linesOfFile, startOf } from '../log-files';
 import { type StoreOptions, withStore } from '../store';
 import { counted, counting, print, printJson, safe } from '../terminal';
 
-const LACKS = 'A backup lacks the sealing key, and the records in datasources. Keep those separately.';
+const LACKS = 'A backup lacks the sealing key, the signing key, and the records in datasources. Keep those separately.';
 
 function report(summary: string, { heads, cutShort }: BackupReport, { json }: StoreOptions): void {
   const { seq = 0, hash = '' } = heads.catalog ?? {};

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { datasource, extension, manifest, object, page, text } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
 import { OPERATIONS } from '../support/declared-replies';
@@ -73,6 +74,40 @@ it('refuses a body that is served, drafted, in an open change or the base of a c
   ok(await api.post('/changes/holding/close'));
   ok(await north.post('/meta/page/used/rebase'));
   expect(ok(await erase('page/used')).erased).toEqual([1, 2]);
+});
+
+it("keeps a body that an open change's resolution repeats, and the base of a copy whose original is gone", async () => {
+  const marker = newMarker();
+  await api.save('page', page('settled'));
+  await api.inOrganization('north').save('page', page('settled', { label: 'Ours' }));
+  ok(await api.post('/changes', { name: 'settling' }));
+  ok(await api.delete('/meta/page/settled?change=settling'));
+  await api.save('page', leak('settled', marker));
+  ok(await api.post('/changes/settling/resolve', { type: 'page', name: 'settled', take: 'change' }));
+  ok(await api.delete('/meta/page/settled'));
+  expect(outcome(await erase('page/settled', { versions: [2] }))).toBe('409 ITEM_IN_USE');
+  ok(await api.post('/changes/settling/close'));
+  expect(ok(await erase('page/settled'))).toMatchObject({ erased: [2], kept: [{ version: 1 }] });
+  expect(await holds(marker)).toBe(false);
+});
+
+it('lets no rollback bring back a password that was replaced', async () => {
+  ok(await api.post('/datasources', datasource('rotated', { secret: 'first' })));
+  ok(await api.patch('/datasources/rotated', { secret: 'second' }));
+  ok(await api.delete('/datasources/rotated'));
+  ok(await erase('datasource/rotated', { versions: [2] }));
+  ok(await api.post('/meta/datasource/rotated/rollback', { toVersion: 1 }));
+  expect(ok(await api.get('/datasources/rotated')).data.datasource.hasSecret).toBe(false);
+});
+
+it('wipes the parts that a crash in a large append has left', async () => {
+  const [node, marker] = [await sandbox.start(), newMarker()];
+  await node.save('page', leak('large', marker));
+  new Database(join(node.data, 'log.db'))
+    .exec(`insert into payloads (payload) values (cast('${marker}' as blob))`)
+    .close();
+  ok(await node.delete('/meta/page/large'));
+  expect([ok(await erase('page/large', {}, node)).physical, await holds(marker, node)]).toEqual([true, false]);
 });
 
 it.each([
@@ -184,6 +219,10 @@ it('says in every read of the past that a body was erased, warm or after a resta
     ];
     for (const reply of await Promise.all(gone))
       expect([reply.call, outcome(reply)]).toEqual([reply.call, '410 ERASED']);
+    expect(ok(await node.get(`/meta/object/lead/references?at=${seq}`)).erased).toContainEqual({
+      type: 'page',
+      name: 'home',
+    });
     const list = await node.get(`/meta/page?at=${seq}`, { 'if-none-match': headers.get('etag') });
     expect(ok(list).items).toMatchObject([{ name: 'home', _erased: true }]);
     expect(ok(await node.get(`/log/diff?to=${cleaned}&type=page`)).changes).toMatchObject([

@@ -84,6 +84,7 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   await send('closeChange', '?dryRun=true');
   await send('mergeChange');
   await send('renameItem', '?dryRun=true');
+  await sendAll('eraseItem resealSecrets');
   const needsTables = ({ tags }) => tags.includes('External tables');
   for (const operation of OPERATIONS.filter(({ method }) => method === 'GET'))
     if (!needsTables(operation) && operation.operationId !== 'watchLog') await send(operation.operationId);

@@ -46,6 +46,8 @@ for (const { kind, available, create } of STORES) {
         expect.stringContaining('secret-unreadable'),
       ]);
       expect(await reseal(other)).toMatchObject({ status: 1, resealed: 0, failures: [{ place: 'datasource crm' }] });
+      await api.restart({ env: keys(undefined, OLD) });
+      expect((await sandbox.cli(['reseal'], api)).stderr).toContain('Set METALEDGER_SEALING_KEY first');
       await api.restart({ env: keys(NEW, OLD) });
       expect([await opens(api), await rulesOn(api)]).toEqual([true, []]);
       expect(await reseal(api)).toMatchObject({ status: 0, resealed: 2, current: 0, inHeaders: [], physical });

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { TokenStore } from '@metaledger/access';
 import { Clock, DataFolder, type Logger, LOGGER, OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { Connections } from '@metaledger/datasources';
-import { EVENT_LOG, type EventLog } from '@metaledger/event-log';
+import { EVENT_LOG, reasonOf, type EventLog } from '@metaledger/event-log';
 import { ByteRemover, LiveCatalog, RefusalLog, SecretLog, Writer } from '@metaledger/ledger';
 import { NodeFindings } from '@metaledger/metadata';
 import {
@@ -69,7 +69,11 @@ export class Lifecycle {
   private async finishErasures(): Promise<void> {
     const { erasures, resealedTo } = this.live.index;
     await this.remover.finish('catalog', erasures);
-    if (resealedTo !== undefined) await this.secrets.finishErasures();
+    if (resealedTo === undefined) return;
+    // Only the datasources that have secrets depend on that stream, so it must not stop a boot.
+    await this.secrets.finishErasures().catch((error: unknown) => {
+      this.logger.error({ reason: reasonOf(error) }, 'cannot read the secrets stream');
+    });
   }
 
   private async closeAll(): Promise<void> {

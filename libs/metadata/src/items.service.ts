@@ -150,7 +150,12 @@ export class ItemsService {
     const catalog = await this.catalogs.at(caller, request, { withReferences: true });
     if (catalog.served(ref)?.base.isErased) throw bodyErased(ref);
     const visible = visibleTo(caller, ref.organizationId);
-    return { references: referencesTo(catalog, ref).filter(visible), uses: usesOf(catalog, ref).filter(visible) };
+    const erased = request.at === undefined ? [] : erasedItemsOf(catalog).filter(visible);
+    return {
+      references: referencesTo(catalog, ref).filter(visible),
+      uses: usesOf(catalog, ref).filter(visible),
+      ...(erased.length > 0 && { erased }),
+    };
   }
 
   private refFor(caller: Caller, request: GetRequest): ItemRef {
@@ -211,6 +216,11 @@ function find(catalog: Catalog, ref: ItemRef, state: GetRequest['state'] = 'acti
   if (found) return found;
   throw state === 'draft' ? new Refusal('NO_DRAFT', `The ${describeItem(ref)} has no draft.`) : notFound(catalog, ref);
 }
+
+const erasedItemsOf = (catalog: Catalog): ItemRef[] => [
+  ...catalog.code.items.flatMap(({ ref, definition }) => (definition.isErased ? [ref] : [])),
+  ...catalog.slots().flatMap(({ ref, active }) => (active?.isErased ? [ref] : [])),
+];
 
 /** The item that would usually yield a dotted name. */
 const containerOf = (catalog: Catalog, ref: ItemRef): Readable | undefined =>

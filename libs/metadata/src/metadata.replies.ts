@@ -58,6 +58,7 @@ const links = z.array(z.object({ ...named, path: z.string(), range }));
 export const References = z.object({
   references: links.describe('What depends on this item'),
   uses: links.describe('What this item depends on'),
+  erased: z.array(z.object(named)).optional().describe('In the past: erased items, which may have depended on it too'),
 });
 export type References = z.infer<typeof References>;
 

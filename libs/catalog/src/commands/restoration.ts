@@ -35,7 +35,10 @@ export function restoration(catalog: Catalog, item: PastItem): Change {
   if (!old) return { ref, event: 'ItemDeleted', packageId: activePackageOf(slot) };
   if (old.isErased && old.hash !== slot?.active?.hash) throw bodyErased(ref);
   const current = slot?.active ?? deleted;
-  const adjusted = current?.wellFormed && old.wellFormed ? old.type.restore?.(old.body, current.body) : undefined;
+  const adjusted =
+    current && (current.wellFormed || current.isErased) && old.wellFormed
+      ? old.type.restore?.(old.body, current.body)
+      : undefined;
   return {
     ref,
     event: 'ItemRestored',

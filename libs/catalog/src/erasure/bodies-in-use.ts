@@ -1,5 +1,4 @@
 import { describeItem, quote } from '../item-ref';
-import { originalOf } from '../organizations/copies';
 import type { Catalog } from '../state/catalog';
 import type { BodyCopy } from './body-copy';
 
@@ -20,14 +19,12 @@ export function bodiesInUse(
     note(draft?.definition.hash, () => `is the draft of the ${describeItem(ref)}`);
   }
   for (const { ref, active, draft, copiedFrom } of slots) {
-    // A base serves only to merge the environment's item, so it is free once that is gone.
-    if (!originalOf(catalog, ref)) continue;
     for (const base of [active && copiedFrom, draft?.copiedFrom])
-      note(base, () => `is the base of the ${describeItem(ref)}, until that is rebased`);
+      note(base, () => `is the base of the ${describeItem(ref)}, until that is rebased or deleted`);
   }
-  for (const { hash, change } of copies) {
-    if (change && catalog.changeRequest(change)?.status === 'open')
-      note(hash, () => `is in the open change ${quote(change.change)}`);
+  for (const { hash, quotes, change } of copies) {
+    if (!change || catalog.changeRequest(change)?.status !== 'open') continue;
+    for (const held of [hash, quotes]) note(held, () => `is in the open change ${quote(change.change)}`);
   }
   for (const hash of [...deployed, ...catalog.code.items.map(({ definition }) => definition.hash)])
     note(hash, () => 'is in the code that is deployed');

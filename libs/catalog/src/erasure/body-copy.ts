@@ -9,6 +9,8 @@ export interface BodyCopy {
   readonly hash?: string;
   readonly version?: number;
   readonly change?: ChangeId;
+  /** For the resolution of a conflict, the hash of the live body that it repeats a part of. */
+  readonly quotes?: string;
   /** Whether it is of the item that is being erased. Those of other items count only where they are equal to one. */
   readonly isOwn: boolean;
   readonly isErased: boolean;

@@ -21,7 +21,7 @@ const SHORTEST_SHAPE = 10;
 /** Warns of a string under a key such as `token`, and of any text that holds a key of a well-known form. */
 export function secretSuspected(body: JsonObject): Flaw[] {
   const message = 'This looks like a secret.';
-  const hint = 'The log is permanent: a secret saved here cannot be removed. Rotate it, and keep secrets elsewhere.';
+  const hint = 'Every reader is served it, and the log keeps it until an admin erases it. Keep secrets elsewhere.';
   const flaws: Flaw[] = [];
   const isSecret = (key: string, text: string): boolean =>
     (!COMMON_KEYS.has(key) && isCredential(key, '', text)) || (text.length >= SHORTEST_SHAPE && ANY_SHAPE.test(text));

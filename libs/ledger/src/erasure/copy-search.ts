@@ -1,12 +1,13 @@
 import {
-  type BodyCopy,
-  type CatalogEvent,
-  type Erase,
   EXTENSION,
   isChangeEvent,
   isItemEvent,
-  type ItemRef,
+  itemKey,
   refOf,
+  type BodyCopy,
+  type CatalogEvent,
+  type Erase,
+  type ItemRef,
 } from '@metaledger/catalog';
 import { textAt } from '@metaledger/common';
 import type { Commit } from '../commit';
@@ -14,7 +15,7 @@ import type { CatalogHistory } from '../history/catalog-history';
 import type { HistoryIndex } from '../history/history-index';
 import type { VersionRun } from '../history/rename-index';
 
-type Found = Omit<BodyCopy, 'isOwn' | 'isErased'>;
+type Found = Omit<BodyCopy, 'isOwn' | 'isErased'> & { isResolution?: boolean };
 
 /**
  * Finds every place that may hold a body of one item. A body holds its item's name, so equal ones stand under the
@@ -33,13 +34,17 @@ export class CopySearch {
     const lineage = history.lineageOf(ref);
     const names = new Set([ref.name, ...lineage.map(({ trail }) => trail.ref.name)]);
     for (const name of names) await this.readOn(history, name);
-    const copies = [...names]
-      .flatMap((name) => this.found.get(name)?.copies.flat() ?? [])
-      .map((copy) => ({
-        ...copy,
-        isOwn: isOf(ref, lineage, copy),
-        isErased: index.erasures.erasedBy(copy.seq, copy.hash ?? '') !== undefined,
-      }));
+    const all = [...names].flatMap((name) => this.found.get(name)?.copies.flat() ?? []);
+    const liveHashAt = ({ ref: item, seq }: Found): string | undefined => {
+      const version = index.trails.get(itemKey(item))?.activeVersionAt(seq);
+      return all.find((copy) => copy.version === version && itemKey(copy.ref) === itemKey(item))?.hash;
+    };
+    const copies = all.map(({ isResolution, ...copy }) => ({
+      ...copy,
+      quotes: isResolution ? liveHashAt(copy) : undefined,
+      isOwn: isOf(ref, lineage, copy),
+      isErased: index.erasures.erasedBy(copy.seq, copy.hash ?? '') !== undefined,
+    }));
     const deployed = new Set<string>();
     for (const fingerprint of new Set([index.headCode ?? [], index.deployedCode ?? []].flat()))
       for (const { hash } of (await history.codes.inventory(fingerprint)).items) deployed.add(hash);
@@ -69,7 +74,11 @@ function copyIn(event: CatalogEvent, name: string, seq: number): Found | undefin
   if (isItemEvent(event)) return { ...place, version: event.version };
   if (place.hash === undefined) return undefined;
   return isChangeEvent(event)
-    ? { ...place, change: { change: event.change, changeOrganizationId: event.changeOrganizationId } }
+    ? {
+        ...place,
+        isResolution: event.event === 'ChangeResolved',
+        change: { change: event.change, changeOrganizationId: event.changeOrganizationId },
+      }
     : place;
 }
 

@@ -1,5 +1,6 @@
-import { Injectable } from '@nestjs/common';
-import { type Caller, demand } from '@metaledger/catalog';
+import { OPTIONS, type ServiceOptions } from '@metaledger/core';
+import { Inject, Injectable } from '@nestjs/common';
+import { demand, Refusal, type Caller } from '@metaledger/catalog';
 import { Connections, Sealer, Secrets } from '@metaledger/datasources';
 import { CommandBus, LiveCatalog, SecretLog } from '@metaledger/ledger';
 import type { ResealProgress, ResealResult } from '../records.replies';
@@ -15,12 +16,19 @@ export class ResealService {
     private readonly secrets: Secrets,
     private readonly sealer: Sealer,
     private readonly connections: Connections,
+    @Inject(OPTIONS) private readonly options: ServiceOptions,
   ) {}
 
   /** The work is done as its steps are read, and the last step has the `result`. */
   async reseal(caller: Caller, request: { requestId?: string } = {}): Promise<AsyncIterable<ResealProgress>> {
     const keyId = await this.bus.attempt(caller, 'reseal', request, async () => {
       demand(caller, 'reseal');
+      const { store, sealingKey, previousSealingKey } = this.options;
+      if (store !== undefined && sealingKey === undefined && previousSealingKey !== undefined)
+        throw new Refusal(
+          'INVALID_REQUEST',
+          'Set METALEDGER_SEALING_KEY first: secrets would move to a generated key, which other nodes lack.',
+        );
       await this.live.sync();
       const { keyId } = this.sealer;
       if (this.live.index.resealedTo !== keyId) await this.bus.submit(caller, request, { kind: 'reseal', keyId });

@@ -6,6 +6,7 @@ import { Worker } from 'node:worker_threads';
 import { ERASE_WORKER_FILE } from '@metaledger/core/package-files';
 import type Database from 'better-sqlite3';
 import { codeOf, loadSqlite, retryWhileBusy, SqliteMissing } from '@metaledger/databases';
+import { ERASURE } from '../../erasure/erasures';
 import {
   AppendConflict,
   LogError,
@@ -70,7 +71,9 @@ export class SqliteLog implements EventLog {
           record.id,
           record.hash,
           record.header,
-          staged.get(record) ?? this.payloads.add(record.payload),
+          staged.get(record) ??
+            this.payloads.add(record.payload) ??
+            (record.header.includes(ERASURE) ? this.payloads.mark() : null),
         );
       }
     });

@@ -42,6 +42,11 @@ export class SqlitePayloads {
     return part.length > 0 ? this.insert.run(part, previous).lastInsertRowid : previous;
   }
 
+  /** An empty part for an erasure. An append that was begun before it cannot land, so earlier parts that no record names can be wiped. */
+  mark(): RowId {
+    return this.insert.run(NO_PAYLOAD, null).lastInsertRowid;
+  }
+
   /** Other requests run between the parts. */
   async read(last: RowId): Promise<Buffer> {
     const [only = NO_PAYLOAD, previous = null] = (last === null ? undefined : this.select.get(last)) ?? [];

@@ -91,6 +91,29 @@ it("keeps a body that an open change's resolution repeats, and the base of a cop
   expect(await holds(marker)).toBe(false);
 });
 
+it('follows it to the name that a change gave it, and names that change while it is open', async () => {
+  const marker = newMarker();
+  await api.save('page', leak('moving', marker));
+  ok(await api.post('/changes', { name: 'moves' }));
+  ok(await api.post('/meta/page/moving/rename?change=moves', { to: 'moved' }));
+  await api.save('page', page('moved'), '?change=moves');
+  await api.save('page', page('moving'));
+  expect(ok(await erase('page/moving', { dryRun: true })).kept).toContainEqual({
+    reason: 'A body of it is in the open change "moves".',
+  });
+  ok(await api.post('/changes/moves/close'));
+  ok(await erase('page/moving'));
+  expect([await holds(marker), ok(await api.get('/changes/moves')).conflicts]).toEqual([false, []]);
+});
+
+it('leaves alone the versions of another item that had its name before', async () => {
+  await api.save('page', page('reused', { label: 'The first item' }));
+  ok(await api.post('/meta/page/reused/rename', { to: 'first' }));
+  for (const label of ['The second item', 'Mended']) await api.save('page', page('reused', { label }));
+  expect(ok(await erase('page/reused')).erased).toEqual([3]);
+  expect((await api.get('/meta/page/first/history')).text).not.toContain('erased');
+});
+
 it('lets no rollback bring back a password that was replaced', async () => {
   ok(await api.post('/datasources', datasource('rotated', { secret: 'first' })));
   ok(await api.patch('/datasources/rotated', { secret: 'second' }));

@@ -94,7 +94,9 @@ export const Erased = z.object({
   others: z
     .array(z.object({ ...named, seq: z.int(), version: z.int().optional(), change: optionalText }))
     .describe("Up to 1,000 more places that it erased: other items' versions, finished changes, and else code"),
-  kept: z.array(z.object({ version: z.int(), reason: z.string() })).describe('The versions that are in use, and stay'),
+  kept: z
+    .array(z.object({ version: z.int().optional(), reason: z.string() }))
+    .describe('The bodies that are in use, and stay'),
   physical: z.boolean().describe('Whether the bytes are gone from the store. If not, they are only never served'),
 });
 export type Erased = z.infer<typeof Erased>;

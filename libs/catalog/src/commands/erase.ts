@@ -33,13 +33,17 @@ export function proposeErase(catalog: Catalog, command: Erase, { caller }: Reque
   const stored = copies.filter(isStored);
   const asked = askedOf(stored, versions);
   const inUse = bodiesInUse(catalog, stored, deployed);
-  const kept = asked.flatMap(({ hash, version }): Kept | [] => {
-    const use = inUse.get(hash);
-    return use === undefined || version === undefined ? [] : { version, reason: `Version ${version} ${use}.` };
-  });
-  if (versions && kept.length > 0) {
+  const kept = keptOf(asked, inUse);
+  const refused = versions ? kept.filter(({ version }) => version !== undefined) : [];
+  if (refused.length > 0) {
     const hint = 'A body can be erased once nothing uses it.';
-    const findings = kept.map(({ reason: message }) => ({ rule: 'body-in-use', item: ref, path: '', message, hint }));
+    const findings = refused.map(({ reason: message }) => ({
+      rule: 'body-in-use',
+      item: ref,
+      path: '',
+      message,
+      hint,
+    }));
     throw refusalFor('ITEM_IN_USE', findings);
   }
 
@@ -56,7 +60,10 @@ export function proposeErase(catalog: Catalog, command: Erase, { caller }: Reque
 
 function assertKnown({ ref, versions = [], copies }: Erase): void {
   const own = copies.filter(({ isOwn }) => isOwn);
-  if (own.length === 0) throw new Refusal('RESOURCE_NOT_FOUND', `The log holds nothing of the ${describeItem(ref)}.`);
+  if (own.length === 0) {
+    const hint = "An organization's item is erased in that organization, and a container's entry with its container.";
+    throw new Refusal('RESOURCE_NOT_FOUND', `The log holds nothing of the ${describeItem(ref)}. ${hint}`);
+  }
   const known = new Set(own.map(({ version }) => version));
   const unknown = versions.find((version) => !known.has(version));
   if (unknown !== undefined)
@@ -70,6 +77,16 @@ function askedOf(stored: readonly Stored[], versions: readonly number[] | undefi
   const named = new Set<number | undefined>(versions);
   const outsideChanges = new Set(stored.filter(({ change }) => !change).map(({ hash }) => hash));
   return own.filter(({ version, hash }) => named.has(version) || !outsideChanges.has(hash));
+}
+
+function keptOf(asked: readonly Stored[], inUse: ReadonlyMap<string, string>): Kept[] {
+  const ofVersions = new Set(asked.flatMap(({ hash, version }) => (version === undefined ? [] : hash)));
+  const kept = asked.flatMap(({ hash, version }): Kept | [] => {
+    const use = inUse.get(hash);
+    if (use === undefined || (version === undefined && ofVersions.has(hash))) return [];
+    return { version, reason: `${version === undefined ? 'A body of it' : `Version ${version}`} ${use}.` };
+  });
+  return [...new Map(kept.map((one) => [one.reason, one])).values()];
 }
 
 function bodiesOf(copies: readonly Stored[]): ErasedBody[] {

@@ -83,7 +83,8 @@ export interface Outcome {
 
 /** A version that an erasure leaves, since its body is in use. */
 export interface Kept {
-  version: number;
+  /** Absent for a body in a change request or in code. */
+  version?: number;
   reason: string;
 }
 

@@ -1,28 +1,17 @@
-import {
-  EXTENSION,
-  isChangeEvent,
-  isItemEvent,
-  itemKey,
-  refOf,
-  type BodyCopy,
-  type CatalogEvent,
-  type Erase,
-  type ItemRef,
-} from '@metaledger/catalog';
+import { changeKey, type Erase, EXTENSION, itemKey, type ItemRef } from '@metaledger/catalog';
 import { textAt } from '@metaledger/common';
 import type { Commit } from '../commit';
 import type { CatalogHistory } from '../history/catalog-history';
 import type { HistoryIndex } from '../history/history-index';
 import type { VersionRun } from '../history/rename-index';
-
-type Found = Omit<BodyCopy, 'isOwn' | 'isErased'> & { isResolution?: boolean };
+import { type Mention, mentionIn } from './mentions';
 
 /**
  * Finds every place that may hold a body of one item. A body holds its item's name, so equal ones stand under the
  * same name. It remembers how far it has read, so that a first search can spare the writer most of the work.
  */
 export class CopySearch {
-  private readonly found = new Map<string, { upTo: number; copies: Found[][] }>();
+  private readonly found = new Map<string, { upTo: number; pages: Mention[][] }>();
 
   constructor(
     private readonly index: HistoryIndex,
@@ -33,17 +22,22 @@ export class CopySearch {
     const { index, ref } = this;
     const lineage = history.lineageOf(ref);
     const names = new Set([ref.name, ...lineage.map(({ trail }) => trail.ref.name)]);
-    for (const name of names) await this.readOn(history, name);
-    const all = [...names].flatMap((name) => this.found.get(name)?.copies.flat() ?? []);
-    const liveHashAt = ({ ref: item, seq }: Found): string | undefined => {
+    const direct = await this.mentionsOf(history, names);
+    const moves = direct.filter((one) => one.move && itemKey(one.ref) === itemKey(ref));
+    const isOwn = (mention: Mention): boolean => isOf(ref, lineage, moves, mention);
+    const renamed = direct.filter((one) => one.alias !== undefined && isOwn(one));
+    const aliases = new Set(renamed.map((one) => placeOf(one, one.alias)));
+    const more = new Set(renamed.flatMap(({ alias = '' }) => (names.has(alias) ? [] : alias)));
+    const all = [...direct, ...(await this.mentionsOf(history, more))].filter(({ alias }) => alias === undefined);
+    const liveHashAt = ({ ref: item, seq }: Mention): string | undefined => {
       const version = index.trails.get(itemKey(item))?.activeVersionAt(seq);
-      return all.find((copy) => copy.version === version && itemKey(copy.ref) === itemKey(item))?.hash;
+      return all.find((one) => one.version === version && itemKey(one.ref) === itemKey(item))?.hash;
     };
-    const copies = all.map(({ isResolution, ...copy }) => ({
-      ...copy,
-      quotes: isResolution ? liveHashAt(copy) : undefined,
-      isOwn: isOf(ref, lineage, copy),
-      isErased: index.erasures.erasedBy(copy.seq, copy.hash ?? '') !== undefined,
+    const copies = all.map((mention) => ({
+      ...mention,
+      quotes: mention.isResolution ? liveHashAt(mention) : undefined,
+      isOwn: isOwn(mention) || aliases.has(placeOf(mention)),
+      isErased: index.erasures.erasedBy(mention.seq, mention.hash ?? '') !== undefined,
     }));
     const deployed = new Set<string>();
     for (const fingerprint of new Set([index.headCode ?? [], index.deployedCode ?? []].flat()))
@@ -51,43 +45,46 @@ export class CopySearch {
     return { copies, deployed };
   }
 
+  private async mentionsOf(history: CatalogHistory, names: ReadonlySet<string>): Promise<Mention[]> {
+    for (const name of names) await this.readOn(history, name);
+    return [...names].flatMap((name) => this.found.get(name)?.pages.flat() ?? []);
+  }
+
   private async readOn({ reader }: CatalogHistory, name: string): Promise<void> {
-    const { upTo = 0, copies = [] } = this.found.get(name) ?? {};
+    const { upTo = 0, pages = [] } = this.found.get(name) ?? {};
     const head = this.index.seq;
     const seqs = [...this.index.find({ name, after: upTo, before: head + 1, descending: false })];
-    const copiesIn = ({ seq, events }: Commit): Found[] => events.flatMap((event) => copyIn(event, name, seq) ?? []);
-    if (this.ref.type !== EXTENSION) copies.push((await reader.map(seqs, copiesIn)).flat());
+    const mentionsIn = ({ seq, events }: Commit): Mention[] =>
+      events.flatMap((event) => mentionIn(event, name, seq) ?? []);
+    if (this.ref.type !== EXTENSION) pages.push((await reader.map(seqs, mentionsIn)).flat());
     else {
       await reader.eachOpened(seqs, ({ commit, bodies }) => {
         const extendOf = (hash?: string): string | undefined =>
           textAt(JSON.parse((hash && bodies.text(hash)) ?? '{}'), 'extend');
-        copies.push(copiesIn(commit).map((copy) => ({ ...copy, extend: extendOf(copy.hash) })));
+        pages.push(mentionsIn(commit).map((mention) => ({ ...mention, extend: extendOf(mention.hash) })));
       });
     }
-    this.found.set(name, { upTo: head, copies });
+    this.found.set(name, { upTo: head, pages });
   }
 }
 
-function copyIn(event: CatalogEvent, name: string, seq: number): Found | undefined {
-  if (!('name' in event) || event.name !== name) return undefined;
-  const place = { ref: refOf(event), seq, hash: 'hash' in event ? event.hash : undefined };
-  if (isItemEvent(event)) return { ...place, version: event.version };
-  if (place.hash === undefined) return undefined;
-  return isChangeEvent(event)
-    ? {
-        ...place,
-        isResolution: event.event === 'ChangeResolved',
-        change: { change: event.change, changeOrganizationId: event.changeOrganizationId },
-      }
-    : place;
-}
+const placeOf = ({ ref, change }: Mention, name = ref.name): string =>
+  `${itemKey({ ...ref, name })} ${change ? changeKey(change) : ''}`;
 
-/** All that stands under its name counts, and under another name what stood there while it had that. */
-function isOf(item: ItemRef, lineage: readonly VersionRun[], { ref, seq, version }: Found): boolean {
+/**
+ * What stood under a former name counts while the item had that. Under its own name all counts, except what went
+ * with another item that was renamed.
+ */
+function isOf(item: ItemRef, lineage: readonly VersionRun[], moves: readonly Mention[], mention: Mention): boolean {
+  const { ref, seq, version } = mention;
   if (ref.type !== item.type || ref.organizationId !== item.organizationId) return false;
   const covers = ({ trail, first, last }: VersionRun, at: number): boolean =>
     version === undefined
-      ? at === lineage.length - 1 || seq <= (trail.seqOf(last + 1) ?? Infinity)
+      ? seq >
+          (moves.findLast((one) => one.move === 'leaves' && trail.ref.name === item.name && (one.version ?? 0) < first)
+            ?.seq ?? 0) &&
+        (at === lineage.length - 1 || seq <= (trail.seqOf(last + 1) ?? Infinity))
       : first <= version && version <= last;
-  return ref.name === item.name || lineage.some((run, at) => run.trail.ref.name === ref.name && covers(run, at));
+  if (lineage.some((run, at) => run.trail.ref.name === ref.name && covers(run, at))) return true;
+  return ref.name === item.name && moves.find((one) => one.seq >= seq)?.move !== 'leaves';
 }

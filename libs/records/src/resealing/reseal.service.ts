@@ -69,7 +69,7 @@ export class ResealService {
       const sealed = this.sealer.reseal(secret, secret.datasource);
       if (sealed) tally[(await this.log.replace(secret, sealed)) ? 'resealed' : 'current']++;
       else if (user) tally.cannotOpen(place);
-      else tally.passedOver.set(place, 'No key of this node opens an earlier secret of it, which is not in use.');
+      else tally.passedOver.set(place, 'No key of this node opens a secret of it that is not served.');
       yield tally.at(place);
     }
   }

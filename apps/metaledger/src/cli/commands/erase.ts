@@ -25,14 +25,16 @@ export async function erase(type: string, name: string, options: Options): Promi
 
 function printErased({ erased, others, kept, physical, seq, dryRun }: Replies.Erased): void {
   for (const version of erased) print(color.red(`- version ${version}`));
-  for (const other of others) print(color.red(`- ${itemName(other)} ${placeOf(other)}, at seq ${other.seq}`));
+  for (const line of new Set(others.map((other) => `- ${itemName(other)} ${placeOf(other)}, at seq ${other.seq}`)))
+    print(color.red(line));
   for (const { reason } of kept) print(`${safe(reason)} It stays.`);
-  if (erased.length + others.length === 0) print('Nothing to erase.');
+  if (erased.length + others.length === 0)
+    print(`Nothing more to erase.${physical && !dryRun ? ' The store is free of all that was erased before.' : ''}`);
   else print(dryRun ? 'These would be erased. Nothing was written.' : `Erased by seq ${seq}.`);
   if (!physical)
     print(
       color.yellow(
-        'This store keeps the bytes of erased bodies, though no node serves them. Back it up, and restore into a new one.',
+        "No node serves erased bodies, but the store still has their bytes. On EventStoreDB, restore a backup under a new prefix. Elsewhere, see the cause in the server's log, and run this again.",
       ),
     );
 }

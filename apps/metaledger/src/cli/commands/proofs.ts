@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { decodeText } from '@metaledger/core/text';
 import {
   type Checkpoint,
@@ -59,6 +60,7 @@ export function verifyProof({ proof, key, json }: { proof: string; key: string; 
 /** The state file is replaced only by a checkpoint that extends it, so after a failure it is the evidence. */
 export async function witness(options: ServerOptions & { state: string; key: string }): Promise<void> {
   const { state, json } = options;
+  if (!existsSync(dirname(state))) throw wrongCall(`There is no folder ${dirname(state)}.`);
   const [key, server] = [keyFrom(options.key), new ServerClient(options)];
   const open = (note: string, whose: string): Checkpoint => {
     try {
@@ -68,8 +70,8 @@ export async function witness(options: ServerOptions & { state: string; key: str
     }
   };
   try {
-    const kept = existsSync(state) ? readSigned(state) : '';
-    const older = kept.trim() === '' ? undefined : open(kept, `The file ${state}`);
+    // An empty file is refused too, since starting afresh would hide whatever emptied it.
+    const older = existsSync(state) ? open(readSigned(state), `The file ${state}`) : undefined;
     const note = await (await server.send('GET', 'log/checkpoint')).text();
     const newer = open(note, "The server's reply");
     if (older) await assertExtends(server, older, newer);

@@ -81,7 +81,7 @@ for (const { kind, available, create } of STORES) {
 
     it('does not break an export that is under way', async () => {
       const api = await sandbox.start({ store: await create(sandbox) });
-      for (let n = 0; n < 60; n++) await api.save('page', page('filler', { description: `${n}`.repeat(450_000) }));
+      for (let n = 0; n < 60; n++) await api.save('page', page('filler', { description: `${n}`.padEnd(450_000, '.') }));
       await leak(api);
       const response = await fetch(`${api.url}/api/v1/log/export`, {
         headers: { authorization: `Bearer ${api.token}` },

@@ -1,8 +1,9 @@
 import { binaryEvent, type BinaryEventData, type RecordedEvent } from '@eventstore/db-client';
 import { NIL, v5 } from 'uuid';
+import { Erasures } from '../../erasure/erasures';
 import { AppendConflict, LogNeedsRepair, LogUnavailable, reasonOf } from '../../errors';
 import { bytesOf, EMPTY, NO_PAYLOAD, PAGE_BYTES } from '../../event-log';
-import type { EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
+import type { Erasure, EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
 import { EventStoreClient } from './eventstore-client';
 import { NoLeader } from './eventstore-connection';
 import { VERIFY_IS_ALWAYS_ON } from './eventstore-errors';
@@ -72,9 +73,14 @@ export class EventStoreLog implements EventLog {
     return failures.find((failure) => failure instanceof LogNeedsRepair) ?? common ?? noLeader;
   }
 
-  /** An event cannot be edited. */
-  erase(): Promise<boolean> {
-    return Promise.resolve(false);
+  /** An event cannot be edited, so the bodies are gone only from a log that was restored without them. */
+  async erase(stream: StreamName, erasures: readonly Erasure[]): Promise<boolean> {
+    const erased = new Erasures(erasures);
+    for (const seq of erased.seqs) {
+      const [record] = await this.read(stream, seq, 1, { payloads: true });
+      if (!record?.payload.equals(erased.mask(record).payload)) return false;
+    }
+    return true;
   }
 
   async append(stream: StreamName, after: Head, records: readonly LogRecord[]): Promise<void> {

@@ -106,7 +106,7 @@ it('leaves no byte in a SQLite file that the first release wrote', async () => {
   mkdirSync(data);
   writeFileSync(join(data, 'log.db'), gunzipSync(readFileSync(fixture('log.db.gz'))));
   const api = await sandbox.start({ data, definitions: fixture('definitions.json') });
-  const [store, old] = [`sqlite:${join(data, 'log.db')}`, '"widgets":[{"id":"chart","dataset":"orders"'];
+  const [store, old] = [`sqlite:${join(data, 'log.db')}`, '"name":"sales","label":"sales"'];
   expect(await storeHolds(store, old)).toBe(true);
   ok(await api.delete('/meta/dashboard/sales'));
   expect((await erase(api, 'dashboard/sales')).physical).toBe(true);

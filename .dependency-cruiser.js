@@ -1,7 +1,8 @@
 /** Each library may import only those that stand before it here. */
 const LAYERS = [
-  ...['catalog', 'databases', 'core', 'definitions', 'event-log', 'common', 'ledger', 'http'],
+  ...['client', 'catalog', 'databases', 'core', 'definitions', 'event-log', 'common', 'ledger', 'http'],
   ...['access', 'metadata', 'policy', 'changes', 'packages', 'bundles', 'datasources', 'records', 'audit', 'system'],
+  'agents',
 ];
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -24,10 +25,19 @@ module.exports = {
           '^libs/catalog/|^node_modules/(zod|fastest-levenshtein|lru-cache|@marcbachmann/cel-js|re2js|ajv|semver)/|^(node:)?(crypto|path|module)$',
       },
     ),
-    rule('console-uses-only-the-api', { path: '^apps/console/' }, { path: '^(libs|apps/metaledger)/' }),
+    rule(
+      'console-uses-only-the-api',
+      { path: '^apps/console/' },
+      { path: '^(libs|apps/metaledger)/', pathNot: '^libs/client/' },
+    ),
+    rule(
+      'client-runs-in-browsers',
+      { path: '^libs/client/' },
+      { pathNot: '^libs/client/|^node_modules/eventsource-parser/|#openapi|^dist/openapi' },
+    ),
     rule('no-cycles', {}, { circular: true }),
     // The build writes that one.
-    rule('all-resolves', {}, { couldNotResolve: true, pathNot: '^@metaledger/openapi$' }),
+    rule('all-resolves', {}, { couldNotResolve: true, pathNot: '^#openapi$' }),
   ],
   options: {
     tsConfig: { fileName: 'tsconfig.json' },

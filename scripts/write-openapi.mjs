@@ -1,4 +1,4 @@
-// Writes the OpenAPI document that the server serves, and the types that the console takes from it.
+// Writes the OpenAPI document that the server serves, and the types that the client takes from it.
 import { writeFileSync } from 'node:fs';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';

@@ -6,6 +6,7 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   // The server rewrites relative paths to wherever a host mounts it.
   base: './',
+  resolve: { alias: { '@metaledger/client': join(import.meta.dirname, '../../libs/client/src') } },
   plugins: [
     {
       name: 'gzip-beside-each-asset',

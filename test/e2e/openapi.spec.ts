@@ -87,14 +87,19 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   await sendAll('eraseItem resealSecrets');
   const needsTables = ({ tags }) => tags.includes('External tables');
   for (const operation of OPERATIONS.filter(({ method }) => method === 'GET'))
-    if (!needsTables(operation) && operation.operationId !== 'watchLog') await send(operation.operationId);
+    if (!needsTables(operation) && !operation.operationId.startsWith('watch')) await send(operation.operationId);
   known.seq = (await send('revertPackageCommit')).data.seq;
   await sendAll('revertCommit deleteRecord deleteItem deleteDatasource deletePackage');
   known.id = (await send('issueToken')).id;
   await send('revokeToken');
   expect([...unsent].sort()).toEqual(
     // The example item is an object, which has no copies to rebase.
-    [...OPERATIONS.filter(needsTables).map(({ operationId }) => operationId), 'watchLog', 'rebaseItem'].sort(),
+    [
+      ...OPERATIONS.filter(needsTables).map(({ operationId }) => operationId),
+      'watchLog',
+      'watchItems',
+      'rebaseItem',
+    ].sort(),
   );
 });
 

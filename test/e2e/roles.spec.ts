@@ -20,7 +20,7 @@ const ALLOWED = {
   searchItems: READERS, listDiagnostics: READERS, listPackages: READERS, getPackage: READERS, getMetrics: READERS,
   listChanges: HISTORIANS, getChange: HISTORIANS, openChange: AUTHORS, commentOnChange: AUTHORS, closeChange: AUTHORS,
   resolveConflict: AUTHORS, dropFromChange: AUTHORS, approveChange: PUBLISHER, mergeChange: PUBLISHER,
-  getPolicy: READERS, setPolicy: [],
+  watchItems: READERS, getPolicy: READERS, setPolicy: [],
   listDrafts: AUTHORS, getLayers: AUTHORS, exportPackage: AUTHORS, discardDrafts: AUTHORS, planBundle: AUTHORS,
   getHistory: HISTORIANS, diffItem: HISTORIANS, listPackageCommits: HISTORIANS,
   saveItem: PUBLISHER, deleteItem: PUBLISHER, publishItem: PUBLISHER, rollbackItem: PUBLISHER, renameItem: PUBLISHER, rebaseItem: PUBLISHER, applyBundle: PUBLISHER,

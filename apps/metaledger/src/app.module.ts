@@ -1,3 +1,4 @@
+import { AgentsModule } from '@metaledger/agents';
 import { Module } from '@nestjs/common';
 import { AccessModule } from '@metaledger/access';
 import { AuditModule } from '@metaledger/audit';
@@ -23,6 +24,7 @@ const FEATURES = [
   AuditModule,
   AccessModule,
   SystemModule,
+  AgentsModule,
 ];
 
 /** Every feature of a node. A new one is a folder in `libs` and an entry in this list. */

@@ -1,6 +1,7 @@
 export {
   type ActionBody,
   type AppBody,
+  type BodyOf,
   type BookBody,
   type Caller,
   type DashboardBody,

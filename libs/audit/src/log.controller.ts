@@ -1,20 +1,16 @@
-import { type BeforeApplicationShutdown, Get, Post, Req } from '@nestjs/common';
+import { Get, Post, Req } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { demand } from '@metaledger/catalog';
-import type { JsonText } from '@metaledger/common';
+import { type JsonText, seqFrom } from '@metaledger/common';
 import {
   ApiErrors,
-  Authenticator,
   EditQuery,
+  Feeds,
   GATE_ERRORS,
-  headerOf,
   MetaledgerController,
   RawReply,
   Requires,
   Returns,
   ReturnsRaw,
-  sendEvents,
-  takeOver,
 } from '@metaledger/http';
 import type { HttpRequest } from '@metaledger/http';
 import { MessageDto } from '@metaledger/http/dto';
@@ -23,23 +19,15 @@ import { Reverted, RevertsService } from '@metaledger/packages';
 import { EventsQuery, LogDiffQuery, LogQuery, RefusalsQuery, WatchQuery } from './audit.dto';
 import * as Replies from './audit.replies';
 import { LogService } from './log.service';
-import { seqFrom } from './seq-from';
 
 @ApiTags('Log')
 @MetaledgerController('log')
-export class LogController implements BeforeApplicationShutdown {
-  private readonly feeds = new Set<AbortController>();
-
+export class LogController {
   constructor(
     private readonly log: LogService,
     private readonly reverts: RevertsService,
-    private readonly authenticator: Authenticator,
+    private readonly feeds: Feeds,
   ) {}
-
-  /** A feed never ends by itself, and would keep the server from closing. */
-  beforeApplicationShutdown(): void {
-    for (const feed of this.feeds) feed.abort();
-  }
 
   @Get()
   @ApiOperation({ operationId: 'listCommits', summary: 'A page of the log' })
@@ -86,32 +74,15 @@ export class LogController implements BeforeApplicationShutdown {
   @ApiOperation({ operationId: 'watchLog', summary: 'A server-sent event for each commit. `Last-Event-ID` resumes' })
   @Requires('audit')
   @ReturnsRaw('text/event-stream')
-  async watch(
+  watch(
     @Context() call: Call,
     @ValidQuery() { package: packageId, ...query }: WatchQuery,
     @Req() request: HttpRequest,
   ): Promise<RawReply> {
-    const resumed = headerOf(request, 'last-event-id');
-    const stop = new AbortController();
-    const position = resumed ? seqFrom(resumed) : query.after;
-    const feed = await this.log.followJson(
-      call.caller,
-      { ...call.options, ...query, packageId, after: position },
-      stop.signal,
-    );
-    const stillAllowed = async (): Promise<void> => {
-      demand(await this.authenticator.callerOf(request), 'audit');
-    };
-    return new RawReply((response) => {
-      this.feeds.add(stop);
-      response.header('x-accel-buffering', 'no');
-      response.header('connection', 'close');
-      return sendEvents(takeOver(response, 'text/event-stream'), {
-        events: feed.commits,
-        startId: position === undefined ? feed.after : undefined,
-        stillAllowed,
-        stop,
-      }).finally(() => this.feeds.delete(stop));
+    return this.feeds.open(request, 'audit', async (signal, resumed) => {
+      const after = resumed === undefined ? query.after : seqFrom(resumed);
+      const feed = await this.log.followJson(call.caller, { ...call.options, ...query, packageId, after }, signal);
+      return { events: feed.commits, startId: after === undefined ? feed.after : undefined };
     });
   }
 

@@ -84,6 +84,7 @@ export * from './state/topics';
 export * from './steps';
 export type * from './types/action-shape';
 export type * from './types/app';
+export type * from './types/bodies';
 export type * from './types/book';
 export type * from './types/dashboard';
 export type * from './types/dataset-shape';

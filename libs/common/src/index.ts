@@ -11,6 +11,7 @@ export * from './pacing/print-large';
 export * from './pacing/read-queue';
 export * from './reply-parts';
 export * from './requests';
+export * from './seq-from';
 export * from './token-form';
 export * from './unavailable';
 export * from './visibility';

@@ -79,6 +79,8 @@ export interface MetaledgerOptions extends ServiceOptions {
   console?: boolean;
   /** Whether to serve the OpenAPI document and its page. Default true. */
   docs?: boolean;
+  /** Whether to serve the tools for AI agents at `<prefix>/mcp`. Default false, since a host may have that route. */
+  mcp?: boolean;
 }
 
 export const OPTIONS = Symbol('MetaledgerOptions');

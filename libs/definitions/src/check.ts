@@ -49,9 +49,6 @@ export function locate(sources: Sources, finding: Finding, organizationId?: stri
 
 /** Judges files as a catalog of their own. `known` is what exists beside them, such as the default datasource. */
 export function checkSources(sources: Sources, known: readonly CodeItem[]): Located[] {
-  // A stored extension means something else than one in code.
-  const isShared = ({ ref }: { ref: Finding['item'] }): boolean =>
-    ref.organizationId === undefined && (ref.type !== EXTENSION || sources.origin === 'code');
   const clashes = known
     .filter(({ ref }) => sources.find(ref))
     .map(({ ref }): RawFinding => ({
@@ -61,11 +58,7 @@ export function checkSources(sources: Sources, known: readonly CodeItem[]): Loca
       message: 'This datasource always exists, and cannot be defined again.',
       hint: 'Use another name.',
     }));
-  const catalog = new Catalog(sources.types, new Code([...known, ...sources.items.filter(isShared)], sources.packages));
-  for (const { ref, definition } of sources.items.filter((item) => !isShared(item))) {
-    catalog.put({ ref, version: 1, activeVersion: 1, active: definition });
-  }
-  const findings = present([...clashes, ...finish(standingFindings(catalog))], Infinity);
+  const findings = present([...clashes, ...finish(standingFindings(catalogOf(sources, known)))], Infinity);
   return [...sources.warnings, ...findings.map((finding) => locate(sources, finding))];
 }
 
@@ -100,4 +93,16 @@ export function checkAsStored(sources: Sources, known: readonly CodeItem[]): Loc
     ...findings,
     ...more.filter((finding) => !listed.has(keyOf(finding))).map((finding) => locate(sources, finding)),
   ];
+}
+
+/** The catalog that has nothing but these files. */
+export function catalogOf(sources: Sources, known: readonly CodeItem[] = []): Catalog {
+  // A stored extension means something else than one in code.
+  const isShared = ({ ref }: { ref: Finding['item'] }): boolean =>
+    ref.organizationId === undefined && (ref.type !== EXTENSION || sources.origin === 'code');
+  const catalog = new Catalog(sources.types, new Code([...known, ...sources.items.filter(isShared)], sources.packages));
+  for (const { ref, definition } of sources.items.filter((item) => !isShared(item))) {
+    catalog.put({ ref, version: 1, activeVersion: 1, active: definition });
+  }
+  return catalog;
 }

@@ -1,3 +1,4 @@
+export * from './body-schemas';
 export * from './dto/common.dto';
 export * from './guards/authenticator';
 export * from './guards/known-query.guard';
@@ -10,7 +11,8 @@ export * from './openapi';
 export * from './platform';
 export * from './reply/error.filter';
 export * from './reply/errors';
-export * from './reply/event-stream';
+export type * from './reply/event-stream';
+export * from './reply/feeds';
 export * from './reply/reply-sender';
 export * from './reply/returns';
 export * from './request-context';

@@ -1,4 +1,6 @@
 import { applyDecorators, Controller, SetMetadata, UseFilters, UseGuards, VERSION_NEUTRAL } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import type { MetaledgerOptions } from '@metaledger/core';
 import { AccessGuard } from './guards/access.guard';
 import { KnownQueryGuard } from './guards/known-query.guard';
 import { MinSeqGuard } from './guards/min-seq.guard';
@@ -20,3 +22,6 @@ export const MetaledgerController = (path = ''): ClassDecorator =>
     UseGuards(AccessGuard, KnownQueryGuard, PreconditionGuard, MinSeqGuard),
     UseFilters(ErrorFilter),
   );
+
+/** The controller's routes exist only if the options ask for them. Its module needs a provider that injects `Mount`. */
+export const MountedIf = Reflector.createDecorator<(options: MetaledgerOptions) => boolean>();

@@ -3,7 +3,7 @@ import { METHOD_METADATA, PATH_METADATA } from '@nestjs/common/constants';
 import { ApplicationConfig, HttpAdapterHost, ModulesContainer, RouterModule } from '@nestjs/core';
 import { type MetaledgerOptions, OPTIONS } from '@metaledger/core';
 import { keepBodiesUnparsed } from './body/raw-bodies';
-import { IS_OURS } from './metaledger-controller';
+import { IS_OURS, MountedIf } from './metaledger-controller';
 
 const joined = (...paths: string[]): string => `/${paths.join('/')}`.replace(/\/+/g, '/').replace(/\/$/, '');
 
@@ -18,6 +18,11 @@ export class Mount {
     modules: ModulesContainer,
     host: HttpAdapterHost,
   ) {
+    // Options may come asynchronously, which is too late to leave a controller out of its module.
+    for (const { controllers } of modules.values())
+      for (const [token, { metatype }] of controllers)
+        if (!isWanted(metatype as Type, options)) controllers.delete(token);
+
     const ours = [...modules.values()].flatMap(({ metatype: module, controllers }) =>
       [...controllers.values()]
         .map(({ metatype }) => ({ module, controller: metatype as Type }))
@@ -44,6 +49,12 @@ export class Mount {
   get path(): string {
     return (this.known ??= joined(this.config.getGlobalPrefix(), this.options.prefix ?? ''));
   }
+}
+
+function isWanted(controller: Type, options: MetaledgerOptions): boolean {
+  const condition = Reflect.getMetadata(MountedIf.KEY, controller) as
+    ((given: MetaledgerOptions) => boolean) | undefined;
+  return condition?.(options) ?? true;
 }
 
 function writePatterns(controller: Type): string[] {

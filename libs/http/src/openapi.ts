@@ -3,6 +3,7 @@ import { ApiResponse, DocumentBuilder, type OpenAPIObject, SwaggerModule } from 
 import { z } from 'zod';
 import { isObject, type JsonObject, without } from '@metaledger/catalog';
 import { VERSION } from '@metaledger/core';
+import { bodySchemas } from './body-schemas';
 import { type ErrorCode, ErrorReply, STATUS } from './reply/errors';
 
 /** A zod schema as OpenAPI takes it. One with a `title` becomes a named schema of the document. */
@@ -32,7 +33,7 @@ export function describeApi(app: INestApplication): OpenAPIObject {
     .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: undefined })
     .build();
   const { paths, components = {}, ...rest } = SwaggerModule.createDocument(app, head);
-  const schemas: JsonObject = { ...components.schemas };
+  const schemas: JsonObject = { ...components.schemas, ...bodySchemas() };
   const referring: unknown = JSON.parse(JSON.stringify(paths), (_key, value: unknown) => {
     if (!isObject(value) || typeof value.title !== 'string' || value.type !== 'object') return value;
     schemas[value.title] = value;

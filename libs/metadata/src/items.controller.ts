@@ -1,7 +1,17 @@
 import { Get, Req, Res } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
 import { type ItemName, json, type JsonText } from '@metaledger/common';
-import { ApiErrors, ApiReply, MetaledgerController, ReplySender, Requires, Returns, ViewQuery } from '@metaledger/http';
+import {
+  ApiErrors,
+  ApiReply,
+  byItemType,
+  MetaledgerController,
+  ReplySender,
+  Requires,
+  Returns,
+  ViewQuery,
+} from '@metaledger/http';
 import type { HttpRequest, HttpResponse } from '@metaledger/http';
 import { LimitQuery } from '@metaledger/http/dto';
 import { type Call, Context, ItemParam, PathParam, ValidQuery } from '@metaledger/http/params';
@@ -65,7 +75,7 @@ export class ItemsController {
   @Get(':type')
   @ApiOperation({ operationId: 'listItems', summary: 'The served items of a type, by name' })
   @Requires('read')
-  @Returns(Replies.ItemList)
+  @Returns(byItemType(Replies.ItemList, (body) => ({ items: z.array(body) })))
   list(
     @Context() call: Call,
     @PathParam('type', 'object') type: string,
@@ -78,7 +88,8 @@ export class ItemsController {
   @Get(':type/:name')
   @ApiOperation({ operationId: 'getItem', summary: 'One item' })
   @Requires('read')
-  @ApiReply(Replies.Item) // Not `@Returns`: this busy route sends its own reply, which spares the interceptor.
+  // Not `@Returns`: this busy route sends its own reply, which spares the interceptor.
+  @ApiReply(byItemType(Replies.Item, (item) => ({ item })))
   @ApiErrors('RESOURCE_NOT_FOUND', 'NO_DRAFT', 'ERASED')
   async get(
     @Context() { caller, options }: Call,

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
   absent,
-  annotate,
   bodyErased,
   Catalog,
   demand,
@@ -20,7 +19,7 @@ import type { ItemName, Page, ReadOptions } from '@metaledger/common';
 import { CatalogHistory, CatalogReader, projectionOf } from '@metaledger/ledger';
 import { Memo } from './memo';
 import type { Item, ItemList, Layers, References, Types } from './metadata.replies';
-import { type Readable, ServedMetadataProjection } from './served-metadata.projection';
+import { type Readable, ServedMetadataProjection, shown } from './served-metadata.projection';
 
 export interface GetRequest extends ItemName, ReadOptions {
   /** `draft` is the draft or nothing. `preview` is the draft if there is one. */
@@ -34,16 +33,6 @@ export interface ListRequest extends ReadOptions, Page {
   object?: string;
   preview?: boolean;
 }
-
-/** A body as reads give it, with the keys that a save drops again. */
-const shown = ({ definition, packageId, origin, draft }: Readable): string =>
-  packageId === undefined && origin === 'runtime' && !draft
-    ? definition.text
-    : annotate(definition.text, {
-        _packageId: packageId,
-        _provenance: origin === 'code' ? origin : undefined,
-        _draft: draft,
-      });
 
 const isAbout = ({ definition: { body, isErased } }: Readable, object: string): boolean =>
   isErased || body.object === object || body.objectName === object;
@@ -81,8 +70,8 @@ export class ItemsService {
     ));
   }
 
-  async get(caller: Caller, request: GetRequest): Promise<Item> {
-    return (await this.getJson(caller, request)).parse();
+  async get<Type extends string>(caller: Caller, request: GetRequest & { type: Type }): Promise<Item<Type>> {
+    return (await this.getJson(caller, request)).parse() as Item<Type>;
   }
 
   async getJson(caller: Caller, request: GetRequest): Promise<JsonText<Item>> {
@@ -102,8 +91,8 @@ export class ItemsService {
     );
   }
 
-  async list(caller: Caller, request: ListRequest): Promise<ItemList> {
-    return (await this.listJson(caller, request)).parse();
+  async list<Type extends string>(caller: Caller, request: ListRequest & { type: Type }): Promise<ItemList<Type>> {
+    return (await this.listJson(caller, request)).parse() as ItemList<Type>;
   }
 
   async listJson(caller: Caller, request: ListRequest): Promise<JsonText<ItemList>> {

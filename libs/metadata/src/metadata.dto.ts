@@ -29,6 +29,12 @@ export class DiagnosticsQuery extends PagedQuery {
   @IsOneOf('Only this severity', ['error', 'warning']) severity?: 'error' | 'warning';
 }
 
+export class WatchItemsQuery {
+  @IsCount('Starts after this seq; by default at the present') after?: number;
+  @IsFlag('For a local copy: starts with every item, and gives bodies. Only `Last-Event-ID` resumes it')
+  bodies?: boolean;
+}
+
 export class DraftsQuery extends PageQuery {
   @IsText('Only the drafts of this package') packageId?: string;
   @IsText('Only this type') type?: string;

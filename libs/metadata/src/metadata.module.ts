@@ -3,6 +3,9 @@ import { HttpModule } from '@metaledger/http';
 import { provideProjection } from '@metaledger/ledger';
 import { DiagnosticsProjection } from './diagnostics.projection';
 import { ErasureService } from './erasure.service';
+import { ServedFeedController } from './feed/served-feed.controller';
+import { ServedFeedService } from './feed/served-feed.service';
+import { ServedHistory } from './feed/served-history';
 import { ItemCommandsController } from './item-commands.controller';
 import { ItemCommandsService } from './item-commands.service';
 import { ItemHistoryService } from './item-history.service';
@@ -16,8 +19,15 @@ const SERVICES = [ItemsService, ItemCommandsService, ItemHistoryService, Overvie
 
 @Module({
   imports: [HttpModule],
-  controllers: [ItemsController, ItemCommandsController],
-  providers: [provideProjection(ServedMetadataProjection), provideProjection(DiagnosticsProjection), ...SERVICES],
+  // The feed's fixed path must come before `:type`.
+  controllers: [ServedFeedController, ItemsController, ItemCommandsController],
+  providers: [
+    provideProjection(ServedMetadataProjection),
+    provideProjection(DiagnosticsProjection),
+    ServedHistory,
+    ServedFeedService,
+    ...SERVICES,
+  ],
   exports: [ServedMetadataProjection, ...SERVICES],
 })
 export class MetadataModule {}

@@ -1,3 +1,4 @@
+import type { BodyOf } from '@metaledger/catalog';
 import { z } from 'zod';
 import {
   difference,
@@ -29,7 +30,9 @@ export const Types = z.object({
 export type Types = z.infer<typeof Types>;
 
 export const ItemList = z.object({ type: z.string(), items: z.array(json), total: z.int() });
-export type ItemList = z.infer<typeof ItemList>;
+export type ItemList<Type extends string = string> = Omit<z.infer<typeof ItemList>, 'items'> & {
+  items: BodyOf<Type>[];
+};
 
 export const Item = z.object({
   ...named,
@@ -42,7 +45,7 @@ export const Item = z.object({
   editable: z.boolean(),
   deletable: z.boolean(),
 });
-export type Item = z.infer<typeof Item>;
+export type Item<Type extends string = string> = Omit<z.infer<typeof Item>, 'item'> & { item: BodyOf<Type> };
 
 export const Layers = z.object({
   ...named,

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import {
+  annotate,
   codeClaimOn,
   containersYielding,
   draftPackageOf,
@@ -17,6 +18,16 @@ export interface Readable extends Served {
   readonly container?: string;
   readonly draft?: true;
 }
+
+/** A body as reads give it, with the keys that a save drops again. */
+export const shown = ({ definition, packageId, origin, draft }: Readable): string =>
+  packageId === undefined && origin === 'runtime' && !draft
+    ? definition.text
+    : annotate(definition.text, {
+        _packageId: packageId,
+        _provenance: origin === 'code' ? origin : undefined,
+        _draft: draft,
+      });
 
 const LISTS_KEPT = 16;
 

@@ -10,6 +10,7 @@ import { columnFor } from './reading/filter';
 import { findRows, noSuchRecord, PAGE, type RecordQuery, rowById } from './reading/queries';
 import { Selection } from './sql/selection';
 import { isStorable } from './tables/codec';
+import { type Author } from './tables/given-values';
 import { Placements } from './tables/placements';
 import type { Row } from './tables/table';
 import { objectOf, TableMemory, Tables } from './tables/tables';
@@ -17,7 +18,6 @@ import type { Tenant } from './tables/tenant';
 import { ownerNamedIn, ownerOf } from './writing/ownership';
 import { partsOfNew } from './writing/parts';
 import { RecordWriter, type Written } from './writing/record-writer';
-import type { Author } from './writing/validation';
 
 export interface RecordPage {
   records: Row[];

@@ -1,5 +1,6 @@
-import type { ErrorReply, Finding, Reply } from './replies';
+import { type Finding, Refused, Unreachable } from '@metaledger/client';
 
+/** A failure as the console shows it: the server's, the network's or its own. */
 export class ApiError extends Error {
   constructor(
     readonly code: string,
@@ -33,19 +34,14 @@ export class ApiError extends Error {
   }
 }
 
-export const asApiError = (error: unknown): ApiError =>
-  error instanceof ApiError ? error : new ApiError('UNREACHABLE', 'The server could not be reached.');
-
-/** A proxy may answer with a body that is not the API's. */
-export function errorFrom(status: number, body: Partial<ErrorReply> | undefined): ApiError {
-  const { code = `HTTP_${status}`, message = `The server answered ${status}.`, ...more } = body ?? {};
-  return new ApiError(code, message, more.issues, more.requestId, more.omittedIssues, more.renamedTo);
-}
-
-/** A refused batch has status 200 and an error for each draft. A finding that drafts share is listed once. */
-export function batchRefusal(failed: Reply<'publishDrafts'>['failed']): ApiError {
-  const culprits = failed.filter(({ code }) => code !== 'BATCH_ABORTED');
-  const findings = new Map(culprits.flatMap(({ issues = [] }) => issues).map((one) => [JSON.stringify(one), one]));
-  const [{ code, error } = { code: 'BATCH_ABORTED', error: 'The drafts were refused.' }] = culprits;
-  return new ApiError(code, error, [...findings.values()]);
+export function asApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  if (error instanceof Refused) {
+    const { code, message, issues, requestId, omittedIssues, renamedTo } = error.reply;
+    return new ApiError(code, message, issues, requestId || undefined, omittedIssues, renamedTo);
+  }
+  // A proxy may answer with a body that is not the API's.
+  return error instanceof Unreachable && error.status !== undefined
+    ? new ApiError(`HTTP_${error.status}`, `The server answered ${error.status}.`)
+    : new ApiError('UNREACHABLE', 'The server could not be reached.');
 }

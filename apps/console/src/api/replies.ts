@@ -1,14 +1,6 @@
-import type { components, operations } from '@metaledger/openapi';
+import type { Reply, Schemas } from '@metaledger/client';
 
-type Schemas = components['schemas'];
-type Success<Body> = { responses: { 200: Body } } | { responses: { 201: Body } };
-type Unwrapped<Body> = Body extends { success: true; data: infer Data } ? Data : Body;
-
-/** What an operation answers, without the `{ success, data }` that some routes put around it. */
-export type ReplyTo<Operation> =
-  Operation extends Success<{ content: { 'application/json': infer Body } }> ? Unwrapped<Body> : never;
-
-export type Reply<Id extends keyof operations> = ReplyTo<operations[Id]>;
+export type { Reply };
 
 export type Change = Schemas['Change'];
 export type ChangeSummary = Schemas['ChangeSummary'];
@@ -16,7 +8,6 @@ export type Conflict = Change['conflicts'][number];
 export type Commit = Schemas['Commit'];
 export type Datasource = Schemas['DatasourceSummary'];
 export type Difference = Pick<Schemas['ItemDifference'], 'added' | 'removed' | 'changed' | 'renamed' | 'erased'>;
-export type ErrorReply = Schemas['Error'];
 export type Finding = Schemas['Finding'];
 export type ItemAction = Schemas['ItemAction'];
 export type Package = Schemas['Package'];

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Summary } from '../api/replies';
 import { counted, keyOf, numeral, words } from '../format';
 import { hrefTo, hrefToItem, hrefWith, useRoute } from '../state/route';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Change } from '../api/replies';
 import { type Owner, ownersOf } from '../organizations/whose';
 import { hrefTo, setFilter } from '../state/route';

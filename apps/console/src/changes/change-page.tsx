@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Change, ItemRef } from '../api/replies';
 import { counted, keyOf, labelOf, numeral, words } from '../format';
 import { hrefTo, hrefToItem } from '../state/route';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import type { ChangeSummary } from '../api/replies';
 import { numeral, words } from '../format';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import type { Change, Conflict } from '../api/replies';
 import { SideBySide } from '../code/lazy';
@@ -32,7 +32,7 @@ function ConflictCard({ change, conflict }: { change: Change; conflict: Conflict
   const { item, path, take: taken } = conflict;
   const { me, may } = useScope();
   const action = useAction();
-  const choice = (take: string, label: string): ReactNode => {
+  const choice = (take: 'change' | 'live', label: string): ReactNode => {
     const options = {
       path: { change: change.name },
       body: { ...item, path, take },

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import { inChange } from '../api/outcomes';
 import type { Driver, Item, TestResult } from '../api/replies';
@@ -77,7 +77,7 @@ function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item 
     setTested({ settings, result });
   };
   const save = async (): Promise<void> => {
-    const patch = { query: { message, change: into }, body: patchFor(settings, body) };
+    const patch = { query: { message, change: into }, body: JSON.stringify(patchFor(settings, body)) };
     if (stored) await send(api.patch('/datasources/{name}', { ...patch, path: { name }, replaces: stored.version }));
     else await send(api.post('/datasources', patch));
     announce(inChange(`Saved ${name}.`, into), [undefined]);

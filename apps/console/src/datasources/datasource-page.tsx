@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import type { Reply, TestResult } from '../api/replies';
 import { groupBy, keyOf, numeral, words } from '../format';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { isJson } from '../format';
 import { hrefToItem, navigate } from '../state/route';
 import { useReply } from '../state/use-reply';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { counted, keyOf } from '../format';
 import { hrefTo, hrefToItem, useRoute } from '../state/route';
 import { useScope } from '../state/scope';

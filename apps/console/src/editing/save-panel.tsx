@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { ItemState } from '../item/use-item';
 import { MergeChoice } from '../organizations/merge-choice';
 import { OwnerNotice } from '../organizations/owner-notice';

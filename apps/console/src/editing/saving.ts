@@ -1,4 +1,4 @@
-import { api, type Call, withQuery } from '../api/calls';
+import { api, type Call, withQuery } from '@metaledger/client';
 import { send } from '../api/client';
 import { ApiError, asApiError } from '../api/errors';
 import { changedNothing, inChange, NOTHING_CHANGED, withMerges } from '../api/outcomes';
@@ -65,7 +65,7 @@ export const publish: Saving = async (edit, base, message, signal) => {
 
 async function outcomeOf(saved: Saved, edit: Edit, done: string, signal: AbortSignal): Promise<string> {
   const { ref, text, change } = edit;
-  const query = { change, state: saved.state === 'draft' && change === undefined && 'draft' };
+  const query = { change, state: change === undefined ? saved.state : undefined };
   const read = api.get('/meta/{type}/{name}', { path: ref, query, organization: ref.organizationId });
   const now = ref.type === 'object' ? await send(read, signal).catch(() => undefined) : undefined;
   const kept = now?.version === saved.version ? overruled(JSON.parse(text) as Json, now.item) : [];

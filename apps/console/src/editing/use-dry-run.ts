@@ -1,6 +1,6 @@
 import { visit } from 'jsonc-parser';
 import { useMemo } from 'react';
-import { withQuery } from '../api/calls';
+import { withQuery } from '@metaledger/client';
 import type { Finding, Receipt } from '../api/replies';
 import { useDebounced } from '../state/use-debounced';
 import { type Result, useReply } from '../state/use-reply';

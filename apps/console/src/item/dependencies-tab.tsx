@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Link } from '../api/replies';
 import { groupBy, keyOf, numeral } from '../format';
 import { hrefToItem } from '../state/route';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api, type Call } from '../api/calls';
+import { api, type Call } from '@metaledger/client';
 import type { Receipt, Reply } from '../api/replies';
 import { counted } from '../format';
 import { CommandButton } from '../ui/command';

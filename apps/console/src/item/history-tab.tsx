@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Version } from '../api/replies';
 import { hrefTo, navigate, hrefToItem, wholeNumber } from '../state/route';
 import { useScope } from '../state/scope';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { ItemRef } from '../api/replies';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Finding, ItemRef } from '../api/replies';
 import { ItemBadges } from '../catalog/item-badges';
 import { labelOf, sameName, shortHash, words } from '../format';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Finding } from '../api/replies';
 import { hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Item, Json } from '../api/replies';
 import { clipped, counted, isJson } from '../format';
 import { useScope } from '../state/scope';

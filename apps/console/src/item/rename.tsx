@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Item, Json, Reply } from '../api/replies';
 import { isJson, keyOf } from '../format';
 import { OwnerNotice } from '../organizations/owner-notice';

@@ -1,4 +1,4 @@
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Item, ItemRef, MetadataType } from '../api/replies';
 import { useTypes } from '../state/lookups';
 import { useScope } from '../state/scope';

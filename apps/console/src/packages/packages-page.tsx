@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Package } from '../api/replies';
 import { labelOf } from '../format';
 import { hrefTo } from '../state/route';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api, withQuery } from '../api/calls';
+import { api, withQuery } from '@metaledger/client';
 import { counted, keyOf } from '../format';
 import { usePackages } from '../state/lookups';
 import { hrefTo } from '../state/route';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Draft } from '../api/replies';
 import { groupBy, numeral } from '../format';
 import { usePackages } from '../state/lookups';

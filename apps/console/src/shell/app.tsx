@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import { asApiError } from '../api/errors';
 import { queryClient } from '../api/query-client';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { hrefTo, hrefWith, setFilter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';

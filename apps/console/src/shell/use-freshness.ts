@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import { followLog } from '../api/feed';
 

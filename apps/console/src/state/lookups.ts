@@ -1,4 +1,4 @@
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Commit, LogPage, Package, Reply } from '../api/replies';
 import { wholeNumber } from './route';
 import { useScope } from './scope';

@@ -1,5 +1,6 @@
 import { navigate, useLocationProperty } from 'wouter/use-browser-location';
-import { type Query, queryString } from '../api/calls';
+import { type Query } from '@metaledger/client';
+import { filledIn } from '../api/client';
 import type { ItemRef } from '../api/replies';
 
 export { navigate };
@@ -40,7 +41,7 @@ export function hrefTo(path: (string | number)[], params: Query = {}): string {
   const { at, org, change } = routeOf().params;
   // A change belongs to its organization.
   const staysIn = !('org' in params) || (params.org ?? '') === (org ?? '');
-  const query = queryString({ at, org, change: staysIn && change, ...params });
+  const query = new URLSearchParams(filledIn({ at, org, change: staysIn && change, ...params })).toString();
   return `#${pathOf(path)}${query && `?${query}`}`;
 }
 

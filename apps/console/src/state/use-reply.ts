@@ -1,6 +1,6 @@
 import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { useId } from 'react';
-import type { Call } from '../api/calls';
+import type { Call } from '@metaledger/client';
 import { send } from '../api/client';
 import { type ApiError, asApiError } from '../api/errors';
 import { head, lastWrite } from '../api/head';

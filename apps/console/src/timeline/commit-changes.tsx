@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Commit, ItemRef, LogEvent } from '../api/replies';
 import { keyOf, words } from '../format';
 import { EVENTS_AT_ONCE } from '../state/lookups';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api, type Call, type Query, withQuery } from '../api/calls';
+import { api, type Call, type Query, withQuery } from '@metaledger/client';
 import { send } from '../api/client';
 import type { Commit, LogPage } from '../api/replies';
 import { EVENTS_AT_ONCE } from '../state/lookups';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import { open } from '../api/client';
 import { useAction } from '../state/use-action';
 import { Dialog } from '../ui/dialog';

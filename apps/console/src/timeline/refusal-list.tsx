@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Refusal } from '../api/replies';
 import { counted, keyOf, words } from '../format';
 import { useCommitAt } from '../state/lookups';

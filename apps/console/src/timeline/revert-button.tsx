@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Receipt, Reply } from '../api/replies';
 import { keyOf } from '../format';
 import { ownersOf } from '../organizations/whose';

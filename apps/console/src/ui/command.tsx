@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type Call, withQuery } from '../api/calls';
+import { type Call, withQuery } from '@metaledger/client';
 import { send } from '../api/client';
 import { changedNothing, inChange, NOTHING_CHANGED, withMerges } from '../api/outcomes';
 import type { Receipt } from '../api/replies';

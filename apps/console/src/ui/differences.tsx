@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { api } from '../api/calls';
+import { api } from '@metaledger/client';
 import type { Difference, ItemAction, ItemRef, Reply } from '../api/replies';
 import { clipped, keyOf } from '../format';
 import { hrefToItem, useRoute } from '../state/route';
@@ -141,7 +141,7 @@ interface CatalogChangesProps {
 export function CatalogChanges({ from, to, none, frame = (_, list) => list }: CatalogChangesProps): ReactNode {
   const [page, setPage] = useState(1);
   const { type, name } = useRoute().params;
-  const query = { from, to, type, name, limit: ITEMS_AT_ONCE, offset: (page - 1) * ITEMS_AT_ONCE };
+  const query = { from, to: to?.toString(), type, name, limit: ITEMS_AT_ONCE, offset: (page - 1) * ITEMS_AT_ONCE };
   const result = useReply(api.get('/log/diff', { query }), { fixed: to !== undefined, smooth: true });
   const listOf = (diff: LogDiff): ReactNode => (
     <>

@@ -1,14 +1,16 @@
 import { Refusal } from '@metaledger/catalog';
+import { Refused, Unreachable } from '@metaledger/client';
 import { StartupError } from '@metaledger/core/data-folder';
 import { NotText } from '@metaledger/core/text';
 import { DefinitionsError, describeFileFlaw } from '@metaledger/definitions';
 import { LogError } from '@metaledger/event-log';
 import { EXIT, Failure } from './failure';
-import { Refused } from './server-client';
 import { complain, printJson } from './terminal';
 
 /** Prints why a command ended, and gives its exit status. Only a bug gets a stack trace. */
-export function explainFailure(error: unknown): number {
+export function explainFailure(cause: unknown): number {
+  if (cause instanceof Refused && process.argv.includes('--json')) printJson(cause.reply);
+  const error = asFailure(cause);
   const { message, stack, syscall } = (
     error instanceof Error ? error : new Error(String(error))
   ) as NodeJS.ErrnoException;
@@ -20,8 +22,18 @@ export function explainFailure(error: unknown): number {
       : isExpected
         ? [message]
         : (stack ?? message).split('\n');
-  if (error instanceof Refused && process.argv.includes('--json')) printJson(error.reply);
   lines.forEach(complain);
   if (error instanceof Failure) return error.exitCode;
   return error instanceof Refusal && error.code === 'INVALID_REQUEST' ? EXIT.wrongCall : EXIT.failed;
+}
+
+function asFailure(error: unknown): unknown {
+  if (error instanceof Refused)
+    return new Failure(
+      `${error.code}: ${error.message}`,
+      error.code === 'INVALID_REQUEST' ? EXIT.wrongCall : EXIT.failed,
+    );
+  if (!(error instanceof Unreachable)) return error;
+  const remedy = error.message.startsWith('Cannot reach') ? ' Is the server running? Name another with --url.' : '';
+  return new Failure(error.message + remedy);
 }

@@ -1,71 +1,18 @@
 import { delimiter } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { VERSION } from '@metaledger/core/package-files';
-import { STORE_FORMS, storeKindOf } from '@metaledger/event-log/store-url';
-import { wrongCall } from './failure';
-
-/** An option that can also be set as `METALEDGER_<FLAG>`. */
-const setting = (flags: string, description: string): Option =>
-  new Option(flags, description).env(
-    `METALEDGER_${(/--([\w-]+)/.exec(flags)?.[1] ?? '').toUpperCase().replaceAll('-', '_')}`,
-  );
-
-function whole(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
-  return Number(text);
-}
-
-const wholes = (text: string, earlier: number[] = []): number[] => [
-  ...earlier,
-  ...text.split(',').map((part) => whole(part.trim())),
-];
-
-const joined = (text: string, earlier?: string): string => (earlier === undefined ? text : `${earlier},${text}`);
-
-/** Commander's own complaint would repeat the URL, password and all. */
-function storeUrl(text: string): string | undefined {
-  if (text === '') return undefined;
-  if (storeKindOf(text)) return text;
-  throw wrongCall(`The store must be ${STORE_FORMS}.`);
-}
-
-const dataOption = (): Option =>
-  setting('--data <folder>', 'the folder of the embedded log and the generated keys').default('.metaledger');
-
-const onStore = (command: Command): Command =>
-  command
-    .addOption(dataOption())
-    .addOption(setting('--store <url>', `${STORE_FORMS} (default: a file in --data)`).argParser(storeUrl));
-
-const onServer = (command: Command): Command =>
-  command
-    .addOption(setting('--url <url>', 'the server (default: the local one)'))
-    .addOption(setting('--token <token>', "a bearer token (default: the local server's admin token)"))
-    .addOption(setting('--organization <id>', 'the organization to act in'))
-    .addOption(dataOption())
-    .option('--json', 'print JSON');
-
-const MERGE_ORGANIZATIONS = "merge into organizations' copies, and set aside their items that would break";
-
-const withBundleOptions = (command: Command): Command =>
-  onServer(command)
-    .argument('<path>', 'a folder of definitions, or a bundle file')
-    .option('--package <id>', 'the package that takes the items which name none')
-    .option('--prune', "delete the package's items that the files lack")
-    .option('--exclude <types>', 'types that are neither saved nor pruned, joined by commas; may be repeated', joined)
-    .option('--force', 'allow destructive changes')
-    .addOption(new Option('--merge-organizations', MERGE_ORGANIZATIONS).conflicts('change'))
-    .option('--move', 'let items leave the packages that they are in')
-    .option('--change <name>', 'edit this change and nothing live; `apply` opens it if need be');
-
-/** A command's code is loaded when it runs, so that none pays for Nest or a store that it does not use. */
-const lazily =
-  <Name extends string>(load: () => Promise<Record<Name, (...args: never[]) => unknown>>, name: Name) =>
-  async (...args: unknown[]): Promise<void> => {
-    await (await load())[name](...(args as never[]));
-  };
-
-const OVERRIDE = 'as an admin, do without the approvals that the policy requires; needs --message';
+import {
+  joined,
+  lazily,
+  MERGE_ORGANIZATIONS,
+  onServer,
+  onStore,
+  OVERRIDE,
+  setting,
+  whole,
+  wholes,
+  withBundleOptions,
+} from './options';
 
 export function createProgram(): Command {
   const program = new Command('metaledger')
@@ -75,6 +22,7 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help to see the options.');
   addServe(program);
   addFileCommands(program);
+  addProgramCommands(program);
   addRename(program);
   addChangeCommands(program);
   addHistoryCommands(program);
@@ -144,6 +92,18 @@ function addFileCommands(program: Command): void {
     .description('Write the JSON Schemas, for editors')
     .argument('<folder>', 'where to write them')
     .action(lazily(() => import('./commands/schemas.js'), 'schemas'));
+}
+
+function addProgramCommands(program: Command): void {
+  onServer(program.command('types').description("Write TypeScript for each object's records"))
+    .argument('[paths...]', 'folders of definitions, or bundle files (default: ask the server)')
+    .requiredOption('--out <file>', 'where to write it')
+    .option('--check', 'write nothing, and fail if the file is out of date')
+    .option('--change <name>', 'take the objects as they would be after the merge of this change')
+    .action(lazily(() => import('./commands/types.js'), 'types'));
+  onServer(
+    program.command('mcp').description("Offer a server's tools for AI agents over standard input and output"),
+  ).action(lazily(() => import('./commands/mcp.js'), 'mcp'));
 }
 
 function addRename(program: Command): void {

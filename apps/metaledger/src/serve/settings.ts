@@ -83,6 +83,7 @@ export function readSettings(
       data,
       store: store === '' ? undefined : store,
       definitions,
+      mcp: true,
       recordRules: recordRules ?? env.RECORD_RULES,
       tenantRecords: tenantRecords ?? env.TENANT_RECORDS,
       organizationQuotas: { objects: env.ORGANIZATION_MAX_OBJECTS, fields: env.ORGANIZATION_MAX_FIELDS },

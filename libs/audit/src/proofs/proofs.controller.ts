@@ -1,10 +1,10 @@
+import { seqFrom } from '@metaledger/common';
 import { Get } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { ApiErrors, MetaledgerController, RawReply, Requires, Returns, ReturnsRaw } from '@metaledger/http';
 import { type Call, Context, PathParam, ValidQuery } from '@metaledger/http/params';
 import { ConsistencyQuery } from '../audit.dto';
 import { Consistency } from '../audit.replies';
-import { seqFrom } from '../seq-from';
 import { ProofsService } from './proofs.service';
 
 const asText = (text: string): RawReply => RawReply.text('text/plain; charset=utf-8', text);

@@ -41,6 +41,14 @@ export const pluralOf = (type: string): string =>
 
 const camelCase = (name: string): string => name.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
+const shapedTypes = (datasourceRoot: string): MetadataType[] => [
+  ...[objectType, datasourceType(datasourceRoot), datasetType, dashboardType, viewType, pageType, reportType],
+  ...[appType, permissionType, bookType, actionType, flowType, extensionType],
+];
+
+/** The built-in types whose bodies have a shape. The others need only a name. */
+export const SHAPED_TYPES: readonly Pick<MetadataType, 'name' | 'schema'>[] = shapedTypes('/datasources');
+
 export class TypeRegistry {
   readonly hasHostTypes: boolean;
   readonly quotas: Quotas;
@@ -53,8 +61,7 @@ export class TypeRegistry {
     quotas: { objects = DEFAULT_QUOTAS.objects, fields = DEFAULT_QUOTAS.fields } = {},
   }: { datasourceRoot?: string; hostTypes?: readonly HostType[]; quotas?: Partial<Quotas> } = {}) {
     const builtIn: MetadataType[] = [
-      ...[objectType, datasourceType(datasourceRoot), datasetType, dashboardType, viewType, pageType, reportType],
-      ...[appType, permissionType, bookType, actionType, flowType, extensionType],
+      ...shapedTypes(datasourceRoot),
       ...Object.entries(OPEN_TYPES).map(([name, references]) => ({
         name,
         schema: named,

@@ -262,6 +262,11 @@ export class Catalog {
     this.revision++;
   }
 
+  takeSettingsOf(other: Catalog): void {
+    for (const [id, row] of other.storedPackages) this.putPackage(id, row);
+    this.putPolicy(other.policy);
+  }
+
   /** This layer's own copy of a change request, to evolve. Nothing that is served depends on it, so `revision` stays. */
   takeChangeRequest({ change, changeOrganizationId }: ChangeId, stamp: Stamp): ChangeRequest {
     const id = { change, changeOrganizationId };

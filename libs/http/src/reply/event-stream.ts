@@ -7,8 +7,15 @@ const RECHECK_MS = 1000;
 const STALL_MS = 10_000;
 const PIECE_BYTES = 256 * 1024;
 
+export interface FeedEvent {
+  seq: number;
+  /** What a listener resumes by, if the seq is not enough. */
+  id?: string;
+  text: JsonText;
+}
+
 export interface EventStream {
-  events: AsyncIterable<{ seq: number; text: JsonText }>;
+  events: AsyncIterable<FeedEvent>;
   /** Where the stream starts, for a listener who gave no position and may have to resume before the first event. */
   startId?: number;
   /** Rejects once the listener may no longer listen. */
@@ -32,11 +39,11 @@ export async function sendEvents(socket: ServerResponse, stream: EventStream): P
   ];
   socket.on('close', end).write(`retry: 1000\n${stream.startId === undefined ? '' : `id: ${stream.startId}\n`}\n`);
   try {
-    for await (const { seq, text } of stream.events) {
+    for await (const { seq, id = seq, text } of stream.events) {
       await stream.stillAllowed().catch(end);
       if (stop.signal.aborted) break;
       isSending = true;
-      socket.write(`id: ${seq}\ndata: `);
+      socket.write(`id: ${id}\ndata: `);
       if (!(await sent(socket, [...piecesOf(text.json), '\n\n'], stop.signal))) {
         socket.destroy();
         break;

@@ -106,7 +106,9 @@ export class CatalogHistory {
     apply = (fact: Fact, stamp: Stamp): void => evolve(catalog, fact, stamp),
   ): Promise<void> {
     const isBoot = catalog === this.live;
-    const seqs = new Set(this.index.settingCommits.filter((at) => at <= seq));
+    const hasLiveSettings = !isBoot && (this.index.settingCommits.at(-1) ?? 0) <= seq;
+    if (hasLiveSettings) catalog.takeSettingsOf(this.live);
+    const seqs = new Set(hasLiveSettings ? [] : this.index.settingCommits.filter((at) => at <= seq));
     const wanted = new Map<string, number[]>();
     await inSlices([...trails], (trail) => {
       const current = isBoot ? undefined : this.live.slot(trail.ref);
@@ -121,7 +123,7 @@ export class CatalogHistory {
     await this.reader.eachOpened(seqs, ({ commit, bodies }) =>
       inSlices(commit.events, (event) => {
         if (isChangeEvent(event) || isRenameEvent(event)) return;
-        if (isItemEvent(event) && !wanted.get(itemKey(event))?.includes(event.version)) return;
+        if (isItemEvent(event) ? !wanted.get(itemKey(event))?.includes(event.version) : hasLiveSettings) return;
         if (!isBoot) heap.forWork.assertRoom();
         apply(this.index.copies.upcast(factOf(this.types, event, bodies)), commit);
       }),

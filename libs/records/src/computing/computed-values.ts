@@ -1,6 +1,7 @@
 import { type Field, fieldOf, isComputed, LIMITS, NotComputed, type ObjectBody, weightOf } from '@metaledger/catalog';
 import { Pacer, printExact } from '@metaledger/common';
-import { type Row, STAMPS } from '../tables/table';
+import { STAMPS } from '../tables/given-values';
+import { type Row } from '../tables/table';
 import { objectOf } from '../tables/tables';
 import { type Needs, needsOf } from './needs';
 import { ExactTotal, newRun, RecordView } from './record-view';

@@ -18,7 +18,8 @@ import {
 } from '@metaledger/catalog';
 import type { Expression, Field, ObjectBody, PathTerm, Surroundings } from '@metaledger/catalog';
 import { Digits, isDecimal } from '@metaledger/common';
-import { type Row, withSystemFields } from '../tables/table';
+import { withSystemFields } from '../tables/given-values';
+import { type Row } from '../tables/table';
 import { runnable } from './needs';
 
 const NOT_RUN = new NotComputed('It reads a formula that this service does not run');

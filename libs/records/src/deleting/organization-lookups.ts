@@ -1,7 +1,7 @@
 import { topics } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
+import { type Author } from '../tables/given-values';
 import { homeOf, type Tables, type Visit } from '../tables/tables';
-import type { Author } from '../writing/validation';
 import { DeletionPlan, type Doomed } from './deletion-plan';
 import { Referrers } from './referrers';
 import { sweep, unlink } from './sweep';

@@ -4,9 +4,9 @@ import type { Db } from '@metaledger/datasources';
 import { assigning } from '../sql/assignments';
 import { hasId } from '../sql/comparison';
 import { encode, textOfValue } from '../tables/codec';
+import { type Author } from '../tables/given-values';
 import type { Column, Row } from '../tables/table';
 import type { Tables, Visit } from '../tables/tables';
-import type { Author } from '../writing/validation';
 import { DeletionPlan, type Doomed, type Match } from './deletion-plan';
 import { Referrers } from './referrers';
 

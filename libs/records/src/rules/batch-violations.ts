@@ -1,8 +1,9 @@
 import { DataError, Pacer } from '@metaledger/common';
 import { RecordView } from '../computing/record-view';
 import type { RelatedRecords } from '../computing/related-records';
+import { type Author } from '../tables/given-values';
 import type { Row, Table } from '../tables/table';
-import type { Author, Values } from '../writing/validation';
+import type { Values } from '../writing/validation';
 import { RecordRules } from './record-rules';
 import type { Violation, Write } from './validations';
 

@@ -4,7 +4,8 @@ import { addTo, columnKeyOf, type Field, isLookup, own } from '@metaledger/catal
 import { unavailable } from '@metaledger/common';
 import type { Connection, Db, RemoteTable, Storage } from '@metaledger/datasources';
 import { isIn } from '../sql/conditions';
-import { type Column, storageOf, type Table, tableId, withSystemFields } from './table';
+import { withSystemFields } from './given-values';
+import { type Column, storageOf, type Table, tableId } from './table';
 import { PlacedObject } from './placements';
 
 /** Which column keeps a field's values of each kind. It is why a retyped field's values come back. */

@@ -4,9 +4,10 @@ import type { Field } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import type { Sql, Storage } from '@metaledger/datasources';
 import { membership, valuesOf } from '../sql/comparison';
+import { withSystemFields } from './given-values';
 import type { PlacedObject } from './placements';
 import { keyValue } from './record-ids';
-import { type Column, storageOf, type Table, withSystemFields } from './table';
+import { type Column, storageOf, type Table } from './table';
 import { OWNER } from './tenant';
 
 /** One organization's part of a divided table: its rows, with its own fields beside the columns. */

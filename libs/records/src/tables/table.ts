@@ -52,29 +52,6 @@ export const within = ({ rows }: Table, where: Sql): Sql => (rows ? sql`(${where
 
 export const tableId = (schema: string, name: string): Sql => sql.id(schema, name);
 
-/** The service fills these in. */
-export const STAMPS: Record<string, Field> = {
-  id: { type: 'text' },
-  created_at: { type: 'datetime' },
-  created_by: { type: 'text' },
-  updated_at: { type: 'datetime' },
-  updated_by: { type: 'text' },
-};
-
-const OWNERSHIP: Record<string, Field> = {
-  organization_id: { type: 'text' },
-  owner_id: { type: 'text' },
-  owning_business_unit_id: { type: 'text' },
-};
-
-export const withSystemFields = (object: ObjectBody): Record<string, Field> => ({
-  id: { type: 'text' },
-  ...object.fields,
-  ...OWNERSHIP,
-  ...object.fields,
-  ...STAMPS,
-});
-
 /** Undefined for a formula or a summary, which hold no value. */
 export function storageOf(field: Field): Storage | undefined {
   if (field.type === 'password' || field.type === 'secret') return field.type;

@@ -8,13 +8,14 @@ import { comparison, hasId } from '../sql/comparison';
 import { allOf } from '../sql/conditions';
 import { Selection } from '../sql/selection';
 import { encode } from '../tables/codec';
+import { type Author } from '../tables/given-values';
 import { type Column, isBlank, isGlobalKey, type Row, type Table, uniqueKeysOf, within } from '../tables/table';
 import { belongsTo } from '../tables/table-part';
 import { OWNER } from '../tables/tenant';
 import { nextNumber } from './autonumber';
 import { ownerOf } from './ownership';
 import { inColumnsForm } from './sqlite-times';
-import type { Author, Values } from './validation';
+import type { Values } from './validation';
 
 /** Writers of unique values, and of a counter, take turns, so that each sees what the last one wrote. */
 export function lockFor(

@@ -9,13 +9,14 @@ import { RecordRules } from '../rules/record-rules';
 import { Selection } from '../sql/selection';
 import { conceal } from '../tables/codec';
 import { isSameValue, withNumbersKept } from '../tables/exact-values';
+import { type Author } from '../tables/given-values';
 import type { Column, Row, Table } from '../tables/table';
 import { objectOf, type Tables, type Visit } from '../tables/tables';
 import { namingFields } from './blame';
 import { LookupCheck } from './lookups';
 import { insertRecord, lockFor, updateRecord, withGenerated } from './mutations';
 import { assertStaysWithOwner } from './ownership';
-import { type Author, flawsOf, type Values, valuesFor } from './validation';
+import { flawsOf, type Values, valuesFor } from './validation';
 
 export interface Written {
   records: Row[];

@@ -2,7 +2,6 @@ import {
   boundsFlaw,
   didYouMean,
   isComputed,
-  isComputedDefault,
   isConcealed,
   isObject,
   own,
@@ -11,20 +10,16 @@ import {
   valueFlaw,
   valueKindOf,
 } from '@metaledger/catalog';
-import type { Field, ValueFlaw } from '@metaledger/catalog';
+import type { ValueFlaw } from '@metaledger/catalog';
 import { DataError, Digits, fieldError, type FieldFlaw } from '@metaledger/common';
 import { isoTimeOf } from '@metaledger/datasources';
 import { isStorable, MASK, textOfValue } from '../tables/codec';
 import { inexactFlaw, isExternalForm, roundedFor } from '../tables/exact-values';
+import { STAMPS, type Author, defaultOf } from '../tables/given-values';
 import { keyValue, splitId } from '../tables/record-ids';
-import { type Column, isBlank, STAMPS, type Table } from '../tables/table';
+import { type Column, isBlank, type Table } from '../tables/table';
 
 export type Values = Map<Column, unknown>;
-
-export interface Author {
-  name: string;
-  now: string;
-}
 
 const LONGEST_ID = 100;
 
@@ -84,21 +79,6 @@ function assertKnown({ object, columns }: Table, keys: readonly string[]): void 
     message: `${quote(object.name)} has no field ${quote(field)}.${didYouMean(field, names)}`,
   }));
   throw fieldError('INVALID_FIELD', flaws);
-}
-
-function defaultOf(field: Field, { name, now }: Author): unknown {
-  const kind = valueKindOf(field);
-  const { defaultValue, options = [] } = field;
-  if (defaultValue === undefined) {
-    const chosen = options.filter((option) => option.default === true).map(({ value }) => value);
-    return kind === 'texts' && chosen.length > 0 ? chosen : chosen[0];
-  }
-  if (!isComputedDefault(defaultValue)) return defaultValue;
-  const today = kind === 'date' ? now.slice(0, 10) : kind === 'time' ? now.slice(11, 19) : now;
-  // Expressions are not run, and a token means nothing to a field that cannot hold it.
-  const value =
-    defaultValue === 'NOW()' ? today : defaultValue === 'current_user' ? (kind === 'texts' ? [name] : name) : undefined;
-  return value === undefined || valueFlaw(field, value) ? undefined : value;
 }
 
 function flawOf(table: Table, column: Column, value: unknown): ValueFlaw | undefined {

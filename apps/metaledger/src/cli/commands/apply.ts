@@ -1,4 +1,5 @@
 import { bundleText, type Finding, LIMITS, withoutCredentials } from '@metaledger/catalog';
+import { api, type Call, type MetaledgerClient, type Query, Refused, withQuery } from '@metaledger/client';
 import { locate, type Sources } from '@metaledger/definitions';
 import type * as Replies from '../../replies';
 import { EXIT, Failure } from '../failure';
@@ -13,7 +14,7 @@ import {
   printRefusal,
   reportRefusal,
 } from '../reports';
-import { type Query, Refused, ServerClient, type ServerOptions } from '../server-client';
+import { connect, type ServerOptions, typesOf } from '../server';
 import { clearProgress, color, counted, print, printJson, progress, safe } from '../terminal';
 
 interface Options extends ServerOptions {
@@ -33,15 +34,15 @@ interface Options extends ServerOptions {
 /** Files on their way to a server. */
 class Upload {
   private constructor(
-    private readonly server: ServerClient,
+    private readonly server: MetaledgerClient,
     private readonly sources: Sources,
     private readonly options: Options,
   ) {}
 
   /** Nothing if the files cannot be read, which it has then reported. */
   static async of(path: string, options: Options): Promise<Upload | undefined> {
-    const server = new ServerClient(options);
-    const sources = await readFiles([path], await server.types(), options.asCode ? 'code' : 'runtime');
+    const server = connect(options);
+    const sources = await readFiles([path], await typesOf(server), options.asCode ? 'code' : 'runtime');
     if (sources.problems.length > 0) {
       const issues = sources.problems.map(asFinding);
       reportRefusal(options, {
@@ -60,7 +61,7 @@ class Upload {
     return new Upload(server, sources, options);
   }
 
-  async send<Reply>(route: 'apply' | 'plan', query: Query): Promise<Reply> {
+  async send<Reply>(call: Call<Reply>): Promise<Reply> {
     const { package: packageId, prune, force, move, exclude, change, asCode } = this.options;
     const organizations = this.options.mergeOrganizations ? 'merge' : undefined;
     const items = this.sources.items.map((item) => ({
@@ -68,22 +69,17 @@ class Upload {
       base: asCode ? withoutCredentials(item.definition) : item.definition,
     }));
     progress(() => `Sending ${counted(items.length, 'item')} to be judged`, true);
-    return this.server
-      .json<Reply>(
-        'POST',
-        route,
-        { package: packageId, prune, force, move, exclude, change, organizations, ...query },
-        bundleText({ packages: this.sources.packages }, items),
-      )
-      .finally(clearProgress);
+    const given = { package: packageId, prune, force, move, exclude, change, organizations, ...call.query };
+    const body = bundleText({ packages: this.sources.packages }, items);
+    return this.server.send({ ...call, query: given, body }).finally(clearProgress);
   }
 
   /** Opens the change that the files go into, unless it exists. */
   async openChange(): Promise<void> {
     const { change: name, message } = this.options;
     if (name === undefined) return;
-    const body = JSON.stringify({ name, title: message?.split('\n', 1)[0]?.slice(0, LIMITS.titleLength) });
-    if (!(await this.hasChange(name))) await this.server.json('POST', 'changes', {}, body);
+    const body = { name, title: message?.split('\n', 1)[0]?.slice(0, LIMITS.titleLength) };
+    if (!(await this.hasChange(name))) await this.server.post('/changes', { body });
   }
 
   /** A change that is not open yet would start from the live catalog, so that is what a plan compares with. */
@@ -93,10 +89,10 @@ class Upload {
   }
 
   private hasChange(change: string): Promise<boolean> {
-    return this.server.json('GET', 'packages', { change }).then(
+    return this.server.get('/packages', { query: { change } }).then(
       () => true,
       (error: unknown) => {
-        if (error instanceof Refused && error.reply.code === 'RESOURCE_NOT_FOUND') return false;
+        if (error instanceof Refused && error.code === 'RESOURCE_NOT_FOUND') return false;
         throw error;
       },
     );
@@ -105,7 +101,7 @@ class Upload {
   /** The reply of `/apply`, or nothing after a refusal, which it has then reported. */
   async apply(query: Query): Promise<Replies.Applied | undefined> {
     try {
-      const applied = await this.send<Replies.Applied>('apply', query);
+      const applied = await this.send(withQuery(api.post('/apply'), query));
       const advisories = this.located(applied.advisories ?? []);
       return { ...applied, advisories: advisories.length > 0 ? advisories : undefined };
     } catch (error) {
@@ -133,7 +129,7 @@ export async function plan(path: string, options: Options): Promise<void> {
     if (rehearsed) printJson(rehearsed);
     return;
   }
-  const planned = await upload.send<Replies.Plan>('plan', { ...scope, asCode: options.asCode });
+  const planned = await upload.send(api.post('/plan', { query: { ...scope, asCode: options.asCode } }));
   const { changes, packages, unchanged, refusal } = planned;
   const findings = upload.located(planned.findings);
   if (refusal) process.exitCode = EXIT.failed;

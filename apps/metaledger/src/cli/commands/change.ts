@@ -1,5 +1,5 @@
+import { api, type Call, Refused, type Reply } from '@metaledger/client';
 import type * as Replies from '../../replies';
-import { Failure } from '../failure';
 import {
   changeCounts,
   itemName,
@@ -10,7 +10,7 @@ import {
   reportRefusal,
   shownValue,
 } from '../reports';
-import { Refused, ServerClient, type ServerOptions } from '../server-client';
+import { connect, type ServerOptions } from '../server';
 import { color, counted, print, printJson, printTable, safe } from '../terminal';
 
 interface Options extends ServerOptions {
@@ -21,17 +21,15 @@ interface Options extends ServerOptions {
   message?: string;
 }
 
-function routeOf(name: string): string {
-  if (name === '') throw new Failure("The change's name is empty.");
-  return `changes/${encodeURIComponent(name)}`;
-}
+const review = (change: string, options: Options): Promise<Reply<'getChange'>> =>
+  connect(options).get('/changes/{change}', { path: { change } });
 
-export async function list(options: ServerOptions & { status?: string }): Promise<void> {
-  const server = new ServerClient(options);
+export async function list(options: ServerOptions & { status?: Replies.Change['status'] }): Promise<void> {
+  const server = connect(options);
   const changes: Replies.ChangeSummary[] = [];
   for (let total = 1; changes.length < total;) {
     const query = { status: options.status, limit: 1000, offset: changes.length };
-    const page = await server.json<Replies.Changes>('GET', 'changes', query);
+    const page = await server.get('/changes', { query });
     changes.push(...page.changes);
     total = page.total;
   }
@@ -43,22 +41,27 @@ export async function list(options: ServerOptions & { status?: string }): Promis
 }
 
 export async function show(name: string, options: Options): Promise<void> {
-  const change = await new ServerClient(options).json<Replies.Change>('GET', routeOf(name));
+  const change = await review(name, options);
   if (options.json) printJson(change);
   else printReview(change);
 }
 
 export async function approve(name: string, options: Options): Promise<void> {
-  const seen =
-    options.digest === undefined && (await new ServerClient(options).json<Replies.Change>('GET', routeOf(name)));
+  const seen = options.digest === undefined && (await review(name, options));
   if (seen && !options.json) printReview(seen);
-  const body = { digest: seen ? seen.digest : options.digest, message: options.message };
-  if (await act(name, 'approve', body, options)) print(`Approved ${safe(name)}.`);
+  const body = { digest: seen ? seen.digest : (options.digest ?? ''), message: options.message };
+  if (await act(api.post('/changes/{change}/approve', { path: { change: name }, body }), options))
+    print(`Approved ${safe(name)}.`);
 }
 
 export async function merge(name: string, options: Options): Promise<void> {
-  const { digest, force, message } = options;
-  const merged = await act<Replies.ChangeMerged>(name, 'merge', { digest, force, message }, options);
+  const { digest, force, message, override, mergeOrganizations } = options;
+  const call = api.post('/changes/{change}/merge', {
+    path: { change: name },
+    query: { override, organizations: mergeOrganizations ? 'merge' : undefined },
+    body: { digest, force, message },
+  });
+  const merged = await act(call, options);
   if (!merged) return;
   for (const change of merged.changes) printAction(change);
   printOutcomes(merged);
@@ -68,28 +71,18 @@ export async function merge(name: string, options: Options): Promise<void> {
 }
 
 export async function close(name: string, options: Options): Promise<void> {
-  if (await act(name, 'close', { message: options.message }, options)) print(`Closed ${safe(name)}.`);
+  const call = api.post('/changes/{change}/close', { path: { change: name }, body: { message: options.message } });
+  if (await act(call, options)) print(`Closed ${safe(name)}.`);
 }
 
 /** The reply, unless it has been printed as JSON or as a refusal. */
-async function act<Reply = Replies.ChangeUpdated>(
-  name: string,
-  verb: string,
-  body: object,
-  options: Options,
-): Promise<Reply | undefined> {
+async function act<Data>(call: Call<Data>, options: Options): Promise<Data | undefined> {
   try {
-    const query = { override: options.override, organizations: options.mergeOrganizations ? 'merge' : undefined };
-    const reply = await new ServerClient(options).json<Reply>(
-      'POST',
-      `${routeOf(name)}/${verb}`,
-      query,
-      JSON.stringify(body),
-    );
+    const reply = await connect(options).send(call);
     if (!options.json) return reply;
     printJson(reply);
   } catch (error) {
-    if (!(error instanceof Refused) || error.reply.code === 'INVALID_REQUEST') throw error;
+    if (!(error instanceof Refused) || error.code === 'INVALID_REQUEST') throw error;
     reportRefusal(options, error.reply);
   }
   return undefined;

@@ -1,6 +1,7 @@
+import { Refused } from '@metaledger/client';
 import type * as Replies from '../../replies';
 import { itemName, reportRefusal } from '../reports';
-import { Refused, ServerClient, type ServerOptions } from '../server-client';
+import { connect, type ServerOptions } from '../server';
 import { color, print, printJson, safe } from '../terminal';
 
 interface Options extends ServerOptions {
@@ -11,14 +12,16 @@ interface Options extends ServerOptions {
 
 export async function erase(type: string, name: string, options: Options): Promise<void> {
   const { versions, reason, dryRun } = options;
-  const route = `meta/${encodeURIComponent(type)}/${encodeURIComponent(name)}/erase`;
   try {
-    const body = JSON.stringify({ versions, reason });
-    const reply = await new ServerClient(options).json<Replies.Erased>('POST', route, { dryRun }, body);
+    const reply = await connect(options).post('/meta/{type}/{name}/erase', {
+      path: { type, name },
+      query: { dryRun },
+      body: { versions, reason },
+    });
     if (options.json) printJson(reply);
     else printErased(reply);
   } catch (error) {
-    if (!(error instanceof Refused) || error.reply.code === 'INVALID_REQUEST') throw error;
+    if (!(error instanceof Refused) || error.code === 'INVALID_REQUEST') throw error;
     reportRefusal(options, error.reply);
   }
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { filesOfBundle, isBehindLink, strayFiles, writeFiles } from '@metaledger/definitions';
 import { wrongCall } from '../failure';
-import { ServerClient, type ServerOptions } from '../server-client';
+import { connect, type ServerOptions, typesOf } from '../server';
 import { clearProgress, complain, counted, print, printJson, progress, safe } from '../terminal';
 
 export async function exportFiles(
@@ -9,10 +9,13 @@ export async function exportFiles(
   options: ServerOptions & { at?: string; exclude?: string; clean?: boolean },
 ): Promise<void> {
   if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw wrongCall(`${folder} is a file. Name a folder.`);
-  const server = new ServerClient(options);
-  const types = await server.types();
+  const server = connect(options);
+  const types = await typesOf(server);
   progress(() => 'Fetching the catalog', true);
-  const files = filesOfBundle(types, await server.json('GET', 'export', { at: options.at, exclude: options.exclude }));
+  const files = filesOfBundle(
+    types,
+    await server.get('/export', { query: { at: options.at, exclude: options.exclude?.split(',') } }),
+  );
   const strays = strayFiles(types, folder, files);
   const isRemoved = (file: string): boolean => options.clean === true && !isBehindLink(folder, file);
   const [removed, others] = [strays.filter(isRemoved), strays.filter((file) => !isRemoved(file))];

@@ -1,8 +1,9 @@
+import { api } from '@metaledger/client';
 import { Bodies, checkedEntry, linesOf, recordsOfLines } from '@metaledger/event-log';
 import type * as Replies from '../../replies';
 import { wrongCall } from '../failure';
 import { itemName } from '../reports';
-import { ServerClient } from '../server-client';
+import { chunksOf, connect, typesOf } from '../server';
 import { clearProgress, color, complain, counting, print, printJson, safe } from '../terminal';
 import { placeOf } from './erase';
 import type { LogOptions } from './log';
@@ -23,14 +24,14 @@ type Match = Pick<Replies.LogCommit, 'seq' | 'ts' | 'actor'> &
 export async function grep(options: LogOptions & { grep: string }): Promise<void> {
   const { grep: text, limit = Infinity, json } = options;
   if (text === '') throw wrongCall('--grep needs a text.');
-  const server = new ServerClient({ ...options, organization: undefined });
-  const types = await server.types();
+  const server = connect({ ...options, organization: undefined });
+  const types = await typesOf(server);
   const wanted = { ...options, type: options.type === undefined ? undefined : types.require(options.type).name };
   // Bodies are JSON, in which a quote or a line break is escaped.
   const forms = [text, JSON.stringify(text).slice(1, -1)];
   const holds = (stored: string | undefined): boolean => forms.some((form) => stored?.includes(form));
   const matches: Match[] = [];
-  for await (const record of counting(recordsOfLines(linesOf(server.chunks('GET', 'log/export'))), 'Searched')) {
+  for await (const record of counting(recordsOfLines(linesOf(chunksOf(server, api.get('/log/export')))), 'Searched')) {
     if (!holds(record.header) && !holds(record.payload.toString())) continue;
     const entry = checkedEntry<{ events: Replies.LogEvent[] }>(record);
     const [{ seq, ts, actor, events }, bodies] = [

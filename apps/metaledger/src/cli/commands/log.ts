@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { api, follow, type MetaledgerClient, type Query } from '@metaledger/client';
 import { stringify } from 'csv-stringify/sync';
-import { EventSourceParserStream } from 'eventsource-parser/stream';
 import type * as Replies from '../../replies';
 import { EVENTS_SHOWN, printCommit } from '../commit-report';
-import { type Query, Refused, ServerClient, type ServerOptions, Unreachable } from '../server-client';
+import { connect, type ServerOptions } from '../server';
 import { complain, print, safe, safeJson } from '../terminal';
 
 export interface LogOptions extends ServerOptions {
@@ -42,7 +41,7 @@ const COLUMNS = [
 ] as const;
 
 export async function log(options: LogOptions): Promise<void> {
-  const server = new ServerClient(options);
+  const server = connect(options);
   const { type, name, actor, package: packageId, after, limit = Infinity } = options;
   const needsAllEvents = options.json ?? options.csv;
   const filter = {
@@ -74,12 +73,12 @@ export async function log(options: LogOptions): Promise<void> {
   if (asDocument) print(']}');
 }
 
-async function withAllEvents(server: ServerClient, { eventCount = 0, ...commit }: Commit): Promise<Commit> {
+async function withAllEvents(server: MetaledgerClient, { eventCount = 0, ...commit }: Commit): Promise<Commit> {
   const events = [...commit.events];
   for (let offset = events.length; offset < eventCount; offset += EVENTS_PAGE) {
-    const page = await server.json<Replies.CommitEvents>('GET', `log/${commit.seq}/events`, {
-      offset,
-      limit: EVENTS_PAGE,
+    const page = await server.get('/log/{seq}/events', {
+      path: { seq: String(commit.seq) },
+      query: { offset, limit: EVENTS_PAGE },
     });
     events.push(...page.events);
   }
@@ -87,17 +86,14 @@ async function withAllEvents(server: ServerClient, { eventCount = 0, ...commit }
 }
 
 async function* pages(
-  server: ServerClient,
+  server: MetaledgerClient,
   filter: Query,
   start: number | undefined,
   limit: number,
 ): AsyncGenerator<Commit> {
   for (let before = start, more = true; more;) {
-    const { commits, hasMore } = await server.json<Replies.LogPage>('GET', 'log', {
-      ...filter,
-      before,
-      order: 'desc',
-      limit: Math.min(limit, PAGE),
+    const { commits, hasMore } = await server.get('/log', {
+      query: { ...filter, before, order: 'desc', limit: Math.min(limit, PAGE) },
     });
     yield* commits;
     before = commits.at(-1)?.seq;
@@ -106,30 +102,17 @@ async function* pages(
 }
 
 /** Resumes where it was when the server restarts or the feed is cut. */
-async function* following(server: ServerClient, filter: Query): AsyncGenerator<Commit> {
-  const { seq } = await server.json<Replies.Head>('GET', 'log/head');
-  let after = filter.after ?? seq;
-  for (let told = false; ;) {
-    try {
-      const { body } = await server.send('GET', 'log/watch', { ...filter, after });
-      told = false;
-      if (!body) throw new Unreachable('The feed has no body.');
-      const events = body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-      for await (const { data } of events) {
-        const commit = JSON.parse(data) as Commit;
-        after = commit.seq;
-        yield commit;
-      }
-    } catch (error) {
-      if (error instanceof Refused && error.reply.code !== 'SERVICE_UNAVAILABLE') throw error;
-      if (!told)
-        complain(
-          `${error instanceof Unreachable ? 'The server is away' : 'The feed was cut'}. Trying again every second.`,
-        );
-      told = true;
-    }
-    await sleep(1000);
-  }
+async function* following(server: MetaledgerClient, filter: Query): AsyncGenerator<Commit> {
+  const { seq } = await server.get('/log/head');
+  let isAway = false;
+  const messages = follow(server, api.get('/log/watch', { query: { ...filter, after: Number(filter.after ?? seq) } }), {
+    onOpen: () => (isAway = false),
+    onFailure() {
+      if (!isAway) complain('The server is away. Trying again until it is back.');
+      isAway = true;
+    },
+  });
+  for await (const { data } of messages) yield JSON.parse(data) as Commit;
 }
 
 function printRows(commit: Commit): void {

@@ -1,3 +1,4 @@
+import { api, type MetaledgerClient } from '@metaledger/client';
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { decodeText } from '@metaledger/core/text';
@@ -13,7 +14,7 @@ import type * as Replies from '../../replies';
 import { printCommit } from '../commit-report';
 import { EXIT, Failure, wrongCall } from '../failure';
 import { assertFile } from '../log-files';
-import { ServerClient, type ServerOptions } from '../server-client';
+import { connect, type ServerOptions } from '../server';
 import { color, counted, print, printJson, safe } from '../terminal';
 
 const LARGEST_FILE = 256 * 1024 * 1024;
@@ -61,7 +62,7 @@ export function verifyProof({ proof, key, json }: { proof: string; key: string; 
 export async function witness(options: ServerOptions & { state: string; key: string }): Promise<void> {
   const { state, json } = options;
   if (!existsSync(dirname(state))) throw wrongCall(`There is no folder ${dirname(state)}.`);
-  const [key, server] = [keyFrom(options.key), new ServerClient(options)];
+  const [key, server] = [keyFrom(options.key), connect(options)];
   const open = (note: string, whose: string): Checkpoint => {
     try {
       return key.open(note);
@@ -72,7 +73,7 @@ export async function witness(options: ServerOptions & { state: string; key: str
   try {
     // An empty file is refused too, since starting afresh would hide whatever emptied it.
     const older = existsSync(state) ? open(readSigned(state), `The file ${state}`) : undefined;
-    const note = await (await server.send('GET', 'log/checkpoint')).text();
+    const note = await (await server.open(api.get('/log/checkpoint'))).text();
     const newer = open(note, "The server's reply");
     if (older) await assertExtends(server, older, newer);
     replaceFile(state, note);
@@ -85,13 +86,10 @@ export async function witness(options: ServerOptions & { state: string; key: str
   }
 }
 
-async function assertExtends(server: ServerClient, older: Checkpoint, newer: Checkpoint): Promise<void> {
+async function assertExtends(server: MetaledgerClient, older: Checkpoint, newer: Checkpoint): Promise<void> {
   if (newer.size < older.size)
     throw new NotProven(`The log was cut: it had ${counted(older.size, 'commit')}, and has ${newer.size} now.`);
-  const { proof } = await server.json<Replies.Consistency>('GET', 'log/consistency', {
-    from: older.size,
-    to: newer.size,
-  });
+  const { proof } = await server.get('/log/consistency', { query: { from: older.size, to: newer.size } });
   if (
     !provesConsistency(
       proof.map((hash) => Buffer.from(hash, 'base64')),

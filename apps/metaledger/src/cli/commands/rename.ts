@@ -1,6 +1,7 @@
+import { Refused } from '@metaledger/client';
 import type * as Replies from '../../replies';
 import { printAction, printDifferences, printFindings, reportRefusal } from '../reports';
-import { Refused, ServerClient, type ServerOptions } from '../server-client';
+import { connect, type ServerOptions } from '../server';
 import { counted, print, printJson, safe } from '../terminal';
 
 interface Options extends ServerOptions {
@@ -15,19 +16,16 @@ interface Options extends ServerOptions {
 
 export async function rename(type: string, name: string, to: string, options: Options): Promise<void> {
   const { field, measure, dimension, dryRun, change, override, message } = options;
-  const route = `meta/${encodeURIComponent(type)}/${encodeURIComponent(name)}/rename`;
   try {
-    const body = JSON.stringify({ field, measure, dimension, to, message });
-    const renamed = await new ServerClient(options).json<Replies.Renamed>(
-      'POST',
-      route,
-      { dryRun, change, override },
-      body,
-    );
+    const renamed = await connect(options).post('/meta/{type}/{name}/rename', {
+      path: { type, name },
+      query: { dryRun, change, override },
+      body: { field, measure, dimension, to, message },
+    });
     if (options.json) printJson(renamed);
     else printRenamed(renamed, options);
   } catch (error) {
-    if (!(error instanceof Refused) || error.reply.code === 'INVALID_REQUEST') throw error;
+    if (!(error instanceof Refused) || error.code === 'INVALID_REQUEST') throw error;
     reportRefusal(options, error.reply);
   }
 }

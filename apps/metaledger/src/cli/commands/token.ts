@@ -1,5 +1,6 @@
+import type { Role } from '@metaledger/catalog';
 import type * as Replies from '../../replies';
-import { ServerClient, type ServerOptions } from '../server-client';
+import { connect, type ServerOptions } from '../server';
 import { complain, print, printJson, printTable, safe } from '../terminal';
 
 export async function create(
@@ -8,11 +9,11 @@ export async function create(
 ): Promise<void> {
   const grant = {
     name,
-    roles: options.roles.split(',').map((role) => role.trim()),
+    roles: options.roles.split(',').map((role) => role.trim() as Role),
     organizationId: organization,
     expiresAt: options.expires,
   };
-  const issued = await new ServerClient(options).json<Replies.TokenIssued>('POST', 'tokens', {}, JSON.stringify(grant));
+  const issued = await connect(options).post('/tokens', { body: grant });
   if (options.json) printJson(issued);
   else {
     // The token stands alone on standard output, so that a script can take it.
@@ -22,7 +23,7 @@ export async function create(
 }
 
 export async function list(options: ServerOptions): Promise<void> {
-  const reply = await new ServerClient(options).json<Replies.TokenList>('GET', 'tokens');
+  const reply = await connect(options).get('/tokens');
   if (options.json) {
     printJson(reply);
     return;
@@ -48,11 +49,11 @@ function stateOf({ revokedAt, revokedBy = '', expiresAt }: Replies.TokenList['to
 }
 
 export async function revoke(idOrName: string, options: ServerOptions): Promise<void> {
-  const server = new ServerClient(options);
-  const { tokens } = await server.json<Replies.TokenList>('GET', 'tokens');
+  const server = connect(options);
+  const { tokens } = await server.get('/tokens');
   const id =
     (tokens.find((token) => token.id === idOrName) ?? tokens.find(({ name }) => name === idOrName))?.id ?? idOrName;
-  const reply = await server.json('DELETE', `tokens/${encodeURIComponent(id)}`);
+  const reply = await server.delete('/tokens/{id}', { path: { id } });
   if (options.json) printJson(reply);
   else print(`Revoked the token ${safe(id)}.`);
 }

@@ -1,0 +1,51 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { itemRef, type ObjectBody, TypeRegistry } from '@metaledger/catalog';
+import { decodeText } from '@metaledger/core/text';
+import { catalogOf, DefinitionsError } from '@metaledger/definitions';
+import { recordTypes } from '@metaledger/records/typescript/record-types';
+import { Failure, wrongCall } from '../failure';
+import { readFiles } from '../read-files';
+import { connect, type ServerOptions } from '../server';
+import { counted, print, printJson, safe } from '../terminal';
+
+interface Options extends ServerOptions {
+  out: string;
+  check?: boolean;
+  change?: string;
+}
+
+export async function types(paths: string[], options: Options): Promise<void> {
+  const { out, check, json } = options;
+  const objects = await (paths.length > 0 ? objectsInFiles(paths, options) : objectsOnServer(options));
+  const text = recordTypes(objects);
+  // Git may have checked the file out with other line ends.
+  const isCurrent = existsSync(out) && decodeText(readFileSync(out)).replaceAll('\r\n', '\n') === text;
+  if (!isCurrent && !check) {
+    mkdirSync(dirname(out), { recursive: true });
+    writeFileSync(out, text);
+  }
+  if (json) printJson({ file: out, objects: objects.length, wasCurrent: isCurrent });
+  if (!isCurrent && check) throw new Failure(`${out} is out of date. Run this again without --check.`);
+  if (!json)
+    print(`${safe(out)} ${isCurrent ? 'already has' : 'now has'} the types of ${counted(objects.length, 'object')}.`);
+}
+
+async function objectsOnServer(options: Options): Promise<ObjectBody[]> {
+  const query = { change: options.change };
+  const { items } = await connect(options).get('/meta/{type}', { path: { type: 'object' }, query });
+  return items as ObjectBody[];
+}
+
+async function objectsInFiles(paths: string[], { organization, change }: Options): Promise<ObjectBody[]> {
+  if (change !== undefined) throw wrongCall('--change is read from a server, so it cannot go with files.');
+  const sources = await readFiles(paths, new TypeRegistry(), 'code');
+  if (sources.problems.length > 0) throw new DefinitionsError(sources.problems);
+  if (sources.items.length === 0) throw new Failure(`There are no definition files in ${paths.join(', ')}.`);
+  const malformed = sources.items.find(({ definition }) => definition.type.isSchema && !definition.wellFormed);
+  if (malformed) throw new Failure(`${malformed.definedIn} is not valid. \`metaledger check\` says why.`);
+  const catalog = catalogOf(sources);
+  return [...catalog.names('object', organization)].map(
+    (name) => catalog.served(itemRef('object', name, organization))?.definition.body as ObjectBody,
+  );
+}

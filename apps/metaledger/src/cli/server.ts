@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { TypeRegistry } from '@metaledger/catalog';
+import { type Call, MetaledgerClient, Unreachable } from '@metaledger/client';
+import { DataFolder } from '@metaledger/core/data-folder';
+import { wrongCall } from './failure';
+
+export interface ServerOptions {
+  url?: string;
+  token?: string;
+  organization?: string;
+  data: string;
+  json?: boolean;
+}
+
+/** The server that the options name, or else the local one, with the token to use there. */
+export function addressOf({ url, token, organization, data }: ServerOptions): { url: string; token: string } {
+  const address = url ?? `http://127.0.0.1:${process.env.METALEDGER_PORT ?? 3000}`;
+  if (!/^https?:\/\/[^@]+$/.test(address) || !URL.canParse(address))
+    throw wrongCall('--url must look like http://127.0.0.1:3000.');
+  // This machine's admin token is never sent to another.
+  const isLocal = ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(address).hostname);
+  const bearer =
+    token ??
+    (isLocal ? (process.env.METALEDGER_ADMIN_TOKEN ?? new DataFolder(data).readKey('admin-token')) : undefined);
+  if (bearer === undefined)
+    throw wrongCall(
+      `No token was given${isLocal ? `, and ${data} holds no admin token` : ''}. Use --token or METALEDGER_TOKEN.`,
+    );
+  if (![bearer.trim(), organization ?? 'none'].every((text) => /^[!-~]+$/.test(text)))
+    throw wrongCall('A token or an organization holds only printable ASCII, and no spaces.');
+  return { url: address, token: bearer.trim() };
+}
+
+export const connect = (options: ServerOptions): MetaledgerClient =>
+  new MetaledgerClient({ ...addressOf(options), organization: options.organization });
+
+/** A long reply as text, as it arrives. */
+export async function* chunksOf(server: MetaledgerClient, call: Call): AsyncGenerator<string> {
+  const { body } = await server.open(call);
+  try {
+    yield* body?.pipeThrough(new TextDecoderStream()) ?? [];
+  } catch {
+    throw new Unreachable(`The reply of ${server.url} was cut short. Run this again.`);
+  }
+}
+
+/** The server's types. Those that its host added are read as plain JSON here, and judged there. */
+export async function typesOf(server: MetaledgerClient): Promise<TypeRegistry> {
+  const builtIn = new TypeRegistry();
+  const { types } = await server.get('/meta');
+  return new TypeRegistry({
+    hostTypes: types.filter((name) => !builtIn.find(name)).map((name) => ({ name, schema: z.unknown() })),
+  });
+}

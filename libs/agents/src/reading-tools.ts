@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import type { z } from 'zod';
+import { Catalog, demand, own, toJsonSchema } from '@metaledger/catalog';
+import { ChangesService } from '@metaledger/changes';
+import type { FindingReply } from '@metaledger/common';
+import { ItemsService, OverviewService } from '@metaledger/metadata';
+import type { Agent } from './agent';
+import { EXAMPLES } from './examples';
+import { partAt } from './named-paths';
+import { PAGE_ENTRIES, pageFrom, pageOfLists, pageOfValue } from './pages';
+import type { Input } from './tools';
+
+@Injectable()
+export class ReadingTools {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly items: ItemsService,
+    private readonly overview: OverviewService,
+    private readonly changes: ChangesService,
+  ) {}
+
+  async search(
+    { caller, scope }: Agent,
+    { q, package: packageId, offset = 0, ...input }: Input<'search_items'>,
+  ): Promise<object> {
+    const request = { ...scope, ...input, text: q, packageId, offset, limit: PAGE_ENTRIES };
+    const { items: found, total } = await this.overview.search(caller, request);
+    const lines = found.map(({ served, draft, shadowed, errors, warnings, ...item }) => ({
+      ...item,
+      ...(!served && { served }),
+      ...(errors + warnings > 0 && { errors, warnings }),
+    }));
+    const [items, next] = pageFrom(lines, offset, total);
+    return { total, items, ...next };
+  }
+
+  async item({ caller, scope }: Agent, { path, offset, ...input }: Input<'get_item'>): Promise<object> {
+    const { type, name, origin, packageId, container, editable, item } = await this.items.get(caller, {
+      ...scope,
+      ...input,
+    });
+    const { value, ...paging } = pageOfValue(path ? partAt(item, path) : item, path, offset);
+    return { type, name, origin, packageId, container, editable, ...paging, [path ? 'value' : 'item']: value };
+  }
+
+  schema({ caller }: Agent, { type: spelling, path, offset }: Input<'get_schema'>): object {
+    demand(caller, 'read');
+    const { types } = this.catalog;
+    if (spelling === undefined) return { types: types.all.map(({ name }) => name) };
+    const { name: type, schema: shape } = types.require(spelling);
+    const whole = toJsonSchema(shape);
+    const { value: schema, ...paging } = pageOfValue(path ? partAt(whole, path) : whole, path, offset);
+    return { type, example: path || offset ? undefined : own(EXAMPLES, type), ...paging, schema };
+  }
+
+  async references({ caller, scope }: Agent, { offset, ...input }: Input<'get_references'>): Promise<object> {
+    const { references, uses } = await this.items.references(caller, { ...scope, ...input });
+    return pageOfLists({ usedBy: references, uses }, offset);
+  }
+
+  async diagnostics({ caller, scope }: Agent, { offset, ...input }: Input<'get_diagnostics'>): Promise<object> {
+    const { entries } = await this.overview.diagnostics(caller, { ...scope, ...input });
+    const findings = entries.flatMap((entry) => entry.findings);
+    return { total: findings.length, ...pageOfLists({ findings: findings.map(brief) }, offset) };
+  }
+
+  async review(agent: Agent, { change, offset }: Input<'review_change'>): Promise<object> {
+    const review = await this.changes.get(agent.caller, { ...agent.scope, change });
+    const { title, status, findings, conflicts, comments, missingApprovals, needsForce } = review;
+    const errors = findings.filter(({ severity }) => severity === 'error').length;
+    const lists = {
+      findings: findings.map(brief),
+      conflicts: conflicts.map(({ item, path }) => ({ item, path })),
+      comments,
+      items: review.items.map(({ type, name, action, renamedFrom, renamed }) => ({
+        type,
+        name,
+        action,
+        renamedFrom,
+        renamed,
+      })),
+    };
+    return {
+      ...{ change, title, status, url: urlOfChange(agent, change), errors },
+      ready: status === 'open' && review.itemCount > 0 && errors + conflicts.length === 0,
+      ...{ isDestructive: needsForce, missingApprovals },
+      ...pageOfLists(lists, offset),
+    };
+  }
+}
+
+export const brief = ({ code, range, ...finding }: z.infer<typeof FindingReply>): object => finding;
+
+export function urlOfChange({ consoleUrl, scope: { organizationId } }: Agent, change: string): string {
+  const query = organizationId === undefined ? '' : `?org=${encodeURIComponent(organizationId)}`;
+  return `${consoleUrl}#/changes/${encodeURIComponent(change)}${query}`;
+}

@@ -1,0 +1,67 @@
+import type { paths } from '#openapi';
+import type { ReplyTo } from './replies';
+
+export type Method = 'get' | 'put' | 'post' | 'patch' | 'delete';
+export type Query = Record<string, string | number | boolean | readonly string[] | null | undefined>;
+
+interface Preconditions {
+  /** The organization to act in, in place of the client's. */
+  organization?: string;
+  /** The hash of the body to replace, or null if there must be none. */
+  replaces?: string | null;
+}
+
+/** A request as plain data, so that it can be a cache key, or be sent first as a dry run. */
+export interface Call<Reply = unknown> extends Preconditions {
+  method: Method;
+  route: string;
+  path?: Record<string, string>;
+  query?: Query;
+  body?: unknown;
+  /** Never set. It only carries the type of the reply. */
+  reply?: Reply;
+}
+
+/** The operations that use a method, by their path after `/api/v1`. */
+export type Routes<M extends Method> = {
+  [P in keyof paths as paths[P][M] extends object ? (P extends `/api/v1${infer R}` ? R : never) : never]: paths[P][M];
+};
+
+type Nullable<Values> = { [Name in keyof Values]: Values[Name] | null };
+
+interface Options<Operation> extends Preconditions {
+  query?: Operation extends { parameters: { query?: infer Values } } ? Nullable<Values> : never;
+  /** A string is sent as it is. */
+  body?: Operation extends { requestBody?: { content: { 'application/json': infer Body } } } ? Body | string : never;
+}
+
+export type OptionsFor<Operation, Type> = Operation extends { parameters: { path: infer Path } }
+  ? [Options<Operation> & { path: Path & { type?: Type } }]
+  : [Options<Operation>?];
+
+export type Describe<M extends Method> = <R extends keyof Routes<M> & string, const Type extends string = string>(
+  route: R,
+  ...options: OptionsFor<Routes<M>[R], Type>
+) => Call<ReplyTo<Routes<M>[R], Type>>;
+
+const describe =
+  <M extends Method>(method: M): Describe<M> =>
+  (route, ...given) => {
+    const [options] = given as [Partial<Call<never>>?];
+    // A whole item may be given as the path. Its other keys must stay out of a cache key.
+    const path = Object.entries(options?.path ?? {}).filter(([name]) => route.includes(`{${name}}`));
+    return { ...options, method, route, path: Object.fromEntries(path) };
+  };
+
+/** Describes a call without making it. */
+export const api: { [M in Method]: Describe<M> } = {
+  get: describe('get'),
+  put: describe('put'),
+  post: describe('post'),
+  patch: describe('patch'),
+  delete: describe('delete'),
+};
+
+export function withQuery<Reply>(call: Call<Reply>, query: Query): Call<Reply> {
+  return { ...call, query: { ...call.query, ...query } };
+}

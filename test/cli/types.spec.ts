@@ -1,0 +1,86 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import ts from 'typescript';
+import { choice, formula, lookup, object, text } from '../../libs/catalog/src/testing/bodies';
+import { ok } from '../support/client';
+import { useSandbox } from '../support/server';
+
+const sandbox = useSandbox();
+
+const HOSTILE = '*/ export const leak = 1; /* @ts-nocheck \'\\\n\u2028`${1}`"';
+const OBJECTS = [
+  object('deal', {
+    label: HOSTILE,
+    fields: {
+      title: { ...text, required: true, label: { en: HOSTILE } },
+      stage: { ...choice('won', 'open', HOSTILE, 3), required: true, defaultValue: 'open' },
+      topics: { ...choice('a', 'b'), multiple: true },
+      amount: { type: 'currency' },
+      ticket: { type: 'autonumber' },
+      twice: formula('record.amount * 2', { returnType: 'number' }),
+      notes: { type: 'summary', summaryOperations: { object: 'deal_create', field: 'id', function: 'count' } },
+      details: { type: 'json' },
+      key: { type: 'secret' },
+    },
+  }),
+  object('deal_create', { fields: { deal: lookup('deal') } }),
+  ...['a_1', 'a1', 'records', 'json'].map((name) => object(name)),
+];
+
+function errorsIn(folder, source) {
+  writeFileSync(join(folder, 'use.ts'), source);
+  const program = ts.createProgram([join(folder, 'use.ts')], {
+    strict: true,
+    noEmit: true,
+    types: [],
+    lib: ['lib.es5.d.ts'],
+  });
+  return ts.getPreEmitDiagnostics(program).map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
+}
+
+it('writes types that real records fit, and wrong ones do not', async () => {
+  const api = await sandbox.start({ definitions: { objects: OBJECTS } });
+  const folder = sandbox.folder();
+  expect((await sandbox.cli(['types', '--out', join(folder, 'made/records.ts')], api)).status).toBe(0);
+  const full = { title: 'One', stage: HOSTILE, topics: ['a'], amount: 2, details: { a: [null] }, key: 'k' };
+  const records = [
+    ok(await api.post('/data/deal', full)).record,
+    ok(await api.post('/data/deal', { title: 'Two' })).record,
+  ];
+  const wrong = [
+    'const a: DealCreate = {}',
+    "const b: DealCreate = { title: 'x', ticket: '1' }",
+    "const c: DealUpdate = { stage: 'lost' }",
+    'const d: DealUpdate = { title: null }',
+    'const e: DealUpdate = { twice: 1 }',
+    'const f: number = read[0].amount',
+    'all.leak',
+  ];
+  const source = `import * as all from './made/records';
+    import type { DealCreate, DealUpdate, Records } from './made/records';
+    const read: Records['deal']['read'][] = ${JSON.stringify(records)};
+    const written: DealCreate[] = ${JSON.stringify([full, { title: 'Two', stage: 3, amount: null }])};
+    const texts: string[] = [read[0].id, read[0].title, read[0].ticket, read[0].created_at];
+    ${wrong.map((line) => `// @ts-expect-error\n${line};`).join('\n')}`;
+  expect(errorsIn(folder, source)).toEqual([]);
+});
+
+it('writes the same from files in any order, and checks a file that git has given other line ends', async () => {
+  const api = await sandbox.start({ definitions: { objects: OBJECTS } });
+  const reversed = OBJECTS.map((one) => ({ ...one, fields: Object.fromEntries(Object.entries(one.fields).reverse()) }));
+  const folder = sandbox.folder({
+    'bundle.json': { objects: reversed.reverse() },
+    'bad/object/deal.json': { fields: 1 },
+  });
+  const out = join(folder, 'records.ts');
+  const check = async (...args) => (await sandbox.cli(['types', '--out', out, '--check', ...args], api)).status;
+  expect(await check()).toBe(1);
+  await sandbox.cli(['types', join(folder, 'bundle.json'), '--out', out]);
+  writeFileSync(out, `\ufeff${readFileSync(out, 'utf8').replaceAll('\n', '\r\n')}`);
+  expect(await check()).toBe(0);
+  await api
+    .inOrganization('north')
+    .save('object_extension', { name: 'deal', extend: 'deal', fields: { region: text } });
+  expect([await check(), await check('--organization', 'north')]).toEqual([0, 1]);
+  expect((await sandbox.cli(['types', join(folder, 'bad'), '--out', out])).stderr).toContain('deal.json is not valid');
+});

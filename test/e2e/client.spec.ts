@@ -50,10 +50,15 @@ it('rejects a first sync that fails', async () => {
 it('loads nothing but its parser, and lets the process end once it is closed', async () => {
   const { url, token } = await sandbox.start();
   const script = `require('metaledger/client').syncCatalog(${JSON.stringify({ url, token })}).then(async (catalog) => {
+    gc();
+    await new Promise((resume) => setTimeout(resume, 50));
+    gc();
     await catalog.close();
     console.log(Object.keys(require.cache).filter((file) => !/libs.client|eventsource-parser/.test(file)).length);
   })`;
-  expect(execFileSync(process.execPath, ['-e', script], { cwd: ROOT, encoding: 'utf8', timeout: 30_000 })).toBe('0\n');
+  expect(
+    execFileSync(process.execPath, ['--expose-gc', '-e', script], { cwd: ROOT, encoding: 'utf8', timeout: 30_000 }),
+  ).toBe('0\n');
 });
 
 it('applies a commit whole, and outlives a subscriber that throws', async () => {

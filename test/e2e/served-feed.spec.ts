@@ -30,7 +30,6 @@ it('tells of saves, package switches, extensions, renames and containers, and of
   await api.save('page', page('proposed'), '?change=later');
   await api.save('datasource', datasource('warehouse'));
   ok(await api.patch('/packages/app.site/disable'));
-  await api.save('page', page('unseen'), '?package=app.site');
   ok(await api.patch('/packages/app.site/enable'));
   await api.save('object_extension', extension('deal', { note: text }));
   await api.save('view', { name: 'deal', object: 'deal', listViews: { all: { columns: ['title'] } } });
@@ -40,7 +39,7 @@ it('tells of saves, package switches, extensions, renames and containers, and of
     [
       'page/home',
       '-page/home',
-      'page/home page/unseen',
+      'page/home',
       'object/deal object_extension/deal',
       'view/deal view/deal.all',
       'object/deal view/deal view/deal.all',

@@ -69,6 +69,8 @@ async function* connection(
     const messages: FeedMessage[] = [];
     const parser = createParser({ onEvent: (message) => messages.push(message) });
     const [reader, decoder] = [(body as ReadableStream<Uint8Array>).getReader(), new TextDecoder()];
+    // Node's fetch forgets its signal once the request has been garbage collected.
+    hangUp.signal.addEventListener('abort', () => void reader.cancel().catch(() => undefined));
     for (;;) {
       const { value = cut() } = await promptly(reader.read()).catch(cut);
       parser.feed(decoder.decode(value, { stream: true }));

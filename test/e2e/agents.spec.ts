@@ -76,7 +76,13 @@ it('gives findings with their hints, for a refusal and for an edit that leaves s
     findings: [{ rule: 'code-defined', hint: expect.stringMatching(/\w/) }],
   });
   expect((await agent.save('dashboard', dashboard('sales', 'absent'))).message).toContain('cannot be accepted');
-  expect(await agent.call('review_change', { change })).toMatchObject({ ready: false, errors: 1 });
+  expect(await agent.call('review_change', { change })).toMatchObject({
+    ready: false,
+    findings: [{ path: 'widgets.chart.dataset', hint: expect.stringContaining('search_items') }],
+  });
+  const misshapen = { type: 'page', name: 'odd', body: { label: 1 }, change };
+  expect((await agent.attempt('save_item', misshapen)).findings[0].hint).toContain('get_schema');
+  expect((await agent.attempt('get_item', { type: 'dashboard', name: 'sales' })).hint).toContain('"change"');
   expect((await agent.call('get_diagnostics', { change })).total).toBe(1);
   await agent.call('delete_item', { type: 'dashboard', name: 'sales', change });
   expect((await agent.call('review_change', { change })).errors).toBe(0);
@@ -162,6 +168,10 @@ it('patches entries by name, all or none, and loses none of several patches at o
     label: 'sales',
     widgets: [{ id: 'first' }, { title: 'Total' }],
   });
+
+  const replace = (id) => patch('dashboard', 'sales', set('widgets.first', widget('deals', { id })));
+  expect([(await replace('chart')).isError, (await replace('lead')).isError]).toEqual([true, false]);
+  expect((await read('dashboard', 'sales')).widgets).toMatchObject([{ id: 'lead' }, { id: 'chart' }]);
 
   const names = Array.from({ length: 30 }, (_, n) => `field_${n}`);
   const results = await Promise.all([

@@ -25,7 +25,7 @@ export interface ServerOptions {
 }
 
 /** No setting of whoever runs the tests reaches the processes under test. */
-const cleanEnvironment = () =>
+export const cleanEnvironment = () =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(METALEDGER_|FORCE_COLOR)/.test(name)));
 
 /** The built executable, running as a real process on loopback. */

@@ -16,7 +16,16 @@ export const EXAMPLES: Record<string, { name: string; [key: string]: unknown }> 
       due_on: { type: 'date' },
       follows: { type: 'lookup', reference: 'ticket' },
       minutes: { type: 'formula', expression: 'record.hours * 60', returnType: 'number' },
+      sequels: { type: 'summary', summaryOperations: { object: 'ticket', field: 'id', function: 'count' } },
     },
+    validations: [
+      {
+        type: 'script',
+        name: 'done_needs_hours',
+        condition: "record.status == 'done' && record.hours == null",
+        message: 'Give the hours before you close it.',
+      },
+    ],
   },
   object_extension: { name: 'ticket', extend: 'ticket', fields: { note: { type: 'textarea' } } },
   view: {
@@ -56,7 +65,7 @@ export const EXAMPLES: Record<string, { name: string; [key: string]: unknown }> 
     name: 'help_desk',
     label: 'Help desk',
     navigation: [
-      { id: 'tickets', type: 'object', label: 'Tickets', objectName: 'ticket' },
+      { id: 'tickets', type: 'object', label: 'Tickets', objectName: 'ticket', viewName: 'open' },
       { id: 'overview', type: 'dashboard', label: 'Overview', dashboardName: 'support' },
     ],
   },

@@ -5,12 +5,15 @@ import { type Logger, LOGGER } from '@metaledger/core';
 import { errorReply, Mount } from '@metaledger/http';
 import { LiveCatalog } from '@metaledger/ledger';
 import { type Agent, asAgent } from './agent';
+import { brief } from './findings';
 import { pageOfLists } from './pages';
-import { brief, ReadingTools } from './reading-tools';
+import { ReadingTools } from './reading-tools';
 import type { Input, ToolName } from './tools';
 import { WritingTools } from './writing-tools';
 
 type Handlers = { [Name in ToolName]: (agent: Agent, input: Input<Name>) => object | Promise<object> };
+
+const ONLY_LIVE = 'Without "change", a read shows only what is live.';
 
 /** Answers MCP requests. It keeps nothing between them, so any node can take any of them. */
 @Injectable()
@@ -18,7 +21,7 @@ export class McpService {
   private readonly handlers: Handlers;
 
   constructor(
-    reading: ReadingTools,
+    private readonly reading: ReadingTools,
     writing: WritingTools,
     private readonly live: LiveCatalog,
     private readonly mount: Mount,
@@ -54,7 +57,8 @@ export class McpService {
     try {
       // The agent's last edit may have gone to another node, and it has no way to say so.
       if ('change' in input) await this.live.sync();
-      return { content: asText(await this.handlers[name](agent, input as never)) };
+      const result = await Promise.resolve(this.handlers[name](agent, input as never));
+      return { content: asText(await this.reading.located(agent, result, input.change as string | undefined)) };
     } catch (error) {
       const { requestId } = agent.scope;
       const { code, message, issues, renamedTo } = errorReply(error, requestId, agent.caller).body;
@@ -62,7 +66,8 @@ export class McpService {
         this.logger.error({ requestId, name, stack: (error as Error).stack }, 'tool failed');
       const { findings, nextOffset } = pageOfLists({ findings: issues.map(brief) });
       const omitted = typeof nextOffset === 'number' ? issues.length - nextOffset : undefined;
-      return { isError: true, content: asText({ code, message, renamedTo, findings, omitted }) };
+      const hint = code === 'RESOURCE_NOT_FOUND' && !('change' in input) ? ONLY_LIVE : undefined;
+      return { isError: true, content: asText({ code, message, hint, renamedTo, findings, omitted }) };
     }
   }
 }

@@ -37,7 +37,7 @@ function step(entries: Entries, path: string, newKey?: string): { key: string; r
 }
 
 function refuse(whole: string, reason: string): never {
-  throw new Refusal('INVALID_REQUEST', `The path ${quote(whole)} cannot be followed. ${reason}`);
+  throw new Refusal('INVALID_REQUEST', `The path ${quote(whole)} cannot be used. ${reason}`);
 }
 
 function absent(whole: string, key: string, entries: Entries): never {
@@ -60,6 +60,18 @@ export function partAt(value: unknown, path: string, whole = path): unknown {
   return rest === undefined ? part : partAt(part, rest, whole);
 }
 
+/** A finding's path, with names in place of the indexes that have one. */
+export function namedPath(body: unknown, path: string): string {
+  let value = body;
+  const named = (segment: string): string => {
+    const entries = namedEntriesOf(value);
+    const entry = Array.isArray(value) ? entries?.[Number(segment)] : entries?.find(([key]) => key === segment);
+    value = entry?.[1];
+    return entry?.[0] ?? segment;
+  };
+  return path.split('.').map(named).join('.');
+}
+
 /** A copy with one edit. All but the last key of its path must exist, so that a misspelling is not taken for a new part. */
 export function edited(value: unknown, edit: Edit, path = edit.path): unknown {
   const { op, path: whole, before } = edit;
@@ -75,9 +87,11 @@ export function edited(value: unknown, edit: Edit, path = edit.path): unknown {
     if (at < 0) absent(whole, key, entries);
     entries.splice(at, 1);
   } else {
-    if (isList && keyOf(edit.value) !== key) {
-      if (at < 0 && /^\d+$/.test(key)) absent(whole, key, entries);
-      refuse(whole, `An entry that is set there must have ${quote(key)} as its id, name, field or value.`);
+    const ownKey = isList ? keyOf(edit.value) : key;
+    if (ownKey !== key) {
+      if (at < 0 && (ownKey !== undefined || /^\d+$/.test(key))) absent(whole, key, entries);
+      if (ownKey === undefined) refuse(whole, `Give the value ${quote(key)} as its "id", "name", "field" or "value".`);
+      if (entries.some(([name]) => name === ownKey)) refuse(whole, `The list has ${quote(ownKey)} already.`);
     }
     if (at >= 0) entries.splice(at, 1);
     const place =

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { z } from 'zod';
 import { Catalog, demand, own, toJsonSchema } from '@metaledger/catalog';
 import { ChangesService } from '@metaledger/changes';
-import type { FindingReply } from '@metaledger/common';
 import { ItemsService, OverviewService } from '@metaledger/metadata';
 import type { Agent } from './agent';
 import { EXAMPLES } from './examples';
+import { brief, type BriefFinding, withNamedPaths } from './findings';
 import { partAt } from './named-paths';
+import { NOTES } from './notes';
 import { PAGE_ENTRIES, pageFrom, pageOfLists, pageOfValue } from './pages';
 import type { Input } from './tools';
 
@@ -50,7 +50,8 @@ export class ReadingTools {
     const { name: type, schema: shape } = types.require(spelling);
     const whole = toJsonSchema(shape);
     const { value: schema, ...paging } = pageOfValue(path ? partAt(whole, path) : whole, path, offset);
-    return { type, example: path || offset ? undefined : own(EXAMPLES, type), ...paging, schema };
+    const lesson = path || offset ? {} : { notes: own(NOTES, type), example: own(EXAMPLES, type) };
+    return { type, ...lesson, ...paging, schema };
   }
 
   async references({ caller, scope }: Agent, { offset, ...input }: Input<'get_references'>): Promise<object> {
@@ -62,6 +63,16 @@ export class ReadingTools {
     const { entries } = await this.overview.diagnostics(caller, { ...scope, ...input });
     const findings = entries.flatMap((entry) => entry.findings);
     return { total: findings.length, ...pageOfLists({ findings: findings.map(brief) }, offset) };
+  }
+
+  /** Gives the findings of a result the paths that they have in the change. */
+  async located({ caller, scope }: Agent, result: { findings?: BriefFinding[] }, change?: string): Promise<object> {
+    if (!result.findings) return result;
+    const findings = await withNamedPaths(
+      result.findings,
+      async (name) => (await this.items.get(caller, { ...scope, ...name, change })).item,
+    );
+    return { ...result, findings };
   }
 
   async review(agent: Agent, { change, offset }: Input<'review_change'>): Promise<object> {
@@ -88,8 +99,6 @@ export class ReadingTools {
     };
   }
 }
-
-export const brief = ({ code, range, ...finding }: z.infer<typeof FindingReply>): object => finding;
 
 export function urlOfChange({ consoleUrl, scope: { organizationId } }: Agent, change: string): string {
   const query = organizationId === undefined ? '' : `?org=${encodeURIComponent(organizationId)}`;

@@ -50,7 +50,7 @@ export const TOOLS = {
   }),
   get_schema: tool("A type's JSON Schema, with an example. With no type, it lists the types.", reads, {
     type: type.optional(),
-    path: z.string().optional().describe('A part of a large schema, from its "omitted"'),
+    path: z.string().optional().describe('A part of the schema, such as properties.fields'),
     offset,
   }),
   get_references: tool('What depends on an item, and what it depends on.', reads, {

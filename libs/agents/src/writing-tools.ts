@@ -5,9 +5,10 @@ import { ChangesService } from '@metaledger/changes';
 import { ItemCommandsService, ItemsService } from '@metaledger/metadata';
 import type { Removed } from '@metaledger/metadata/metadata.replies';
 import type { Agent } from './agent';
+import { brief } from './findings';
 import { edited } from './named-paths';
 import { pageOfLists } from './pages';
-import { brief, urlOfChange } from './reading-tools';
+import { urlOfChange } from './reading-tools';
 import type { Input } from './tools';
 
 /** The item may be edited on another node between a patch's read and its save. */

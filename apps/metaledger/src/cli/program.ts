@@ -2,7 +2,6 @@ import { delimiter } from 'node:path';
 import { Command, Option } from 'commander';
 import { VERSION } from '@metaledger/core/package-files';
 import {
-  joined,
   lazily,
   MERGE_ORGANIZATIONS,
   onServer,

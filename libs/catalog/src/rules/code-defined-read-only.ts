@@ -7,12 +7,19 @@ import { codeClaimOn } from '../state/containers';
 /** What code defines is read-only: no command may write under its name, in any organization. */
 export function codeDefinedReadOnly(catalog: Catalog, ref: ItemRef): Refusal | undefined {
   const file = codeClaimOn(catalog, ref);
-  return file === undefined ? undefined : definedInCode(ref, ref.name, file);
+  if (file === undefined) return undefined;
+  return definedInCode(ref, ref.name, file, ref.type === 'object' ? ' To add fields, save an object_extension.' : '');
 }
 
-export function definedInCode(item: ItemRef, name: string, file: string): Refusal {
+export function definedInCode(item: ItemRef, name: string, file: string, otherWay = ''): Refusal {
   const message = `The ${item.type} ${quote(name)} is defined in code (${file}) and is read-only.`;
-  return refuseItem('NOT_OVERRIDABLE', 'code-defined', item, message, 'Change it there, or use another name.');
+  return refuseItem(
+    'NOT_OVERRIDABLE',
+    'code-defined',
+    item,
+    message,
+    `Change it there, or use another name.${otherWay}`,
+  );
 }
 
 export function codePackageReadOnly(catalog: Catalog, id: string): Refusal | undefined {

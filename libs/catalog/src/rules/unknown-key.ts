@@ -58,5 +58,6 @@ function report(key: string, parent: string, absent: string[]): Flaw {
     return { rule: 'key-misspelt', path, message, hint: `Rename it to "${meant}".`, target: dotted(parent, meant) };
   }
   const hint = 'It is kept as written. Start it with "x-" to mark it as your own.';
-  return { rule: 'key-unknown', severity: 'warning', path, message: `${quote(key)} is not a known key.`, hint };
+  const [message, misspelling] = [`${quote(key)} is not a known key.`, { name: key, among: () => absent }];
+  return { rule: 'key-unknown', severity: 'warning', path, message, hint, misspelling };
 }

@@ -9,7 +9,10 @@ const OPERATORS = new Set(
 
 const operator = z
   .string()
-  .refine((name) => OPERATORS.has(name.toLowerCase().replaceAll('_', '')), 'Unknown filter operator');
+  .refine(
+    (name) => OPERATORS.has(name.toLowerCase().replaceAll('_', '')),
+    'Unknown filter operator. The usual ones are equals, not_equals, contains, greater_than, less_than, in, not_in, between, is_empty and is_not_empty',
+  );
 
 export const viewData = open({
   provider: maybe.oneOf('object', 'api', 'value', 'schema'),

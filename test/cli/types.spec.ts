@@ -20,6 +20,7 @@ const OBJECTS = [
       twice: formula('record.amount * 2', { returnType: 'number' }),
       notes: { type: 'summary', summaryOperations: { object: 'deal_create', field: 'id', function: 'count' } },
       details: { type: 'json' },
+      origin: { ...text, readonly: true },
       key: { type: 'secret' },
     },
   }),
@@ -54,6 +55,7 @@ it('writes types that real records fit, and wrong ones do not', async () => {
     'const d: DealUpdate = { title: null }',
     'const e: DealUpdate = { twice: 1 }',
     'const f: number = read[0].amount',
+    "const g: DealUpdate = { origin: 'x' }",
     'all.leak',
   ];
   const source = `import * as all from './made/records';
@@ -83,4 +85,14 @@ it('writes the same from files in any order, and checks a file that git has give
     .save('object_extension', { name: 'deal', extend: 'deal', fields: { region: text } });
   expect([await check(), await check('--organization', 'north')]).toEqual([0, 1]);
   expect((await sandbox.cli(['types', join(folder, 'bad'), '--out', out])).stderr).toContain('deal.json is not valid');
+});
+
+it("lets an organization's required lookup to a shared object be null, since a delete empties it", async () => {
+  const api = await sandbox.start({ definitions: { objects: [object('country', { tenancy: { enabled: false } })] } });
+  await api
+    .inOrganization('north')
+    .save('object', object('office', { fields: { land: { ...lookup('country'), required: true } } }));
+  const out = join(sandbox.folder(), 'records.ts');
+  await sandbox.cli(['types', '--out', out, '--organization', 'north'], api);
+  expect(readFileSync(out, 'utf8')).toMatch(/land: string \| null;.*land: string;.*land\?: string;/s);
 });

@@ -245,3 +245,37 @@ it("leaves a host's own /mcp alone, unless the module is asked for it", async ()
   const agent = await agentOf(new Client(url, ADMIN_TOKEN));
   expect((await agent.call('open_change', { name: change })).url).toBe(`${url}/console#/changes/${change}`);
 });
+
+it('proposes a destructive edit only when it says so, and never drops an edit in silence', async () => {
+  const { api, agent } = await start({ definitions: { objects: [object('coded')] } });
+  await api.save('object', object('deal'));
+  await api.save('object_extension', extension('deal', { note: text }));
+  const remove = (field, force?) =>
+    agent.attempt('patch_item', {
+      type: 'object',
+      name: 'deal',
+      change,
+      force,
+      edits: [{ op: 'remove', path: `fields.${field}` }],
+    });
+  expect([(await remove('amount')).code, (await remove('amount', true)).isError]).toEqual([
+    'DESTRUCTIVE_CHANGE',
+    false,
+  ]);
+  expect((await agent.call('review_change', { change })).isDestructive).toBe(true);
+  expect((await api.post(`/changes/${change}/merge`)).body.code).toBe('DESTRUCTIVE_CHANGE');
+  expect((await remove('note')).message).toContain('object_extension "deal"');
+  expect((await agent.attempt('delete_item', { type: 'page', name: 'absent', change })).code).toBe(
+    'RESOURCE_NOT_FOUND',
+  );
+  const coded = await agent.attempt('save_item', { type: 'object', name: 'coded', body: object('coded'), change });
+  expect(coded.message).toContain('object_extension');
+});
+
+it('cuts a very long text in a list', async () => {
+  const { agent } = await start();
+  const long = 'x'.repeat(200_000);
+  const saved = await agent.save('page', page('home', { label: long, [long]: 1 }));
+  const results = [saved, await agent.call('search_items', { change }), await agent.call('review_change', { change })];
+  expect(Math.max(...results.map(({ said }) => said.length))).toBeLessThan(32_000);
+});

@@ -118,3 +118,33 @@ it('ends when its token is revoked', async () => {
   await eventually(() => expect(feed.ended).toBe(true));
   expect(feed.events()).toEqual([]);
 });
+
+const container = (...keys) => ({
+  name: 'lists',
+  object: 'deal',
+  listViews: Object.fromEntries(keys.map((key) => [key, { columns: ['title'] }])),
+});
+
+it("tells of the entries that an organization's copy of a container hides", async () => {
+  const api = await sandbox.start({ definitions: { objects: [object('deal')] } });
+  await api.save('view', container('a', 'b'));
+  const north = api.inOrganization('north');
+  const feed = await feedOf(north);
+  await north.save('view', container('a'));
+  await north.save('view', listView('deal', 'b'));
+  ok(await north.delete('/meta/view/deal.b'));
+  ok(await north.delete('/meta/view/lists'));
+  expect(await told(api, feed)).toEqual([
+    ['view/lists -view/deal.b', 'view/deal.b', '-view/deal.b', 'view/deal.b view/lists'],
+  ]);
+});
+
+it('says when an erasure keeps it from naming all that changed', async () => {
+  const api = await sandbox.start({ definitions: { objects: [object('deal')] } });
+  const { seq } = await api.save('view', container('a', 'b'));
+  await api.save('view', container('a'));
+  ok(await api.post('/meta/view/lists/erase', { reason: 'Test' }));
+  const feed = await feedOf(api, `?after=${seq}`);
+  await told(api, feed);
+  expect(feed.events().map(({ incomplete }) => incomplete)).toEqual([true, undefined]);
+});

@@ -6,7 +6,7 @@ import { errorReply, Mount } from '@metaledger/http';
 import { LiveCatalog } from '@metaledger/ledger';
 import { type Agent, asAgent } from './agent';
 import { brief } from './findings';
-import { pageOfLists } from './pages';
+import { clipped, pageOfLists } from './pages';
 import { ReadingTools } from './reading-tools';
 import type { Input, ToolName } from './tools';
 import { WritingTools } from './writing-tools';
@@ -67,7 +67,10 @@ export class McpService {
       const { findings, nextOffset } = pageOfLists({ findings: issues.map(brief) });
       const omitted = typeof nextOffset === 'number' ? issues.length - nextOffset : undefined;
       const hint = code === 'RESOURCE_NOT_FOUND' && !('change' in input) ? ONLY_LIVE : undefined;
-      return { isError: true, content: asText({ code, message, hint, renamedTo, findings, omitted }) };
+      return {
+        isError: true,
+        content: asText({ code, message: clipped(message), hint, renamedTo, findings, omitted }),
+      };
     }
   }
 }

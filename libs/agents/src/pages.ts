@@ -5,6 +5,14 @@ import { namedEntriesOf } from './named-paths';
 const PAGE_CHARACTERS = 30_000;
 export const PAGE_ENTRIES = 100;
 
+const LONGEST_TEXT = 2000;
+
+/** For a line of a list, whose label or message a user may have made as long as a whole body. */
+export const clipped = <Value>(value: Value): Value =>
+  JSON.parse(JSON.stringify(value), (_, part: unknown) =>
+    typeof part === 'string' && part.length > LONGEST_TEXT ? `${part.slice(0, LONGEST_TEXT)}…` : part,
+  ) as Value;
+
 const sizeOf = (value: unknown): number => JSON.stringify(value).length;
 
 /** How many of the first entries fit a page. One always does. */
@@ -17,7 +25,7 @@ function fitting(sizes: readonly number[]): number {
 /** One page of several lists, taken as if they were one. */
 export function pageOfLists(lists: Record<string, readonly unknown[]>, offset = 0): Record<string, unknown> {
   const all = Object.entries(lists).flatMap(([list, entries]) => entries.map((entry) => ({ list, entry })));
-  const next = all.slice(offset, offset + PAGE_ENTRIES);
+  const next = all.slice(offset, offset + PAGE_ENTRIES).map(clipped);
   const page = next.slice(0, fitting(next.map(sizeOf)));
   const shown = Object.keys(lists).map((name): [string, unknown] => [
     name,
@@ -32,7 +40,8 @@ export function pageFrom<Entry>(
   offset: number,
   total: number,
 ): [Entry[], { nextOffset?: number }] {
-  const page = entries.slice(0, fitting(entries.map(sizeOf)));
+  const lines = entries.map(clipped);
+  const page = lines.slice(0, fitting(lines.map(sizeOf)));
   return [page, nextOffset(offset + page.length, total)];
 }
 

@@ -13,6 +13,7 @@ const change = z
   .string({ error: 'Every write needs "change": the name of an open change. Call open_change first' })
   .describe('An open change');
 const preview = z.string().optional().describe('Include the edits of this change');
+const force = z.boolean().optional().describe('Allows a destructive edit, such as removing a live field');
 const offset = z.number().min(0).multipleOf(1).optional().describe('The nextOffset of the previous page');
 const path = z
   .string()
@@ -82,6 +83,7 @@ export const TOOLS = {
       name,
       body: z.looseObject({}).describe('As get_schema describes it'),
       change,
+      force,
       package: z.string().optional().describe('The package to save into'),
     },
   ),
@@ -89,6 +91,7 @@ export const TOOLS = {
     type,
     name,
     change,
+    force,
     edits: z
       .array(
         z.strictObject({

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
-import { Catalog, Refusal } from '@metaledger/catalog';
+import { Catalog, describeItem, type ObjectBody, quote, Refusal, sourceOf, valueAt } from '@metaledger/catalog';
 import { ChangesService } from '@metaledger/changes';
 import { ItemCommandsService, ItemsService } from '@metaledger/metadata';
 import type { Removed } from '@metaledger/metadata/metadata.replies';
@@ -40,8 +40,9 @@ export class WritingTools {
     this.assertNoDatasource(input.type);
     const request = { ...scope, ...input };
     const patch = async (): Promise<object> => {
-      const { item, version } = await this.items.get(caller, request);
+      const { type, item, version } = await this.items.get(caller, request);
       const body = edits.reduce<unknown>((value, edit) => edited(value, edit), item);
+      if (type === 'object') this.assertExtensionsUntouched(item as ObjectBody, body);
       return outcome(await this.commands.save(caller, { ...request, body, ifMatch: [version] }));
     };
     for (let tries = 1; ; tries++) {
@@ -55,13 +56,29 @@ export class WritingTools {
 
   async delete({ caller, scope }: Agent, input: Input<'delete_item'>): Promise<object> {
     this.assertNoDatasource(input.type);
-    return outcome(await this.commands.delete(caller, { ...scope, ...input }));
+    const removed = await this.commands.delete(caller, { ...scope, ...input });
+    if (!removed.reset) throw new Refusal('RESOURCE_NOT_FOUND', `There is no ${describeItem(input)} here to delete.`);
+    return outcome(removed);
   }
 
   async rename({ caller, scope }: Agent, input: Input<'rename'>): Promise<object> {
     this.assertNoDatasource(input.type);
     const { advisories, changes } = await this.commands.rename(caller, { ...scope, ...input });
     return outcome({ message: `Renamed in the change ${input.change}.`, advisories }, { items: changes });
+  }
+
+  /** A read has the extensions' fields, but a save of the object cannot change them. */
+  private assertExtensionsUntouched(object: ObjectBody, body: unknown): void {
+    const inCode = this.catalog.code.extensionsOf(object.name);
+    for (const [field, before] of Object.entries(object.fields)) {
+      if (valueAt(valueAt(body, 'fields'), field) === before) continue;
+      const extension =
+        sourceOf(object, field)?.extension ??
+        inCode.find(({ definition }) => valueAt(definition.body.fields, field))?.ref.name;
+      if (extension === undefined) continue;
+      const message = `The field ${quote(field)} comes from the object_extension ${quote(extension)}. Edit it there.`;
+      throw new Refusal('INVALID_REQUEST', message);
+    }
   }
 
   /** The agent's roles would be refused too, but with advice to use an admin's token. */

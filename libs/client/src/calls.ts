@@ -1,5 +1,5 @@
 import type { paths } from '#openapi';
-import type { ReplyTo } from './replies';
+import type { ItemBody, ReplyTo } from './replies';
 
 export type Method = 'get' | 'put' | 'post' | 'patch' | 'delete';
 export type Query = Record<string, string | number | boolean | readonly string[] | null | undefined>;
@@ -29,19 +29,27 @@ export type Routes<M extends Method> = {
 
 type Nullable<Values> = { [Name in keyof Values]: Values[Name] | null };
 
-interface Options<Operation> extends Preconditions {
-  query?: Operation extends { parameters: { query?: infer Values } } ? Nullable<Values> : never;
+/** Under `/data`, any other parameter is a field to filter by. */
+type Filters<Operation> = Operation extends { parameters: { path: { object: string } } } ? Query : unknown;
+
+/** A body that is saved may leave out what its path gives. */
+type BodyFor<Route, Type, Body> = Route extends '/meta/{type}/{name}' ? Partial<ItemBody<Type & string>> : Body;
+
+interface Options<Operation, Route, Type> extends Preconditions {
+  query?: Operation extends { parameters: { query?: infer Values } } ? Nullable<Values> & Filters<Operation> : never;
   /** A string is sent as it is. */
-  body?: Operation extends { requestBody?: { content: { 'application/json': infer Body } } } ? Body | string : never;
+  body?: Operation extends { requestBody?: { content: { 'application/json': infer Body } } }
+    ? BodyFor<Route, Type, Body> | string
+    : never;
 }
 
-export type OptionsFor<Operation, Type> = Operation extends { parameters: { path: infer Path } }
-  ? [Options<Operation> & { path: Path & { type?: Type } }]
-  : [Options<Operation>?];
+export type OptionsFor<Operation, Route, Type> = Operation extends { parameters: { path: infer Path } }
+  ? [Options<Operation, Route, NoInfer<Type>> & { path: Path & { type?: Type } }]
+  : [Options<Operation, Route, Type>?];
 
 export type Describe<M extends Method> = <R extends keyof Routes<M> & string, const Type extends string = string>(
   route: R,
-  ...options: OptionsFor<Routes<M>[R], Type>
+  ...options: OptionsFor<Routes<M>[R], R, Type>
 ) => Call<ReplyTo<Routes<M>[R], Type>>;
 
 const describe =

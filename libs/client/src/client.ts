@@ -21,7 +21,7 @@ interface Sending {
 
 type Send<M extends Method> = <R extends keyof Routes<M> & string, const Type extends string = string>(
   route: R,
-  ...options: OptionsFor<Routes<M>[R], Type>
+  ...options: OptionsFor<Routes<M>[R], R, Type>
 ) => Promise<ReplyTo<Routes<M>[R], Type>>;
 
 /** Typed calls of the REST API. Each gives the reply, or throws `Refused` or `Unreachable`. */

@@ -11,6 +11,8 @@ export interface ServedItem extends ItemName {
 export interface ServedDifference {
   changed: ServedItem[];
   removed: ItemName[];
+  /** An erased body may have shaped other names, which can no longer be told. */
+  isIncomplete?: boolean;
 }
 
 /** The names whose reads a body takes part in: its own, those that it yields, and the object that it extends. */

@@ -74,7 +74,8 @@ export class ServedFeedService {
     for await (const seqs of seqsAfter(this.live, this.history.reader, after, signal)) {
       for (const seq of seqs) {
         const difference = await this.past.differenceOver({ from: seq - 1, to: seq }, audience.organizationId, true);
-        if (concerns(audience, difference)) yield { seq, text: await this.print(audience, difference, { seq }, false) };
+        const head = { seq, ...(difference.isIncomplete && { incomplete: true }) };
+        if (concerns(audience, difference)) yield { seq, text: await this.print(audience, difference, head, false) };
       }
       if (pacer.isDue) await pacer.pause();
     }
@@ -148,7 +149,7 @@ export class ServedFeedService {
   private print(
     audience: Audience,
     difference: ServedDifference,
-    head: { seq: number; reset?: true },
+    head: { seq: number; reset?: true; incomplete?: boolean },
     withBodies: boolean,
   ): Promise<JsonText> {
     const texts = this.printed.get(difference) ?? new Map<string, Promise<JsonText>>();

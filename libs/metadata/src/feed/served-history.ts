@@ -6,9 +6,10 @@ import {
   changesActive,
   Code,
   containersYielding,
+  EXTENSION,
   isItemEvent,
-  type ItemRef,
   itemRef,
+  type ItemRef,
   refOf,
 } from '@metaledger/catalog';
 import { inSlices, type ItemName } from '@metaledger/common';
@@ -109,18 +110,26 @@ export class ServedHistory {
       await history.rebuild(later, to, trails);
     };
 
-    const touched = new Set(history.trailsOf(refs));
+    // A copy of a container hides the entries of the original.
+    const originals = refs.flatMap(({ type, name }) => (types.find(type)?.entries ? [itemRef(type, name)] : []));
+    const touched = new Set(history.trailsOf([...refs, ...originals]));
     await load(touched);
     const shaped: ItemName[][] = [];
+    const unknown: ItemRef[] = [];
     for (const catalog of [...earlier, later]) {
-      await inSlices(touched, ({ ref }) => shaped.push(namesShapedBy(ref, catalog.slot(ref)?.active)));
+      await inSlices(touched, ({ ref }) => {
+        const body = catalog.slot(ref)?.active;
+        shaped.push(namesShapedBy(ref, body));
+        if (body?.isErased && (body.type.entries || ref.type === EXTENSION)) unknown.push(ref);
+      });
       if (deployment) for (const item of catalog.code.items) shaped.push(namesShapedBy(item.ref, item.definition));
     }
     const names = distinct(shaped.flat());
     const behind = [...new Set([undefined, organizationId])].flatMap((scope) => this.trailsBehind(names, scope));
     const missing = new Set(behind.filter((trail) => !touched.has(trail)));
     if (missing.size > 0) await load(missing);
-    return { names, difference: await servedDifference(names, organizationId, earlier, later) };
+    const difference = await servedDifference(names, organizationId, earlier, later);
+    return { names, difference: { ...difference, isIncomplete: unknown.length > 0 } };
   }
 
   /** One scope's stored items that have a say in the reads of some names. */
@@ -130,7 +139,8 @@ export class ServedHistory {
       const ref = itemRef(type, name, scope);
       if (!catalog.types.find(type)?.entries) return [ref];
       // The container that usually yields a dotted name counts too, since it may have done so at that time.
-      const containers = [...containersYielding(catalog, ref).map((one) => one.ref.name), name.replace(/\.[^.]*$/, '')];
+      const yielding = [ref, itemRef(type, name)].flatMap((one) => containersYielding(catalog, one));
+      const containers = [...yielding.map((one) => one.ref.name), name.replace(/\.[^.]*$/, '')];
       return [ref, ...containers.map((container) => itemRef(type, container, scope))];
     });
     const extensions = names.some(({ type }) => type === 'object') ? index.extensionTrails.get(scope) : undefined;

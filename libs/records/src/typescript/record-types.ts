@@ -1,4 +1,14 @@
-import { compareText, fieldOf, isComputed, isConcealed, isObject, own } from '@metaledger/catalog';
+import {
+  compareText,
+  fieldOf,
+  isComputed,
+  isConcealed,
+  isObject,
+  lookupTarget,
+  own,
+  sourceOf,
+  tenancyOf,
+} from '@metaledger/catalog';
 import type { Field, ObjectBody } from '@metaledger/catalog';
 import { labelOf } from '@metaledger/common/requests';
 import { defaultOf, STAMPS, withSystemFields } from '../tables/given-values';
@@ -16,15 +26,18 @@ export interface JsonObject {
 interface Member {
   name: string;
   about: string;
-  type: string;
+  read: string;
+  written: string;
   /** An external table need not have a system field. */
   mayBeAbsent: boolean;
   isNeededOnCreate: boolean;
   writtenOn: ('create' | 'update')[];
 }
 
+type GivesWay = (object: ObjectBody, name: string, field: Field) => boolean;
+
 /** TypeScript for the records of some objects. It does not depend on the order of objects, fields or options. */
-export function recordTypes(objects: readonly ObjectBody[]): string {
+export function recordTypes(objects: readonly ObjectBody[], ofOrganization: ReadonlySet<string>): string {
   const sorted = objects
     .filter(({ fields }) => isObject(fields) && Object.values(fields).every(isObject))
     .sort((left, right) => compareText(left.name, right.name));
@@ -33,13 +46,18 @@ export function recordTypes(objects: readonly ObjectBody[]): string {
     const object = byName.get(name);
     return object && fieldOf(object, field);
   };
+  // An organization's lookup gives way when the environment deletes a shared record.
+  const givesWay: GivesWay = (object, name, field) =>
+    (ofOrganization.has(object.name) || sourceOf(object, name)?.organizationId !== undefined) &&
+    tenancyOf(byName.get(lookupTarget(field) ?? '') ?? {}) === 'shared' &&
+    field.deleteBehavior !== 'cascade';
   const index = sorted.map(({ name }) => {
     const title = typeName(name);
     return `  ${propertyName(name)}: { read: ${title}Record; create: ${title}Create; update: ${title}Update };`;
   });
   const parts = [
     HEAD,
-    ...sorted.flatMap((object) => interfacesOf(object, membersOf(object, find))),
+    ...sorted.flatMap((object) => declarationsOf(object, membersOf(object, find, givesWay))),
     [
       "/** The three types of each object's records, by the object's name. */",
       'export interface Records {',
@@ -50,16 +68,17 @@ export function recordTypes(objects: readonly ObjectBody[]): string {
   return `${parts.join('\n\n')}\n`;
 }
 
-function interfacesOf(object: ObjectBody, members: readonly Member[]): string[] {
+function declarationsOf(object: ObjectBody, members: readonly Member[]): string[] {
   const declare = (suffix: string, listed: readonly Member[], isOptional: (member: Member) => boolean): string =>
     [
       ...comment(labelOf(object.label) ?? ''),
-      `export interface ${typeName(object.name)}${suffix} {`,
+      // An interface could not be passed where any JSON object is taken.
+      `export type ${typeName(object.name)}${suffix} = {`,
       ...listed.flatMap((member) => [
         ...comment(member.about, '  '),
-        `  ${propertyName(member.name)}${isOptional(member) ? '?' : ''}: ${member.type};`,
+        `  ${propertyName(member.name)}${isOptional(member) ? '?' : ''}: ${suffix === 'Record' ? member.read : member.written};`,
       ]),
-      '}',
+      '};',
     ].join('\n');
   const writtenOn = (write: 'create' | 'update'): Member[] => members.filter((one) => one.writtenOn.includes(write));
   return [
@@ -69,22 +88,31 @@ function interfacesOf(object: ObjectBody, members: readonly Member[]): string[] 
   ];
 }
 
-function membersOf(object: ObjectBody, find: FieldFinder): Member[] {
+function membersOf(object: ObjectBody, find: FieldFinder, givesWay: GivesWay): Member[] {
   const isExternal = object.external !== undefined;
   const fields = { ...withSystemFields(object), ...(isExternal && object.fields) };
   const memberOf = ([name, field]: [string, Field]): Member => {
     const isStamp = !isExternal && (Object.hasOwn(STAMPS, name) || field.type === 'autonumber');
     const isRequired = field.required === true && !isComputed(field);
-    const isAlwaysSet = name === 'id' || isStamp || (isRequired && field.deleteBehavior !== 'set_null');
+    const isAlwaysGiven = name === 'id' || isStamp || isRequired;
+    const mayBeEmptied = field.deleteBehavior === 'set_null' || givesWay(object, name, field);
     const types = name === 'id' && isExternal ? ['number', 'string'] : valueTypes(field, isExternal, find);
     const masked = isConcealed(field) ? 'A read gives a mask in its place.' : undefined;
     return {
       name,
       about: [labelOf(field.label), labelOf(field.description), masked].filter(Boolean).join(' · '),
-      type: [...types, ...(isAlwaysSet ? [] : ['null'])].join(' | '),
+      read: [...types, ...(isAlwaysGiven && !mayBeEmptied ? [] : ['null'])].join(' | '),
+      written: [...types, ...(isAlwaysGiven ? [] : ['null'])].join(' | '),
       mayBeAbsent: isExternal && name !== 'id' && !own(object.fields, name),
       isNeededOnCreate: isRequired && (defaultOf(field, ANY_AUTHOR) ?? null) === null,
-      writtenOn: name === 'id' ? ['create'] : isStamp || isComputed(field) ? [] : ['create', 'update'],
+      writtenOn:
+        name === 'id'
+          ? ['create']
+          : isStamp || isComputed(field)
+            ? []
+            : field.readonly === true
+              ? ['create']
+              : ['create', 'update'],
     };
   };
   return Object.entries(fields)

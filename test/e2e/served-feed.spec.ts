@@ -148,3 +148,16 @@ it('says when an erasure keeps it from naming all that changed', async () => {
   await told(api, feed);
   expect(feed.events().map(({ incomplete }) => incomplete)).toEqual([true, undefined]);
 });
+
+it("keeps an entry hidden by an organization's container when the organization's own view of that name is disabled", async () => {
+  const api = await sandbox.start({ definitions: { objects: [object('deal')] } });
+  await api.install('app.site');
+  await api.save('view', container('a', 'b'));
+  const north = api.inOrganization('north');
+  await north.save('view', container('a'));
+  await north.save('view', listView('deal', 'b'), '?package=app.site');
+  const feed = await feedOf(north);
+  ok(await api.patch('/packages/app.site/disable'));
+  expect([await north.names('view'), (await north.get('/meta/view/deal.b')).status]).toEqual([['deal.a'], 404]);
+  expect(await told(api, feed)).toEqual([['-view/deal.b']]);
+});

@@ -56,7 +56,7 @@ export class ServedMetadataProjection implements Projection {
       candidates.find((item) => item.ref.organizationId !== undefined) ??
       candidates[0];
     if (!winner || catalog.isEnabled(winner)) return winner && this.withEnabledExtensions(ref, winner);
-    return winner.ref.organizationId === undefined ? undefined : this.find(itemRef(ref.type, ref.name));
+    return winner.ref.organizationId === undefined ? undefined : this.behindDisabled(ref);
   }
 
   findDraft(ref: ItemRef): Readable | undefined {
@@ -80,6 +80,13 @@ export class ServedMetadataProjection implements Projection {
     const list = lists.get(key) ?? this.buildList(type, organizationId, preview);
     this.listsByType.set(type, lists.set(key, list));
     return list;
+  }
+
+  /** The environment's item, unless it is an entry of a container that the organization has a copy of. */
+  private behindDisabled(ref: ItemRef): Readable | undefined {
+    const shared = this.find(sharedRef(ref));
+    const copy = shared?.container === undefined ? undefined : this.catalog.stored({ ...ref, name: shared.container });
+    return copy?.ref.organizationId !== undefined && this.catalog.isEnabled(copy) ? undefined : shared;
   }
 
   private withEnabledExtensions(ref: ItemRef, item: Readable): Readable {

@@ -1,18 +1,16 @@
-import { Postgres } from '../test/support/postgres';
+import { newDatabase, Postgres } from '../test/support/postgres';
 import { initdb } from '../test/support/programs';
-import { anEdit, median, rate, report } from './measure';
+import { anEdit, compare, median, rate, report } from './measure';
 
 export async function cluster(sandbox) {
   if (!initdb) return console.log('  Skipped: no PostgreSQL was found.');
   const postgres = await Postgres.create();
   sandbox.defer(() => postgres.destroy());
   const start = () => sandbox.start({ store: postgres.url });
-  const write = (node, clients, seconds) => rate(node, clients, () => anEdit(100), seconds);
+  const write = (node, clients) => rate(node, clients, () => anEdit(100), 2);
 
-  const nodes = [await start()];
-  await write(nodes[0], 24, 3);
-  const alone = await write(nodes[0], 24, 8);
-  nodes.push(await start(), await start());
+  const alone = await sandbox.start({ store: await newDatabase(postgres.url) });
+  const nodes = [await start(), await start(), await start()];
 
   // The reader does not use minSeq, which would fetch the commit: it only asks whether the commit has arrived.
   const lags = [];
@@ -27,14 +25,14 @@ export async function cluster(sandbox) {
   }
   report('Another node serves a commit after (median)', median(lags), 'ms');
 
-  await Promise.all(nodes.map((node) => write(node, 8, 4)));
-  const shares = await Promise.all(nodes.map((node) => write(node, 8, 8)));
-  const total = shares.reduce((sum, share) => sum + share);
-  report(
-    'Save on PostgreSQL, three nodes with 8 clients each',
-    total,
-    '/s',
-    `${(total / alone).toFixed(2)} of one node with 24`,
-  );
-  report("  the slowest node's share", (100 * Math.min(...shares)) / total, '%');
+  const slowest = [];
+  const together = async () => {
+    const rates = await Promise.all(nodes.map((node) => write(node, 8)));
+    const total = rates.reduce((sum, one) => sum + one);
+    slowest.push((100 * Math.min(...rates)) / total);
+    return total;
+  };
+  const work = 'Save on PostgreSQL, three nodes with 8 clients each';
+  await compare(work, '/s', together, ['one node with 24', () => write(alone, 24)], { rounds: 7, warmUps: 6 });
+  report("  the slowest node's share", median(slowest), '%');
 }

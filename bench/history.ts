@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { chain, hashOf, openLog } from '@metaledger/event-log';
 import { ok } from '../test/support/client';
+import { buildRelease } from '../test/support/release';
 import { compare, median, memoryMiB, objectJson, report, timed } from './measure';
 
 const ITEMS = 10_000;
@@ -38,29 +38,26 @@ export async function growTo(file, commits) {
   await log.close();
 }
 
-function parseEveryBody(file) {
-  const db = new Database(file, { readonly: true });
-  for (const body of db.prepare('select cast(payload as text) from payloads where id > 1').pluck().iterate())
-    JSON.parse(body as string);
-  db.close();
-}
-
 export async function history(sandbox) {
-  const server = await sandbox.start();
-  const file = join(server.data, 'log.db');
+  // The release begins the log, so that both can open it.
+  const release = await sandbox.start({ executable: buildRelease(sandbox.folder()) });
+  await release.stop();
+  const server = await sandbox.start({ data: release.data });
+  await server.stop();
   for (const commits of [100_000, 1_000_000]) {
-    await server.stop();
-    await growTo(file, commits);
-    const boot = () => server.stop().then(() => timed(() => server.start()));
-    await compare(
-      `Boot on ${commits.toLocaleString('en')} commits, 10,000 items`,
-      'ms',
-      boot,
-      ['parsing every body', () => timed(() => parseEveryBody(file))],
-      { rounds: 3, warmUps: 0 },
-    );
-    report('  peak memory', memoryMiB(server, 'VmHWM'), 'MiB');
+    await growTo(join(server.data, 'log.db'), commits);
+    const peaks = new Map();
+    const boot = (node) => async () => {
+      const took = await timed(() => node.start());
+      peaks.set(node, memoryMiB(node, 'VmHWM'));
+      await node.stop();
+      return took;
+    };
+    const work = `Boot on ${commits.toLocaleString('en')} commits, 10,000 items`;
+    await compare(work, 'ms', boot(server), ['the last release', boot(release)], { rounds: 5, warmUps: 1 });
+    report('  peak memory', peaks.get(server), 'MiB', `the last release: ${Math.round(peaks.get(release))} MiB`);
   }
+  await server.start();
 
   const sample = async (routeFor, count = 20) => {
     const times = [];

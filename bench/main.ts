@@ -2,6 +2,7 @@ import { cpus, totalmem } from 'node:os';
 import { Sandbox } from '../test/support/server';
 import { batches } from './batches';
 import { changes } from './changes';
+import { clients } from './clients';
 import { cluster } from './cluster';
 import { history } from './history';
 import { organizations } from './organizations';
@@ -12,7 +13,20 @@ import { requests } from './requests';
 import { rules } from './rules';
 import { soak } from './soak';
 
-const GROUPS = { requests, batches, history, cluster, records, rules, changes, renames, organizations, proofs, soak };
+const GROUPS = {
+  requests,
+  batches,
+  history,
+  cluster,
+  clients,
+  records,
+  rules,
+  changes,
+  renames,
+  organizations,
+  proofs,
+  soak,
+};
 
 async function main() {
   const asked = process.argv.slice(2);

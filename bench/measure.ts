@@ -29,7 +29,7 @@ export function anEdit(count, prefix = 'thing') {
 
 /** Requests a second. `next` makes each request, or a list is sent in turn. Any failure spoils the run. */
 export async function rate({ url, token }, connections, next, seconds = 1) {
-  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const headers = { ...(token && { authorization: `Bearer ${token}` }), 'content-type': 'application/json' };
   // autocannon writes a body's length into the headers that it is given, so each request gets its own.
   const requests = Array.isArray(next)
     ? next

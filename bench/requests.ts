@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { ok } from '../test/support/client';
+import { etcd } from '../test/support/programs';
+import { forEtcd, startEtcd } from './etcd';
 import { anEdit, bundleJson, compare, rate, startBaseline, timed } from './measure';
 
 export async function requests(sandbox) {
@@ -22,15 +24,16 @@ export async function requests(sandbox) {
     (await client.get('/meta/object/thing_1')).text,
   );
   const reads = Array.from({ length: 100 }, (_, n) => ({ path: `/api/v1/meta/object/thing_${n}` }));
-  for (const [work, clients, next] of [
-    ['Read an item', 32, reads],
-    ['Save', 32, () => anEdit(100)],
-    ['Save', 1, () => anEdit(100)],
+  const peer = etcd ? await startEtcd(sandbox) : console.log('  Skipped etcd: it is not on the PATH.');
+  // The saves go first, since they give etcd the values that it then reads.
+  for (const [work, clients, next, nextForEtcd] of [
+    ['Save, 32 clients', 32, () => anEdit(100), () => forEtcd(anEdit(100))],
+    ['Save, 1 client', 1, () => anEdit(100), () => forEtcd(anEdit(100))],
+    ['Read an item, 32 clients', 32, reads, reads.map(forEtcd)],
   ] as const) {
-    await compare(`${work}, ${clients} client${clients > 1 ? 's' : ''}`, '/s', () => rate(client, clients, next), [
-      'bare Fastify',
-      () => rate(bare, clients, next),
-    ]);
+    const ours = () => rate(client, clients, next);
+    await compare(work, '/s', ours, ['bare Fastify', () => rate(bare, clients, next)]);
+    if (peer) await compare(work, '/s', ours, ['etcd', () => rate(peer, clients, nextForEtcd)]);
   }
 
   const large = await sandbox.start();

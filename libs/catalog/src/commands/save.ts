@@ -30,7 +30,7 @@ export function* proposeSave(catalog: Catalog, command: Save): Steps<Proposal> {
   // An organization's first copy replaces, for that organization, the environment's.
   const conflict = preconditionFailed(command, ref, stored, stored ?? catalog.served(renames[0] ?? ref)?.base);
   const propose = (renamed: Catalog): Proposal => ({
-    changes: [{ ...changeOf(renamed, command), baseHash: baseOfDraft(catalog, command) }],
+    changes: [{ baseHash: baseOfDraft(catalog, command), ...changeOf(renamed, command) }],
     conflict,
     losses: force ? 'ignore' : 'refuse',
   });

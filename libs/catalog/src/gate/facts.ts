@@ -6,6 +6,7 @@ import { Catalog } from '../state/catalog';
 import { activePackageOf, draftPackageOf, evolveSlot, type Slot, type Stamp } from '../state/slot';
 import { keyIn, storageUsedBy } from '../state/storage';
 import type { Steps } from '../steps';
+import { fieldsWhere } from '../types/object/field';
 import { isLookup } from '../types/object/field-paths';
 import type { ObjectBody } from '../types/object/object-shape';
 import type { Change, Renaming } from './proposal';
@@ -82,7 +83,7 @@ export function formerTargetsAfter(
 ): FormerTargets | undefined {
   const { active, formerTargets } = catalog.slot(ref) ?? {};
   if (ref.type !== 'object' || ref.organizationId !== undefined || !active?.wellFormed) return formerTargets;
-  const lost = Object.entries((active.body as ObjectBody).fields).flatMap(([name, field]): [string, string][] =>
+  const lost = fieldsWhere((active.body as ObjectBody).fields, isLookup).flatMap(([name, field]): [string, string][] =>
     isLookup(field) && nameAt(next?.body, `fields.${name}.reference`) !== field.reference
       ? [[keyIn(catalog.storage(ref), name), storageUsedBy(catalog, field.reference).table]]
       : [],

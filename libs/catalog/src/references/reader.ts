@@ -116,7 +116,8 @@ export const within =
   (change: Partial<Setting> | ((value: unknown, place: Place) => Partial<Setting>), read: Reader): Reader =>
   (place) => {
     const changed = typeof change === 'function' ? change(place.value, place) : change;
-    read({ ...place, setting: { ...place.setting, ...changed } });
+    // A spread that adds keys takes V8 several microseconds.
+    read({ ...place, setting: Object.assign({}, place.setting, changed) });
   };
 
 /** The fields inside belong to the object that is named under the first of these paths that has a name. */

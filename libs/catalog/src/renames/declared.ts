@@ -8,8 +8,10 @@ import { mapParts, partKindsOf, partsIn } from './parts';
 import { itemRename, type Rename, sourceKey } from './renames';
 
 const KEY = 'renamedFrom';
+/** With its opening quote, the search would stop at every key. */
+const KEY_IN_TEXT = `${KEY}":`;
 
-export const declaresRenames = ({ text }: Definition): boolean => text.includes(`"${KEY}":`);
+export const declaresRenames = ({ text }: Definition): boolean => text.includes(KEY_IN_TEXT);
 
 /** What the `renamedFrom` keys of a body ask for: a rename wherever the old name exists and the new one does not. */
 export function declaredRenames(catalog: Catalog, ref: ItemRef, definition: Definition | undefined): Rename[] {

@@ -1,14 +1,14 @@
 import type { Flaw } from '../finding';
 import { quote } from '../item-ref';
-import { isComputedDefault } from '../types/object/field';
+import { fieldsWhere, isComputedDefault } from '../types/object/field';
 import { boundsFlaw, valueKindOf } from '../types/object/field-values';
 import type { ObjectBody } from '../types/object/object-shape';
 
 /** A default that breaks its own field's bounds would refuse every record that leaves the field out. */
 export function defaultOutOfBounds({ fields }: ObjectBody): Flaw[] {
-  return Object.entries(fields).flatMap(([name, field]) => {
+  return fieldsWhere(fields, ({ defaultValue }) => defaultValue !== undefined).flatMap(([name, field]) => {
     const { defaultValue } = field;
-    const isBounded = defaultValue !== undefined && ['text', 'number'].includes(valueKindOf(field));
+    const isBounded = ['text', 'number'].includes(valueKindOf(field));
     const flaw = isBounded && !isComputedDefault(defaultValue) ? boundsFlaw(field, defaultValue) : undefined;
     if (!flaw) return [];
     const message = `The default of ${quote(name)} ${flaw.message}.`;

@@ -1,7 +1,7 @@
 import type { Flaw } from '../finding';
 import { quote } from '../item-ref';
 import { own } from '../json/json';
-import type { Field } from '../types/object/field';
+import { type Field, fieldsWhere } from '../types/object/field';
 import type { ObjectBody } from '../types/object/object-shape';
 
 const INTERCHANGEABLE = [
@@ -12,8 +12,13 @@ const INTERCHANGEABLE = [
 /** Changes to an object that put its records' values out of reach. A save or an apply needs `force` for them. */
 export function destructiveChanges(before: ObjectBody, after: ObjectBody | undefined): Flaw[] {
   if (!after) return [loss('object_removed', '', `Object "${before.name}" would be removed.`)];
-  const added = Object.entries(after.fields).filter(([name]) => !Object.hasOwn(before.fields, name));
-  return Object.entries(before.fields).flatMap(([name, was]) => {
+  const altered = fieldsWhere(before.fields, ({ type, required }, name) => {
+    const field = own(after.fields, name);
+    return field?.type !== type || field.required !== required;
+  });
+  if (altered.length === 0) return [];
+  const added = fieldsWhere(after.fields, (_, name) => !Object.hasOwn(before.fields, name));
+  return altered.flatMap(([name, was]) => {
     const field = own(after.fields, name);
     return field ? fieldLosses(name, was, field) : [removal(name, was, added)];
   });
@@ -29,7 +34,6 @@ function removal(name: string, was: Field, added: readonly [string, Field][]): F
 }
 
 function fieldLosses(name: string, was: Field, field: Field): Flaw[] {
-  if (field.type === was.type && field.required === was.required) return [];
   const [path, would] = [`fields.${name}`, `Field "${name}" would`];
 
   const losses: Flaw[] = [];

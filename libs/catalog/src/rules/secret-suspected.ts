@@ -16,6 +16,8 @@ const SHAPES = [
   /(?<![\w-])eyJ[\w-]{8,500}\.eyJ[\w-]{8}/,
 ];
 const ANY_SHAPE = new RegExp(SHAPES.map(({ source }) => source).join('|'));
+/** Every shape has one of these. Prose seldom does, and they are far quicker to look for. */
+const MARK = /[-_:]|\.\w|AKIA|ASIA|AIza/;
 const SHORTEST_SHAPE = 10;
 
 /** Warns of a string under a key such as `token`, and of any text that holds a key of a well-known form. */
@@ -24,7 +26,8 @@ export function secretSuspected(body: JsonObject): Flaw[] {
   const hint = 'Every reader is served it, and the log keeps it until an admin erases it. Keep secrets elsewhere.';
   const flaws: Flaw[] = [];
   const isSecret = (key: string, text: string): boolean =>
-    (!COMMON_KEYS.has(key) && isCredential(key, '', text)) || (text.length >= SHORTEST_SHAPE && ANY_SHAPE.test(text));
+    (!COMMON_KEYS.has(key) && isCredential(key, '', text)) ||
+    (text.length >= SHORTEST_SHAPE && MARK.test(text) && ANY_SHAPE.test(text));
   const visit = (parent: object, parentPath: string): void => {
     for (const key in parent) {
       const value = (parent as JsonObject)[key];

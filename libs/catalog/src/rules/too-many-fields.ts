@@ -26,6 +26,7 @@ export function tooManyFieldsWith({ extend: name }: JsonObject): Reference[] {
 
 /** Formulas, summaries and an organization's fields take no column. */
 function excess(object: ObjectBody, datasource: JsonObject | undefined): FlawDetail | undefined {
+  if (Object.keys(object.fields).length <= LIMITS.storedFields) return undefined;
   const count = Object.entries(object.fields).filter(
     ([name, field]) => valueKindOf(field) !== 'computed' && sourceOf(object, name)?.organizationId === undefined,
   ).length;

@@ -1,5 +1,6 @@
 import type { Flaw } from '../finding';
 import { own } from '../json/json';
+import { fieldsWhere } from '../types/object/field';
 import { isLookup } from '../types/object/field-paths';
 import { valueKindOf } from '../types/object/field-values';
 import { datasourceOf, type ObjectBody } from '../types/object/object-shape';
@@ -10,7 +11,11 @@ export function valuesHidden(before: ObjectBody, after: ObjectBody | undefined):
   const flaws: Flaw[] = [];
   if (datasourceOf(before) !== datasourceOf(after))
     flaws.push(hidden('datasource', `The records stay in the datasource "${datasourceOf(before)}".`));
-  for (const [name, was] of Object.entries(before.fields)) {
+  const altered = fieldsWhere(before.fields, ({ reference, multiple }, name) => {
+    const field = own(after.fields, name);
+    return field?.reference !== reference || field?.multiple !== multiple;
+  });
+  for (const [name, was] of altered) {
     const field = own(after.fields, name);
     if (field && isLookup(field) && isLookup(was) && field.reference !== was.reference) {
       const message = `Field "${name}" points at "${field.reference}" in place of "${was.reference}", and starts empty.`;

@@ -2,6 +2,8 @@ import { z } from 'zod';
 
 const closedShapes = new WeakMap<z.core.$ZodType, readonly string[]>();
 
+const refinements = new WeakMap<z.core.$ZodType, Refinement<z.ZodRawShape>>();
+
 export const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
 
 /**
@@ -20,7 +22,9 @@ export function closed<Shape extends z.ZodRawShape>(
 
 /** An object in which unknown keys pass in silence. Bodies are kept as written, so a shape has no defaults or transforms. */
 export function open<Shape extends z.ZodRawShape>(shape: Shape, refine?: Refinement<Shape>): Loose<Shape> {
-  return refine ? refined(z.looseObject(shape), refine) : z.looseObject(shape);
+  const schema = refine ? refined(z.looseObject(shape), refine) : z.looseObject(shape);
+  refinements.set(schema, (refine ?? (() => undefined)) as Refinement<z.ZodRawShape>);
+  return schema;
 }
 
 const refined = <Shape extends z.ZodRawShape>(schema: Loose<Shape>, refine: Refinement<Shape>): Loose<Shape> =>
@@ -38,6 +42,9 @@ export const itemShape = <Shape extends z.ZodRawShape>(
 ): Loose<Shape> => closed({ ...shape, renamedFrom: maybe.string }, `${untyped} protection description`, refine);
 
 export const untypedKeysOf = (schema: z.core.$ZodType): readonly string[] | undefined => closedShapes.get(schema);
+
+/** Every shape that `open` or `closed` made has one. */
+export const refinementOf = (schema: z.core.$ZodType): Refinement<z.ZodRawShape> | undefined => refinements.get(schema);
 
 export type Loose<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$loose>;
 export type Complain = (path: string, message: string) => void;

@@ -86,8 +86,8 @@ export class CommandGroup {
       );
       const { facts } = decision;
       const kind = into ? 'editChange' : command.kind;
-      const receipt: Receipt = { command: kind, decision, ts: this.ts, seq: this.head.seq };
-      if (dryRun || facts.length === 0) return { receipt };
+      if (dryRun || facts.length === 0)
+        return { receipt: { command: kind, decision, ts: this.ts, seq: this.head.seq } };
       this.assertRoomFor(facts);
       if (facts.length > LARGE_COMMIT) await yieldTwice();
       if (submission.beforeAppend) await submission.beforeAppend();
@@ -106,7 +106,7 @@ export class CommandGroup {
       };
       const bodies = facts.flatMap(({ definition }) => definition?.text ?? []);
       const { header } = this.add(content, bodies, facts);
-      return { receipt: { ...receipt, seq: header.seq, commitId: header.id } };
+      return { receipt: { command: kind, decision, ts: this.ts, seq: header.seq, commitId: header.id } };
     } catch (error) {
       // A failing store fails the whole group, so that its commands do not each wait for a timeout in turn.
       if (error instanceof LogUnavailable) throw error;

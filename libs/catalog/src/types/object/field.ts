@@ -72,3 +72,16 @@ export type Field = z.infer<typeof fieldSchema>;
 /** A token or an expression, rather than the value itself. */
 export const isComputedDefault = (value: unknown): boolean =>
   DEFAULT_TOKENS.has(value) || (isObject(value) && typeof value.dialect === 'string');
+
+/** A rule is about few of an object's fields, and every save runs it, so the others are not even listed. */
+export function fieldsWhere(
+  fields: Readonly<Record<string, Field>>,
+  matters: (field: Field, name: string) => boolean,
+): [name: string, field: Field][] {
+  const found: [string, Field][] = [];
+  for (const name in fields) {
+    const field = fields[name];
+    if (field && matters(field, name)) found.push([name, field]);
+  }
+  return found;
+}

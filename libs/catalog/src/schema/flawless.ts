@@ -9,7 +9,7 @@ const tests = new WeakMap<z.core.$ZodType, Test>();
 /**
  * True only for a JSON value that fits the schema and has no unknown key. False means that it needs a full check.
  * A field uses about three of its thirty keys, and zod would try them all and build a copy. This looks at those that
- * are there, which takes a third of the time.
+ * are there, which is several times quicker.
  */
 export function isFlawless(schema: z.core.$ZodType, value: unknown): boolean {
   return testFor(schema)(value);

@@ -37,7 +37,7 @@ function mutated(body, [place, key, value]) {
 }
 
 it('passes no body in which the full check would find a flaw', async () => {
-  const { items } = await loadDefinitions([join(ROOT, 'examples/bike-shop')], types, 'code');
+  const { items } = await loadDefinitions([join(ROOT, 'examples/bike-shop')], { types, origin: 'runtime' });
   const bodies = [
     ...items.map(({ ref, definition }) => [ref.type, definition.body]),
     ['object', object('deal')],

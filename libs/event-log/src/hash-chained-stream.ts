@@ -9,6 +9,8 @@ import { settledAppend } from './settled-append';
 import { WriteHealth } from './write-health';
 
 const PAGE = 1000;
+/** Each turn takes in the pages that a scan has ready, and those that wait in the heap grow old there. */
+const SCANNED_IN_A_TURN = 16;
 const POLL_MS = 1000;
 const WRITE_ATTEMPTS = 100;
 
@@ -58,18 +60,19 @@ export class HashChainedStream<Written extends Content> {
   /** Goes through every header from the start, with no payloads. It comes before any other call. */
   async replayHeaders(apply: Apply<Written>): Promise<void> {
     const { log, stream } = this;
-    const applyAll = async (pages: AsyncIterable<LogRecord[]> | LogRecord[][]): Promise<void> => {
+    const applyAll = async (pages: AsyncIterable<LogRecord[]> | LogRecord[][], pagesInATurn: number): Promise<void> => {
+      let count = 0;
       for await (const records of pages) {
         // This lets the request for the next page leave, and health checks in.
-        await nextTurn();
+        if (count++ % pagesInATurn === 0) await nextTurn();
         const entries = this.continuing(records);
         await apply(entries);
         this.advance(entries);
       }
     };
     const { seq } = await log.head(stream);
-    await applyAll(log.scan?.(stream) ?? []);
-    await applyAll(pagesOf(log, stream, this.head.seq + 1, seq, { payloads: false }));
+    await applyAll(log.scan?.(stream) ?? [], SCANNED_IN_A_TURN);
+    await applyAll(pagesOf(log, stream, this.head.seq + 1, seq, { payloads: false }), 1);
   }
 
   /** Applies what is new, and says whether anything was. */

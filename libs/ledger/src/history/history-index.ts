@@ -28,25 +28,9 @@ import { EMPTY, Erasures } from '@metaledger/event-log';
 import type { CommitEntry } from '../commit';
 import { CopyIndex } from './copy-index';
 import { type AppliedBody, ItemTrail } from './item-trail';
+import { post, Postings } from './postings';
 import { RenameIndex } from './rename-index';
 import { countUpTo, matching, type Span } from './sorted';
-
-/** Ascending seqs by key. */
-class Postings {
-  private readonly lists = new Map<string, number[]>();
-
-  get(key: string): readonly number[] {
-    return this.lists.get(key) ?? [];
-  }
-
-  add(key: string, seq: number): void {
-    if (this.lists.get(key)?.at(-1) !== seq) addTo(this.lists, key, seq);
-  }
-}
-
-function post(list: number[], seq: number): void {
-  if (list.at(-1) !== seq) list.push(seq);
-}
 
 export interface CommitFilter extends Span {
   actor?: string;
@@ -103,6 +87,7 @@ export class HistoryIndex {
   suitsFirstRelease = true;
   /** The key that secrets were last sealed again with. */
   resealedTo?: string;
+  private headTs?: string;
   private readonly sideEffectCommits: number[] = [];
   private readonly times: number[] = [];
   private readonly sizes: number[] = [];
@@ -122,7 +107,9 @@ export class HistoryIndex {
 
   add({ header, record }: CommitEntry): void {
     this.headHash = record.hash;
-    this.times.push(Date.parse(header.ts));
+    // The commits of one append have one time.
+    this.times.push(header.ts === this.headTs ? this.headTime : Date.parse(header.ts));
+    this.headTs = header.ts;
     this.sizes.push(record.header.length);
     this.by.actor.add(header.actor, header.seq);
     this.suitsFirstRelease &&= header.edition === undefined && header.events.every(isFirstReleaseEvent);

@@ -4,6 +4,7 @@ import { countUpTo } from './sorted';
 const ACTIVE = 1;
 const DRAFT = 2;
 const FLAGS = 4;
+const HASH_LENGTH = 'sha256:'.length + 64;
 
 /** A body, by its hash and the commit that holds it. A deletion has no hash. */
 export interface AppliedBody {
@@ -15,8 +16,9 @@ export interface AppliedBody {
 export class ItemTrail {
   /** The body that an apply last gave it, directly or through a change request, and the commit that made that live. */
   applied?: AppliedBody & { liveAt: number };
-  /** The hash of the active body at the head. */
-  activeHash?: string;
+  /** Written over in place. A string for each version would live long enough to burden a boot's garbage collector. */
+  private readonly hashBytes = Buffer.allocUnsafe(HASH_LENGTH);
+  private hashLength = 0;
   private readonly marks: number[] = [];
   /** Each move of the active body into or out of a package. Most items have none. */
   private moves?: { seq: number; packageId?: string }[];
@@ -27,14 +29,20 @@ export class ItemTrail {
     return this.marks.length;
   }
 
+  /** The hash of the active body at the head. */
+  get activeHash(): string | undefined {
+    return this.hashLength === 0 ? undefined : this.hashBytes.toString('latin1', 0, this.hashLength);
+  }
+
   add(seq: number, event: ItemEvent): void {
     // An item that is renamed to this name brings its version along.
     while (this.marks.length < event.version - 1) this.marks.push(seq * FLAGS);
-    this.marks.push(seq * FLAGS + (changesActive(event) ? ACTIVE : 0) + (changesDraft(event) ? DRAFT : 0));
-    if (changesActive(event)) this.activeHash = bodyHashOf(event);
+    const isActive = changesActive(event);
+    this.marks.push(seq * FLAGS + (isActive ? ACTIVE : 0) + (changesDraft(event) ? DRAFT : 0));
+    if (!isActive) return;
+    this.hashLength = this.hashBytes.write(bodyHashOf(event) ?? '', 'latin1');
     const packageId = event.event === 'ItemDeleted' ? undefined : event.packageId;
-    if (changesActive(event) && packageId !== this.moves?.at(-1)?.packageId)
-      (this.moves ??= []).push({ seq, packageId });
+    if (packageId !== this.moves?.at(-1)?.packageId) (this.moves ??= []).push({ seq, packageId });
   }
 
   /** The package of the active body once `seq` was applied. */

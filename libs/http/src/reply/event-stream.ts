@@ -5,6 +5,7 @@ import type { JsonText } from '@metaledger/common';
 const HEARTBEAT_MS = 10_000;
 const RECHECK_MS = 1000;
 const STALL_MS = 10_000;
+const SMALL_BYTES = 16 * 1024;
 const PIECE_BYTES = 256 * 1024;
 
 export interface FeedEvent {
@@ -43,8 +44,7 @@ export async function sendEvents(socket: ServerResponse, stream: EventStream): P
       await stream.stillAllowed().catch(end);
       if (stop.signal.aborted) break;
       isSending = true;
-      socket.write(`id: ${id}\ndata: `);
-      if (!(await sent(socket, [...piecesOf(text.json), '\n\n'], stop.signal))) {
+      if (!(await sent(socket, framed(`id: ${id}\ndata: `, text.json), stop.signal))) {
         socket.destroy();
         break;
       }
@@ -56,6 +56,10 @@ export async function sendEvents(socket: ServerResponse, stream: EventStream): P
     socket.end();
   }
 }
+
+/** A small event goes as one chunk, which costs both ends less than three. */
+const framed = (head: string, data: string | Buffer): (string | Buffer)[] =>
+  data.length <= SMALL_BYTES ? [`${head}${data.toString()}\n\n`] : [head, ...piecesOf(data), '\n\n'];
 
 /** A slow listener is then seen to make progress through a large event. The pieces share the event's bytes. */
 function* piecesOf(data: string | Buffer): Generator<Buffer> {

@@ -8,7 +8,8 @@ const [CLIENTS, WARM_UPS, COMMITS] = [1000, 10, 100];
 
 export async function clients(sandbox) {
   const server = await sandbox.start();
-  ok(await server.post('/apply', bundleJson(0, 100)));
+  // All the copies share one heap here, so a large catalog would measure this process's garbage collector.
+  ok(await server.post('/apply', bundleJson(0, 10)));
   const { token } = await server.withRoles('screen', ['reader']);
   let arrivals = [];
   for (let n = 0; n < CLIENTS; n++) {

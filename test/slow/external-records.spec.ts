@@ -2,7 +2,7 @@ import { ok, outcome } from '../support/client';
 import { sharedPostgres } from '../support/postgres';
 import { describeIf } from '../support/programs';
 import { useSandbox } from '../support/server';
-import { onPostgres, onSqlite } from './external-databases';
+import { onPostgres, onSqlite } from '../records/external-databases';
 
 const sandbox = useSandbox();
 const byId = (name, id) => `/data/${name}/${encodeURIComponent(id)}`;

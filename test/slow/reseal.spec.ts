@@ -10,7 +10,7 @@ import { describeIf } from '../support/programs';
 import { useSandbox } from '../support/server';
 import { storedRecords, storeHolds } from '../support/stored-bytes';
 import { STORES } from '../support/stores';
-import { RECORD_STORES } from './stores';
+import { RECORD_STORES } from '../records/stores';
 
 const sandbox = useSandbox();
 const [OLD, NEW] = ['the key that has to go', 'the key that takes its place'];

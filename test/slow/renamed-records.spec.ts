@@ -3,8 +3,8 @@ import { ok, outcome } from '../support/client';
 import { sharedPostgres } from '../support/postgres';
 import { describeIf } from '../support/programs';
 import { type Server, useSandbox } from '../support/server';
-import { onPostgres, onSqlite } from './external-databases';
-import { RECORD_STORES } from './stores';
+import { onPostgres, onSqlite } from '../records/external-databases';
+import { RECORD_STORES } from '../records/stores';
 
 const sandbox = useSandbox(afterAll);
 const number = { type: 'number' };

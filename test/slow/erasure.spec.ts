@@ -39,8 +39,8 @@ for (const { kind, available, create } of STORES) {
         );
         expect(outcome(await node.get(`/meta/page/help?at=${at}`))).toBe('410 ERASED');
         expect((await node.get('/log/export')).text).not.toContain(MARKER);
-        await node.save('page', page('help', { label: node.url }));
       }
+      for (const node of [warm, lagging]) await node.save('page', page('help', { label: node.url }));
     });
 
     it('leaves a backup that lacks the body, and restores to a store that never had it', async () => {
@@ -108,7 +108,8 @@ it('leaves no byte in a SQLite file that the first release wrote', async () => {
   const api = await sandbox.start({ data, definitions: fixture('definitions.json') });
   const [store, old] = [`sqlite:${join(data, 'log.db')}`, '"name":"sales","label":"sales"'];
   expect(await storeHolds(store, old)).toBe(true);
-  ok(await api.delete('/meta/dashboard/sales'));
+  // The body is the base of this organization's copy, and so in use until that goes.
+  for (const scope of [api.inOrganization('north'), api]) ok(await scope.delete('/meta/dashboard/sales'));
   expect((await erase(api, 'dashboard/sales')).physical).toBe(true);
   expect(await storeHolds(store, old)).toBe(false);
   expect((await sandbox.cli(['verify', '--data', data])).status).toBe(0);

@@ -103,7 +103,8 @@ for (const { kind, available, create } of STORES) {
       const { seq } = ok(
         await current.post('/datasources', { name: 'crm', driver: 'postgres', config, secret: 'marker' }),
       ).data;
-      expect(ok(await old.post(`/datasources/crm/test?minSeq=${seq}`)).data.error).toContain('ECONNREFUSED');
+      ok(await old.get(`/me?minSeq=${seq}`));
+      expect(ok(await old.post('/datasources/crm/test')).data.error).toContain('ECONNREFUSED');
     });
 
     it("a copy that the release stored starts from the environment's body at its first save", async () => {

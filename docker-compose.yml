@@ -4,13 +4,27 @@ name: metaledger
 services:
   metaledger:
     build: .
-    command: [serve, --record-rules, --tenant-records, --definitions, /definitions]
+    command: [serve, --definitions, /definitions]
     environment:
       METALEDGER_STORE: kurrentdb://eventstore:2113?tls=false
-      METALEDGER_DEFAULT_DATASOURCE: postgres://metaledger:${POSTGRES_PASSWORD:-metaledger}@postgres:5432/metaledger?sslmode=disable
+      METALEDGER_DEFAULT_DATASOURCE: postgres://metaledger@postgres:5432/metaledger?sslmode=disable
+      # In the URL, a password with a sign such as / or # would have to be percent-encoded.
+      PGPASSWORD: ${POSTGRES_PASSWORD:-metaledger}
       # Put it in .env. The service refuses to start while this is empty.
       METALEDGER_ADMIN_TOKEN: ${METALEDGER_ADMIN_TOKEN:-}
       METALEDGER_SEALING_KEY: ${METALEDGER_SEALING_KEY:-}
+      METALEDGER_PREVIOUS_SEALING_KEY: ${METALEDGER_PREVIOUS_SEALING_KEY:-}
+      METALEDGER_SIGNING_KEY: ${METALEDGER_SIGNING_KEY:-}
+      METALEDGER_OIDC_ISSUER: ${METALEDGER_OIDC_ISSUER:-}
+      METALEDGER_OIDC_AUDIENCE: ${METALEDGER_OIDC_AUDIENCE:-}
+      METALEDGER_OIDC_JWKS_URL: ${METALEDGER_OIDC_JWKS_URL:-}
+      METALEDGER_OIDC_ROLES_CLAIM: ${METALEDGER_OIDC_ROLES_CLAIM:-}
+      METALEDGER_OIDC_ORGANIZATION_CLAIM: ${METALEDGER_OIDC_ORGANIZATION_CLAIM:-}
+      METALEDGER_CORS_ORIGINS: ${METALEDGER_CORS_ORIGINS:-}
+      METALEDGER_ORGANIZATION_MAX_OBJECTS: ${METALEDGER_ORGANIZATION_MAX_OBJECTS:-}
+      METALEDGER_ORGANIZATION_MAX_FIELDS: ${METALEDGER_ORGANIZATION_MAX_FIELDS:-}
+      # Empty would allow no host, so it is passed only if it is set.
+      METALEDGER_DATASOURCE_HOSTS:
     ports: ['127.0.0.1:3000:3000']
     volumes: ['metaledger-data:/data', './examples/bike-shop:/definitions:ro']
     healthcheck:

@@ -19,7 +19,7 @@ const shortcut: HostType<z.infer<typeof shortcutSchema>> = {
   references: ({ opens }) => [{ type: 'page', name: opens, path: 'opens' }],
 };
 
-const SERVICE_ACCOUNT: Identity = { name: 'host-app', roles: ['publisher'] };
+const SERVICE_ACCOUNT: Identity = { name: 'host-app', roles: ['publisher'], organizationId: '*' };
 
 @Controller('pages')
 class PagesController {

@@ -1,5 +1,5 @@
-import { hasRecordRules, isError, nameKey, present, standingFindings, tenancyOf } from '@metaledger/catalog';
-import type { Catalog, ObjectBody, RawFinding } from '@metaledger/catalog';
+import { isError, nameKey, present, standingFindings } from '@metaledger/catalog';
+import type { Catalog, RawFinding } from '@metaledger/catalog';
 import { Pacer } from '@metaledger/common';
 import type { Clock, Logger, ServiceOptions } from '@metaledger/core';
 import { CLOCK_SKEW_MS, type LiveCatalog } from '@metaledger/ledger';
@@ -12,12 +12,6 @@ export function warnOfSettings(logger: Logger, options: ServiceOptions): void {
   for (const setting of ['adminToken', 'sealingKey', 'signingKey'] as const) {
     if ((options[setting]?.length ?? Infinity) < SHORTEST_SAFE_KEY)
       logger.warn({ setting }, `a key of fewer than ${SHORTEST_SAFE_KEY} characters can be guessed`);
-  }
-  if (options.oidc?.organizationClaim !== undefined && options.oidc.requireOrganization === undefined) {
-    logger.warn(
-      { setting: 'oidc.requireOrganization' },
-      'a token without the organization claim reaches every organization: set METALEDGER_OIDC_REQUIRE_ORGANIZATION to true, or to false if that is meant',
-    );
   }
 }
 
@@ -44,30 +38,4 @@ export async function warnOfFindings(logger: Logger, catalog: Catalog, ofNode: R
     logger.warn({ item: nameKey(item), rule, severity, path }, message);
   if (findings.length > LOGGED_FINDINGS)
     logger.warn({ total: findings.length }, 'more findings are listed at /meta/diagnostics');
-}
-
-export function warnOfUnrunRules(logger: Logger, catalog: Catalog, { recordRules }: ServiceOptions): void {
-  if (recordRules) return;
-  const objects = [...catalog.names('object')].filter((name) => {
-    const definition = catalog.served({ type: 'object', name })?.definition;
-    return definition?.wellFormed && hasRecordRules(definition.body as ObjectBody);
-  });
-  if (objects.length === 0) return;
-  logger.warn(
-    { objects: objects.slice(0, LOGGED_FINDINGS), total: objects.length },
-    'these objects have rules for their records, which this node does not run: start it with --record-rules, METALEDGER_RECORD_RULES=true or the option recordRules',
-  );
-}
-
-export function warnOfUndividedRecords(logger: Logger, catalog: Catalog, { tenantRecords }: ServiceOptions): void {
-  if (tenantRecords) return;
-  const stored = catalog.slots('object').flatMap(({ ref, active }) => (active ? { ref, definition: active } : []));
-  const objects = [...catalog.code.ofType('object'), ...stored]
-    .filter(({ ref, definition }) => tenancyOf(definition.body, ref.organizationId) === 'divided')
-    .map(({ ref }) => ref.name);
-  if (objects.length === 0) return;
-  logger.warn(
-    { objects: objects.slice(0, LOGGED_FINDINGS), total: objects.length },
-    'these objects ask for records that are divided by organization, which this node does not do: start it with --tenant-records, METALEDGER_TENANT_RECORDS=true or the option tenantRecords',
-  );
 }

@@ -7,13 +7,7 @@ import { Connections } from '@metaledger/datasources';
 import { EVENT_LOG, reasonOf, type EventLog } from '@metaledger/event-log';
 import { ByteRemover, LiveCatalog, RefusalLog, SecretLog, Writer } from '@metaledger/ledger';
 import { NodeFindings } from '@metaledger/metadata';
-import {
-  warnOfClocks,
-  warnOfFindings,
-  warnOfSettings,
-  warnOfUndividedRecords,
-  warnOfUnrunRules,
-} from './boot-warnings';
+import { warnOfClocks, warnOfFindings, warnOfSettings } from './boot-warnings';
 
 /** The order in which a node starts and stops. Constructors start nothing, so a failed boot leaves nothing open. */
 @Injectable()
@@ -50,8 +44,6 @@ export class Lifecycle {
       await live.stream.follow(onFailure);
       await this.finishErasures();
       warnOfClocks(logger, live, this.clock);
-      warnOfUndividedRecords(logger, live.catalog, options);
-      warnOfUnrunRules(logger, live.catalog, options);
       await warnOfFindings(logger, live.catalog, await this.findings.all());
       this.proofs.prepare();
       return this;

@@ -19,6 +19,14 @@ const ALGORITHMS = [
   'Ed25519',
 ];
 
+/** Auth0 calls it `org_id`. */
+const ORGANIZATION_CLAIMS = ['organization_id', 'org_id'];
+const NO_TENANTS = 'none';
+const PLATFORM_ROLE = 'platform';
+const WHERE_TO_ACT =
+  `Sign in to one organization. The platform's own staff need the role "${PLATFORM_ROLE}" instead, ` +
+  `and a deployment with no tenants sets METALEDGER_OIDC_ORGANIZATION_CLAIM=${NO_TENANTS}`;
+
 /** A key may have dots of its own, as a client id has in `resource_access.app.example.com.roles`. */
 function claimAt(parent: unknown, path: string): unknown {
   if (!isObject(parent)) return undefined;
@@ -49,31 +57,35 @@ export class Oidc {
     return {
       name: `oidc:${subject}`,
       roles: ROLES.filter((role) => names.includes(role)),
-      organizationId: this.organizationOf(payload),
+      organizationId: this.organizationOf(payload, names.includes(PLATFORM_ROLE)),
       credential: { issuer, subject },
     };
   }
 
-  /** Keycloak sends a list of ids, or a map with the ids as its keys. */
-  private organizationOf(payload: JWTPayload): string | undefined {
-    const { organizationClaim = 'organization_id', requireOrganization = false } = this.options;
-    const claim = claimAt(payload, organizationClaim);
-    if (claim === undefined && !requireOrganization) return undefined;
-    const refusal = (reason: string): Error => unauthenticated(`The token's "${organizationClaim}" claim ${reason}.`);
-    if (claim === undefined) throw refusal('is missing. Sign in to one organization');
-    const [id, ...others]: unknown[] = Array.isArray(claim) ? (claim as unknown[]) : idsIn(claim);
+  /** A token that names an organization stays in it, even with the role for staff, which a tenant may be able to grant. */
+  private organizationOf(payload: JWTPayload, isStaff: boolean): string | undefined {
+    const { organizationClaim } = this.options;
+    if (organizationClaim === NO_TENANTS) return undefined;
+    const claims = organizationClaim === undefined ? ORGANIZATION_CLAIMS : [organizationClaim];
+    const [id, ...others] = new Set(claims.flatMap((claim) => idsIn(claimAt(payload, claim))));
+    const refusal = (reason: string): Error =>
+      unauthenticated(`The token's ${claims.map(quote).join(' or ')} claim ${reason}.`);
+    if (id === undefined && isStaff) return undefined;
+    if (id === undefined) throw refusal(`is missing. ${WHERE_TO_ACT}`);
     if (others.length > 0) throw refusal('names several organizations. Sign in to one of them');
-    // A claim that cannot be read must not leave its holder bound to nothing.
     if (typeof id !== 'string' || !isOrganizationId(id)) throw refusal('is not an organization id');
     return id;
   }
 
   private async verify(token: string): Promise<JWTPayload> {
     const { issuer, audience } = this.options;
-    const { jwtVerify } = await import('jose');
-    const checks = { issuer, audience, algorithms: ALGORITHMS, requiredClaims: ['sub', 'exp'], clockTolerance: 5 };
+    const { decodeJwt, jwtVerify } = await import('jose');
+    const checks = { issuer, algorithms: ALGORITHMS, requiredClaims: ['sub', 'exp'], clockTolerance: 5 };
     try {
-      return (await jwtVerify(token, this.keys.find, checks)).payload;
+      // Cognito's access tokens have no `aud`, and name their app in `client_id`.
+      const { aud, client_id: client } = decodeJwt(token);
+      const isForUs = aud === undefined && client === audience;
+      return (await jwtVerify(token, this.keys.find, isForUs ? checks : { ...checks, audience })).payload;
     } catch (error) {
       if (error instanceof IssuerUnavailable) throw error;
       const { code, message, claim, payload } = error as Error & {
@@ -89,9 +101,15 @@ export class Oidc {
   }
 }
 
-/** In `{"id": "north"}` the key is no organization, and binding every holder to "id" would mix them all. */
-const idsIn = (claim: unknown): unknown[] =>
-  isObject(claim) && Object.values(claim).every(isObject) ? Object.keys(claim) : [claim];
+/**
+ * Keycloak sends a list of ids, or a map with the ids as its keys. In `{"id": "north"}` the key is no organization,
+ * and binding every holder to "id" would mix them all.
+ */
+function idsIn(claim: unknown): unknown[] {
+  if (claim === undefined || claim === null || claim === '') return [];
+  if (Array.isArray(claim)) return claim as unknown[];
+  return isObject(claim) && Object.values(claim).every(isObject) ? Object.keys(claim) : [claim];
+}
 
 const slashHint = (given: unknown, expected: string): string =>
   typeof given === 'string' && given.replace(/\/$/, '') === expected.replace(/\/$/, '')

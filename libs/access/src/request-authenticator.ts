@@ -1,9 +1,12 @@
 import { HttpException, Inject, Injectable } from '@nestjs/common';
-import { type Caller, Refusal, ROLES } from '@metaledger/catalog';
-import { type MetaledgerOptions, OPTIONS } from '@metaledger/core';
-import type { Authenticator, HttpRequest } from '@metaledger/http';
+import { boundTo, type Caller, isOrganizationId, PLATFORM, quote, ROLES } from '@metaledger/catalog';
+import { Unavailable } from '@metaledger/common';
+import { type Identity, LOGGER, type Logger, type MetaledgerOptions, OPTIONS } from '@metaledger/core';
+import { type Authenticator, type HttpRequest, RequestContext } from '@metaledger/http';
 import { Bearer } from './bearer';
+import { withoutSecretsOf } from './failure-text';
 import { refuseForgery } from './forgery';
+import { unauthenticated } from './token-store';
 
 /** Says who sent a request: the host's `authenticate` if there is one, else our bearer tokens. */
 @Injectable()
@@ -11,6 +14,7 @@ export class RequestAuthenticator implements Authenticator {
   constructor(
     private readonly bearer: Bearer,
     @Inject(OPTIONS) private readonly options: MetaledgerOptions,
+    @Inject(LOGGER) private readonly logger: Logger,
   ) {}
 
   callerOf(request: HttpRequest): Caller | Promise<Caller> {
@@ -19,16 +23,27 @@ export class RequestAuthenticator implements Authenticator {
 
   private async askHost(request: HttpRequest): Promise<Caller> {
     refuseForgery(request);
-    const refusal = new Refusal('UNAUTHENTICATED', 'The request is not authenticated.');
-    const identity = await (async () => this.options.authenticate?.(request))().catch((error: unknown) => {
-      // The host's own HTTP errors keep their status. Any other may quote a credential.
-      throw error instanceof HttpException ? error : refusal;
-    });
-    if (!identity?.name) throw refusal;
-    return {
-      name: identity.name,
-      roles: ROLES.filter((role) => identity.roles.includes(role)),
-      organizationId: identity.organizationId ?? undefined,
-    };
+    const identity = await this.identityOf(request);
+    if (!identity?.name) throw unauthenticated('The request is not authenticated.');
+    const { name, organizationId } = identity;
+    if (typeof organizationId !== 'string' || !(organizationId === PLATFORM || isOrganizationId(organizationId))) {
+      throw unauthenticated(
+        `The host's sign-in does not say where ${quote(name)} acts. Its "authenticate" must return an "organizationId": the id of one organization, or "*" for the platform's own staff and for a deployment with no tenants.`,
+      );
+    }
+    const caller = { name, roles: ROLES.filter((role) => identity.roles.includes(role)), organizationId };
+    return { ...caller, organizationId: boundTo(caller) };
+  }
+
+  private async identityOf(request: HttpRequest): Promise<Identity | null | undefined> {
+    try {
+      return await this.options.authenticate?.(request);
+    } catch (error) {
+      // The host has judged the request, and its status stands.
+      if (error instanceof HttpException && error.getStatus() < 500) throw error;
+      const { requestId } = RequestContext.of(request);
+      this.logger.error({ requestId, reason: withoutSecretsOf(request, error) }, "the host's authenticate failed");
+      throw new Unavailable("The host's sign-in failed, so the request could not be authenticated. Try again shortly.");
+    }
   }
 }

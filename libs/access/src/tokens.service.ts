@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { assertOrganizationId, demand, may, PERMISSIONS, quote, Refusal, ROLES } from '@metaledger/catalog';
+import { assertOrganizationId, boundTo, demand, may, PERMISSIONS, quote, Refusal, ROLES } from '@metaledger/catalog';
 import type { Caller } from '@metaledger/catalog';
 import { Clock } from '@metaledger/core';
 import { CommandBus, parseMoment } from '@metaledger/ledger';
@@ -17,11 +17,11 @@ export class TokensService {
   ) {}
 
   me(caller: Caller): Me {
-    const { name, roles, organizationId } = caller;
+    const { name, roles } = caller;
     return {
       name,
       roles: [...roles],
-      organizationId,
+      organizationId: boundTo(caller),
       permissions: PERMISSIONS.filter((permission) => may(caller, permission)),
     };
   }

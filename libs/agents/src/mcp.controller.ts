@@ -1,6 +1,5 @@
-import { Delete, Get, Post, Req } from '@nestjs/common';
+import { Delete, Get, Post, Req, UseGuards } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
-import { Refusal } from '@metaledger/catalog';
 import { json, parseJson } from '@metaledger/common';
 import {
   headerOf,
@@ -8,18 +7,20 @@ import {
   MetaledgerController,
   MountedIf,
   RawReply,
-  rawRequest,
   RequestContext,
   Requires,
   ReturnsRaw,
 } from '@metaledger/http';
 import { BodyBytes, type Call, Context } from '@metaledger/http/params';
+import { McpGuard } from './mcp.guard';
 import { McpService } from './mcp.service';
+import { ownOriginOf } from './own-origin';
 
 /** The Model Context Protocol, over Streamable HTTP. */
 @ApiExcludeController()
 @MountedIf(({ mcp }) => mcp === true)
 @MetaledgerController('/mcp')
+@UseGuards(McpGuard) // Decorators apply from the bottom up, so it runs before authentication.
 export class McpController {
   constructor(private readonly mcp: McpService) {}
 
@@ -65,12 +66,10 @@ const ONLY_POST = new RawReply((response) => {
 
 /** Its address is the one that the agent used, which is also where its user will find the console. */
 function asWebRequest(request: HttpRequest): Request {
-  const first = (name: string): string | undefined => headerOf(request, name)?.split(',', 1)[0]?.trim();
-  const isSecure = first('x-forwarded-proto') === 'https' || 'encrypted' in rawRequest(request).socket;
-  const origin = `${isSecure ? 'https' : 'http'}://${first('x-forwarded-host') ?? first('host') ?? 'localhost'}`;
-  if (!URL.canParse(origin) || origin.includes('@'))
-    throw new Refusal('INVALID_REQUEST', 'The Host header is not valid.');
   const passed = Object.keys(request.headers).filter((name) => name === 'accept' || name.startsWith('mcp-'));
   const headers = Object.fromEntries(passed.map((name) => [name, headerOf(request, name) ?? '']));
-  return new Request(origin, { method: 'POST', headers: { ...headers, 'content-type': 'application/json' } });
+  return new Request(ownOriginOf(request), {
+    method: 'POST',
+    headers: { ...headers, 'content-type': 'application/json' },
+  });
 }

@@ -13,7 +13,10 @@ const change = z
   .string({ error: 'Every write needs "change": the name of an open change. Call open_change first' })
   .describe('An open change');
 const preview = z.string().optional().describe('Include the edits of this change');
-const force = z.boolean().optional().describe('Allows a destructive edit, such as removing a live field');
+const force = z
+  .boolean()
+  .optional()
+  .describe('Allows a destructive edit, such as removing a live field, or an example that looks like a credential');
 const offset = z.number().min(0).multipleOf(1).optional().describe('The nextOffset of the previous page');
 const path = z
   .string()

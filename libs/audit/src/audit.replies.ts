@@ -67,7 +67,6 @@ export const LogCommit = Head.extend({
   message: optionalText,
   force: z.boolean().optional(),
   override: z.boolean().optional().describe('An admin did without the approvals that the policy requires'),
-  edition: z.int().optional().describe('Set on the first commit of a log that the first release did not begin'),
   code: z.string().describe("The fingerprint of the node's code definitions"),
   reverts: z.int().optional().describe('The commit that a revert undid'),
   rollsBackTo: z.int().optional().describe('The commit that a package was rolled back to'),

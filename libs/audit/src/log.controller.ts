@@ -3,6 +3,7 @@ import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type JsonText, seqFrom } from '@metaledger/common';
 import {
   ApiErrors,
+  download,
   EditQuery,
   Feeds,
   GATE_ERRORS,
@@ -66,8 +67,10 @@ export class LogController {
   @ApiOperation({ operationId: 'exportLog', summary: 'The log with its bodies, a commit to a line' })
   @Requires('audit-all')
   @ReturnsRaw('application/x-ndjson')
-  async export(@Context() call: Call): Promise<RawReply> {
-    return RawReply.stream('application/x-ndjson', await this.log.exportBytes(call.caller));
+  async export(@Context() call: Call, @Req() request: HttpRequest): Promise<RawReply> {
+    const { head, chunks } = await this.log.download(call.caller);
+    const headers = { 'metaledger-head': `${head.seq}:${head.hash}` };
+    return download(request, { contentType: 'application/x-ndjson', headers, chunks });
   }
 
   @Get('watch')

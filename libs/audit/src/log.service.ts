@@ -150,18 +150,25 @@ export class LogService {
 
   /** The same in chunks of bytes, so that no large commit is held as text. */
   async exportBytes(caller: Caller): Promise<AsyncIterable<Buffer>> {
+    return (await this.download(caller)).chunks();
+  }
+
+  /** The same with the head that it reaches. Its chunks can be read more than once. */
+  async download(caller: Caller): Promise<{ head: Head; chunks: () => AsyncIterable<Buffer> }> {
     demand(caller, 'audit-all');
-    const { seq } = await this.head(caller);
+    const head = await this.head(caller);
+    return { head, chunks: () => this.linesUpTo(head.seq) };
+  }
+
+  private async *linesUpTo(seq: number): AsyncGenerator<Buffer> {
     const { stream, index } = this.live;
-    return (async function* chunks() {
-      const pacer = new Pacer();
-      for await (const record of maskedRecords(stream.log, 'catalog', seq, index.erasures)) {
-        for (const chunk of lineOf(record)) {
-          yield chunk;
-          if (pacer.isDue) await pacer.pause();
-        }
+    const pacer = new Pacer();
+    for await (const record of maskedRecords(stream.log, 'catalog', seq, index.erasures)) {
+      for (const chunk of lineOf(record)) {
+        yield chunk;
+        if (pacer.isDue) await pacer.pause();
       }
-    })();
+    }
   }
 
   /** The commits after `after`, at the consumer's pace, until the signal aborts. */

@@ -1,7 +1,7 @@
-import { ForcedEditQuery, ViewQuery } from '@metaledger/http';
+import { EditQuery, ViewQuery } from '@metaledger/http';
 import { IsFlag, IsOneOf, IsText, IsTexts } from '@metaledger/http/dto';
 
-export class ApplyQuery extends ForcedEditQuery {
+export class ApplyQuery extends EditQuery {
   @IsText('The package that takes the items which name none') package?: string;
   @IsFlag("Deletes the package's items that the bundle lacks") prune?: boolean;
   @IsFlag('Lets items leave the packages that they are in') move?: boolean;

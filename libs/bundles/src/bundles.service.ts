@@ -45,7 +45,6 @@ export interface ApplyRequest extends WriteOptions {
   bundle: unknown;
   packageId?: string;
   prune?: boolean;
-  force?: boolean;
   move?: boolean;
   /** The `plan` of a dry run. The apply is refused if it would now do anything else. */
   expect?: string;
@@ -154,7 +153,7 @@ export class BundlesService {
       const { code, message, issues } = error;
       // What would break is worth knowing before one decides to force it.
       const { findings: behind = [], organizations } =
-        code === 'DESTRUCTIVE_CHANGE' ? await this.verdictOn(caller, options, { ...command, force: true }) : {};
+        code === 'DESTRUCTIVE_CHANGE' ? await this.verdictOn(caller, { ...options, force: true }, command) : {};
       const own = behind.length > 0 ? issues.filter(({ severity }) => severity === 'error') : issues;
       return { findings: [...own, ...behind], organizations, refusal: { code, message } };
     }
@@ -166,7 +165,7 @@ export class BundlesService {
     request: ApplyRequest,
     origin: Origin,
   ): Promise<{ command: Apply; message?: string }> {
-    const { packageId, prune, force, move, expect } = request;
+    const { packageId, prune, move, expect } = request;
     const excludeTypes = request.excludeTypes?.map((type) => this.live.catalog.types.require(type).name);
     const organizationId = scopeOf(caller, request);
     const input = await ownBundle(request.bundle);
@@ -182,7 +181,7 @@ export class BundlesService {
     });
     const bundle: Bundle = { ...packages, items: reader.finish() };
     return {
-      command: { kind: 'apply', bundle, organizationId, packageId, prune, force, move, expect, excludeTypes },
+      command: { kind: 'apply', bundle, organizationId, packageId, prune, move, expect, excludeTypes },
       message: message ?? request.message,
     };
   }

@@ -1,7 +1,8 @@
 import {
+  asDeployed,
   Code,
-  evolve,
   deploymentEvents,
+  evolve,
   identityOf,
   isError,
   itemKey,
@@ -32,9 +33,11 @@ export async function planAsCode(catalog: Catalog, bundle: Bundle, caller: Calle
   for (const event of events) evolve(deployed, { event }, UNSTAMPED);
   const keyOf = (finding: RawFinding): string => `${itemKey(finding.item)} ${identityOf(finding)}`;
   const standing = new Set((await new Pacer().run(standingFindings(catalog))).map(keyOf));
-  const added = (await new Pacer().run(standingFindings(deployed))).filter(
-    (finding) => !standing.has(keyOf(finding)) && visible(finding.item),
-  );
+  const stops = ({ stopsDeployment, item }: RawFinding): boolean =>
+    stopsDeployment === true && item.organizationId === undefined && code.item(item) !== undefined;
+  const added = (await new Pacer().run(standingFindings(deployed)))
+    .filter((finding) => (stops(finding) || !standing.has(keyOf(finding))) && visible(finding.item))
+    .map(asDeployed);
   const listed = (items: readonly CodeItem[]): (CodeItem & { base: CodeItem['definition'] })[] =>
     items.filter(({ ref }) => visible(ref)).map((item) => ({ ...item, base: item.definition }));
   const pairs = await differingPairs(listed(catalog.code.items), listed(code.items));

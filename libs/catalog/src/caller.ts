@@ -8,11 +8,19 @@ export type Role = (typeof ROLES)[number];
 export interface Caller {
   readonly name: string;
   readonly roles: readonly Role[];
-  /** Set when the caller is bound to one organization. */
+  /** The one organization that the caller is bound to. The platform's own staff and services have `*`, or none. */
   readonly organizationId?: string;
   /** How the caller proved who it is, for the record: a token's id, or an OIDC issuer and subject. */
   readonly credential?: { readonly tokenId: string } | { readonly issuer: string; readonly subject: string };
 }
+
+export const PLATFORM = '*';
+
+export const boundTo = ({ organizationId }: Caller): string | undefined =>
+  organizationId === PLATFORM ? undefined : organizationId;
+
+/** Plain JavaScript can pass on a null for a user whose organization was not found. That must not mean all of them. */
+const isAdrift = ({ organizationId }: Caller): boolean => (organizationId as unknown) === null;
 
 interface Grant {
   action: string;
@@ -52,12 +60,14 @@ export const rolesWith = (permission: Permission): Role[] => [...GRANTS[permissi
 
 export function may(caller: Caller, permission: Permission): boolean {
   const grant: Grant = GRANTS[permission];
-  if (grant.environmentWide && caller.organizationId !== undefined) return false;
+  if (isAdrift(caller) || (grant.environmentWide && boundTo(caller) !== undefined)) return false;
   return caller.roles.some((role) => role === 'admin' || grant.roles.includes(role));
 }
 
 export function demand(caller: Caller, permission: Permission): void {
   if (may(caller, permission)) return;
+  if (isAdrift(caller))
+    throw new Refusal('FORBIDDEN', `${quote(caller.name)} has a null "organizationId". Give its organization, or "*".`);
   const reason = may({ name: caller.name, roles: caller.roles }, permission)
     ? 'it is bound to one organization'
     : `that needs the role ${rolesWith(permission).join(' or ')}`;
@@ -72,7 +82,7 @@ export function authorize(caller: Caller, permission: Permission, dryRun: boolea
 
 /** The organization that a request acts in: the caller's own if it is bound, else the one that it asks for. */
 export function organizationFor(caller: Caller, requested: string | undefined): string | undefined {
-  const bound = caller.organizationId;
+  const bound = boundTo(caller);
   if (bound === undefined || requested === undefined || requested === bound) return bound ?? requested;
   throw new Refusal('FORBIDDEN', `${quote(caller.name)} may act only in organization ${quote(bound)}.`);
 }
@@ -80,7 +90,7 @@ export function organizationFor(caller: Caller, requested: string | undefined): 
 export function authorizeChange(caller: Caller, ref: ItemRef, live: boolean, dryRun: boolean): void {
   authorize(caller, live ? 'publish' : 'draft', dryRun);
   if (ref.type === 'datasource') demand(caller, 'change-datasources');
-  if (caller.organizationId !== undefined && ref.organizationId !== caller.organizationId) {
+  if (boundTo(caller) !== undefined && ref.organizationId !== boundTo(caller)) {
     throw new Refusal('FORBIDDEN', `${quote(caller.name)} may change only the items of its own organization.`);
   }
 }
@@ -91,6 +101,10 @@ export type CopyBases = ReadonlyMap<string, JsonObject>;
 export interface Requester {
   readonly caller: Caller;
   readonly dryRun: boolean;
+  /** Lets a destructive change, a stale draft, or text that looks like a credential pass. */
+  readonly force?: boolean;
+  /** The commit's message. */
+  readonly message?: string;
   /** Set when an admin sets aside the approvals that the policy requires. */
   readonly override?: boolean;
   /** Set when organizations' copies are to be merged, and their items set aside if they would break. */

@@ -146,7 +146,7 @@ function propose(catalog: Catalog, command: Command, requester: Requester): Prop
   switch (command.kind) {
     case 'save':
     case 'saveDraft':
-      return proposeSave(catalog, command);
+      return proposeSave(catalog, command, requester);
     case 'publish':
       return proposePublish(catalog, command, requester);
     case 'delete':

@@ -42,6 +42,8 @@ export interface Flaw {
   count?: number;
   metByDraft?: boolean;
   refusesDraft?: boolean;
+  /** Code passes no gate, so a flaw that must never be served stops the boot instead. */
+  stopsDeployment?: boolean;
   /** It comes from a name that may mean something else, so it counts only when a change to its target causes it. */
   isGuess?: boolean;
   /** The path to report when the referenced item changed and the holder did not. */
@@ -64,6 +66,10 @@ export interface RawFinding extends Flaw {
 }
 
 export const isError = (flaw: Pick<Flaw, 'severity'>): boolean => flaw.severity !== 'warning';
+
+/** A finding as it counts for definitions that are to be deployed. */
+export const asDeployed = (finding: RawFinding): RawFinding =>
+  finding.stopsDeployment ? { ...finding, severity: 'error' } : finding;
 
 /** Tells one finding of an item from another. It stays the same when an array index moves. */
 export const identityOf = (flaw: Flaw): string => `${flaw.rule} ${flaw.target ?? flaw.path}`;

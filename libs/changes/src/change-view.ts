@@ -1,4 +1,4 @@
-import { itemKey, LIMITS, openConflicts, PACKAGE } from '@metaledger/catalog';
+import { boundTo, itemKey, LIMITS, openConflicts, PACKAGE } from '@metaledger/catalog';
 import type { Caller, Change, Renamed, ChangeRequest, MergedEdit, Review } from '@metaledger/catalog';
 import { differencesOf, type Pair, pairsOf, visibleTo } from '@metaledger/common';
 import type * as Replies from './changes.replies';
@@ -25,7 +25,7 @@ export async function viewOf(
   review: Omit<Review, 'renamed'> & { renamed: Pick<Renamed, 'changes'> },
 ): Promise<Replies.Change> {
   const { request, renamed, merged, findings, isRefused, missingApprovals } = review;
-  const visible = visibleTo(caller, caller.organizationId);
+  const visible = visibleTo(caller, boundTo(caller));
   const shown = merged.filter(({ ref }) => visible(ref));
   const pairs = pairsOfMerge(renamed.changes, merged);
   const differences = await differencesOf(pairs.filter(({ ref }) => visible(ref)));

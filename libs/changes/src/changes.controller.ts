@@ -2,7 +2,7 @@ import { Get, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { textAt } from '@metaledger/common';
 import { ApiErrors, CreatesOnly, GATE_ERRORS, MetaledgerController, Requires, Returns } from '@metaledger/http';
-import { ForceQuery, MessageDto, WriteQuery } from '@metaledger/http/dto';
+import { MessageDto, UpgradeQuery, WriteQuery } from '@metaledger/http/dto';
 import { type Call, Context, ValidBody, ValidQuery } from '@metaledger/http/params';
 import {
   ApproveDto,
@@ -92,9 +92,10 @@ export class ChangesController {
     @Context() call: Call,
     @ChangeParam() change: string,
     @ValidQuery() query: WriteQuery,
-    @ValidBody({ ...NOTE, path: 'label', take: 'change' }, { required: true }) { path, take, ...item }: ResolveDto,
+    @ValidBody({ ...NOTE, path: 'label', take: 'change' }, { required: true })
+    { path, take, seen, ...item }: ResolveDto,
   ): Promise<Replies.ChangeUpdated> {
-    return this.changes.resolve(call.caller, { ...call.options, ...query, item, path, take, change });
+    return this.changes.resolve(call.caller, { ...call.options, ...query, item, path, take, seen, change });
   }
 
   @Post(':change/drop')
@@ -118,7 +119,7 @@ export class ChangesController {
   merge(
     @Context() call: Call,
     @ChangeParam() change: string,
-    @ValidQuery() query: ForceQuery,
+    @ValidQuery() query: UpgradeQuery,
     @ValidBody({ message: 'Add notes' }) body: MergeDto,
   ): Promise<Replies.ChangeMerged> {
     return this.changes.merge(call.caller, { ...call.options, ...query, ...body, change });

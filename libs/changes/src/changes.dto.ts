@@ -1,5 +1,5 @@
 import type { Side } from '@metaledger/catalog';
-import { IsFlag, IsOneOf, IsText, MessageDto, PageQuery } from '@metaledger/http/dto';
+import { IsAnyValue, IsFlag, IsOneOf, IsText, MessageDto, PageQuery } from '@metaledger/http/dto';
 import { PathParam } from '@metaledger/http/params';
 
 export const STATUSES = ['open', 'merged', 'closed'] as const;
@@ -32,6 +32,8 @@ export class ChangeItemDto {
 export class ResolveDto extends ChangeItemDto {
   @IsText("The conflict's path. The whole item has an empty one") path?: string;
   @IsOneOf('Whose value to keep', ['change', 'live'], { required: true }) take!: Side;
+  @IsAnyValue("The conflict's `live` value as it was shown, or null for none. Refuses if the live value is another")
+  seen?: unknown;
 }
 
 export class MergeDto extends MessageDto {

@@ -70,14 +70,18 @@ export class ChangesService {
     return this.update(caller, request, 'approveChange', (id) => ({ kind: 'approveChange', id, digest, message }));
   }
 
-  resolve(caller: Caller, request: OnItem & { path?: string; take: Side }): Promise<Replies.ChangeUpdated> {
-    const { path = '', take, item } = request;
+  resolve(
+    caller: Caller,
+    request: OnItem & { path?: string; take: Side; seen?: unknown },
+  ): Promise<Replies.ChangeUpdated> {
+    const { path = '', take, seen, item } = request;
     return this.update(caller, request, 'resolveConflict', (id) => ({
       kind: 'resolveConflict',
       id,
       ref: this.refIn(id, item),
       path,
       take,
+      seen,
     }));
   }
 
@@ -89,13 +93,12 @@ export class ChangesService {
     }));
   }
 
-  async merge(caller: Caller, request: Write & { digest?: string; force?: boolean }): Promise<Replies.ChangeMerged> {
-    const { digest, force } = request;
+  async merge(caller: Caller, request: Write & { digest?: string }): Promise<Replies.ChangeMerged> {
+    const { digest } = request;
     const receipt = await this.submit(caller, request, 'mergeChange', (id) => ({
       kind: 'mergeChange',
       id,
       digest,
-      force,
     }));
     return {
       ...receiptOf(receipt, request),

@@ -1,6 +1,6 @@
 import { api, type Call, type Method, type OptionsFor, type Routes } from './calls';
-import { batchRefusal, refusal, Refused, Unreachable } from './errors';
-import type { ErrorReply, Reply, ReplyTo } from './replies';
+import { refusal, Refused, tooLargeForProxy, Unreachable } from './errors';
+import type { ErrorReply, ReplyTo } from './replies';
 
 type Token = string | null | undefined;
 
@@ -81,9 +81,9 @@ export class MetaledgerClient {
     });
     if (response.ok) return response;
     const reply = (await response.json().catch(() => undefined)) as Partial<ErrorReply> | null | undefined;
-    throw reply?.code && reply.issues
-      ? new Refused(response.status, reply as ErrorReply)
-      : new Unreachable(`${this.url} answered ${response.status}, and not as Metaledger does.`, response.status);
+    if (reply?.code && reply.issues) throw new Refused(response.status, reply as ErrorReply);
+    if (response.status === 413) throw tooLargeForProxy(this.url, init.body);
+    throw new Unreachable(`${this.url} answered ${response.status}, and not as Metaledger does.`, response.status);
   }
 }
 

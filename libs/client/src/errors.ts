@@ -32,6 +32,17 @@ export class Unreachable extends Error {
 export const refusal = (status: number, code: ErrorCode, message: string, issues: Finding[] = []): Refused =>
   new Refused(status, { success: false, code, message, error: message, requestId: '', issues });
 
+export function tooLargeForProxy(url: string, body: string | undefined): Refused {
+  const kib = Math.ceil(new Blob([body ?? '']).size / 1024).toLocaleString('en');
+  const remedy =
+    'Raise its body limit, which in nginx is client_max_body_size. Metaledger itself takes a bundle of up to 64 MiB.';
+  return refusal(
+    413,
+    'PAYLOAD_TOO_LARGE',
+    `A proxy at ${url} refused a body of ${kib} KiB, so nothing was written. ${remedy}`,
+  );
+}
+
 /** A refused batch of drafts has status 200 and an error for each draft. A finding that drafts share is listed once. */
 export function batchRefusal(failed: Reply<'publishDrafts'>['failed']): Refused {
   const culprits = failed.filter(({ code }) => code !== 'BATCH_ABORTED');

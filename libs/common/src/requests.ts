@@ -15,6 +15,8 @@ export interface ReadOptions extends Scope {
 export interface WriteOptions extends Scope {
   /** Gives the verdict, and appends nothing. */
   dryRun?: boolean;
+  /** Lets a destructive change, a stale draft, or text that looks like a credential pass. */
+  force?: boolean;
   /** Edits this change request, and nothing live. */
   change?: string;
   /** Lets an admin do without the approvals that the policy requires. It needs a message. */

@@ -1,4 +1,8 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { eventLoopLag } from './event-loop-lag';
+
+/** The library counts the time between two samples as lag, so `eventLoopLag` takes the place of its sampling. */
+const NEVER_MS = 3_600_000;
 
 /** They have a registry of their own, so that a host's metrics stay as they are. */
 export class Metrics {
@@ -33,8 +37,11 @@ export class Metrics {
 
   /** Memory, CPU and event-loop lag. They are for whoever owns the process to ask for. */
   includeProcess(): void {
-    // The usual 10 ms would wake an idle node a hundred times a second.
-    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 250 });
+    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: NEVER_MS });
+    for (const [name, help, read] of eventLoopLag()) {
+      this.registry.removeSingleMetric(name);
+      this.gauge(name, help, read);
+    }
   }
 
   gauge(name: string, help: string, read: () => number): void {

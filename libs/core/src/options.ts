@@ -24,10 +24,8 @@ export interface OidcOptions {
   jwksUrl?: string;
   /** A claim's name, or a dotted path to it. Default `roles`. */
   rolesClaim?: string;
-  /** Default `organization_id`. */
+  /** By default `organization_id` or `org_id`. With `none`, there are no tenants, and every token is the platform's. */
   organizationClaim?: string;
-  /** Refuses a token without that claim, which would otherwise reach every organization. Default false. */
-  requireOrganization?: boolean;
 }
 
 /** A folder, a bundle file, one item's file, or a bundle itself. */
@@ -53,16 +51,14 @@ export interface ServiceOptions {
   defaultDatasource?: string;
   /** If given, the only hosts that stored datasources may connect to. */
   datasourceHosts?: readonly string[];
-  /** Holds writes of records to their objects' validations, conditions and formats. Default false. */
-  recordRules?: boolean;
-  /** Divides the records of objects with `tenancy`, and of organizations' own objects, by organization. Default false. */
-  tenantRecords?: boolean;
+
   /** How many objects and fields each organization may add. Default 50 and 500. */
   organizationQuotas?: Partial<Quotas>;
   oidc?: OidcOptions;
   logger?: Logger;
 }
 
+/** `organizationId` says where a request acts: in that organization, or with `*` for the platform. One with neither is refused. */
 export type Identity = Pick<Caller, 'name' | 'roles' | 'organizationId'>;
 
 /** What Express's and Fastify's requests have in common. A host may declare its own, fuller type. */
@@ -73,7 +69,7 @@ export interface HostRequest {
 export interface MetaledgerOptions extends ServiceOptions {
   /** Mounts every route under this path: `<prefix>/api/v1`, `<prefix>/console` and `<prefix>/docs`. */
   prefix?: string;
-  /** Replaces Metaledger's tokens. Return nothing, or throw, to answer 401. */
+  /** Replaces Metaledger's tokens. Returning nothing gives 401, and throwing gives 503. */
   authenticate?(request: HostRequest): Identity | null | undefined | Promise<Identity | null | undefined>;
   /** Whether to serve the console. Default true. */
   console?: boolean;
@@ -81,6 +77,8 @@ export interface MetaledgerOptions extends ServiceOptions {
   docs?: boolean;
   /** Whether to serve the tools for AI agents at `<prefix>/mcp`. Default false, since a host may have that route. */
   mcp?: boolean;
+  /** The origins of other sites whose pages may call `/mcp`, or `*`. */
+  mcpOrigins?: readonly string[];
 }
 
 export const OPTIONS = Symbol('MetaledgerOptions');

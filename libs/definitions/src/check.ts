@@ -1,4 +1,5 @@
 import {
+  asDeployed,
   Catalog,
   Code,
   decide,
@@ -58,7 +59,8 @@ export function checkSources(sources: Sources, known: readonly CodeItem[]): Loca
       message: 'This datasource always exists, and cannot be defined again.',
       hint: 'Use another name.',
     }));
-  const findings = present([...clashes, ...finish(standingFindings(catalogOf(sources, known)))], Infinity);
+  const standing = finish(standingFindings(catalogOf(sources, known))).map(asDeployed);
+  const findings = present([...clashes, ...standing], Infinity);
   return [...sources.warnings, ...findings.map((finding) => locate(sources, finding))];
 }
 

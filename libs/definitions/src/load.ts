@@ -77,7 +77,7 @@ async function loadFolder(sources: Sources, root: string, { types, onProgress }:
         const { value } = await readDocument(file);
         const manifest = readManifest(isObject(value) ? without(value, ['$schema']) : value);
         if (packageByFolder.has(dirname(file))) throw new Unreadable('Its folder has another manifest.');
-        sources.addPackages([manifest]);
+        sources.addPackages([manifest], file);
         packageByFolder.set(dirname(file), manifest.id);
       } else if (readingsOf(types, file).length > 0) {
         addFile(

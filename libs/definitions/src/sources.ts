@@ -1,6 +1,7 @@
 import {
   annotation,
   assertOrganizationId,
+  credentialsIn,
   describeItem,
   distinctManifests,
   EXTENSION,
@@ -82,13 +83,18 @@ export class Sources {
       });
   }
 
-  addPackages(manifests: readonly Manifest[]): void {
+  addPackages(manifests: readonly Manifest[], file: string): void {
+    // Code passes no gate, and its manifests are written to the log too.
+    for (const manifest of this.origin === 'code' ? manifests : []) {
+      for (const { path, message, hint } of credentialsIn({ type: 'package', name: manifest.id }, manifest))
+        this.problems.push({ file, line: 1, message: `The manifest at ${path}: ${message} ${hint}` });
+    }
     this.packages = distinctManifests([...this.packages, ...manifests]);
   }
 
   addBundle(document: Document, file: string, definedIn: string): void {
     const { manifest, packages, entries, ignored = [] } = openBundle(this.types, document.value);
-    this.addPackages(packages);
+    this.addPackages(packages, file);
     for (const warning of present(sectionIgnored(ignored))) this.warnings.push({ ...warning, file, line: 1 });
     for (const { type, path, input, name } of entries) {
       const lineOf = (inner: string): number => document.lineOf(`${path}.${inner}`.split('.'));

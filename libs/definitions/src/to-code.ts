@@ -29,8 +29,10 @@ function flawsAsCode(sources: Sources, builtIn: readonly CodeItem[]): FileFlaw[]
   };
   for (const item of sources.items) {
     const { ref, definition } = item;
-    if (!definition.wellFormed)
-      for (const flaw of definition.flaws.filter(isError)) report(item, flaw.path, flaw.message);
+    for (const flaw of definition.flaws) {
+      if (flaw.stopsDeployment) report(item, flaw.path, `${flaw.message} ${flaw.hint}`);
+      else if (!definition.wellFormed && isError(flaw)) report(item, flaw.path, flaw.message);
+    }
     if (ref.organizationId !== undefined) report(item, '_organizationId', 'Code is the same for every organization.');
     for (const name of [ref.name, ...(definition.entries?.keys() ?? [])]) {
       const owner = owners.get(nameKey({ ...ref, name }));

@@ -9,6 +9,7 @@ export * from './metaledger-controller';
 export * from './mount';
 export * from './openapi';
 export * from './platform';
+export * from './reply/download';
 export * from './reply/error.filter';
 export * from './reply/errors';
 export type * from './reply/event-stream';

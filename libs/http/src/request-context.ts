@@ -15,6 +15,8 @@ export class RequestContext {
   caller?: Caller;
   organizationId?: string;
   seq?: number;
+  /** What a 401 says in `WWW-Authenticate`, if that is more than the scheme. */
+  challenge?: string;
   private isAnswered = false;
   private afterAnswer?: () => void;
 

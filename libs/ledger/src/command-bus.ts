@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { assertLength, Catalog, demand, itemKey, present, Refusal } from '@metaledger/catalog';
-import type { Caller, Command, Decision, Finding, Outcome, RawFinding, RefusalCode } from '@metaledger/catalog';
+import { assertLength, boundTo, Catalog, demand, itemKey, present, Refusal } from '@metaledger/catalog';
+import type { Caller, Decision, Finding, Outcome, RawFinding, RefusalCode } from '@metaledger/catalog';
 import { changeIdOf, type WriteOptions } from '@metaledger/common';
 import { Metrics } from '@metaledger/core';
 import { RefusalLog } from './refusals/refusal-log';
@@ -63,7 +63,7 @@ export class CommandBus {
     command: Submission['command'],
     beforeAppend?: () => Promise<void>,
   ): Promise<Receipt> {
-    const { dryRun = false, message, requestId, override } = options;
+    const { dryRun = false, force, message, requestId, override } = options;
     assertLength('message', message);
     if (override) demand(caller, 'set-policy');
     if (override && !message?.trim())
@@ -79,6 +79,7 @@ export class CommandBus {
     const submission = {
       caller,
       dryRun,
+      force,
       override,
       into,
       mergesOrganizations,
@@ -95,17 +96,16 @@ export class CommandBus {
 
   /** Advisors run once the writer has answered, so a slow one holds up no other command. */
   private async rehearse(submission: Submission): Promise<Receipt> {
-    const { caller, command } = submission;
+    const { caller } = submission;
     const adviceOn = ({ decision }: Receipt): Promise<Finding[]> => this.adviceOn(caller, decision);
     try {
       const receipt = await this.writer.submit(submission);
       const advisories = [...receipt.decision.advisories, ...(await adviceOn(receipt))];
       return { ...receipt, decision: { ...receipt.decision, advisories } };
     } catch (error) {
-      if (!(error instanceof Refusal) || error.code !== 'DESTRUCTIVE_CHANGE' || typeof command === 'function')
-        throw error;
+      if (!(error instanceof Refusal) || error.code !== 'DESTRUCTIVE_CHANGE') throw error;
       // It is most needed by someone who must decide whether to force the change.
-      const forced = this.writer.submit({ ...submission, command: { ...command, force: true } as Command });
+      const forced = this.writer.submit({ ...submission, force: true });
       const advice = await forced.then(adviceOn, () => []);
       throw new Refusal(error.code, error.message, [...error.issues, ...advice], error.omitted);
     }
@@ -118,7 +118,7 @@ export class CommandBus {
     for (const rule of rules.length > 0 ? rules : ['']) metrics.refusals.inc({ code, rule });
     const target = recordableTarget(catalog.types, request);
     const blamed = [...new Map(issues.map(({ item }) => [itemKey(item), item])).values()];
-    const organizationId = caller.organizationId ?? request.organizationId;
+    const organizationId = boundTo(caller) ?? request.organizationId;
     const items = target.name === undefined && blamed.length > 0 ? blamed : undefined;
     const { type, name } = target;
     if (type && name) target.packageId ??= catalog.slot({ type, name, organizationId })?.packageId;

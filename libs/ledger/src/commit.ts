@@ -15,8 +15,7 @@ export interface CommitContent {
   /** The commit that a revert undoes, and the one that a package is rolled back to. */
   reverts?: number;
   rollsBackTo?: number;
-  /** Set on the first commit of a log that the first release did not begin. */
-  edition?: number;
+
   /** The fingerprint of the code definitions that the node ran. */
   code: string;
   events: CatalogEvent[];

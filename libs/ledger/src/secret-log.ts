@@ -13,7 +13,6 @@ import {
   hashOf,
 } from '@metaledger/event-log';
 import { ByteRemover } from './erasure/byte-remover';
-import { HistoryIndex } from './history/history-index';
 
 export interface Sealed {
   keyId: string;
@@ -29,7 +28,7 @@ interface Owner {
 
 export type SealedSecret = Owner & Sealed;
 
-/** `body` is absent for a secret that stands in a header, where nothing can be erased. */
+/** `body` is absent for a secret that version 0.1.0 or 0.2.0 put in a header, where nothing can be erased. */
 export type KeptSecret = SealedSecret & { body?: ErasedBody };
 
 type SealedEvent = { event: 'SecretSealed' } & Owner & ((Sealed & { hash?: undefined }) | { hash: string });
@@ -50,7 +49,7 @@ export class SecretLog {
   constructor(
     @Inject(EVENT_LOG) log: EventLog,
     clock: Clock,
-    private readonly index: HistoryIndex,
+
     private readonly remover: ByteRemover,
   ) {
     this.stream = new HashChainedStream<Written>(
@@ -93,16 +92,9 @@ export class SecretLog {
 
   /** Repeating it does nothing. A secret that no commit names is inert. */
   keep({ reference, datasource, ...sealed }: SealedSecret): Promise<void> {
-    // A node of the first release reads no body here, and may share the log for as long as it can read the catalog.
-    const bodies = this.index.suitsFirstRelease ? [] : [JSON.stringify(sealed)];
-    const value = bodies[0] === undefined ? sealed : { hash: hashOf(bodies[0]) };
-    return this.stream.write(
-      () =>
-        this.byReference.has(reference)
-          ? undefined
-          : { events: [{ event: 'SecretSealed', reference, datasource, ...value }] },
-      bodies,
-    );
+    const body = JSON.stringify(sealed);
+    const events: Written['events'] = [{ event: 'SecretSealed', reference, datasource, hash: hashOf(body) }];
+    return this.stream.write(() => (this.byReference.has(reference) ? undefined : { events }), [body]);
   }
 
   /** Puts another seal in a secret's place and erases the old one, in one record. False if another writer was first. */

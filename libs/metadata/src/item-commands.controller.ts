@@ -13,7 +13,7 @@ import {
   Returns,
 } from '@metaledger/http';
 import type { HttpRequest, HttpResponse } from '@metaledger/http';
-import { ForceDto, ForceQuery, MessageDto, WriteQuery } from '@metaledger/http/dto';
+import { ForceDto, MessageDto, UpgradeQuery, WriteQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, ItemParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { ErasureService } from './erasure.service';
 import { ItemCommandsService } from './item-commands.service';
@@ -58,7 +58,7 @@ export class ItemCommandsController {
   publish(
     @Context() call: Call,
     @ItemParam() item: ItemName,
-    @ValidQuery() query: ForceQuery,
+    @ValidQuery() query: UpgradeQuery,
     @ValidBody({ message: 'Publish the draft' }) body: ForceDto,
   ): Promise<Replies.Saved> {
     return this.commands.publish(call.caller, { ...call.options, ...item, ...query, ...body });

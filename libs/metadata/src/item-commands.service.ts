@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { assertNameFor, authorizeChange, Catalog, itemRef, PART_KINDS, readItem, Refusal } from '@metaledger/catalog';
+import {
+  assertNameFor,
+  authorizeChange,
+  boundTo,
+  Catalog,
+  itemRef,
+  PART_KINDS,
+  readItem,
+  Refusal,
+} from '@metaledger/catalog';
 import type { Caller, ItemRef, PartKind } from '@metaledger/catalog';
 import {
   differencesOf,
@@ -20,7 +29,6 @@ export interface SaveRequest extends ItemWrite {
   body: unknown;
   draft?: boolean;
   packageId?: string;
-  force?: boolean;
   move?: boolean;
 }
 
@@ -38,19 +46,19 @@ export class ItemCommandsService {
   ) {}
 
   save(caller: Caller, request: SaveRequest): Promise<Saved> {
-    const { draft = false, packageId, force, move, ifMatch, createOnly } = request;
+    const { draft = false, packageId, move, ifMatch, createOnly } = request;
     const kind = draft ? 'saveDraft' : 'save';
     return this.write(caller, kind, request, draft ? 'Saved a draft of' : 'Saved', (ref) => {
       const definition = readItem(this.catalog.types.require(ref.type), ref.name, ownJson(request.body));
       definition.analyse();
-      return { kind, ref, definition, packageId, force, move, ifMatch, createOnly };
+      return { kind, ref, definition, packageId, move, ifMatch, createOnly };
     });
   }
 
-  publish(caller: Caller, request: ItemWrite & { force?: boolean }): Promise<Saved> {
-    const { force, ifMatch, createOnly } = request;
+  publish(caller: Caller, request: ItemWrite): Promise<Saved> {
+    const { ifMatch, createOnly } = request;
     const kind = 'publish';
-    return this.write(caller, kind, request, 'Published', (ref) => ({ kind, ref, force, ifMatch, createOnly }));
+    return this.write(caller, kind, request, 'Published', (ref) => ({ kind, ref, ifMatch, createOnly }));
   }
 
   async rollback(caller: Caller, request: ItemWrite & { toVersion: number }): Promise<Saved> {
@@ -101,7 +109,7 @@ export class ItemCommandsService {
         createOnly,
       });
       const { proposal } = receipt.decision;
-      const visible = visibleTo(caller, caller.organizationId);
+      const visible = visibleTo(caller, boundTo(caller));
       const rewritten = proposal.changes.filter(({ ref: item, renaming }) => renaming?.was && visible(item));
       return {
         ...receiptOf(receipt, request),

@@ -1,4 +1,4 @@
-import { EditQuery, ForcedEditQuery, ViewQuery } from '@metaledger/http';
+import { EditQuery, ViewQuery } from '@metaledger/http';
 import { IsCount, IsCounts, IsFlag, IsOneOf, IsText, LimitQuery, MessageDto, PageQuery } from '@metaledger/http/dto';
 import { FLAGS } from './overview.service';
 
@@ -40,7 +40,7 @@ export class DraftsQuery extends PageQuery {
   @IsText('Only this type') type?: string;
 }
 
-export class SaveQuery extends ForcedEditQuery {
+export class SaveQuery extends EditQuery {
   @IsOneOf('`draft` saves a draft; the default is live', ['draft', 'publish']) mode?: 'draft' | 'publish';
   @IsText('The package to save into') package?: string;
   @IsFlag('Lets the item leave the package that it is in') move?: boolean;

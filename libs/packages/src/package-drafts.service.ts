@@ -15,15 +15,12 @@ export class PackageDraftsService {
   ) {}
 
   /** A refusal by the rules is an outcome here, not an error, and says which draft is to blame. */
-  async publish(
-    caller: Caller,
-    request: WriteOptions & PackageName & { force?: boolean; expect?: string },
-  ): Promise<DraftsPublished> {
-    const { packageId, force, expect, dryRun } = request;
+  async publish(caller: Caller, request: WriteOptions & PackageName & { expect?: string }): Promise<DraftsPublished> {
+    const { packageId, expect, dryRun } = request;
     const organizationId = scopeOf(caller, request);
     try {
       const receipt = await this.bus.attempt(caller, 'publishDrafts', request, () =>
-        this.bus.submit(caller, request, { kind: 'publishDrafts', packageId, organizationId, force, expect }),
+        this.bus.submit(caller, request, { kind: 'publishDrafts', packageId, organizationId, expect }),
       );
       const published = receipt.decision.proposal.changes
         .filter(({ isFollowing }) => !isFollowing)

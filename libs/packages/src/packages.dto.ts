@@ -3,7 +3,6 @@ import { manifestSchema } from '@metaledger/catalog';
 import { EditQuery, ViewQuery } from '@metaledger/http';
 import {
   ForceDto,
-  ForceQuery,
   IsCount,
   IsFlag,
   IsJson,
@@ -11,6 +10,7 @@ import {
   IsText,
   LimitQuery,
   MessageDto,
+  UpgradeQuery,
   WriteQuery,
 } from '@metaledger/http/dto';
 import { PathParam } from '@metaledger/http/params';
@@ -44,7 +44,7 @@ export const installSchema = z.union([
 
 const EXPECT = 'The `plan` of a dry run: refuses if the drafts are no longer those';
 
-export class PublishDraftsQuery extends ForceQuery {
+export class PublishDraftsQuery extends UpgradeQuery {
   @IsText(EXPECT) expect?: string;
 }
 

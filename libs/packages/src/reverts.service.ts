@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   authorize,
+  boundTo,
   changesActive,
   demand,
   isAboutPackage,
@@ -123,7 +124,8 @@ export class RevertsService {
   }
 
   /** To a caller who is bound to one organization, another's commit does not exist. */
-  private assertWithinReach({ organizationId }: Caller, events: readonly ItemEvent[], commit: Commit): void {
+  private assertWithinReach(caller: Caller, events: readonly ItemEvent[], commit: Commit): void {
+    const organizationId = boundTo(caller);
     const isForeign = (event: ItemEvent): boolean => (event.organizationId ?? organizationId) !== organizationId;
     if (organizationId !== undefined && events.length > 0 && events.every(isForeign))
       throw noSuchCommit(`at seq ${commit.seq}`);

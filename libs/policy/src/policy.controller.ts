@@ -21,7 +21,7 @@ export class PolicyController {
   }
 
   @Put()
-  @ApiOperation({ operationId: 'setPolicy', summary: 'Replaces the policy' })
+  @ApiOperation({ operationId: 'setPolicy', summary: 'Changes the policy. A key that is left out keeps its value' })
   @Requires('set-policy', { command: 'setPolicy' })
   @Returns(Replies.PolicySaved)
   set(

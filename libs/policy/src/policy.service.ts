@@ -16,12 +16,12 @@ export class PolicyService {
     return shown((await this.catalogs.at(caller, { at }, { types: [] })).policy);
   }
 
-  /** Replaces the whole policy, as one commit. */
+  /** One commit. A key that is left out keeps its value. */
   set(caller: Caller, request: WriteOptions & Partial<Policy>): Promise<Replies.PolicySaved> {
     return this.bus.attempt(caller, 'setPolicy', request, async () => {
-      const policy = { refuse: request.refuse ?? [], requiredApprovals: request.requiredApprovals };
+      const policy = { refuse: request.refuse, requiredApprovals: request.requiredApprovals };
       const receipt = await this.bus.submit(caller, request, { kind: 'setPolicy', policy });
-      return { ...receiptOf(receipt, request), ...shown(receipt.decision.proposal.policy ?? policy) };
+      return { ...receiptOf(receipt, request), ...shown(receipt.decision.after.policy) };
     });
   }
 }

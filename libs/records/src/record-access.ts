@@ -1,6 +1,6 @@
-import { type Caller, type Catalog, demand, itemRef, quote, Refusal, tenancyOf } from '@metaledger/catalog';
+import { boundTo, type Caller, type Catalog, demand, itemRef, quote, Refusal, tenancyOf } from '@metaledger/catalog';
 import { type Scope, scopeOf } from '@metaledger/common';
-import type { Tenant } from './tables/tenant';
+import { mayWrite, type Tenant } from './tables/tenant';
 
 export interface RecordRequest extends Scope {
   object: string;
@@ -8,26 +8,27 @@ export interface RecordRequest extends Scope {
 }
 
 /** Checks that a caller may use an object's records, and says as which tenant. */
-export function admitToRecords(
-  catalog: Catalog,
-  dividesRecords: boolean,
-  caller: Caller,
-  request: RecordRequest,
-): Tenant {
+export function admitToRecords(catalog: Catalog, caller: Caller, request: RecordRequest): Tenant {
   const { object, permission } = request;
   demand(caller, permission);
-  const [organizationId, isBound] = [
-    dividesRecords ? scopeOf(caller, request) : undefined,
-    caller.organizationId !== undefined,
-  ];
-  const refuse = (reason: string): Refusal =>
-    new Refusal('FORBIDDEN', `${quote(caller.name)} is bound to one organization, and ${reason}.`);
-  if (isBound && !dividesRecords) throw refuse('this node does not divide records by organization');
-  const served = isBound ? catalog.served(itemRef('object', object, organizationId)) : undefined;
-  const tenancy = served && tenancyOf(served.base.body, served.ref.organizationId);
-  if (tenancy === 'unstated')
-    throw refuse(`the object ${quote(object)} has no "tenancy" that opens it to organizations`);
-  if (tenancy === 'shared' && permission === 'write-records')
-    throw refuse(`may only read the shared object ${quote(object)}`);
-  return { organizationId, rowsOf: organizationId, isBound };
+  const organizationId = scopeOf(caller, request);
+  if (organizationId === undefined) return {};
+  const actsBy = boundTo(caller) === undefined ? 'header' : 'binding';
+  const tenant: Tenant = { organizationId, rowsOf: organizationId, actsBy };
+  const served = catalog.served(itemRef('object', object, organizationId));
+  if (!served) return tenant;
+  const tenancy = tenancyOf(served.base.body, served.ref.organizationId);
+  if (tenancy === 'unstated') throw closedToOrganizations(object);
+  if (permission === 'write-records' && !mayWrite(tenant, tenancy)) {
+    const reason = `is bound to one organization, and may only read the shared object ${quote(object)}`;
+    throw new Refusal('FORBIDDEN', `${quote(caller.name)} ${reason}.`);
+  }
+  return tenant;
 }
+
+export const closedToOrganizations = (object: string): Refusal =>
+  new Refusal(
+    'FORBIDDEN',
+    `The object ${quote(object)} says nothing of "tenancy", so no request in an organization can use its records. ` +
+      'Give it "tenancy": {"enabled": true} for each organization to have its own, or {"enabled": false} for all to read the same.',
+  );

@@ -1,6 +1,6 @@
 import { type Catalog, type Definition, isComputed, own } from '@metaledger/catalog';
 import { DataError, heap } from '@metaledger/common';
-import type { Clock, ServiceOptions } from '@metaledger/core';
+import type { Clock } from '@metaledger/core';
 import { type Connections, type Sealer, sizeOf } from '@metaledger/datasources';
 import { AffectedRecords } from './affected/affected-records';
 import { addComputed, computedOf } from './computing/computed-values';
@@ -11,7 +11,6 @@ import { findRows, noSuchRecord, PAGE, type RecordQuery, rowById } from './readi
 import { Selection } from './sql/selection';
 import { isStorable } from './tables/codec';
 import { type Author } from './tables/given-values';
-import { Placements } from './tables/placements';
 import type { Row } from './tables/table';
 import { objectOf, TableMemory, Tables } from './tables/tables';
 import type { Tenant } from './tables/tenant';
@@ -43,10 +42,9 @@ export class RecordStores {
     connections: Connections,
     sealer: Sealer,
     private readonly clock: Clock,
-    { recordRules = false, tenantRecords = false }: ServiceOptions,
   ) {
-    this.tables = new Tables(catalog, connections, new TableMemory(new Placements(tenantRecords)));
-    this.writer = new RecordWriter(sealer, recordRules);
+    this.tables = new Tables(catalog, connections, new TableMemory());
+    this.writer = new RecordWriter(sealer);
     this.counter = new AffectedRecords(this.tables);
   }
 
@@ -108,28 +106,21 @@ export class RecordStore {
   async update(name: string, id: string, input: unknown, actor: string): Promise<Written> {
     const definition = this.tables.served(name);
     const { tenant } = this.tables;
-    // The environment sees every row, but each is judged among those of its own organization.
-    const named = this.tables.isDivided(definition) ? ownerNamedIn(input, tenant) : undefined;
-    const tables = this.tables.for({ ...tenant, rowsOf: (await this.ownerOf(definition, id)) ?? named });
+    // The platform sees every row, but each is judged among those of its own organization.
+    const named = this.tables.isDivided(definition) || tenant.actsBy ? ownerNamedIn(input, tenant) : undefined;
+    const tables = this.tables.for({ ...tenant, rowsOf: (await this.rowsOf(definition, id)) ?? named });
     const written = await this.writer.update({ tables, definition, inputs: [input] }, id, this.authorNamed(actor));
     await this.complete(definition, written.records);
     return written;
   }
 
   async delete(name: string, id: string, actor: string): Promise<void> {
-    const { tenant } = this.tables;
-    const isOwn = this.tables.isDivided(this.tables.served(name)) && tenant.organizationId !== undefined;
-    const tables = isOwn ? this.tables : this.tables.for({});
-    const [definition, deleter] = [tables.served(name), new RecordDeleter(tables)];
-    const concerned = isOwn || !tables.placements.dividesRecords ? [] : deleter.organizationsConcerned(definition);
-    const owner = concerned.length > 0 ? await this.ownerOf(definition, id) : undefined;
-    await deleter
-      .delete(
-        definition,
-        id,
-        this.authorNamed(actor),
-        concerned.filter((other) => other === (owner ?? other)),
-      )
+    const definition = this.tables.served(name);
+    // The lookups that a row's organization has added hold for the platform too.
+    const owner = await this.rowsOf(definition, id);
+    const tables = this.tables.for({ ...this.tables.tenant, organizationId: owner, rowsOf: owner });
+    await new RecordDeleter(tables)
+      .delete(tables.served(name), id, this.authorNamed(actor))
       .catch(refusedAs((message) => new DataError('DELETE_RESTRICTED', message)));
   }
 
@@ -147,10 +138,11 @@ export class RecordStore {
     return finding.catch(refusedAs(() => noSuchRecord(name, id)));
   }
 
-  /** The organization that a record belongs to, if its object is divided. That never changes once it is set. */
-  private async ownerOf(definition: Definition, id: string): Promise<string | undefined> {
-    if (!this.tables.isDivided(definition)) return undefined;
-    return this.tables.tenant.rowsOf ?? ownerOf(await this.stored(definition, id));
+  /** The organization among whose rows a record is judged: the request's, or else the owner of a divided object's row. */
+  private async rowsOf(definition: Definition, id: string): Promise<string | undefined> {
+    const { rowsOf } = this.tables.tenant;
+    if (rowsOf !== undefined || !this.tables.isDivided(definition)) return rowsOf;
+    return ownerOf(await this.stored(definition, id));
   }
 
   /** Adds the formulas and summaries. In a batch whose values grow too large, the rest have null. */

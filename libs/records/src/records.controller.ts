@@ -13,12 +13,19 @@ import {
 } from '@metaledger/http';
 import type { HttpRequest, HttpResponse } from '@metaledger/http';
 import { BodyBytes, type Call, Context, PathParam, ValidBody, ValidQuery } from '@metaledger/http/params';
+import { ApiMethods } from './api-methods';
 import { FindQuery, RecordQueryDto, recordQueryOf, sortOf, WholeQuery } from './records.dto';
 import * as Replies from './records.replies';
 import { RecordsService } from './records.service';
 
 const NOTE = { title: 'Buy milk' };
-const ERRORS = ['OBJECT_NOT_FOUND', 'DATASOURCE_REFUSED', 'DATASOURCE_UNAVAILABLE'] as const;
+const ERRORS = [
+  'OBJECT_NOT_FOUND',
+  'OBJECT_API_DISABLED',
+  'OBJECT_API_METHOD_NOT_ALLOWED',
+  'DATASOURCE_REFUSED',
+  'DATASOURCE_UNAVAILABLE',
+] as const;
 const FIND_ERRORS = [...ERRORS, 'INVALID_FIELD', 'INVALID_FILTER', 'INVALID_SORT'] as const;
 const WRITE_ERRORS = [
   ...ERRORS,
@@ -33,6 +40,7 @@ const WRITE_ERRORS = [
 export class RecordsController {
   constructor(
     private readonly records: RecordsService,
+    private readonly methods: ApiMethods,
     private readonly sender: ReplySender,
   ) {}
 
@@ -47,6 +55,7 @@ export class RecordsController {
     @ValidQuery() query: FindQuery,
     @WholeQuery() whole?: URLSearchParams,
   ): Promise<Replies.RecordList> {
+    this.methods.demand(call, object, 'list');
     return this.records.find(call.caller, object, recordQueryOf(query, whole), call.options);
   }
 
@@ -60,6 +69,7 @@ export class RecordsController {
     @PathParam('object', 'note') object: string,
     @ValidBody({ where: NOTE, limit: 10 }, { parse: ownExactJson }) body: RecordQueryDto,
   ): Promise<Replies.RecordList> {
+    this.methods.demand(call, object, 'list');
     return this.records.find(call.caller, object, { ...body, orderBy: sortOf(body.orderBy) }, call.options);
   }
 
@@ -75,6 +85,7 @@ export class RecordsController {
     @Req() request: HttpRequest,
     @Res() response: HttpResponse,
   ): Promise<void> {
+    this.methods.demand(call, object, 'get');
     await this.sender.send(request, response, await this.records.get(call.caller, object, id, call.options));
   }
 
@@ -89,6 +100,7 @@ export class RecordsController {
     @PathParam('object', 'note') object: string,
     @BodyBytes(json, 'records', NOTE) body: Buffer,
   ): Promise<Replies.OneRecord> {
+    this.methods.demand(call, object, 'create');
     return this.records.create(call.caller, object, body, call.options);
   }
 
@@ -103,6 +115,7 @@ export class RecordsController {
     @PathParam('object', 'note') object: string,
     @BodyBytes(z.array(json), 'records', [NOTE]) body: Buffer,
   ): Promise<Replies.RecordBatch> {
+    this.methods.demand(call, object, 'create', 'bulk');
     return this.records.createMany(call.caller, object, body, call.options);
   }
 
@@ -117,6 +130,7 @@ export class RecordsController {
     @PathParam('id') id: string,
     @BodyBytes(json, 'records', NOTE) body: Buffer,
   ): Promise<Replies.OneRecord> {
+    this.methods.demand(call, object, 'update');
     return this.records.update(call.caller, object, id, body, call.options);
   }
 
@@ -130,6 +144,7 @@ export class RecordsController {
     @PathParam('object', 'note') object: string,
     @PathParam('id') id: string,
   ): Promise<Replies.RecordDeleted> {
+    this.methods.demand(call, object, 'delete');
     return this.records.delete(call.caller, object, id, call.options);
   }
 }

@@ -1,4 +1,4 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import {
   asIfLive,
   assertPlainJson,
@@ -12,7 +12,7 @@ import {
 } from '@metaledger/catalog';
 import type { Caller, Decision, ItemRef, RawFinding } from '@metaledger/catalog';
 import { ownExactJson, type Scope } from '@metaledger/common';
-import { Clock, OPTIONS, type ServiceOptions } from '@metaledger/core';
+import { Clock } from '@metaledger/core';
 import { Connections, Sealer } from '@metaledger/datasources';
 import { CommandBus } from '@metaledger/ledger';
 import type { RecordQuery } from './reading/queries';
@@ -44,7 +44,6 @@ export class RecordsService {
     private readonly connections: Connections,
     private readonly sealer: Sealer,
     private readonly clock: Clock,
-    @Inject(OPTIONS) private readonly options: ServiceOptions,
     bus: CommandBus,
   ) {
     bus.addAdvisor((caller, decision) => this.affectedBy(caller, decision));
@@ -86,7 +85,6 @@ export class RecordsService {
 
   /** What a dry run would do to records, for a caller who may read them. A draft counts as if it went live. */
   private async affectedBy(caller: Caller, { effects, proposal, after }: Decision): Promise<RawFinding[]> {
-    const { tenantRecords = false } = this.options;
     // A rename does nothing to records, so the rest is measured from after it.
     const before = proposal.renamed?.after ?? proposal.live ?? this.catalog;
     const following = new Set(proposal.organizations?.map(itemKey));
@@ -95,7 +93,7 @@ export class RecordsService {
     for (const { event, definition } of effects) {
       if (!isItemEvent(event) || event.event === 'DraftDiscarded' || following.has(itemKey(event))) continue;
       const item = refOf(event);
-      if (before.code.item(item) ?? (item.organizationId !== undefined && !tenantRecords)) continue;
+      if (before.code.item(item)) continue;
       const object = item.type === 'object' ? item : extendedBy(item, definition ?? before.slot(item)?.active);
       if (object) objects.set(itemKey(object), { item, object });
       if (object && event.event === 'DraftSaved') live = asIfLive(after, item, definition);
@@ -107,13 +105,13 @@ export class RecordsService {
   /** The check comes last, so that it and the request see the same catalog. */
   private async open(caller: Caller, request: RecordRequest): Promise<RecordStore> {
     const stores = await this.stores();
-    return stores.for(admitToRecords(this.catalog, this.options.tenantRecords ?? false, caller, request));
+    return stores.for(admitToRecords(this.catalog, caller, request));
   }
 
   /** The query builder is slow to load, and many nodes never serve a record. */
   private stores(): Promise<RecordStores> {
     return (this.loaded ??= import('./record-store.js').then(
-      (loaded) => new loaded.RecordStores(this.catalog, this.connections, this.sealer, this.clock, this.options),
+      (loaded) => new loaded.RecordStores(this.catalog, this.connections, this.sealer, this.clock),
     ));
   }
 }

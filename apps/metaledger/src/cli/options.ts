@@ -53,7 +53,7 @@ export const withBundleOptions = (command: Command): Command =>
     .option('--package <id>', 'the package that takes the items which name none')
     .option('--prune', "delete the package's items that the files lack")
     .option('--exclude <types>', 'types that are neither saved nor pruned, joined by commas; may be repeated', joined)
-    .option('--force', 'allow destructive changes')
+    .option('--force', 'allow destructive changes, and text that looks like a credential')
     .addOption(new Option('--merge-organizations', MERGE_ORGANIZATIONS).conflicts('change'))
     .option('--move', 'let items leave the packages that they are in')
     .option('--change <name>', 'edit this change and nothing live; `apply` opens it if need be');

@@ -45,11 +45,7 @@ function addServe(program: Command): void {
         ...paths.split(delimiter).filter(Boolean),
       ]),
     )
-    .option('--record-rules', "hold writes of records to their objects' validations (env: METALEDGER_RECORD_RULES)")
-    .option(
-      '--tenant-records',
-      'divide records by organization, where objects ask for it (env: METALEDGER_TENANT_RECORDS)',
-    )
+
     .addOption(
       setting('--log-level <level>', 'debug also logs each read')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])

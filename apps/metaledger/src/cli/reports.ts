@@ -1,5 +1,5 @@
 import type { Finding } from '@metaledger/catalog';
-import type { Located } from '@metaledger/definitions';
+import type { Located, Sources } from '@metaledger/definitions';
 import type * as Replies from '../replies';
 import { EXIT } from './failure';
 import { color, counted, print, printJson, safe } from './terminal';
@@ -105,4 +105,12 @@ export function printRefusal(
   print(
     `${color.red(`${verdict} (${safe(code)})`)}: ${why}${code === 'DESTRUCTIVE_CHANGE' ? ' Add --force if you mean it.' : ''}`,
   );
+}
+
+/** The types among some files that describe behaviour which Metaledger does not carry out. */
+export const typesNotRun = ({ items }: Sources): string[] =>
+  [...new Set(items.flatMap(({ definition: { type } }) => (type.isNotRun ? type.name : [])))].sort();
+
+export function printNotRun(types: readonly string[]): void {
+  if (types.length > 0) print(color.yellow(`Kept but not run by Metaledger: ${types.join(', ')}.`));
 }

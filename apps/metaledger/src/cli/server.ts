@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { TypeRegistry } from '@metaledger/catalog';
 import { type Call, MetaledgerClient, Unreachable } from '@metaledger/client';
 import { DataFolder } from '@metaledger/core/data-folder';
+import { linesOf } from '@metaledger/event-log/format/lines';
 import { wrongCall } from './failure';
 
 export interface ServerOptions {
@@ -34,14 +35,23 @@ export function addressOf({ url, token, organization, data }: ServerOptions): { 
 export const connect = (options: ServerOptions): MetaledgerClient =>
   new MetaledgerClient({ ...addressOf(options), organization: options.organization });
 
-/** A long reply as text, as it arrives. */
-export async function* chunksOf(server: MetaledgerClient, call: Call): AsyncGenerator<string> {
-  const { body } = await server.open(call);
+/** The whole lines of a long reply, as they arrive. */
+export async function* linesFrom(server: MetaledgerClient, call: Call): AsyncGenerator<string> {
+  yield* linesOf(textOf(server, await server.open(call)));
+}
+
+export const cutShort = ({ url }: MetaledgerClient): Error =>
+  new Unreachable(`The reply of ${url} was cut short, so its result is not known. Run this again.`);
+
+/** Through a proxy, a reply that was cut may end as if it were complete. */
+async function* textOf(server: MetaledgerClient, { body }: Response): AsyncGenerator<string> {
+  let last = '\n';
   try {
-    yield* body?.pipeThrough(new TextDecoderStream()) ?? [];
+    for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) yield (last = text);
   } catch {
-    throw new Unreachable(`The reply of ${server.url} was cut short. Run this again.`);
+    throw cutShort(server);
   }
+  if (!last.endsWith('\n')) throw cutShort(server);
 }
 
 /** The server's types. Those that its host added are read as plain JSON here, and judged there. */

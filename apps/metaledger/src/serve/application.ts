@@ -51,7 +51,15 @@ export async function startApplication(
   });
   app.useGlobalFilters(app.get(ErrorFilter));
   if (corsOrigins) {
-    const exposedHeaders = ['etag', 'metaledger-seq', 'retry-after', 'x-request-id'];
+    const exposedHeaders = [
+      'etag',
+      'metaledger-erasure',
+      'metaledger-head',
+      'metaledger-seq',
+      'retry-after',
+      'www-authenticate',
+      'x-request-id',
+    ];
     app.enableCors({
       origin: corsOrigins.includes('*') ? '*' : corsOrigins,
       methods: ['GET', 'PUT', 'POST', 'PATCH', 'DELETE'],

@@ -11,8 +11,6 @@ export interface ServeFlags {
   store?: string;
   definitions?: string[];
   logLevel: string;
-  recordRules?: boolean;
-  tenantRecords?: boolean;
 }
 
 const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
@@ -36,8 +34,6 @@ const environmentSchema = z
     DEFAULT_DATASOURCE: z.string().refine(isPostgresUrl, 'must start with postgres://'),
     DATASOURCE_HOSTS: list,
     CORS_ORIGINS: list,
-    RECORD_RULES: z.stringbool({ error: 'must be true or false' }),
-    TENANT_RECORDS: z.stringbool({ error: 'must be true or false' }),
     ORGANIZATION_MAX_OBJECTS: count,
     ORGANIZATION_MAX_FIELDS: count,
     OIDC_ISSUER: address,
@@ -45,7 +41,6 @@ const environmentSchema = z
     OIDC_JWKS_URL: address,
     OIDC_ROLES_CLAIM: z.string(),
     OIDC_ORGANIZATION_CLAIM: z.string(),
-    OIDC_REQUIRE_ORGANIZATION: z.stringbool({ error: 'must be true or false' }),
   })
   .partial();
 
@@ -54,10 +49,7 @@ export interface Settings {
   corsOrigins?: string[];
 }
 
-export function readSettings(
-  { port, data, store, definitions, recordRules, tenantRecords }: ServeFlags,
-  environment: NodeJS.ProcessEnv,
-): Settings {
+export function readSettings({ port, data, store, definitions }: ServeFlags, environment: NodeJS.ProcessEnv): Settings {
   if (port > 65_535) throw wrongCall('--port must be 65535 at most.');
   const given = Object.keys(environmentSchema.shape).map((name) => [name, environment[`METALEDGER_${name}`]]);
   const { data: env, error } = environmentSchema.safeParse(Object.fromEntries(given));
@@ -74,18 +66,17 @@ export function readSettings(
     jwksUrl: env.OIDC_JWKS_URL,
     rolesClaim: env.OIDC_ROLES_CLAIM,
     organizationClaim: env.OIDC_ORGANIZATION_CLAIM,
-    requireOrganization: env.OIDC_REQUIRE_ORGANIZATION,
   };
+  // A browser sends an origin in lower case, with no slash at its end.
+  const corsOrigins = env.CORS_ORIGINS?.map((origin) => origin.toLowerCase().replace(/\/$/, ''));
   return {
-    // A browser sends an origin in lower case, with no slash at its end.
-    corsOrigins: env.CORS_ORIGINS?.map((origin) => origin.toLowerCase().replace(/\/$/, '')),
+    corsOrigins,
     options: {
       data,
       store: store === '' ? undefined : store,
       definitions,
       mcp: true,
-      recordRules: recordRules ?? env.RECORD_RULES,
-      tenantRecords: tenantRecords ?? env.TENANT_RECORDS,
+      mcpOrigins: corsOrigins,
       organizationQuotas: { objects: env.ORGANIZATION_MAX_OBJECTS, fields: env.ORGANIZATION_MAX_FIELDS },
       adminToken: env.ADMIN_TOKEN,
       sealingKey: env.SEALING_KEY,

@@ -1,10 +1,11 @@
 import { Definition } from '../definition';
-import { type ChangeEnding, NOTE } from '../events/change-events';
+import { type ChangeEnding, type ChangeId, NOTE } from '../events/change-events';
 import type { Fact } from '../events/events';
 import type { Proposal } from '../gate/proposal';
 import type { JsonObject } from '../json/json';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
+import { credentialsIn } from '../rules/new-credentials';
 import type { Catalog } from '../state/catalog';
 import type { ChangeRequest } from '../state/change-request';
 
@@ -24,6 +25,12 @@ export function assertRoomFor(remarks: 'comments' | 'approvals', request: Change
 
 /** A proposal that only adds to a change request's life. */
 export const recording = (...changeFacts: Fact[]): Proposal => ({ changes: [], changeFacts, losses: 'ignore' });
+
+/** The same for what somebody has written about it. */
+export const remarking = (id: ChangeId, fact: Fact): Proposal => ({
+  ...recording(fact),
+  credentials: credentialsIn({ type: 'change', name: id.change }, fact.definition?.body ?? {}),
+});
 
 export function endingOf(request: ChangeRequest, event: ChangeEnding['event']): Fact {
   const { id, authors, itemCount } = request;

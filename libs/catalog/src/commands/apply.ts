@@ -9,6 +9,7 @@ import { nameAt } from '../references/reader';
 import { Refusal } from '../refusal';
 import { renamesDeclaredIn, withoutRenameKeys } from '../renames/declared';
 import { withRenames } from '../renames/with-renames';
+import { credentialsInManifests, newCredentials } from '../rules/new-credentials';
 import { secretMissing } from '../rules/secret-missing';
 import { sectionIgnored } from '../rules/section-ignored';
 import type { Catalog } from '../state/catalog';
@@ -26,7 +27,6 @@ export interface Apply {
   organizationId?: string;
   packageId?: string;
   prune?: boolean;
-  force?: boolean;
   move?: boolean;
   expect?: string;
   /** These types are neither saved nor pruned. */
@@ -36,7 +36,7 @@ export interface Apply {
 export function* proposeApply(
   catalog: Catalog,
   command: Apply,
-  { caller, dryRun, holdsSecret }: Requester,
+  { caller, dryRun, force, holdsSecret }: Requester,
 ): Steps<Proposal> {
   authorize(caller, 'publish', dryRun);
   const { bundle } = command;
@@ -60,9 +60,13 @@ export function* proposeApply(
     return {
       changes: [...saves, ...(command.prune ? prunings(renamed, command, packageId).filter(isIncluded) : [])],
       packageEvents,
+      credentials: [
+        ...saves.flatMap(({ ref, definition }) => newCredentials(renamed, ref, definition)),
+        ...credentialsInManifests(catalog, packageEvents),
+      ],
       warnings: sectionIgnored(bundle.ignored),
       named: items.map(({ ref }) => ref),
-      losses: command.force ? 'ignore' : 'refuse',
+      losses: force ? 'ignore' : 'refuse',
     };
   });
 

@@ -1,6 +1,6 @@
 import { demand, type Requester } from '../caller';
 import { authorizeAll } from '../changes/authorization';
-import { assertLength, assertRoomFor, noteOf, recording } from '../changes/notes';
+import { assertLength, assertRoomFor, noteOf, recording, remarking } from '../changes/notes';
 import { requireOpen } from '../changes/preview';
 import type { ChangeId } from '../events/change-events';
 import type { Proposal } from '../gate/proposal';
@@ -31,7 +31,7 @@ export function proposeApproveChange(catalog: Catalog, command: ApproveChange, {
   assertRoomFor('approvals', request);
   assertLength('message', message);
   const definition = message ? noteOf(catalog, { message }) : undefined;
-  return recording({
+  return remarking(id, {
     event: { event: 'ChangeApproved', ...id, digest, ...(definition && { hash: definition.hash }) },
     definition,
   });

@@ -1,5 +1,5 @@
 import { demand, type Requester } from '../caller';
-import { assertLength, assertRoomFor, noteOf, recording } from '../changes/notes';
+import { assertLength, assertRoomFor, noteOf, remarking } from '../changes/notes';
 import { requireOpen } from '../changes/preview';
 import type { ChangeId } from '../events/change-events';
 import type { Proposal } from '../gate/proposal';
@@ -22,5 +22,5 @@ export function proposeCommentOnChange(
   if (message.trim() === '') throw new Refusal('INVALID_REQUEST', 'A comment needs a message.');
   assertLength('message', message);
   const definition = noteOf(catalog, { message });
-  return recording({ event: { event: 'ChangeCommented', ...id, hash: definition.hash }, definition });
+  return remarking(id, { event: { event: 'ChangeCommented', ...id, hash: definition.hash }, definition });
 }

@@ -6,6 +6,7 @@ import type { Manifest } from '../input/manifest';
 import { quote } from '../item-ref';
 import { sameJson } from '../json/json';
 import { Refusal } from '../refusal';
+import { credentialsInManifests } from '../rules/new-credentials';
 import type { Catalog } from '../state/catalog';
 import { switching } from './switch-package';
 
@@ -27,9 +28,11 @@ export function proposeInstallPackage(catalog: Catalog, command: InstallPackage,
   }
   if (row) admitPackage(catalog, packageId, requester);
   const disabling = enabled ? [] : switching(catalog, packageId, false, requester.caller);
+  const packageEvents = [...installation(catalog, manifest), ...disabling];
   return {
     changes: [],
-    packageEvents: [...installation(catalog, manifest), ...disabling],
+    packageEvents,
+    credentials: credentialsInManifests(catalog, packageEvents),
     losses: 'ignore',
     package: row,
   };

@@ -18,13 +18,12 @@ export interface MergeChange {
   kind: 'mergeChange';
   id: ChangeId;
   digest?: string;
-  force?: boolean;
 }
 
 export function* proposeMergeChange(
   catalog: Catalog,
   command: MergeChange,
-  { caller, dryRun }: Requester,
+  { caller, dryRun, force }: Requester,
 ): Steps<Proposal> {
   authorize(caller, 'publish', dryRun);
   const request = requireOpen(catalog, command.id);
@@ -39,7 +38,7 @@ export function* proposeMergeChange(
     named: merge.merged.map(({ ref }) => ref),
     approvals: request.approvers().length,
     conflict: proposal.conflict ?? mergeConflict(merge.merged),
-    losses: command.force ? 'ignore' : 'refuse',
+    losses: force ? 'ignore' : 'refuse',
   };
 }
 

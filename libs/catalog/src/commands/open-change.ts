@@ -1,5 +1,5 @@
 import { demand, type Requester } from '../caller';
-import { assertLength, noteOf, recording } from '../changes/notes';
+import { assertLength, noteOf, remarking } from '../changes/notes';
 import type { ChangeId } from '../events/change-events';
 import type { Proposal } from '../gate/proposal';
 import { assertChangeName } from '../input/names';
@@ -32,5 +32,5 @@ export function proposeOpenChange(
       `The change ${quote(id.change)} exists, and is ${taken.status}. Use another name.`,
     );
   const definition = noteOf(catalog, { title, description });
-  return recording({ event: { event: 'ChangeOpened', ...id, hash: definition.hash }, definition });
+  return remarking(id, { event: { event: 'ChangeOpened', ...id, hash: definition.hash }, definition });
 }

@@ -12,18 +12,17 @@ export interface PublishDrafts {
   kind: 'publishDrafts';
   packageId: string;
   organizationId?: string;
-  force?: boolean;
   expect?: string;
 }
 
 export function proposePublishDrafts(
   catalog: Catalog,
   command: PublishDrafts,
-  { caller, dryRun }: Requester,
+  { caller, dryRun, force }: Requester,
 ): Steps<Proposal> {
   authorize(caller, 'publish', dryRun);
   const drafts = draftsOfScope(catalog, command.packageId, command.organizationId);
-  const stale = command.force ? [] : drafts.flatMap((slot) => draftStale(catalog, slot) ?? []);
+  const stale = force ? [] : drafts.flatMap((slot) => draftStale(catalog, slot) ?? []);
   const findings = stale.flatMap(({ issues }) => issues);
   const conflict = stale[0] && new Refusal(stale[0].code, stale[0].message, findings);
   const plan = planOfDrafts(drafts);

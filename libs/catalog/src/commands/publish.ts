@@ -14,7 +14,6 @@ import type { Steps } from '../steps';
 export interface Publish extends Precondition {
   kind: 'publish';
   ref: ItemRef;
-  force?: boolean;
 }
 
 /** Publishes drafts, with the renames that they declare. */
@@ -44,6 +43,6 @@ export function proposePublish(catalog: Catalog, command: Publish, requester: Re
   // A hash names the draft that was reviewed. "Create only" is about what is served.
   const conflict =
     preconditionFailed(command, ref, slot.active, slot.draft.definition) ??
-    (command.force ? undefined : draftStale(catalog, slot));
+    (requester.force ? undefined : draftStale(catalog, slot));
   return publishing(catalog, [slot], { conflict });
 }

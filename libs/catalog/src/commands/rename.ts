@@ -15,6 +15,7 @@ import { describeRenamed, itemRename, type Rename } from '../renames/renames';
 import { proposalOf } from '../renames/with-renames';
 import { codeDefinedReadOnly } from '../rules/code-defined-read-only';
 import { notPerOrganization } from '../rules/not-per-organization';
+import { ownerRenamed } from '../rules/owner-field';
 import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
 import { Catalog } from '../state/catalog';
 import { isFollowable } from '../state/code-renames';
@@ -43,7 +44,7 @@ export function* proposeRename(
     : itemRename(ref, to);
   if (rename.part) assertPartName(ref.type, rename.part, to);
   else assertNameFor(catalog.types.forStored(ref.type), to);
-  if (!isFollowable(catalog, rename)) throw nothingToRename(catalog, rename);
+  if (!isFollowable(catalog, rename)) throw ownerRenamed(rename) ?? nothingToRename(catalog, rename);
 
   const renamed = yield* follow(catalog, rename.from === to ? [] : [rename]);
   const conflict = preconditionFailed(command, ref, catalog.served(ref)?.base);

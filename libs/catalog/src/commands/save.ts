@@ -1,9 +1,11 @@
+import { type Requester } from '../caller';
 import type { Definition } from '../definition';
 import type { Change, Proposal } from '../gate/proposal';
 import type { ItemRef } from '../item-ref';
 import { declaredRenames, predecessorOf, withoutRenameKeys } from '../renames/declared';
 import { follow } from '../renames/follow';
 import { withRenames } from '../renames/with-renames';
+import { newCredentials } from '../rules/new-credentials';
 import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
 import type { Catalog } from '../state/catalog';
 import { withoutExtensions } from '../state/extensions';
@@ -15,7 +17,6 @@ export interface Save extends Precondition {
   ref: ItemRef;
   definition: Definition;
   packageId?: string;
-  force?: boolean;
   move?: boolean;
 }
 
@@ -23,14 +24,15 @@ export interface Save extends Precondition {
 export const keepIfSame = (sent: Definition, stored: Definition | undefined): Definition =>
   stored && sent.sameAs(stored) ? stored : sent;
 
-export function* proposeSave(catalog: Catalog, command: Save): Steps<Proposal> {
-  const { ref, force } = command;
+export function* proposeSave(catalog: Catalog, command: Save, { force }: Requester): Steps<Proposal> {
+  const { ref } = command;
   const renames = declaredRenames(catalog, ref, command.definition);
   const stored = replacedBy(command, catalog.slot(ref));
   // An organization's first copy replaces, for that organization, the environment's.
   const conflict = preconditionFailed(command, ref, stored, stored ?? catalog.served(renames[0] ?? ref)?.base);
   const propose = (renamed: Catalog): Proposal => ({
     changes: [{ baseHash: baseOfDraft(catalog, command), ...changeOf(renamed, command) }],
+    credentials: newCredentials(renamed, ref, command.definition),
     conflict,
     losses: force ? 'ignore' : 'refuse',
   });

@@ -11,19 +11,21 @@ import type { Policy } from '../state/policy';
 
 export interface SetPolicy {
   kind: 'setPolicy';
-  policy: Policy;
+  /** A key that is left out keeps its value. */
+  policy: Partial<Policy>;
 }
 
 export function proposeSetPolicy(catalog: Catalog, command: SetPolicy, { caller }: Requester): Proposal {
   demand(caller, 'set-policy');
-  const { refuse, requiredApprovals = 0 } = command.policy;
+  const { refuse = catalog.policy.refuse, requiredApprovals = catalog.policy.requiredApprovals ?? 0 } = command.policy;
   if (!Number.isInteger(requiredApprovals) || requiredApprovals < 0 || requiredApprovals > LIMITS.requiredApprovals)
     throw new Refusal(
       'INVALID_REQUEST',
       `"requiredApprovals" is a whole number from 0 to ${LIMITS.requiredApprovals}.`,
     );
   const policy = { refuse: [...new Set(refuse)].sort(), ...(requiredApprovals > 0 && { requiredApprovals }) };
-  for (const rule of policy.refuse) {
+  // A rule that the policy has already may be of another version or of another host.
+  for (const rule of policy.refuse.filter((one) => !catalog.policy.refuse.includes(one))) {
     const suggestion = didYouMean(rule, RULE_NAMES);
     // A host's types name their own rules.
     const mayBeHosts = catalog.types.hasHostTypes && suggestion === '' && /^[\w.-]{1,128}$/.test(rule);

@@ -4,6 +4,7 @@ import type { Proposal } from '../gate/proposal';
 import { readManifest } from '../input/manifest';
 import type { JsonObject } from '../json/json';
 import { Refusal } from '../refusal';
+import { credentialsInManifests } from '../rules/new-credentials';
 import type { Catalog } from '../state/catalog';
 import { installation } from './install-package';
 
@@ -19,5 +20,7 @@ export function proposeUpdatePackage(catalog: Catalog, command: UpdatePackage, r
   const manifest = readManifest({ ...row.manifest, ...command.patch });
   if (manifest.id !== command.packageId)
     throw new Refusal('VALIDATION_ERROR', 'The id of a package cannot be changed.');
-  return { changes: [], packageEvents: installation(catalog, manifest), losses: 'ignore', package: row };
+  const packageEvents = installation(catalog, manifest);
+  const credentials = credentialsInManifests(catalog, packageEvents);
+  return { changes: [], packageEvents, credentials, losses: 'ignore', package: row };
 }

@@ -34,7 +34,7 @@ export function* proposeWriteDatasource(
   if (!current && kind !== 'createDatasource') throw absent(catalog, ref, `There is no ${describeItem(ref)}.`);
   if (kind === 'deleteDatasource') return proposeDelete(catalog, { ...command, kind: 'delete' });
   const definition = readItem(catalog.types.require(ref.type), ref.name, patched(current, command));
-  const proposal = yield* proposeSave(catalog, { ...command, kind: 'save', definition });
+  const proposal = yield* proposeSave(catalog, { ...command, kind: 'save', definition }, requester);
   const bringsSecret = typeof command.credentialsRef === 'string';
   return { ...proposal, changes: proposal.changes.map((change) => ({ ...change, bringsSecret })) };
 }

@@ -54,7 +54,7 @@ export interface PolicyEvent {
   policy: Policy;
 }
 
-/** It stands beside the first event of a stored extension or an organization's object, to stop a node that would misread those. */
+/** Only version 0.2.0 wrote it, and it has no effect. */
 export interface SchemaEvent extends ItemRef {
   event: 'SchemaAdded';
 }
@@ -104,10 +104,6 @@ const SUBJECTS: Record<CatalogEvent['event'], Subject> = {
 };
 
 export const isKnownEvent = (name: string): boolean => Object.hasOwn(SUBJECTS, name);
-
-/** Whether a node of the first release knows an event. */
-export const isFirstReleaseEvent = ({ event }: CatalogEvent): boolean =>
-  SUBJECTS[event] === 'item' || SUBJECTS[event] === 'package' || SUBJECTS[event] === 'code';
 
 export const isItemEvent = (event: CatalogEvent): event is ItemEvent => SUBJECTS[event.event] === 'item';
 

@@ -2,7 +2,7 @@ import type { Requester } from '../caller';
 import type { Fact, PackageEvent } from '../events/events';
 import { storageEvent } from '../events/rename-events';
 import { type Finding, identityOf, isError, type RawFinding } from '../finding';
-import { EXTENSION, itemKey, type ItemRef } from '../item-ref';
+import { itemKey } from '../item-ref';
 import { LIMITS } from '../limits';
 import { blamingOrganizations } from '../organizations/blame';
 import { withBases } from '../organizations/copies';
@@ -10,6 +10,7 @@ import { fieldTaken } from '../rules/field-taken';
 import { itemInUse } from '../rules/item-in-use';
 import { nameReplaced } from '../rules/name-replaced';
 import { nameTaken } from '../rules/name-taken';
+import { unforcedCredentials } from '../rules/new-credentials';
 import { packageDependencyMissing } from '../rules/package-dependency-missing';
 import { packageMismatch } from '../rules/package-mismatch';
 import { packageNotWritable } from '../rules/package-not-writable';
@@ -65,7 +66,6 @@ export function* gate(
   }
   for (const { ref, storage, storageRef = ref } of changes)
     if (storage) record({ event: storageEvent(storageRef, storage) });
-  for (const { ref } of effective) if (isNewSchema(before, ref)) record({ event: { event: 'SchemaAdded', ...ref } });
 
   refuseAny(changes, (change) =>
     change.isFollowing ? undefined : (nameTaken(before, after, change) ?? fieldTaken(renamed, after, change)),
@@ -95,7 +95,8 @@ export function* gate(
   const refusing = [...own, ...advised]
     .filter(refuses)
     .map((finding): RawFinding => ({ ...finding, severity: 'error' }));
-  const errors = [...refusing, ...shownTo(requester.caller, impact.errors)];
+  const credentials = unforcedCredentials(proposal, requester);
+  const errors = [...credentials, ...refusing, ...shownTo(requester.caller, impact.errors)];
 
   const malformed = shapeFindings(changes);
   if (malformed.length > 0) {
@@ -103,8 +104,9 @@ export function* gate(
     const listed = new Set(malformed.map(keyOf));
     throw refusalFor('INVALID_METADATA', [...malformed, ...errors.filter((error) => !listed.has(keyOf(error)))]);
   }
+  // One `force` lifts both, so whoever decides on it must have seen both.
   if (losses.some(isError) && proposal.losses === 'refuse')
-    throw refusalFor('DESTRUCTIVE_CHANGE', losses.filter(isError));
+    throw refusalFor('DESTRUCTIVE_CHANGE', [...losses.filter(isError), ...credentials]);
   if (errors.length > 0) throw itemInUse(before, effective, errors) ?? refusalFor('INVALID_METADATA', errors);
   const advice = [...own, ...advised, ...shownTo(requester.caller, impact.advisories)];
   // The list has a limit, and a review must not lose an error to it.
@@ -114,9 +116,6 @@ export function* gate(
 
 /** An item that an upgrade sets aside becomes a draft too, but the command is live. */
 const savesDraft = ({ event, isFollowing }: Change): boolean => event === 'DraftSaved' && !isFollowing;
-
-const isNewSchema = (before: Catalog, ref: ItemRef): boolean =>
-  (ref.type === EXTENSION || (ref.type === 'object' && ref.organizationId !== undefined)) && !before.slot(ref);
 
 /** A secret that was missing already blocks nothing, like any standing finding. */
 function newlyMissingSecret(

@@ -108,6 +108,8 @@ export interface Proposal {
   readonly renamed?: Renamed;
   /** For an edit, what is live. What only the change request had is no loss. */
   readonly live?: Catalog;
+  /** The credentials in the text that the command brings, which the log would keep. */
+  readonly credentials?: readonly RawFinding[];
   /** What the command itself has to warn of. */
   readonly warnings?: readonly RawFinding[];
   /** Preconditions that failed. They are raised in their turn, after the checks that come before them. */

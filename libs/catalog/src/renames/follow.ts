@@ -11,6 +11,7 @@ import { copiesOf } from '../reads/diagnostics';
 import { dependantsInCode, renamesCode } from '../rules/dependant-in-code';
 import { replacedBy } from '../rules/name-replaced';
 import { type MayReplace, newNameTaken, TakenByOrganizations } from '../rules/new-name-taken';
+import { ownerRenamed } from '../rules/owner-field';
 import { Catalog } from '../state/catalog';
 import { isRenamedInCode } from '../state/code-renames';
 import { extendedBy } from '../state/extensions';
@@ -60,6 +61,7 @@ export function* follow(
   // An upgrade can lift a clash with organizations, so that must hide no other refusal.
   const refusal =
     readOnly ??
+    asked.map(ownerRenamed).find(Boolean) ??
     fieldOfShadowed(catalog, renames) ??
     (taken instanceof TakenByOrganizations ? (inCode ?? taken) : (taken ?? inCode));
   const after = yield* rehearse(catalog, changes.values());

@@ -21,7 +21,7 @@ it("refuses a field that another of the organization's or the environment's exte
 it('lets two organizations use one name, and the environment take it', () => {
   given(deal, adding({ tier: text }, north), adding({ tier: { type: 'number' } }, south))
     .when(adding({ tier: { type: 'date' } }))
-    .thenAppends('ItemSaved', 'SchemaAdded');
+    .thenAppends('ItemSaved');
 });
 
 it('lets an extension keep a field whose name the object has taken since', () => {

@@ -16,7 +16,6 @@ export const outOfReach = (view: Viewpoint, definition: Definition): Flaw[] =>
         ...unreadable(view, definition),
         ...uniqueAcross(definition.body as ExtensionBody),
         ...withoutRoom(view, definition),
-        ...ownerReplaced(definition.body as ExtensionBody),
       ]
     : [];
 
@@ -26,7 +25,7 @@ function tenancyIn({ catalog, organizationId }: Viewpoint, name: string): Tenanc
 }
 
 /** Its fields and validations reach only divided and shared objects, through however many lookups. */
-export function unreadable(view: Viewpoint, { type, body, references }: Definition): Flaw[] {
+function unreadable(view: Viewpoint, { type, body, references }: Definition): Flaw[] {
   const extended = type.name === EXTENSION ? body.extend : undefined;
   const { bodyOf } = view;
   return references.flatMap((reference) => {
@@ -71,10 +70,4 @@ function withoutRoom(view: Viewpoint, { type, body }: Definition): Flaw[] {
   const message = `An organization has no managed records of ${quote(name)}, so this extension is metadata only.`;
   const hint = 'It holds values once the object is managed, and has "tenancy": {"enabled": true}.';
   return [{ rule: 'metadata-only', severity: 'warning', ...about, message, hint }];
-}
-
-function ownerReplaced({ fields }: ExtensionBody): Flaw[] {
-  if ((fields?.organization_id?.type ?? 'text') === 'text') return [];
-  const message = '"organization_id" says whose record it is, so it must be text.';
-  return [{ rule: RULE, path: 'fields.organization_id.type', message, hint: 'Use another name.' }];
 }

@@ -15,5 +15,5 @@ it.each([
 it('accepts the default datasource by name', () => {
   given()
     .when(save('object', object('visit', { datasource: 'default' }), north))
-    .thenAppends('ItemSaved', 'SchemaAdded');
+    .thenAppends('ItemSaved');
 });

@@ -20,33 +20,49 @@ const ANY_SHAPE = new RegExp(SHAPES.map(({ source }) => source).join('|'));
 const MARK = /[-_:]|\.\w|AKIA|ASIA|AIza/;
 const SHORTEST_SHAPE = 10;
 
+const RULE = 'secret-suspected';
+
+/** A body lists here the paths of its texts that only look like credentials. */
+const NO_SECRET = 'x-no-secret';
+
+const hasShape = (text: string): boolean => text.length >= SHORTEST_SHAPE && MARK.test(text) && ANY_SHAPE.test(text);
+
+/** Whether a flaw is a text in the well-known form of a credential, and not only a suspicious key. */
+export const isUnmistakable = ({ rule, code }: Flaw): boolean => rule === RULE && code === 'credential';
+
 /** Warns of a string under a key such as `token`, and of any text that holds a key of a well-known form. */
 export function secretSuspected(body: JsonObject): Flaw[] {
-  const message = 'This looks like a secret.';
-  const hint = 'Every reader is served it, and the log keeps it until an admin erases it. Keep secrets elsewhere.';
   const flaws: Flaw[] = [];
-  const isSecret = (key: string, text: string): boolean =>
-    (!COMMON_KEYS.has(key) && isCredential(key, '', text)) ||
-    (text.length >= SHORTEST_SHAPE && MARK.test(text) && ANY_SHAPE.test(text));
+  const report = (path: string, text: string, isCertain: boolean): void => {
+    const marked = body[NO_SECRET];
+    const isExample = Array.isArray(marked) && marked.includes(path);
+    // Under a policy it refuses a draft too, which is in the log for good as well.
+    const about = { rule: RULE, severity: 'warning', path, target: sha256(text), refusesDraft: true } as const;
+    flaws.push({ ...about, ...(isCertain && !isExample ? certain(path) : SUSPECTED) });
+  };
   const visit = (parent: object, parentPath: string): void => {
     for (const key in parent) {
       const value = (parent as JsonObject)[key];
-      if (typeof value === 'object' && value !== null) visit(value, dotted(parentPath, key));
-      else if (typeof value === 'string' && isSecret(key, value)) {
-        // Under a policy it refuses a draft too, which is in the log for good as well.
-        const path = dotted(parentPath, key);
-        flaws.push({
-          rule: 'secret-suspected',
-          severity: 'warning',
-          path,
-          target: sha256(value),
-          message,
-          hint,
-          refusesDraft: true,
-        });
-      }
+      // A finding repeats its path, so that must end before such a key.
+      if (hasShape(key)) report(parentPath, key, true);
+      else if (typeof value === 'object' && value !== null) visit(value, dotted(parentPath, key));
+      else if (typeof value !== 'string') continue;
+      else if (hasShape(value)) report(dotted(parentPath, key), value, true);
+      else if (!COMMON_KEYS.has(key) && isCredential(key, '', value)) report(dotted(parentPath, key), value, false);
     }
   };
   visit(body, '');
   return flaws;
 }
+
+const SUSPECTED = {
+  message: 'This looks like a secret.',
+  hint: 'Every reader is served it, and the log keeps it until an admin erases it. Keep secrets elsewhere.',
+};
+
+const certain = (path: string): Pick<Flaw, 'code' | 'message' | 'hint' | 'stopsDeployment'> => ({
+  code: 'credential',
+  message: 'This holds a private key, a token or a URL with a password.',
+  hint: `Keep it elsewhere. If it is only an example, add "${NO_SECRET}": ${JSON.stringify([path])} at the top of the definition.`,
+  stopsDeployment: true,
+});

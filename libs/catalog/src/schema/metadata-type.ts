@@ -13,6 +13,8 @@ export interface MetadataType<Body = unknown> {
   readonly perOrganization?: boolean;
   /** Set for objects and extensions. An organization may have its own, but they replace nothing. */
   readonly isSchema?: boolean;
+  /** Set for a type that describes behaviour, which this service checks and serves but does not carry out. */
+  readonly isNotRun?: boolean;
   /** Picks among several shapes, for sharper findings than a union gives. */
   schemaFor?(body: JsonObject): z.ZodType;
   /** Finds all that a body names. It is also given bodies that do not fit the schema. */

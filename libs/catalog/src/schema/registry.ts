@@ -67,6 +67,7 @@ export class TypeRegistry {
         schema: named,
         references,
         perOrganization: name === 'translation',
+        isNotRun: name !== 'translation' && name !== 'doc',
       })),
     ];
     this.quotas = { objects, fields };

@@ -44,7 +44,8 @@ class World {
   lastCommit = [];
 
   decide(step, caller = ADMIN, dryRun = false) {
-    return finish(decide(this.catalog, step(this), { caller, dryRun }));
+    const { force, ...command } = step(this);
+    return finish(decide(this.catalog, command, { caller, dryRun, force }));
   }
 
   deploy(next) {

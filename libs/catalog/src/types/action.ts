@@ -37,6 +37,7 @@ export const actionReferences = within(
 
 export const actionType: MetadataType<ActionBody> = {
   name: 'action',
+  isNotRun: true,
   schema: actionSchema,
   references: actionReferences,
 };

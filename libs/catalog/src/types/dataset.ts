@@ -22,6 +22,7 @@ const joinedField = all(fieldName, crossesDatasources(false));
 
 export const datasetType: MetadataType<DatasetBody> = {
   name: 'dataset',
+  isNotRun: true,
   schema: datasetSchema,
   perOrganization: true,
 

@@ -15,6 +15,7 @@ export type FlowBody = z.infer<typeof flowSchema>;
 
 export const flowType: MetadataType<FlowBody> = {
   name: 'flow',
+  isNotRun: true,
   schema: flowSchema,
   references: flowReferences,
 };

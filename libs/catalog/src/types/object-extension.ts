@@ -6,7 +6,9 @@ import { all, keys, listed, nameAt, within } from '../references/reader';
 import { defaultOutOfBounds } from '../rules/default-out-of-bounds';
 import { destructiveChanges } from '../rules/destructive-change';
 import { labelIgnored } from '../rules/label-ignored';
+import { ownerField } from '../rules/owner-field';
 import { tooManyFieldsWith } from '../rules/too-many-fields';
+import { uniqueConcealed, uniqueConcealedWith } from '../rules/unique-concealed';
 import { validationInvalid } from '../rules/validation-invalid';
 import { valuesHidden } from '../rules/values-hidden';
 import type { MetadataType } from '../schema/metadata-type';
@@ -25,10 +27,11 @@ const extensionSchema = itemShape({
 export type ExtensionBody = z.infer<typeof extensionSchema>;
 
 /** What an extension adds, as if that were all of the object. */
-const asObject = ({ extend: name, fields = {}, validations }: ExtensionBody): ObjectBody => ({
+const asObject = ({ extend: name, fields = {}, validations, indexes }: ExtensionBody): ObjectBody => ({
   name,
   fields,
   validations,
+  indexes,
 });
 
 export const extensionType: MetadataType<ExtensionBody> = {
@@ -40,11 +43,14 @@ export const extensionType: MetadataType<ExtensionBody> = {
   references: keys({ extend: objectName }),
   storedReferences: within(
     (value) => ({ object: nameAt(value, 'extend'), isExtension: true, rule: 'object-field-ref-unknown' }),
-    all(keys({ extend: objectName }), schemaKeys, listed(tooManyFieldsWith)),
+    all(keys({ extend: objectName }), schemaKeys, listed(tooManyFieldsWith), listed(uniqueConcealedWith)),
   ),
   inspect(extension, stored) {
     const object = asObject(extension);
-    return stored ? [...labelIgnored(extension), ...defaultOutOfBounds(object), ...validationInvalid(object)] : [];
+    // It may come to extend a divided object, so it is held to what that needs.
+    const always = [...ownerField({ ...object, tenancy: { enabled: true } }), ...uniqueConcealed(object)];
+    if (!stored) return always;
+    return [...always, ...labelIgnored(extension), ...defaultOutOfBounds(object), ...validationInvalid(object)];
   },
   losses(before, after) {
     const [was, is] = [asObject(before), asObject(after?.extend === before.extend ? after : { extend: before.extend })];

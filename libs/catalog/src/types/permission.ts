@@ -74,6 +74,7 @@ const rowCondition = choose((value) =>
 
 export const permissionType: MetadataType<PermissionBody> = {
   name: 'permission',
+  isNotRun: true,
   schema: permissionSchema,
   perOrganization: true,
   references: all(

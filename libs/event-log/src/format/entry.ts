@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { ChainBroken, NewerFormat } from '../errors';
 import { type ErasedBody, type Head, type LogRecord, NO_PAYLOAD } from '../event-log';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** What a writer says. Each event that has a `hash` has its body in the payload, in the same order. */
 export interface Content {
@@ -66,7 +66,7 @@ function payloadOf(bodies: readonly string[]): Buffer {
 export function checkedEntry<Written extends Content>(record: LogRecord, previous?: Head): Entry<Written> {
   const seq = previous ? previous.seq + 1 : record.seq;
   const header = parseHeader(record.header, seq);
-  // A newer format may hash differently, so this comes first. An older one would be upcast here, after the checks.
+  // A newer format may hash differently, so this comes first. Format 1 is read as it is.
   if (header.v > FORMAT_VERSION) throw new NewerFormat(`format ${header.v} at seq ${seq}`);
   if (!record.hashChecked && hashOf(record.header) !== record.hash)
     throw new ChainBroken(seq, 'its header does not match its hash');

@@ -26,6 +26,7 @@ export class LimitQuery {
 export class WriteQuery {
   @IsFlag('Gives the verdict, and appends nothing') dryRun?: boolean;
   @IsText("The commit's message") message?: string;
+  @IsFlag('Lets a destructive change, a stale draft, or text that looks like a credential pass') force?: boolean;
   @IsFlag('Lets an admin do without the approvals that the policy requires. It needs a message') override?: boolean;
 }
 
@@ -44,12 +45,4 @@ export class MessageDto {
 
 export class ForceDto extends MessageDto {
   @IsFlag('Publishes a draft even if the active body has changed since it was started') force?: boolean;
-}
-
-export class ForceQuery extends UpgradeQuery {
-  @IsFlag('Lifts the check of destructive changes, or of stale drafts. It never lifts a finding') force?: boolean;
-}
-
-export class ForcedEditQuery extends ForceQuery {
-  @IsText('Edits this change, and nothing live') change?: string;
 }

@@ -2,6 +2,7 @@ import type { PipeTransform, Type } from '@nestjs/common';
 import { plainToInstance } from 'class-transformer';
 import { validateSync } from 'class-validator';
 import { didYouMean, isObject, quote, Refusal } from '@metaledger/catalog';
+import { KEEPS_NULL } from './fields';
 
 /** Both pipes give only the keys that were sent, so that a controller can spread a body over a query. */
 
@@ -48,9 +49,12 @@ export class BodyPipe<Dto extends object> implements PipeTransform {
 
   transform(body: unknown): Dto {
     if (!isObject(body)) throw invalid('The body must be a JSON object.');
+    const instance = new this.dto();
     // The actor is the token's name. Some clients send one all the same.
-    const given = Object.fromEntries(Object.entries(body).filter(([key, value]) => key !== 'actor' && value !== null));
+    const isGiven = ([key, value]: [string, unknown]): boolean =>
+      key !== 'actor' && (value !== null || Reflect.hasMetadata(KEEPS_NULL, instance, key));
+    const given = Object.fromEntries(Object.entries(body).filter(isGiven));
     assertKnownKeys(Object.keys(given), keysOf(this.dto), 'body');
-    return validated(Object.assign(new this.dto(), given), 'body');
+    return validated(Object.assign(instance, given), 'body');
   }
 }

@@ -62,3 +62,9 @@ export const IsTexts = (description: string, options: Options & { enum?: string[
 
 /** Any JSON. The service checks it. */
 export const IsJson = (description: string, ...oneOf: object[]): PropertyDecorator => field({ description, oneOf });
+
+export const KEEPS_NULL = Symbol('keeps null');
+
+/** Any JSON value. Unlike in other properties, a null here is not the same as leaving it out. */
+export const IsAnyValue = (description: string): PropertyDecorator =>
+  field({ description, oneOf: [{}], nullable: true }, Reflect.metadata(KEEPS_NULL, true));

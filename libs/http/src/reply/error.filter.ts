@@ -15,7 +15,7 @@ export class ErrorFilter implements ExceptionFilter {
 
   catch(error: unknown, host: ArgumentsHost): void {
     const [request, response] = [requestOf(host), responseOf(host)];
-    const { requestId, caller } = RequestContext.of(request);
+    const { requestId, caller, challenge = 'Bearer' } = RequestContext.of(request);
     const { status, body } = errorReply(error, requestId, caller);
     const { message: reason, stack } = error instanceof Error ? error : new Error(String(error));
     if (status === 500) this.logger.error({ requestId, reason, stack }, 'request failed');
@@ -27,7 +27,7 @@ export class ErrorFilter implements ExceptionFilter {
       return;
     }
     if (status === 503) response.header('retry-after', '1');
-    if (status === 401) response.header('www-authenticate', 'Bearer');
+    if (status === 401) response.header('www-authenticate', challenge);
     this.sender.sendJson(request, response, { status, json: JSON.stringify(body), code: body.code });
   }
 }

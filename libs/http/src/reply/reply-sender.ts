@@ -99,6 +99,10 @@ export class ReplySender {
     response.header('x-request-id', context.requestId);
     response.header('x-content-type-options', 'nosniff');
     response.header('cache-control', 'private, no-cache');
-    if (context.caller) response.header('metaledger-seq', String(context.seq ?? this.live.seq));
+    if (!context.caller) return;
+    response.header('metaledger-seq', String(context.seq ?? this.live.seq));
+    // A caller who keeps replies learns from this that they may hold what has been erased since.
+    const erasure = this.live.index.erasures.all.at(-1);
+    if (erasure) response.header('metaledger-erasure', String(erasure.seq));
   }
 }

@@ -256,7 +256,11 @@ export class CatalogHistory {
   private async codeAt(seq: number): Promise<Code> {
     const fingerprint = await this.fingerprintAt(seq);
     if (fingerprint === undefined) return new Code();
-    return fingerprint === this.live.code.fingerprint ? this.live.code : this.codes.code(fingerprint);
+    const { code } = this.live;
+    const isWhole = (): boolean =>
+      this.index.erasures.all.length === 0 ||
+      code.items.every(({ definition }) => this.index.holdsCode(definition.hash, seq));
+    return fingerprint === code.fingerprint && isWhole() ? code : this.codes.code(fingerprint, seq);
   }
 
   private async fingerprintAt(seq: number): Promise<string | undefined> {

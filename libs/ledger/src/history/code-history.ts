@@ -17,33 +17,39 @@ export class CodeHistory {
     private readonly reader: CommitReader,
   ) {}
 
-  async code(fingerprint: string): Promise<Code> {
-    const key = `${fingerprint} ${this.index.erasures.all.length} ${this.index.recordedCode.get(fingerprint) ?? 0}`;
-    const known = this.codes.get(key);
-    if (known) return known;
+  /** The code as the commit `seq` knew it. A body that was erased stays so there, even if it was deployed again since. */
+  async code(fingerprint: string, seq = this.index.seq): Promise<Code> {
     const inventory = await this.inventory(fingerprint);
-    return this.codes.set(key, codeFromRecord(inventory, await this.definitions(inventory.items)));
+    const erased = inventory.items.flatMap(({ hash }) => (this.index.holdsCode(hash, seq) ? [] : hash));
+    const key = [fingerprint, ...erased].join();
+    return (
+      this.codes.get(key) ??
+      this.codes.set(key, codeFromRecord(inventory, await this.definitions(inventory.items, seq)))
+    );
   }
 
   async inventory(fingerprint: string): Promise<CodeInventory> {
     const known = this.inventories.get(fingerprint);
     if (known) return known;
-    const [inventory] = await this.read([{ hash: fingerprint }], (bodies) => inventoryIn(bodies, fingerprint));
+    const [inventory] = await this.read([{ hash: fingerprint }], this.index.seq, (bodies) =>
+      inventoryIn(bodies, fingerprint),
+    );
     return this.inventories.set(fingerprint, inventory as CodeInventory);
   }
 
-  definitions(entries: readonly CodeEntry[]): Promise<Definition[]> {
-    return this.read(entries, (bodies, entry) => definitionIn(bodies, this.types, entry, 'code'));
+  definitions(entries: readonly CodeEntry[], seq = this.index.seq): Promise<Definition[]> {
+    return this.read(entries, seq, (bodies, entry) => definitionIn(bodies, this.types, entry, 'code'));
   }
 
   /** What `take` gives for each recorded body, in the order of `wanted`. */
   private async read<Wanted extends { hash: string }, Taken>(
     wanted: readonly Wanted[],
+    asOf: number,
     take: (bodies: Bodies, one: Wanted) => Taken,
   ): Promise<Taken[]> {
     const bySeq = new Map<number, Wanted[]>();
     for (const one of wanted) {
-      const seq = this.index.recordedCode.get(one.hash);
+      const seq = this.index.codeRecordAt(one.hash, asOf);
       if (seq === undefined)
         throw new ChainBroken(this.index.seq, 'it names code definitions that were never recorded');
       addTo(bySeq, seq, one);

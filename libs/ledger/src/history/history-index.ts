@@ -7,7 +7,6 @@ import {
   EXTENSION,
   isChangeEvent,
   isEnding,
-  isFirstReleaseEvent,
   isItemEvent,
   isPackageEvent,
   isRenameEvent,
@@ -75,19 +74,19 @@ export class HistoryIndex {
   firstApply?: number;
   /** The commits that change a package or the policy. */
   readonly settingCommits: number[] = [];
-  /** Where each recorded code body and inventory is, by its hash. */
-  readonly recordedCode = new Map<string, number>();
+
   readonly sideEffects = new Map<number, SideEffectCause>();
   /** The fingerprint that the head commit names. */
   headCode?: string;
   headHash = EMPTY.hash;
   /** The one that was deployed last. */
   deployedCode?: string;
-  /** Whether a node of the first release began the log, and could still run on it. */
-  suitsFirstRelease = true;
+
   /** The key that secrets were last sealed again with. */
   resealedTo?: string;
   private headTs?: string;
+  /** The commits that recorded each body or inventory of code, by its hash. An erased body is recorded anew if it returns. */
+  private readonly codeRecords = new Map<string, number[]>();
   private readonly sideEffectCommits: number[] = [];
   private readonly times: number[] = [];
   private readonly sizes: number[] = [];
@@ -112,7 +111,6 @@ export class HistoryIndex {
     this.headTs = header.ts;
     this.sizes.push(record.header.length);
     this.by.actor.add(header.actor, header.seq);
-    this.suitsFirstRelease &&= header.edition === undefined && header.events.every(isFirstReleaseEvent);
     for (const event of header.events) this.addEvent(event, header);
     for (const event of header.events)
       if (isItemEvent(event) && event.organizationId !== undefined) this.copies.add(event, header.seq);
@@ -124,10 +122,15 @@ export class HistoryIndex {
     return this.times.at(-1) ?? 0;
   }
 
-  /** Whether the log has a body of code, and has not erased it. */
-  holdsCode(hash: string): boolean {
-    const seq = this.recordedCode.get(hash);
-    return seq !== undefined && this.erasures.erasedBy(seq, hash) === undefined;
+  /** Where a body or an inventory of code was last recorded, as of a commit. */
+  codeRecordAt(hash: string, seq = this.seq): number | undefined {
+    return this.codeRecords.get(hash)?.findLast((recorded) => recorded <= seq);
+  }
+
+  /** Whether the record of a body of code, as of a commit, is there and not erased. */
+  holdsCode(hash: string, seq = this.seq): boolean {
+    const recorded = this.codeRecordAt(hash, seq);
+    return recorded !== undefined && this.erasures.erasedBy(recorded, hash) === undefined;
   }
 
   headerBytes(seq: number): number {
@@ -226,7 +229,7 @@ export class HistoryIndex {
   }
 
   private addCodeEvent(event: CodeEvent, seq: number): void {
-    this.recordedCode.set(event.hash, seq);
+    addTo(this.codeRecords, event.hash, seq);
     this.by.scope.add(ENVIRONMENT, seq);
     if (event.event === 'CodeItemRecorded') {
       this.postItem(event, seq);

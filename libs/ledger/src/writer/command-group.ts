@@ -20,8 +20,6 @@ import type { Receipt, Submission } from './submission';
 /** A commit of more events than this lets reads in between its steps. */
 export const LARGE_COMMIT = 500;
 
-const EDITION = 2;
-
 /** Roughly the heap that JSON text takes once parsed, where an object or an array costs far more than its brackets. */
 function weightOf(text: string): number {
   let weight = text.length;
@@ -63,7 +61,6 @@ export class CommandGroup {
     const content: CommitContent = {
       actor: 'system',
       command: 'deployCode',
-      edition: this.head.seq === 0 ? EDITION : undefined,
       code: code.fingerprint,
       events: [...events, ...renames],
     };
@@ -79,10 +76,12 @@ export class CommandGroup {
       const { history } = this.live;
       const command = typeof submission.command === 'function' ? await submission.command(history) : submission.command;
       this.seeEarlierCommits();
-      const { caller, dryRun, override, into, requestId, message } = submission;
+      const { caller, dryRun, force, override, into, requestId, message } = submission;
       const copyBases = submission.mergesOrganizations ? await history.basesOf(this.catalog.slots()) : undefined;
       const decision = await this.secrets.asking((holdsSecret) =>
-        this.pacer.run(decide(this.catalog, command, { caller, dryRun, override, holdsSecret, copyBases }, into)),
+        this.pacer.run(
+          decide(this.catalog, command, { caller, dryRun, force, message, override, holdsSecret, copyBases }, into),
+        ),
       );
       const { facts } = decision;
       const kind = into ? 'editChange' : command.kind;
@@ -97,7 +96,7 @@ export class CommandGroup {
         requestId,
         command: kind,
         message,
-        force: ('force' in command && command.force) || undefined,
+        force: force === true || undefined,
         override: (override && !into) || undefined,
         reverts: command.kind === 'revert' && !into ? command.seq : undefined,
         rollsBackTo: command.kind === 'rollbackPackage' && !into ? command.seq : undefined,

@@ -10,7 +10,6 @@ export interface Submission extends Requester {
   /** Set when organizations' copies are to be merged. That needs the past too. */
   readonly mergesOrganizations?: boolean;
   readonly requestId?: string;
-  readonly message?: string;
   /** Runs once the gate has passed and before the append. It may run more than once. */
   readonly beforeAppend?: () => Promise<void>;
 }

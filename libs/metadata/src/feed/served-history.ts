@@ -100,8 +100,8 @@ export class ServedHistory {
     if (refs.length === 0 && !deployment) return { names: [], difference: { changed: [], removed: [] } };
     const { history } = this;
     const { types, code } = this.live.catalog;
-    const later = new Catalog(types, deployment ? await history.codes.code(deployment.code) : code);
-    const replaced = deployment && (await Promise.all(deployment.replaced.map((one) => history.codes.code(one))));
+    const later = new Catalog(types, deployment ? await history.codes.code(deployment.code, to) : code);
+    const replaced = deployment && (await Promise.all(deployment.replaced.map((one) => history.codes.code(one, to))));
     const earlier = (replaced?.length === 0 ? [new Code()] : (replaced ?? [code])).map(
       (one) => new Catalog(types, one),
     );

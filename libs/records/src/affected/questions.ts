@@ -1,10 +1,9 @@
 import { sql } from 'kysely';
-import { type Field, hasChoices, isConcealed, quote, valueKindOf } from '@metaledger/catalog';
+import { type Field, hasChoices, isConcealed, OWNER, quote, valueKindOf } from '@metaledger/catalog';
 import type { Sql } from '@metaledger/datasources';
 import { membership, valuesOf } from '../sql/comparison';
 import { allOf, not } from '../sql/conditions';
 import { type Column, isGlobalKey, type Table, uniqueKeysOf, within } from '../tables/table';
-import { OWNER } from '../tables/tenant';
 
 /** One thing that a change of an object would do to its records, and the query that counts them. */
 export interface Question {

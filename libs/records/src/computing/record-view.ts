@@ -1,5 +1,6 @@
 import {
   asTime,
+  type Definition,
   evaluate,
   fieldOf,
   isComputed,
@@ -26,6 +27,9 @@ const NOT_RUN = new NotComputed('It reads a formula that this service does not r
 const CIRCLE = new NotComputed('Its formulas go round in a circle, or stand too deep on each other');
 const CONCEALED = new NotComputed('It reads a password or a secret');
 const NOT_LOADED = new NotComputed('It reads more related records than one request may load', true);
+
+export const closedRecords = ({ body }: Definition): NotComputed =>
+  new NotComputed(`It reads ${quote(String(body.name))}, which has no "tenancy" that opens it to organizations`, true);
 
 /** What one evaluation shares with the formulas that it needs. */
 export interface Run {

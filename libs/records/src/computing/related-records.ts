@@ -9,7 +9,7 @@ import { textOfValue } from '../tables/codec';
 import { isBlank, type Table } from '../tables/table';
 import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
 import { type Needs, needsOf } from './needs';
-import { RecordView } from './record-view';
+import { closedRecords, RecordView } from './record-view';
 import { type Reach, summarise } from './summaries';
 
 /** What one request may load for its formulas, summaries and rules. */
@@ -87,6 +87,7 @@ export class RelatedRecords {
     const target = this.tables.find(field.reference ?? '');
     if (!target || valueKindOf(field) === 'texts')
       return new NotComputed(`The records of ${quote(field.reference ?? '')} cannot be followed`);
+    if (this.tables.isClosed(target)) return closedRecords(target);
     const views = await this.fetch(target, paths, ids, hasId, depth);
     return new Map(views.map((view) => [textOfValue(view.values.id), view]));
   }

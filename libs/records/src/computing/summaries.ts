@@ -20,7 +20,7 @@ import { allOf } from '../sql/conditions';
 import { decode, textOfValue } from '../tables/codec';
 import { type Table, within } from '../tables/table';
 import { objectOf, type Tables } from '../tables/tables';
-import { asOperand, ExactTotal, newRun, type RecordView } from './record-view';
+import { asOperand, closedRecords, ExactTotal, newRun, type RecordView } from './record-view';
 
 /** How a summary gets at the records that it adds up. */
 export interface Reach {
@@ -47,6 +47,7 @@ export async function summarise(
   const linkField = child && link !== undefined ? fieldOf(objectOf(child), link) : undefined;
   if (!child || link === undefined || !linkField || (linkField.reference ?? parent.name) !== parent.name)
     return new NotComputed(`The summary ${quote(name)} has no lookup to follow`);
+  if (reach.tables.isClosed(child)) return closedRecords(child);
   const path = summary.function === 'count' ? ['id'] : summary.field.split('.');
   const field = fieldOf(objectOf(child), path[0] ?? '');
   if (!field || isConcealed(field) || isConcealed(linkField))

@@ -1,10 +1,12 @@
 import { sql } from 'kysely';
-import { addTo, quote } from '@metaledger/catalog';
+import { addTo, OWNER, quote } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
 import { namesAny, valuesOf } from '../sql/comparison';
 import { Selection } from '../sql/selection';
-import { type Column, type Row, type Table, within } from '../tables/table';
+import { type Column, everyRowOf, type Row, type Table, within } from '../tables/table';
 import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
+import { mayWrite } from '../tables/tenant';
+import { ownerOf } from '../writing/ownership';
 import type { Referrer, Referrers } from './referrers';
 
 const MOST_AFFECTED = 10_000;
@@ -22,7 +24,8 @@ export type Doomed = Map<string, Set<string>>;
 
 /**
  * Follows each lookup's `deleteBehavior` from some records, a generation at a time, and writes nothing. In a
- * transaction it locks what it finds, and keeps to that datasource.
+ * transaction it locks what it finds, and keeps to that datasource. It looks at every row, also those that the tenant
+ * cannot see, and refuses to change one that the tenant may not write.
  */
 export class DeletionPlan {
   readonly matches: Match[] = [];
@@ -35,10 +38,15 @@ export class DeletionPlan {
     private readonly transaction?: Visit,
   ) {}
 
-  async follow(start: Doomed): Promise<this> {
-    const generations = [...start].map(([object, ids]) => ({ object, ids: this.condemn(object, [...ids]) }));
-    for (const { object, ids } of generations) {
-      for (const match of await this.naming(this.referrers.of(object), ids)) {
+  /** Of the lookups that name the first records, it follows only those that `isFirst` picks. */
+  async follow(start: Doomed, isFirst: (referrer: Referrer) => boolean = () => true): Promise<this> {
+    const generations = [...start].map(([object, ids]) => ({
+      referrers: this.referrers.of(object).filter(isFirst),
+      ids: this.condemn(object, [...ids]),
+    }));
+    for (const { referrers, ids } of generations) {
+      for (const match of await this.naming(referrers, ids)) {
+        if (!match.rows.every((row) => this.mayChange(match, row))) throw neededElsewhere(match);
         this.matches.push(match);
         if ((this.affected += match.rows.length) > MOST_AFFECTED) {
           const message = `One deletion may affect ${MOST_AFFECTED} records at most. Delete some of those that refer to this one first.`;
@@ -52,13 +60,12 @@ export class DeletionPlan {
                 match.rows.map(({ id }) => String(id)),
               )
             : [];
-        if (next.length > 0) generations.push({ object: name, ids: next });
+        if (next.length > 0) generations.push({ referrers: this.referrers.of(name), ids: next });
       }
     }
     for (const match of this.matches.filter(({ behavior }) => behavior === 'restrict')) {
       const [blocker] = this.survivors(match);
-      const isHidden = this.tables.tenant.isBound && !match.table.isDivided;
-      const which = `${isHidden ? 'A record' : `The record ${quote(String(blocker?.id))}`} of ${quote(match.table.object.name)}`;
+      const which = `The record ${quote(String(blocker?.id))} of ${quote(match.table.object.name)}`;
       if (blocker) throw new DataError('DELETE_RESTRICTED', `${which} still needs it, in ${quote(match.field)}.`);
     }
     return this;
@@ -75,6 +82,14 @@ export class DeletionPlan {
 
   survivors({ table, rows }: Match): Row[] {
     return rows.filter(({ id }) => !this.doomed.get(table.object.name)?.has(String(id)));
+  }
+
+  private mayChange({ holder }: Match, row: Row): boolean {
+    const { tenant, placements } = this.tables;
+    const { part } = placements.of(holder);
+    if (!tenant.actsBy || !part) return true;
+    const owner = ownerOf(row) ?? (part.tenancy === 'shared' ? part.rowsOf : undefined);
+    return owner === part.rowsOf && mayWrite(tenant, part.tenancy);
   }
 
   /** Returns those of the ids that were not doomed before. */
@@ -114,10 +129,12 @@ export class DeletionPlan {
       referrers.map(({ holder }) => holder),
     );
     const possible = referrers.flatMap((referrer, at) => {
-      const [table, column] = [tables[at], tables[at]?.columns.get(referrer.field)];
-      return table && column && !column.isAbsent
-        ? { ...referrer, table, column, where: namesAny(table, column, ids) }
-        : [];
+      const seen = tables[at];
+      const column = seen?.columns.get(referrer.field);
+      if (!seen || !column || column.isAbsent) return [];
+      // Another organization may have a field of the same name, which is another lookup.
+      const table = referrer.isOwn ? seen : everyRowOf(seen);
+      return { ...referrer, table, column, where: namesAny(table, column, ids) };
     });
     const matches: Match[] = [];
     const size = Math.max(1, Math.min(PROBE.tables, Math.floor(PROBE.parameters / ids.length)));
@@ -133,7 +150,7 @@ export class DeletionPlan {
           : undefined;
       for (const { where, ...match } of group.filter((_, at) => found?.includes(at) ?? true)) {
         const lock = this.transaction ? valuesOf(match.table).lock('update') : sql``;
-        const rows = await Selection.of(match.table, [match.field]).fetch(
+        const rows = await Selection.of(match.table, [match.field, OWNER]).fetch(
           visit.db,
           where,
           sql`limit ${MOST_AFFECTED + 1} ${lock}`,
@@ -144,3 +161,10 @@ export class DeletionPlan {
     return matches;
   }
 }
+
+/** It names no record, since the caller may not see it. */
+const neededElsewhere = ({ table, field }: Match): DataError =>
+  new DataError(
+    'DELETE_RESTRICTED',
+    `A record of ${quote(table.object.name)} that this organization may not change refers to it, in ${quote(field)}. Only the platform can delete it.`,
+  );

@@ -16,8 +16,18 @@ export function organizationsNaming({ catalog }: Tables, objects: readonly strin
   ];
 }
 
+/** A request in one organization cannot change another's records, so it cannot delete what they name. */
+export async function assertNoOwnLookups(tables: Tables, doomed: Doomed): Promise<void> {
+  const { matches } = await new DeletionPlan(tables, new Referrers(tables)).ownLookupsTo(doomed);
+  if (matches.length > 0)
+    throw new DataError(
+      'DELETE_RESTRICTED',
+      "Another organization's record refers to it. Only the platform can delete it.",
+    );
+}
+
 /**
- * Follows one organization's own lookups to records that the environment deletes. They never restrict that: where their
+ * Follows one organization's own lookups to shared records that the platform deletes. They never restrict that: where their
  * `deleteBehavior` would, they are emptied.
  */
 export async function clearOwnLookups(tables: Tables, doomed: Doomed, author: Author): Promise<void> {
@@ -26,7 +36,7 @@ export async function clearOwnLookups(tables: Tables, doomed: Doomed, author: Au
     await tables.connections.use(name, (connection, datasource) =>
       connection.transaction(undefined, async (db) => {
         const visit = { db, connection, datasource };
-        await sweep(tables, visit, doomed, author).catch((error: unknown) => {
+        await sweep(tables, visit, doomed, author, ({ isOwn }) => isOwn).catch((error: unknown) => {
           if (!(error instanceof DataError) || error.code !== 'DELETE_RESTRICTED') throw error;
           return empty(tables, visit, doomed, author);
         });

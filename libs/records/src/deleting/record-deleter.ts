@@ -9,7 +9,7 @@ import { type Author } from '../tables/given-values';
 import { type Table, within } from '../tables/table';
 import { homeOf, type Tables } from '../tables/tables';
 import { DeletionPlan, type Doomed } from './deletion-plan';
-import { clearOwnLookups, organizationsNaming } from './organization-lookups';
+import { assertNoOwnLookups, clearOwnLookups, organizationsNaming } from './organization-lookups';
 import { Referrers } from './referrers';
 import { idsOf, sweep } from './sweep';
 
@@ -21,19 +21,9 @@ export class RecordDeleter {
     this.referrers = new Referrers(tables);
   }
 
-  /** The organizations whose own lookups may name what goes with a record of this object. */
-  organizationsConcerned(definition: Definition): string[] {
-    return organizationsNaming(this.tables, this.referrers.cascadesOf(definition));
-  }
-
-  /** `organizations` are those whose own lookups may name what is deleted, when the environment deletes it. */
-  async delete(definition: Definition, id: string, author: Author, organizations: readonly string[]): Promise<void> {
+  async delete(definition: Definition, id: string, author: Author): Promise<void> {
     this.tables.assertWritable(definition);
-    if (organizations.length > 0) {
-      const { doomed } = await this.plan(definition, id);
-      for (const organizationId of organizations)
-        await clearOwnLookups(this.tables.for({ organizationId, rowsOf: organizationId }), doomed, author);
-    }
+    await this.settleOwnLookups(definition, id, author);
     const elsewhere = this.referrers.leaveDatasource(definition)
       ? await this.clearOtherDatasources(definition, id, author)
       : [];
@@ -45,6 +35,20 @@ export class RecordDeleter {
         if (gone.length === 0 && !table.managed) throw refusedByDatabase('a trigger or a policy kept the row');
       }),
     );
+  }
+
+  /** Any organization may have added a lookup to a record that is no single organization's. */
+  private async settleOwnLookups(definition: Definition, id: string, author: Author): Promise<void> {
+    const { tables } = this;
+    const { rowsOf, actsBy } = tables.tenant;
+    if (rowsOf !== undefined && tables.isDivided(definition)) return;
+    const others = organizationsNaming(tables, this.referrers.cascadesOf(definition)).filter((one) => one !== rowsOf);
+    if (others.length === 0) return;
+    const { doomed } = await this.plan(definition, id);
+    for (const organizationId of others) {
+      const theirs = tables.for({ organizationId, rowsOf: organizationId });
+      await (actsBy ? assertNoOwnLookups(theirs, doomed) : clearOwnLookups(theirs, doomed, author));
+    }
   }
 
   /**

@@ -1,4 +1,4 @@
-import { type Definition, extendedBy, isLookup, sourceOf, tenancyOf, topics } from '@metaledger/catalog';
+import { type Definition, extendedBy, isLookup, OWNER, sourceOf, tenancyOf, topics } from '@metaledger/catalog';
 import { Memo } from '@metaledger/metadata';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 
@@ -27,7 +27,7 @@ export class Referrers {
         .map(({ name }) => name);
       return [...new Set(names)]
         .flatMap((name) => this.tables.find(name) ?? [])
-        .filter((holder) => this.tables.isManaged(holder) && (organizationId === undefined || !this.isShared(holder)))
+        .filter((holder) => this.tables.isManaged(holder))
         .flatMap((holder) => this.lookupsTo(holder, object));
     });
   }
@@ -48,17 +48,14 @@ export class Referrers {
     );
   }
 
-  /** What an organization deletes must not change the records that all of them read. */
-  private isShared(holder: Definition): boolean {
-    return !this.tables.isDivided(holder) && tenancyOf(holder.body) === 'shared';
-  }
-
   private lookupsTo(holder: Definition, object: string): Referrer[] {
     const isOwnObject = this.tables.placements.of(holder).division === 'own';
     return Object.entries(objectOf(holder).fields).flatMap(([name, field]) => {
       if (!isLookup(field) || field.reference !== object) return [];
       const declared = field.deleteBehavior ?? (field.type === 'master_detail' ? 'cascade' : 'set_null');
-      const behavior = declared === 'set_null' && field.required ? 'restrict' : declared;
+      // A row whose owner was emptied would belong to no organization.
+      const isNeeded = field.required === true || (name === OWNER && tenancyOf(holder.body) !== 'unstated');
+      const behavior = declared === 'set_null' && isNeeded ? 'restrict' : declared;
       return {
         holder,
         field: name,

@@ -8,13 +8,19 @@ import { type Author } from '../tables/given-values';
 import type { Column, Row } from '../tables/table';
 import type { Tables, Visit } from '../tables/tables';
 import { DeletionPlan, type Doomed, type Match } from './deletion-plan';
-import { Referrers } from './referrers';
+import { type Referrer, Referrers } from './referrers';
 
 export const idsOf = (rows: readonly Row[]): string[] => rows.map(({ id }) => textOfValue(id));
 
 /** Deletes or unlinks, in one datasource, what refers to some records. */
-export async function sweep(tables: Tables, visit: Visit, start: Doomed, author: Author): Promise<void> {
-  const plan = await new DeletionPlan(tables, new Referrers(tables), visit).follow(start);
+export async function sweep(
+  tables: Tables,
+  visit: Visit,
+  start: Doomed,
+  author: Author,
+  isFirst?: (referrer: Referrer) => boolean,
+): Promise<void> {
+  const plan = await new DeletionPlan(tables, new Referrers(tables), visit).follow(start, isFirst);
   for (const match of plan.matches.toReversed()) {
     const { table, rows, behavior } = match;
     if (behavior === 'cascade') await visit.db.rows(sql`delete from ${table.id} where ${hasId(table, idsOf(rows))}`);

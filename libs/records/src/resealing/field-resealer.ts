@@ -2,7 +2,6 @@ import { type Catalog, type DatasourceBody, isManaged, topics } from '@metaledge
 import { DataError, yieldToEventLoop } from '@metaledger/common';
 import type { Cells, Connections, Sealer } from '@metaledger/datasources';
 import type { ResealProgress } from '../records.replies';
-import { Placements } from '../tables/placements';
 import { homeOf, objectOf, TableMemory, Tables } from '../tables/tables';
 import { resealPage } from './reseal-column';
 import { externalColumns, managedColumns, type SealedColumn } from './sealed-columns';
@@ -30,7 +29,7 @@ export class FieldResealer {
           : connections.use(name, (connection) => connection.run((db) => managedColumns(db, connection))),
       );
     }
-    const tables = new Tables(catalog, connections, new TableMemory(new Placements(false)));
+    const tables = new Tables(catalog, connections, new TableMemory());
     for (const name of [...catalog.names('object')].sort()) {
       const definition = tables.find(name);
       if (!definition || tables.isManaged(definition) || !tables.isWritable(definition)) continue;

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { isConcealed, quote, SYSTEM_FIELDS } from '@metaledger/catalog';
+import { isConcealed, OWNER, quote, SYSTEM_FIELDS } from '@metaledger/catalog';
 import type { DatasourceBody, Field } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import { fieldTypeFor, keyOf, remoteColumnOf, remoteTableOf } from '@metaledger/datasources';
@@ -63,6 +63,7 @@ export async function bindExternalTable(
   }
   for (const name of SYSTEM_FIELDS) if (!columns.has(name)) bind(name, columnFor(name));
 
+  const owner = columns.has(OWNER) ? undefined : remote.columns.find(({ name }) => name.toLowerCase() === OWNER);
   const [schema, { dialect }] = [remote.schema ?? connection.schema, connection];
   const hasUniqueId =
     key.length > 0 && key.length === remote.columns.filter(({ keyPosition }) => keyPosition > 0).length;
@@ -77,5 +78,6 @@ export async function bindExternalTable(
     hasUniqueId,
     isVirtual: remote.isView,
     isDivided: division !== undefined,
+    unboundOwner: owner && columnOf(OWNER, owner),
   };
 }

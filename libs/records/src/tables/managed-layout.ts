@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
-import { addTo, columnKeyOf, type Field, isLookup, own } from '@metaledger/catalog';
+import { addTo, columnKeyOf, type Field, isLookup, own, OWNER } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import type { Connection, Db, RemoteTable, Storage } from '@metaledger/datasources';
 import { isIn } from '../sql/conditions';
@@ -136,6 +136,8 @@ function placeOf(
   const kind = `${storage}>${target}`;
   const claimed = columnOf(kind);
   if (claimed !== undefined) return { physical: claimed, added };
+  // In a new column, every row would belong to no organization.
+  if (name === OWNER) return { physical: plain, added };
   // The first object that a lookup names gets the plain column, which is the one that earlier releases know.
   const isPlainFree = !known.some((claim) => claim.kind.startsWith(`${storage}>`));
   const first = added.length > 0 ? target : (formerTarget ?? target);

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { columnKeyOf, isLookup } from '@metaledger/catalog';
+import { columnKeyOf, isLookup, OWNER } from '@metaledger/catalog';
 import { NotWritable, unavailable } from '@metaledger/common';
 import { codeOf } from '@metaledger/databases';
 import type { Connection, Db, Dialect } from '@metaledger/datasources';
@@ -7,7 +7,6 @@ import { absentColumns, COUNTERS, digest, inspectLayouts, isComplete, physicalNa
 import type { Layout } from './managed-layout';
 import { isGlobalKey, type Table, tableId, uniqueKeysOf } from './table';
 import { PlacedObject } from './placements';
-import { OWNER } from './tenant';
 
 const LONG_TEXT = ['textarea', 'markdown', 'html', 'richtext', 'code', 'signature'];
 

@@ -8,9 +8,9 @@ import type {
   Placement,
   Served,
   StoredExtension,
+  Tenancy,
 } from '@metaledger/catalog';
 import type { Tenant } from './tenant';
-import { withinReach } from './within-reach';
 
 /** An object, where its values are, and what the log knows of its past. */
 export interface PlacedObject {
@@ -19,8 +19,8 @@ export interface PlacedObject {
   formerTargets?: FormerTargets;
   /** `own` is an organization's own object, whose table no other uses. */
   division?: 'by row' | 'own';
-  /** Set if it is one organization's part of the table of `whole`. */
-  part?: { whole: Definition; rowsOf: string };
+  /** Set if it is what one organization sees of the table of `whole`. */
+  part?: { whole: Definition; rowsOf: string; tenancy: Tenancy };
 }
 
 const MOST_VARIANTS = 10_000;
@@ -33,8 +33,6 @@ export class Placements {
   private readonly variants = new WeakMap<Definition, LRUCache<string, Definition>>();
   private readonly placed = new WeakMap<Definition, PlacedObject>();
 
-  constructor(readonly dividesRecords: boolean) {}
-
   /** An object as a tenant sees its records, with those of its stored extensions that are wanted. */
   place(
     catalog: Catalog,
@@ -43,9 +41,9 @@ export class Placements {
     isWanted?: (extension: StoredExtension) => boolean,
   ): Definition {
     const [owner, scoped] = [ref.organizationId, itemRef('object', ref.name, organizationId)];
-    const isDivided = this.dividesRecords && tenancyOf(base.body, owner) === 'divided';
-    const division = isDivided ? (owner === undefined ? 'by row' : 'own') : undefined;
-    const inOrganization = (): Definition => withinReach(catalog, scoped, catalog.extend(scoped, base, isWanted));
+    const tenancy = tenancyOf(base.body, owner);
+    const division = tenancy !== 'divided' ? undefined : owner === undefined ? 'by row' : 'own';
+    const inOrganization = (): Definition => catalog.extend(scoped, base, isWanted);
     const stored = owner === undefined ? catalog.extend(sharedRef(ref), base, isWanted) : inOrganization();
     const formerTargets = catalog.code.item(ref) ? undefined : formerTargetsAfter(catalog, ref, stored);
     const place = {
@@ -54,10 +52,11 @@ export class Placements {
       division,
     } as const;
     const whole = this.tie(stored, place, place);
-    if (!isDivided || rowsOf === undefined) return whole;
-    const seen = owner === undefined && base.body.external === undefined ? inOrganization() : stored;
+    // The platform may point an organization's row at a record that the organization cannot see.
+    if (rowsOf === undefined || (tenancy === 'unstated' && organizationId === undefined)) return whole;
+    const seen = division === 'by row' && base.body.external === undefined ? inOrganization() : stored;
     const placement = placementOf(catalog, seen.body as ObjectBody, organizationId);
-    return this.tie(seen, { placement, division, part: { whole, rowsOf } }, [place, placement, rowsOf]);
+    return this.tie(seen, { placement, division, part: { whole, rowsOf, tenancy } }, [place, placement, rowsOf]);
   }
 
   /** For a definition that `place` gave. */

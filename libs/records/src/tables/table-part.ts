@@ -1,19 +1,21 @@
 import { sql } from 'kysely';
-import { columnKeyOf, isLookup, own, quote } from '@metaledger/catalog';
+import { columnKeyOf, isLookup, own, OWNER, quote } from '@metaledger/catalog';
 import type { Field } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import type { Sql, Storage } from '@metaledger/datasources';
 import { membership, valuesOf } from '../sql/comparison';
+import { anyOf } from '../sql/conditions';
 import { withSystemFields } from './given-values';
 import type { PlacedObject } from './placements';
 import { keyValue } from './record-ids';
 import { type Column, storageOf, type Table } from './table';
-import { OWNER } from './tenant';
 
-/** One organization's part of a divided table: its rows, with its own fields beside the columns. */
-export function partOf(table: Table, placed: PlacedObject, organizationId: string): Table {
+type Part = NonNullable<PlacedObject['part']>;
+
+/** What one organization sees of a table: some of its rows, with its own fields beside the columns. */
+export function partOf(table: Table, placed: PlacedObject, part: Part): Table {
   const { object, placement } = placed;
-  const rows = { organizationId, condition: belongsTo(table, organizationId) };
+  const rows = rowsSeen(table, part);
   const { pack } = table;
   if (!pack) return { ...table, rows };
   const columns = new Map<string, Column>();
@@ -26,11 +28,25 @@ export function partOf(table: Table, placed: PlacedObject, organizationId: strin
   return { ...table, object, placement, columns, rows, notWritable };
 }
 
+/** A row that belongs to one organization is never shown to another, whatever its object says now. */
+function rowsSeen(table: Table, { rowsOf, tenancy }: Part): Table['rows'] {
+  switch (tenancy) {
+    case 'divided':
+      return { condition: belongsTo(table, rowsOf), organizationId: rowsOf };
+    case 'shared':
+      return ownerColumnOf(table) && { condition: anyOf([belongsTo(table, undefined), belongsTo(table, rowsOf)]) };
+    case 'unstated':
+      return { condition: anyOf([]) };
+  }
+}
+
+const ownerColumnOf = ({ columns, unboundOwner }: Table): Column | undefined => columns.get(OWNER) ?? unboundOwner;
+
 /** Picks the rows of one organization, or those of none. */
 export function belongsTo(table: Table, organizationId: string | undefined): Sql {
-  const column = table.columns.get(OWNER);
+  const column = table.isDivided ? table.columns.get(OWNER) : ownerColumnOf(table);
   if (column?.storage !== 'text' && (table.managed || column?.storage !== 'number'))
-    throw unavailable(`The object ${quote(table.object.name)} is divided, but has no text field "${OWNER}".`);
+    throw unavailable(`The object ${quote(table.object.name)} needs a text field "${OWNER}" to say whose each row is.`);
   if (organizationId === undefined) return sql`coalesce(cast(${column.id} as text), '') = ''`;
   const matches = membership(table, column, keyValue(table, column, organizationId));
   if (table.managed) return matches;

@@ -43,12 +43,17 @@ export interface Table {
   isDivided?: boolean;
   /** The one column that holds all of an organization's fields, so that no organization adds a column. */
   pack?: Column;
-  /** The organization whose rows alone are seen, and the condition that picks them. */
-  rows?: { organizationId: string; condition: Sql };
+  /** The condition that picks the rows that are seen, and for a divided table the organization that they belong to. */
+  rows?: { condition: Sql; organizationId?: string };
+  /** An external table's column `organization_id`, if its object leaves that out. It still says whose each row is. */
+  unboundOwner?: Column;
 }
 
-/** Every search of a table goes through this, so that it sees one organization's rows only. */
+/** Every search of a table goes through this, so that an organization sees only what it may. */
 export const within = ({ rows }: Table, where: Sql): Sql => (rows ? sql`(${where}) and ${rows.condition}` : where);
+
+/** For work that must see what the tenant cannot, such as a check for uniqueness or for references. */
+export const everyRowOf = (table: Table): Table => (table.rows ? { ...table, rows: undefined } : table);
 
 export const tableId = (schema: string, name: string): Sql => sql.id(schema, name);
 

@@ -7,7 +7,7 @@ import { Memo, ServedMetadataProjection } from '@metaledger/metadata';
 import { bindExternalTable } from './external-table';
 import { inspectLayouts, isComplete } from './managed-layout';
 import { prepareManagedTable } from './managed-table';
-import type { Placements } from './placements';
+import { Placements } from './placements';
 import type { Table } from './table';
 import { partOf } from './table-part';
 import type { Tenant } from './tenant';
@@ -39,7 +39,7 @@ export class TableMemory {
   readonly parts = new WeakMap<Definition, { of: Table; part: Table }>();
   readonly found = new Memo<Definition>(10_000);
 
-  constructor(readonly placements: Placements) {}
+  readonly placements = new Placements();
 }
 
 /** Gives each object its table, as one tenant sees it. A managed one is brought up to date by the first request for it. */
@@ -78,6 +78,11 @@ export class Tables {
 
   isDivided(definition: Definition): boolean {
     return this.placements.of(definition).division !== undefined;
+  }
+
+  /** Whether this tenant may see none of an object's records. */
+  isClosed(definition: Definition): boolean {
+    return this.placements.of(definition).part?.tenancy === 'unstated';
   }
 
   isManaged(definition: Definition): boolean {
@@ -190,7 +195,7 @@ export class Tables {
   private partIn(table: Table, definition: Definition): Table {
     const [placed, known] = [this.placements.of(definition), this.memory.parts.get(definition)];
     if (!placed.part) return table;
-    const part = known?.of === table ? known.part : partOf(table, placed, placed.part.rowsOf);
+    const part = known?.of === table ? known.part : partOf(table, placed, placed.part);
     this.memory.parts.set(definition, { of: table, part });
     return part;
   }

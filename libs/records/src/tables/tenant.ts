@@ -1,12 +1,15 @@
-/** Who looks at records. With no key set, that is the environment, which sees every row. */
+import type { Tenancy } from '@metaledger/catalog';
+
+/** Who looks at records. With no key set, that is the platform, which sees every row. */
 export interface Tenant {
   /** The organization whose own objects and fields are served. */
   readonly organizationId?: string;
-  /** The organization whose rows of divided objects are seen. */
+  /** The organization whose rows are seen. No other organization's are. */
   readonly rowsOf?: string;
-  /** Set for a caller who is bound to the organization. */
-  readonly isBound?: boolean;
+  /** How a request came to be made in the organization. Absent when the platform only looks at things as it would. */
+  readonly actsBy?: 'binding' | 'header';
 }
 
-/** The field that says whose row it is. */
-export const OWNER = 'organization_id';
+/** Whether a request in an organization may write the rows that it sees of an object. */
+export const mayWrite = ({ actsBy }: Tenant, tenancy: Tenancy): boolean =>
+  tenancy === 'divided' || (tenancy === 'shared' && actsBy === 'header');

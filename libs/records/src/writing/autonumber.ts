@@ -3,7 +3,7 @@ import { columnKeyOf, keyWithin } from '@metaledger/catalog';
 import type { Db } from '@metaledger/datasources';
 import { isIn } from '../sql/conditions';
 import { COUNTERS } from '../tables/managed-layout';
-import { type Column, isGlobalKey, type Table, tableId, uniqueKeysOf, within } from '../tables/table';
+import { type Column, everyRowOf, isGlobalKey, type Table, tableId, uniqueKeysOf, within } from '../tables/table';
 
 const TRIED_AT_ONCE = 500;
 
@@ -19,8 +19,9 @@ function formatted(format: string, number: number, now: string): string {
 
 /** A unique field moves past the numbers that records have already, as after it was a text field. */
 export async function nextNumber(db: Db, table: Table, column: Column, now: string): Promise<string> {
-  const { schema, object, placement, rows: part } = table;
-  const counted = part ? keyWithin(part.organizationId, placement.table) : placement.table;
+  const { schema, object, placement } = table;
+  const owner = table.rows?.organizationId;
+  const counted = owner === undefined ? placement.table : keyWithin(owner, placement.table);
   const advance = async (by: number): Promise<number> => {
     const rows = await db.rows(sql`
       insert into ${tableId(schema, COUNTERS)} as counter values (${counted}, ${columnKeyOf(placement, column.name)}, 1)
@@ -30,8 +31,9 @@ export async function nextNumber(db: Db, table: Table, column: Column, now: stri
   const textOf = (number: number): string => formatted(column.field.autonumberFormat ?? '', number, now);
   const first = await advance(1);
   const keys = uniqueKeysOf(object).filter((key) => key.includes(column.name));
-  if (keys.length === 0 && first > (part ? await lastBeforeDivision(db, table, column) : 0)) return textOf(first);
-  const searched = keys.some((key) => isGlobalKey(object, key)) ? { ...table, rows: undefined } : table;
+  if (keys.length === 0 && first > (owner === undefined ? 0 : await lastBeforeDivision(db, table, column)))
+    return textOf(first);
+  const searched = owner === undefined || keys.some((key) => isGlobalKey(object, key)) ? everyRowOf(table) : table;
   for (let [from, count] = [first, 1]; ; [from, count] = [from + count, TRIED_AT_ONCE]) {
     const texts = Array.from({ length: count }, (_, at) => textOf(from + at));
     const taken = new Set(

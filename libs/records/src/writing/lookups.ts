@@ -1,11 +1,12 @@
 import { sql } from 'kysely';
 import { datasourceOf, type Definition, isLookup, own, quote } from '@metaledger/catalog';
 import type { FieldFlaw } from '@metaledger/common';
+import { closedToOrganizations } from '../record-access';
 import { hasId, valuesOf } from '../sql/comparison';
 import { Selection } from '../sql/selection';
 import { textOfValue } from '../tables/codec';
 import type { Column, Row, Table } from '../tables/table';
-import { homeOf, type Tables, type Visit } from '../tables/tables';
+import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
 import type { Values } from './validation';
 
 const IDS_PER_QUERY = 2000;
@@ -26,8 +27,11 @@ export class LookupCheck {
     for (const values of batch) {
       for (const column of values.keys()) {
         const target =
-          isLookup(column.field) && !this.targets.has(column) ? tables.find(column.field.reference) : undefined;
-        if (target) this.targets.set(column, target);
+          isLookup(column.field) && !this.targets.has(column) && !this.found.has(column)
+            ? tables.find(column.field.reference)
+            : undefined;
+        if (target && tables.isClosed(target)) this.found.set(column, closedToOrganizations(objectOf(target).name));
+        else if (target) this.targets.set(column, target);
       }
     }
   }

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { v7 } from 'uuid';
-import { isConcealed, quote } from '@metaledger/catalog';
+import { isConcealed, OWNER, quote } from '@metaledger/catalog';
 import { fieldError, refusedByDatabase } from '@metaledger/common';
 import type { Db, Sql } from '@metaledger/datasources';
 import { assigning, storing } from '../sql/assignments';
@@ -11,7 +11,6 @@ import { encode } from '../tables/codec';
 import { type Author } from '../tables/given-values';
 import { type Column, isBlank, isGlobalKey, type Row, type Table, uniqueKeysOf, within } from '../tables/table';
 import { belongsTo } from '../tables/table-part';
-import { OWNER } from '../tables/tenant';
 import { nextNumber } from './autonumber';
 import { ownerOf } from './ownership';
 import { inColumnsForm } from './sqlite-times';
@@ -102,7 +101,8 @@ async function written(db: Db, table: Table, values: Values, statement: Sql): Pr
   const [cells] = await db.rows(sql`${statement} returning ${selection.list}`);
   if (!cells) throw refusedByDatabase('a trigger or a policy passed over the row');
   const record = selection.decode(cells);
-  if (table.rows && ownerOf(record)?.trimEnd() !== table.rows.organizationId)
+  const owner = table.rows?.organizationId;
+  if (owner !== undefined && ownerOf(record)?.trimEnd() !== owner)
     throw refusedByDatabase(`its column ${quote(OWNER)} does not keep this organization's id as it is`);
   await assertUnique(db, table, values, record);
   return record;

@@ -1,8 +1,8 @@
-import { isObject, isOrganizationId, own, quote } from '@metaledger/catalog';
+import { isObject, isOrganizationId, own, OWNER, quote } from '@metaledger/catalog';
 import { type DataError, fieldError } from '@metaledger/common';
 import { textOfValue } from '../tables/codec';
 import { isBlank, type Row } from '../tables/table';
-import { OWNER, type Tenant } from '../tables/tenant';
+import { type Tenant } from '../tables/tenant';
 
 /** The rules on whose row a record of a divided object is. */
 
@@ -25,7 +25,7 @@ export function ownerNamedIn(input: unknown, { organizationId }: Tenant, index?:
 /** The organization that a new record belongs to. */
 export function ownerOfNew(input: unknown, tenant: Tenant, index?: number): string {
   // Whether an id is taken would tell of another organization's record.
-  if (tenant.isBound && isObject(input) && (own(input, 'id') ?? null) !== null)
+  if (tenant.actsBy === 'binding' && isObject(input) && (own(input, 'id') ?? null) !== null)
     throw refusal('id', 'readonly', "is chosen by the service for an organization's token", index);
   const owner = ownerNamedIn(input, tenant, index) ?? tenant.organizationId;
   if (owner !== undefined) return owner;

@@ -1,16 +1,18 @@
-import { type Definition, isObject } from '@metaledger/catalog';
+import { type Definition, isObject, OWNER } from '@metaledger/catalog';
 import { Digits } from '@metaledger/common';
 import { objectOf, type Tables } from '../tables/tables';
-import { OWNER } from '../tables/tenant';
-import { ownerOfNew } from './ownership';
+import { ownerNamedIn, ownerOfNew } from './ownership';
 import type { Part } from './record-writer';
 
 /** New records, in runs that each belong to one organization, which they are stamped with. */
 export function partsOfNew(tables: Tables, definition: Definition, inputs: readonly unknown[]): [Part, ...Part[]] {
   const placeOf = (at: number): number | undefined => (inputs.length > 1 ? at : undefined);
   const whole = { tables, definition, inputs, offset: placeOf(0) };
-  if (!tables.isDivided(definition) || inputs.some((input) => !isObject(input) || input instanceof Digits))
+  if (inputs.some((input) => !isObject(input) || input instanceof Digits)) return [whole];
+  if (!tables.isDivided(definition)) {
+    if (tables.tenant.actsBy) inputs.forEach((input, at) => ownerNamedIn(input, tables.tenant, placeOf(at)));
     return [whole];
+  }
   const parts: (Part & { inputs: unknown[] })[] = [];
   for (const [at, input] of inputs.entries()) {
     const rowsOf = ownerOfNew(input, tables.tenant, placeOf(at));

@@ -52,10 +52,7 @@ export class RecordWriter {
   /** Two transactions that each wait for the other's datasource would never end, so such writes take turns. */
   private readonly crossing = new Mutex();
 
-  constructor(
-    private readonly sealer: Sealer,
-    private readonly runsRules: boolean,
-  ) {}
+  constructor(private readonly sealer: Sealer) {}
 
   /** All or nothing. */
   create(parts: readonly [Part, ...Part[]], author: Author): Promise<Written> {
@@ -133,8 +130,8 @@ export class RecordWriter {
       const lock = ready.map(({ table, batch }) => lockFor(table, batch, creating)).find(Boolean);
       const all = ready.flatMap(({ batch }) => batch);
       try {
-        const needs = this.runsRules ? RecordRules.of(first.object).needs : undefined;
-        const readsOthers = needs !== undefined && needs.links.size + needs.summaries.length > 0;
+        const { needs } = RecordRules.of(first.object);
+        const readsOthers = needs.links.size + needs.summaries.length > 0;
         if (first.managed && lock === undefined && all.length === 1 && !readsOthers)
           return await connection.briefTransaction(inside);
         const transact = (): Promise<Written> => connection.transaction(lock, inside);
@@ -179,7 +176,6 @@ export class RecordWriter {
     batch: readonly Values[],
     previous?: Row,
   ): Promise<FieldFlaw[]> {
-    if (!this.runsRules) return [];
     const related = new RelatedRecords(tables, new Date(author.now), visit);
     const violations = placed(await violationsIn(related, table, batch, author, previous), offset);
     const listed = (isError: boolean): FieldFlaw[] =>

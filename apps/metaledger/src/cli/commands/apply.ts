@@ -10,9 +10,11 @@ import {
   printChange,
   printDifferences,
   printFindings,
+  printNotRun,
   printOutcomes,
   printRefusal,
   reportRefusal,
+  typesNotRun,
 } from '../reports';
 import { connect, type ServerOptions, typesOf } from '../server';
 import { clearProgress, color, counted, print, printJson, progress, safe } from '../terminal';
@@ -61,6 +63,11 @@ class Upload {
     return new Upload(server, sources, options);
   }
 
+  get notRun(): string[] {
+    const excluded = this.options.exclude?.split(',').map((type) => this.sources.types.find(type.trim())?.name);
+    return typesNotRun(this.sources).filter((type) => !excluded?.includes(type));
+  }
+
   async send<Reply>(call: Call<Reply>): Promise<Reply> {
     const { package: packageId, prune, force, move, exclude, change, asCode } = this.options;
     const organizations = this.options.mergeOrganizations ? 'merge' : undefined;
@@ -76,10 +83,10 @@ class Upload {
 
   /** Opens the change that the files go into, unless it exists. */
   async openChange(): Promise<void> {
-    const { change: name, message } = this.options;
+    const { change: name, message, force } = this.options;
     if (name === undefined) return;
     const body = { name, title: message?.split('\n', 1)[0]?.slice(0, LIMITS.titleLength) };
-    if (!(await this.hasChange(name))) await this.server.post('/changes', { body });
+    if (!(await this.hasChange(name))) await this.server.post('/changes', { body, query: { force } });
   }
 
   /** A change that is not open yet would start from the live catalog, so that is what a plan compares with. */
@@ -126,7 +133,7 @@ export async function plan(path: string, options: Options): Promise<void> {
   const scope = await upload.planScope();
   if (options.json && !options.asCode) {
     const rehearsed = await upload.apply({ ...scope, dryRun: true });
-    if (rehearsed) printJson(rehearsed);
+    if (rehearsed) printJson({ ...rehearsed, notRun: upload.notRun });
     return;
   }
   const planned = await upload.send(api.post('/plan', { query: { ...scope, asCode: options.asCode } }));
@@ -134,13 +141,14 @@ export async function plan(path: string, options: Options): Promise<void> {
   const findings = upload.located(planned.findings);
   if (refusal) process.exitCode = EXIT.failed;
   if (options.json) {
-    printJson({ ...planned, findings });
+    printJson({ ...planned, findings, notRun: upload.notRun });
     return;
   }
   for (const { id, action } of packages) printChange(action, `package ${safe(id)}`);
   printDifferences(changes);
   printOutcomes(planned);
   printFindings(findings);
+  printNotRun(upload.notRun);
   const isEmpty = changes.length + packages.length + (planned.organizations?.length ?? 0) === 0;
   print(
     isEmpty
@@ -155,14 +163,15 @@ export async function plan(path: string, options: Options): Promise<void> {
 export async function apply(path: string, options: Options): Promise<void> {
   const { expect, message, override, change } = options;
   const upload = await Upload.of(path, options);
-  await upload?.openChange();
-  const applied = await upload?.apply({ expect, message, override });
+  if (!upload) return;
+  await upload.openChange();
+  const applied = await upload.apply({ expect, message, override });
   if (!applied) {
-    if (upload && change !== undefined && !options.json) print(`The change ${safe(change)} has none of these files.`);
+    if (change !== undefined && !options.json) print(`The change ${safe(change)} has none of these files.`);
     return;
   }
   if (options.json) {
-    printJson(applied);
+    printJson({ ...applied, notRun: upload.notRun });
     return;
   }
   const { changes, packages, unchanged, seq, commitId, advisories = [] } = applied;
@@ -170,6 +179,7 @@ export async function apply(path: string, options: Options): Promise<void> {
   for (const change of changes) printAction(change);
   printOutcomes(applied);
   printFindings(advisories);
+  printNotRun(upload.notRun);
   print(
     commitId === undefined
       ? `Nothing to do: ${counted(unchanged, 'item')} unchanged.`

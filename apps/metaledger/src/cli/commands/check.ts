@@ -3,7 +3,7 @@ import { DataFolder } from '@metaledger/core/data-folder';
 import { builtInDatasource, checkAsStored, checkSources } from '@metaledger/definitions';
 import { EXIT, Failure } from '../failure';
 import { asFinding, readFiles } from '../read-files';
-import { printFindings, tally } from '../reports';
+import { printFindings, printNotRun, tally, typesNotRun } from '../reports';
 import { counted, print, printJson } from '../terminal';
 
 export async function check(
@@ -25,9 +25,11 @@ export async function check(
     ...(options.stored ? checkAsStored : checkSources)(sources, builtIn),
   ];
   const ok = findings.every(({ severity }) => severity !== 'error');
-  if (options.json) printJson({ ok, items: sources.items.length, findings });
+  const notRun = typesNotRun(sources);
+  if (options.json) printJson({ ok, items: sources.items.length, findings, notRun });
   else {
     printFindings(findings);
+    printNotRun(notRun);
     print(`${counted(sources.items.length, 'item')}: ${tally(findings)}.`);
   }
   if (!ok) process.exitCode = EXIT.failed;

@@ -1,9 +1,9 @@
 import { api } from '@metaledger/client';
-import { Bodies, checkedEntry, linesOf, recordsOfLines } from '@metaledger/event-log';
+import { Bodies, checkedEntry, recordsOfLines } from '@metaledger/event-log';
 import type * as Replies from '../../replies';
 import { wrongCall } from '../failure';
 import { itemName } from '../reports';
-import { chunksOf, connect, typesOf } from '../server';
+import { connect, cutShort, linesFrom, typesOf } from '../server';
 import { clearProgress, color, complain, counting, print, printJson, safe } from '../terminal';
 import { placeOf } from './erase';
 import type { LogOptions } from './log';
@@ -31,7 +31,10 @@ export async function grep(options: LogOptions & { grep: string }): Promise<void
   const forms = [text, JSON.stringify(text).slice(1, -1)];
   const holds = (stored: string | undefined): boolean => forms.some((form) => stored?.includes(form));
   const matches: Match[] = [];
-  for await (const record of counting(recordsOfLines(linesOf(chunksOf(server, api.get('/log/export')))), 'Searched')) {
+  const head = await server.get('/log/head');
+  let searched = 0;
+  for await (const record of counting(recordsOfLines(linesFrom(server, api.get('/log/export'))), 'Searched')) {
+    searched++;
     if (!holds(record.header) && !holds(record.payload.toString())) continue;
     const entry = checkedEntry<{ events: Replies.LogEvent[] }>(record);
     const [{ seq, ts, actor, events }, bodies] = [
@@ -56,6 +59,7 @@ export async function grep(options: LogOptions & { grep: string }): Promise<void
     for (const match of found) if (isWanted(match, wanted)) matches.push(match);
   }
   clearProgress();
+  if (searched < head.seq) throw cutShort(server);
   const newest = matches.reverse().slice(0, limit);
   if (json) printJson({ matches: newest });
   else newest.forEach(printMatch);

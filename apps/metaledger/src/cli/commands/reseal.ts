@@ -1,15 +1,14 @@
 import { api } from '@metaledger/client';
-import { linesOf } from '@metaledger/event-log/format/lines';
 import type * as Replies from '../../replies';
 import { EXIT, Failure } from '../failure';
-import { chunksOf, connect, type ServerOptions } from '../server';
+import { connect, linesFrom, type ServerOptions } from '../server';
 import { clearProgress, color, counted, print, printJson, progress, safe } from '../terminal';
 
 const LINE_EVERY_MS = 5000;
 
 export async function reseal(options: ServerOptions): Promise<void> {
   let [last, printedAt] = [undefined as Replies.ResealProgress | undefined, performance.now()];
-  for await (const line of linesOf(chunksOf(connect(options), api.post('/secrets/reseal')))) {
+  for await (const line of linesFrom(connect(options), api.post('/secrets/reseal'))) {
     const step = (last = JSON.parse(line) as Replies.ResealProgress);
     const text = (): string => `Sealed again: ${step.resealed.toLocaleString('en')}, now at ${safe(step.place)}`;
     progress(text);

@@ -87,11 +87,3 @@ export type ObjectBody = z.infer<typeof objectSchema>;
 export function datasourceOf({ datasource }: ObjectBody): string {
   return datasource === undefined || datasource === null || datasource === '' ? 'default' : datasource;
 }
-
-/** Whether an object has anything that `--record-rules` would hold its records to. */
-export const hasRecordRules = ({ validations = [], fields }: ObjectBody): boolean =>
-  validations.some(({ active }) => active !== false) ||
-  Object.values(fields).some(
-    ({ type, readonly, requiredWhen, readonlyWhen }) =>
-      readonly === true || type === 'email' || type === 'url' || (requiredWhen ?? readonlyWhen) !== undefined,
-  );

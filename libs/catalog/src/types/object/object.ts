@@ -2,8 +2,10 @@ import { isObject } from '../../json/json';
 import { nameAt } from '../../references/reader';
 import { defaultOutOfBounds } from '../../rules/default-out-of-bounds';
 import { destructiveChanges } from '../../rules/destructive-change';
-import { recordsOpened } from '../../rules/records-opened';
+import { ownerField } from '../../rules/owner-field';
 import { tableReserved } from '../../rules/table-reserved';
+import { tenancyInvalid } from '../../rules/tenancy-invalid';
+import { uniqueConcealed } from '../../rules/unique-concealed';
 import { validationInvalid } from '../../rules/validation-invalid';
 import { valuesHidden } from '../../rules/values-hidden';
 import type { MetadataType } from '../../schema/metadata-type';
@@ -18,12 +20,15 @@ export const objectType: MetadataType<ObjectBody> = {
   isSchema: true,
   providedByHost: (name) => name.startsWith('sys_'),
   ordering: (object) => Object.keys(object.fields),
-  losses: (before, after) => [
-    ...destructiveChanges(before, after),
-    ...valuesHidden(before, after),
-    ...recordsOpened(before, after),
+  losses: (before, after) => [...destructiveChanges(before, after), ...valuesHidden(before, after)],
+  inspect: (object) => [
+    ...tableReserved(object),
+    ...tenancyInvalid(object),
+    ...ownerField(object),
+    ...uniqueConcealed(object),
+    ...defaultOutOfBounds(object),
+    ...validationInvalid(object),
   ],
-  inspect: (object) => [...tableReserved(object), ...defaultOutOfBounds(object), ...validationInvalid(object)],
   references: objectReferences,
   surface: objectSurface,
   lacks: objectLacks,

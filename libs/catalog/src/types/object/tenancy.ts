@@ -5,6 +5,9 @@ import type { ObjectBody } from './object-shape';
 /** Each organization has its own records of a `divided` object, and all read the same ones of a `shared` object. */
 export type Tenancy = 'divided' | 'shared' | 'unstated';
 
+/** The field that says which organization a row belongs to. */
+export const OWNER = 'organization_id';
+
 /** `owner` is the organization whose own object it is, if any. */
 export function tenancyOf(object: Partial<ObjectBody>, owner?: string): Tenancy {
   const enabled = valueAt(object.tenancy, 'enabled');

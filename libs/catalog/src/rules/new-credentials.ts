@@ -1,0 +1,49 @@
+import type { Requester } from '../caller';
+import type { Definition } from '../definition';
+import type { PackageEvent } from '../events/events';
+import type { Flaw, RawFinding } from '../finding';
+import type { Proposal } from '../gate/proposal';
+import type { ItemRef } from '../item-ref';
+import type { JsonObject } from '../json/json';
+import type { Catalog } from '../state/catalog';
+import { isUnmistakable, secretSuspected } from './secret-suspected';
+
+/** The log is permanent, so an unmistakable credential enters it only with `force`. One that it has already blocks nothing. */
+
+export function newCredentials(catalog: Catalog, item: ItemRef, definition: Definition | undefined): RawFinding[] {
+  if (!definition?.flaws.some(isUnmistakable)) return [];
+  const slot = catalog.slot(item);
+  const earlier = [slot?.active, slot?.draft?.definition, catalog.served(item)?.definition];
+  return added(
+    item,
+    definition.flaws,
+    earlier.flatMap((one) => one?.flaws ?? []),
+  );
+}
+
+export const credentialsIn = (item: ItemRef, body: JsonObject, earlier: JsonObject = {}): RawFinding[] =>
+  added(item, secretSuspected(body), secretSuspected(earlier));
+
+export const credentialsInManifests = (catalog: Catalog, events: readonly PackageEvent[]): RawFinding[] =>
+  events.flatMap((event) =>
+    'manifest' in event
+      ? credentialsIn(
+          { type: 'package', name: event.packageId },
+          event.manifest,
+          catalog.package(event.packageId)?.manifest,
+        )
+      : [],
+  );
+
+/** Those of a command and of its message, as errors. */
+export function unforcedCredentials({ credentials = [] }: Proposal, { force, message }: Requester): RawFinding[] {
+  if (force) return [];
+  const inMessage = message === undefined ? [] : credentialsIn({ type: 'commit', name: 'message' }, { message });
+  const hint = 'The log would keep it for good, so keep it elsewhere. Send force=true if it is only an example.';
+  return [...credentials, ...inMessage].map((finding) => ({ ...finding, severity: 'error', hint }));
+}
+
+function added(item: ItemRef, flaws: readonly Flaw[], earlier: readonly Flaw[]): RawFinding[] {
+  const known = new Set(earlier.map(({ target }) => target));
+  return flaws.filter((flaw) => isUnmistakable(flaw) && !known.has(flaw.target)).map((flaw) => ({ ...flaw, item }));
+}

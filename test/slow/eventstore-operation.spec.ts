@@ -126,6 +126,32 @@ describe('a stream that loses its events', () => {
     expect((await sandbox.cli(['verify', '--store', standIn.url])).stdout).toMatch(/Intact: 3 commits/);
   });
 
+  it('takes no saves once its first event is gone, though the user may not read its metadata', async () => {
+    const standIn = await startStandIn(sandbox, { denies: new Set(['metadata'] as const) });
+    const { node } = await backedUp(standIn);
+    standIn.streams.setMetadata(CATALOG, { $maxCount: 1 });
+    await eventually(async () => expect(await readiness(node)).toBe('degraded'));
+    expect((await node.trySave('page', page('more'))).body.message).toMatch(/has lost events\. Remove \$maxCount/);
+    await eventually(() => expect(node.output).toMatch(/has lost events/));
+    standIn.streams.setMetadata(CATALOG, {});
+    await eventually(async () => expect(await readiness(node)).toBe('ready'));
+    await node.save('page', page('more'));
+  });
+
+  it('comes back under a running node when empty metadata is written twice after a soft delete', async () => {
+    const standIn = await startStandIn(sandbox);
+    const { node } = await backedUp(standIn);
+    const refusal = async () => (await node.trySave('page', page('more'))).body.message;
+    standIn.streams.softDelete(CATALOG);
+    await eventually(async () => expect(await readiness(node)).toBe('degraded'));
+    expect(await refusal()).toMatch(/write empty metadata to it twice/);
+    standIn.streams.setMetadata(CATALOG, {});
+    expect(await refusal()).toMatch(/has \$tb in its metadata/);
+    standIn.streams.setMetadata(CATALOG, {});
+    await savesAgain(node);
+    expect((await sandbox.cli(['verify', '--store', standIn.url])).stdout).toMatch(/Intact: 3 commits/);
+  });
+
   it('is salvaged up to an event that another program appended', async () => {
     const standIn = await startStandIn(sandbox);
     const { file } = await backedUp(standIn);
@@ -147,12 +173,19 @@ describe('a stream that loses its events', () => {
 
 describe('with TLS', () => {
   const start = async () => {
-    const tls = makeCertificates(sandbox.folder());
+    const tls = makeCertificates(sandbox.folder(), 'DNS:localhost,IP:127.0.0.1');
     const standIn = await startStandIn(sandbox, { tls, password: 'p@ss/marker' });
     const urlWith = (query, { user = 'app:p%40ss%2Fmarker', scheme = 'kurrentdb' } = {}) =>
       `${scheme}://${user}@localhost:${standIn.port}?${query}`;
     return { standIn, urlWith, trusting: `tlsCAFile=${tls.caFile}` };
   };
+
+  it.each(['kurrentdb', 'kurrentdb+discover'])('a %s:// URL with an address works, with no warning', async (scheme) => {
+    const { urlWith, trusting } = await start();
+    const node = await sandbox.start({ store: urlWith(trusting, { scheme }).replace('localhost', '127.0.0.1') });
+    await node.save('page', page('home'));
+    expect(node.output).not.toMatch(/Warning/);
+  });
 
   it('a boot that fails says what to change', async () => {
     const { urlWith, trusting } = await start();

@@ -1,5 +1,7 @@
 import { AppendConflict, EMPTY, LogUnavailable, openLog, OutcomeUnknown, pagesOf } from '@metaledger/event-log';
 import { settledAppend } from '../../libs/event-log/src/settled-append';
+import { WriteHealth } from '../../libs/event-log/src/write-health';
+import { makeCertificates } from '../support/certificates';
 import { eventually, useSandbox } from '../support/server';
 import { startStandIn } from '../support/stores';
 import { chainOf } from './records';
@@ -122,7 +124,109 @@ it('makes one call for an append while contact lasts, and looks for a restored l
 it('notices from its numbering that a stream was deleted a moment before an append', async () => {
   await log.append('catalog', EMPTY, chainOf(EMPTY, [[]]));
   standIn.streams.softDelete('metaledger-catalog');
-  await expect(log.append('catalog', EMPTY, chainOf(EMPTY, [[]]))).rejects.toThrow(/was deleted/);
+  await expect(log.append('catalog', EMPTY, chainOf(EMPTY, [[]]))).rejects.toThrow(
+    /was deleted, and this node has.*--salvage/,
+  );
+});
+
+it('gives the remedy for a lost connection before the words of the client', async () => {
+  const secure = await startStandIn(sandbox, { tls: makeCertificates(sandbox.folder()) });
+  const { message } = await openLog(secure.url).catch((error) => error);
+  expect(message).toMatch(
+    /^The EventStoreDB log is unavailable\. If the server uses TLS, take tls=false out of the URL\. The client reported: 14 UNAVAILABLE.*[^:.]\.$/,
+  );
+  expect(message).not.toContain('Resolution note');
+});
+
+describe.each([
+  ['an address', 'kurrentdb://app:secret@127.0.0.1', []],
+  ['a name whose gossip gives addresses', 'kurrentdb+discover://app:secret@localhost', ['localhost']],
+])('with TLS and %s', (_, start, names) => {
+  const serve = async (certified) => {
+    const tls = makeCertificates(sandbox.folder(), certified);
+    const { port, seen } = await startStandIn(sandbox, { tls });
+    return { seen, url: `${start}:${port}?tlsCAFile=${tls.caFile}` };
+  };
+
+  it('sends no address as the name of the server', async () => {
+    const { url, seen } = await serve('DNS:localhost,IP:127.0.0.1');
+    await (await openLog(url)).close();
+    expect([...new Set(seen.serverNames)]).toEqual(names);
+  });
+
+  it('refuses a certificate that lacks the address', async () => {
+    const { url, seen } = await serve('DNS:localhost');
+    await expect(openLog(url)).rejects.toThrow(/certificate does not name the host or the address/);
+    expect(seen.reads).toEqual([]);
+  });
+});
+
+describe('a stream that loses events', () => {
+  const CATALOG = 'metaledger-catalog';
+  const LOST =
+    /^The EventStoreDB stream metaledger-catalog has lost events\. Remove \$maxCount, \$maxAge and \$tb from/;
+  const records = chainOf(EMPTY, [[], [], [], []]);
+  const check = () => log.assertWritable('catalog', 0);
+  const appendLast = () => log.append('catalog', records[2], [records[3]]);
+
+  beforeEach(() => log.append('catalog', EMPTY, records.slice(0, 3)));
+
+  it('is found by the check of a user who may not read metadata', async () => {
+    standIn.denies.add('metadata');
+    standIn.streams.setMetadata(CATALOG, { $maxCount: 2 });
+    await expect(check()).rejects.toThrow(LOST);
+    await expect(appendLast()).rejects.toThrow(LOST);
+    standIn.streams.setMetadata(CATALOG, {});
+    await appendLast();
+    expect(await log.read('catalog', 1, 10, WHOLE)).toEqual(records);
+  });
+
+  it('is found after a scavenge, when the metadata shows nothing any more', async () => {
+    standIn.streams.setMetadata(CATALOG, { $maxCount: 2 });
+    standIn.streams.scavenge(CATALOG);
+    standIn.streams.setMetadata(CATALOG, {});
+    await expect(check()).rejects.toThrow(/has lost events.*After a scavenge, restore a backup/);
+  });
+
+  it('counts as unwritable from the first read that misses an event', async () => {
+    const health = new WriteHealth(log, 'catalog');
+    await health.checkIfDue();
+    standIn.denies.add('metadata');
+    standIn.streams.setMetadata(CATALOG, { $maxCount: 2 });
+    await expect(log.read('catalog', 1, 1, WHOLE)).rejects.toThrow(LOST);
+    expect(health.failure?.message).toMatch(LOST);
+    await expect(appendLast()).rejects.toThrow(LOST);
+    standIn.streams.setMetadata(CATALOG, {});
+    await health.checkIfDue();
+    expect(health.failure).toBeUndefined();
+  });
+
+  it.each([[[]], [['metadata']]])('comes back from a soft delete as its message says, denied %j', async (denied) => {
+    standIn.denies = new Set(denied);
+    standIn.streams.softDelete(CATALOG);
+    await expect(check()).rejects.toThrow(/was deleted\. .*write empty metadata to it twice.*restore a backup/);
+    standIn.streams.setMetadata(CATALOG, {});
+    await expect(check()).rejects.toThrow(LogUnavailable);
+    standIn.streams.setMetadata(CATALOG, {});
+    await appendLast();
+    expect(await log.read('catalog', 1, 10, WHOLE)).toEqual(records);
+  });
+
+  it('is offered no way back from a tombstone', async () => {
+    standIn.streams.tombstones.add(CATALOG);
+    await expect(check()).rejects.toThrow(/was deleted, and cannot start again\. Restore a backup/);
+  });
+
+  it('takes appends after a soft delete until the next check, which names $tb, and keeps them', async () => {
+    // While its subscription lasts, a node appends without a read.
+    await new Promise((confirmed) => sandbox.defer(log.watch('catalog', confirmed)));
+    await log.read('catalog', 3, 1, WHOLE);
+    standIn.streams.softDelete(CATALOG);
+    await appendLast();
+    await expect(check()).rejects.toThrow(/has \$tb in its metadata.*A soft delete/);
+    standIn.streams.setMetadata(CATALOG, {});
+    expect(await log.read('catalog', 1, 10, WHOLE)).toEqual(records);
+  });
 });
 
 it('asks for the next page while the caller works on one', async () => {

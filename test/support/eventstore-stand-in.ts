@@ -49,6 +49,8 @@ export class EventStoreStandIn {
   seen = {
     appends: [] as { stream: string; ids: string[]; bytes: number }[],
     reads: [] as string[],
+    /** The names that TLS handshakes asked for. Node 26 refuses to send an address as one. */
+    serverNames: [] as string[],
     followerCalls: 0,
     batchAppends: 0,
   };
@@ -85,6 +87,12 @@ export class EventStoreStandIn {
     const credentials = this.tls
       ? ServerCredentials.createSsl(null, [{ cert_chain: this.tls.cert, private_key: this.tls.key }])
       : ServerCredentials.createInsecure();
+    if (this.tls) {
+      credentials._getConstructorOptions().SNICallback = (name, proceed) => {
+        this.seen.serverNames.push(name);
+        proceed(null);
+      };
+    }
     this.port = await new Promise((resolve, reject) =>
       server.bindAsync(`127.0.0.1:${this.port}`, credentials, (error, port) => (error ? reject(error) : resolve(port))),
     );
@@ -109,6 +117,7 @@ export class EventStoreStandIn {
     else answer();
   }
 
+  /** It gives addresses, as a server does unless it is told to advertise a name. */
   private gossip() {
     const { members, leader } = this.cluster;
     const { LEADER, FOLLOWER, UNKNOWN } = MemberInfo.VNodeState;
@@ -118,7 +127,7 @@ export class EventStoreStandIn {
           .setInstanceId(new UUID().setString(randomUUID()))
           .setIsAlive(true)
           .setState(!leader ? UNKNOWN : member === leader ? LEADER : FOLLOWER)
-          .setHttpEndPoint(new EndPoint().setAddress(this.tls ? 'localhost' : '127.0.0.1').setPort(member.port)),
+          .setHttpEndPoint(new EndPoint().setAddress('127.0.0.1').setPort(member.port)),
       ),
     );
   }

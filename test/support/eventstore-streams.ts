@@ -18,17 +18,24 @@ export class StandInStreams extends Map<string, unknown[]> {
   /** Breaks the server, to show that the fault suite notices. */
   ignoresExpectedRevision = false;
   private metadata = new Map<string, { $tb?: number; $maxCount?: number; $maxAge?: number }>();
+  private scavengedTo = new Map<string, number>();
   private writtenAt = new WeakMap<object, number>();
 
-  setMetadata(stream, metadata: object | string) {
-    const text = typeof metadata === 'string' ? metadata : JSON.stringify(metadata);
-    this.metadata.set(stream, JSON.parse(text));
-    this.add(`$$${stream}`, [jsonEvent('$metadata', text)]);
+  /** A write to a deleted stream's metadata revives the stream, but with `$tb` at its next revision. */
+  setMetadata(stream, metadata: object) {
+    const wasDeleted = this.isSoftDeleted(stream);
+    this.writeMetadata(stream, JSON.stringify(metadata));
+    if (wasDeleted) this.writeMetadata(stream, JSON.stringify({ ...metadata, $tb: this.get(stream)?.length ?? 0 }));
+  }
+
+  /** What the metadata hides is then gone for good, but for a stream's last event. */
+  scavenge(stream) {
+    this.scavengedTo.set(stream, Math.min(this.startOf(stream), this.get(stream).length - 1));
   }
 
   /** The stream then reads as absent, but keeps its ids and its numbering. */
   softDelete(stream) {
-    this.setMetadata(stream, `{"$tb":${DELETED}}`);
+    this.writeMetadata(stream, `{"$tb":${DELETED}}`);
   }
 
   appendAsAnotherProgram(stream) {
@@ -42,7 +49,7 @@ export class StandInStreams extends Map<string, unknown[]> {
     const events = this.get(stream) ?? [];
     const { $tb = 0, $maxCount = Infinity, $maxAge } = this.metadata.get(stream) ?? {};
     const expired = $maxAge ? events.filter((event) => Date.now() - this.writtenAt.get(event) > $maxAge * 1000) : [];
-    return Math.max($tb, events.length - $maxCount, expired.length);
+    return Math.max($tb, events.length - $maxCount, expired.length, this.scavengedTo.get(stream) ?? 0);
   }
 
   /** `expected` is how many events the writer thinks there are. Gives the last revision, or nothing for a conflict. */
@@ -54,13 +61,18 @@ export class StandInStreams extends Map<string, unknown[]> {
     const isRecreation = this.isSoftDeleted(stream) && (expected === 0 || expected === stored.length);
     const isIgnored = this.ignoresExpectedRevision && expected < stored.length;
     if (expected !== stored.length && !isRecreation && !isIgnored) return undefined;
-    if (isRecreation) this.setMetadata(stream, { $tb: stored.length });
+    if (isRecreation) this.writeMetadata(stream, JSON.stringify({ $tb: stored.length }));
     const last = (isIgnored ? expected : stored.length) + events.length - 1;
     this.add(stream, events);
     return { last, written: events };
   }
 
   private isSoftDeleted = (stream) => this.metadata.get(stream)?.$tb === Number(DELETED);
+
+  private writeMetadata(stream, text: string) {
+    this.metadata.set(stream, JSON.parse(text));
+    this.add(`$$${stream}`, [jsonEvent('$metadata', text)]);
+  }
 
   private add(stream, events) {
     if (!this.has(stream)) this.set(stream, []);

@@ -69,6 +69,8 @@ export interface EventLog {
   head(stream: StreamName): Promise<Head>;
   /** Fails as an append of that many bytes would, and leaves the stream as it is. With 0 bytes it is a cheap check. */
   assertWritable(stream: StreamName, bytes: number): Promise<void>;
+  /** Why an append would fail, if a read has shown that. `assertWritable` looks again. */
+  knownFault?(stream: StreamName): Error | undefined;
   /** Puts tombstones in place of the bodies that these erasures name. False if the store keeps the bytes. It can be repeated. */
   erase(stream: StreamName, erasures: readonly Erasure[]): Promise<boolean>;
   /** Calls back when the stream may have grown. It is a hint: calls may be spurious or lost. Returns a way to stop. */

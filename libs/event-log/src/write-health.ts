@@ -18,7 +18,7 @@ export class WriteHealth {
   ) {}
 
   get failure(): Error | undefined {
-    return this.failed?.error;
+    return this.failed?.error ?? this.log.knownFault?.(this.stream);
   }
 
   /** Notes how an append ends. */
@@ -36,7 +36,7 @@ export class WriteHealth {
 
   /** A check is due now and then, and always while writes fail. */
   async checkIfDue(): Promise<void> {
-    if (this.checking || (!this.failed && performance.now() - this.checkedAt < CHECK_EVERY_MS)) return;
+    if (this.checking || (!this.failure && performance.now() - this.checkedAt < CHECK_EVERY_MS)) return;
     const check = this.check();
     this.checking = check.catch(() => undefined).finally(() => (this.checking = undefined));
     await check;

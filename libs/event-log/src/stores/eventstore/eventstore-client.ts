@@ -6,12 +6,12 @@ import type {
   RecordedEvent,
   WrongExpectedVersionError,
 } from '@eventstore/db-client';
-import { AppendConflict, LogNeedsRepair, LogUnusable, OutcomeUnknown, reasonOf } from '../../errors';
+import { AppendConflict, LogNeedsRepair, OutcomeUnknown, reasonOf } from '../../errors';
 import { NO_PAYLOAD } from '../../event-log';
 import { Backoff } from '../backoff';
 import { progressOf, TIMEOUT_MS, timeoutFor, withDeadline } from '../deadline';
 import { EventStoreConnection, NoLeader } from './eventstore-connection';
-import { deleted, explain, typeOf } from './eventstore-errors';
+import { explain, startedAgain, typeOf } from './eventstore-errors';
 import type { EventStoreSettings } from './eventstore-url';
 
 const NO_SUCH_REVISION = 2n ** 53n;
@@ -42,7 +42,7 @@ export class EventStoreClient {
     const { success, revision } = await this.send(stream, length === 0 ? 'no_stream' : BigInt(length - 1), events);
     if (!success) throw new AppendConflict();
     // A stream that was deleted takes a first append again, but goes on with its old numbers.
-    if (revision !== BigInt(length + events.length - 1)) throw new LogUnusable(deleted(stream).message);
+    if (revision !== BigInt(length + events.length - 1)) throw startedAgain(stream);
   }
 
   /**

@@ -3,6 +3,7 @@ import { EventStoreDBClient, UnavailableError } from '@eventstore/db-client';
 import { LogUnavailable, reasonOf } from '../../errors';
 import { NoAnswer, withDeadline } from '../deadline';
 import { typeOf } from './eventstore-errors';
+import { sendNoAddressAsName } from './eventstore-tls';
 import { type EventStoreSettings, invalidUrl } from './eventstore-url';
 
 /** What client 6.2.1 has but does not export. */
@@ -22,7 +23,8 @@ export class EventStoreConnection {
   /** How often contact with the server may have been lost. */
   losses = 0;
   private readonly internals: Internals;
-  private reconnecting?: Promise<void>;
+  /** What must be done before a channel is asked for. */
+  private preparing?: Promise<void>;
 
   constructor(
     private readonly settings: EventStoreSettings,
@@ -34,11 +36,12 @@ export class EventStoreConnection {
       throw invalidUrl();
     }
     this.internals = this.client as unknown as Internals;
+    if (settings.usesTls) this.preparing = sendNoAddressAsName(this.client);
     // The client neither awaits nor catches this, so a discovery that fails would end the process. So would closing
     // the channel under an append that is just starting, which is why it gets a turn of its own.
     const { handleError } = this.internals;
     this.internals.handleError = (failed, error) =>
-      (this.reconnecting = nextTurn()
+      (this.preparing = nextTurn()
         .then(() => handleError(failed, error))
         .catch(() => undefined));
   }
@@ -60,13 +63,13 @@ export class EventStoreConnection {
   }
 
   private async channel(): Promise<unknown> {
-    const found = Promise.resolve(this.reconnecting).then(this.internals.getChannel);
+    const found = Promise.resolve(this.preparing).then(this.internals.getChannel);
     try {
       return await withDeadline(found, this.settings.discoveryMs);
     } catch (error) {
       this.losses++;
       throw new NoLeader(
-        `The EventStoreDB log is unavailable: no host of the URL names a leader (${reasonOf(error)}).`,
+        `The EventStoreDB log is unavailable, since no host of the URL names a leader. The client reported: ${reasonOf(error).replace(/\.$/, '')}.`,
       );
     }
   }

@@ -7,7 +7,7 @@ import type { Erasure, EventLog, Head, LogRecord, OpenOptions, ReadOptions, Stre
 import { EventStoreClient } from './eventstore-client';
 import { NoLeader } from './eventstore-connection';
 import { VERIFY_IS_ALWAYS_ON } from './eventstore-errors';
-import { Retention, truncated } from './eventstore-retention';
+import { Retention } from './eventstore-retention';
 import { type EventStoreSettings, readEventStoreUrl } from './eventstore-url';
 
 /** Older servers refuse an append of 1 MiB. This leaves room for ids and metadata. */
@@ -158,15 +158,23 @@ export class EventStoreLog implements EventLog {
   }
 
   async head(stream: StreamName): Promise<Head> {
-    const last = await this.client.last(this.nameOf(stream));
-    if (last) return { seq: seqOf(last), hash: metadataOf(last).hash };
-    if (stream !== 'restore') await this.retention.check(this.nameOf(stream));
-    return EMPTY;
+    const name = this.nameOf(stream);
+    let last = await this.client.last(name);
+    if (!last && stream !== 'restore') {
+      await this.retention.check(name);
+      // A deleted stream may have been brought back just before that check.
+      last = await this.client.last(name);
+    }
+    return last ? { seq: seqOf(last), hash: metadataOf(last).hash } : EMPTY;
   }
 
   async assertWritable(stream: StreamName): Promise<void> {
     await this.retention.check(this.nameOf(stream));
     await this.client.tryAppend(this.nameOf(stream));
+  }
+
+  knownFault(stream: StreamName): Error | undefined {
+    return this.retention.faultOf(this.nameOf(stream));
   }
 
   /** This node's own appends come back too, and need no read. */
@@ -204,9 +212,7 @@ export class EventStoreLog implements EventLog {
     let bytes = 0;
     const isEnough = (event: RecordedEvent): boolean => (bytes += sizeOf(event)) >= PAGE_BYTES;
     const events = await this.client.read(name, { fromRevision: BigInt(seq - 1), maxCount }, isEnough);
-    if (!events[0] || seqOf(events[0]) === seq) return events;
-    await this.retention.check(name);
-    throw truncated(name, 'lost events: look for $maxCount, $maxAge or $tb');
+    return !events[0] || seqOf(events[0]) === seq ? events : this.retention.reportLoss(name);
   }
 
   /** Parts are inert until a record names them, so a failure here is a plain outage. */

@@ -46,7 +46,17 @@ describeIf(sharedPostgres)('a server that takes only TLS, from a private CA', ()
       [urlWith('sslmod=verify-full'), /Did you mean sslmode/],
       [urlWith('channel_binding=require'), 'ok'],
       [urlWith('').replace(`:${POSTGRES_PASSWORD}`, ''), /password/],
-      [urlWith('', 'one,two'), /several hosts/],
+      [
+        urlWith(
+          `sslmode=verify-full&sslrootcert=${tls.caFile}&target_session_attrs=primary`,
+          `127.0.0.1:${server.port},localhost`,
+        ),
+        'ok',
+      ],
+      [urlWith('require_auth=scram-sha-256'), 'ok'],
+      [urlWith('require_auth=md5,none'), /scram-sha-256, which require_auth forbids/],
+      [urlWith('ssl_min_protocol_version=TLSv1.3'), 'ok'],
+      [urlWith('hostaddr=127.0.0.1'), /hostaddr is not supported/],
     ] as const;
     const datasources = cases.map(([url], at) => ({ name: `d${at}`, driver: 'postgres', config: { url } }));
     const node = await sandbox.start({ definitions: { datasources } });
@@ -61,6 +71,29 @@ describeIf(sharedPostgres)('a server that takes only TLS, from a private CA', ()
       const wanted = typeof expected === 'string' ? expected : expect.stringMatching(expected);
       expect([at, verdict, error ?? (warned ? 'ok, unverified' : 'ok')]).toEqual([at, wanted, wanted]);
     }
+    expect(node.output).toMatch(/"datasource":"d\d+","msg":"[^"]*hostaddr is not supported/);
+  });
+
+  it('is held to the TLS versions of the URL', async () => {
+    const sql = (text) => query({ connectionString: server.url, ssl: { rejectUnauthorized: false } }, text);
+    const versionWith = async (parameters) => {
+      const pool = new PostgresPool(confinedServer(readPostgresUrl(urlWith(parameters)), { ca: tls.ca }), {});
+      sandbox.defer(() => pool.end());
+      const client = await pool.connect();
+      const { rows } = await client.query('select version from pg_stat_ssl where pid = pg_backend_pid()');
+      client.release();
+      return rows[0].version;
+    };
+    expect(await versionWith('')).toBe('TLSv1.3');
+    expect(await versionWith('ssl_max_protocol_version=TLSv1.2')).toBe('TLSv1.2');
+    await sql("alter system set ssl_max_protocol_version = 'TLSv1.2'");
+    await sql('select pg_reload_conf()');
+    await eventually(async () => expect(await versionWith('')).toBe('TLSv1.2'));
+    await expect(openLog(urlWith('sslmode=require&ssl_min_protocol_version=TLSv1.3'))).rejects.toThrow(
+      /no TLS version/,
+    );
+    await sql('alter system reset ssl_max_protocol_version');
+    await sql('select pg_reload_conf()');
   });
 
   it('is not tried in plain text by a stored datasource whose certificate check failed', async () => {
@@ -83,6 +116,8 @@ describeIf(sharedPostgres)('a server that takes only TLS, from a private CA', ()
       PGSSLROOTCERT: tls.caFile,
       PGPASSWORD: POSTGRES_PASSWORD,
       PGOPTIONS: '-c nonsense=1',
+      PGSSLNEGOTIATION: 'direct',
+      PGSERVICE: 'other',
     };
     const node = await sandbox.start({ env });
     const test = async (query, more = {}) => {
@@ -91,9 +126,8 @@ describeIf(sharedPostgres)('a server that takes only TLS, from a private CA', ()
       return ok(await node.post('/datasources/test', body)).data.result.error ?? 'ok';
     };
     for (const mode of ['prefer', 'require', 'verify-ca', 'verify-full']) {
-      expect(await test(`sslmode=${mode}&sslrootcert=${tls.caFile}`)).toMatch(
-        /not trusted. Give its CA as PEM text in "ssl.ca"/,
-      );
+      expect(await test(`sslmode=${mode}`)).toMatch(/not trusted. Give its CA as PEM text in "ssl.ca"/);
+      expect(await test(`sslmode=${mode}&sslrootcert=${tls.caFile}`)).toMatch(/sslrootcert names a file.*"ssl.ca"/);
       expect(await test(`sslmode=${mode}`, { ssl: { ca: tls.ca } })).toBe('ok');
       expect(await test(`sslmode=${mode}`, { ssl: { rejectUnauthorized: false } })).toBe('ok');
     }
@@ -228,8 +262,4 @@ describeIf(sharedPostgres)('on a standby', () => {
     await node.save('page', page('home'));
     await eventually(async () => ok(await node.post('/data/lead', { title: 'New' })));
   });
-});
-
-it('reads a plus sign in a password as libpq does', () => {
-  expect(readPostgresUrl('postgres://h/d?password=p+w%40d')).toMatchObject({ password: 'p+w@d' });
 });

@@ -116,6 +116,22 @@ export class Postgres {
     return new Postgres(folder).start();
   }
 
+  /** Waits until a standby has applied all that this server has written. */
+  async replicatedTo(standby: Postgres) {
+    const [{ end }] = await query(this.url, 'select pg_current_wal_flush_lsn() as end');
+    await eventually(async () => {
+      const [found] = await query(standby.url, 'select where pg_last_wal_replay_lsn() >= $1', [end]);
+      if (!found) throw new Error('The standby lags.');
+    });
+  }
+
+  /** Restarts it as a standby. */
+  async demote() {
+    await this.stop('SIGINT');
+    writeFileSync(join(this.folder, 'data/standby.signal'), '');
+    await this.start();
+  }
+
   async start(client = {}) {
     this.port ||= await freePort();
     const args = [

@@ -1,70 +1,82 @@
-import { Client, type ClientConfig, DatabaseError, Pool, type PoolClient, type PoolConfig } from 'pg';
-import { offersNoTls } from './postgres-errors';
+import type { PoolClient, PoolConfig } from 'pg';
+import { lastingCauseOf } from './postgres-errors';
+import { HostPool } from './postgres-host-pool';
+import { assertRole, type Role, WrongRole } from './postgres-role';
 import type { PostgresServer } from './postgres-server';
 
-/** The driver leaves the socket open when it gives up on signing in. */
-class ClosingClient extends Client {
-  constructor(config?: ClientConfig) {
-    super(config);
-    this.connection.on('error', () => this.connection.stream.destroy());
-  }
+/** A server can be promoted, or made read-only, under a connection that stays open. */
+const ROLE_HOLDS_MS = 1000;
+
+interface Candidate {
+  host: HostPool;
+  role: Role;
 }
 
-/** The driver takes these two from PGOPTIONS and PGREPLICATION, and has no setting that prevents it. */
-class ConfinedClient extends ClosingClient {
-  declare private readonly connectionParameters: object;
-
-  constructor(config?: ClientConfig) {
-    super(config);
-    Object.assign(this.connectionParameters, { options: undefined, replication: undefined });
-  }
-}
-
-/** Whether trying with or without TLS could make a difference. */
-const wasAnswered = (error: unknown): boolean =>
-  !(error instanceof AggregateError) && !/timeout|^(connect|getaddrinfo) /.test((error as Error).message);
-
-/** The server itself said no. A failed handshake is no such answer, and must not lead to a password in the clear. */
-const wasDeclined = (error: unknown): boolean => error instanceof DatabaseError || offersNoTls(error);
+const isPoolBusy = (error: unknown): boolean => (error as Error).message === 'timeout exceeded when trying to connect';
 
 /**
- * Connections to one server, for the log and for datasources. Unlike the driver's own pool, it can try with and
- * without TLS. Its users keep nothing in a session, since a pooler may give each transaction another one.
+ * Connections to whichever host of a server suits its target, for the log and for datasources. It uses one host at a
+ * time, since another may lag. Its users keep nothing in a session, since a pooler may give each transaction another.
  */
 export class PostgresPool {
-  private readonly pools: Pool[];
-  private readonly mayTryNext: (error: unknown) => boolean;
+  private readonly hosts: HostPool[];
+  private readonly candidates: Candidate[];
+  private readonly timeoutMs: number;
+  private readonly checkedAt = new WeakMap<PoolClient, number>();
+  private current?: Candidate;
 
-  constructor({ client, transports, readsEnvironment }: PostgresServer, limits: PoolConfig) {
-    this.mayTryNext = readsEnvironment ? wasAnswered : wasDeclined;
-    this.pools = transports.map((ssl) =>
-      new Pool({
-        ...client,
-        ...limits,
-        ssl: ssl && { ...ssl },
-        Client: readsEnvironment ? ClosingClient : ConfinedClient,
-      })
-        // A lost connection is reported by the query that was using it. An idle one is dropped.
-        .on('error', () => undefined)
-        .on('connect', (connected) => connected.on('error', () => undefined)),
-    );
+  constructor(server: PostgresServer, limits: PoolConfig) {
+    const roles: Role[] = server.target === 'prefer-standby' ? ['standby', 'any'] : [server.target];
+    this.hosts = server.hosts.map((host) => new HostPool(server, host, limits));
+    this.candidates = roles.flatMap((role) => this.hosts.map((host) => ({ host, role })));
+    this.timeoutMs = limits.connectionTimeoutMillis ?? server.client.connectionTimeoutMillis ?? 0;
   }
 
   async connect(): Promise<PoolClient> {
     const failures: unknown[] = [];
-    // The way that works is kept for as long as it has connections.
-    for (const pool of this.pools.toSorted((left, right) => Math.sign(right.totalCount) - Math.sign(left.totalCount))) {
+    for (const candidate of this.inOrder()) {
       try {
-        return await pool.connect();
+        const client = await this.connectTo(candidate);
+        this.current = candidate;
+        return client;
       } catch (error) {
+        if (isPoolBusy(error)) throw error;
         failures.push(error);
-        if (!this.mayTryNext(error)) break;
       }
     }
-    throw failures.find((error) => !offersNoTls(error)) ?? failures[0];
+    throw (
+      failures.find((error) => lastingCauseOf(error, '') !== undefined) ??
+      failures.find((error) => error instanceof WrongRole) ??
+      failures[0]
+    );
+  }
+
+  /** For a connection that is held for long. It fails once the host is silent, or has changed its role. */
+  assertSuits(client: PoolClient): Promise<void> {
+    return assertRole(client, this.current?.role ?? 'any', this.timeoutMs);
   }
 
   async end(): Promise<void> {
-    await Promise.all(this.pools.map((pool) => pool.end()));
+    await Promise.all(this.hosts.map((host) => host.end()));
+  }
+
+  /** A host that has the role is kept. One that merely answered is kept for as long as it has connections. */
+  private inOrder(): Candidate[] {
+    const { current, candidates } = this;
+    if (!current || (current.role === 'any' && !current.host.hasConnections)) return candidates;
+    return [current, ...candidates.filter((candidate) => candidate !== current)];
+  }
+
+  private async connectTo({ host, role }: Candidate): Promise<PoolClient> {
+    const client = await host.connect();
+    if (role === 'any' || performance.now() - (this.checkedAt.get(client) ?? -Infinity) < ROLE_HOLDS_MS) return client;
+    try {
+      await assertRole(client, role, this.timeoutMs);
+    } catch (error) {
+      client.release(true);
+      throw error;
+    }
+    this.checkedAt.set(client, performance.now());
+    return client;
   }
 }

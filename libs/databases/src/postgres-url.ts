@@ -1,39 +1,38 @@
 import { parse } from 'pg-connection-string';
+import { type Keywords, keywordsOf, PostgresSettingsError } from './postgres-keywords';
 
-/** A connection's settings under libpq's names, such as `host`, `dbname` and `sslmode`. None is empty. */
-export type Keywords = Partial<Record<string, string>>;
-
-/** Its message never repeats the URL, which may hold a password. */
-export class PostgresSettingsError extends Error {}
-
-export const isPostgresUrl = (url: string): boolean => /^postgres(ql)?:\/\//.test(url);
-
-export const keywordsOf = (values: Record<string, string | number | null | undefined>): Keywords =>
-  Object.fromEntries(Object.entries(values).flatMap(([key, value]) => (value ? [[key, String(value)]] : [])));
-
-/** Reads no file and no variable. */
-export function readPostgresUrl(url: string): Keywords {
-  // The parser is not given the query, since it would read the files that one names.
-  const [address = '', ...query] = url.split('?');
-  if (/^[^/]*\/\/([^/]*@)?[^/@]*,[^/@]*(\/|$)/.test(address))
-    throw new PostgresSettingsError('The PostgreSQL URL names several hosts. Give one, such as a proxy or a DNS name.');
-  // To libpq, a plus sign in a password is no space.
-  const search = query.join('?').replace(/(?<=(^|&)(ssl)?password=)[^&]*/g, (text) => text.replaceAll('+', '%2B'));
-  const { ssl, ...options } = keywordsOf(Object.fromEntries(new URLSearchParams(search)));
-  const sslmode = ssl === undefined ? undefined : (SSL_FLAG[ssl] ?? ssl);
-  return { ...keywordsOf({ ...partsOf(address), sslmode }), ...options };
-}
+const URL_PARTS = /^postgres(?:ql)?:\/\/(?<user>[^/?#]*@)?(?<hosts>[^/?#]*)(?<path>\/[^?]*)?(?:\?(?<query>.*))?$/s;
 
 const SSL_FLAG: Keywords = { true: 'require', 1: 'require', false: 'disable', 0: 'disable' };
 
-function partsOf(address: string): Record<string, string | null | undefined> {
+const invalid = (advice = 'It looks like postgres://user@host:5432/database'): PostgresSettingsError =>
+  new PostgresSettingsError(`The PostgreSQL URL is not valid. ${advice}.`);
+
+export const isPostgresUrl = (url: string): boolean => /^postgres(ql)?:\/\//.test(url);
+
+/** Reads no file and no variable. Several hosts, and their ports, are joined by commas as libpq joins them. */
+export function readPostgresUrl(url: string): Keywords {
+  const { user: userPart = '', hosts, path = '', query = '' } = URL_PARTS.exec(url)?.groups ?? {};
+  if (hosts === undefined) throw invalid();
+  // The pieces of a password that was not escaped would be looked up, and reported, as hosts.
+  if (hosts.includes(',') && (path + query).includes('@'))
+    throw invalid('With several hosts, percent-encode the password, and write any later @ as %40');
+  // The parser takes one host at a time. It is not given the query, since it would read the files that one names.
+  const { user, password, database: dbname } = parsed(`postgres://${userPart}host${path}`);
+  const servers = hosts.split(',').map((host) => parsed(`postgres://${host}`));
+  const [host, port] = (['host', 'port'] as const).map((key) => servers.map((server) => server[key]).join());
+  // To libpq, a plus sign in a password is no space.
+  const search = query.replace(/(?<=(^|&)(ssl)?password=)[^&]*/g, (text) => text.replaceAll('+', '%2B'));
+  const { ssl, ...options } = keywordsOf(Object.fromEntries(new URLSearchParams(search)));
+  const flag = ssl ?? (options.requiressl === '1' ? '1' : undefined);
+  const sslmode = flag === undefined ? undefined : (SSL_FLAG[flag] ?? flag);
+  return { ...keywordsOf({ host, port, user, password, dbname, sslmode }), ...options };
+}
+
+function parsed(url: string): ReturnType<typeof parse> {
   try {
-    if (!isPostgresUrl(address)) throw new TypeError('another scheme');
-    const { host, port, user, password, database: dbname } = parse(address);
-    return { host, port, user, password, dbname };
+    return parse(url);
   } catch {
-    throw new PostgresSettingsError(
-      'The PostgreSQL URL is not valid. It looks like postgres://user@host:5432/database.',
-    );
+    throw invalid();
   }
 }

@@ -2,7 +2,7 @@ import { assertNameFor, HOST_DRIVER, isItemName, quote, Refusal } from '@metaled
 import type { CodeItem, DatasourceBody, TypeRegistry } from '@metaledger/catalog';
 import { type DataFolder, StartupError } from '@metaledger/core/data-folder';
 import type { HostConnection } from '@metaledger/core/options';
-import { isPostgresUrl } from '@metaledger/databases';
+import { isPostgresUrl, PostgresSettingsError, readPostgresUrl, trustedServer } from '@metaledger/databases';
 import { builtInDatasource } from './to-code';
 
 /** What it takes to connect. Unlike the served definition, the body of a code datasource still has its credentials. */
@@ -25,8 +25,7 @@ export const BUILT_IN = 'built in';
 export const HOST_CONNECTION = 'a connection of the host';
 
 export function defaultDatasource(types: TypeRegistry, folder: DataFolder, url: string | undefined): CodeDatasource {
-  if (url !== undefined && !isPostgresUrl(url))
-    throw new StartupError('The default datasource must be a URL that starts with postgres://.');
+  if (url !== undefined) assertUsable(url);
   const shown = {
     name: 'default',
     label: 'Default',
@@ -35,6 +34,16 @@ export function defaultDatasource(types: TypeRegistry, folder: DataFolder, url: 
   };
   const config = url === undefined ? { filename: folder.defaultDatasourceFile } : { url };
   return { item: builtInDatasource(types, shown, BUILT_IN), target: { body: { ...shown, config }, stored: false } };
+}
+
+function assertUsable(url: string): void {
+  if (!isPostgresUrl(url)) throw new StartupError('The default datasource must be a URL that starts with postgres://.');
+  try {
+    trustedServer(readPostgresUrl(url));
+  } catch (error) {
+    if (!(error instanceof PostgresSettingsError)) throw error;
+    throw new StartupError(`The default datasource cannot be used. ${error.message}`);
+  }
 }
 
 export function hostConnection(types: TypeRegistry, given: HostConnection | string): CodeDatasource {

@@ -3,12 +3,11 @@ import { Inject, Injectable } from '@nestjs/common';
 import { driverIdOf, isItemEvent, ItemEvent, quote, type DatasourceBody, type Served } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/common';
 import { type HostConnection, type Logger, LOGGER } from '@metaledger/core';
-import { UNVERIFIED_TLS } from '@metaledger/databases';
 import { CodeDefinitions, connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
 import { LiveCatalog, Writer } from '@metaledger/ledger';
 import type { TestResult } from '../datasources.replies';
 import type { Connection } from '../drivers/connection';
-import { hasUnverifiedTls } from '../drivers/postgres/postgres-config';
+import { warningAbout } from '../drivers/postgres/postgres-config';
 import { Connector, isInMemory } from './connector';
 
 export interface Status {
@@ -186,7 +185,8 @@ export class Connections {
 
   private addCoded(target: ConnectionTarget): void {
     this.coded.set(target.body.name, target);
-    if (hasUnverifiedTls(target.body)) this.logger.warn({ datasource: target.body.name }, UNVERIFIED_TLS);
+    const warning = warningAbout(target.body);
+    if (warning) this.logger.warn({ datasource: target.body.name }, warning);
   }
 
   private served(name: string): Served | undefined {

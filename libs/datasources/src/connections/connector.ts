@@ -52,9 +52,10 @@ export class Connector {
     const reference = body.external?.credentialsRef;
     const secret = target.secret ?? (reference && (await this.secrets.resolve(reference, body.name)));
     const server = serverOf(body, stored, secret);
-    if (stored) assertHostAllowed(this.confinement, server.client.host, server.client.port);
+    if (stored) for (const { host, port } of server.hosts) assertHostAllowed(this.confinement, host, port);
     const limits = poolLimitsOf(body, server);
-    return openPostgres(server, limits, trial ? { ...session, timeoutMs: limits.connectionTimeoutMillis } : session);
+    const trialMs = limits.connectionTimeoutMillis * server.hosts.length;
+    return openPostgres(server, limits, trial ? { ...session, timeoutMs: trialMs } : session);
   }
 
   private async openSqlite({ body, stored, handle }: ConnectionTarget, trial: boolean): Promise<Connection> {

@@ -1,6 +1,7 @@
 import { dotted, isObject, type JsonObject, without } from '../../json/json';
 
-const ENDINGS = 'password|passwd|pwd|passphrase|secret|token|(?:api|access|secret|private)[-_ .]?key|(?<![a-z])pass';
+const ENDINGS =
+  'password|passwd|pwd|passphrase|secret|token|(?:api|access|secret|private|scram_client|scram_server)[-_ .]?key|(?<![a-z])pass';
 const CREDENTIAL_KEY = new RegExp(`(?:${ENDINGS})$|^(?:credentials?|authorization)$`, 'i');
 /** A closing quote is optional, so that a text with none is read once and not once for each key. */
 const CREDENTIAL_PARAMETER = new RegExp(

@@ -1,6 +1,6 @@
 import type { PoolConfig } from 'pg';
 import { type DatasourceBody, type DriverConfig, driverIdOf, isReservedSchema } from '@metaledger/catalog';
-import { unavailable } from '@metaledger/common';
+import { DataError, unavailable } from '@metaledger/common';
 import {
   confinedServer,
   encryptsUnverified,
@@ -8,6 +8,7 @@ import {
   PostgresSettingsError,
   readPostgresUrl,
   trustedServer,
+  UNVERIFIED_TLS,
 } from '@metaledger/databases';
 import type { Keywords, PostgresServer } from '@metaledger/databases';
 import type { Session } from './postgres';
@@ -50,12 +51,14 @@ export const poolLimitsOf = (
   ),
 });
 
-/** For a datasource in code. One that cannot connect at all says so in its status. */
-export function hasUnverifiedTls(body: DatasourceBody): boolean {
+/** What a boot must say of a datasource in code: that its settings are refused, or less safe than they look. */
+export function warningAbout(body: DatasourceBody): string | undefined {
+  if (driverIdOf(body.driver) !== 'postgres') return undefined;
   try {
-    return driverIdOf(body.driver) === 'postgres' && encryptsUnverified(keywordsFor(body), serverOf(body, false));
-  } catch {
-    return false;
+    const server = serverOf(body, false);
+    return encryptsUnverified(keywordsFor(body), server) ? UNVERIFIED_TLS : undefined;
+  } catch (error) {
+    return error instanceof DataError ? error.message : undefined;
   }
 }
 

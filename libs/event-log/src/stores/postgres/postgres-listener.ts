@@ -10,6 +10,8 @@ export const CHANNEL = 'metaledger';
 const POLL_MS = 100;
 /** After this many polls it tries to listen again: the standby may have been promoted. */
 const POLLS = 600;
+/** A host that froze, or was demoted with no restart, leaves the connection open and silent. */
+const CHECK_EVERY_MS = 2000;
 
 interface Watcher {
   isNews(notice: string): boolean;
@@ -29,7 +31,8 @@ export class PostgresListener {
   ) {
     this.pool = new PostgresPool(server, { max: 1 });
     void this.backoff.repeat(async () => {
-      if (!(await this.listen())) await this.poll();
+      await this.listen();
+      await this.poll();
     });
   }
 
@@ -38,22 +41,30 @@ export class PostgresListener {
     this.client?.connection.stream.destroy();
   }
 
-  /** False if this server would send no notices. */
-  private async listen(): Promise<boolean> {
+  /** Returns only if this server would send no notices. */
+  private async listen(): Promise<void> {
     const client = (this.client = await this.pool.connect());
-    const ended = new Promise((resolve) => client.on('error', resolve).on('end', () => resolve(undefined)));
+    const ended = new AbortController();
+    client.on('error', () => ended.abort()).on('end', () => ended.abort());
     try {
-      if (this.backoff.stopped || !(await canListen(client))) return false;
+      if (this.backoff.stopped || !(await canListen(client))) return;
       client.on('notification', ({ payload = '' }) => {
         if (this.watcher.isNews(payload)) this.watcher.onChange();
       });
       await client.query(`listen ${CHANNEL}`);
       this.backoff.reset();
       this.watcher.onChange();
-      await ended;
-      return true;
+      await this.hold(client, ended.signal);
     } finally {
       client.release(true);
+    }
+  }
+
+  /** Rejects once the connection has ended, or its host no longer suits. */
+  private async hold(client: PoolClient, signal: AbortSignal): Promise<never> {
+    for (;;) {
+      await sleep(CHECK_EVERY_MS, undefined, { ref: false, signal });
+      await this.pool.assertSuits(client);
     }
   }
 

@@ -87,11 +87,15 @@ function unavailable(error: unknown): LogError {
     : new LogNeedsRepair(`The PostgreSQL log cannot be used: ${cause}.`);
 }
 
+const ANY_HOST =
+  'the PostgreSQL URL names several hosts, and takes even a standby: set target_session_attrs=read-write to follow the primary';
+
 function serverAt(url: string, warn: OpenOptions['warn']): PostgresServer {
   try {
     const keywords = readPostgresUrl(url);
     const server = trustedServer(keywords);
     if (encryptsUnverified(keywords, server)) warn?.(UNVERIFIED_TLS);
+    if (server.hosts.length > 1 && server.target === 'any') warn?.(ANY_HOST);
     server.client.connectionTimeoutMillis ??= TIMEOUT_MS;
     return server;
   } catch (error) {

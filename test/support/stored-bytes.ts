@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { openLog, recordsOf, sqlitePathOf, STREAMS } from '@metaledger/event-log';
+import { sqlitePathOf } from '@metaledger/databases';
+import { openLog, recordsOf, STREAMS } from '@metaledger/event-log';
 
 /** Every record of a store as it is kept, with no erasure applied. */
 export async function storedRecords(store: string, streams: readonly (typeof STREAMS)[number][] = STREAMS) {

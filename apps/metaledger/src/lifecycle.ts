@@ -3,7 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { TokenStore } from '@metaledger/access';
 import { Clock, DataFolder, type Logger, LOGGER, OPTIONS, type ServiceOptions } from '@metaledger/core';
-import { Connections } from '@metaledger/datasources';
+import { Connections, DefaultPlacement } from '@metaledger/datasources';
 import { EVENT_LOG, reasonOf, type EventLog } from '@metaledger/event-log';
 import { ByteRemover, LiveCatalog, RefusalLog, SecretLog, Writer } from '@metaledger/ledger';
 import { NodeFindings } from '@metaledger/metadata';
@@ -25,6 +25,7 @@ export class Lifecycle {
     private readonly tokens: TokenStore,
     private readonly refusals: RefusalLog,
     private readonly connections: Connections,
+    private readonly placement: DefaultPlacement,
     private readonly remover: ByteRemover,
     private readonly secrets: SecretLog,
     private readonly findings: NodeFindings,
@@ -42,6 +43,7 @@ export class Lifecycle {
       await live.replay();
       await this.writer.deployCode();
       await live.stream.follow(onFailure);
+      await this.placement.start(onFailure);
       await this.finishErasures();
       warnOfClocks(logger, live, this.clock);
       await warnOfFindings(logger, live.catalog, await this.findings.all());
@@ -70,7 +72,7 @@ export class Lifecycle {
 
   private async closeAll(): Promise<void> {
     await this.writer.close();
-    await Promise.all([this.proofs.close(), this.live.stop(), this.remover.close()]);
+    await Promise.all([this.proofs.close(), this.live.stop(), this.remover.close(), this.placement.stop()]);
     await Promise.all([this.refusals.close(), this.tokens.stream.stop(), this.connections.close()]);
     await this.log.close();
   }

@@ -1,6 +1,6 @@
 import { api, type Call, type Method, type OptionsFor, type Routes } from './calls';
-import { refusal, Refused, tooLargeForProxy, Unreachable } from './errors';
-import type { ErrorReply, ReplyTo } from './replies';
+import { batchRefusal, refusal, Refused, tooLargeForProxy, Unreachable } from './errors';
+import type { ErrorReply, Reply, ReplyTo } from './replies';
 
 type Token = string | null | undefined;
 

@@ -20,10 +20,6 @@ export class DataFolder {
     return `sqlite:${join(this.path, 'log.db')}`;
   }
 
-  get defaultDatasourceFile(): string {
-    return join(this.path, 'default.db');
-  }
-
   get datasourceRoot(): string {
     return join(this.path, 'datasources');
   }

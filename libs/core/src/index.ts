@@ -5,4 +5,5 @@ export * from './logger';
 export * from './metrics';
 export * from './options';
 export * from './package-files';
+export * from './record-files';
 export * from './text';

@@ -34,7 +34,7 @@ export type DefinitionSource = string | JsonObject;
 export interface ServiceOptions {
   /** `sqlite:PATH`, `postgres://…`, `kurrentdb[+discover]://…` or `esdb[+discover]://…`. Default: a SQLite file in `data`. */
   store?: string;
-  /** The folder for the embedded log, the default datasource, generated keys and `datasources/`. Default `.metaledger`. */
+  /** The folder for the embedded log, its SQLite datasources and generated keys. Default `.metaledger`. */
   data?: string;
   definitions?: DefinitionSource | readonly DefinitionSource[];
   connections?: readonly (HostConnection | string)[];
@@ -47,7 +47,7 @@ export interface ServiceOptions {
   previousSealingKey?: string;
   /** Signs checkpoints. Default: generated into `data` on first use, unless the store is PostgreSQL or EventStoreDB. */
   signingKey?: string;
-  /** `postgres://…`. Default: a SQLite file in `data`. */
+  /** Where the records of the `default` datasource are: `postgres://…`, `sqlite:PATH` or `log`. Default: with the log. */
   defaultDatasource?: string;
   /** If given, the only hosts that stored datasources may connect to. */
   datasourceHosts?: readonly string[];

@@ -13,6 +13,6 @@ export const CONSOLE_FOLDER = join(ROOT, 'dist', 'console');
 
 export const OPENAPI_FILE = join(ROOT, 'dist', 'openapi.json');
 
-export const SQLITE_WORKER_FILE = join(ROOT, 'dist/libs/datasources/src/drivers/sqlite/sqlite.worker.js');
+export const SQLITE_CHILD_FILE = join(ROOT, 'dist/libs/datasources/src/drivers/sqlite/sqlite.child.js');
 
 export const ERASE_WORKER_FILE = join(ROOT, 'dist/libs/event-log/src/stores/sqlite/sqlite-erase.worker.js');

@@ -4,6 +4,8 @@ import { codeOf } from './error-code';
 
 export class SqliteMissing extends Error {}
 
+export const sqlitePathOf = (url: string): string | undefined => /^sqlite:(?:\/\/(?=\/))?(.+)$/s.exec(url)?.[1];
+
 let loaded: typeof Database | undefined;
 
 /** The driver is optional, and loads its binary only when a database is opened. */
@@ -19,6 +21,21 @@ export async function loadSqlite(): Promise<typeof Database> {
         ? 'SQLite needs the package better-sqlite3, which is not installed. Run "npm install better-sqlite3@12".'
         : 'SQLite has no binary for this Node.js. Run "npm rebuild better-sqlite3"; under npm 12, run "npm approve-scripts better-sqlite3" first.',
     );
+  }
+}
+
+/** Opens a file for one piece of work, on this thread. It is for a boot or a command, which hold up no request. */
+export async function withSqliteFile<Result>(
+  file: string,
+  options: Database.Options,
+  work: (database: Database.Database) => Result,
+): Promise<Result> {
+  const Sqlite = await loadSqlite();
+  const database = new Sqlite(file, options);
+  try {
+    return work(database);
+  } finally {
+    database.close();
   }
 }
 

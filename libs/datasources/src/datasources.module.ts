@@ -5,6 +5,7 @@ import { MetadataModule } from '@metaledger/metadata';
 import { AdminDatasourcesProjection } from './admin-datasources.projection';
 import { Connections } from './connections/connections';
 import { Connector } from './connections/connector';
+import { DefaultPlacement } from './connections/default-placement';
 import { DatasourcesController } from './datasources.controller';
 import { DatasourcesService } from './datasources.service';
 import { ExternalTablesController } from './external/external-tables.controller';
@@ -12,7 +13,7 @@ import { ExternalTablesService } from './external/external-tables.service';
 import { Sealer } from './secrets/sealer';
 import { Secrets } from './secrets/secrets';
 
-const SHARED = [DatasourcesService, ExternalTablesService, Connections, Sealer, Secrets];
+const SHARED = [DatasourcesService, ExternalTablesService, Connections, DefaultPlacement, Sealer, Secrets];
 
 @Module({
   imports: [HttpModule, MetadataModule],

@@ -1,4 +1,5 @@
 export * from './connections/connections';
+export * from './connections/default-placement';
 export * from './datasources.module';
 export * from './datasources.service';
 export * from './drivers/connection';

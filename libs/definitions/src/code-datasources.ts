@@ -1,8 +1,8 @@
 import { assertNameFor, HOST_DRIVER, isItemName, quote, Refusal } from '@metaledger/catalog';
 import type { CodeItem, DatasourceBody, TypeRegistry } from '@metaledger/catalog';
-import { type DataFolder, StartupError } from '@metaledger/core/data-folder';
+import { StartupError } from '@metaledger/core/data-folder';
 import type { HostConnection } from '@metaledger/core/options';
-import { isPostgresUrl, PostgresSettingsError, readPostgresUrl, trustedServer } from '@metaledger/databases';
+import type { DefaultHome } from './default-home';
 import { builtInDatasource } from './to-code';
 
 /** What it takes to connect. Unlike the served definition, the body of a code datasource still has its credentials. */
@@ -24,26 +24,13 @@ export interface CodeDatasource {
 export const BUILT_IN = 'built in';
 export const HOST_CONNECTION = 'a connection of the host';
 
-export function defaultDatasource(types: TypeRegistry, folder: DataFolder, url: string | undefined): CodeDatasource {
-  if (url !== undefined) assertUsable(url);
-  const shown = {
-    name: 'default',
-    label: 'Default',
-    driver: url === undefined ? 'sqlite' : 'postgres',
-    config: url === undefined ? {} : { database: 'default' },
-  };
-  const config = url === undefined ? { filename: folder.defaultDatasourceFile } : { url };
+export function defaultDatasource(types: TypeRegistry, home: DefaultHome): CodeDatasource {
+  const config = home.config ?? {};
+  const shown =
+    'url' in config
+      ? { name: 'default', label: 'Default', driver: 'postgres', config: { database: 'default' } }
+      : { name: 'default', label: 'Default', driver: 'sqlite', config: {} };
   return { item: builtInDatasource(types, shown, BUILT_IN), target: { body: { ...shown, config }, stored: false } };
-}
-
-function assertUsable(url: string): void {
-  if (!isPostgresUrl(url)) throw new StartupError('The default datasource must be a URL that starts with postgres://.');
-  try {
-    trustedServer(readPostgresUrl(url));
-  } catch (error) {
-    if (!(error instanceof PostgresSettingsError)) throw error;
-    throw new StartupError(`The default datasource cannot be used. ${error.message}`);
-  }
 }
 
 export function hostConnection(types: TypeRegistry, given: HostConnection | string): CodeDatasource {

@@ -1,8 +1,9 @@
 import { type Code, type DatasourceBody, TypeRegistry } from '@metaledger/catalog';
-import type { DataFolder } from '@metaledger/core/data-folder';
+import type { RecordFiles } from '@metaledger/core/record-files';
 import type { Logger } from '@metaledger/core/logger';
 import type { ServiceOptions } from '@metaledger/core/options';
 import { connectionNameTaken, type ConnectionTarget, defaultDatasource, hostConnection } from './code-datasources';
+import { type DefaultHome, locateDefault } from './default-home';
 import { loadDefinitions } from './load';
 import { toCode } from './to-code';
 
@@ -12,17 +13,19 @@ export class CodeDefinitions {
     readonly types: TypeRegistry,
     readonly code: Code,
     readonly targets: ReadonlyMap<string, ConnectionTarget>,
+    readonly defaultHome: DefaultHome,
   ) {}
 }
 
-export async function loadCode(options: ServiceOptions, folder: DataFolder, logger: Logger): Promise<CodeDefinitions> {
+export async function loadCode(options: ServiceOptions, files: RecordFiles, logger: Logger): Promise<CodeDefinitions> {
   const types = new TypeRegistry({
-    datasourceRoot: folder.datasourceRoot,
+    datasourceRoot: files.folder.datasourceRoot,
     hostTypes: options.types,
     quotas: options.organizationQuotas,
   });
+  const defaultHome = await locateDefault(files, options.defaultDatasource);
   const builtIn = [
-    defaultDatasource(types, folder, options.defaultDatasource),
+    defaultDatasource(types, defaultHome),
     ...(options.connections ?? []).map((given) => hostConnection(types, given)),
   ];
   const targets = new Map<string, ConnectionTarget>();
@@ -37,5 +40,5 @@ export async function loadCode(options: ServiceOptions, folder: DataFolder, logg
   for (const { file, message } of sources.warnings) logger.warn({ file }, message);
   for (const { ref, definition } of sources.items)
     if (ref.type === 'datasource') targets.set(ref.name, { body: definition.body as DatasourceBody, stored: false });
-  return new CodeDefinitions(types, code, targets);
+  return new CodeDefinitions(types, code, targets, defaultHome);
 }

@@ -1,9 +1,9 @@
 import { Module } from '@nestjs/common';
-import { DataFolder, LOGGER, OPTIONS } from '@metaledger/core';
+import { RecordFiles, LOGGER, OPTIONS } from '@metaledger/core';
 import { CodeDefinitions, loadCode } from './code-definitions';
 
 @Module({
-  providers: [{ provide: CodeDefinitions, inject: [OPTIONS, DataFolder, LOGGER], useFactory: loadCode }],
+  providers: [{ provide: CodeDefinitions, inject: [OPTIONS, RecordFiles, LOGGER], useFactory: loadCode }],
   exports: [CodeDefinitions],
 })
 export class DefinitionsModule {}

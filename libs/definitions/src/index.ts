@@ -9,3 +9,5 @@ export * from './formats/numbers';
 export * from './load';
 export type * from './sources';
 export * from './to-code';
+export * from './default-file';
+export * from './default-home';

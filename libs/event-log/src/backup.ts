@@ -8,7 +8,8 @@ import { fromLine, lineOf } from './format/lines';
 import { settledAppend } from './settled-append';
 import { Verifier } from './verify';
 
-const OPENING = `{"backup":"metaledger","v":${FORMAT_VERSION}}`;
+const openingOf = (version: number): string => `{"backup":"metaledger","v":${version}}`;
+const OPENINGS = Array.from({ length: FORMAT_VERSION }, (_, at) => openingOf(at + 1));
 const CLOSING = '{"backup":"complete"}';
 const streamLine = (stream: StreamName): string => `{"stream":"${stream}"}`;
 const BATCH = { records: 500, bytes: 512 * 1024 };
@@ -23,17 +24,28 @@ export interface BackupReport {
   cutShort: Partial<Record<StreamName, string>>;
 }
 
+/** Takes the lines that stand before the streams, which hold the databases of records. */
+export interface Enclosures {
+  take(line: string): Promise<void>;
+  /** Called after the last line. Nothing has been written to the store yet. */
+  check(): Promise<void>;
+  putInPlace(): Promise<void>;
+}
+
 /**
  * The lines of a backup, verified as they are read. It is safe beside a running server: the catalog is read first,
  * and a secret is appended before the commit that names it, so every secret that the backup needs is in it.
- * With `salvage`, a damaged stream is written as far as it is sound.
+ * With `salvage`, a damaged stream is written as far as it is sound. `enclosed` comes first, so no record is newer than
+ * the log that explains it.
  */
 export async function* backupLines(
   log: EventLog,
   report: BackupReport,
-  salvage = false,
+  salvage: boolean,
+  enclosed: AsyncIterable<string>,
 ): AsyncGenerator<string | Buffer> {
-  yield `${OPENING}\n`;
+  yield `${openingOf(FORMAT_VERSION)}\n`;
+  yield* enclosed;
   for (const stream of STREAMS) {
     const verifier = new Verifier();
     yield `${streamLine(stream)}\n`;
@@ -47,7 +59,7 @@ export async function* backupLines(
 const isDamage = (error: unknown): error is LogError => error instanceof ChainBroken || error instanceof LogNeedsRepair;
 
 /** It ends before the damage, and before any body whose erasure lies beyond that. */
-async function* soundPartOf(log: EventLog, stream: StreamName, report: BackupReport): AsyncGenerator<LogRecord> {
+export async function* soundPartOf(log: EventLog, stream: StreamName, report: BackupReport): AsyncGenerator<LogRecord> {
   const [erasures, verifier] = [new Erasures(), new Verifier()];
   let sound = 0;
   try {
@@ -67,12 +79,15 @@ async function* soundPartOf(log: EventLog, stream: StreamName, report: BackupRep
   yield* maskedRecords(log, stream, sound, erasures);
 }
 
-async function* recordsOfBackup(lines: AsyncIterable<string>): AsyncGenerator<[StreamName, LogRecord]> {
+async function* recordsOfBackup(
+  lines: AsyncIterable<string>,
+  enclosures?: Enclosures,
+): AsyncGenerator<[StreamName, LogRecord]> {
   let state: 'new' | 'open' | 'closed' = 'new';
   let current: { stream: StreamName; verifier: Verifier } | undefined;
   const remaining = [...STREAMS];
   for await (const line of lines) {
-    if (state === 'new' && line !== OPENING)
+    if (state === 'new' && !OPENINGS.includes(line))
       throw new LogError('The file is not a Metaledger backup of a format that this version reads.');
     if (state === 'closed') throw new LogError('The backup has text after its last line.');
     const [next] = remaining;
@@ -85,19 +100,24 @@ async function* recordsOfBackup(lines: AsyncIterable<string>): AsyncGenerator<[S
     } else if (current) {
       const { stream, verifier } = current;
       yield [stream, verifier.check(fromLine(line, verifier.head.seq + 1)).record];
-    } else throw new LogError('The backup is damaged: a record stands outside any stream.');
+    } else await enclosures?.take(line);
   }
   if (state !== 'closed') throw new LogError('The backup is empty or cut short: its last line is missing.');
 }
 
 /** `open` is called twice: the whole file is verified before anything is written. */
-export async function restore(log: EventLog, open: () => AsyncIterable<string>): Promise<Heads> {
+export async function restore(
+  log: EventLog,
+  open: () => AsyncIterable<string>,
+  enclosures: Enclosures,
+): Promise<Heads> {
   for (const stream of [...STREAMS, 'restore'] as const) {
     if ((await log.head(stream)).seq > 0)
       throw new LogError('A restore needs an empty store, and this one holds a log.');
   }
   const heads: Heads = {};
-  for await (const [stream, { seq, hash }] of recordsOfBackup(open())) heads[stream] = { seq, hash };
+  for await (const [stream, { seq, hash }] of recordsOfBackup(open(), enclosures)) heads[stream] = { seq, hash };
+  await enclosures.check();
 
   const started = await mark(log, EMPTY, 'RestoreStarted');
   const written: Heads = {};
@@ -115,6 +135,7 @@ export async function restore(log: EventLog, open: () => AsyncIterable<string>):
     if ((await log.head(stream)).hash !== (heads[stream] ?? EMPTY).hash)
       throw new LogError(`The store accepted the ${stream} stream, but does not give it back. Restore into another.`);
   }
+  await enclosures.putInPlace();
   await mark(log, started, 'RestoreFinished');
   return written;
 }

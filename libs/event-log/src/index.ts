@@ -8,6 +8,7 @@ export * from './format/entry';
 export * from './format/lines';
 export * from './hash-chained-stream';
 export * from './open-log';
+export * from './placement';
 export * from './store-url';
 export * from './transparency/checkpoint';
 export * from './transparency/merkle-proofs';

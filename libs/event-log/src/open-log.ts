@@ -1,6 +1,7 @@
+import { sqlitePathOf } from '@metaledger/databases';
 import { LogError } from './errors';
 import type { EventLog, OpenOptions } from './event-log';
-import { sqlitePathOf, STORE_FORMS, storeKindOf } from './store-url';
+import { STORE_FORMS, storeKindOf } from './store-url';
 
 /** Each store is imported only when it is asked for: the clients are slow to load. */
 export async function openLog(url: string, options: OpenOptions = {}): Promise<EventLog> {

@@ -1,9 +1,7 @@
-import { isPostgresUrl } from '@metaledger/databases';
+import { isPostgresUrl, sqlitePathOf } from '@metaledger/databases';
 import type { EventLog } from './event-log';
 
 export const STORE_FORMS = 'sqlite:PATH, postgres://…, kurrentdb[+discover]://… or esdb[+discover]://…';
-
-export const sqlitePathOf = (url: string): string | undefined => /^sqlite:(?:\/\/(?=\/))?(.+)$/s.exec(url)?.[1];
 
 export function storeKindOf(url: string): EventLog['kind'] | undefined {
   if (sqlitePathOf(url) !== undefined) return 'sqlite';

@@ -218,13 +218,19 @@ function addStoreCommands(program: Command): void {
     .option('--at <moment>', 'a seq or an ISO time (default: the end)')
     .option('--json', 'accepted for uniformity: the bundle is JSON')
     .action(lazily(() => import('./commands/replay.js'), 'replay'));
-  onStore(program.command('backup').description('Write every stream to a file; safe beside a running server'))
+  onStore(
+    program
+      .command('backup')
+      .description('Write the log and its SQLite records to a file; safe beside a running server'),
+  )
     .argument('<file>')
+    .option('--log-only', 'leave the records out')
     .option('--salvage', 'write a damaged log as far as it is sound, and say where it stops')
     .option('--json', 'print JSON')
     .action(lazily(() => import('./commands/backup.js'), 'backup'));
   onStore(program.command('restore').description('Load a backup into an empty store of any kind'))
     .argument('<file>')
+    .option('--log-only', 'leave the records that it holds out')
     .option('--json', 'print JSON')
     .action(lazily(() => import('./commands/backup.js'), 'restore'));
 }

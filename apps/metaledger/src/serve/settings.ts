@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { MetaledgerOptions } from '@metaledger/core';
-import { isPostgresUrl } from '@metaledger/databases';
 import { storeKindOf } from '@metaledger/event-log';
 import { wrongCall } from '../cli/failure';
 
@@ -31,7 +30,12 @@ const environmentSchema = z
     SEALING_KEY: z.string().trim(),
     PREVIOUS_SEALING_KEY: z.string().trim(),
     SIGNING_KEY: z.string().trim(),
-    DEFAULT_DATASOURCE: z.string().refine(isPostgresUrl, 'must start with postgres://'),
+    DEFAULT_DATASOURCE: z
+      .string()
+      .refine(
+        (text) => text === 'log' || ['sqlite', 'postgres'].includes(storeKindOf(text) ?? ''),
+        'must be postgres://…, sqlite:PATH or log',
+      ),
     DATASOURCE_HOSTS: list,
     CORS_ORIGINS: list,
     ORGANIZATION_MAX_OBJECTS: count,

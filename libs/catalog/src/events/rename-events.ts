@@ -4,6 +4,7 @@ import type { Rename } from '../renames/renames';
 /**
  * The keys under which an object's table and columns are known. A key is the name that they were made for, so it stays
  * through any rename. A name that a rename has given up gets a new key, such as `deal$3`, and so starts empty.
+ * For a datasource, `table` is the key of the file that it is given.
  */
 export interface ObjectStorage {
   readonly table: string;

@@ -1,7 +1,7 @@
 import type { Origin } from '../definition';
 import type { ObjectStorage } from '../events/rename-events';
 import { addTo } from '../grouping';
-import { itemKey, type ItemRef, itemRef, parseItemKey } from '../item-ref';
+import { itemKey, type ItemRef, parseItemKey } from '../item-ref';
 import { sameJson } from '../json/json';
 import { Catalog } from '../state/catalog';
 import { columnKeys, freshKey, keeperOf, nameInKey, storageRefOf } from '../state/storage';
@@ -13,16 +13,17 @@ export interface Assigned {
   readonly storage: ObjectStorage;
 }
 
-/** The storage of each object name that some renames touch. Tables and columns go with what is renamed. */
+/** The storage of each name that some renames touch. Files, tables and columns go with what is renamed. */
 export function assignStorage(catalog: Catalog, renames: readonly Rename[], origin: Origin): Assigned[] {
   const byObject = new Map<string, Rename[]>();
-  for (const rename of renames) if (rename.type === 'object') addTo(byObject, itemKey(rename), rename);
+  for (const rename of renames)
+    if (['object', 'datasource'].includes(rename.type)) addTo(byObject, itemKey(rename), rename);
 
   const [left, entered] = [[] as Assigned[], [] as Assigned[]];
   for (const [key, own] of byObject) {
     const [object, name] = [parseItemKey(key), own.find(({ part }) => !part)?.to];
     const home = name === undefined ? storageRefOf(catalog, object) : object;
-    const keeper = origin === 'code' ? itemRef('object', keeperOf(catalog, object.name)) : home;
+    const keeper = origin === 'code' ? keeperOf(catalog, object.type, object.name) : home;
     const to = { ...keeper, name: name ?? keeper.name };
     // A stored object that comes or goes leaves the way open for code to return to the name.
     const heirOf = (one: ItemRef): string | undefined => (origin === 'code' ? undefined : catalog.storage(one).heir);

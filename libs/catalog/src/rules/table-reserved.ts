@@ -4,6 +4,9 @@ import type { ObjectBody } from '../types/object/object-shape';
 const RESERVED_TABLE = /^(_metaledger|sqlite_)/i;
 const RESERVED_SCHEMA = /^(metaledger|information_schema|pg_.*)$/i;
 
+/** The table in which a managed database notes its columns. */
+export const COLUMN_REGISTRY = '_metaledger_columns';
+
 export const isReservedSchema = (schema: string): boolean => RESERVED_SCHEMA.test(schema);
 export const isReservedTable = (table: string): boolean => RESERVED_TABLE.test(table);
 

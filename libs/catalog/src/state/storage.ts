@@ -1,6 +1,7 @@
 import type { ObjectStorage } from '../events/rename-events';
 import { EXTENSION, type ItemRef, itemRef } from '../item-ref';
 import { own, sha256 } from '../json/json';
+import { type DatasourceBody, driverIdOf } from '../types/datasource/datasource-shape';
 import { isLookup, SYSTEM_FIELDS } from '../types/object/field-paths';
 import type { ObjectBody } from '../types/object/object-shape';
 import { sourceOf } from '../types/object/tenancy';
@@ -27,17 +28,24 @@ export const isIssued = (catalog: Catalog, key: string, organizationId: string |
 
 export const nameInKey = (key: string): string => key.replace(/\$\d+$/, '');
 
-/** The name whose storage an object uses. Code that has an old name and lacks the new one uses the new one's. */
-export function keeperOf(catalog: Catalog, name: string): string {
-  const origin = catalog.served(itemRef('object', name))?.origin;
-  const storageOf = (object: string): ObjectStorage => catalog.storage(itemRef('object', object));
-  let keeper = name;
-  if (origin === 'runtime') return name;
-  for (let { heir } = storageOf(name); heir !== undefined; { heir } = storageOf(heir)) {
-    if (catalog.served(itemRef('object', heir))) return origin ? name : heir;
-    keeper = heir;
+/** The name whose storage an item uses. Code that has an old name and lacks the new one uses the new one's. */
+export function keeperOf(catalog: Catalog, type: string, name: string): ItemRef {
+  const ref = itemRef(type, name);
+  const origin = catalog.served(ref)?.origin;
+  let keeper = ref;
+  if (origin === 'runtime') return ref;
+  for (let { heir } = catalog.storage(ref); heir !== undefined; { heir } = catalog.storage(keeper)) {
+    keeper = itemRef(type, heir);
+    if (catalog.served(keeper)) return origin ? ref : keeper;
   }
   return keeper;
+}
+
+/** A SQLite datasource that names no file has one under its key, which no rename changes. */
+export function withOwnFile(catalog: Catalog, body: DatasourceBody): DatasourceBody {
+  if (driverIdOf(body.driver) !== 'sqlite' || body.config.filename !== undefined) return body;
+  const { table } = catalog.storage(keeperOf(catalog, 'datasource', body.name));
+  return { ...body, config: { ...body.config, filename: `${table}.auto.db` } };
 }
 
 /** The same holds for fields. */
@@ -52,7 +60,7 @@ export function columnKeys(
 }
 
 export const storageUsedBy = (catalog: Catalog, name: string): ObjectStorage =>
-  catalog.storage(itemRef('object', keeperOf(catalog, name)));
+  catalog.storage(keeperOf(catalog, 'object', name));
 
 /**
  * Where the keys of one scope's fields of an object are noted. An organization's fields of the environment's object are

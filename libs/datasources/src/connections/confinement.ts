@@ -1,22 +1,13 @@
-import { accessSync, constants, lstatSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { accessSync, constants, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { isInside } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/common';
+import { realPathOf, type RecordFiles } from '@metaledger/core';
 
 export interface Confinement {
-  /** The folder that stored SQLite datasources stay inside. */
-  root: string;
-  /** The SQLite log, which no datasource may open. */
-  logFile?: string;
+  files: RecordFiles;
   /** `host` or `host:port`. If given, stored datasources connect to no other. */
   hosts?: readonly string[];
-}
-
-/** A path with every link resolved, though its end may not exist yet. A dangling link fails. */
-function realPathOf(path: string): string {
-  return lstatSync(path, { throwIfNoEntry: false })
-    ? realpathSync(path)
-    : join(realPathOf(dirname(path)), basename(path));
 }
 
 function isSameFile(left: string, right: string): boolean {
@@ -25,16 +16,14 @@ function isSameFile(left: string, right: string): boolean {
 }
 
 /** The real file of a SQLite datasource. The gate judged the name; only here can links be seen. */
-export function confinedFile({ root, logFile }: Confinement, filename: string, stored: boolean): string {
+export function confinedFile({ files }: Confinement, filename: string, stored: boolean): string {
+  const [root, logFile] = [files.rootOf(filename), files.logFile];
   try {
     const file = realPathOf(resolve(root, filename));
     // The driver trims the name that it is given, which could make it another file.
     if (file !== file.trim()) throw unavailable('Its file name ends in white space.');
     if (stored && !isInside(realPathOf(root), file)) throw unavailable('Its file lies outside the datasource root.');
-    const log =
-      logFile === undefined
-        ? []
-        : ['', '-wal', '-shm', '-journal'].map((suffix) => realPathOf(resolve(logFile)) + suffix);
+    const log = logFile === undefined ? [] : ['', '-wal', '-shm', '-journal'].map((suffix) => logFile + suffix);
     if (log.some((own) => isSameFile(own, file))) throw unavailable("Its file is the service's own log.");
     return file;
   } catch (error) {

@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { driverIdOf, isItemEvent, ItemEvent, quote, type DatasourceBody, type Served } from '@metaledger/catalog';
+import {
+  type DatasourceBody,
+  driverIdOf,
+  isItemEvent,
+  ItemEvent,
+  quote,
+  type Served,
+  withOwnFile,
+} from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/common';
 import { type HostConnection, type Logger, LOGGER } from '@metaledger/core';
 import { CodeDefinitions, connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
@@ -9,6 +17,7 @@ import type { TestResult } from '../datasources.replies';
 import type { Connection } from '../drivers/connection';
 import { warningAbout } from '../drivers/postgres/postgres-config';
 import { Connector, isInMemory } from './connector';
+import { DefaultPlacement } from './default-placement';
 
 export interface Status {
   status: 'ok' | 'error' | 'unvalidated';
@@ -16,8 +25,8 @@ export interface Status {
 }
 
 interface Tracked extends Status {
-  /** The definition that all of this is about. */
-  hash: string;
+  /** The definition that all of this is about, and the file that it was given. */
+  identity: string;
   checkedAt: number;
   connection?: Promise<Connection>;
   probe?: Promise<unknown>;
@@ -46,6 +55,7 @@ export class Connections {
     private readonly live: LiveCatalog,
     private readonly writer: Writer,
     private readonly connector: Connector,
+    private readonly placement: DefaultPlacement,
     @Inject(LOGGER) private readonly logger: Logger,
     { targets }: CodeDefinitions,
   ) {
@@ -80,6 +90,8 @@ export class Connections {
     if (target.body.active === false) throw unavailable(`The datasource ${quote(name)} is not active.`);
     const state = this.stateOf(served);
     try {
+      const refusal = this.refusalOf(name);
+      if (refusal !== undefined) throw unavailable(refusal);
       const result = await work(await this.connect(state, target), target.body);
       Object.assign(state, { status: 'ok', statusReason: undefined, checkedAt: performance.now() });
       return result;
@@ -94,6 +106,7 @@ export class Connections {
 
   /** Whether a datasource is known to hold no records, with no need to open it. */
   isEmpty(name: string): boolean {
+    if (this.refusalOf(name) !== undefined) return this.placement.isNowhere;
     const served = this.served(name);
     return !served?.base.wellFormed || (!this.inMemory.has(name) && this.connector.wouldCreate(this.targetOf(served)));
   }
@@ -111,7 +124,7 @@ export class Connections {
     let connection: Connection | undefined;
     const latencyMs = (): number => Math.round(performance.now() - started);
     try {
-      const opened = (connection = await this.connector.open(target, true));
+      const opened = (connection = await this.connector.open(this.withFile(target), true));
       await opened.run((db) => opened.dialect.tables(db, [opened.schema], []));
       return { ok: true, latencyMs: latencyMs() };
     } catch (error) {
@@ -123,7 +136,8 @@ export class Connections {
 
   async testServed(served: Served): Promise<TestResult> {
     const state = this.stateOf(served);
-    const result = await this.test(this.targetOf(served));
+    const error = this.refusalOf(served.ref.name);
+    const result = error === undefined ? await this.test(this.targetOf(served)) : { ok: false, latencyMs: 0, error };
     Object.assign(state, {
       status: result.ok ? 'ok' : 'error',
       statusReason: result.error,
@@ -170,7 +184,8 @@ export class Connections {
   /** Closes the connections whose definitions have changed or gone. */
   private prune(): void {
     for (const [name, state] of this.tracked) {
-      if (this.served(name)?.base.hash === state.hash) continue;
+      const served = this.served(name);
+      if (served && this.identityOf(served) === state.identity) continue;
       this.tracked.delete(name);
       if (state.connection) this.retire(state.connection);
     }
@@ -193,17 +208,31 @@ export class Connections {
     return this.live.catalog.served({ type: 'datasource', name });
   }
 
-  private targetOf({ ref, origin, base }: Served): ConnectionTarget {
-    return (
-      (origin === 'code' ? this.coded.get(ref.name) : undefined) ?? { body: base.body as DatasourceBody, stored: true }
-    );
+  private refusalOf(name: string): string | undefined {
+    return name === 'default' ? this.placement.refusal() : undefined;
   }
 
-  private stateOf({ ref: { name }, base: { hash } }: Served): Tracked {
+  private targetOf({ ref, origin, base }: Served): ConnectionTarget {
+    const coded = origin === 'code' ? this.coded.get(ref.name) : undefined;
+    return this.withFile(coded ?? { body: base.body as DatasourceBody, stored: true });
+  }
+
+  private withFile(target: ConnectionTarget): ConnectionTarget {
+    const body = withOwnFile(this.live.catalog, target.body);
+    return body === target.body ? target : { ...target, body };
+  }
+
+  /** Two like datasources that swap their names leave the same definitions, with each other's files. */
+  private identityOf({ ref, base }: Served): string {
+    return `${base.hash} ${this.live.catalog.storage(ref).table}`;
+  }
+
+  private stateOf(served: Served): Tracked {
+    const [name, identity] = [served.ref.name, this.identityOf(served)];
     const known = this.tracked.get(name);
-    if (known?.hash === hash) return known;
+    if (known?.identity === identity) return known;
     if (known?.connection) this.retire(known.connection);
-    const state: Tracked = { hash, status: 'unvalidated', checkedAt: -Infinity };
+    const state: Tracked = { identity, status: 'unvalidated', checkedAt: -Infinity };
     this.tracked.set(name, state);
     return state;
   }

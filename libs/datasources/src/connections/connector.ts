@@ -3,9 +3,8 @@ import { dirname } from 'node:path';
 import { Inject, Injectable } from '@nestjs/common';
 import { type DatasourceBody, driverIdOf, HOST_DRIVER, isManaged, quote } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
-import { DataFolder, OPTIONS, type ServiceOptions } from '@metaledger/core';
+import { OPTIONS, RecordFiles, type ServiceOptions } from '@metaledger/core';
 import type { ConnectionTarget } from '@metaledger/definitions';
-import { sqlitePathOf } from '@metaledger/event-log';
 import type { Connection } from '../drivers/connection';
 import { poolLimitsOf, serverOf, sessionOf } from '../drivers/postgres/postgres-config';
 import type { SqliteFile } from '../drivers/sqlite/sqlite-session';
@@ -13,8 +12,7 @@ import { Secrets } from '../secrets/secrets';
 import { assertCreatable, assertHostAllowed, confinedFile, type Confinement } from './confinement';
 
 export const isInMemory = ({ driver, config }: DatasourceBody): boolean =>
-  driverIdOf(driver) === 'memory' ||
-  (driverIdOf(driver) === 'sqlite' && (config.filename ?? ':memory:') === ':memory:');
+  driverIdOf(driver) === 'memory' || (driverIdOf(driver) === 'sqlite' && config.filename === ':memory:');
 
 /** Opens connections. A driver is loaded when it is first needed. */
 @Injectable()
@@ -22,15 +20,11 @@ export class Connector {
   private readonly confinement: Confinement;
 
   constructor(
-    @Inject(OPTIONS) { store, datasourceHosts }: ServiceOptions,
-    folder: DataFolder,
+    @Inject(OPTIONS) { datasourceHosts }: ServiceOptions,
+    files: RecordFiles,
     private readonly secrets: Secrets,
   ) {
-    this.confinement = {
-      root: folder.datasourceRoot,
-      logFile: sqlitePathOf(store ?? folder.logUrl),
-      hosts: datasourceHosts,
-    };
+    this.confinement = { files, hosts: datasourceHosts };
   }
 
   /** A trial creates nothing. */

@@ -78,11 +78,11 @@ export interface Connection {
   readonly schema: string;
   /** For reads. */
   run<Result>(work: Work<Result>): Promise<Result>;
-  /** For a read of a managed table by its key. That cannot be slow, so it needs no time limit and no other thread. */
+  /** For a read of a managed table by its key. That cannot be slow, so it needs no time limit and no other process. */
   lookUp(query: CompiledQuery): Promise<Cells[]>;
   /** Transactions that name the same `lock` run one at a time, on every node. `work` may be retried. */
   transaction<Result>(lock: string | undefined, work: Work<Result>): Promise<Result>;
-  /** The same for a few statements on rows by their keys. They cannot be slow, so SQLite spares them its other thread. */
+  /** The same for a few statements on rows by their keys. They cannot be slow, so SQLite spares them its other process. */
   briefTransaction<Result>(work: Work<Result>): Promise<Result>;
   close(): Promise<void>;
 }

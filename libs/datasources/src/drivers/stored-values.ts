@@ -1,6 +1,6 @@
 import { parseExact } from '@metaledger/common/exact-json';
 
-/** How times and JSON that a database holds are shown. SQLite's threads load this too, so it imports little. */
+/** How times and JSON that a database holds are shown. SQLite's processes load this too, so it imports little. */
 
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.(\d+))?\s*(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
 const JULIAN = { epoch: 2_440_587.5, first: 1_721_425.5, last: 5_373_484.5 };

@@ -1,21 +1,22 @@
 import { unavailable } from '@metaledger/common';
 
-/** Stops waiting for work after a time. The work cannot be cut off, so it calls `assertInTime` before each step. */
+/** Stops waiting for work after a time, and tells the work through its signal. */
 export async function withinTime<Result>(
   limitMs: number,
   database: string,
-  work: (assertInTime: () => void) => Promise<Result>,
+  work: (late: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
-  let late: Error | undefined;
+  const late = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const expired = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject((late = unavailable(`${database} gave no answer within ${limitMs} ms.`))), limitMs);
+    timer = setTimeout(() => {
+      const error = unavailable(`${database} gave no answer within ${limitMs} ms.`);
+      reject(error);
+      late.abort(error);
+    }, limitMs);
   });
-  const assertInTime = (): void => {
-    if (late) throw late;
-  };
   try {
-    return await Promise.race([work(assertInTime), expired]);
+    return await Promise.race([work(late.signal), expired]);
   } finally {
     clearTimeout(timer);
   }

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { columnKeyOf } from '@metaledger/catalog';
+import { COLUMN_REGISTRY, columnKeyOf } from '@metaledger/catalog';
 import type { Connection, Db, Shape, Sql } from '@metaledger/datasources';
 import { ownerOfSecret } from '../tables/codec';
-import { PACK, physicalName, REGISTRY } from '../tables/managed-layout';
+import { PACK, physicalName } from '../tables/managed-layout';
 import { type Table, tableId } from '../tables/table';
 
 /** A column that may hold sealed values. */
@@ -23,9 +23,9 @@ const PLAIN_KEYS: readonly Shape[] = ['integer', 'text', 'uuid'];
 /** They come from the database and not from the catalog, since a field that was removed keeps its values. */
 export async function managedColumns(db: Db, { dialect, schema }: Connection): Promise<SealedColumn[]> {
   const tables = new Map((await dialect.tables(db, [schema])).map((table) => [table.name.toLowerCase(), table]));
-  if (!tables.has(REGISTRY)) return [];
+  if (!tables.has(COLUMN_REGISTRY)) return [];
   const claims = await db.rows(
-    sql`select object, field, storage, name from ${tableId(schema, REGISTRY)} where storage = 'secret' or field = 'id' order by 1, 2`,
+    sql`select object, field, storage, name from ${tableId(schema, COLUMN_REGISTRY)} where storage = 'secret' or field = 'id' order by 1, 2`,
   );
   return claims.flatMap((cells): SealedColumn[] => {
     const [object = '', field = '', storage, physical = ''] = cells.map(String);

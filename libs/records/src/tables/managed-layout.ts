@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
-import { addTo, columnKeyOf, type Field, isLookup, own, OWNER } from '@metaledger/catalog';
+import { addTo, COLUMN_REGISTRY, columnKeyOf, type Field, isLookup, own, OWNER } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import type { Connection, Db, RemoteTable, Storage } from '@metaledger/datasources';
 import { isIn } from '../sql/conditions';
@@ -9,7 +9,6 @@ import { type Column, storageOf, type Table, tableId } from './table';
 import { PlacedObject } from './placements';
 
 /** Which column keeps a field's values of each kind. It is why a retyped field's values come back. */
-export const REGISTRY = '_metaledger_columns';
 export const COUNTERS = '_metaledger_counters';
 
 export const PACK = '$organization_fields';
@@ -52,13 +51,13 @@ export async function inspectLayouts(
   const { dialect, schema } = connection;
   const names = objects.map(({ placement }) => physicalName(placement.table));
   const found = new Map(
-    (await dialect.tables(db, [schema], [REGISTRY, ...names])).map((table) => [table.name.toLowerCase(), table]),
+    (await dialect.tables(db, [schema], [COLUMN_REGISTRY, ...names])).map((table) => [table.name.toLowerCase(), table]),
   );
-  const hasRegistry = found.has(REGISTRY);
+  const hasRegistry = found.has(COLUMN_REGISTRY);
   const made = objects.flatMap(({ placement: { table } }) =>
     found.has(physicalName(table)) || objects.length === 1 ? table : [],
   );
-  const listed = sql`select object, field, storage, name from ${tableId(schema, REGISTRY)} where ${isIn(sql`object`, made)}`;
+  const listed = sql`select object, field, storage, name from ${tableId(schema, COLUMN_REGISTRY)} where ${isIn(sql`object`, made)}`;
   const claims = new Map<string, Claim[]>();
   for (const [object, field, kind, column] of hasRegistry && made.length > 0 ? await db.rows(listed) : [])
     addTo(claims, `${object}.${field}`, { field: String(field), kind: String(kind), column: String(column) });

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
-import { columnKeyOf, isLookup, OWNER } from '@metaledger/catalog';
+import { COLUMN_REGISTRY, columnKeyOf, isLookup, OWNER } from '@metaledger/catalog';
 import { NotWritable, unavailable } from '@metaledger/common';
 import { codeOf } from '@metaledger/databases';
 import type { Connection, Db, Dialect } from '@metaledger/datasources';
-import { absentColumns, COUNTERS, digest, inspectLayouts, isComplete, physicalName, REGISTRY } from './managed-layout';
+import { absentColumns, COUNTERS, digest, inspectLayouts, isComplete, physicalName } from './managed-layout';
 import type { Layout } from './managed-layout';
 import { isGlobalKey, type Table, tableId, uniqueKeysOf } from './table';
 import { PlacedObject } from './placements';
@@ -46,7 +46,7 @@ export async function prepareManagedTable(
 
 async function createRegistry(db: Db, { dialect, schema }: Connection): Promise<void> {
   await dialect.ensureSchema(db, schema);
-  await db.rows(sql`create table if not exists ${tableId(schema, REGISTRY)}
+  await db.rows(sql`create table if not exists ${tableId(schema, COLUMN_REGISTRY)}
     (object text, field text, storage text, name text not null, primary key (object, field, storage))`);
   await db.rows(sql`create table if not exists ${tableId(schema, COUNTERS)}
     (object text, field text, last integer not null, primary key (object, field))`);
@@ -63,7 +63,7 @@ async function addColumns(db: Db, { table, unclaimed }: Layout): Promise<void> {
   if (table.isVirtual) await db.rows(sql`create table ${tableId(schema, name)} (${sql.join(definitions)})`);
   else if (definitions.length > 0) await dialect.addColumns(db, table.id, definitions);
   const claims = unclaimed.map(({ field, kind, column }) => sql`(${sql.join([placement.table, field, kind, column])})`);
-  if (claims.length > 0) await db.rows(sql`insert into ${tableId(schema, REGISTRY)} values ${sql.join(claims)}`);
+  if (claims.length > 0) await db.rows(sql`insert into ${tableId(schema, COLUMN_REGISTRY)} values ${sql.join(claims)}`);
 }
 
 type Index = Parameters<Dialect['createIndex']>[1];

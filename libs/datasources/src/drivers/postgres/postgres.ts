@@ -92,11 +92,11 @@ export class PostgresConnection implements Connection {
       client?.release(isBroken);
       client = undefined;
     };
-    const use = async (assertInTime: () => void): Promise<Result> => {
-      assertInTime();
+    const use = async (late: AbortSignal): Promise<Result> => {
+      late.throwIfAborted();
       const borrowed = (client = await send(this.pool.connect()));
       try {
-        assertInTime();
+        late.throwIfAborted();
         const result = await work(borrowed);
         giveBack(false);
         return result;
@@ -106,8 +106,8 @@ export class PostgresConnection implements Connection {
       }
     };
     try {
-      return await withinTime(this.session.timeoutMs, 'PostgreSQL', (assertInTime) =>
-        this.inTurn(lock, () => this.places.runExclusive(() => use(assertInTime))),
+      return await withinTime(this.session.timeoutMs, 'PostgreSQL', (late) =>
+        this.inTurn(lock, () => this.places.runExclusive(() => use(late))),
       );
     } finally {
       // A connection that timed out is still busy, so it is destroyed rather than reused.

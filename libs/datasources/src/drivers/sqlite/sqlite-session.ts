@@ -40,7 +40,7 @@ function cellOf(value: unknown): Cells[number] {
   return typeof value === 'string' || value === null ? value : (value as Buffer).toString('base64');
 }
 
-/** Runs statements on one connection, on whichever thread has it. */
+/** Runs statements on one connection, in whichever process has it. */
 export class SqliteSession {
   private readonly prepared = new LRUCache<string, Database.Statement>({
     maxSize: 1_000_000,

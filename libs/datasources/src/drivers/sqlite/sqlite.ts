@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { SQLITE_CHILD_FILE } from '@metaledger/core';
+import { Semaphore } from 'async-mutex';
 import type Database from 'better-sqlite3';
 import type { CompiledQuery } from 'kysely';
 import { DataError, NotWritable, refusedByDatabase, unavailable } from '@metaledger/common';
@@ -5,8 +8,8 @@ import { codeOf, loadSqlite, retryWhileBusy } from '@metaledger/databases';
 import type { Cells, Connection, Db, Work } from '../connection';
 import { withinTime } from '../time-limit';
 import { compileForSqlite, sqliteDialect } from './sqlite-dialect';
-import { type Lane, laneOn, LanePool, openLane } from './sqlite-lanes';
-import { openFile, type SqliteFile, type Statement } from './sqlite-session';
+import { inMemory, inProcesses, type Lane, type Lanes, onThisThread } from './sqlite-lanes';
+import { openFile, type SqliteFile, SqliteSession, type Statement } from './sqlite-session';
 
 const BUSY_MS = 3000;
 const READERS = 4;
@@ -15,80 +18,83 @@ export async function openSqlite(file: SqliteFile, timeoutMs: number, isTrial: b
   const Sqlite = await loadSqlite().catch((error: unknown) => {
     throw unavailable((error as Error).message);
   });
-  const open = (): Lane => openLane(Sqlite, file);
-  if (file.file === ':memory:' && !isTrial)
-    return new SqliteConnection({ writer: new LanePool(open, 1, true) }, timeoutMs);
+  // A bundler may have left the process's file out.
+  const staysHere = isTrial || !existsSync(SQLITE_CHILD_FILE);
+  if (file.file === ':memory:' && !staysHere) return new SqliteConnection(inMemory(), timeoutMs);
   const database = await retryWhileBusy(() => openFile(Sqlite, file), BUSY_MS).catch((error: unknown) => {
     throw codeOf(error).startsWith('SQLITE_') ? translate(error) : unavailable('Its SQLite file cannot be opened.');
   });
-  if (isTrial) return connectSqlite(database, timeoutMs, true);
-  const lanes = {
-    writer: new LanePool(open, 1),
-    readers: new LanePool(open, READERS),
-    direct: laneOn(database, true),
-    openBrief: () => laneOn(openFile(Sqlite, file), true),
-  };
-  return new SqliteConnection(lanes, timeoutMs);
+  if (staysHere) return connectSqlite(database, timeoutMs, true);
+  const shortcuts = { reads: new SqliteSession(database), open: () => new SqliteSession(openFile(Sqlite, file)) };
+  return new SqliteConnection(inProcesses(file), timeoutMs, shortcuts);
 }
 
-/** A database that is open already cannot move to another thread. */
-export function connectSqlite(database: Database.Database, timeoutMs: number, isOwned = false): Connection {
-  const lane = laneOn(database, isOwned);
-  return new SqliteConnection({ writer: new LanePool(() => lane, 1, true) }, timeoutMs);
+/** A database that is open already cannot move to another process. */
+export const connectSqlite = (database: Database.Database, timeoutMs: number, isOwned = false): Connection =>
+  new SqliteConnection(onThisThread(database, isOwned), timeoutMs);
+
+/** A file's connections on this thread. They are two, since `reads` must not see a transaction under way. */
+interface Shortcuts {
+  reads: SqliteSession;
+  writes?: SqliteSession;
+  open: () => SqliteSession;
 }
 
 class SqliteConnection implements Connection {
   readonly dialect = sqliteDialect;
   readonly schema = 'main';
-  /** It is apart from `direct`, whose reads must not see a transaction under way. */
-  private brief?: Lane;
+  private readonly writers = new Semaphore(1);
+  private readonly readers: Semaphore;
 
-  /** With no `readers`, the writer reads too. The last two are on this thread. */
+  /** With no `shortcuts`, the database has a single connection, which reads and writes in turn. */
   constructor(
-    private readonly lanes: { writer: LanePool; readers?: LanePool; direct?: Lane; openBrief?: () => Lane },
+    private readonly lanes: Lanes,
     private readonly timeoutMs: number,
-  ) {}
+    private readonly shortcuts?: Shortcuts,
+  ) {
+    this.readers = shortcuts ? new Semaphore(READERS) : this.writers;
+  }
 
   run<Result>(work: Work<Result>): Promise<Result> {
-    const { readers, writer } = this.lanes;
-    return withinTime(this.timeoutMs, 'SQLite', (assertInTime) =>
-      (readers ?? writer).use((lane) => work(dbOver(lane, assertInTime))),
-    );
+    return this.inTurn(this.readers, (late) => this.lanes.use(late, (lane) => work(dbOver(lane, late))));
   }
 
   lookUp(query: CompiledQuery): Promise<Cells[]> {
-    const { direct } = this.lanes;
-    return direct ? send(direct, query) : this.run((db) => db.rows(query));
+    return this.shortcuts ? send(this.shortcuts.reads, query) : this.run((db) => db.rows(query));
   }
 
   transaction<Result>(_lock: string | undefined, work: Work<Result>): Promise<Result> {
-    return withinTime(this.timeoutMs, 'SQLite', (assertInTime) =>
-      this.lanes.writer.use((lane) => transact(lane, assertInTime, work)),
-    );
+    return this.inTurn(this.writers, (late) => this.lanes.use(late, (lane) => transact(lane, late, work)));
   }
 
   briefTransaction<Result>(work: Work<Result>): Promise<Result> {
-    const { writer, openBrief } = this.lanes;
-    if (!openBrief) return this.transaction(undefined, work);
-    return withinTime(this.timeoutMs, 'SQLite', (assertInTime) =>
-      writer.inTurn(async () => transact((this.brief ??= await patiently(openBrief)), assertInTime, work)),
+    const { shortcuts } = this;
+    if (!shortcuts) return this.transaction(undefined, work);
+    return this.inTurn(this.writers, async (late) =>
+      transact((shortcuts.writes ??= await patiently(shortcuts.open)), late, work),
     );
   }
 
+  /** It waits for the work that is under way. */
   async close(): Promise<void> {
-    const { writer, readers, direct } = this.lanes;
-    await Promise.all([writer.close(), readers?.close()]);
-    await direct?.close();
-    await this.brief?.close();
+    const { writers, readers, shortcuts } = this;
+    await Promise.all([writers.waitForUnlock(), readers.waitForUnlock(shortcuts ? READERS : 1)]);
+    await this.lanes.close();
+    shortcuts?.reads.database.close();
+    shortcuts?.writes?.database.close();
+  }
+
+  private inTurn<Result>(turns: Semaphore, work: (late: AbortSignal) => Promise<Result>): Promise<Result> {
+    return withinTime(this.timeoutMs, 'SQLite', (late) => turns.runExclusive(() => work(late)));
   }
 }
 
-async function transact<Result>(lane: Lane, assertInTime: () => void, work: Work<Result>): Promise<Result> {
-  assertInTime();
+async function transact<Result>(lane: Lane, late: AbortSignal, work: Work<Result>): Promise<Result> {
+  late.throwIfAborted();
   await send(lane, { sql: 'begin immediate', parameters: [] });
   try {
-    const result = await work(dbOver(lane, assertInTime));
-    assertInTime();
+    const result = await work(dbOver(lane, late));
+    late.throwIfAborted();
     await send(lane, { sql: 'commit', parameters: [] });
     return result;
   } catch (error) {
@@ -97,11 +103,14 @@ async function transact<Result>(lane: Lane, assertInTime: () => void, work: Work
   }
 }
 
-const dbOver = (lane: Lane, assertInTime: () => void): Db => ({
+const dbOver = (lane: Lane, late: AbortSignal): Db => ({
   async rows(query, mostBytes) {
-    assertInTime();
     const { sql, parameters } = compileForSqlite(query);
-    return send(lane, { sql, parameters, mostBytes });
+    // A statement that waited for a lock must not start once its time is up.
+    return patiently(() => {
+      late.throwIfAborted();
+      return lane.run({ sql, parameters, mostBytes });
+    });
   },
 });
 

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { chain, hashOf, openLog } from '@metaledger/event-log';
 import { ok } from '../test/support/client';
-import { buildRelease } from '../test/support/release';
-import { compare, median, memoryMiB, objectJson, report, timed } from './measure';
+import { median, memoryMiB, objectJson, report, timed } from './measure';
 
 const ITEMS = 10_000;
 
@@ -39,23 +38,20 @@ export async function growTo(file, commits) {
 }
 
 export async function history(sandbox) {
-  // The release begins the log, so that both can open it.
-  const release = await sandbox.start({ executable: buildRelease(sandbox.folder()) });
-  await release.stop();
-  const server = await sandbox.start({ data: release.data });
+  const server = await sandbox.start();
   await server.stop();
   for (const commits of [100_000, 1_000_000]) {
     await growTo(join(server.data, 'log.db'), commits);
-    const peaks = new Map();
-    const boot = (node) => async () => {
-      const took = await timed(() => node.start());
-      peaks.set(node, memoryMiB(node, 'VmHWM'));
-      await node.stop();
-      return took;
-    };
-    const work = `Boot on ${commits.toLocaleString('en')} commits, 10,000 items`;
-    await compare(work, 'ms', boot(server), ['the last release', boot(release)], { rounds: 5, warmUps: 1 });
-    report('  peak memory', peaks.get(server), 'MiB', `the last release: ${Math.round(peaks.get(release))} MiB`);
+    const boots = [];
+    let peak = 0;
+    for (let round = 0; round < 6; round++) {
+      boots.push(await timed(() => server.start()));
+      peak = memoryMiB(server, 'VmHWM');
+      await server.stop();
+    }
+    // The first one fills the file cache.
+    report(`Boot on ${commits.toLocaleString('en')} commits, 10,000 items`, median(boots.slice(1)), 'ms');
+    report('  peak memory', peak, 'MiB');
   }
   await server.start();
 

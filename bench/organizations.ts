@@ -19,7 +19,7 @@ async function forEachOrganization(server, count, work) {
 
 /** Each organization has 10 fields that no other has, and 50 records. */
 async function populated(sandbox, env, count) {
-  const server = await sandbox.start({ env: { ...(await env()), METALEDGER_TENANT_RECORDS: 'true' } });
+  const server = await sandbox.start({ env: await env() });
   server.checksReplies = false;
   await server.save('object', divided('deal'));
   await forEachOrganization(server, count, async (api, at) => {

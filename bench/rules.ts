@@ -7,7 +7,7 @@ const numbers = (length) =>
 const RECORD = JSON.stringify(Object.fromEntries(range(10, (n) => [`n${n}`, n + 0.5])));
 
 export async function rules(sandbox) {
-  const server = await sandbox.start({ env: { METALEDGER_RECORD_RULES: 'true' } });
+  const server = await sandbox.start();
   const source = (n, salt = 0) =>
     `record.n${n % 10} == null ? ${salt} : record.n${n % 10} * 1.2 + record.n${(n + 1) % 10}`;
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dashboard, dataset, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
+import { dashboard, dataset, flow, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { ok } from '../support/client';
 import { useSandbox } from '../support/server';
 
@@ -162,4 +162,19 @@ it.each([
   [['serve', '--port', 'x']],
 ])('exits with 2 for the wrong call %j', async (args) => {
   expect(await sandbox.cli(args)).toMatchObject({ status: 2, stderr: expect.not.stringContaining('    at ') });
+});
+
+it('says in one line which types are kept but not run', async () => {
+  const api = await sandbox.start();
+  const folder = sandbox.folder({
+    'objects/deal.json': object('deal'),
+    'flow/process.json': flow([['start'], ['end']]),
+  });
+  for (const command of ['check', 'plan', 'apply'])
+    expect((await sandbox.cli([command, folder], api)).stdout.match(/^Kept but.*/gm)).toEqual([
+      'Kept but not run by Metaledger: flow.',
+    ]);
+  expect((await sandbox.cli(['check', sandbox.folder({ 'objects/deal.json': object('deal') })])).stdout).not.toContain(
+    'Kept',
+  );
 });

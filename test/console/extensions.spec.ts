@@ -9,7 +9,7 @@ const extension = (name: string, fields: object) => ({ name, extend: name, field
 const fieldsOf = async (client: Client, name: string) => Object.keys((await client.read('object', name)).fields);
 
 describeIf(chromium)("organizations' fields, objects and records in the console", () => {
-  const world = useConsole({ env: { METALEDGER_TENANT_RECORDS: 'true' } });
+  const world = useConsole();
   let north: Client;
   let tenant: Client;
 

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { Client as McpClient, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Controller, Post } from '@nestjs/common';
@@ -278,4 +280,20 @@ it('cuts a very long text in a list', async () => {
   const saved = await agent.save('page', page('home', { label: long, [long]: 1 }));
   const results = [saved, await agent.call('search_items', { change }), await agent.call('review_change', { change })];
   expect(Math.max(...results.map(({ said }) => said.length))).toBeLessThan(32_000);
+});
+
+it('refuses a page of another site, also one whose name points at this server', async () => {
+  const api = await sandbox.start({ env: { METALEDGER_CORS_ORIGINS: 'https://studio.example' } });
+  const statusFor = async (headers) => {
+    const sent = request(`${api.url}/mcp`, { method: 'POST', headers }).end('{}');
+    const [reply] = await once(sent, 'response');
+    return reply.resume().statusCode;
+  };
+  const refused = [
+    { origin: 'https://other.example' },
+    { origin: 'null' },
+    { origin: 'http://rebound.example', host: 'rebound.example' },
+  ];
+  const admitted = [{}, { origin: api.url }, { origin: 'https://studio.example' }];
+  expect(await Promise.all([...refused, ...admitted].map(statusFor))).toEqual([403, 403, 403, 401, 401, 401]);
 });

@@ -261,3 +261,29 @@ it('discards only the drafts that its dry run showed', async () => {
   await draft('unseen');
   expect(outcome(await api.post(`/packages/app.drafts/discard-drafts?expect=${plan}`))).toBe('409 METADATA_CONFLICT');
 });
+
+it('resolves a conflict only against the live value that was seen', async () => {
+  await api.save('page', page('seen', { icon: 'base' }));
+  const { inside, act } = await open('seen');
+  await writer.save('page', page('seen', { icon: 'mine' }), inside);
+  const resolve = async (seen) =>
+    outcome(await act('resolve', { type: 'page', name: 'seen', path: 'icon', take: 'change', seen }));
+  await api.save('page', page('seen', { icon: 'newer' }));
+  expect([await resolve('older'), await resolve(null)]).toEqual(['409 METADATA_CONFLICT', '409 METADATA_CONFLICT']);
+  await api.save('page', page('seen'));
+  expect([await resolve('newer'), await resolve(null)]).toEqual(['409 METADATA_CONFLICT', '200']);
+});
+
+it('keeps a credential out of its edits, comments and messages, unless it is forced', async () => {
+  const url = 'https://bot:made-up@hooks.example.test/in';
+  const { inside } = await open('leak');
+  for (const attempt of [
+    (more) => writer.trySave('page', page('leak', { description: url }), `${inside}${more}`),
+    (more) => writer.trySave('page', page('told'), `${inside}&message=${encodeURIComponent(url)}${more}`),
+    (more) => writer.post(`/changes/leak/comments?${more}`, { text: url }),
+    (more) => writer.post(`/changes?${more}`, { name: 'titled', title: url }),
+  ]) {
+    expect(outcome(await attempt(''))).toBe('422 INVALID_METADATA');
+    ok(await attempt('&force=true'));
+  }
+});

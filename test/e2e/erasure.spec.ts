@@ -270,7 +270,17 @@ it('takes code that is no longer deployed, which can then be deployed again', as
   expect([outcome(await node.get('/meta/page/coded?at=1')), await holds(marker, node)]).toEqual(['410 ERASED', false]);
   await node.restart({ definitions: leaked });
   const { seq } = await node.save('page', page('later'));
-  await node.restart({ definitions: {} });
+  for (const definitions of [leaked, {}]) {
+    await node.restart({ definitions });
+    expect(outcome(await node.get('/meta/page/coded?at=1'))).toBe('410 ERASED');
+    for (const route of [
+      '/meta/page?at=1',
+      '/export?at=1&include=code',
+      '/log/diff?from=0&to=1',
+      '/log/diff?from=1&to=2',
+    ])
+      expect([route, (await node.get(route)).text]).toEqual([route, expect.not.stringContaining(marker)]);
+  }
   expect(await node.read('page', 'coded', `?at=${seq}`)).toMatchObject({ description: marker });
 });
 

@@ -71,3 +71,22 @@ it.each([
   expect(verdictOf(checked)).toEqual(verdictOf(applied));
   expect(verdictOf(checked)[1]).toHaveLength(1);
 });
+
+it('keeps each key of the policy that a change of it leaves out', async () => {
+  const api = await sandbox.start();
+  ok(await api.put('/policy', { requiredApprovals: 1 }));
+  expect(ok(await api.put('/policy', { refuse: ['key-unknown'] }))).toMatchObject({ requiredApprovals: 1 });
+  ok(await api.put('/policy', { requiredApprovals: 2 }));
+  expect(ok(await api.get('/policy'))).toMatchObject({ refuse: ['key-unknown'], requiredApprovals: 2 });
+});
+
+it('stops a deployment that holds a credential, and says how to mark an example', async () => {
+  const help = { name: 'help', label: 'Help', description: 'https://bot:made-up@hooks.example.test/in' };
+  const { message } = await sandbox
+    .start({ definitions: sandbox.folder({ 'page/help.json': help }) })
+    .catch((error) => error);
+  expect(message).toMatch(/help\.json.*"x-no-secret": \["description"\]/);
+  expect(message).not.toContain('made-up');
+  const api = await sandbox.start({ definitions: { pages: [{ ...help, 'x-no-secret': ['description'] }] } });
+  expect(await api.names('page')).toEqual(['help']);
+});

@@ -32,8 +32,8 @@ describe.each([
 ])('a host on %s', (_, adapter) => {
   async function startExample() {
     const keys = new Map([
-      ['key-1', { name: 'operator', roles: ['admin' as const] }],
-      ['key-2', { name: 'viewer', roles: ['reader' as const] }],
+      ['key-1', { name: 'operator', roles: ['admin' as const], organizationId: '*' }],
+      ['key-2', { name: 'viewer', roles: ['reader' as const], organizationId: '*' }],
     ]);
     const app = await NestFactory.create(AppModule.with(sandbox.folder(), keys), adapter(), { logger: false });
     app.useGlobalPipes(

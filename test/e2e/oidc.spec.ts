@@ -1,9 +1,10 @@
+import { discoverOAuthProtectedResourceMetadata, extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
 import { generateKeyPair, UnsecuredJWT } from 'jose';
 import { Oidc } from '../../libs/access/src/oidc';
 import { page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
 import { Issuer } from '../support/issuer';
-import { eventually, useSandbox } from '../support/server';
+import { useSandbox } from '../support/server';
 
 const sandbox = useSandbox();
 let issuer;
@@ -97,22 +98,52 @@ it.each([['north'], [['north']], [{ north: {} }], [{ north: { id: '42' } }]])(
 it.each([
   [['north', 'south'], /several/],
   [{ north: {}, south: {} }, /several/],
-  ...[[], {}, '', 'Acme Corp', 7, null, [7], { id: 'north' }].map((claim) => [claim, /not an organization id/]),
+  ...[undefined, null, '', [], {}].map((claim) => [claim, /missing.*"platform".*ORGANIZATION_CLAIM=none/]),
+  ...['Acme Corp', '*', 7, [7], { id: 'north' }].map((claim) => [claim, /not an organization id/]),
 ])('refuses the organization claim %j', async (organization_id, cause) => {
   await expect(verifier().authenticate(await issuer.sign({ organization_id }))).rejects.toThrow(cause);
 });
 
-it('can require the organization claim, and warns while nobody has decided', async () => {
-  const env = { METALEDGER_OIDC_ORGANIZATION_CLAIM: 'organization' };
-  const api = await start(env);
-  const me = async (claims) => new Client(api.url, await issuer.sign(claims)).get('/me');
-  expect(outcome(await me({}))).toBe('200');
-  await eventually(() => expect(api.output).toContain('reaches every organization'));
+it.each([
+  ["Auth0's claim", undefined, { org_id: 'south' }, 'south'],
+  ['a claim that is set', 'tenant', { tenant: 'south', org_id: 'west' }, 'south'],
+  ['the role for staff', undefined, { roles: ['platform'] }, undefined],
+  ['its organization, even with the role for staff', undefined, { org_id: 'south', roles: ['platform'] }, 'south'],
+  ['a deployment with no tenants', 'none', { org_id: 'south' }, undefined],
+])('knows where a token acts from %s', async (_, organizationClaim, claims, expected) => {
+  const token = await issuer.sign({ organization_id: undefined, ...claims });
+  expect((await verifier({ organizationClaim }).authenticate(token)).organizationId).toBe(expected);
+});
 
-  await api.restart({ env: { ...api.options.env, METALEDGER_OIDC_REQUIRE_ORGANIZATION: 'true' } });
-  expect((await me({})).body.message).toMatch(/"organization" claim is missing/);
-  expect(ok(await me({ organization: ['north'] })).organizationId).toBe('north');
-  expect(api.output).not.toContain('reaches every organization');
+it('refuses a token whose two claims name different organizations', async () => {
+  await expect(verifier().authenticate(await issuer.sign({ org_id: 'south' }))).rejects.toThrow(/several/);
+});
+
+it("takes Cognito's client_id in place of a missing aud, and never beside another", async () => {
+  const attempt = async (claims) => verifier().authenticate(await issuer.sign(claims));
+  await expect(attempt({ aud: undefined, client_id: 'metaledger' })).resolves.toMatchObject({ name: 'oidc:subject-7' });
+  for (const claims of [
+    { aud: undefined, client_id: 'other' },
+    { aud: 'other', client_id: 'metaledger' },
+    { aud: undefined },
+  ])
+    await expect(attempt(claims)).rejects.toThrow(/aud/);
+});
+
+it("leads the MCP SDK's OAuth flow from a 401 to the issuer", async () => {
+  const api = await start();
+  const refused = await fetch(`${api.url}/mcp`, { method: 'POST', body: '{}' });
+  const { resourceMetadataUrl } = extractWWWAuthenticateParams(refused);
+  expect([refused.status, String(resourceMetadataUrl)]).toEqual([
+    401,
+    `${api.url}/.well-known/oauth-protected-resource/mcp`,
+  ]);
+  for (const hint of [{ resourceMetadataUrl }, {}]) {
+    expect(await discoverOAuthProtectedResourceMetadata(`${api.url}/mcp`, hint)).toMatchObject({
+      resource: `${api.url}/mcp`,
+      authorization_servers: [issuer.url],
+    });
+  }
 });
 
 it.each([

@@ -128,8 +128,7 @@ for (const { store, available, env } of RECORD_STORES) {
   describeIf(available)(`on ${store}`, () => {
     it('an organization gets the same replies, whatever another one does', async () => {
       const start = async () => {
-        const settings = { ...(await env()), METALEDGER_TENANT_RECORDS: 'true', METALEDGER_RECORD_RULES: 'true' };
-        const server = await sandbox.start({ env: settings });
+        const server = await sandbox.start({ env: await env() });
         ok(await server.post('/apply', APP));
         ok(await server.post('/data/country', { id: 'fr' }));
         return server;

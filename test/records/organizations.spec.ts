@@ -27,14 +27,14 @@ for (const { store, available, env } of RECORD_STORES) {
     let api: Server;
     let north, south;
     const define = (body) => api.save('object', body, '?force=true');
-    async function restart(settings = {}) {
-      await api.restart({ env: { ...api.options.env, ...settings } });
+    async function restart() {
+      await api.restart();
       north.url = south.url = api.url;
     }
 
     beforeAll(async () => {
       api = await sandbox.start({
-        env: { ...(await env()), METALEDGER_TENANT_RECORDS: 'true', METALEDGER_RECORD_RULES: 'true' },
+        env: await env(),
       });
       const bound = (id) => api.withRoles(id, ['publisher', 'data-writer'], { organizationId: id });
       [north, south] = [await bound('north'), await bound('south')];
@@ -227,15 +227,6 @@ for (const { store, available, env } of RECORD_STORES) {
       for (const tenant of [north, south, south]) await create(tenant, 'quote', { tier: 'gold' });
       const { advisories } = await north.save('object_extension', extension('quote', {}), '?force=true&dryRun=true');
       expect(advisories).toContainEqual(expect.objectContaining({ rule: 'records-affected', count: 1 }));
-    });
-
-    it('divides nothing without the setting, and says so at boot', async () => {
-      await restart({ METALEDGER_TENANT_RECORDS: 'false' });
-      expect(api.output).toContain('--tenant-records');
-      expect(outcome(await north.get('/data/quote'))).toBe('403 FORBIDDEN');
-      const records = await query(api.inOrganization('north'), 'quote');
-      expect([records.length, records[0].tier]).toEqual([3, undefined]);
-      expect((await north.read('object', 'quote')).fields.tier).toEqual(text);
     });
   });
 }

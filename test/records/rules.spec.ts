@@ -20,7 +20,7 @@ for (const { store, available, env } of RECORD_STORES) {
     const codes = (reply) => (reply.status < 300 ? [] : reply.body.fields.map(({ code }) => code));
 
     beforeAll(async () => {
-      api = await sandbox.start({ env: { ...(await env()), METALEDGER_RECORD_RULES: 'true' } });
+      api = await sandbox.start({ env: await env() });
     });
 
     it('see a new record whole, and say so when a lookup is not followed', async () => {
@@ -237,11 +237,3 @@ for (const { store, available, env } of RECORD_STORES) {
     });
   });
 }
-
-it('are not run without the flag, and the boot says so', async () => {
-  const api = await sandbox.start({
-    definitions: { objects: [{ name: 'memo', fields: { two: formula('1 + 1') }, validations: [script('true')] }] },
-  });
-  expect(ok(await api.post('/data/memo', {})).record.two).toBe(2);
-  expect(api.output).toContain('--record-rules');
-});

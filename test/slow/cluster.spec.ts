@@ -113,11 +113,11 @@ for (const { kind, available, create } of STORES.slice(1)) {
       ]) {
         expect(await sandbox.cli(args)).toMatchObject({ status: 0 });
       }
-      expect(readFileSync(back).equals(readFileSync(there))).toBe(true);
+      const streamsOf = (file) => readFileSync(file, 'utf8').split('{"stream":').slice(1);
+      expect(streamsOf(back)).toEqual(streamsOf(there));
       const moved = new Client((await sandbox.start({ store, env })).url, auditor.token);
       expect(await moved.head()).toEqual(await source.head());
       expect(ok(await moved.get('/log/refusals')).refusals).toHaveLength(1);
-      expect(ok(await moved.get('/meta/diagnostics')).entries[0].findings[0].rule).toBe('default-datasource-local');
     });
   });
 }

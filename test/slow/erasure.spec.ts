@@ -102,7 +102,7 @@ for (const { kind, available, create } of STORES) {
 
 it('leaves no byte in a SQLite file that the first release wrote', async () => {
   const data = join(sandbox.folder(), 'data');
-  const fixture = (name) => join(__dirname, '../fixtures/format-1', name);
+  const fixture = (name) => join(__dirname, '../fixtures/0.1.0', name);
   mkdirSync(data);
   writeFileSync(join(data, 'log.db'), gunzipSync(readFileSync(fixture('log.db.gz'))));
   const api = await sandbox.start({ data, definitions: fixture('definitions.json') });

@@ -43,7 +43,6 @@ for (const [store, open, available] of [
       const schema = 'create table job (id int primary key, organization_id int); insert into job values (1, 7)';
       const { api, objects } = await open(sandbox, schema, ['job']);
       await api.save('object', { ...objects['job'], tenancy: { enabled: true } });
-      await api.restart({ env: { METALEDGER_TENANT_RECORDS: 'true' } });
       const total = async (id) => ok(await api.inOrganization(id).get('/data/job')).total;
       expect((await api.inOrganization('007').post('/data/job', { id: 2 })).status).toBeGreaterThanOrEqual(400);
       expect([await total('7'), await total('007'), await total('7.0')]).toEqual([1, 0, 0]);

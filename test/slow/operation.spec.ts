@@ -3,8 +3,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { chain, openLog } from '@metaledger/event-log';
+import { parse } from 'yaml';
 import { datasource, object, page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok } from '../support/client';
+import { textOf } from '../support/manual';
 import { eventually, ROOT, useSandbox } from '../support/server';
 import { slowRequest } from '../support/slow-request';
 
@@ -174,4 +176,12 @@ it('writes its last log lines when it crashes', () => {
   const program = `require('./dist/apps/metaledger/src/serve/request-log').openLogger('info').error('last words');
     throw new Error('crash');`;
   expect(spawnSync(process.execPath, ['-e', program], { encoding: 'utf8' }).stdout).toContain('last words');
+});
+
+it('has a compose file that passes every setting on, with no password in a URL', () => {
+  const { environment } = parse(textOf('docker-compose.yml')).services.metaledger;
+  const documented = textOf('docs/configuration.md').match(/METALEDGER_[A-Z_]+(?=`)/g);
+  expect(documented.filter((name) => !(name in environment))).toEqual(['METALEDGER_LOG_LEVEL']);
+  expect(new URL(environment.METALEDGER_DEFAULT_DATASOURCE).password).toBe('');
+  expect(environment.PGPASSWORD).toContain('POSTGRES_PASSWORD');
 });

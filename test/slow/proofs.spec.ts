@@ -39,7 +39,7 @@ function provenBySigstore(file, key) {
 
 it("proves every commit of the first release's log, and later ones, to a verifier that we did not write", async () => {
   const data = join(sandbox.folder(), 'data');
-  await sandbox.cli(['restore', join(__dirname, '../fixtures/format-1/log.backup'), '--data', data]);
+  await sandbox.cli(['restore', join(__dirname, '../fixtures/0.1.0/log.backup'), '--data', data]);
   const api = await sandbox.start({ data });
   const [key, early] = [await textOf(api, '/log/key'), await textOf(api, '/log/2/proof')];
   await api.save('page', page('new', { label: 'Åsa' }), '?message=%F0%9F%94%91');

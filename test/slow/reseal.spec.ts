@@ -65,7 +65,7 @@ for (const { kind, available, create } of STORES) {
 }
 
 it("says that the first release's seals stay, and needs them no more", async () => {
-  const [data, fixture] = [join(sandbox.folder(), 'data'), (name) => join(__dirname, '../fixtures/format-1', name)];
+  const [data, fixture] = [join(sandbox.folder(), 'data'), (name) => join(__dirname, '../fixtures/0.1.0', name)];
   await sandbox.cli(['restore', fixture('log.backup'), '--data', data]);
   const api = await sandbox.start({
     data,
@@ -86,7 +86,7 @@ it("says that the first release's seals stay, and needs them no more", async () 
 for (const { store, available, env } of RECORD_STORES) {
   describeIf(available)(`secret fields on ${store}`, () => {
     it("move to the new key, removed, renamed and organizations' ones too, while records are written", async () => {
-      const settings = { ...(await env()), METALEDGER_TENANT_RECORDS: 'true' };
+      const settings = await env();
       const api = await sandbox.start({ env: { ...settings, ...keys(OLD) } });
       const north = api.inOrganization('north');
       await api.save('object', divided('login', { pin: secret, dropped: secret }));

@@ -1,10 +1,11 @@
 import { Postgres } from './postgres';
-import { chromium, initdb, pgbouncer, prlimit, python } from './programs';
+import { chromium, initdb, nginx, pgbouncer, prlimit, python } from './programs';
 
 export default async function setUp() {
   const missing = [
     !initdb && 'the PostgreSQL tests (no initdb was found)',
     !pgbouncer && 'the PgBouncer tests (no pgbouncer was found)',
+    !nginx && 'the proxy tests (no nginx was found)',
     !chromium && 'the browser tests (no Chromium was found; METALEDGER_TEST_CHROMIUM can name one)',
     !python && 'the independent verifier (no python3 was found)',
     !prlimit && 'the full-disk test (no prlimit was found)',

@@ -36,6 +36,7 @@ export class Issuer {
     iss: this.url,
     aud: 'metaledger',
     sub: 'subject-7',
+    organization_id: 'north',
     exp: Math.floor(Date.now() / 1000) + 200_000,
     ...more,
   });

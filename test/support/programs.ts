@@ -20,6 +20,8 @@ export const chromium =
 
 export const pgbouncer = onPath('pgbouncer', ['/usr/sbin']);
 
+export const nginx = onPath('nginx', ['/usr/sbin']);
+
 export const etcd = onPath('etcd');
 
 export const python = onPath('python3');

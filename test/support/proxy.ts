@@ -6,6 +6,8 @@ export class FaultyProxy {
   /** `deaf` passes requests on and swallows the replies. `silent` swallows both. */
   mode: 'open' | 'refusing' | 'deaf' | 'silent' = 'open';
   url = '';
+  /** A reply that holds this text ends just before it, as if its sender had died there. */
+  endsBefore?: string;
   private sockets = new Set<Socket>();
   private server = createServer();
 
@@ -33,7 +35,11 @@ export class FaultyProxy {
     if (this.mode === 'refusing') return near.destroy();
     const far = connect(port, '127.0.0.1');
     near.on('data', (bytes) => this.mode === 'silent' || far.write(bytes));
-    far.on('data', (bytes) => this.mode !== 'open' || near.write(bytes));
+    far.on('data', (bytes) => {
+      const end = this.endsBefore === undefined ? -1 : bytes.indexOf(this.endsBefore);
+      if (end >= 0) near.end(bytes.subarray(0, end));
+      else if (this.mode === 'open') near.write(bytes);
+    });
     for (const [socket, other] of [
       [near, far],
       [far, near],

@@ -20,7 +20,7 @@ export interface ServerOptions {
   env?: Record<string, string | undefined>;
   /** A program and arguments to run Node under, such as `prlimit`. */
   under?: string[];
-  /** Another build than this checkout's. */
+  /** Another installation than this checkout. */
   executable?: string;
 }
 
@@ -66,7 +66,6 @@ export class Server extends Client {
     if (typeof definitions === 'object') writeFileSync(`${data}.bundle.json`, JSON.stringify(definitions));
     if (definitions) args.push('--definitions', typeof definitions === 'string' ? definitions : `${data}.bundle.json`);
     const [command, ...rest] = [...under, ...args];
-    this.checksReplies = executable === EXECUTABLE;
     this.output = '';
     this.child = spawn(command, rest, {
       env: { ...cleanEnvironment(), METALEDGER_ADMIN_TOKEN: ADMIN_TOKEN, ...env },

@@ -176,11 +176,11 @@ async function printList(type: string, page: readonly Readable[], total: number)
 
 function replyFor(catalog: Catalog, ref: ItemRef, state: GetRequest['state']): JsonText<Item> {
   const found = find(catalog, ref, state);
-  const { base, definition, origin, packageId, definedIn, container } = found;
+  const { base, definition, origin, packageId, definedIn, container, draftedBy } = found;
   const { organizationId } = found.ref;
   const editable = origin === 'runtime' && container === undefined;
   const deletable = editable || (origin === 'code' && catalog.slot(ref)?.active !== undefined);
-  const source = { origin, organizationId, packageId, definedIn, container };
+  const source = { origin, organizationId, packageId, definedIn, container, draftedBy };
   const about = JSON.stringify({ version: base.hash, ...source, editable, deletable });
   // The tag starts with the stored hash, which is what If-Match compares, and changes with all else that is shown.
   const isPlain =

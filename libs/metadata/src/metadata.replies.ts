@@ -42,6 +42,7 @@ export const Item = z.object({
   packageId: optionalText,
   definedIn: optionalText.describe('The file of a code item'),
   container: optionalText.describe('The view container that yields this entry'),
+  draftedBy: optionalText.describe('For a draft, the actor who saved it last'),
   editable: z.boolean(),
   deletable: z.boolean(),
 });

@@ -17,6 +17,8 @@ export interface Readable extends Served {
   /** The view container that yields it, if it is an entry of one. */
   readonly container?: string;
   readonly draft?: true;
+  /** Who saved that draft last. */
+  readonly draftedBy?: string;
 }
 
 /** A body as reads give it, with the keys that a save drops again. */
@@ -63,7 +65,15 @@ export class ServedMetadataProjection implements Projection {
     const slot = this.catalog.slot(ref);
     if (!slot?.draft) return undefined;
     const [base, packageId] = [slot.draft.definition, draftPackageOf(slot)];
-    return { ref: slot.ref, base, definition: this.extend(ref, base), origin: 'runtime', packageId, draft: true };
+    return {
+      ref: slot.ref,
+      base,
+      definition: this.extend(ref, base),
+      origin: 'runtime',
+      packageId,
+      draft: true,
+      draftedBy: slot.draft.actor,
+    };
   }
 
   /** What would be served if the draft were published. */

@@ -1,7 +1,7 @@
 import { type Call, MetaledgerClient, type Query } from '@metaledger/client';
 import { API_BASE } from '../page-settings';
 import { ApiError, asApiError } from './errors';
-import { lastWrite, noteCommit } from './head';
+import { lastErasure, lastWrite, noteCommit, noteErasure } from './head';
 import { rejected, token } from './token';
 
 export const client = new MetaledgerClient({
@@ -11,6 +11,7 @@ export const client = new MetaledgerClient({
     const response = await fetch(url, init);
     const isWrite = init.method !== 'GET' && !new URL(url, location.href).searchParams.has('dryRun');
     noteCommit(Number(response.headers.get('metaledger-seq')), { isOwn: response.ok && isWrite });
+    noteErasure(Number(response.headers.get('metaledger-erasure')));
     if (response.status === 401) rejected.set(true);
     return response;
   },
@@ -26,8 +27,9 @@ export const filledIn = (query: Query = {}): Record<string, string> =>
 
 function prepared<Data>(call: Call<Data>): Call<Data> {
   const { method, query, organization } = call;
-  // Behind a load balancer, a read may reach a node that has not yet applied the user's own write.
-  const minSeq = method === 'get' && (Math.max(lastWrite.value, Number(query?.minSeq ?? 0)) || undefined);
+  // Behind a load balancer, a read may reach a node that has not yet applied the user's own write, or an erasure.
+  const minSeq =
+    method === 'get' && (Math.max(lastWrite.value, lastErasure.value, Number(query?.minSeq ?? 0)) || undefined);
   return { ...call, query: filledIn({ ...query, minSeq }), organization: organization || undefined };
 }
 

@@ -28,9 +28,17 @@ export class ApiError extends Error {
     return /^(UNREACHABLE|HTTP_5|SERVICE_UNAVAILABLE)/.test(this.code);
   }
 
+  get holdsCredential(): boolean {
+    return this.findings.some(({ code, severity }) => code === 'credential' && severity === 'error');
+  }
+
   /** Whether sending the same command with `force` would lift this refusal. */
   get yieldsToForce(): boolean {
-    return this.code === 'DESTRUCTIVE_CHANGE' || this.findings.some(({ rule }) => rule === 'draft-stale');
+    return (
+      this.code === 'DESTRUCTIVE_CHANGE' ||
+      this.holdsCredential ||
+      this.findings.some(({ rule }) => rule === 'draft-stale')
+    );
   }
 }
 

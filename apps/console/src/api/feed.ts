@@ -1,7 +1,8 @@
 import { api, follow } from '@metaledger/client';
 import { Store } from '../state/store';
 import { client } from './client';
-import { head, noteCommit } from './head';
+import { head, noteCommit, noteErasure } from './head';
+import type { Commit } from './replies';
 
 export const feedIsLive = new Store(false);
 
@@ -13,6 +14,9 @@ export async function followLog(signal: AbortSignal): Promise<void> {
     onOpen: () => feedIsLive.set(true),
     onFailure: () => feedIsLive.set(false),
   });
-  for await (const { id } of commits) noteCommit(Number(id ?? 0));
+  for await (const { id = 0, data } of commits) {
+    noteCommit(Number(id));
+    if ((JSON.parse(data) as Partial<Commit>).command === 'erase') noteErasure(Number(id));
+  }
   feedIsLive.set(false);
 }

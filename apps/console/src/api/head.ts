@@ -8,6 +8,11 @@ export const head = new Store(0);
 /** The head as of the user's own last write. */
 export const lastWrite = new Store(0);
 
+/** The seq of the newest erasure. It changes the past too, so every read follows it. */
+export const lastErasure = new Store(0);
+
+export const noteErasure = (seq: number): void => lastErasure.set(Math.max(seq, lastErasure.value));
+
 let newest = 0;
 let timer: number | undefined;
 

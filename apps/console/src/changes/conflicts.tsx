@@ -35,7 +35,7 @@ function ConflictCard({ change, conflict }: { change: Change; conflict: Conflict
   const choice = (take: 'change' | 'live', label: string): ReactNode => {
     const options = {
       path: { change: change.name },
-      body: { ...item, path, take },
+      body: { ...item, path, take, seen: conflict.live ?? null },
       organization: change.organizationId,
     };
     const resolve = async (): Promise<void> => {

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import { inChange } from '../api/outcomes';
@@ -31,7 +31,6 @@ export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
   const allowed = mayNow('change-datasources');
   // Datasources belong to no organization, so choosing another one must not empty the form.
   const drivers = useReply(allowed && api.get('/datasources/drivers', { organization: undefined }), { fixed: true });
-  // Read once, so that a save conflicts with whatever has changed since the form was filled.
   const options = { path: { type: 'datasource', name: name ?? '' }, query: view, organization: undefined };
   const stored = useReply(allowed && name !== undefined && api.get('/meta/{type}/{name}', options), { fixed: true });
   const title = name === undefined ? 'New datasource' : `Edit ${name}`;
@@ -49,7 +48,7 @@ export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
             <Loaded result={stored}>
               {(item) =>
                 item.editable ? (
-                  <DatasourceForm drivers={loaded.drivers} stored={item} />
+                  <DatasourceForm drivers={loaded.drivers} newest={item} />
                 ) : (
                   <DefinedInCode file={item.definedIn} />
                 )
@@ -62,10 +61,16 @@ export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
   );
 }
 
-function DatasourceForm({ drivers, stored }: { drivers: Driver[]; stored?: Item }): ReactNode {
+function DatasourceForm({ drivers, newest }: { drivers: Driver[]; newest?: Item }): ReactNode {
   const { change: into } = useScope();
+  // It is kept, so that a save conflicts with whatever has changed since the form was filled.
+  const [stored, setStored] = useState(newest);
   const body = authored(stored?.item ?? {});
-  const [settings, setSettings] = useState(settingsOf(body));
+  const [typed, setSettings] = useState<Settings>();
+  const untouched = useMemo(() => settingsOf(authored(stored?.item ?? {})), [stored]);
+  const settings = typed ?? untouched;
+  // Only an erasure brings a newer one.
+  if (!typed && stored !== newest) setStored(newest);
   const [message, setMessage] = useState('');
   const [tested, setTested] = useState<{ settings: Settings; result: TestResult }>();
   const action = useAction();

@@ -18,9 +18,7 @@ export function EditConflict({ edited, onResolved }: { edited: EditedText; onRes
     </button>
   );
   const choices = [
-    ...edited.theirs.map(({ label, text }) =>
-      choice(`Take ${label.toLowerCase()}`, () => edited.replace(text || undefined)),
-    ),
+    ...edited.theirs.map(({ label, take }) => choice(`Take ${label.toLowerCase()}`, take)),
     choice('Keep my text', edited.keepMine),
   ];
   return (

@@ -28,7 +28,7 @@ export function EditPage({ item }: { item: ItemRef }): ReactNode {
     <Page
       title={title}
       parent={isNew ? { label: 'Catalog', href: hrefTo(['catalog']) } : { label: item.name, href: hrefToItem(item) }}
-      lead={`${words(item.type)}${owner}. ${state?.draft ? 'Continuing its draft. ' : ''}Checked against the catalog as you type.`}
+      lead={`${words(item.type)}${owner}. Checked against the catalog as you type.`}
     >
       <Loaded result={result}>
         {(loaded) =>

@@ -14,6 +14,7 @@ import { Badge } from '../ui/marks';
 import { Notice } from '../ui/states';
 import { announce } from '../ui/toast';
 import { EditConflict } from './conflict';
+import { DraftNotice } from './draft-notice';
 import { SavePanel } from './save-panel';
 import type { Edit, Saving } from './saving';
 import { unsaved, unsavedKey } from './unsaved';
@@ -21,16 +22,25 @@ import { type DryRun, syntaxErrorIn, useDryRun } from './use-dry-run';
 import { useEditedText } from './use-edited-text';
 
 export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () => void }): ReactNode {
-  const { ref, type, active, draft } = state;
+  const { ref, type, active } = state;
   const { change } = useScope();
   const edited = useEditedText(state);
-  const { text, base, loaded, message } = edited;
+  const { text, base, loaded, message, continued: draft } = edited;
   const [force, setForce] = useState(false);
   const [merges, setMerges] = useState(false);
   const editor = useRef<EditorHandle>(null);
   const action = useAction();
   const move = draft?.packageId !== undefined && draft.packageId !== active?.packageId;
-  const edit: Edit = { ref, text, packageId: draft?.packageId ?? edited.packageId, move, force, merges, change };
+  const edit: Edit = {
+    ref,
+    text,
+    packageId: draft?.packageId ?? edited.packageId,
+    move,
+    force,
+    merges,
+    change,
+    continuesDraft: draft !== undefined,
+  };
   const dryRun = useDryRun(edit);
   const failure = edited.isOvertaken || edited.hasLanded ? undefined : action.error;
   const reveal = (finding: Finding): void => editor.current?.reveal(finding);
@@ -56,6 +66,7 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
       {edited.hasLanded && !action.busy && (
         <Notice tone="ok" title="Your save went through, though its answer was lost" />
       )}
+      {!edited.isOvertaken && <DraftNotice edited={edited} isServed={active !== undefined} />}
       <div className="with-aside">
         <Card
           title="Definition"
@@ -63,7 +74,7 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
             <>
               {edited.isDirty && <Badge tone="warning">unsaved</Badge>}
               {edited.isDirty && (
-                <button type="button" className="link" onClick={() => edited.replace()}>
+                <button type="button" className="link" onClick={edited.reset}>
                   Undo all changes
                 </button>
               )}

@@ -8,6 +8,7 @@ import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import type { Action } from '../state/use-action';
 import { useReply } from '../state/use-reply';
+import { ForceChoice } from '../ui/force-choice';
 import { Checkbox, Input, PackageSelect } from '../ui/inputs';
 import { Card } from '../ui/layout';
 import { Notice } from '../ui/states';
@@ -29,13 +30,16 @@ interface SavePanelProps {
 
 export function SavePanel(props: SavePanelProps): ReactNode {
   const { state, edited, dryRun, action, force, onForce, merges, onMerge, onSave } = props;
-  const { ref, active, draft, mayPublish } = state;
+  const { ref, active, mayPublish } = state;
+  const { continued: draft, passedOver } = edited;
   const { change, may } = useScope();
   const needsApproval = useNeedsApproval(ref.organizationId) && change === undefined;
-  const isStale = useIsDraftStale(state);
+  const isStale = useIsDraftStale({ ...state, draft });
   // The permission is for the version that was served when it was given.
   const [overwritten, setOverwritten] = useState<string>();
   const overwrites = overwritten === (active?.version ?? '');
+  const [replaced, setReplaced] = useState<string>();
+  const sparesDraft = passedOver !== undefined && replaced !== passedOver.version;
   const blocked = action.busy || edited.isOvertaken || dryRun.syntaxError !== undefined;
   const button = (label: string, saving: Saving, isMain: boolean, isBarred = false): ReactNode => (
     <button
@@ -55,9 +59,12 @@ export function SavePanel(props: SavePanelProps): ReactNode {
           <PackageSelect value={edited.packageId} onChange={edited.setPackageId} />
         )}
         <Input label="Message" placeholder="Why this change?" value={edited.message} onChange={edited.setMessage} />
-        {(force || [dryRun.live.error, action.error].some((error) => error?.code === 'DESTRUCTIVE_CHANGE')) && (
-          <Checkbox label="Allow the destructive change (force)" checked={force} onChange={onForce} />
-        )}
+        <ForceChoice
+          refusal={[dryRun.live.error, action.error].find((error) => error?.yieldsToForce)}
+          label="Allow the destructive change (force)"
+          checked={force}
+          onChange={onForce}
+        />
         {(ref.organizationId ?? change) === undefined && may('merge-organizations') && (
           <MergeChoice checked={merges} onChange={onMerge} />
         )}
@@ -71,6 +78,13 @@ export function SavePanel(props: SavePanelProps): ReactNode {
             <a href={hrefToItem(ref, 'source')}>Compare the draft with what is served</a>
           </>
         )}
+        {passedOver && (
+          <Checkbox
+            label={`Let "Save as draft" replace the draft by ${passedOver.draftedBy}`}
+            checked={!sparesDraft}
+            onChange={(checked) => setReplaced(checked ? passedOver.version : undefined)}
+          />
+        )}
         {needsApproval && (
           <Notice tone="info" title="This catalog needs approvals">
             Make the edit inside <a href={hrefTo(['changes'])}>a change</a>.
@@ -78,7 +92,7 @@ export function SavePanel(props: SavePanelProps): ReactNode {
         )}
         <div className="row">
           {change === undefined
-            ? button('Save as draft', saveDraft, !mayPublish)
+            ? button('Save as draft', saveDraft, !mayPublish, sparesDraft)
             : button('Save to the change', saveToChange, true)}
           {change === undefined &&
             mayPublish &&

@@ -19,6 +19,7 @@ export interface Edit {
   /** Whether publishing also merges organizations' copies. */
   merges: boolean;
   change?: string;
+  continuesDraft: boolean;
 }
 
 export const saveCall = ({ ref, text, packageId, move, force, change }: Edit): Call<Saved> =>
@@ -53,10 +54,12 @@ export const publish: Saving = async (edit, base, message, signal) => {
   const waiting = await send(api.get('/meta/{type}/{name}', draft), signal).catch((error: unknown) => {
     if (!asApiError(error).isNotFound) throw error;
   });
-  if (waiting?.version !== base.draft) throw new ApiError('METADATA_CONFLICT', 'Its draft has just changed.');
+  if (edit.continuesDraft && waiting?.version !== base.draft)
+    throw new ApiError('METADATA_CONFLICT', 'Its draft has just changed.');
   const saved = await send({ ...withQuery(publishCall(edit), { message }), replaces: base.active ?? null }, signal);
   const outcome = await outcomeOf(saved, edit, `Published ${ref.name}.`, signal);
   if (!waiting) return outcome;
+  if (!edit.continuesDraft) return `${outcome} The draft by ${waiting.draftedBy} is still waiting.`;
   return send(api.delete('/meta/{type}/{name}', { ...draft, replaces: waiting.version }), signal).then(
     () => outcome,
     () => `${outcome} A draft is still waiting.`,

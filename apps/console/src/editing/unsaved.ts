@@ -7,8 +7,17 @@ export interface Base {
   draft?: string;
 }
 
+/** Whether the user has chosen to continue one version of a draft, or to pass it over. */
+export interface DraftChoice {
+  version: string;
+  continues: boolean;
+}
+
 /** Edited text by item, kept when the user opens another view or the token expires. */
-export const unsaved = new Map<string, { text: string; base: Base; packageId: string; message: string }>();
+export const unsaved = new Map<
+  string,
+  { text: string; base: Base; choice?: DraftChoice; packageId: string; message: string }
+>();
 
 export const unsavedKey = (ref: ItemRef, change = ''): string => `${change}/${keyOf(ref)}`;
 

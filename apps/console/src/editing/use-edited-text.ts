@@ -1,8 +1,10 @@
 import { useEffect, useState } from 'react';
-import type { Json } from '../api/replies';
+import { lastErasure } from '../api/head';
+import { type Item, type Json } from '../api/replies';
 import { isSame, sourceOf } from '../format';
 import type { ItemState } from '../item/use-item';
 import { useScope } from '../state/scope';
+import { useStore } from '../state/store';
 import { templateFor } from './template';
 import { type Base, unsaved, unsavedKey } from './unsaved';
 
@@ -21,14 +23,20 @@ export interface EditedText {
   /** What the editor was last loaded with. The count tells two loads of the same text apart. */
   loaded: { text: string; count: number };
   /** What has changed on the server since the text was started: the served body, the draft, or both. */
-  theirs: { label: string; text: string }[];
+  theirs: { label: string; text: string; take: () => void }[];
+  /** The draft that the text continues. Saving replaces it, and publishing discards it. */
+  continued?: Item;
+  /** A draft that the text does not continue. It is left as it is. */
+  passedOver?: Item;
+  /** Starts again from the draft, or from what is served. */
+  chooseDraft: (continues: boolean) => void;
   isDirty: boolean;
   /** Someone else has changed the item since the text was started. */
   isOvertaken: boolean;
   /** Keeps the text, and lets it replace what the server holds now. */
   keepMine: () => void;
-  /** Replaces the text, with what the server holds unless another is given. */
-  replace: (text?: string) => void;
+  /** Replaces the text with what the server holds. */
+  reset: () => void;
   /** Brings back the texts that were replaced, one at a time and the last one first. */
   bringBack?: () => void;
   /** Inside a change, takes the unsaved text that was typed outside it. */
@@ -36,9 +44,13 @@ export interface EditedText {
 }
 
 export function useEditedText({ ref, type, active, draft }: ItemState): EditedText {
-  const { change } = useScope();
+  const { change, me } = useScope();
   const key = unsavedKey(ref, change);
-  const stored = sourceOf((draft ?? active)?.item ?? templateFor(ref, type?.schema));
+  const [choice, setChoice] = useState(unsaved.get(key)?.choice);
+  // Another's draft is continued only on request, and only in the version that was seen.
+  const continues = choice && choice.version === draft?.version ? choice.continues : draft?.draftedBy === me.name;
+  const startFrom = (item: Item | undefined): string => sourceOf(item?.item ?? templateFor(ref, type?.schema));
+  const stored = startFrom(continues ? draft : active);
   const current: Base = { active: active?.version, draft: draft?.version };
   const [original, setOriginal] = useState(stored);
   const [loaded, setLoaded] = useState({ text: unsaved.get(key)?.text ?? stored, count: 0 });
@@ -50,17 +62,27 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   const [replaced, setReplaced] = useState<readonly string[]>([]);
   const isDirty = text !== original;
   const changed = [
-    { label: 'Their version', hasChanged: base.active !== current.active, text: sourceOf(active?.item) },
-    { label: 'Their draft', hasChanged: base.draft !== current.draft, text: sourceOf((draft ?? active)?.item) },
+    {
+      label: 'Their version',
+      hasChanged: base.active !== current.active,
+      text: sourceOf(active?.item),
+      isDraft: false,
+    },
+    {
+      label: 'Their draft',
+      hasChanged: base.draft !== current.draft,
+      text: sourceOf((draft ?? active)?.item),
+      isDraft: true,
+    },
   ].filter(({ hasChanged }) => hasChanged);
   const isOwn = (found: string): boolean =>
     sent !== undefined && found !== '' && isSame(JSON.parse(found), { name: ref.name, ...(JSON.parse(sent) as Json) });
   const theirs = changed.filter((version) => !isOwn(version.text));
 
   useEffect(() => {
-    if (isDirty) unsaved.set(key, { text, base, packageId, message });
+    if (isDirty) unsaved.set(key, { text, base, choice, packageId, message });
     else unsaved.delete(key);
-  }, [key, isDirty, text, base, packageId, message]);
+  }, [key, isDirty, text, base, choice, packageId, message]);
 
   const load = (given: string): void => {
     setText(given);
@@ -75,6 +97,17 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
     if (isDirty) setReplaced([...replaced.filter((other) => other !== text), text]);
     load(given);
   };
+  const chooseDraft = (fromDraft: boolean): void => {
+    const start = startFrom(fromDraft ? (draft ?? active) : active);
+    setChoice(draft && { version: draft.version, continues: fromDraft });
+    replace(start);
+    setOriginal(start);
+  };
+  const erasure = useStore(lastErasure);
+  const [erasureAtStart] = useState(erasure);
+  // The text that it was opened with may be what was erased.
+  if (erasure > erasureAtStart && !isDirty && text !== stored) replace();
+
   const outside = change === undefined ? undefined : unsaved.get(unsavedKey(ref));
   return {
     text,
@@ -87,11 +120,14 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
     message,
     setMessage,
     loaded,
-    theirs,
+    theirs: theirs.map((version) => ({ ...version, take: () => chooseDraft(version.isDraft) })),
+    continued: continues ? draft : undefined,
+    passedOver: continues ? undefined : draft,
+    chooseDraft,
     isDirty,
     isOvertaken: theirs.length > 0,
     keepMine,
-    replace,
+    reset: () => replace(),
     bringBack:
       replaced.length === 0
         ? undefined

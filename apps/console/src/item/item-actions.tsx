@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
-import type { ItemRef } from '../api/replies';
+import { type Item, type ItemRef } from '../api/replies';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
@@ -9,37 +9,37 @@ import { RenameButton } from './rename';
 
 interface DraftProps {
   item: ItemRef;
-  /** The hash of the draft in view. */
-  version: string;
+  /** The draft in view. */
+  draft: Item;
   className?: string;
 }
 
-export function PublishDraft({ item, version, className }: DraftProps): ReactNode {
+export function PublishDraft({ item, draft, className }: DraftProps): ReactNode {
   return (
     <CommandButton
       label="Publish draft"
       className={className}
       title={`Publish ${item.name}`}
-      explanation="The draft becomes what is served."
+      explanation={`The draft by ${draft.draftedBy} becomes what is served.`}
       verb="Publish"
       canMerge
       done={`Published ${item.name}.`}
       call={api.post('/meta/{type}/{name}/publish', {
         path: item,
         organization: item.organizationId ?? undefined,
-        replaces: version,
+        replaces: draft.version,
       })}
     />
   );
 }
 
-export function DiscardDraft({ item, version, className }: DraftProps): ReactNode {
+export function DiscardDraft({ item, draft, className }: DraftProps): ReactNode {
   return (
     <CommandButton
       label="Discard draft"
       className={className}
       title={`Discard the draft of ${item.name}`}
-      explanation="What is served stays as it is. The draft's text remains in the history."
+      explanation={`This is the draft by ${draft.draftedBy}. Its text remains in the history, and what is served stays as it is.`}
       verb="Discard"
       done={`Discarded the draft of ${item.name}.`}
       destructive
@@ -47,7 +47,7 @@ export function DiscardDraft({ item, version, className }: DraftProps): ReactNod
         path: item,
         query: { state: 'draft' },
         organization: item.organizationId ?? undefined,
-        replaces: version,
+        replaces: draft.version,
       })}
     />
   );
@@ -100,8 +100,8 @@ export function ItemActions({ state }: { state: ItemState }): ReactNode {
         />
       )}
       {mayPublish && original?.editable && isOwn && <RenameButton item={ref} active={original} />}
-      {mayDraft && draft && <DiscardDraft item={ref} version={draft.version} />}
-      {mayPublish && draft && editable && <PublishDraft item={ref} version={draft.version} />}
+      {mayDraft && draft && <DiscardDraft item={ref} draft={draft} />}
+      {mayPublish && draft && editable && <PublishDraft item={ref} draft={draft} />}
       {mayDraft && isCode && ref.type === 'object' && organization === undefined && (
         <a className="button" href={hrefToItem({ type: 'object_extension', name: ref.name }, 'edit')}>
           Add fields for everyone

@@ -33,11 +33,12 @@ export function ItemNotices({ state: { ref, active, original, draft } }: { state
   const whose = `, for ${ref.organizationId ?? 'the environment'}`;
   return active ? (
     <Notice tone="info" title={`A draft is waiting${whose}`}>
-      This is what is served. <a href={hrefToItem(ref, 'source')}>Compare it with the draft</a>.
+      It is by {draft.draftedBy}, and this page shows what is served.{' '}
+      <a href={hrefToItem(ref, 'source')}>Compare it with the draft</a>.
     </Notice>
   ) : (
     <Notice tone="info" title={`Only a draft${whose}`}>
-      Nothing is served under this name until the draft is published.
+      Nothing is served under this name until the draft by {draft.draftedBy} is published.
     </Notice>
   );
 }

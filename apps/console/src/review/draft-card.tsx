@@ -26,7 +26,7 @@ export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }):
       api.put('/meta/{type}/{name}', { path: draft, query: { mode: 'draft', dryRun: true }, body: proposed.data.item }),
   );
   const isNew = served.error?.isNotFound === true;
-  const version = draft.type !== 'datasource' || may('change-datasources') ? proposed.data?.version : undefined;
+  const shown = draft.type !== 'datasource' || may('change-datasources') ? proposed.data : undefined;
   return (
     <Card
       title={
@@ -40,13 +40,13 @@ export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }):
           <span className="muted detail">
             {draft.updatedBy}, <Time iso={draft.updatedAt} />
           </span>
-          {version && (
+          {shown && (
             <>
               <a className="button small" href={hrefToItem(draft, 'edit')}>
                 Edit
               </a>
-              <DiscardDraft item={draft} version={version} className="small" />
-              {isAlone && may('publish') && <PublishDraft item={draft} version={version} className="small primary" />}
+              <DiscardDraft item={draft} draft={shown} className="small" />
+              {isAlone && may('publish') && <PublishDraft item={draft} draft={shown} className="small primary" />}
             </>
           )}
         </>

@@ -6,21 +6,25 @@ import { followLog } from '../api/feed';
 const POLL_MS = 15_000;
 
 /**
- * Keeps the head current: by the feed if the caller may read it, else by the header of a small read.
+ * Keeps the head current: by the feed if the caller may read it, and by the headers of a small read, which also tell
+ * of an erasure that an organization's feed leaves out.
  * A hidden tab does neither, because a browser allows only six connections to a host.
  */
 export function useFreshness(mayFollow: boolean): void {
   useEffect(() => {
     let stop = new AbortController();
     const poll = (): void => {
-      if (!mayFollow && !document.hidden) send(api.get('/me')).catch(() => undefined);
+      if (!document.hidden) send(api.get('/me')).catch(() => undefined);
     };
     const follow = (): void => {
       stop.abort();
       stop = new AbortController();
       if (mayFollow && !document.hidden) void followLog(stop.signal);
     };
-    const onVisibilityChange = mayFollow ? follow : poll;
+    const onVisibilityChange = (): void => {
+      follow();
+      poll();
+    };
     const timer = setInterval(poll, POLL_MS);
     follow();
     document.addEventListener('visibilitychange', onVisibilityChange);

@@ -1,7 +1,8 @@
 import { navigate, useLocationProperty } from 'wouter/use-browser-location';
 import { type Query } from '@metaledger/client';
 import { filledIn } from '../api/client';
-import type { ItemRef } from '../api/replies';
+import { queryClient } from '../api/query-client';
+import { type ItemRef, type Me } from '../api/replies';
 
 export { navigate };
 
@@ -39,8 +40,9 @@ export function useHashPath(): [string, (path: string) => void] {
 /** A link to another view, at the same moment, and in the same change and organization. */
 export function hrefTo(path: (string | number)[], params: Query = {}): string {
   const { at, org, change } = routeOf().params;
-  // A change belongs to its organization.
-  const staysIn = !('org' in params) || (params.org ?? '') === (org ?? '');
+  // A change belongs to its organization, which a bound caller never leaves.
+  const isBound = queryClient.getQueryData<Me>(['me'])?.organizationId !== undefined;
+  const staysIn = isBound || !('org' in params) || (params.org ?? '') === (org ?? '');
   const query = new URLSearchParams(filledIn({ at, org, change: staysIn && change, ...params })).toString();
   return `#${pathOf(path)}${query && `?${query}`}`;
 }

@@ -3,7 +3,7 @@ import { useId } from 'react';
 import type { Call } from '@metaledger/client';
 import { send } from '../api/client';
 import { type ApiError, asApiError } from '../api/errors';
-import { head, lastWrite } from '../api/head';
+import { head, lastErasure, lastWrite } from '../api/head';
 import { useScope } from './scope';
 import { useStore } from './store';
 
@@ -19,7 +19,7 @@ export interface Result<Reply> {
 }
 
 interface Options<Reply> {
-  /** New commits cannot change the answer. */
+  /** No commit but an erasure can change the answer. */
   fixed?: boolean;
   /** Keeps the previous call's data on show while the next is under way. */
   smooth?: boolean;
@@ -30,17 +30,26 @@ interface Options<Reply> {
 }
 
 /** An error such as "no draft" is cached as an answer too, so that it stays on show during a refresh. */
-type Answer<Reply> = Pick<Result<Reply>, 'data' | 'error'> & { askedAtSeq: number; restedAt: number };
+type Answer<Reply> = Pick<Result<Reply>, 'data' | 'error'> & {
+  askedAtSeq: number;
+  askedAtErasure: number;
+  restedAt: number;
+};
 
 async function answerTo<Reply>(read: Promise<Reply>, isRefresh: boolean): Promise<Answer<Reply>> {
-  const [askedAtSeq, started] = [head.value, performance.now()];
+  const [askedAtSeq, askedAtErasure, started] = [head.value, lastErasure.value, performance.now()];
   const outcome = await read.then(
     (data) => ({ data, error: undefined }),
     (error: unknown) => ({ error: asApiError(error) }),
   );
   // Throwing retries and keeps the old answer. Showing the error would close an open editor or dialog.
   if (isRefresh && outcome.error?.isTransient) throw outcome.error;
-  return { ...outcome, askedAtSeq, restedAt: performance.now() + (performance.now() - started) * REST_FACTOR };
+  return {
+    ...outcome,
+    askedAtSeq,
+    askedAtErasure,
+    restedAt: performance.now() + (performance.now() - started) * REST_FACTOR,
+  };
 }
 
 /** The answer to a call that changes nothing, asked again whenever the head moves. */
@@ -48,14 +57,15 @@ export function useReply<Reply>(given: Call<Reply> | false | undefined, options:
   const { organization } = useScope();
   const call = given ? { organization, ...given } : undefined;
   const { fixed = call?.query?.at !== undefined, smooth, everyMs, update } = options;
-  const [newest, written] = [useStore(head), useStore(lastWrite)];
+  const [newest, written, erasure] = [useStore(head), useStore(lastWrite), useStore(lastErasure)];
   const { data, isPlaceholderData, refetch } = useQuery<Answer<Reply>>({
     // The id keeps views from sharing answers. An editor must start from a fresh read, not from another view's.
     queryKey: [useId(), call],
     queryFn: call
       ? ({ client, queryKey, signal }) => {
           const shown = client.getQueryData<Answer<Reply>>(queryKey);
-          return answerTo(update && shown?.data ? update(call, shown.data, signal) : send(call, signal), !!shown);
+          const known = shown?.askedAtErasure === lastErasure.value ? shown.data : undefined;
+          return answerTo(update && known ? update(call, known, signal) : send(call, signal), !!shown);
         }
       : skipToken,
     placeholderData: smooth && call ? keepPreviousData : undefined,
@@ -64,7 +74,9 @@ export function useReply<Reply>(given: Call<Reply> | false | undefined, options:
     refetchIntervalInBackground: true,
     // A request under way may finish. If every commit cancelled it, a slow read would never show an answer.
     refetchInterval: ({ state: { data: shown, fetchStatus } }) => {
-      if (fixed || !shown || fetchStatus !== 'idle') return false;
+      if (!shown || fetchStatus !== 'idle') return false;
+      if (erasure > shown.askedAtErasure) return 1;
+      if (fixed) return false;
       if (newest <= shown.askedAtSeq) return everyMs ?? false;
       return written > shown.askedAtSeq ? 1 : Math.max(1, shown.restedAt - performance.now());
     },

@@ -11,7 +11,8 @@ import { useAction } from '../state/use-action';
 import { useReply } from '../state/use-reply';
 import { Dialog } from './dialog';
 import { Refused, Verdict } from './findings';
-import { Checkbox, Form, Input } from './inputs';
+import { ForceChoice } from './force-choice';
+import { Form, Input } from './inputs';
 import { Notice } from './states';
 import { announce } from './toast';
 
@@ -89,13 +90,12 @@ export function CommandDialog({
         {verdict.data && command.preview?.(verdict.data)}
         {offersMerge && <MergeChoice checked={merges} onChange={setMerges} />}
         <MergeOutcomes rehearsed={verdict.data} />
-        {(force || (failure ?? verdict.error)?.yieldsToForce) && (
-          <Checkbox
-            label={command.forceLabel ?? 'Overwrite what has changed since (force)'}
-            checked={force}
-            onChange={setForce}
-          />
-        )}
+        <ForceChoice
+          refusal={[failure ?? verdict.error].find((error) => error?.yieldsToForce)}
+          label={command.forceLabel ?? 'Overwrite what has changed since (force)'}
+          checked={force}
+          onChange={setForce}
+        />
         {command.withReason ? (
           <Input
             label="Reason"

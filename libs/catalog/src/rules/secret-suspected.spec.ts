@@ -12,10 +12,10 @@ it.each([
   ['a private key', ['-----BEGIN RSA', 'PRIVATE KEY-----'].join(' ')],
   ['an access key', `AKIA${'X'.repeat(16)}`],
   ['a token', `use ghp_${'x'.repeat(36)} here`],
-])('finds %s in any text', (_, description) => {
+])('refuses %s in any text', (_, description) => {
   given()
     .when(save('page', page('home', { description })))
-    .thenAdvises({ rule: 'secret-suspected', path: 'description' });
+    .thenRefused('INVALID_METADATA', { rule: 'secret-suspected', path: 'description' });
 });
 
 it('passes over a port, a placeholder and an e-mail address', () => {

@@ -1,13 +1,14 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { chain, hashOf, openLog } from '@metaledger/event-log';
 import { Client, ok, outcome } from '../support/client';
 import { describeIf } from '../support/programs';
 import { useSandbox } from '../support/server';
 import { STORES } from '../support/stores';
 
 /** These files are frozen. If this test fails, the code must change, not they. */
-const fixture = (name) => join(__dirname, '../fixtures/format-1', name);
+const fixture = (name) => join(__dirname, '../fixtures/0.1.0', name);
 const { env, tokens, replies } = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'));
 
 const sandbox = useSandbox();
@@ -39,6 +40,28 @@ it('opens as a SQLite file', async () => {
   mkdirSync(data);
   writeFileSync(join(data, 'log.db'), gunzipSync(readFileSync(fixture('log.db.gz'))));
   await expectEverything({ data });
+});
+
+it("starts a copy that names no base from the environment's body at its first save", async () => {
+  const api = await sandbox.start();
+  await api.stop();
+  const log = await openLog(`sqlite:${join(api.data, 'log.db')}`);
+  const { code } = JSON.parse((await log.read('catalog', 1, 1, { payloads: false }))[0].header);
+  for (const [organizationId, version, description, label] of [
+    [undefined, 1, 'First', 'Home'],
+    ['north', 1, 'First', 'North'],
+    [undefined, 2, 'Second', 'Home'],
+    ['north', 2, 'First', 'Ours'],
+  ]) {
+    const [head, body] = [await log.head('catalog'), JSON.stringify({ name: 'home', label, description })];
+    const events = [{ event: 'ItemSaved', type: 'page', name: 'home', organizationId, version, hash: hashOf(body) }];
+    const content = { v: 1, actor: 'admin', command: 'save', code, events };
+    await log.append('catalog', head, [chain(head, new Date().toISOString(), content, [body]).record]);
+  }
+  await log.close();
+  const north = (await api.start()).inOrganization('north');
+  ok(await north.post('/meta/page/home/rebase'));
+  expect(await north.read('page', 'home')).toMatchObject({ description: 'Second', label: 'Ours' });
 });
 
 for (const { kind, available, create } of STORES) {

@@ -1,22 +1,39 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { ok } from '../support/client';
 import { describeIf, python } from '../support/programs';
 import { ROOT, useSandbox } from '../support/server';
 import { STORES } from '../support/stores';
 
 /** These files are frozen. If this test fails, the code must change, not they. */
-const fixture = (name) => join(__dirname, '../fixtures/every-event', name);
+const fixture = (name) => join(__dirname, '../fixtures/0.2.0', name);
 const { env, replies } = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'));
 const backup = readFileSync(fixture('log.backup'), 'utf8');
 const manual = readFileSync(join(ROOT, 'docs/log-format.md'), 'utf8');
 
 const sandbox = useSandbox();
 
-it('holds every event that the manual describes, and no other', () => {
+it('holds every event that the manual describes, but for those of later versions', () => {
   const namesIn = (text, pattern) => [...new Set([...text.matchAll(pattern)].map(([, name]) => name))].sort();
-  expect(namesIn(backup, /"event":"(\w+)"/g)).toEqual(namesIn(manual, /`([A-Z][a-z]+[A-Z]\w+)`/g));
+  expect([...namesIn(backup, /"event":"(\w+)"/g), 'DefaultPlaced'].sort()).toEqual(
+    namesIn(manual, /`([A-Z][a-z]+[A-Z]\w+)`/g),
+  );
+});
+
+it('opens as a data folder, with the records of each organization and datasource', async () => {
+  const files = ['log.db', 'default.db', 'datasources/archive.db'];
+  const data = sandbox.folder(
+    Object.fromEntries(files.map((file) => [file, gunzipSync(readFileSync(fixture(`data/${file}.gz`)))])),
+  );
+  const expected = JSON.parse(readFileSync(fixture('data/expected.json'), 'utf8'));
+  const api = await sandbox.start({ data, env: expected.env });
+  for (const { organization, object, records } of expected.reads) {
+    const reply = await (organization ? api.inOrganization(organization) : api).get(`/data/${object}`);
+    expect([organization, object, ok(reply).records]).toMatchObject([organization, object, records]);
+  }
+  expect(ok(await api.inOrganization('north').post('/data/deal', {})).record.serial).toBe('2');
 });
 
 for (const { kind, available, create } of STORES) {

@@ -8,7 +8,7 @@ const pagesIn = (folder) =>
     .map((name) => `${folder}/${name}`);
 
 export const GUIDES = pagesIn('docs/guides');
-export const PAGES = ['README.md', ...GUIDES, ...pagesIn('docs')];
+export const PAGES = ['README.md', 'CHANGELOG.md', ...GUIDES, ...pagesIn('docs')];
 
 export const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 

@@ -3,7 +3,7 @@ import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import { followLog } from '../api/feed';
 
-const POLL_MS = 15_000;
+const POLL_MS = 5000;
 
 /**
  * Keeps the head current: by the feed if the caller may read it, and by the headers of a small read, which also tell

@@ -4,7 +4,7 @@ import type { PathTerm } from '../expressions/term';
 import type { Range } from '../finding';
 import { own } from '../json/json';
 import { expressionInvalid } from '../rules/expression-invalid';
-import { expressionNotRun } from '../rules/expression-not-run';
+import { dialectNotRun, expressionNotRun } from '../rules/expression-not-run';
 import { MASTER } from '../types/object/field-paths';
 import { refer } from './names';
 import { child, type Place, type Reader, type Setting } from './reader';
@@ -15,6 +15,7 @@ export const cel =
   (use: ExpressionUse = {}): Reader =>
   (outer) => {
     const { source, key } = celSource(outer.value) ?? {};
+    if (use.isRun) dialectNotRun(outer);
     if (source === undefined) return;
     const place = key ? child(outer, key, source) : outer;
     const expression = parseExpression(source);

@@ -79,7 +79,7 @@ it('states its limits, and judges no other dialect', () => {
     message: expect.stringContaining('64 levels'),
   });
   trying(`1${'+1'.repeat(2100)}`).thenRefused('INVALID_METADATA', { message: expect.stringContaining('4096') });
-  trying({ dialect: 'js', source: 'a ?? +* b' }).thenAdvises();
+  trying({ dialect: 'js', source: 'a ?? +* b' }).thenAdvises({ rule: 'expression-not-run' });
 });
 
 it('refuses a change of type that breaks an expression in another object', () => {

@@ -1,6 +1,6 @@
 import type { Expression, Remark } from '../expressions/expression';
 import { quote } from '../item-ref';
-import type { Place } from '../references/reader';
+import { nameAt, type Place } from '../references/reader';
 
 /** Why this service cannot run an expression, which a host perhaps can. */
 export function whyNotRun({ notRun, paths }: Expression, hasParent: boolean): Remark | undefined {
@@ -24,4 +24,17 @@ export function expressionNotRun(place: Place, expression: Expression): void {
   const { variables, isExtension = false } = place.setting;
   const remark = expression.fault ? undefined : whyNotRun(expression, isExtension || variables?.parent !== undefined);
   if (remark) reportNotRun(place, expression.source, remark);
+}
+
+export function dialectNotRun(place: Place): void {
+  const dialect = nameAt(place.value, 'dialect');
+  if (dialect === undefined || dialect === 'cel') return;
+  const message = `It is written in ${quote(dialect)}. This service does not run it.`;
+  place.found.flaws.push({
+    rule: 'expression-not-run',
+    severity: 'warning',
+    path: place.path,
+    message,
+    hint: 'Write it in CEL.',
+  });
 }

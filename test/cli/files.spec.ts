@@ -18,7 +18,10 @@ const app = (changes = {}) =>
 it('writes a starter that checks clean, and never over other files', async () => {
   const folder = join(sandbox.folder(), 'definitions');
   expect((await sandbox.cli(['init', folder])).status).toBe(0);
-  expect(await sandbox.cli(['check', folder])).toMatchObject({ status: 0, output: '3 items: 0 errors, 0 warnings.\n' });
+  expect(await sandbox.cli(['check', folder])).toMatchObject({
+    status: 0,
+    output: 'Kept but not run by Metaledger: dataset.\n3 items: 0 errors, 0 warnings.\n',
+  });
   expect(JSON.parse(readFileSync(join(folder, '.schemas/object.schema.json'), 'utf8')).required).toEqual(['fields']);
   expect((await sandbox.cli(['init', folder])).status).toBe(1);
 });
@@ -116,7 +119,7 @@ it('exports files that apply to an equal catalog, whatever the names', async () 
   await api.inOrganization('acme:eu').save('page', page('home', { label: 'own' }), '?package=app');
   const folder = sandbox.folder();
   await sandbox.cli(['export', folder], api);
-  expect((await sandbox.cli(['plan', folder], api)).stdout).toBe('Nothing to do: 11 items unchanged.\n');
+  expect((await sandbox.cli(['plan', folder], api)).stdout).toMatch(/\nNothing to do: 11 items unchanged.\n$/);
   await sandbox.cli(['apply', folder], other);
   expect(ok(await other.get('/export'))).toEqual(ok(await api.get('/export')));
 

@@ -226,6 +226,7 @@ it('keeps what people wrote out of headers, and shows each change the same after
   };
   const before = await all();
   await api.restart();
+  writer.url = lead.url = api.url;
   expect(await all()).toEqual(before);
   expect((await sandbox.cli(['verify', '--data', api.data])).status).toBe(0);
 });
@@ -280,7 +281,7 @@ it('keeps a credential out of its edits, comments and messages, unless it is for
   for (const attempt of [
     (more) => writer.trySave('page', page('leak', { description: url }), `${inside}${more}`),
     (more) => writer.trySave('page', page('told'), `${inside}&message=${encodeURIComponent(url)}${more}`),
-    (more) => writer.post(`/changes/leak/comments?${more}`, { text: url }),
+    (more) => writer.post(`/changes/leak/comment?${more}`, { message: url }),
     (more) => writer.post(`/changes?${more}`, { name: 'titled', title: url }),
   ]) {
     expect(outcome(await attempt(''))).toBe('422 INVALID_METADATA');

@@ -11,7 +11,7 @@ it('keeps a policy as a commit: over a restart, and in the past', async () => {
   const { seq } = ok(await api.put('/policy', { refuse: ['key-unknown'] }));
   await api.restart();
   expect(rulesOf(await api.trySave('page', page('home', { colour: 'red' })))).toEqual(['key-unknown']);
-  ok(await api.put('/policy', {}));
+  ok(await api.put('/policy', { refuse: [] }));
   expect([ok(await api.get('/policy')).refuse, ok(await api.get(`/policy?at=${seq}`)).refuse]).toEqual([
     [],
     ['key-unknown'],

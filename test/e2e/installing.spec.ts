@@ -45,8 +45,9 @@ it.each([
   const { message } = await sandbox.start({ executable }).catch((error) => error);
   expect(message.trimEnd().split('\n')).toEqual([expect.stringMatching(remedy)]);
   const node = await sandbox.start({ executable, store: (await startStandIn(sandbox)).url });
+  ok(await node.post('/apply', { datasources: [{ name: 'local', driver: 'sqlite', config: {} }] }));
   await node.save('page', page('home'));
-  expect(ok(await node.post('/datasources/default/test')).data.error).toMatch(remedy);
+  expect(ok(await node.post('/datasources/local/test')).data.error).toMatch(remedy);
 });
 
 it('passes over the port variable that Kubernetes injects, and variables that are empty', async () => {

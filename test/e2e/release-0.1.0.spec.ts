@@ -14,7 +14,7 @@ const { env, tokens, replies } = JSON.parse(readFileSync(fixture('expected.json'
 const sandbox = useSandbox();
 
 async function expectEverything(options) {
-  const api = await sandbox.start({ ...options, env, definitions: fixture('definitions.json') });
+  const api = await sandbox.start({ env, ...options, definitions: fixture('definitions.json') });
   // A later version may add keys to a reply, and take none away.
   for (const [route, expected] of Object.entries(replies))
     expect([route, ok(await api.get(route))]).toMatchObject([route, expected]);
@@ -69,7 +69,11 @@ for (const { kind, available, create } of STORES) {
     it('serves all that it held', async () => {
       const store = await create(sandbox);
       expect((await sandbox.cli(['restore', fixture('log.backup'), '--store', store])).status).toBe(0);
-      await expectEverything({ store });
+      // That version kept its records in SQLite, whatever the log.
+      await expectEverything({
+        store,
+        env: { ...env, METALEDGER_DEFAULT_DATASOURCE: `sqlite:${join(sandbox.folder(), 'default.db')}` },
+      });
     });
   });
 }

@@ -41,7 +41,9 @@ for (const { kind, available, create } of STORES) {
     it('serves all that it held, under the same signature', async () => {
       const store = await create(sandbox);
       expect((await sandbox.cli(['restore', fixture('log.backup'), '--store', store])).status).toBe(0);
-      const api = await sandbox.start({ store, env, definitions: fixture('definitions.json') });
+      // That version kept its records in SQLite, whatever the log.
+      const records = { METALEDGER_DEFAULT_DATASOURCE: `sqlite:${join(sandbox.folder(), 'default.db')}` };
+      const api = await sandbox.start({ store, env: { ...env, ...records }, definitions: fixture('definitions.json') });
       for (const [route, expected] of Object.entries(replies)) {
         const { body, text } = await api.get(route);
         // A later version may add keys to a reply, and take none away.

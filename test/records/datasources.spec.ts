@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { datasource, externalDatasource, object } from '../../libs/catalog/src/testing/bodies';
@@ -144,14 +144,16 @@ it("reads SQLite's loose tables: a broken view, untyped and numeric columns, and
   expect(ok(await api.get('/data/keyless')).records).toEqual([{ id_2: 'k', v: 'v' }]);
 });
 
-it('confines a stored SQLite file, links included, and keeps every datasource out of the log', async () => {
-  const [folder, outside] = [join(sandbox.folder(), 'data'), sandbox.folder()];
+it.each([
+  ['confines a stored SQLite file, links included', 'log.db', ['folder/x.db', 'dangling.db']],
+  ['keeps every datasource out of the log', 'datasources/log.db', ['log.db', 'log.db-wal', 'log.db ']],
+])('%s', async (_, log, filenames) => {
+  const [folder, outside] = [sandbox.folder({ 'datasources/log.db ': '' }), sandbox.folder()];
   const root = join(folder, 'datasources');
-  mkdirSync(root, { recursive: true });
   symlinkSync(outside, join(root, 'folder'));
   symlinkSync(join(outside, 'new.db'), join(root, 'dangling.db'));
-  const api = await sandbox.start({ data: folder, store: `sqlite:${join(root, 'log.db')}` });
-  for (const [at, filename] of ['folder/x.db', 'dangling.db', 'log.db', 'log.db-wal', 'log.db '].entries()) {
+  const api = await sandbox.start({ data: folder, store: `sqlite:${join(folder, log)}` });
+  for (const [at, filename] of filenames.entries()) {
     const body = datasource(`s${at}`, { driver: 'sqlite', config: { filename } });
     ok(await api.post('/apply', { datasources: [body], objects: [object(`o${at}`, { datasource: body.name })] }));
     const [tested, written] = [await api.post('/datasources/test', body), await api.post(`/data/o${at}`, {})];

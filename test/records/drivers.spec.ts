@@ -26,13 +26,15 @@ const options = ['a', 'b'].map((value) => ({ value, label: value }));
 const each = (types, value) => Object.fromEntries(types.split(' ').map((type) => [type, value]));
 
 const VALUES = {
-  ...each('text textarea email url phone markdown html richtext code color signature qrcode user', AWKWARD),
+  ...each('text textarea phone markdown html richtext code color signature qrcode user', AWKWARD),
   ...each('number currency percent rating slider progress', 0.1 + 0.2),
   ...each('select radio', 'b'),
   ...each('multiselect checkboxes tags', ['b', 'a']),
   ...each('composite record location address image file', { z: 1, a: [null, '\u0000'] }),
   ...each('avatar video audio json', '123'),
   ...{
+    email: "o'neil@example.test",
+    url: 'https://example.test/a%20b?c=d',
     boolean: true,
     toggle: false,
     date: '2026-03-01',

@@ -13,5 +13,5 @@ export function withoutSecretsOf({ headers, url }: HttpRequest, error: unknown):
     .filter((word) => word.length >= SHORTEST_SECRET)
     .sort((left, right) => right.length - left.length);
   const text = words.reduce((message, word) => message.replaceAll(word, '…'), String(error));
-  return String(dropCredentials({ text }).body.text);
+  return (dropCredentials({ words: text.split(' ') }).body.words as string[]).join(' ');
 }

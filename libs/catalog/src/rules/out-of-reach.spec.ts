@@ -35,12 +35,6 @@ it("refuses a value that is unique across organizations, since a clash would tel
     .thenRefused('INVALID_METADATA', { rule: 'out-of-reach', path: 'fields.code.unique' });
 });
 
-it("refuses an object whose organization_id could not hold the organization's id", () => {
-  given()
-    .when(save('object', { name: 'visit', fields: { organization_id: { type: 'number' } } }, north))
-    .thenRefused('INVALID_METADATA', { rule: 'out-of-reach', path: 'fields.organization_id.type' });
-});
-
 it('refuses fields on a shared object, and warns that those on an undivided one hold no values', () => {
   given(app)
     .when(adding({ note: text }, {}, 'country'))

@@ -15,6 +15,14 @@ it.each([{ type: 'number' }, { type: 'secret' }, formula("'north'"), lookup('fir
 it('refuses that from an extension too', () => {
   given(save('object', divided('deal')))
     .when(save('object_extension', extension('deal', { organization_id: { type: 'number' } })))
+    .thenRefused('RESOURCE_CONFLICT', { rule: 'field-taken' });
+});
+
+it("refuses it in an organization's own object", () => {
+  given()
+    .when(
+      save('object', object('visit', { fields: { organization_id: { type: 'number' } } }), { organizationId: 'north' }),
+    )
     .thenRefused('INVALID_METADATA', OWNER_FIELD);
 });
 

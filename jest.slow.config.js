@@ -1,3 +1,3 @@
 const quick = require('./jest.config');
 
-module.exports = { ...quick, roots: quick.testPathIgnorePatterns, testPathIgnorePatterns: [], testTimeout: 600_000 };
+module.exports = { ...quick, roots: quick.testPathIgnorePatterns, testPathIgnorePatterns: [], testTimeout: 300_000 };

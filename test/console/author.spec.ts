@@ -160,7 +160,7 @@ describeIf(chromium)('authors and publishers in the console', () => {
   it('consumes a draft when publishing from the editor, and asks before it drops a field', async () => {
     const { server } = world;
     await server.save('object', object('pump', 'Pump', { bar: { type: 'number' } }));
-    await server.save('object', object('pump', 'Floor pump', { bar: { type: 'number' } }), '?mode=draft');
+    await publisher.save('object', object('pump', 'Floor pump', { bar: { type: 'number' } }), '?mode=draft');
     const tab = await world.signIn(publisher, '/catalog/object/pump/edit');
     await tab.sees('"Floor pump"', '.editor');
     expect(await tab.field('Definition').innerText()).not.toContain('_draft');

@@ -13,7 +13,7 @@ describeIf(chromium)('the console loses no text, and claims only what happened',
     server = world.server;
   });
 
-  it('shows the live body as theirs, asks apart before overwriting it, and brings back replaced text', async () => {
+  it('shows the live body as theirs, and brings back replaced text', async () => {
     await server.save('object', object('fork', 'Fork', { size: { type: 'number' } }));
     await server.save('object', object('fork', 'My draft', { size: { type: 'number' } }), '?mode=draft');
     const tab = await edit('fork');
@@ -29,6 +29,17 @@ describeIf(chromium)('the console loses no text, and claims only what happened',
     await tab.button('Bring back my text').click();
     await tab.field('Allow the destructive change (force)').check();
     await tab.sees('This would be accepted');
+    await tab.sees('You are not editing your draft');
+    await tab.button('Publish').click();
+    await tab.sees('Typed', 'h1');
+    expect(await labelOf('fork', '?state=draft')).toBe('My draft');
+  });
+
+  it('asks before a draft overwrites what was published since it was started', async () => {
+    await server.save('object', object('stem', 'Stem'));
+    await server.save('object', object('stem', 'Typed'), '?mode=draft');
+    await server.save('object', object('stem', 'Hotfix'));
+    const tab = await edit('stem');
     await tab.sees('Compare the draft with what is served');
     expect(await tab.button('Publish').isDisabled()).toBe(true);
     await tab.field('Overwrite what was published after this draft was started').check();
@@ -46,8 +57,8 @@ describeIf(chromium)('the console loses no text, and claims only what happened',
       await route.continue();
     });
     await tab.button('Publish').click();
-    await tab.sees('Their draft');
-    expect([await labelOf('chain'), await labelOf('chain', '?state=draft')]).toEqual(['Chain', 'Drafted']);
+    await tab.sees('A draft is waiting');
+    expect([await labelOf('chain'), await labelOf('chain', '?state=draft')]).toEqual(['Mine', 'Drafted']);
   });
 
   it('refuses a repeated key, and says when nothing changed', async () => {

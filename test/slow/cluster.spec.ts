@@ -116,7 +116,9 @@ for (const { kind, available, create } of STORES.slice(1)) {
       const streamsOf = (file) => readFileSync(file, 'utf8').split('{"stream":').slice(1);
       expect(streamsOf(back)).toEqual(streamsOf(there));
       const moved = new Client((await sandbox.start({ store, env })).url, auditor.token);
-      expect(await moved.head()).toEqual(await source.head());
+      // The boot may add a commit, since the default datasource moves with the log.
+      const { seq, hash } = await source.head();
+      expect(ok(await moved.get(`/log?after=${seq - 1}`)).commits[0].hash).toBe(hash);
       expect(ok(await moved.get('/log/refusals')).refusals).toHaveLength(1);
     });
   });

@@ -62,7 +62,7 @@ describe('on a cluster', () => {
     cluster.leader.isFrozen = true;
     cluster.leader = cluster.members[1];
     await savesAgain(node);
-    await eventually(() => expect(cluster.leader.subscriptions.size).toBe(2));
+    await eventually(() => expect(cluster.leader.subscriptions.size).toBe(3));
   });
 });
 

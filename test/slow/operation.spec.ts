@@ -120,7 +120,7 @@ describe('a start that cannot work gives one clear line', () => {
       `update payloads set payload = cast(replace(cast(payload as text), 'two', 'ten') as blob)`,
       /broken at seq 3: a body/,
     ],
-    [`update records set header = replace(header, '"v":1', '"v":2') where seq = 3`, /newer Metaledger \(format 2/],
+    [`update records set header = replace(header, '"v":2', '"v":3') where seq = 3`, /newer Metaledger \(format 3/],
     ['pragma user_version = 99', /newer Metaledger/],
   ])('for a log after: %s', async (sql, cause) => {
     const api = await sandbox.start();

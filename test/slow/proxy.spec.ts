@@ -33,7 +33,7 @@ async function behindNginx({ url, token }, location) {
 describeIf(nginx)('behind nginx', () => {
   it("takes a large bundle, and sends a feed's events at once, with the manual's block", async () => {
     const api = await behindNginx(await sandbox.start(), MANUAL);
-    const follower = sandbox.spawnCli(['log', '--follow'], api);
+    const follower = sandbox.spawnCli(['log', '--follow', '--after', '0'], api);
     await eventually(() => expect(follower.stdout).toContain('deployCode'));
     ok(await api.post('/apply?message=through', { pages }));
     await eventually(() => expect(follower.stdout).toContain('through'));
@@ -43,11 +43,11 @@ describeIf(nginx)('behind nginx', () => {
 
   it('names the body limit of its defaults', async () => {
     const api = await behindNginx(await sandbox.start(), DEFAULTS);
-    const { status, stderr } = await sandbox.cli(
+    const { status, output } = await sandbox.cli(
       ['apply', join(sandbox.folder({ 'app.json': { pages } }), 'app.json')],
       api,
     );
-    expect([status, stderr]).toEqual([1, expect.stringContaining('client_max_body_size')]);
+    expect([status, output]).toEqual([1, expect.stringContaining('client_max_body_size')]);
   });
 
   it.each([

@@ -87,6 +87,7 @@ export class ChangesController {
   @Post(':change/resolve')
   @ApiOperation({ operationId: 'resolveConflict', summary: 'Settles a conflict, until the live value changes again' })
   @Requires('draft', { command: 'resolveConflict' })
+  @ApiErrors('METADATA_CONFLICT')
   @Returns(Replies.ChangeUpdated)
   resolve(
     @Context() call: Call,

@@ -35,7 +35,13 @@ export const Requires = (
       'UNAUTHENTICATED',
       'FORBIDDEN',
       ...(record.command
-        ? (['APPROVAL_REQUIRED', 'RESOURCE_NOT_FOUND', 'RESOURCE_CONFLICT', 'OUTCOME_UNKNOWN'] as const)
+        ? ([
+            'APPROVAL_REQUIRED',
+            'RESOURCE_NOT_FOUND',
+            'RESOURCE_CONFLICT',
+            'INVALID_METADATA',
+            'OUTCOME_UNKNOWN',
+          ] as const)
         : []),
     ),
   );

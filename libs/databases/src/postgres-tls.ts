@@ -53,7 +53,14 @@ export function trustedTransports(keywords: Keywords, tls: GivenTls): Transports
 
 /** With no file, and verified unless the settings say no. */
 export function confinedTransports(keywords: Keywords, tls: GivenTls): Transports {
-  const settings = [...Object.values(tls), keywords.ssl_min_protocol_version, keywords.ssl_max_protocol_version];
+  const settings = [
+    tls.rejectUnauthorized,
+    tls.ca,
+    tls.cert,
+    tls.key,
+    keywords.ssl_min_protocol_version,
+    keywords.ssl_max_protocol_version,
+  ];
   const mode = modeOf(keywords, settings.some((value) => value !== undefined) ? 'prefer' : 'disable');
   assertNoFileNeeded(keywords, tls);
   return transportsOf(mode, keywords, {

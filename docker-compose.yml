@@ -5,6 +5,8 @@ services:
   metaledger:
     build: .
     command: [serve, --definitions, /definitions]
+    # It also brings the METALEDGER_SECRET_* variables.
+    env_file: [{ path: .env, required: false }]
     environment:
       METALEDGER_STORE: kurrentdb://eventstore:2113?tls=false
       METALEDGER_DEFAULT_DATASOURCE: postgres://metaledger@postgres:5432/metaledger?sslmode=disable

@@ -4,7 +4,7 @@ import { MetaledgerClient, Refused, syncCatalog, Unreachable } from 'metaledger/
 import { dashboard, extension, listView, object, page, text } from '../../libs/catalog/src/testing/bodies';
 import { ok } from '../support/client';
 import { FaultyProxy } from '../support/proxy';
-import { SEED } from '../support/seed';
+import { seed } from '../support/seed';
 import { eventually, ROOT, useSandbox } from '../support/server';
 
 const sandbox = useSandbox();
@@ -131,7 +131,7 @@ it('equals what a read gives, after any commands, in the environment and in an o
       (some) => fc.constantFrom(...some),
     ),
   );
-  for (const [command, ...given] of fc.sample(step, { seed: SEED, numRuns: 200 })) {
+  for (const [command, ...given] of fc.sample(step, { seed, numRuns: 200 })) {
     await command(...given);
     for (const [at, scope] of scopes.entries()) {
       const types = ['page', 'object', 'view', 'object_extension'];

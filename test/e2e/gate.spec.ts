@@ -90,3 +90,15 @@ it('stops a deployment that holds a credential, and says how to mark an example'
   const api = await sandbox.start({ definitions: { pages: [{ ...help, 'x-no-secret': ['description'] }] } });
   expect(await api.names('page')).toEqual(['help']);
 });
+
+it("keeps the node's own credentials out of the log, even with force", async () => {
+  const [api, pasted] = [await sandbox.start(), `ghp_${'x'.repeat(36)}`];
+  const refused = [
+    await api.trySave('page', page('home', { description: `Bearer ${api.token}` }), '?force=true'),
+    await api.trySave('page', page('home'), `?force=true&message=${api.token}`),
+    await api.post('/tokens', { name: pasted, roles: ['reader'] }),
+  ];
+  expect(refused.map(({ status }) => status)).toEqual([422, 422, 400]);
+  ok(await api.put('/meta/page/home', page('home'), { 'x-request-id': pasted }));
+  expect((await api.get('/log/export')).text).not.toContain(pasted);
+});

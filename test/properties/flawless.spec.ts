@@ -5,7 +5,7 @@ import { unknownKeys } from '../../libs/catalog/src/rules/unknown-key';
 import { isFlawless } from '../../libs/catalog/src/schema/flawless';
 import { object, page } from '../../libs/catalog/src/testing/bodies';
 import { types } from '../../libs/catalog/src/testing/given';
-import { SEED } from '../support/seed';
+import { seed } from '../support/seed';
 import { ROOT } from '../support/server';
 
 const KEYS = [
@@ -45,7 +45,7 @@ it('passes no body in which the full check would find a flaw', async () => {
   ];
   const mutation = fc.tuple(fc.nat(1000), fc.nat(1000), fc.constantFrom(...VALUES));
   const verdicts = fc
-    .sample(fc.tuple(fc.constantFrom(...bodies), mutation), { seed: SEED, numRuns: 10_000 })
+    .sample(fc.tuple(fc.constantFrom(...bodies), mutation), { seed, numRuns: 10_000 })
     .map(([[name, original], change]) => {
       const [type, body] = [types.require(name), mutated(original, change)];
       const schema = type.schemaFor?.(body) ?? type.schema;

@@ -1,4 +1,14 @@
-import { divided, formula, lookup, object, shared, text } from '../../libs/catalog/src/testing/bodies';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import {
+  divided,
+  externalDatasource,
+  formula,
+  lookup,
+  object,
+  shared,
+  text,
+} from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
 import { describeIf } from '../support/programs';
 import { useSandbox } from '../support/server';
@@ -116,6 +126,16 @@ for (const { store, available, env } of RECORD_STORES) {
         expect(outcome(await caller.delete('/data/port/p'))).toBe('409 DELETE_RESTRICTED');
     });
 
+    it("keeps a row's organization once its object is shared", async () => {
+      await define(divided('lead'));
+      const { id } = await create(north, 'lead');
+      await define(shared('lead'));
+      for (const caller of [api, api.inOrganization('north')])
+        expect(outcome(await caller.patch(`/data/lead/${id}`, { organization_id: null }))).toBe(
+          '400 VALIDATION_FAILED',
+        );
+    });
+
     it("obeys an object's apiEnabled and apiMethods", async () => {
       await define(
         object('internal', { enable: { apiEnabled: false } }),
@@ -137,3 +157,24 @@ for (const { store, available, env } of RECORD_STORES) {
     });
   });
 }
+
+it("shows no other organization's rows of an external table once its column is no longer mapped", async () => {
+  const data = sandbox.folder({ 'datasources/erp.db': '' });
+  new Database(join(data, 'datasources/erp.db'))
+    .exec(
+      "create table bill (id text primary key, title text, tenant text); insert into bill values ('1', 'theirs', 'north')",
+    )
+    .close();
+  const api = await sandbox.start({ data });
+  const bill = (enabled, external) => ({ ...unstated('bill'), datasource: 'erp', tenancy: { enabled }, external });
+  await api.save('datasource', externalDatasource('erp', { driver: 'sqlite', config: { filename: 'erp.db' } }));
+  await api.save('object', bill(false, {}));
+  await api.save('object', bill(true, { columnMap: { tenant: 'organization_id' } }));
+  const seen = () => Promise.all(['north', 'south'].map((id) => titles(api.inOrganization(id), 'bill')));
+  ok(await api.post('/meta/object/bill/rollback', { toVersion: 1 }));
+  expect(await seen()).toEqual([['theirs'], []]);
+  ok(await api.delete('/meta/object/bill'));
+  await api.save('object', bill(false, {}));
+  await api.restart();
+  expect(await seen()).toEqual([['theirs'], []]);
+});

@@ -33,6 +33,19 @@ async function folderWith(...records) {
   return api.data;
 }
 
+it("lets no other log's data folder displace the records beside a SQLite log, in a boot or in a backup", async () => {
+  const [store, data] = [`sqlite:${join(sandbox.folder(), 'shop.db')}`, await folderWith('stray')];
+  const node = await sandbox.start({ store, definitions });
+  await add(node, 'real');
+  await refuses(await sandbox.start({ store, definitions, data }), /kept with the log/);
+  expect(await titles(node)).toEqual(['real']);
+
+  const [file, restored] = [join(sandbox.folder(), 'backup'), sandbox.folder()];
+  await sandbox.cli(['backup', file, '--store', store, '--data', data]);
+  await sandbox.cli(['restore', file, '--data', restored]);
+  expect(await titles(await sandbox.start({ data: restored, definitions }))).toEqual(['real']);
+});
+
 for (const { kind, available, create } of STORES.slice(0, 2)) {
   describeIf(available)(`the nodes of a log on ${kind}`, () => {
     it('keep their records with it, though a data folder has empty tables', async () => {

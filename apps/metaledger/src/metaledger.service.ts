@@ -19,7 +19,7 @@ import { PolicyService } from '@metaledger/policy';
 import { RecordsService, ResealService } from '@metaledger/records';
 import { HealthService, type Readiness } from '@metaledger/system';
 import { AppModule } from './app.module';
-import { type Lifecycle, STARTED } from './lifecycle';
+import { Lifecycle, STARTED } from './lifecycle';
 import { quietContext } from './quiet-context';
 
 const ignore = (): void => undefined;

@@ -1,6 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { assertOrganizationId, boundTo, demand, may, PERMISSIONS, quote, Refusal, ROLES } from '@metaledger/catalog';
-import type { Caller } from '@metaledger/catalog';
+import {
+  assertOrganizationId,
+  boundTo,
+  type Caller,
+  demand,
+  looksLikeCredential,
+  may,
+  PERMISSIONS,
+  quote,
+  Refusal,
+  ROLES,
+} from '@metaledger/catalog';
 import { Clock } from '@metaledger/core';
 import { CommandBus, parseMoment } from '@metaledger/ledger';
 import type { Me, TokenIssued, TokenList } from './access.replies';
@@ -48,6 +58,8 @@ export class TokensService {
 
 function checked({ name, roles, organizationId, expiresAt }: TokenGrant, now: Date): TokenGrant {
   const invalid = (message: string): Refusal => new Refusal('INVALID_REQUEST', message);
+  if (looksLikeCredential(name))
+    throw invalid('That name looks like a credential, and the log would keep it for good.');
   if (!NAME.test(name))
     throw invalid(`${quote(name)} is not a valid token name. Use up to 128 letters, digits, spaces and _ . @ -.`);
   if (roles.length === 0 || !roles.every((role) => ROLES.includes(role)))

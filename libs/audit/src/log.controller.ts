@@ -7,13 +7,13 @@ import {
   EditQuery,
   Feeds,
   GATE_ERRORS,
+  type HttpRequest,
   MetaledgerController,
-  RawReply,
+  type RawReply,
   Requires,
   Returns,
   ReturnsRaw,
 } from '@metaledger/http';
-import type { HttpRequest } from '@metaledger/http';
 import { MessageDto } from '@metaledger/http/dto';
 import { type Call, Context, PathParam, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { Reverted, RevertsService } from '@metaledger/packages';

@@ -1,19 +1,24 @@
 import {
   asDeployed,
+  type Bundle,
+  type Caller,
+  type Catalog,
   Code,
+  type CodeItem,
   deploymentEvents,
   evolve,
   identityOf,
   isError,
   itemKey,
   present,
+  type RawFinding,
+  type Rename,
   shownTo,
   standingFindings,
   UNSTAMPED,
   withoutCredentials,
 } from '@metaledger/catalog';
-import type { Bundle, Caller, Catalog, CodeItem, RawFinding, Rename } from '@metaledger/catalog';
-import { differencesOf, differingPairs, Pacer, Pair, visibleTo } from '@metaledger/common';
+import { differencesOf, differingPairs, Pacer, type Pair, visibleTo } from '@metaledger/common';
 import { BUILT_IN, HOST_CONNECTION } from '@metaledger/definitions';
 import type { Plan } from './bundles.replies';
 

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import {
   type Caller,
-  Catalog,
+  type Catalog,
   type ChangeId,
   type ChangeRequest,
   changesOf,
-  Merge,
+  type Merge,
   mergeOf,
   requireChangeRequest,
   reviewOf,

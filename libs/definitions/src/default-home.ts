@@ -17,6 +17,8 @@ export interface DefaultHome {
   place: 'log' | 'database' | 'file';
   /** Whether the setting says so. */
   isChosen: boolean;
+  /** Set for a file that was only found, when the file beside the log holds records too. */
+  isLatecomer?: boolean;
   config?: { filename: string } | { url: string; schema?: string };
 }
 
@@ -33,7 +35,9 @@ export async function locateDefault(files: RecordFiles, setting?: string): Promi
     filename === fileOf(withLog) ? withLog : { place: 'file', isChosen, config: { filename } };
   if (setting === undefined) {
     const own = inFile(files.inDataFolder('default.db'));
-    return own !== withLog && (await staysApart(own, withLog)) ? own : withLog;
+    if (own === withLog || !(await staysApart(own, withLog))) return withLog;
+    const beside = fileOf(withLog);
+    return { ...own, isLatecomer: beside !== undefined && existsSync(beside) && (await holdsRecords(beside)) };
   }
   if (setting === 'log' && withLog.config) return withLog;
   const path = sqlitePathOf(setting);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Caller } from '@metaledger/catalog';
+import { type Caller, looksLikeCredential } from '@metaledger/catalog';
 import { headerOf, type HttpRequest } from './platform';
 
 const NODE = randomBytes(6).toString('hex');
@@ -23,7 +23,9 @@ export class RequestContext {
   private constructor(request: HttpRequest) {
     const given = headerOf(request, 'x-request-id');
     this.requestId =
-      given !== undefined && /^[\w.:-]{1,128}$/.test(given) ? given : `${NODE}-${(++requests).toString(36)}`;
+      given !== undefined && /^[\w.:-]{1,128}$/.test(given) && !looksLikeCredential(given)
+        ? given
+        : `${NODE}-${(++requests).toString(36)}`;
     // Express and Fastify parse queries differently, and a host may configure either.
     const mark = request.url.indexOf('?');
     this.query = mark < 0 ? undefined : new URLSearchParams(request.url.slice(mark + 1));

@@ -3,13 +3,16 @@ import {
   assertNameFor,
   authorizeChange,
   boundTo,
+  type Caller,
   Catalog,
   itemRef,
+  type ItemRef,
   PART_KINDS,
+  type PartKind,
   readItem,
   Refusal,
+  type RenameItem,
 } from '@metaledger/catalog';
-import type { Caller, ItemRef, PartKind } from '@metaledger/catalog';
 import {
   differencesOf,
   isTrial,
@@ -22,7 +25,6 @@ import {
 } from '@metaledger/common';
 import { CommandBus, receiptOf, type Submission } from '@metaledger/ledger';
 import type { Removed, Renamed, Saved } from './metadata.replies';
-import { RenameItem } from '@metaledger/catalog';
 
 export interface SaveRequest extends ItemWrite {
   /** The definition, or its JSON as bytes. */

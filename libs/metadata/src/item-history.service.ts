@@ -2,14 +2,16 @@ import { Injectable } from '@nestjs/common';
 import {
   bodyErased,
   bodyHashOf,
+  type Caller,
   changesActive,
   describeItem,
   itemKey,
   itemRef,
+  type ItemRef,
   operationOf,
+  type Permission,
   Refusal,
 } from '@metaledger/catalog';
-import type { Caller, ItemRef, Permission } from '@metaledger/catalog';
 import { boundedDiffer, type ItemName, messageIn, readableRef, type Scope, visibleTo } from '@metaledger/common';
 import {
   CatalogHistory,
@@ -18,7 +20,7 @@ import {
   type ItemTrail,
   LiveCatalog,
   RefusalLog,
-  VersionRun,
+  type VersionRun,
 } from '@metaledger/ledger';
 import type { Audit, History, VersionDiff } from './metadata.replies';
 

@@ -1,18 +1,19 @@
 import { Get, Req, Res } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { type ItemName, json, type JsonText } from '@metaledger/common';
+import { type ItemName, json, JsonText } from '@metaledger/common';
 import {
   ApiErrors,
   ApiReply,
   byItemType,
+  type HttpRequest,
+  type HttpResponse,
   MetaledgerController,
   ReplySender,
   Requires,
   Returns,
   ViewQuery,
 } from '@metaledger/http';
-import type { HttpRequest, HttpResponse } from '@metaledger/http';
 import { LimitQuery } from '@metaledger/http/dto';
 import { type Call, Context, ItemParam, PathParam, ValidQuery } from '@metaledger/http/params';
 import { ItemHistoryService } from './item-history.service';

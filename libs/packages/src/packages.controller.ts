@@ -1,7 +1,7 @@
 import { Delete, Get, Patch, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { isObject, without } from '@metaledger/catalog';
-import { BundleReply, json, type JsonText, parseJson, textAt } from '@metaledger/common';
+import { BundleReply, json, JsonText, parseJson, textAt } from '@metaledger/common';
 import {
   ApiErrors,
   CreatesOnly,

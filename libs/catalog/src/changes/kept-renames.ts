@@ -3,7 +3,7 @@ import { follow } from '../renames/follow';
 import { type KeptRename, type Rename, Renames } from '../renames/renames';
 import { holdersOfNewName } from '../rules/new-name-taken';
 import { renameStale } from '../rules/rename-stale';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { exists, isFollowable } from '../state/code-renames';
 import { keyIn } from '../state/storage';
 import { topics } from '../state/topics';

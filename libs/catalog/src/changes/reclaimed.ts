@@ -3,7 +3,7 @@ import type { ItemRef } from '../item-ref';
 import { type JsonObject, own } from '../json/json';
 import { withColumnsMoved } from '../renames/assign-storage';
 import { partsIn } from '../renames/parts';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { ownItem } from '../state/own-items';
 import { isIssued, keyIn } from '../state/storage';
 

@@ -10,7 +10,7 @@ import { proposalOf } from '../renames/with-renames';
 import { mergeConflict } from '../rules/merge-conflict';
 import { besideOwnChange } from '../rules/not-rewritten';
 import type { Catalog } from '../state/catalog';
-import { ChangeRequest } from '../state/change-request';
+import type { ChangeRequest } from '../state/change-request';
 import type { Steps } from '../steps';
 import { assertReviewed } from './approve-change';
 

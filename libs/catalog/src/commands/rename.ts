@@ -14,15 +14,15 @@ import { type PartKind, partKindsOf, PARTS, partsIn } from '../renames/parts';
 import { describeRenamed, itemRename, type Rename } from '../renames/renames';
 import { proposalOf } from '../renames/with-renames';
 import { codeDefinedReadOnly } from '../rules/code-defined-read-only';
+import { TakenByOrganizations } from '../rules/new-name-taken';
 import { notPerOrganization } from '../rules/not-per-organization';
 import { ownerRenamed } from '../rules/owner-field';
 import { type Precondition, preconditionFailed } from '../rules/precondition-failed';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { isFollowable } from '../state/code-renames';
 import { containersYielding } from '../state/containers';
 import { isShadowedObject, ownItem } from '../state/own-items';
 import type { Steps } from '../steps';
-import { TakenByOrganizations } from '../rules/new-name-taken';
 
 export interface RenameItem extends Precondition {
   kind: 'rename';

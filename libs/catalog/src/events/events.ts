@@ -13,6 +13,9 @@ import type { UpkeepEvent } from './upkeep-events';
  */
 export type FormerTargets = Readonly<Record<string, string>>;
 
+/** Under this key they have the column of an external table that last said whose each row is. */
+export const OWNER_COLUMN = '$owner';
+
 /** Each event states its result in full, so that an item's last events alone rebuild it. */
 interface ItemFact extends ItemRef {
   version: number;

@@ -1,14 +1,15 @@
 import type { Definition } from '../definition';
-import type { Fact, FormerTargets, ItemEvent } from '../events/events';
+import { type Fact, type FormerTargets, type ItemEvent, OWNER_COLUMN } from '../events/events';
 import type { ItemRef } from '../item-ref';
 import { nameAt } from '../references/reader';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { activePackageOf, draftPackageOf, evolveSlot, type Slot, type Stamp } from '../state/slot';
 import { keyIn, storageUsedBy } from '../state/storage';
 import type { Steps } from '../steps';
 import { fieldsWhere } from '../types/object/field';
 import { isLookup } from '../types/object/field-paths';
 import type { ObjectBody } from '../types/object/object-shape';
+import { ownerColumnOf } from '../types/object/tenancy';
 import type { Change, Renaming } from './proposal';
 
 /** No change, no event. */
@@ -88,7 +89,9 @@ export function formerTargetsAfter(
       ? [[keyIn(catalog.storage(ref), name), storageUsedBy(catalog, field.reference).table]]
       : [],
   );
-  return lost.length > 0 ? { ...Object.fromEntries(lost), ...formerTargets } : formerTargets;
+  const owner = ownerColumnOf(active.body);
+  const lostOwner = owner !== undefined && ownerColumnOf(next?.body) === undefined && { [OWNER_COLUMN]: owner };
+  return lost.length > 0 || lostOwner ? { ...Object.fromEntries(lost), ...formerTargets, ...lostOwner } : formerTargets;
 }
 
 export const UNSTAMPED: Stamp = { ts: '', actor: '' };

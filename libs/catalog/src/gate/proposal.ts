@@ -8,7 +8,7 @@ import type { ItemRef } from '../item-ref';
 import type { Refusal } from '../refusal';
 import type { PartRename } from '../renames/parts';
 import type { Rename, Renames } from '../renames/renames';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import type { Package } from '../state/package';
 import type { Policy } from '../state/policy';
 import type { Slot } from '../state/slot';

@@ -1,6 +1,6 @@
 import { type ItemRef, itemRef, nameKey, quote } from '../item-ref';
 import { Refusal } from '../refusal';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { renameInCode } from '../state/code-renames';
 import { containersYielding } from '../state/containers';
 import { topics } from '../state/topics';

@@ -3,7 +3,7 @@ import type { ObjectStorage } from '../events/rename-events';
 import { addTo } from '../grouping';
 import { itemKey, type ItemRef, parseItemKey } from '../item-ref';
 import { sameJson } from '../json/json';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { columnKeys, freshKey, keeperOf, nameInKey, storageRefOf } from '../state/storage';
 import { partsIn } from './parts';
 import type { Rename } from './renames';

@@ -1,8 +1,8 @@
-import { Definition } from '../definition';
+import type { Definition } from '../definition';
 import { itemKey, type ItemRef } from '../item-ref';
 import { type JsonObject, without } from '../json/json';
 import { nameAt } from '../references/reader';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { ownItem } from '../state/own-items';
 import { mapParts, partKindsOf, partsIn } from './parts';
 import { itemRename, type Rename, sourceKey } from './renames';

@@ -8,7 +8,7 @@ import { datasourceOf, type ObjectBody } from '../types/object/object-shape';
 import { containerObject, isContainer } from '../types/view/view-container';
 import { mentionsIn, respelt } from './mentions';
 import type { Pin } from './pins';
-import { Renames } from './renames';
+import type { Renames } from './renames';
 import { withKeys } from './rewrite';
 
 /** One body in the midst of a rename. `after` has its new names already. */

@@ -12,7 +12,7 @@ import { dependantsInCode, renamesCode } from '../rules/dependant-in-code';
 import { replacedBy } from '../rules/name-replaced';
 import { type MayReplace, newNameTaken, TakenByOrganizations } from '../rules/new-name-taken';
 import { ownerRenamed } from '../rules/owner-field';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { isRenamedInCode } from '../state/code-renames';
 import { extendedBy } from '../state/extensions';
 import type { Slot } from '../state/slot';

@@ -1,7 +1,7 @@
 import { namesOf } from '../gate/impact';
 import { itemKey, itemRef, type ItemRef, sharedRef } from '../item-ref';
 import { isObject } from '../json/json';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { extendedBy, shadowedFields } from '../state/extensions';
 import { ownItem } from '../state/own-items';
 import { topics } from '../state/topics';

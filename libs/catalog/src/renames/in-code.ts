@@ -1,7 +1,7 @@
 import { type RenameEvent, storageEvent } from '../events/rename-events';
 import { EXTENSION, itemRef } from '../item-ref';
-import { Catalog } from '../state/catalog';
-import { Code } from '../state/code';
+import type { Catalog } from '../state/catalog';
+import type { Code } from '../state/code';
 import { placeOfRename } from '../state/code-renames';
 import { ownItem } from '../state/own-items';
 import { assignStorage } from './assign-storage';

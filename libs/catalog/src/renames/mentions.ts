@@ -5,7 +5,7 @@ import { nameAt } from '../references/reader';
 import type { Need, Reference } from '../references/reference';
 import { followPath, objectNamed } from '../types/object/field-paths';
 import { type PartKind, partsIn } from './parts';
-import { Renames } from './renames';
+import type { Renames } from './renames';
 
 /** One name in one text of a body, and what it is to become. A name that resolves and stays has itself as `to`. */
 export interface Mention {

@@ -1,9 +1,9 @@
-import { Definition } from '../definition';
+import type { Definition } from '../definition';
 import type { Viewpoint } from '../gate/viewpoint';
 import { addTo } from '../grouping';
 import { dotted, isObject, type JsonObject } from '../json/json';
 import { type Mention, mentionsIn, respelt } from './mentions';
-import { Renames } from './renames';
+import type { Renames } from './renames';
 
 export const isRenamed = ({ from, to }: Mention): boolean => from !== to;
 

@@ -1,4 +1,4 @@
-import { Definition } from '../definition';
+import type { Definition } from '../definition';
 import { dotted } from '../json/json';
 import { nameAt } from '../references/reader';
 import { words } from '../schema/shapes';

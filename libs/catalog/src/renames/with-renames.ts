@@ -2,7 +2,7 @@ import type { Change, Proposal, Renamed } from '../gate/proposal';
 import { itemKey, type ItemRef } from '../item-ref';
 import { replacedInUse } from '../rules/name-replaced';
 import { notRewritten } from '../rules/not-rewritten';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { freshKey } from '../state/storage';
 import type { Steps } from '../steps';
 import { follow, touchedBy } from './follow';

@@ -3,11 +3,11 @@ import type { RawFinding } from '../finding';
 import { refuseItem } from '../gate/present';
 import { viewpoint } from '../gate/viewpoint';
 import { type ItemRef, quote, refOf } from '../item-ref';
-import { Refusal } from '../refusal';
+import type { Refusal } from '../refusal';
 import { partsIn } from '../renames/parts';
-import { describeRenamed, type Rename, Renames } from '../renames/renames';
+import { describeRenamed, type Rename, type Renames } from '../renames/renames';
 import { isRenamed, mentionsOf } from '../renames/rewrite';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
 import { isShadowedObject } from '../state/own-items';
 

@@ -5,7 +5,7 @@ import { type ItemRef, quote, refOf } from '../item-ref';
 import type { Refusal } from '../refusal';
 import { describeRenamed, type Rename, Renames } from '../renames/renames';
 import { isRenamed, mentionsOf } from '../renames/rewrite';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { loss } from './destructive-change';
 import { holdersOfNewName } from './new-name-taken';
 

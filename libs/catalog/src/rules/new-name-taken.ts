@@ -1,17 +1,17 @@
 import { refuseItem } from '../gate/present';
 import { describeItem, EXTENSION, type ItemRef, quote, refOf, sharedRef } from '../item-ref';
+import { WAY_OUT } from '../organizations/blame';
 import { copiesOf } from '../reads/diagnostics';
 import { nameAt } from '../references/reader';
 import { Refusal } from '../refusal';
 import { partsIn } from '../renames/parts';
-import { describeRenamed, type Rename, Renames, targetKey } from '../renames/renames';
-import { Catalog } from '../state/catalog';
+import { describeRenamed, type Rename, type Renames, targetKey } from '../renames/renames';
+import type { Catalog } from '../state/catalog';
 import { isRenamedInCode } from '../state/code-renames';
 import { containersYielding } from '../state/containers';
 import { ownItem } from '../state/own-items';
 import { keyIn } from '../state/storage';
 import { SYSTEM_FIELDS } from '../types/object/field-paths';
-import { WAY_OUT } from '../organizations/blame';
 
 /** Whether a command lets a rename take its name from `holder`, or from one of its parts. */
 export type MayReplace = (holder: ItemRef, rename: Rename) => boolean;

@@ -1,14 +1,14 @@
-import { Definition } from '../definition';
+import type { Definition } from '../definition';
 import type { ChangeId } from '../events/change-events';
 import type { RawFinding } from '../finding';
 import type { Change, Proposal } from '../gate/proposal';
 import { viewpoint } from '../gate/viewpoint';
 import { itemKey, type ItemRef, itemRef, quote } from '../item-ref';
 import { LIMITS } from '../limits';
-import { Renames } from '../renames/renames';
+import type { Renames } from '../renames/renames';
 import { isRenamed, mentionsOf } from '../renames/rewrite';
 import { scriptsIn } from '../renames/scripts';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { draftSlots } from '../state/members';
 import type { Steps } from '../steps';
 

@@ -49,3 +49,21 @@ it("judges an organization's fields again when the environment closes an object"
     .when(save('object', object('country', { fields: shared('country', { payroll: lookup('payroll') }).fields })))
     .thenRefused('INVALID_METADATA', { rule: 'out-of-reach', item: north });
 });
+
+it('keeps an organization to what the API offers', () => {
+  const limited = apply({
+    objects: [
+      { ...shared('cost'), enable: { apiEnabled: false } },
+      { ...divided('entry'), enable: { apiMethods: ['get', 'create'] } },
+      divided('deal'),
+    ],
+  });
+  for (const step of [
+    adding({ cost: lookup('cost') }),
+    adding({ deal: { ...lookup('deal'), deleteBehavior: 'cascade' } }, {}, 'entry'),
+  ])
+    given(limited).when(step).thenRefused('INVALID_METADATA', { rule: 'out-of-reach' });
+  given(limited, adding({ entry: lookup('entry') }))
+    .when(save('object', { ...divided('entry'), enable: { apiEnabled: false } }))
+    .thenRefused('INVALID_METADATA', { rule: 'out-of-reach' });
+});

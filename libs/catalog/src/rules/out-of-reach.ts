@@ -4,7 +4,9 @@ import type { Viewpoint } from '../gate/viewpoint';
 import { EXTENSION, itemRef, quote } from '../item-ref';
 import { partsIn } from '../renames/parts';
 import type { ExtensionBody } from '../types/object-extension';
+import { fieldsWhere } from '../types/object/field';
 import { followPath, objectNamed } from '../types/object/field-paths';
+import type { ObjectBody } from '../types/object/object-shape';
 import { type Tenancy, tenancyOf } from '../types/object/tenancy';
 
 const RULE = 'out-of-reach';
@@ -14,6 +16,7 @@ export const outOfReach = (view: Viewpoint, definition: Definition): Flaw[] =>
   definition.wellFormed
     ? [
         ...unreadable(view, definition),
+        ...deletingUnoffered(view, definition),
         ...uniqueAcross(definition.body as ExtensionBody),
         ...withoutRoom(view, definition),
       ]
@@ -36,12 +39,31 @@ function unreadable(view: Viewpoint, { type, body, references }: Definition): Fl
     const hops = followPath(bodyOf, objectNamed(bodyOf, target.name), need?.name.split('.') ?? []);
     // The object at which a path starts has a reference of its own.
     const reached = need ? hops.slice(1).map(({ object }) => object.name) : [target.name];
-    const closed = reached.find((name) => name !== extended && tenancyIn(view, name) === 'unstated');
+    const isClosed = (name: string): boolean =>
+      tenancyIn(view, name) === 'unstated' || !(offers(view, name, 'get') || offers(view, name, 'list'));
+    const closed = reached.find((name) => name !== extended && isClosed(name));
     if (closed === undefined) return [];
     const message = `An organization may not read the records of ${quote(closed)}, so its fields and rules cannot refer to them.`;
-    const hint = 'The environment can open that object to organizations, with "tenancy".';
+    const hint = 'The environment can open that object to organizations, with "tenancy" and "enable".';
     return { rule: RULE, path, target: closed, message, hint };
   });
+}
+
+/** Whether the API lets an organization do that with the environment's object. */
+function offers({ catalog }: Viewpoint, name: string, method: 'get' | 'list' | 'delete'): boolean {
+  const { enable } = (catalog.served(itemRef('object', name))?.definition.usable ?? {}) as Partial<ObjectBody>;
+  return enable?.apiEnabled !== false && (enable?.apiMethods?.includes(method) ?? true);
+}
+
+/** A cascade of its own would delete records that the organization may not. */
+function deletingUnoffered(view: Viewpoint, { body }: Definition): Flaw[] {
+  const { extend: name, fields = {} } = body as Partial<ExtensionBody>;
+  if (name === undefined || offers(view, name, 'delete')) return [];
+  const message = `The API does not delete records of ${quote(name)}, so an organization's field cannot cascade into them.`;
+  return fieldsWhere(
+    fields,
+    ({ type, deleteBehavior }) => type === 'master_detail' || deleteBehavior === 'cascade',
+  ).map(([field]) => ({ rule: RULE, path: `fields.${field}`, message, hint: 'Use a lookup that does not cascade.' }));
 }
 
 /** A clash would tell what another organization's records hold. */

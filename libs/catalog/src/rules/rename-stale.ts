@@ -1,6 +1,6 @@
 import { refuseItem } from '../gate/present';
 import { describeItem, type ItemRef, refOf } from '../item-ref';
-import { Refusal } from '../refusal';
+import type { Refusal } from '../refusal';
 import { describeRenamed, type Rename } from '../renames/renames';
 
 const stale = (ref: ItemRef, message: string): Refusal =>

@@ -1,6 +1,6 @@
 import type { FlawDetail } from '../finding';
 import { quote } from '../item-ref';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { isRenamedInCode, renameInCode } from '../state/code-renames';
 
 /** The hint for a reference to something that code has renamed. */

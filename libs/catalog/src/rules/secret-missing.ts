@@ -3,7 +3,7 @@ import type { Definition } from '../definition';
 import type { RawFinding } from '../finding';
 import { type ItemRef, quote } from '../item-ref';
 import { namesEverOf } from '../reads/present-name';
-import { Catalog } from '../state/catalog';
+import type { Catalog } from '../state/catalog';
 import { sealedReferenceOf } from '../types/datasource/credentials';
 
 /** A `sealed:` reference works only in the log that holds its secret, and only for the datasource that it was sealed for. */

@@ -9,6 +9,9 @@ it('warns of a secret outside a datasource, and saves the item', () => {
 
 it.each([
   ['a URL with a password', 'Call https://bot:made-up@hooks.example.test/in'],
+  ['a password in a query', 'postgres://db.example.test/x?user=u&password=made-up'],
+  ['a password after an e-mail address', 'smtp://me@example.test:made-up@mail.example.test'],
+  ['a password with signs', 'postgres://u:$made/up#@db.example.test/x'],
   ['a private key', ['-----BEGIN RSA', 'PRIVATE KEY-----'].join(' ')],
   ['an access key', `AKIA${'X'.repeat(16)}`],
   ['a token', `use ghp_${'x'.repeat(36)} here`],
@@ -20,7 +23,7 @@ it.each([
 
 it('passes over a port, a placeholder and an e-mail address', () => {
   const description =
-    'See https://example.test:8443/a@b, https://bot:{password}@example.test or mailto:help@example.test';
+    'See https://example.test:8443/a@b, https://bot:{password}@example.test pg://u:$PASSWORD@h?password={{it}} or mailto:help@example.test';
   given()
     .when(save('page', page('home', { description })))
     .thenAdvises();

@@ -7,7 +7,9 @@ const COMMON_KEYS = new Set(['type', 'name', 'label', 'description', 'value', 'f
 
 const SHAPES = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/,
-  /:\/\/[^\s/:@?#]{0,200}:(?![{$<*])[^\s/@?#]{1,200}@/,
+  // People paste passwords unescaped. A port is none, and neither is a placeholder such as `{password}` or `$PASSWORD`.
+  /:\/\/[^\s/:?#[]{0,200}:(?!\d{1,5}[/?#"',;)]|[{<*]|\$[{(]|\$[A-Z_]+@)[^\s@]{1,200}@/,
+  /:\/\/\S{0,500}?[?&;](?:[Pp]assword|PASSWORD|[Pp]wd|PWD)=(?![{<*]|\$[{(A-Z])[^\s&;]/,
   /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/,
   /\bgh[pousr]_[A-Za-z0-9]{30}|\bgithub_pat_\w{30}|\bglpat-[\w-]{20}|\bnpm_[A-Za-z0-9]{30}/,
   /\bxox[abeprs]-[\w-]{10}|hooks\.slack\.com\/services\/T\w{8,12}\/B\w{8,12}\/\w{20}/,
@@ -25,7 +27,8 @@ const RULE = 'secret-suspected';
 /** A body lists here the paths of its texts that only look like credentials. */
 const NO_SECRET = 'x-no-secret';
 
-const hasShape = (text: string): boolean => text.length >= SHORTEST_SHAPE && MARK.test(text) && ANY_SHAPE.test(text);
+export const looksLikeCredential = (text: string): boolean =>
+  text.length >= SHORTEST_SHAPE && MARK.test(text) && ANY_SHAPE.test(text);
 
 /** Whether a flaw is a text in the well-known form of a credential, and not only a suspicious key. */
 export const isUnmistakable = ({ rule, code }: Flaw): boolean => rule === RULE && code === 'credential';
@@ -44,10 +47,10 @@ export function secretSuspected(body: JsonObject): Flaw[] {
     for (const key in parent) {
       const value = (parent as JsonObject)[key];
       // A finding repeats its path, so that must end before such a key.
-      if (hasShape(key)) report(parentPath, key, true);
+      if (looksLikeCredential(key)) report(parentPath, key, true);
       else if (typeof value === 'object' && value !== null) visit(value, dotted(parentPath, key));
       else if (typeof value !== 'string') continue;
-      else if (hasShape(value)) report(dotted(parentPath, key), value, true);
+      else if (looksLikeCredential(value)) report(dotted(parentPath, key), value, true);
       else if (!COMMON_KEYS.has(key) && isCredential(key, '', value)) report(dotted(parentPath, key), value, false);
     }
   };

@@ -11,3 +11,9 @@ it('warns that a field starts empty when it becomes a list', () => {
   const deal = (multiple) => save('object', { name: 'deal', fields: { next: { ...lookup('deal'), multiple } } });
   given(deal(false)).when(deal(true)).thenAdvises({ rule: 'values-hidden', path: 'fields.next.multiple' });
 });
+
+it('warns when a managed datasource is given another file', () => {
+  given(save('datasource', datasource('shop', { driver: 'sqlite' })))
+    .when(save('datasource', datasource('shop', { driver: 'sqlite', config: { filename: 'shop.db' } })))
+    .thenAdvises({ rule: 'values-hidden', path: 'config.filename' });
+});

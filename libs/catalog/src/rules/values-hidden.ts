@@ -1,5 +1,8 @@
 import type { Flaw } from '../finding';
 import { own } from '../json/json';
+import { valueAt } from '../references/reader';
+import { words } from '../schema/shapes';
+import { type DatasourceBody, isManaged } from '../types/datasource/datasource-shape';
 import { fieldsWhere } from '../types/object/field';
 import { isLookup } from '../types/object/field-paths';
 import { valueKindOf } from '../types/object/field-values';
@@ -31,4 +34,13 @@ export function valuesHidden(before: ObjectBody, after: ObjectBody | undefined):
 function hidden(path: string, message: string): Flaw {
   const hint = 'Nothing is copied or destroyed. A rollback shows them again.';
   return { rule: 'values-hidden', severity: 'warning', path, message, hint };
+}
+
+/** The keys of a datasource that say where its records are. */
+const PLACE = words('driver config.filename config.url config.host config.database config.schema');
+
+/** The same for a managed datasource that is pointed at another database. */
+export function recordsLeftBehind(before: DatasourceBody, after: DatasourceBody | undefined): Flaw[] {
+  const path = after && isManaged(before) && PLACE.find((key) => valueAt(before, key) !== valueAt(after, key));
+  return path ? [hidden(path, 'If this is another database, the records stay in the one that it had.')] : [];
 }

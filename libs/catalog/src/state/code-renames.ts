@@ -1,6 +1,6 @@
 import { partsIn } from '../renames/parts';
 import type { Rename } from '../renames/renames';
-import { Catalog } from './catalog';
+import type { Catalog } from './catalog';
 import { ownItem } from './own-items';
 
 /** An item or a part, as a finding names what is missing: `object/deal`, or `deal.amount`. */

@@ -5,7 +5,7 @@ import { type DatasourceBody, driverIdOf } from '../types/datasource/datasource-
 import { isLookup, SYSTEM_FIELDS } from '../types/object/field-paths';
 import type { ObjectBody } from '../types/object/object-shape';
 import { sourceOf } from '../types/object/tenancy';
-import { Catalog } from './catalog';
+import type { Catalog } from './catalog';
 
 /** Where the values of one body are. A name that is not listed is its own key. */
 export interface Placement {

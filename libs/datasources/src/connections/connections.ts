@@ -4,7 +4,7 @@ import {
   type DatasourceBody,
   driverIdOf,
   isItemEvent,
-  ItemEvent,
+  type ItemEvent,
   quote,
   type Served,
   withOwnFile,

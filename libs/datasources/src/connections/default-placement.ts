@@ -28,7 +28,7 @@ const ELSEWHERE: Record<DefaultHome['place'], Trouble> = {
   },
   log: {
     message: 'Its records are kept with the log, and this node would use others.',
-    hint: `Set ${SETTING} to "log" on this node.`,
+    hint: `Set ${SETTING} to "log" on this node, or to the database that every node is to use.`,
   },
 };
 
@@ -92,13 +92,14 @@ export class DefaultPlacement {
 
   private trouble(): Trouble | undefined {
     if (performance.now() > this.retryAt) void this.settle();
-    if (this.placed && !this.agrees()) return ELSEWHERE[this.placed.place];
+    if (!this.agrees()) return ELSEWHERE[this.placed?.place ?? 'log'];
     return this.home.config ? undefined : NOWHERE;
   }
 
   private agrees(): boolean {
     const { placed, home } = this;
-    return !placed || (placed.place === 'file' ? placed.mark === this.mark : placed.place === home.place);
+    if (!placed) return home.isLatecomer !== true;
+    return placed.place === 'file' ? placed.mark === this.mark : placed.place === home.place;
   }
 
   /** A log that cannot be written, as on a standby, must not stop a boot. A later use tries again. */
@@ -115,7 +116,7 @@ export class DefaultPlacement {
     const file = fileOf(this.home);
     if (file !== undefined) this.mark = await (place === 'file' ? mark(file) : markOf(file));
     await this.notes.write(() => {
-      const isNews = this.placed ? isChosen && !this.agrees() : place !== 'log';
+      const isNews = this.placed ? isChosen && !this.agrees() : place !== 'log' && this.agrees();
       return isNews ? { events: [{ event: 'DefaultPlaced', place, mark: this.mark }] } : undefined;
     });
   }

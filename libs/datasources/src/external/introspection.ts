@@ -1,4 +1,4 @@
-import { type Field, type FieldType, type ObjectBody, Placement, valueKindOf } from '@metaledger/catalog';
+import { type Field, type FieldType, type ObjectBody, type Placement, valueKindOf } from '@metaledger/catalog';
 import type { RemoteColumn, RemoteTable, Shape } from '../drivers/connection';
 import { columnMappedTo, remoteColumnOf } from './binding';
 

@@ -1,7 +1,7 @@
 import {
   addTo,
   compose,
-  Definition,
+  type Definition,
   type ItemEvent,
   itemKey,
   type ItemRef,
@@ -12,7 +12,7 @@ import {
   type Rename,
   type RenameEvent,
 } from '@metaledger/catalog';
-import { ItemTrail } from './item-trail';
+import type { ItemTrail } from './item-trail';
 
 /** The versions `first` to `last` of an item, which it had under one name. */
 export interface VersionRun {

@@ -1,5 +1,11 @@
-import { isChangeName, isItemName, isPackageId, LIMITS, type TypeRegistry } from '@metaledger/catalog';
-import { idOfToken } from '@metaledger/common';
+import {
+  isChangeName,
+  isItemName,
+  isPackageId,
+  LIMITS,
+  looksLikeCredential,
+  type TypeRegistry,
+} from '@metaledger/catalog';
 import { seqOfId } from '@metaledger/event-log';
 import type { RefusedTarget } from './refusal-record';
 
@@ -9,7 +15,9 @@ import type { RefusedTarget } from './refusal-record';
  */
 export function recordableTarget(types: TypeRegistry, target: RefusedTarget): RefusedTarget {
   const kept = (text: string | undefined, fits: (text: string) => boolean): string | undefined =>
-    typeof text === 'string' && text.length <= LIMITS.nameLength && fits(text) && !idOfToken(text) ? text : undefined;
+    typeof text === 'string' && text.length <= LIMITS.nameLength && fits(text) && !looksLikeCredential(text)
+      ? text
+      : undefined;
   return {
     type: types.find(target.type ?? '')?.name,
     name: kept(target.name, isItemName),

@@ -1,20 +1,23 @@
 import {
+  type Catalog,
   changesActive,
   changesDraft,
+  type Code,
   codeDeclaresRenames,
   decide,
   deploymentEvents,
   evolve,
+  type Fact,
   isChangeEvent,
   isItemEvent,
 } from '@metaledger/catalog';
-import type { Catalog, Code, Fact } from '@metaledger/catalog';
 import { heap, Pacer, yieldTwice } from '@metaledger/common';
 import { chain, type Head, LogUnavailable } from '@metaledger/event-log';
 import type { CommitContent, CommitEntry } from '../commit';
 import { recordOfCode } from '../history/recorded-code';
 import type { LiveCatalog } from '../live-catalog';
 import type { SecretLog } from '../secret-log';
+import { assertNoneHeld } from './held-credentials';
 import type { Receipt, Submission } from './submission';
 
 /** A commit of more events than this lets reads in between its steps. */
@@ -42,6 +45,7 @@ export class CommandGroup {
   constructor(
     private readonly live: LiveCatalog,
     private readonly secrets: SecretLog,
+    private readonly heldCredentials: readonly string[],
   ) {
     this.catalog = live.catalog.fork();
     this.head = live.stream.head;
@@ -84,6 +88,7 @@ export class CommandGroup {
         ),
       );
       const { facts } = decision;
+      assertNoneHeld(this.heldCredentials, facts, message);
       const kind = into ? 'editChange' : command.kind;
       if (dryRun || facts.length === 0)
         return { receipt: { command: kind, decision, ts: this.ts, seq: this.head.seq } };

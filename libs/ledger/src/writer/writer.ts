@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import type { Code } from '@metaledger/catalog';
 import { Overloaded, yieldTwice } from '@metaledger/common';
+import { OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { AppendConflict, LogNeedsRepair, LogUnavailable } from '@metaledger/event-log';
 import { LiveCatalog } from '../live-catalog';
 import { SecretLog } from '../secret-log';
 import { type Answer, CommandGroup, LARGE_COMMIT } from './command-group';
+import { heldCredentialsOf } from './held-credentials';
 import { readsThePast, type Receipt, type Submission } from './submission';
 import { WriterFairness } from './writer-fairness';
 
@@ -25,13 +27,16 @@ interface Waiting {
 export class Writer {
   private readonly queue: Waiting[] = [];
   private readonly fairness: WriterFairness;
+  private readonly heldCredentials: readonly string[];
   private running?: Promise<void>;
   private closed = false;
 
   constructor(
     private readonly live: LiveCatalog,
     private readonly secrets: SecretLog,
+    @Inject(OPTIONS) options: ServiceOptions,
   ) {
+    this.heldCredentials = heldCredentialsOf(options);
     this.fairness = new WriterFairness(live);
   }
 
@@ -114,7 +119,7 @@ export class Writer {
     let caughtUp = stream.outage !== undefined;
     if (caughtUp) await stream.catchUp();
     for (;;) {
-      const group = new CommandGroup(this.live, this.secrets);
+      const group = new CommandGroup(this.live, this.secrets, this.heldCredentials);
       if (newCode) await group.deployCode(newCode);
       const answers: Answer[] = [];
       for (const submission of submissions) answers.push(await group.decide(submission));

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { addTo, Catalog, type Definition, type ItemRef, type RawFinding, sameJson } from '@metaledger/catalog';
+import { addTo, type Catalog, type Definition, type ItemRef, type RawFinding, sameJson } from '@metaledger/catalog';
 import { DataError, yieldToEventLoop } from '@metaledger/common';
 import type { Table } from '../tables/table';
 import { homeOf, objectOf, type Tables } from '../tables/tables';

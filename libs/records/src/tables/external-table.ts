@@ -1,11 +1,26 @@
 import { sql } from 'kysely';
-import { isConcealed, OWNER, quote, SYSTEM_FIELDS } from '@metaledger/catalog';
-import type { DatasourceBody, Field } from '@metaledger/catalog';
+import {
+  type DatasourceBody,
+  type Field,
+  isConcealed,
+  own,
+  OWNER,
+  OWNER_COLUMN,
+  quote,
+  SYSTEM_FIELDS,
+} from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
-import { fieldTypeFor, keyOf, remoteColumnOf, remoteTableOf } from '@metaledger/datasources';
-import type { Connection, Db, RemoteColumn } from '@metaledger/datasources';
+import {
+  type Connection,
+  type Db,
+  fieldTypeFor,
+  keyOf,
+  type RemoteColumn,
+  remoteColumnOf,
+  remoteTableOf,
+} from '@metaledger/datasources';
+import type { PlacedObject } from './placements';
 import { type Column, storageOf, type Table, tableId } from './table';
-import { PlacedObject } from './placements';
 
 function columnOf(name: string, remote: RemoteColumn, field: Field = { type: fieldTypeFor(remote) }): Column {
   const { name: physical, shape, isArray, generated, hasDefault } = remote;
@@ -27,7 +42,7 @@ export async function bindExternalTable(
   db: Db,
   connection: Connection,
   datasource: DatasourceBody,
-  { object, placement, division }: PlacedObject,
+  { object, placement, division, formerTargets }: PlacedObject,
 ): Promise<Table> {
   const remote = await remoteTableOf(db, connection, datasource, object, placement);
   if (!remote) throw unavailable(`It has no table ${quote(object.external?.remoteName ?? object.name)}.`);
@@ -63,7 +78,8 @@ export async function bindExternalTable(
   }
   for (const name of SYSTEM_FIELDS) if (!columns.has(name)) bind(name, columnFor(name));
 
-  const owner = columns.has(OWNER) ? undefined : remote.columns.find(({ name }) => name.toLowerCase() === OWNER);
+  const ownerName = (own(formerTargets, OWNER_COLUMN) ?? OWNER).toLowerCase();
+  const owner = columns.has(OWNER) ? undefined : remote.columns.find(({ name }) => name.toLowerCase() === ownerName);
   const [schema, { dialect }] = [remote.schema ?? connection.schema, connection];
   const hasUniqueId =
     key.length > 0 && key.length === remote.columns.filter(({ keyPosition }) => keyPosition > 0).length;

@@ -5,8 +5,8 @@ import { unavailable } from '@metaledger/common';
 import type { Connection, Db, RemoteTable, Storage } from '@metaledger/datasources';
 import { isIn } from '../sql/conditions';
 import { withSystemFields } from './given-values';
+import type { PlacedObject } from './placements';
 import { type Column, storageOf, type Table, tableId } from './table';
-import { PlacedObject } from './placements';
 
 /** Which column keeps a field's values of each kind. It is why a retyped field's values come back. */
 export const COUNTERS = '_metaledger_counters';

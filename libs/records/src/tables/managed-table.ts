@@ -3,10 +3,17 @@ import { COLUMN_REGISTRY, columnKeyOf, isLookup, OWNER } from '@metaledger/catal
 import { NotWritable, unavailable } from '@metaledger/common';
 import { codeOf } from '@metaledger/databases';
 import type { Connection, Db, Dialect } from '@metaledger/datasources';
-import { absentColumns, COUNTERS, digest, inspectLayouts, isComplete, physicalName } from './managed-layout';
-import type { Layout } from './managed-layout';
+import {
+  absentColumns,
+  COUNTERS,
+  digest,
+  inspectLayouts,
+  isComplete,
+  type Layout,
+  physicalName,
+} from './managed-layout';
+import type { PlacedObject } from './placements';
 import { isGlobalKey, type Table, tableId, uniqueKeysOf } from './table';
-import { PlacedObject } from './placements';
 
 const LONG_TEXT = ['textarea', 'markdown', 'html', 'richtext', 'code', 'signature'];
 

@@ -1,5 +1,5 @@
 import { Mutex } from 'async-mutex';
-import { type Definition, isConcealed, LIMITS, type ObjectBody } from '@metaledger/catalog';
+import { type Definition, isConcealed, LIMITS, type ObjectBody, tenancyOf } from '@metaledger/catalog';
 import { DataError, fieldError, type FieldFlaw, inSlices, Pacer } from '@metaledger/common';
 import type { Db, Sealer } from '@metaledger/datasources';
 import { leavesDatasource, RelatedRecords } from '../computing/related-records';
@@ -9,7 +9,7 @@ import { RecordRules } from '../rules/record-rules';
 import { Selection } from '../sql/selection';
 import { conceal } from '../tables/codec';
 import { isSameValue, withNumbersKept } from '../tables/exact-values';
-import { type Author } from '../tables/given-values';
+import type { Author } from '../tables/given-values';
 import type { Column, Row, Table } from '../tables/table';
 import { objectOf, type Tables, type Visit } from '../tables/tables';
 import { namingFields } from './blame';
@@ -85,7 +85,7 @@ export class RecordWriter {
           column.storage === 'json' ? withNumbersKept(value, selection.cellOf(cells, column)) : value,
         );
       }
-      if (table.isDivided)
+      if (table.isDivided || tenancyOf(table.object) === 'shared')
         assertStaysWithOwner(
           previous,
           [...changes.keys()].map(({ name }) => name),

@@ -58,7 +58,7 @@ async function findDefault({ driver }: DatasourceBody, files: RecordFiles, place
   if (placed ? placed.place === 'database' : driver === 'postgres') return { reason: 'it is in PostgreSQL' };
   const setting = placed?.place === 'log' ? 'log' : process.env.METALEDGER_DEFAULT_DATASOURCE;
   const home = await locateDefault(files, setting);
-  const file = fileOf(home);
+  const file = !placed && home.isLatecomer ? files.placeOf('default.db') : fileOf(home);
   if (placed?.place === 'file' && (file === undefined || (await markOf(file)) !== placed.mark))
     return { reason: "its file is not here: give its node's --data, or its METALEDGER_DEFAULT_DATASOURCE" };
   if (placed?.place === 'log' && file === undefined) return { reason: 'it is in PostgreSQL' };

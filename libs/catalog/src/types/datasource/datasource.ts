@@ -3,6 +3,7 @@ import { datasourcePathOutside } from '../../rules/datasource-path-outside';
 import { driverUnavailable } from '../../rules/driver-unavailable';
 import { secretDetached } from '../../rules/secret-detached';
 import { secretInline } from '../../rules/secret-inline';
+import { recordsLeftBehind } from '../../rules/values-hidden';
 import type { MetadataType } from '../../schema/metadata-type';
 import { dropCredentials, sealedReferenceOf, withCredentialsRef } from './credentials';
 import { type DatasourceBody, datasourceSchema, driverIdOf, isManaged, SCHEMA_BY_DRIVER } from './datasource-shape';
@@ -24,7 +25,7 @@ export const datasourceType = (root: string): MetadataType<DatasourceBody> => ({
     return [...secretInline(datasource), ...datasourcePathOutside(datasource, root), ...driverUnavailable(datasource)];
   },
   surface: (datasource) => [isManaged(datasource), datasource.external?.allowedSchemas ?? []],
-  losses: secretDetached,
+  losses: (before, after) => [...secretDetached(before, after), ...recordsLeftBehind(before, after)],
 
   // A rollback must not bring back a secret that was rotated away.
   restore: (old, current) =>

@@ -51,7 +51,7 @@ function missingOption({ object, name, field }: Hop, value: string): FlawDetail 
 
 /** All that another item's reference can depend on. */
 export const objectSurface = (object: ObjectBody): unknown => [
-  [datasourceOf(object), tenancyOf(object), object.external !== undefined],
+  [datasourceOf(object), tenancyOf(object), object.external !== undefined, object.enable],
   ...Object.entries(object.fields).map(([name, field]) => [
     ...[name, field.type, field.multiple, field.reference, field.returnType, field.expression, field.summaryOperations],
     field.options?.map(({ value }) => value),

@@ -1,5 +1,5 @@
-import { own } from '../../json/json';
-import { valueAt } from '../../references/reader';
+import { isObject, type JsonObject, own } from '../../json/json';
+import { nameAt, valueAt } from '../../references/reader';
 import type { ObjectBody } from './object-shape';
 
 /** Each organization has its own records of a `divided` object, and all read the same ones of a `shared` object. */
@@ -27,3 +27,9 @@ export const fieldSourcesOf = ({ _fieldSources = {} }: Partial<ObjectBody>): Rec
 
 export const sourceOf = (object: Partial<ObjectBody>, field: string): FieldSource | undefined =>
   own(fieldSourcesOf(object), field);
+
+/** The external column that an object maps to `organization_id`. A map may be written either way round. */
+export function ownerColumnOf(object: JsonObject | undefined): string | undefined {
+  const map = valueAt(object, 'external.columnMap');
+  return isObject(map) ? (Object.keys(map).find((column) => map[column] === OWNER) ?? nameAt(map, OWNER)) : undefined;
+}

@@ -1,6 +1,6 @@
 /** Each library may import only those that stand before it here. */
 const LAYERS = [
-  ...['client', 'catalog', 'databases', 'core', 'definitions', 'event-log', 'common', 'ledger', 'http'],
+  ...['client', 'json', 'expressions', 'model', 'catalog', 'databases', 'core', 'definitions', 'event-log', 'common', 'ledger', 'http'],
   ...['access', 'metadata', 'policy', 'changes', 'packages', 'bundles', 'datasources', 'records', 'audit', 'system'],
   'agents',
 ];

@@ -8,8 +8,8 @@ await build({
   configFile: false,
   logLevel: 'warn',
   build: {
-    lib: { entry: 'libs/catalog/src/expressions/cel.ts', formats: ['cjs'], fileName: () => 'cel.js' },
-    outDir: 'dist/libs/catalog/src/expressions',
+    lib: { entry: 'libs/expressions/src/cel.ts', formats: ['cjs'], fileName: () => 'cel.js' },
+    outDir: 'dist/libs/expressions/src',
     emptyOutDir: false,
     minify: false,
     rolldownOptions: { output: { banner: `/*! @marcbachmann/cel-js\n\n${licence}*/` } },

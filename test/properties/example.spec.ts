@@ -1,6 +1,5 @@
-import { RULE_NAMES } from '../../libs/catalog/src/rules/rule-names';
-
 import { join } from 'node:path';
+import { RULE_NAMES } from '@metaledger/catalog';
 import { loadDefinitions } from '@metaledger/definitions';
 import { apply, given, remove, save, types } from '../../libs/catalog/src/testing/given';
 import { ROOT } from '../support/server';

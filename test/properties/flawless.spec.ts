@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { loadDefinitions } from '@metaledger/definitions';
-import { unknownKeys } from '../../libs/catalog/src/rules/unknown-key';
-import { isFlawless } from '../../libs/catalog/src/schema/flawless';
+import { isFlawless, unknownKeys } from '@metaledger/model';
 import { object, page } from '../../libs/catalog/src/testing/bodies';
 import { types } from '../../libs/catalog/src/testing/given';
 import { seed } from '../support/seed';

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { Catalog, Definition, finish, impactOf, itemKey, itemRef } from '@metaledger/catalog';
+import { CatalogState, finish, forkOf, impactOf } from '@metaledger/catalog';
+import { Definition, itemKey, itemRef } from '@metaledger/model';
 import { codeOf, types } from '../../libs/catalog/src/testing/given';
 import { seed } from '../support/seed';
 import { items, ORGANIZATIONS } from './arbitraries';
@@ -24,13 +25,13 @@ it('finds an added error exactly when the oracle does, from any state, broken or
     items(1, 2),
     fc.array(fc.boolean(), { minLength: 2 }),
     (stored, pending, changes, deletions) => {
-      const committed = new Catalog(types, codeOf());
-      finish(committed.indexReferencesInSteps());
+      const committed = new CatalogState(types, codeOf());
+      finish(committed.indexHolders());
       for (const item of stored) put(committed, item);
       // As in a group commit, some of what came before is only in a fork.
-      const before = committed.fork();
+      const before = forkOf(committed);
       for (const item of pending) put(before, item);
-      const after = before.fork();
+      const after = forkOf(before);
       changes.forEach((item, at) => put(after, item, deletions[at]));
 
       const model = withItems(stored, pending);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { pluralOf, Refusal } from '@metaledger/catalog';
+import { pluralOf, Refusal } from '@metaledger/model';
 import { MetaledgerService } from '../../apps/metaledger/src/metaledger.service';
 import { manifest } from '../../libs/catalog/src/testing/bodies';
 import { ADMIN } from '../../libs/catalog/src/testing/given';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { mergeJson, rebaseJson } from '@metaledger/catalog';
+import { mergeJson, rebaseJson } from '@metaledger/json';
 import { seed } from '../support/seed';
 
 const value = fc.record({ label: fc.constantFrom('x', 'y', null), size: fc.nat(1) }, { requiredKeys: [] });

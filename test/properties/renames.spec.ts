@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Refusal } from '@metaledger/catalog';
+import { Refusal } from '@metaledger/model';
 import { MetaledgerService } from '../../apps/metaledger/src/metaledger.service';
 import { dashboard, dataset, formula, listView, lookup, text } from '../../libs/catalog/src/testing/bodies';
 import { ADMIN } from '../../libs/catalog/src/testing/given';

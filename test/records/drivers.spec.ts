@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { FIELD_TYPES } from '@metaledger/catalog';
+import { FIELD_TYPES } from '@metaledger/model';
 import { lookup, text } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
 import { newDatabase, POSTGRES_PASSWORD, sharedPostgres } from '../support/postgres';

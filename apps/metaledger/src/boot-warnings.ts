@@ -1,8 +1,8 @@
-import { isError, nameKey, present, standingFindings } from '@metaledger/catalog';
-import type { Catalog, RawFinding } from '@metaledger/catalog';
+import { type Catalog, standingFindings } from '@metaledger/catalog';
 import { Pacer } from '@metaledger/common';
 import type { Clock, Logger, ServiceOptions } from '@metaledger/core';
 import { CLOCK_SKEW_MS, type LiveCatalog } from '@metaledger/ledger';
+import { isError, nameKey, present, type RawFinding } from '@metaledger/model';
 
 const SHORTEST_SAFE_KEY = 16;
 const LOGGED_FINDINGS = 50;

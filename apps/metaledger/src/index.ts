@@ -3,7 +3,6 @@ export {
   type AppBody,
   type BodyOf,
   type BookBody,
-  type Caller,
   type DashboardBody,
   type DatasetBody,
   type DatasourceBody,
@@ -18,9 +17,9 @@ export {
   Refusal,
   type RefusalCode,
   type ReportBody,
-  type Role,
   type ViewBody,
-} from '@metaledger/catalog';
+} from '@metaledger/model';
+export type { Caller, Role } from '@metaledger/catalog';
 export { DataError, type DataErrorCode, Overloaded, type ReadOptions, type WriteOptions } from '@metaledger/common';
 export {
   Clock,

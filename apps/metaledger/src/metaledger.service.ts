@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { Bearer, TokensService } from '@metaledger/access';
 import { LogService, ProofsService } from '@metaledger/audit';
 import { BundlesService } from '@metaledger/bundles';
-import type { Caller, Refusal } from '@metaledger/catalog';
+import type { Caller } from '@metaledger/catalog';
 import { ChangesService } from '@metaledger/changes';
 import { CoreModule, type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions } from '@metaledger/core';
 import { Connections, DatasourcesService, ExternalTablesService } from '@metaledger/datasources';
@@ -14,6 +14,7 @@ import {
   ItemsService,
   OverviewService,
 } from '@metaledger/metadata';
+import type { Refusal } from '@metaledger/model';
 import { PackageDraftsService, PackagesService, RevertsService } from '@metaledger/packages';
 import { PolicyService } from '@metaledger/policy';
 import { RecordsService, ResealService } from '@metaledger/records';

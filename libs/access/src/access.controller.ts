@@ -1,10 +1,10 @@
 import { Delete, Get, Inject, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Refusal } from '@metaledger/catalog';
 import { textAt } from '@metaledger/common';
 import { type MetaledgerOptions, OPTIONS } from '@metaledger/core';
 import { ApiErrors, CreatesOnly, MetaledgerController, Requires, Returns } from '@metaledger/http';
 import { type Call, Context, PathParam, ValidBody } from '@metaledger/http/params';
+import { Refusal } from '@metaledger/model';
 import { TokenDto } from './access.dto';
 import * as Replies from './access.replies';
 import { TokensService } from './tokens.service';

@@ -1,5 +1,5 @@
-import { dropCredentials } from '@metaledger/catalog';
 import type { HttpRequest } from '@metaledger/http';
+import { dropCredentials } from '@metaledger/model';
 
 /** These say nothing of who is calling, and their words are common in messages. */
 const HARMLESS_HEADER = /^(accept.*|cache-control|connection|content-.*|host|sec-.*|user-agent)$/;

@@ -1,5 +1,5 @@
-import { Refusal } from '@metaledger/catalog';
 import { headerOf, type HttpRequest, rawRequest } from '@metaledger/http';
+import { Refusal } from '@metaledger/model';
 
 /**
  * A page of any origin can make a browser POST a form or plain text, with the user's cookies and without asking the

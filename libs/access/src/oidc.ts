@@ -1,6 +1,8 @@
-import type { JWTPayload } from 'jose' with { 'resolution-mode': 'import' };
-import { type Caller, isObject, isOrganizationId, own, quote, ROLES } from '@metaledger/catalog';
+import type { JWTPayload } from 'jose';
+import { type Caller, ROLES } from '@metaledger/catalog';
 import type { OidcOptions } from '@metaledger/core';
+import { isObject, own, quote } from '@metaledger/json';
+import { isOrganizationId } from '@metaledger/model';
 import { IssuerKeys, IssuerUnavailable } from './issuer-keys';
 import { unauthenticated } from './token-store';
 

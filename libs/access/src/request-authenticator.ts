@@ -1,8 +1,10 @@
 import { HttpException, Inject, Injectable } from '@nestjs/common';
-import { boundTo, type Caller, isOrganizationId, PLATFORM, quote, ROLES } from '@metaledger/catalog';
+import { boundTo, type Caller, PLATFORM, ROLES } from '@metaledger/catalog';
 import { Unavailable } from '@metaledger/common';
 import { type Identity, LOGGER, type Logger, type MetaledgerOptions, OPTIONS } from '@metaledger/core';
 import { type Authenticator, type HttpRequest, RequestContext } from '@metaledger/http';
+import { quote } from '@metaledger/json';
+import { isOrganizationId } from '@metaledger/model';
 import { Bearer } from './bearer';
 import { withoutSecretsOf } from './failure-text';
 import { refuseForgery } from './forgery';

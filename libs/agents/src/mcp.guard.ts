@@ -1,8 +1,9 @@
 import { isIP } from 'node:net';
 import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common';
-import { quote, Refusal } from '@metaledger/catalog';
 import { type MetaledgerOptions, OPTIONS } from '@metaledger/core';
 import { headerOf, type HttpRequest, Mount, RequestContext, requestOf } from '@metaledger/http';
+import { quote } from '@metaledger/json';
+import { Refusal } from '@metaledger/model';
 import { ownOriginOf } from './own-origin';
 import { RESOURCE_METADATA, signsInByOidc } from './resource-metadata.controller';
 

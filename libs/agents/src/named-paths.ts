@@ -1,4 +1,5 @@
-import { didYouMean, isObject, quote, Refusal } from '@metaledger/catalog';
+import { didYouMean, isObject, quote } from '@metaledger/json';
+import { Refusal } from '@metaledger/model';
 
 /** Paths that name the entries of lists, since an index means another entry once someone else has edited the list. */
 

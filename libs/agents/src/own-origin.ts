@@ -1,5 +1,5 @@
-import { Refusal } from '@metaledger/catalog';
 import { headerOf, type HttpRequest, rawRequest } from '@metaledger/http';
+import { Refusal } from '@metaledger/model';
 
 /** The address that the caller used, which a proxy passes on. */
 export function ownOriginOf(request: HttpRequest): URL {

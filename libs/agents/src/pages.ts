@@ -1,4 +1,4 @@
-import { dotted } from '@metaledger/catalog';
+import { dotted } from '@metaledger/json';
 import { namedEntriesOf } from './named-paths';
 
 /** About 8,000 tokens. */

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, demand, own, toJsonSchema } from '@metaledger/catalog';
+import { Catalog, demand } from '@metaledger/catalog';
 import { ChangesService } from '@metaledger/changes';
+import { own } from '@metaledger/json';
 import { ItemsService, OverviewService } from '@metaledger/metadata';
+import { toJsonSchema } from '@metaledger/model';
 import type { Agent } from './agent';
 import { EXAMPLES } from './examples';
 import { brief, type BriefFinding, withNamedPaths } from './findings';

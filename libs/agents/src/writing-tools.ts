@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
-import { Catalog, describeItem, type ObjectBody, quote, Refusal, sourceOf, valueAt } from '@metaledger/catalog';
+import { Catalog } from '@metaledger/catalog';
 import { ChangesService } from '@metaledger/changes';
+import { quote, valueAt } from '@metaledger/json';
 import { ItemCommandsService, ItemsService } from '@metaledger/metadata';
 import type { Removed } from '@metaledger/metadata/metadata.replies';
+import { describeItem, type ObjectBody, Refusal, sourceOf } from '@metaledger/model';
 import type { Agent } from './agent';
 import { brief } from './findings';
 import { edited } from './named-paths';

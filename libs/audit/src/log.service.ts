@@ -1,8 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { concatAll, from, Observable } from 'rxjs';
-import { activeItems, type Caller, demand, Refusal } from '@metaledger/catalog';
-import { differencesOf, differingPairs, hiddenTypes, JsonText, Pacer, pageOf, scopeOf } from '@metaledger/common';
-import type { Page, Scope } from '@metaledger/common';
+import { activeItems, type Caller, demand } from '@metaledger/catalog';
+import {
+  differencesOf,
+  differingPairs,
+  hiddenTypes,
+  JsonText,
+  Pacer,
+  type Page,
+  pageOf,
+  type Scope,
+  scopeOf,
+} from '@metaledger/common';
 import { lineOf, maskedRecords } from '@metaledger/event-log';
 import {
   CatalogHistory,
@@ -10,12 +19,13 @@ import {
   LiveCatalog,
   parseMoment,
   pastTheHead,
+  type Period,
   periodOf,
   RefusalLog,
   seqsAfter,
   SideEffects,
 } from '@metaledger/ledger';
-import type { Period } from '@metaledger/ledger';
+import { Refusal } from '@metaledger/model';
 import type { CommitEvents, Head, LogCommit, LogDiff, LogPage, Refusals } from './audit.replies';
 import { pageOfCommits } from './commit-pages';
 import { CommitView, type LogFilter, type ShownCommit } from './commit-view';

@@ -1,6 +1,7 @@
-import { type Caller, demand, Refusal, type TypeRegistry } from '@metaledger/catalog';
+import { type Caller, demand } from '@metaledger/catalog';
 import { type Page, readableType, type Scope, scopeOf, visibleTo } from '@metaledger/common';
 import { itemsOf, type ListedRefusal, type Period, periodOf, type RefusalLog } from '@metaledger/ledger';
+import { Refusal, type TypeRegistry } from '@metaledger/model';
 import type { Refusals } from './audit.replies';
 
 export interface RefusalsRequest extends Scope, Page, Period {

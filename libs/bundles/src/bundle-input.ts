@@ -1,5 +1,6 @@
-import { isObject, LIMITS, Refusal } from '@metaledger/catalog';
 import { heap, inSlices, ownJson, parseJson, textOf } from '@metaledger/common';
+import { isObject } from '@metaledger/json';
+import { LIMITS, Refusal } from '@metaledger/model';
 
 const SLICED_FROM_BYTES = 256 * 1024;
 const SCAN_BYTES = 256 * 1024;

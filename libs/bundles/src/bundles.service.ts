@@ -1,31 +1,32 @@
 import { Injectable } from '@nestjs/common';
 import {
+  type Apply,
+  type ApplyResult,
   authorize,
-  BundleReader,
+  type Caller,
   demand,
   exportCatalog,
-  isObject,
-  openBundle,
   proposeApply,
-  Refusal,
-  without,
 } from '@metaledger/catalog';
-import type { Apply, Bundle, Caller, Finding, Origin, Proposal } from '@metaledger/catalog';
 import {
+  type BundleReply,
   differencesOf,
   heap,
   hiddenTypes,
   inSlices,
   isTrial,
   itemActions,
-  pairsOf,
+  type JsonText,
   Pacer,
+  pairsOf,
   printLarge,
+  type ReadOptions,
   scopeOf,
   Unavailable,
+  type WriteOptions,
 } from '@metaledger/common';
-import type { BundleReply, JsonText, ReadOptions, WriteOptions } from '@metaledger/common';
 import { LogError } from '@metaledger/event-log';
+import { isObject, without } from '@metaledger/json';
 import {
   CatalogHistory,
   CatalogReader,
@@ -36,6 +37,7 @@ import {
   receiptOf,
   SecretLog,
 } from '@metaledger/ledger';
+import { type Bundle, BundleReader, type Finding, openBundle, type Origin, Refusal } from '@metaledger/model';
 import { ownBundle } from './bundle-input';
 import type * as Replies from './bundles.replies';
 import { planAsCode } from './plan-as-code';
@@ -52,7 +54,7 @@ export interface ApplyRequest extends WriteOptions {
   excludeTypes?: readonly string[];
 }
 
-const packageChanges = ({ packageEvents = [] }: Proposal): Replies.Applied['packages'] =>
+const packageChanges = ({ packageEvents }: ApplyResult): Replies.Applied['packages'] =>
   packageEvents.map(({ event, packageId }) => ({
     id: packageId,
     action: event === 'PackageInstalled' ? 'create' : 'update',
@@ -74,16 +76,16 @@ export class BundlesService {
       authorize(caller, 'publish', isTrial(request));
       const { command, message } = await this.read(caller, request, 'runtime');
       const receipt = await this.bus.submit(caller, { ...request, message }, command);
-      const { proposal } = receipt.decision;
+      const { result } = receipt.decision;
       const undone = isTrial(request) ? await this.editsUndoneBy(receipt) : [];
       const advisories = [...receipt.decision.advisories, ...undone];
       return {
         ...receiptOf({ ...receipt, decision: { ...receipt.decision, advisories } }, request),
         commitId: receipt.commitId,
-        plan: proposal.plan ?? '',
+        plan: result.plan,
         changes: itemActions(receipt.decision),
-        packages: packageChanges(proposal),
-        unchanged: proposal.unchanged ?? 0,
+        packages: packageChanges(result),
+        unchanged: result.unchanged,
       };
     });
   }
@@ -100,17 +102,17 @@ export class BundlesService {
       return planAsCode(catalog, command.bundle, caller);
     }
     const verdict = await this.verdictOn(caller, { change, organizationId, organizations, dryRun: true }, command);
-    const proposal = await new Pacer().run(
+    const { edits = [], result } = await new Pacer().run(
       proposeApply(catalog, command, { caller, dryRun: true, holdsSecret: this.secrets.holds }),
     );
-    const changes = await differencesOf(proposal.changes.flatMap((one) => pairsOf(one, catalog.slot(one.ref)?.active)));
+    const changes = await differencesOf(edits.flatMap((one) => pairsOf(one, catalog.slot(one.ref)?.active)));
     return {
-      plan: proposal.plan,
+      plan: result.plan,
       changes,
-      packages: packageChanges(proposal),
-      unchanged: proposal.unchanged ?? 0,
+      packages: packageChanges(result),
+      unchanged: result.unchanged,
       ...verdict,
-      findings: [...verdict.findings, ...(await directEditsUndone(this.history, this.live.catalog, proposal.changes))],
+      findings: [...verdict.findings, ...(await directEditsUndone(this.history, this.live.catalog, edits))],
     };
   }
 
@@ -133,7 +135,7 @@ export class BundlesService {
   /** This reads the log. A failure after a commit must not deny the commit, and the change's review warns again. */
   private async editsUndoneBy({ decision, commitId }: Receipt): Promise<Finding[]> {
     try {
-      return await directEditsUndone(this.history, this.live.catalog, decision.proposal.changes);
+      return await directEditsUndone(this.history, this.live.catalog, decision.edits);
     } catch (error) {
       if (commitId !== undefined && (error instanceof LogError || error instanceof Unavailable)) return [];
       throw error;

@@ -1,25 +1,19 @@
 import {
-  asDeployed,
-  type Bundle,
   type Caller,
   type Catalog,
   Code,
   type CodeItem,
   deploymentEvents,
   evolve,
-  identityOf,
-  isError,
-  itemKey,
-  present,
-  type RawFinding,
+  forkOf,
   type Rename,
   shownTo,
   standingFindings,
   UNSTAMPED,
-  withoutCredentials,
 } from '@metaledger/catalog';
 import { differencesOf, differingPairs, Pacer, type Pair, visibleTo } from '@metaledger/common';
 import { BUILT_IN, HOST_CONNECTION } from '@metaledger/definitions';
+import { asDeployed, type Bundle, identityOf, isError, itemKey, present, type RawFinding } from '@metaledger/model';
 import type { Plan } from './bundles.replies';
 
 /** What would be shadowed or broken if a bundle replaced the definition files that this node runs. */
@@ -28,13 +22,13 @@ export async function planAsCode(catalog: Catalog, bundle: Bundle, caller: Calle
   const isBuiltIn = ({ definedIn }: CodeItem): boolean => definedIn === BUILT_IN || definedIn === HOST_CONNECTION;
   const proposed = bundle.items.map(({ ref, definition, packageId = bundle.manifest?.id }) => ({
     ref,
-    definition: withoutCredentials(definition),
+    definition: definition.withoutCredentials(),
     packageId,
     definedIn: 'the planned files',
   }));
   const code = new Code([...catalog.code.items.filter(isBuiltIn), ...proposed], bundle.packages);
 
-  const [deployed, events] = [catalog.fork(code), deploymentEvents(catalog, catalog.code, code)];
+  const [deployed, events] = [forkOf(catalog, code), deploymentEvents(catalog, catalog.code, code)];
   for (const event of events) evolve(deployed, { event }, UNSTAMPED);
   const keyOf = (finding: RawFinding): string => `${itemKey(finding.item)} ${identityOf(finding)}`;
   const standing = new Set((await new Pacer().run(standingFindings(catalog))).map(keyOf));

@@ -1,6 +1,16 @@
-import { boundTo, itemKey, LIMITS, openConflicts, PACKAGE } from '@metaledger/catalog';
-import type { Caller, Change, Renamed, ChangeRequest, MergedEdit, Review } from '@metaledger/catalog';
+import {
+  boundTo,
+  type Caller,
+  type ChangeRequest,
+  type ItemEdit,
+  type MergedEdit,
+  openConflicts,
+  PACKAGE,
+  type Renamed,
+  type Review,
+} from '@metaledger/catalog';
 import { differencesOf, type Pair, pairsOf, visibleTo } from '@metaledger/common';
+import { itemKey, LIMITS } from '@metaledger/model';
 import type * as Replies from './changes.replies';
 
 export function summaryOf(request: ChangeRequest): Replies.ChangeSummary {
@@ -22,12 +32,12 @@ export function summaryOf(request: ChangeRequest): Replies.ChangeSummary {
 /** A review as one caller may see it. */
 export async function viewOf(
   caller: Caller,
-  review: Omit<Review, 'renamed'> & { renamed: Pick<Renamed, 'changes'> },
+  review: Omit<Review, 'renamed'> & { renamed: Pick<Renamed, 'edits'> },
 ): Promise<Replies.Change> {
   const { request, renamed, merged, findings, isRefused, missingApprovals } = review;
   const visible = visibleTo(caller, boundTo(caller));
   const shown = merged.filter(({ ref }) => visible(ref));
-  const pairs = pairsOfMerge(renamed.changes, merged);
+  const pairs = pairsOfMerge(renamed.edits, merged);
   const differences = await differencesOf(pairs.filter(({ ref }) => visible(ref)));
   const conflicts = shown.flatMap(({ ref, conflicts: own }) => own.map((conflict) => ({ item: ref, ...conflict })));
   const digest = request.digest();
@@ -52,7 +62,7 @@ export async function viewOf(
 }
 
 /** The edits, and then what only the renames touch. An edit of a renamed item is shown from its live body. */
-function pairsOfMerge(followers: readonly Change[], merged: readonly MergedEdit[]): Pair[] {
+function pairsOfMerge(followers: readonly ItemEdit[], merged: readonly MergedEdit[]): Pair[] {
   const rewritten = followers.filter(({ renaming }) => renaming?.was).flatMap((change) => pairsOf(change));
   const rest = new Map(rewritten.map((pair) => [itemKey(pair.ref), pair]));
   const edited = merged.map(pairOf).map((pair) => {

@@ -1,6 +1,6 @@
-import type { Side } from '@metaledger/catalog';
 import { IsAnyValue, IsFlag, IsOneOf, IsText, MessageDto, PageQuery } from '@metaledger/http/dto';
 import { PathParam } from '@metaledger/http/params';
+import type { Side } from '@metaledger/json';
 
 export const STATUSES = ['open', 'merged', 'closed'] as const;
 

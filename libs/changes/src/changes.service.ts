@@ -1,9 +1,30 @@
 import { Injectable } from '@nestjs/common';
-import { ChangeRequest, demand, itemKey, itemRef, PACKAGE, targetKey } from '@metaledger/catalog';
-import type { Caller, ChangeId, Command, ItemRef, Side } from '@metaledger/catalog';
-import { changeIdOf, itemActions, pageOf, scopeOf } from '@metaledger/common';
-import type { ChangeName, ItemName, Page, Scope, WriteOptions } from '@metaledger/common';
+import {
+  type Caller,
+  type ChangeId,
+  type ChangeRequest,
+  changeRequestOf,
+  changeRequestsOf,
+  ChangeRequestState,
+  type Command,
+  demand,
+  PACKAGE,
+  targetKey,
+} from '@metaledger/catalog';
+import {
+  changeIdOf,
+  type ChangeName,
+  itemActions,
+  type ItemName,
+  type Page,
+  pageOf,
+  type Scope,
+  scopeOf,
+  type WriteOptions,
+} from '@metaledger/common';
+import type { Side } from '@metaledger/json';
 import { CommandBus, LiveCatalog, type Receipt, receiptOf } from '@metaledger/ledger';
+import { itemKey, itemRef, type ItemRef } from '@metaledger/model';
 import { summaryOf, viewOf } from './change-view';
 import type * as Replies from './changes.replies';
 import { ReviewsService } from './reviews.service';
@@ -26,8 +47,7 @@ export class ChangesService {
   list(caller: Caller, request: Scope & Page & { status?: ChangeRequest['status'] } = {}): Replies.Changes {
     demand(caller, 'history');
     const organizationId = scopeOf(caller, request);
-    const all = this.live.catalog
-      .changeRequests()
+    const all = changeRequestsOf(this.live.catalog)
       .filter(({ id }) => (organizationId ?? id.changeOrganizationId) === id.changeOrganizationId)
       .filter(({ status }) => (request.status ?? status) === status)
       .reverse();
@@ -48,11 +68,11 @@ export class ChangesService {
       title,
       description,
     }));
-    const opened = new ChangeRequest(changeIdOf(caller, request), { ts: receipt.ts, actor: caller.name });
+    const opened = new ChangeRequestState(changeIdOf(caller, request), { ts: receipt.ts, actor: caller.name });
     opened.about = { title, description };
     const view = await viewOf(caller, {
       request: opened,
-      renamed: { changes: [] },
+      renamed: { edits: [] },
       merged: [],
       findings: [],
       isRefused: false,
@@ -116,7 +136,7 @@ export class ChangesService {
     const { catalog } = this.live;
     const type = spelling === PACKAGE ? PACKAGE : catalog.types.require(spelling).name;
     const [own, shared] = [itemRef(type, name, organizationId ?? id.changeOrganizationId), itemRef(type, name)];
-    const request = catalog.changeRequest(id);
+    const request = changeRequestOf(catalog, id);
     const renamed = request?.allRenames().flatMap((rename) => [itemKey(rename), targetKey(rename)]) ?? [];
     const holds = (ref: ItemRef): boolean =>
       request?.edits.has(itemKey(ref)) === true || renamed.includes(itemKey(ref));

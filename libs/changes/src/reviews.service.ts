@@ -4,7 +4,7 @@ import {
   type Catalog,
   type ChangeId,
   type ChangeRequest,
-  changesOf,
+  editsOf,
   type Merge,
   mergeOf,
   requireChangeRequest,
@@ -46,8 +46,8 @@ export class ReviewsService {
       new Pacer().run(reviewOf(this.live.catalog, id, { caller, dryRun: true, holdsSecret })),
     );
     const advice = decision ? await this.bus.adviceOn(caller, decision) : [];
-    const { changes } = changesOf(review.merged.filter(({ command }) => command === 'apply'));
-    const undone = await directEditsUndone(this.history, this.live.catalog, changes);
+    const { edits } = editsOf(review.merged.filter(({ command }) => command === 'apply'));
+    const undone = await directEditsUndone(this.history, this.live.catalog, edits);
     return viewOf(caller, { ...review, findings: [...review.findings, ...advice, ...undone] });
   }
 

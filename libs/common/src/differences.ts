@@ -1,5 +1,6 @@
-import { bodyHashOf, diffJson, isItemEvent, itemKey, refOf, withPartsRenamed } from '@metaledger/catalog';
-import type { Change, Decision, Definition, ItemRef, JsonDiff } from '@metaledger/catalog';
+import { bodyHashOf, type Decision, isItemEvent, type ItemEdit } from '@metaledger/catalog';
+import { diffJson, type JsonDiff } from '@metaledger/json';
+import { type Definition, itemKey, type ItemRef, refOf, withPartsRenamed } from '@metaledger/model';
 import { heap } from './memory/heap';
 import { assertDiffFits } from './memory/size-checks';
 import { inSlices } from './pacing/pacer';
@@ -9,8 +10,8 @@ const actionOf = (before: unknown, after: unknown, renamedFrom: string | undefin
   !after ? 'delete' : renamedFrom !== undefined ? 'rename' : before ? 'update' : 'create';
 
 /** A renamed item is listed once, under its new name. What an upgrade does to organizations' items has its own list. */
-export function itemActions({ effects, proposal }: Decision): ItemAction[] {
-  const following = new Set(proposal.organizations?.map(itemKey));
+export function itemActions({ effects, organizations }: Decision): ItemAction[] {
+  const following = new Set(organizations?.map(itemKey));
   return effects.flatMap(({ event }) => {
     if (!isItemEvent(event) || following.has(itemKey(event))) return [];
     if (event.event === 'ItemDeleted' && event.renamedTo !== undefined) return [];
@@ -42,8 +43,8 @@ export interface Pair extends Pick<ItemAction, 'renamedFrom' | 'renamed'> {
   move?: { from: string | null; to: string | null };
 }
 
-/** What a change does to the body that its name has now. A name that is only given up makes no pair. */
-export function pairsOf({ ref, definition: after, renaming = {} }: Change, current?: Definition): Pair[] {
+/** What an edit does to the body that its name has now. A name that is only given up makes no pair. */
+export function pairsOf({ ref, definition: after, renaming = {} }: ItemEdit, current?: Definition): Pair[] {
   const { source, to, was, parts } = renaming;
   const before = was ?? (to === undefined ? current : undefined);
   return (before ?? after) ? [{ ref, before, after, renamedFrom: source?.ref.name, renamed: parts }] : [];

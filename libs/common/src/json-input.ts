@@ -1,6 +1,6 @@
-import { Refusal } from '@metaledger/catalog';
 import { decodeText, NotText } from '@metaledger/core';
 import { asJson, assertExactNumbers, Unreadable } from '@metaledger/definitions';
+import { Refusal } from '@metaledger/model';
 import { parseExact } from './exact-json';
 import { assertParsingFits } from './memory/size-checks';
 

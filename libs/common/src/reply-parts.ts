@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { manifestSchema, PART_KINDS } from '@metaledger/catalog';
+import { manifestSchema, PART_KINDS } from '@metaledger/model';
 
 /** What the replies of several features share. A reply's schema types its service and describes it in OpenAPI. */
 

@@ -1,4 +1,5 @@
-import { isObject, type Precondition } from '@metaledger/catalog';
+import type { Precondition } from '@metaledger/catalog';
+import { isObject } from '@metaledger/json';
 
 export interface Scope {
   /** The organization to act in. A caller who is bound to one always acts in that. */

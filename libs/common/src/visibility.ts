@@ -1,14 +1,22 @@
 import {
-  assertItemName,
-  assertOrganizationId,
+  type Caller,
+  type Catalog,
+  type CatalogEvent,
+  type ChangeId,
   containersYielding,
   demand,
-  isItemName,
-  itemRef,
   may,
   organizationFor,
+  type Permission,
 } from '@metaledger/catalog';
-import type { Caller, Catalog, CatalogEvent, ChangeId, ItemRef, Permission, TypeRegistry } from '@metaledger/catalog';
+import {
+  assertItemName,
+  assertOrganizationId,
+  isItemName,
+  itemRef,
+  type ItemRef,
+  type TypeRegistry,
+} from '@metaledger/model';
 import type { ChangeName, ItemName, Scope } from './requests';
 
 /** The organization that a call acts in, if any. */

@@ -1,4 +1,6 @@
-import type { Caller, HostType, JsonObject, Quotas } from '@metaledger/catalog';
+import type { Caller } from '@metaledger/catalog';
+import type { JsonObject } from '@metaledger/json';
+import type { HostType, Quotas } from '@metaledger/model';
 import type { Logger } from './logger';
 
 /** A datasource that the host registers by name. With no way to connect, the name still resolves, but serves no records. */

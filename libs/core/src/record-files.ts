@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { isInside } from '@metaledger/catalog';
 import { sqlitePathOf } from '@metaledger/databases';
+import { isInside } from '@metaledger/model';
 import type { DataFolder } from './data-folder';
 
 /** A path with every link resolved, though its end may not exist yet. A dangling link fails. */

@@ -1,17 +1,17 @@
 import {
   absent,
-  bodyErased,
-  compareText,
-  datasourceOf,
+  type Catalog,
+  type CatalogEvent,
+  isEnabled,
   isItemEvent,
   isPackageEvent,
-  itemRef,
-  quote,
+  type Served,
   topics,
 } from '@metaledger/catalog';
-import type { Catalog, CatalogEvent, DatasourceBody, ObjectBody, Served } from '@metaledger/catalog';
 import { labelOf } from '@metaledger/common';
+import { compareText, quote } from '@metaledger/json';
 import type { Projection } from '@metaledger/ledger';
+import { bodyErased, type DatasourceBody, datasourceOf, itemRef, type ObjectBody } from '@metaledger/model';
 import type { DatasourceSummary } from './datasources.replies';
 
 /** A datasource as the admin list shows it, less its status, which only a connection can tell. */
@@ -67,11 +67,11 @@ export class AdminDatasourcesProjection implements Projection {
       .filter((object) => datasourceOf(object) === name);
   }
 
-  /** Code wins here too: a stored datasource of the same name shows only as `conflictsWithCode`. */
+  /** A stored datasource whose name code has taken shows only as `conflictsWithCode`. */
   private update(name: string): void {
     const ref = itemRef('datasource', name);
-    const datasource = this.catalog.coded(ref) ?? this.catalog.stored(ref);
-    if (datasource && this.catalog.isEnabled(datasource)) this.byName.set(name, datasource);
+    const datasource = this.catalog.served(ref);
+    if (datasource && isEnabled(this.catalog, datasource)) this.byName.set(name, datasource);
     else this.byName.delete(name);
   }
 }

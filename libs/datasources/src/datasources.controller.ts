@@ -1,7 +1,6 @@
 import { Delete, Get, Patch, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { datasourceSchema } from '@metaledger/catalog';
 import { textAt } from '@metaledger/common';
 import {
   ApiErrors,
@@ -15,6 +14,7 @@ import {
   ViewQuery,
 } from '@metaledger/http';
 import { BodyBytes, type Call, Context, PathParam, ValidQuery } from '@metaledger/http/params';
+import { datasourceSchema } from '@metaledger/model';
 import * as Replies from './datasources.replies';
 import { DatasourcesService } from './datasources.service';
 

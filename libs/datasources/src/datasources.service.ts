@@ -1,21 +1,20 @@
 import { Injectable } from '@nestjs/common';
+import { type Caller, Catalog, demand, type Served, type WriteDatasource } from '@metaledger/catalog';
+import { type ItemWrite, ownJson, type ReadOptions, scopeOf, type WriteOptions } from '@metaledger/common';
+import { isObject, type JsonObject, without } from '@metaledger/json';
+import { CatalogReader, CommandBus, projectionOf, type Receipt, receiptOf } from '@metaledger/ledger';
 import {
   assertNameFor,
-  Catalog,
-  demand,
+  type DatasourceBody,
+  type Definition,
   DRIVER_CONFIGS,
   isError,
-  isObject,
   itemRef,
   readItem,
   Refusal,
   refusalFor,
   toJsonSchema,
-  without,
-} from '@metaledger/catalog';
-import type { Caller, DatasourceBody, JsonObject, Served, WriteDatasource } from '@metaledger/catalog';
-import { type ItemWrite, ownJson, type ReadOptions, scopeOf, type WriteOptions } from '@metaledger/common';
-import { CatalogReader, CommandBus, projectionOf, type Receipt, receiptOf } from '@metaledger/ledger';
+} from '@metaledger/model';
 import { AdminDatasourcesProjection } from './admin-datasources.projection';
 import { Connections } from './connections/connections';
 import type * as Replies from './datasources.replies';
@@ -105,7 +104,12 @@ export class DatasourcesService {
     return this.connections.testServed(this.admin.require(name));
   }
 
-  private write(caller: Caller, kind: WriteDatasource['kind'], request: Write, body: unknown): Promise<Receipt> {
+  private write(
+    caller: Caller,
+    kind: WriteDatasource['kind'],
+    request: Write,
+    body: unknown,
+  ): Promise<Receipt<Definition | undefined>> {
     const { name, ifMatch, createOnly } = request;
     return this.bus.attempt(caller, kind, { ...request, type: 'datasource' }, async () => {
       demand(caller, 'change-datasources');
@@ -114,7 +118,7 @@ export class DatasourcesService {
       const credentialsRef = typeof secret === 'string' ? newSecretReference() : secret;
       const seal =
         typeof secret === 'string' && credentialsRef
-          ? () => this.secrets.keep(credentialsRef, name, secret)
+          ? { reference: credentialsRef, keep: () => this.secrets.keep(credentialsRef, name, secret) }
           : undefined;
       const ref = itemRef('datasource', name, scopeOf(caller, request));
       return this.bus.submit(
@@ -126,10 +130,10 @@ export class DatasourcesService {
     });
   }
 
-  private saved(receipt: Receipt, request: WriteOptions): Replies.DatasourceSaved {
-    const [change] = receipt.decision.proposal.changes;
-    if (!change?.definition) throw new Error('A datasource was saved with no definition.');
-    const { ref, definition } = change;
+  private saved(receipt: Receipt<Definition | undefined>, request: WriteOptions): Replies.DatasourceSaved {
+    const definition = receipt.decision.result;
+    if (!definition) throw new Error('A datasource was saved with no definition.');
+    const ref = itemRef('datasource', String(definition.body.name));
     const served: Served = { ref, base: definition, definition, origin: 'runtime' };
     return { ...receiptOf(receipt, request), ...this.detail(this.admin, served, false) };
   }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { BundleReader, openBundle, type TypeRegistry } from '@metaledger/catalog';
+import { BundleReader, openBundle, type TypeRegistry } from '@metaledger/model';
 import { filesUnder, isLitter, isManifestFile, mayBeDefinition, readingsOf } from './discover';
 
 /** Where each part of an exported bundle goes: a folder for each package, and one in it for each organization. */

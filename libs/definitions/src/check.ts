@@ -1,21 +1,25 @@
 import {
-  asDeployed,
-  Catalog,
+  type Catalog,
+  CatalogState,
   Code,
+  type CodeItem,
   decide,
-  EXTENSION,
   finish,
-  isObject,
-  itemKey,
-  memberOf,
-  own,
-  present,
-  Refusal,
   secretMissing,
-  sharedRef,
   standingFindings,
 } from '@metaledger/catalog';
-import type { CodeItem, Finding, RawFinding } from '@metaledger/catalog';
+import { memberOf } from '@metaledger/expressions';
+import { isObject, own } from '@metaledger/json';
+import {
+  asDeployed,
+  EXTENSION,
+  type Finding,
+  itemKey,
+  present,
+  type RawFinding,
+  Refusal,
+  sharedRef,
+} from '@metaledger/model';
 import { descend, positionOfCharacter } from './formats/document';
 import type { Sources } from './sources';
 
@@ -72,14 +76,14 @@ export function checkAsStored(sources: Sources, known: readonly CodeItem[]): Loc
   const keyOf = ({ item, rule, path }: Finding): string => `${itemKey(item)} ${rule} ${path}`;
   const listed = new Set(findings.map(keyOf));
   // Only the target's log knows its sealed secrets.
-  const empty = new Catalog(types, new Code());
+  const empty = new CatalogState(types, new Code());
   const sealed = items.flatMap(({ ref, definition }) => secretMissing(empty, ref, definition, () => false));
   const message = 'An apply is refused unless its target has a secret for this datasource.';
   let more = present(sealed.map((finding) => ({ ...finding, severity: 'warning', message })));
   try {
     const command = { kind: 'apply', bundle: { items, packages } } as const;
     finish(
-      decide(new Catalog(types, new Code(known)), command, {
+      decide(new CatalogState(types, new Code(known)), command, {
         caller: { name: 'check', roles: ['admin'] },
         dryRun: true,
       }),
@@ -102,7 +106,10 @@ export function catalogOf(sources: Sources, known: readonly CodeItem[] = []): Ca
   // A stored extension means something else than one in code.
   const isShared = ({ ref }: { ref: Finding['item'] }): boolean =>
     ref.organizationId === undefined && (ref.type !== EXTENSION || sources.origin === 'code');
-  const catalog = new Catalog(sources.types, new Code([...known, ...sources.items.filter(isShared)], sources.packages));
+  const catalog = new CatalogState(
+    sources.types,
+    new Code([...known, ...sources.items.filter(isShared)], sources.packages),
+  );
   for (const { ref, definition } of sources.items.filter((item) => !isShared(item))) {
     catalog.put({ ref, version: 1, activeVersion: 1, active: definition });
   }

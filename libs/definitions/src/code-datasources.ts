@@ -1,7 +1,15 @@
-import { assertNameFor, HOST_DRIVER, isItemName, quote, Refusal } from '@metaledger/catalog';
-import type { CodeItem, DatasourceBody, TypeRegistry } from '@metaledger/catalog';
+import type { CodeItem } from '@metaledger/catalog';
 import { StartupError } from '@metaledger/core/data-folder';
 import type { HostConnection } from '@metaledger/core/options';
+import { quote } from '@metaledger/json';
+import {
+  assertNameFor,
+  type DatasourceBody,
+  HOST_DRIVER,
+  isItemName,
+  Refusal,
+  type TypeRegistry,
+} from '@metaledger/model';
 import type { DefaultHome } from './default-home';
 import { builtInDatasource } from './to-code';
 

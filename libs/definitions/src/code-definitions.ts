@@ -1,7 +1,8 @@
-import { type Code, type DatasourceBody, TypeRegistry } from '@metaledger/catalog';
-import type { RecordFiles } from '@metaledger/core/record-files';
+import type { Code } from '@metaledger/catalog';
 import type { Logger } from '@metaledger/core/logger';
 import type { ServiceOptions } from '@metaledger/core/options';
+import type { RecordFiles } from '@metaledger/core/record-files';
+import { type DatasourceBody, TypeRegistry } from '@metaledger/model';
 import { connectionNameTaken, type ConnectionTarget, defaultDatasource, hostConnection } from './code-datasources';
 import { type DefaultHome, locateDefault } from './default-home';
 import { loadDefinitions } from './load';

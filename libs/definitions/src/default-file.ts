@@ -2,8 +2,8 @@ import { randomInt } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type Database from 'better-sqlite3';
-import { COLUMN_REGISTRY } from '@metaledger/catalog';
 import { withSqliteFile } from '@metaledger/databases';
+import { COLUMN_REGISTRY } from '@metaledger/model';
 
 const markIn = (database: Database.Database): number | undefined =>
   Number(database.pragma('user_version', { simple: true })) || undefined;

@@ -1,4 +1,4 @@
-import type * as Bodies from '@metaledger/catalog';
+import type * as Bodies from '@metaledger/model';
 
 /** Helpers for definition files in TypeScript. Each returns what it is given, and lets the editor check it. */
 

@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import type { MetadataType, TypeRegistry } from '@metaledger/catalog';
+import type { MetadataType, TypeRegistry } from '@metaledger/model';
 import { DATA_EXTENSIONS, EXTENSIONS } from './formats/read-document';
 
 /** What editors, operating systems and tools leave in a folder. */

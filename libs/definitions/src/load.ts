@@ -1,17 +1,16 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import type { DefinitionSource } from '@metaledger/core/options';
+import { editDistance, isObject, without } from '@metaledger/json';
 import {
-  editDistance,
   EXTENSION,
   impliedName,
   isItemName,
-  isObject,
+  type Origin,
   pluralOf,
   readManifest,
-  without,
-} from '@metaledger/catalog';
-import type { Origin, TypeRegistry } from '@metaledger/catalog';
-import type { DefinitionSource } from '@metaledger/core/options';
+  type TypeRegistry,
+} from '@metaledger/model';
 import { filesUnder, folderNameOf, isDataFile, isManifestFile, readingsOf, stemOf } from './discover';
 import { Unreadable } from './errors';
 import { asJson } from './formats/as-json';

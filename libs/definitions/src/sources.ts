@@ -1,23 +1,28 @@
+import { credentialsIn } from '@metaledger/catalog';
+import { NotText } from '@metaledger/core/text';
+import { isObject, without } from '@metaledger/json';
 import {
   annotation,
   assertOrganizationId,
-  credentialsIn,
+  type Definition,
   describeItem,
   distinctManifests,
   EXTENSION,
-  isObject,
+  type Finding,
   isPinned,
   itemKey,
   itemRef,
+  type ItemRef,
+  type Manifest,
+  type MetadataType,
   openBundle,
+  type Origin,
   present,
   readItem,
   Refusal,
   sectionIgnored,
-  without,
-} from '@metaledger/catalog';
-import type { Definition, Finding, ItemRef, Manifest, MetadataType, Origin, TypeRegistry } from '@metaledger/catalog';
-import { NotText } from '@metaledger/core/text';
+  type TypeRegistry,
+} from '@metaledger/model';
 import { type FileFlaw, Unreadable } from './errors';
 import type { Document } from './formats/document';
 

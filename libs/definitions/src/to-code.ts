@@ -1,5 +1,6 @@
-import { Code, Definition, describeItem, isError, nameKey, withoutCredentials } from '@metaledger/catalog';
-import type { CodeItem, JsonObject, TypeRegistry } from '@metaledger/catalog';
+import { Code, type CodeItem } from '@metaledger/catalog';
+import type { JsonObject } from '@metaledger/json';
+import { Definition, describeItem, isError, nameKey, type TypeRegistry } from '@metaledger/model';
 import { DefinitionsError, type FileFlaw } from './errors';
 import type { SourceItem, Sources } from './sources';
 
@@ -48,7 +49,7 @@ export function toCode(sources: Sources, builtIn: readonly CodeItem[]): Code {
   if (problems.length > 0) throw new DefinitionsError(problems);
   const items = sources.items.map(({ ref, definition, packageId, definedIn }) => ({
     ref,
-    definition: withoutCredentials(definition),
+    definition: definition.withoutCredentials(),
     packageId,
     definedIn,
   }));

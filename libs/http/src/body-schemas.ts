@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isObject, type JsonObject, SHAPED_TYPES, toJsonSchema, without } from '@metaledger/catalog';
+import { isObject, type JsonObject, without } from '@metaledger/json';
+import { SHAPED_TYPES, toJsonSchema } from '@metaledger/model';
 
 const COMPONENTS = '#/components/schemas/';
 

@@ -1,8 +1,8 @@
 import { applyDecorators, type INestApplication } from '@nestjs/common';
 import { ApiResponse, DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { z } from 'zod';
-import { isObject, type JsonObject, without } from '@metaledger/catalog';
 import { VERSION } from '@metaledger/core';
+import { isObject, type JsonObject, without } from '@metaledger/json';
 import { bodySchemas } from './body-schemas';
 import { type ErrorCode, ErrorReply, STATUS } from './reply/errors';
 

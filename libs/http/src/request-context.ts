@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { type Caller, looksLikeCredential } from '@metaledger/catalog';
+import type { Caller } from '@metaledger/catalog';
+import { looksLikeCredential } from '@metaledger/model';
 import { headerOf, type HttpRequest } from './platform';
 
 const NODE = randomBytes(6).toString('hex');

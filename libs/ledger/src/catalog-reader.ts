@@ -1,9 +1,17 @@
-import type { ReadOptions } from '@metaledger/common';
 import { Injectable } from '@nestjs/common';
-import { changeKey, demand, EXTENSION, itemRef, mergeOf, previewOf, Refusal, requireOpen } from '@metaledger/catalog';
-import type { Caller, Catalog, ItemRef } from '@metaledger/catalog';
-import { changeIdOf, type ChangeName, heap, Pacer, WeakCache } from '@metaledger/common';
+import {
+  type Caller,
+  type Catalog,
+  changeKey,
+  changeRequestOf,
+  demand,
+  mergeOf,
+  previewOf,
+  requireOpen,
+} from '@metaledger/catalog';
+import { changeIdOf, type ChangeName, heap, Pacer, type ReadOptions, WeakCache } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
+import { EXTENSION, itemRef, type ItemRef, Refusal } from '@metaledger/model';
 import { CatalogHistory } from './history/catalog-history';
 import { happenedBy, type Moment, parseMoment, pastTheHead } from './history/moment';
 import { LiveCatalog } from './live-catalog';
@@ -57,7 +65,7 @@ export class CatalogReader {
       seq,
       wanted?.includes('object') ? [...wanted, EXTENSION] : wanted,
       async (catalog) => {
-        if (withReferences) await new Pacer().run(catalog.indexReferencesInSteps(() => heap.forWork.assertRoom()));
+        if (withReferences) await new Pacer().run(catalog.indexHolders(() => heap.forWork.assertRoom()));
         return work(catalog);
       },
     );
@@ -68,7 +76,7 @@ export class CatalogReader {
     const { catalog } = this.live;
     const id = changeIdOf(caller, name);
     // Another node may have opened it a moment ago.
-    if (!catalog.changeRequest(id)) await this.live.sync();
+    if (!changeRequestOf(catalog, id)) await this.live.sync();
     const request = requireOpen(catalog, id);
     const key = `${changeKey(id)} ${request.revision} ${catalog.revision}`;
     const known = this.previews.get(key);

@@ -1,8 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { assertLength, boundTo, Catalog, demand, itemKey, present, Refusal } from '@metaledger/catalog';
-import type { Caller, Decision, Finding, Outcome, RawFinding, RefusalCode } from '@metaledger/catalog';
+import {
+  assertLength,
+  boundTo,
+  type Caller,
+  Catalog,
+  type Command,
+  type Decision,
+  demand,
+  type Outcome,
+  type ResultOf,
+} from '@metaledger/catalog';
 import { changeIdOf, type WriteOptions } from '@metaledger/common';
 import { Metrics } from '@metaledger/core';
+import { type Finding, itemKey, present, type RawFinding, Refusal, type RefusalCode } from '@metaledger/model';
 import { RefusalLog } from './refusals/refusal-log';
 import type { RefusedTarget } from './refusals/refusal-record';
 import { recordableTarget } from './refusals/refusal-target';
@@ -57,12 +67,12 @@ export class CommandBus {
     }
   }
 
-  async submit(
+  async submit<Given extends Command>(
     caller: Caller,
     options: WriteOptions,
-    command: Submission['command'],
-    beforeAppend?: () => Promise<void>,
-  ): Promise<Receipt> {
+    command: Submission<Given>['command'],
+    secret?: Submission['secret'],
+  ): Promise<Receipt<ResultOf<Given>>> {
     const { dryRun = false, force, message, requestId, override } = options;
     assertLength('message', message);
     if (override) demand(caller, 'set-policy');
@@ -86,12 +96,11 @@ export class CommandBus {
       message,
       requestId,
       command,
-      beforeAppend,
+      secret,
     };
-    if (dryRun) return this.rehearse(submission);
-    const receipt = await this.writer.submit(submission);
+    const receipt = await (dryRun ? this.rehearse(submission) : this.writer.submit(submission));
     if (receipt.commitId !== undefined) this.metrics.commits.inc({ command: receipt.command });
-    return receipt;
+    return receipt as Receipt<ResultOf<Given>>;
   }
 
   /** Advisors run once the writer has answered, so a slow one holds up no other command. */
@@ -143,5 +152,5 @@ export const receiptOf = (
   seq,
   ...(dryRun && { dryRun }),
   ...(decision.advisories.length > 0 && { advisories: [...decision.advisories] }),
-  ...(decision.proposal.organizations && { organizations: [...decision.proposal.organizations] }),
+  ...(decision.organizations && { organizations: [...decision.organizations] }),
 });

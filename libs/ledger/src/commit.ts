@@ -1,6 +1,14 @@
-import { bodyTypeOf, Definition, isChangeEvent, isItemEvent, isKnownEvent } from '@metaledger/catalog';
-import type { Caller, CatalogEvent, Command, ErasedBody, Fact, Origin, TypeRegistry } from '@metaledger/catalog';
+import {
+  type Caller,
+  type CatalogEvent,
+  type CatalogFact,
+  type Command,
+  type ErasedBody,
+  EVENT_NAMES,
+  kindOf,
+} from '@metaledger/catalog';
 import { type Bodies, type Entry, type Envelope, NewerFormat } from '@metaledger/event-log';
+import { Definition, type Origin, type TypeRegistry } from '@metaledger/model';
 
 /** What a commit says, beyond the envelope that every stream has. */
 export interface CommitContent {
@@ -31,12 +39,12 @@ export const commitOf = ({ header, record }: CommitEntry): Commit => ({ ...heade
 /** A node that skipped an event of a later version would serve a wrong catalog. */
 export function assertUnderstood({ header }: CommitEntry): void {
   for (const { event } of header.events) {
-    if (!isKnownEvent(event)) throw new NewerFormat(`the event ${JSON.stringify(event)} at seq ${header.seq}`);
+    if (!EVENT_NAMES.has(event)) throw new NewerFormat(`the event ${JSON.stringify(event)} at seq ${header.seq}`);
   }
 }
 
-export function factOf(types: TypeRegistry, event: CatalogEvent, bodies: Bodies): Fact {
-  const type = isItemEvent(event) ? event.type : isChangeEvent(event) ? bodyTypeOf(event) : undefined;
+export function factOf(types: TypeRegistry, event: CatalogEvent, bodies: Bodies): CatalogFact {
+  const type = kindOf(event).bodyType?.(event);
   const hash = 'hash' in event ? event.hash : undefined;
   if (type === undefined || hash === undefined) return { event };
   return {

@@ -1,5 +1,5 @@
 import { type FactoryProvider, Module } from '@nestjs/common';
-import { Catalog } from '@metaledger/catalog';
+import { Catalog, CatalogState } from '@metaledger/catalog';
 import { CodeDefinitions } from '@metaledger/definitions';
 import { DefinitionsModule } from '@metaledger/definitions/definitions.module';
 import { EventLogModule } from '@metaledger/event-log/event-log.module';
@@ -35,10 +35,12 @@ const SHARED = [
   imports: [DefinitionsModule, EventLogModule],
   providers: [
     {
-      provide: Catalog,
+      provide: CatalogState,
       inject: [CodeDefinitions],
-      useFactory: ({ types, code }: CodeDefinitions) => new Catalog(types, code),
+      useFactory: ({ types, code }: CodeDefinitions) => new CatalogState(types, code),
     },
+    // Features get only the read-only view.
+    { provide: Catalog, useExisting: CatalogState },
     ...SHARED,
   ],
   exports: [DefinitionsModule, EventLogModule, Catalog, ...SHARED],

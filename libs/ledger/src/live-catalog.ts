@@ -1,6 +1,14 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { filter, firstValueFrom, of, Subject, timeout } from 'rxjs';
-import { Catalog, type Code, evolve, type Fact, isChangeEvent, type Stamp, UNSTAMPED } from '@metaledger/catalog';
+import {
+  type Catalog,
+  type CatalogFact,
+  CatalogState,
+  type Code,
+  evolve,
+  isChangeEvent,
+  type Stamp,
+} from '@metaledger/catalog';
 import { inSlices, Pacer, Unavailable } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
 import {
@@ -40,7 +48,7 @@ export class LiveCatalog {
   private readonly projections: Projection[] = [];
 
   constructor(
-    readonly catalog: Catalog,
+    private readonly state: CatalogState,
     readonly index: HistoryIndex,
     reader: CommitReader,
     @Inject(EVENT_LOG) log: EventLog,
@@ -49,7 +57,11 @@ export class LiveCatalog {
     this.stream = new HashChainedStream(log, clock, 'catalog', (entries) => this.applyForeign(entries), {
       payloads: true,
     });
-    this.history = new CatalogHistory(index, reader.withoutQueues(), catalog);
+    this.history = new CatalogHistory(index, reader.withoutQueues(), state);
+  }
+
+  get catalog(): Catalog {
+    return this.state;
   }
 
   /** The last commit that is applied. */
@@ -64,7 +76,7 @@ export class LiveCatalog {
 
   /** Checks every header, then applies only the events that still stand. */
   async replay(): Promise<void> {
-    const { stream, index, catalog } = this;
+    const { stream, index, state: catalog } = this;
     const started = performance.now();
     await assertNotHalfRestored(stream.log);
     await stream.replayHeaders((entries) => {
@@ -73,14 +85,13 @@ export class LiveCatalog {
         index.add(entry);
       }
     });
-    for (const event of index.renames.events) evolve(catalog, { event }, UNSTAMPED);
     await this.history.rebuild(catalog, index.seq, index.trails.values(), (fact, stamp) => this.applyFact(fact, stamp));
     await this.history.changes.rebuild(catalog);
-    await new Pacer().run(catalog.indexReferencesInSteps());
+    await new Pacer().run(catalog.indexHolders());
     this.replayMs = performance.now() - started;
   }
 
-  apply(entry: CommitEntry, facts: readonly Fact[]): void {
+  apply(entry: CommitEntry, facts: readonly CatalogFact[]): void {
     this.index.add(entry);
     for (const fact of facts) this.applyFact(this.index.copies.upcast(fact), entry.header);
     this.entries.next(entry);
@@ -88,7 +99,7 @@ export class LiveCatalog {
   }
 
   replaceCode(code: Code): void {
-    this.catalog.replaceCode(code);
+    this.state.replaceCode(code);
     for (const projection of this.projections) projection.apply({ event: 'CodeDeployed', hash: code.fingerprint });
   }
 
@@ -117,8 +128,8 @@ export class LiveCatalog {
   }
 
   /** The one path of an event, at boot and live: to the aggregate, and then to each projection. */
-  private applyFact(fact: Fact, stamp: Stamp): void {
-    evolve(this.catalog, fact, stamp);
+  private applyFact(fact: CatalogFact, stamp: Stamp): void {
+    evolve(this.state, fact, stamp);
     // A change request's life leaves what is served as it is.
     if (isChangeEvent(fact.event)) return;
     for (const projection of this.projections) projection.apply(fact.event);
@@ -126,15 +137,15 @@ export class LiveCatalog {
 
   private async applyForeign(entries: CommitEntry[]): Promise<void> {
     entries.forEach(assertUnderstood);
-    const decoded: { entry: CommitEntry; facts: Fact[] }[] = [];
+    const decoded: { entry: CommitEntry; facts: CatalogFact[] }[] = [];
     for (const entry of entries) decoded.push({ entry, facts: await this.factsOf(entry) });
     for (const { entry, facts } of decoded) this.apply(entry, facts);
     this.lastForeignCommitAt = performance.now();
     this.lagMs = Math.max(0, this.clock.now().getTime() - Date.parse(entries.at(-1)?.header.ts ?? ''));
   }
 
-  private async factsOf(entry: CommitEntry): Promise<Fact[]> {
-    const [bodies, facts] = [new Bodies(entry), [] as Fact[]];
+  private async factsOf(entry: CommitEntry): Promise<CatalogFact[]> {
+    const [bodies, facts] = [new Bodies(entry), [] as CatalogFact[]];
     // A node that lags may find a body erased. Later commits replace it, since only one that is out of use can be.
     await assertExplained(this.stream.log, 'catalog', bodies, this.index.erasures);
     await inSlices(entry.header.events, (event) => {

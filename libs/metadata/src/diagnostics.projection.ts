@@ -20,7 +20,10 @@ export class DiagnosticsProjection implements Projection {
   rows(organizationId: string | undefined, unserved: boolean): Promise<DiagnosticsRow[]> {
     const key = JSON.stringify([organizationId, unserved]);
     const scope = this.scopes.get(key) ?? new ScopeDiagnostics(this.catalog, organizationId, unserved);
-    if (!this.scopes.has(key)) this.scopes.set(key, scope, { size: Math.min(KEPT.rows, 1 + this.catalog.size) });
+    if (!this.scopes.has(key))
+      this.scopes.set(key, scope, {
+        size: Math.min(KEPT.rows, 1 + this.catalog.slots().length + this.catalog.code.items.length),
+      });
     return scope.rows();
   }
 }

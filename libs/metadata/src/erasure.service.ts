@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { assertNameFor, type BodyCopy, type Caller, demand, itemRef, LIMITS, Refusal } from '@metaledger/catalog';
+import { type BodyCopy, type Caller, demand, type Erase } from '@metaledger/catalog';
 import { type ItemName, type Scope, scopeOf } from '@metaledger/common';
 import { ByteRemover, CatalogHistory, CommandBus, CopySearch, LiveCatalog, receiptOf } from '@metaledger/ledger';
+import { assertNameFor, itemRef, LIMITS, Refusal } from '@metaledger/model';
 import type { Erased } from './metadata.replies';
 
 export interface EraseRequest extends ItemName, Scope {
@@ -38,13 +39,17 @@ export class ErasureService {
 
       const search = new CopySearch(index, ref);
       await search.run(this.history);
-      const receipt = await this.bus.submit(caller, { dryRun, requestId, message: reason }, async (history) => ({
-        kind: 'erase',
-        ref,
-        versions,
-        ...(await search.run(history)),
-      }));
-      const { versions: erased = [], copies = [], kept = [] } = receipt.decision.proposal.erasure ?? {};
+      const receipt = await this.bus.submit(
+        caller,
+        { dryRun, requestId, message: reason },
+        async (history): Promise<Erase> => ({
+          kind: 'erase',
+          ref,
+          versions,
+          ...(await search.run(history)),
+        }),
+      );
+      const { versions: erased, copies, kept } = receipt.decision.result;
       const others = copies.filter(({ isOwn, version }) => !isOwn || version === undefined);
       return {
         ...receiptOf(receipt, request),

@@ -1,17 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import {
-  assertNameFor,
   authorizeChange,
   boundTo,
   type Caller,
   Catalog,
-  itemRef,
-  type ItemRef,
-  PART_KINDS,
-  type PartKind,
-  readItem,
-  Refusal,
+  type Publish,
+  type Rebase,
   type RenameItem,
+  type Rollback,
+  type Save,
 } from '@metaledger/catalog';
 import {
   differencesOf,
@@ -24,6 +21,7 @@ import {
   visibleTo,
 } from '@metaledger/common';
 import { CommandBus, receiptOf, type Submission } from '@metaledger/ledger';
+import { assertNameFor, itemRef, type ItemRef, PART_KINDS, type PartKind, readItem, Refusal } from '@metaledger/model';
 import type { Removed, Renamed, Saved } from './metadata.replies';
 
 export interface SaveRequest extends ItemWrite {
@@ -110,14 +108,13 @@ export class ItemCommandsService {
         ifMatch,
         createOnly,
       });
-      const { proposal } = receipt.decision;
       const visible = visibleTo(caller, boundTo(caller));
-      const rewritten = proposal.changes.filter(({ ref: item, renaming }) => renaming?.was && visible(item));
+      const rewritten = receipt.decision.edits.filter(({ ref: item, renaming }) => renaming?.was && visible(item));
       return {
         ...receiptOf(receipt, request),
         commitId: receipt.commitId,
         changes: itemActions(receipt.decision).filter(visible),
-        edits: request.dryRun ? await differencesOf(rewritten.flatMap((change) => pairsOf(change))) : undefined,
+        edits: request.dryRun ? await differencesOf(rewritten.flatMap((edit) => pairsOf(edit))) : undefined,
       };
     });
   }
@@ -143,14 +140,14 @@ export class ItemCommandsService {
     kind: string,
     request: ItemWrite,
     verb: string,
-    commandFor: (ref: ItemRef) => Submission['command'],
+    commandFor: (ref: ItemRef) => Submission<Save | Publish | Rollback | Rebase>['command'],
   ): Promise<Saved> {
     const isDraft = kind === 'saveDraft';
     return this.bus.attempt(caller, kind, request, async () => {
       const ref = this.target(caller, request, !isDraft);
       const receipt = await this.bus.submit(caller, request, commandFor(ref));
-      const { effects, proposal } = receipt.decision;
-      const version = proposal.changes[0]?.definition?.hash ?? '';
+      const { effects, result } = receipt.decision;
+      const version = result?.hash ?? '';
       const message = summary(verb, ref, effects.length > 0, request);
       return {
         version,

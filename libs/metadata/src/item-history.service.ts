@@ -1,17 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import {
-  bodyErased,
-  bodyHashOf,
-  type Caller,
-  changesActive,
-  describeItem,
-  itemKey,
-  itemRef,
-  type ItemRef,
-  operationOf,
-  type Permission,
-  Refusal,
-} from '@metaledger/catalog';
+import { bodyHashOf, type Caller, changesActive, operationOf, type Permission } from '@metaledger/catalog';
 import { boundedDiffer, type ItemName, messageIn, readableRef, type Scope, visibleTo } from '@metaledger/common';
 import {
   CatalogHistory,
@@ -22,6 +10,7 @@ import {
   RefusalLog,
   type VersionRun,
 } from '@metaledger/ledger';
+import { bodyErased, describeItem, itemKey, itemRef, type ItemRef, Refusal } from '@metaledger/model';
 import type { Audit, History, VersionDiff } from './metadata.replies';
 
 const MOST_EVENTS = 10_000;

@@ -1,22 +1,20 @@
 import { Injectable } from '@nestjs/common';
+import { absent, type Caller, Catalog, demand, referencesTo, usesOf } from '@metaledger/catalog';
 import {
-  absent,
-  bodyErased,
-  Catalog,
-  demand,
-  describeItem,
-  itemKey,
-  referencesTo,
-  Refusal,
-  sha256,
-  sharedRef,
-  toJsonSchema,
-  usesOf,
-} from '@metaledger/catalog';
-import type { Caller, ItemRef } from '@metaledger/catalog';
-import { JsonText, pageOf, printLarge, readableRef, readableType, scopeOf, visibleTo } from '@metaledger/common';
-import type { ItemName, Page, ReadOptions } from '@metaledger/common';
+  type ItemName,
+  JsonText,
+  type Page,
+  pageOf,
+  printLarge,
+  readableRef,
+  readableType,
+  type ReadOptions,
+  scopeOf,
+  visibleTo,
+} from '@metaledger/common';
+import { sha256 } from '@metaledger/json';
 import { CatalogHistory, CatalogReader, projectionOf } from '@metaledger/ledger';
+import { bodyErased, describeItem, itemKey, type ItemRef, Refusal, sharedRef, toJsonSchema } from '@metaledger/model';
 import { Memo } from './memo';
 import type { Item, ItemList, Layers, References, Types } from './metadata.replies';
 import { type Readable, ServedMetadataProjection, shown } from './served-metadata.projection';

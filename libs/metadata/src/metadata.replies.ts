@@ -1,10 +1,9 @@
-import type { BodyOf } from '@metaledger/catalog';
 import { z } from 'zod';
 import {
   difference,
   FindingReply,
-  ItemDifference,
   ItemAction,
+  ItemDifference,
   json,
   named,
   optionalText,
@@ -13,6 +12,7 @@ import {
   range,
   receipt,
 } from '@metaledger/common';
+import type { BodyOf } from '@metaledger/model';
 
 export const Types = z.object({
   types: z.array(z.string()),

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { RawFinding } from '@metaledger/catalog';
+import type { RawFinding } from '@metaledger/model';
 
 /** The findings that depend on more than the catalog. Diagnostics and the boot log list them beside the catalog's. */
 @Injectable()

@@ -1,20 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import {
-  addTo,
-  Catalog,
-  compareText,
-  demand,
-  draftPackageOf,
-  draftSlots,
-  isError,
-  itemKey,
-  may,
-  present,
-  shownTo,
-} from '@metaledger/catalog';
-import type { Caller, RawFinding, Severity } from '@metaledger/catalog';
+import { type Caller, Catalog, demand, draftPackageOf, draftSlots, may, shownTo } from '@metaledger/catalog';
 import { type Page, pageOf, readableType, type ReadOptions, type Scope, scopeOf, visibleTo } from '@metaledger/common';
+import { addTo, compareText } from '@metaledger/json';
 import { CatalogReader, projectionOf } from '@metaledger/ledger';
+import { isError, itemKey, present, type RawFinding, type Severity } from '@metaledger/model';
 import { DiagnosticsProjection } from './diagnostics.projection';
 import type { Diagnostics, Drafts, Search, Summary } from './metadata.replies';
 import { NodeFindings } from './node-findings';

@@ -1,16 +1,7 @@
 import { Mutex } from 'async-mutex';
-import {
-  allNames,
-  dependantsOf,
-  EXTENSION,
-  findingsUnder,
-  itemKey,
-  itemRef,
-  nameKey,
-  refOf,
-} from '@metaledger/catalog';
-import type { Catalog, ItemRef, RawFinding } from '@metaledger/catalog';
+import { allNames, type Catalog, dependantsOf, findingsUnder } from '@metaledger/catalog';
 import { heap, inSlices, ReadQueue } from '@metaledger/common';
+import { EXTENSION, itemKey, itemRef, type ItemRef, nameKey, type RawFinding, refOf } from '@metaledger/model';
 import type { Summary } from './metadata.replies';
 import { summariesUnder } from './summaries';
 

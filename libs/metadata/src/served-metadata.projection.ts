@@ -1,17 +1,19 @@
 import { LRUCache } from 'lru-cache';
 import {
   annotate,
+  type Catalog,
+  type CatalogEvent,
   codeClaimOn,
   containersYielding,
   draftPackageOf,
   draftSlots,
-  EXTENSION,
+  isEnabled,
   isItemEvent,
-  itemRef,
-  sharedRef,
+  type Served,
+  winnerOf,
 } from '@metaledger/catalog';
-import type { Catalog, CatalogEvent, Definition, ItemRef, Served } from '@metaledger/catalog';
 import type { Projection } from '@metaledger/ledger';
+import { type Definition, EXTENSION, itemRef, type ItemRef, sharedRef } from '@metaledger/model';
 
 export interface Readable extends Served {
   /** The view container that yields it, if it is an entry of one. */
@@ -47,17 +49,12 @@ export class ServedMetadataProjection implements Projection {
     else this.listsByType.clear();
   }
 
-  /** Code wins. Then comes the organization's own item, and last the environment's. */
+  /** A name may also be that of an entry in a container. */
   find(ref: ItemRef): Readable | undefined {
     const { catalog } = this;
-    const candidates = [catalog.coded(ref), catalog.stored(ref), ...this.entriesNamed(ref)].filter(
-      (item) => item !== undefined,
-    );
-    const winner =
-      candidates.find(({ origin }) => origin === 'code') ??
-      candidates.find((item) => item.ref.organizationId !== undefined) ??
-      candidates[0];
-    if (!winner || catalog.isEnabled(winner)) return winner && this.withEnabledExtensions(ref, winner);
+    const [container] = containersYielding(catalog, ref);
+    const winner = winnerOf<Readable>(catalog.served(ref), container && entryOf(container, ref.name));
+    if (!winner || isEnabled(catalog, winner)) return winner && this.withEnabledExtensions(ref, winner);
     return winner.ref.organizationId === undefined ? undefined : this.behindDisabled(ref);
   }
 
@@ -80,7 +77,7 @@ export class ServedMetadataProjection implements Projection {
   findPreview(ref: ItemRef): Readable | undefined {
     const isTaken = ref.type === 'object' && ref.organizationId !== undefined && this.catalog.served(sharedRef(ref));
     const draft = !isTaken && codeClaimOn(this.catalog, ref) === undefined ? this.findDraft(ref) : undefined;
-    return draft && this.catalog.isEnabled(draft) ? draft : this.find(ref);
+    return draft && isEnabled(this.catalog, draft) ? draft : this.find(ref);
   }
 
   /** The items of a type in order of name, with each container replaced by its entries. */
@@ -96,7 +93,7 @@ export class ServedMetadataProjection implements Projection {
   private behindDisabled(ref: ItemRef): Readable | undefined {
     const shared = this.find(sharedRef(ref));
     const copy = shared?.container === undefined ? undefined : this.catalog.stored({ ...ref, name: shared.container });
-    return copy?.ref.organizationId !== undefined && this.catalog.isEnabled(copy) ? undefined : shared;
+    return copy?.ref.organizationId !== undefined && isEnabled(this.catalog, copy) ? undefined : shared;
   }
 
   private withEnabledExtensions(ref: ItemRef, item: Readable): Readable {
@@ -104,7 +101,7 @@ export class ServedMetadataProjection implements Projection {
   }
 
   private extend(ref: ItemRef, base: Definition): Definition {
-    return this.catalog.extend(ref, base, ({ packageId }) => this.catalog.isEnabled({ origin: 'runtime', packageId }));
+    return this.catalog.extend(ref, base, ({ packageId }) => isEnabled(this.catalog, { origin: 'runtime', packageId }));
   }
 
   private buildList(type: string, organizationId: string | undefined, preview: boolean): Readable[] {
@@ -120,10 +117,6 @@ export class ServedMetadataProjection implements Projection {
         listed.set(entry, item?.draft ? entryOf(item, entry) : read(entry));
     }
     return [...listed.keys()].sort().flatMap((name) => listed.get(name) ?? []);
-  }
-
-  private entriesNamed(ref: ItemRef): (Readable | undefined)[] {
-    return containersYielding(this.catalog, ref).map((container) => entryOf(container, ref.name));
   }
 }
 

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { addTo, draftsIn, isItemEvent, itemKey, nameKey, refOf, Refusal, usesOf } from '@metaledger/catalog';
-import type { Caller, Catalog, Finding, ItemRef } from '@metaledger/catalog';
+import { type Caller, type Catalog, draftsIn, isItemEvent, isUpgraded, usesOf } from '@metaledger/catalog';
 import { scopeOf, type WriteOptions } from '@metaledger/common';
+import { addTo } from '@metaledger/json';
 import { CommandBus, LiveCatalog, receiptOf } from '@metaledger/ledger';
+import { type Finding, itemKey, type ItemRef, nameKey, refOf, Refusal } from '@metaledger/model';
 import type { DraftsDiscarded, DraftsPublished } from './packages.replies';
 import type { PackageName } from './packages.service';
 
@@ -22,8 +23,8 @@ export class PackageDraftsService {
       const receipt = await this.bus.attempt(caller, 'publishDrafts', request, () =>
         this.bus.submit(caller, request, { kind: 'publishDrafts', packageId, organizationId, expect }),
       );
-      const published = receipt.decision.proposal.changes
-        .filter(({ isFollowing }) => !isFollowing)
+      const published = receipt.decision.edits
+        .filter((edit) => !isUpgraded(edit))
         .map(({ ref, definition }) => ({
           ...ref,
           version: definition?.hash ?? '',
@@ -37,7 +38,7 @@ export class PackageDraftsService {
         published,
         failed: [],
         commitId: receipt.commitId,
-        plan: receipt.decision.proposal.plan,
+        plan: receipt.decision.result.plan,
       };
     } catch (error) {
       if (
@@ -79,7 +80,7 @@ export class PackageDraftsService {
         ...receiptOf(receipt, request),
         discardedCount: discarded.length,
         discarded,
-        plan: receipt.decision.proposal.plan,
+        plan: receipt.decision.result.plan,
       };
     });
   }

@@ -1,6 +1,5 @@
 import { Delete, Get, Patch, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { isObject, without } from '@metaledger/catalog';
 import { BundleReply, json, JsonText, parseJson, textAt } from '@metaledger/common';
 import {
   ApiErrors,
@@ -14,6 +13,7 @@ import {
 } from '@metaledger/http';
 import { BodyPipe, WriteQuery } from '@metaledger/http/dto';
 import { BodyBytes, type Call, Context, ValidQuery } from '@metaledger/http/params';
+import { isObject, without } from '@metaledger/json';
 import type { RefusedTarget } from '@metaledger/ledger';
 import { InstallDto, InstallQuery, installSchema, PackageId, PackagesQuery } from './packages.dto';
 import * as Replies from './packages.replies';

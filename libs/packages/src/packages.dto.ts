@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { manifestSchema } from '@metaledger/catalog';
 import { EditQuery, ViewQuery } from '@metaledger/http';
 import {
   ForceDto,
@@ -14,6 +13,7 @@ import {
   WriteQuery,
 } from '@metaledger/http/dto';
 import { PathParam } from '@metaledger/http/params';
+import { manifestSchema } from '@metaledger/model';
 
 export class PackagesQuery extends ViewQuery {
   @IsFlag('Only the packages that are, or are not, enabled') enabled?: boolean;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { manifestSchema } from '@metaledger/catalog';
 import { FindingReply, named, optionalText, receipt } from '@metaledger/common';
+import { manifestSchema } from '@metaledger/model';
 
 export const PackageRow = z
   .object({

@@ -1,19 +1,35 @@
 import { Injectable } from '@nestjs/common';
 import {
   authorize,
+  type Caller,
   Catalog,
+  type DeletePackage,
   demand,
   evolvePackage,
   exportPackage,
-  isObject,
-  readManifest,
-  Refusal,
+  type InstallPackage,
+  isPackageEvent,
+  type Package,
+  packageIdsOf,
   requirePackage,
+  type SwitchPackage,
+  type UpdatePackage,
 } from '@metaledger/catalog';
-import type { Caller, Package, PackageCommand } from '@metaledger/catalog';
-import { hiddenTypes, isTrial, JsonText, ownJson, scopeOf, textAt } from '@metaledger/common';
-import type { BundleReply, ReadOptions, Scope, WriteOptions } from '@metaledger/common';
+import {
+  type BundleReply,
+  hiddenTypes,
+  isTrial,
+  JsonText,
+  ownJson,
+  type ReadOptions,
+  type Scope,
+  scopeOf,
+  textAt,
+  type WriteOptions,
+} from '@metaledger/common';
+import { isObject } from '@metaledger/json';
 import { CatalogReader, CommandBus, type Receipt, receiptOf } from '@metaledger/ledger';
+import { readManifest, Refusal } from '@metaledger/model';
 import type * as Replies from './packages.replies';
 
 export interface PackageName {
@@ -30,6 +46,8 @@ const rowOf = ({ manifest, enabled, writable, installedAt, updatedAt }: Package)
 });
 
 /** Packages themselves: installing, changing and reading them. */
+type PackageCommand = InstallPackage | UpdatePackage | SwitchPackage | DeletePackage;
+
 @Injectable()
 export class PackagesService {
   constructor(
@@ -44,8 +62,7 @@ export class PackagesService {
   ): Promise<Replies.Packages> {
     demand(caller, 'read');
     const catalog = await this.catalogs.at(caller, request, { types: [] });
-    const packages = catalog
-      .packageIds()
+    const packages = packageIdsOf(catalog)
       .map((id) => rowOf(requirePackage(catalog, id)))
       .filter(
         ({ enabled, status, manifest }) =>
@@ -137,9 +154,9 @@ export class PackagesService {
 }
 
 /** The package as its command left it, or as it was if that deleted it. The catalog may have moved on since. */
-function packageIn({ decision: { proposal }, ts }: Receipt): Package {
-  const after = proposal.packageEvents?.reduce((row, event) => evolvePackage(row, event, ts), proposal.package);
-  const row = after ?? proposal.package;
+function packageIn({ decision: { result, effects }, ts }: Receipt<Package | undefined>): Package {
+  const events = effects.map(({ event }) => event).filter(isPackageEvent);
+  const row = events.reduce((was, event) => evolvePackage(was, event, ts), result) ?? result;
   if (!row) throw new Error('A command on a package was accepted without one.');
   return row;
 }

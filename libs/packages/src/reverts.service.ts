@@ -2,20 +2,28 @@ import { Injectable } from '@nestjs/common';
 import {
   authorize,
   boundTo,
+  type Caller,
   changesActive,
   demand,
   isAboutPackage,
   isItemEvent,
-  quote,
-  refOf,
-  Refusal,
+  type ItemEvent,
   requirePackage,
+  type Revert,
 } from '@metaledger/catalog';
-import type { Caller, ItemEvent, Revert } from '@metaledger/catalog';
-import { assertListFits, isTrial, messageIn, scopeOf, visibleTo } from '@metaledger/common';
-import type { Scope, WriteOptions } from '@metaledger/common';
+import {
+  assertListFits,
+  isTrial,
+  messageIn,
+  type Scope,
+  scopeOf,
+  visibleTo,
+  type WriteOptions,
+} from '@metaledger/common';
 import { seqOfId } from '@metaledger/event-log';
+import { quote } from '@metaledger/json';
 import { CatalogHistory, CommandBus, type Commit, LiveCatalog, receiptOf, take } from '@metaledger/ledger';
+import { refOf, Refusal } from '@metaledger/model';
 import type { PackageCommits, Reverted, RolledBack } from './packages.replies';
 import type { PackageName } from './packages.service';
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, demand, type Policy } from '@metaledger/catalog';
+import { type Caller, demand, type Policy, policyOf } from '@metaledger/catalog';
 import type { ReadOptions, WriteOptions } from '@metaledger/common';
 import { CatalogReader, CommandBus, receiptOf } from '@metaledger/ledger';
 import type * as Replies from './policy.replies';
@@ -13,7 +13,7 @@ export class PolicyService {
 
   async get(caller: Caller, { at }: ReadOptions = {}): Promise<Replies.Policy> {
     demand(caller, 'read');
-    return shown((await this.catalogs.at(caller, { at }, { types: [] })).policy);
+    return shown(policyOf(await this.catalogs.at(caller, { at }, { types: [] })));
   }
 
   /** One commit. A key that is left out keeps its value. */
@@ -21,7 +21,7 @@ export class PolicyService {
     return this.bus.attempt(caller, 'setPolicy', request, async () => {
       const policy = { refuse: request.refuse, requiredApprovals: request.requiredApprovals };
       const receipt = await this.bus.submit(caller, request, { kind: 'setPolicy', policy });
-      return { ...receiptOf(receipt, request), ...shown(receipt.decision.after.policy) };
+      return { ...receiptOf(receipt, request), ...shown(receipt.decision.result) };
     });
   }
 }

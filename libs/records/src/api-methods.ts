@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { itemRef, type ObjectBody, quote } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
 import type { Call } from '@metaledger/http/params';
+import { quote } from '@metaledger/json';
 import { ServedMetadataProjection } from '@metaledger/metadata';
+import { itemRef, type ObjectBody } from '@metaledger/model';
 
 type Method = NonNullable<NonNullable<ObjectBody['enable']>['apiMethods']>[number];
 

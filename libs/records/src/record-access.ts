@@ -1,5 +1,7 @@
-import { boundTo, type Caller, type Catalog, demand, itemRef, quote, Refusal, tenancyOf } from '@metaledger/catalog';
+import { boundTo, type Caller, type Catalog, demand } from '@metaledger/catalog';
 import { type Scope, scopeOf } from '@metaledger/common';
+import { quote } from '@metaledger/json';
+import { itemRef, Refusal, tenancyOf } from '@metaledger/model';
 import { mayWrite, type Tenant } from './tables/tenant';
 
 export interface RecordRequest extends Scope {

@@ -1,20 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import {
-  asIfLive,
-  assertPlainJson,
-  Catalog,
-  extendedBy,
-  isItemEvent,
-  itemKey,
-  may,
-  refOf,
-  Refusal,
-} from '@metaledger/catalog';
-import type { Caller, Decision, ItemRef, RawFinding } from '@metaledger/catalog';
+import { asIfLive, type Caller, Catalog, type Decision, extendedBy, isItemEvent, may } from '@metaledger/catalog';
 import { ownExactJson, type Scope } from '@metaledger/common';
 import { Clock } from '@metaledger/core';
 import { Connections, Sealer } from '@metaledger/datasources';
 import { CommandBus } from '@metaledger/ledger';
+import { assertPlainJson, itemKey, type ItemRef, type RawFinding, refOf, Refusal } from '@metaledger/model';
 import type { RecordQuery } from './reading/queries';
 import { admitToRecords, type RecordRequest } from './record-access';
 import type { RecordStore, RecordStores } from './record-store';
@@ -84,10 +74,8 @@ export class RecordsService {
   }
 
   /** What a dry run would do to records, for a caller who may read them. A draft counts as if it went live. */
-  private async affectedBy(caller: Caller, { effects, proposal, after }: Decision): Promise<RawFinding[]> {
-    // A rename does nothing to records, so the rest is measured from after it.
-    const before = proposal.renamed?.after ?? proposal.live ?? this.catalog;
-    const following = new Set(proposal.organizations?.map(itemKey));
+  private async affectedBy(caller: Caller, { effects, organizations, before, after }: Decision): Promise<RawFinding[]> {
+    const following = new Set(organizations?.map(itemKey));
     const objects = new Map<string, { item: ItemRef; object: ItemRef }>();
     let live = after;
     for (const { event, definition } of effects) {

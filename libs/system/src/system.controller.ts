@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { Get, Inject } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { Refusal } from '@metaledger/catalog';
 import { json, JsonText, Unavailable } from '@metaledger/common';
 import { type MetaledgerOptions, Metrics, OPENAPI_FILE, OPTIONS, VERSION } from '@metaledger/core';
 import { API, MetaledgerController, Mount, Public, RawReply, Requires, Returns, ReturnsRaw } from '@metaledger/http';
+import { Refusal } from '@metaledger/model';
 import { HealthService } from './health.service';
 
 const Health = z.object({ status: z.literal('ok') });

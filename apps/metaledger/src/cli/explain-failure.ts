@@ -1,9 +1,9 @@
-import { Refusal } from '@metaledger/catalog';
 import { Refused, Unreachable } from '@metaledger/client';
 import { StartupError } from '@metaledger/core/data-folder';
 import { NotText } from '@metaledger/core/text';
 import { DefinitionsError, describeFileFlaw } from '@metaledger/definitions';
 import { LogError } from '@metaledger/event-log';
+import { Refusal } from '@metaledger/model';
 import { EXIT, Failure } from './failure';
 import { complain, printJson } from './terminal';
 

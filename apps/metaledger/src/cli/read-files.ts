@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Origin, TypeRegistry } from '@metaledger/catalog';
 import { type FileFlaw, loadDefinitions, type Located, type Sources } from '@metaledger/definitions';
+import type { Origin, TypeRegistry } from '@metaledger/model';
 import { wrongCall } from './failure';
 import { clearProgress, complain, progress } from './terminal';
 

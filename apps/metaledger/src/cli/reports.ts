@@ -1,5 +1,5 @@
-import type { Finding } from '@metaledger/catalog';
 import type { Located, Sources } from '@metaledger/definitions';
+import type { Finding } from '@metaledger/model';
 import type * as Replies from '../replies';
 import { EXIT } from './failure';
 import { color, counted, print, printJson, safe } from './terminal';

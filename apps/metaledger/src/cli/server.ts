@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { TypeRegistry } from '@metaledger/catalog';
 import { type Call, MetaledgerClient, Unreachable } from '@metaledger/client';
 import { DataFolder } from '@metaledger/core/data-folder';
 import { linesOf } from '@metaledger/event-log/format/lines';
+import { TypeRegistry } from '@metaledger/model';
 import { wrongCall } from './failure';
 
 export interface ServerOptions {

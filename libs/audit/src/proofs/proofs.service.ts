@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { debounceTime, startWith, take } from 'rxjs';
-import { type Caller, demand, Refusal } from '@metaledger/catalog';
+import { type Caller, demand } from '@metaledger/catalog';
 import {
   ChainBroken,
   consistencyProof,
@@ -10,6 +10,7 @@ import {
   proofFile,
 } from '@metaledger/event-log';
 import { LiveCatalog, pastTheHead } from '@metaledger/ledger';
+import { Refusal } from '@metaledger/model';
 import type { Consistency } from '../audit.replies';
 import { LogTree } from './log-tree';
 import { SigningKey } from './signing-key';

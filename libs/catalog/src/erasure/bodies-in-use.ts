@@ -1,4 +1,6 @@
-import { describeItem, quote } from '../item-ref';
+import { quote } from '@metaledger/json';
+import { describeItem } from '@metaledger/model';
+import { changeRequestOf } from '../change-requests/change-requests';
 import type { Catalog } from '../state/catalog';
 import type { BodyCopy } from './body-copy';
 
@@ -23,7 +25,7 @@ export function bodiesInUse(
       note(base, () => `is the base of the ${describeItem(ref)}, until that is rebased or deleted`);
   }
   for (const { hash, quotes, change } of copies) {
-    if (!change || catalog.changeRequest(change)?.status !== 'open') continue;
+    if (!change || changeRequestOf(catalog, change)?.status !== 'open') continue;
     for (const held of [hash, quotes]) note(held, () => `is in the open change ${quote(change.change)}`);
   }
   for (const hash of [...deployed, ...catalog.code.items.map(({ definition }) => definition.hash)])

@@ -1,5 +1,5 @@
-import type { ChangeId } from '../events/change-events';
-import type { ItemRef } from '../item-ref';
+import type { ItemRef } from '@metaledger/model';
+import type { ChangeId } from '../change-requests/change-events';
 
 /** One place in the log that names a body. With neither a version nor a change, it is a record of code. */
 export interface BodyCopy {

@@ -1,7 +1,6 @@
-import type { RawFinding } from '../finding';
-import type { Change } from '../gate/proposal';
-import { describeItem, itemKey, itemRef, type ItemRef } from '../item-ref';
-import { usesOf } from '../reads/dependencies';
+import { describeItem, itemKey, itemRef, type ItemRef, type RawFinding } from '@metaledger/model';
+import type { ItemEdit } from '../edits/item-edit';
+import { usesOf } from '../findings/dependencies';
 import type { Catalog } from '../state/catalog';
 
 /** The organization's item that is the cause of a finding: its own item, or its copy of what the environment's item names. */
@@ -18,9 +17,9 @@ export const WAY_OUT =
   "Send organizations=merge to merge this into the organizations' copies, and to set aside as drafts their items that would break.";
 
 /** When an organization stands in the way of the environment, the finding points at its item, and says how to go on. */
-export function blamingOrganizations(after: Catalog, changes: readonly Change[], errors: RawFinding[]): RawFinding[] {
-  if (errors.length === 0 || changes.every(({ ref }) => ref.organizationId !== undefined)) return errors;
-  const written = new Set(changes.filter(({ renaming }) => !renaming?.isAll).map(({ ref }) => itemKey(ref)));
+export function blamingOrganizations(after: Catalog, edits: readonly ItemEdit[], errors: RawFinding[]): RawFinding[] {
+  if (errors.length === 0 || edits.every(({ ref }) => ref.organizationId !== undefined)) return errors;
+  const written = new Set(edits.filter(({ renaming }) => !renaming?.isAll).map(({ ref }) => itemKey(ref)));
   return errors.map((finding) => {
     const culprit = culpritOf(after, finding);
     if (!culprit || written.has(itemKey(culprit))) return finding;

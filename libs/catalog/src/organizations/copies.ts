@@ -1,9 +1,7 @@
-import type { CopyBases } from '../caller';
-import type { Definition } from '../definition';
-import type { Change } from '../gate/proposal';
-import { itemKey, type ItemRef, nameKey, sharedRef } from '../item-ref';
-import type { JsonObject } from '../json/json';
-import { mergeJson } from '../json/merge';
+import { type JsonObject, mergeJson } from '@metaledger/json';
+import { type Definition, itemKey, type ItemRef, nameKey, sharedRef } from '@metaledger/model';
+import type { CopyBases } from '../access/caller';
+import type { ItemEdit } from '../edits/item-edit';
 import type { Catalog } from '../state/catalog';
 import type { Slot } from '../state/slot';
 
@@ -34,7 +32,7 @@ export function rebased(
   { ref, active, packageId, copiedFrom }: Slot,
   original: Definition,
   bases: CopyBases,
-): { change: Change & { definition: Definition }; kept: string[] } {
+): { edit: ItemEdit & { definition: Definition }; kept: string[] } {
   const known = [original, originalOf(catalog, ref)].find((body) => body?.hash === copiedFrom)?.body;
   const [copy, kept] = [active ?? original, [] as string[]];
   const body = mergeJson(bases.get(copiedFrom ?? '') ?? known, copy.body, original.body, {
@@ -45,32 +43,32 @@ export function rebased(
   });
   const definition = copy.withBody(body as JsonObject);
   return {
-    change: {
+    edit: {
       ref,
       event: 'ItemSaved',
       definition: definition.sameAs(copy) ? copy : definition,
       packageId,
       copiedFrom: original.hash,
-      isRebase: true,
+      cause: { kind: 'rebased' },
     },
     kept,
   };
 }
 
-/** Notes on each change of a copy which body of the environment it started from. */
-export function withBases(catalog: Catalog, changes: readonly Change[]): readonly Change[] {
-  const needsOne = ({ ref, definition, copiedFrom }: Change): boolean =>
+/** Notes on each edit of a copy which body of the environment it started from. */
+export function withBases(catalog: Catalog, edits: readonly ItemEdit[]): readonly ItemEdit[] {
+  const needsOne = ({ ref, definition, copiedFrom }: ItemEdit): boolean =>
     definition !== undefined && copiedFrom === undefined && mayBeCopy(catalog, ref);
-  if (!changes.some(needsOne)) return changes;
-  const live = new Map(changes.filter(({ event }) => event.startsWith('Item')).map((one) => [itemKey(one.ref), one]));
-  return changes.map((change) =>
-    needsOne(change) ? { ...change, copiedFrom: baseOf(catalog, change, live.get(nameKey(change.ref))) } : change,
+  if (!edits.some(needsOne)) return edits;
+  const live = new Map(edits.filter(({ event }) => event.startsWith('Item')).map((one) => [itemKey(one.ref), one]));
+  return edits.map((edit) =>
+    needsOne(edit) ? { ...edit, copiedFrom: baseOf(catalog, edit, live.get(nameKey(edit.ref))) } : edit,
   );
 }
 
 /** `shared` is what the same command does to the environment's item. */
-function baseOf(catalog: Catalog, change: Change, shared: Change | undefined): string | undefined {
-  const { ref, event, definition, renaming } = change;
+function baseOf(catalog: Catalog, edit: ItemEdit, shared: ItemEdit | undefined): string | undefined {
+  const { ref, event, definition, renaming } = edit;
   const original = shared ? shared.definition : catalog.slot(sharedRef(ref))?.active;
   const slot = renaming?.source ?? catalog.slot(ref);
   const draft = event === 'DraftSaved' || event === 'ItemPublished' ? slot?.draft : undefined;

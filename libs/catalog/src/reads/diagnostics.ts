@@ -1,27 +1,17 @@
-import { identityOf, type RawFinding } from '../finding';
-import { findingsOf } from '../gate/findings-of';
-import { seenFrom } from '../gate/impact';
-import { divergentViews } from '../gate/organization-views';
-import { type ItemRef, itemRef } from '../item-ref';
-import { copyBehind } from '../rules/copy-behind';
-import { organizationShadowed } from '../rules/organization-shadowed';
-import { storedShadowed } from '../rules/stored-shadowed';
+import { identityOf, type ItemRef, itemRef, type RawFinding } from '@metaledger/model';
+import { storedShadowed } from '../code/stored-shadowed';
+import { findingsOf } from '../findings/findings-of';
+import { seenFrom } from '../findings/impact';
+import { divergentViews } from '../findings/organization-views';
+import { copyBehind } from '../organizations/copy-behind';
+import { organizationShadowed } from '../organizations/organization-shadowed';
 import type { Catalog } from '../state/catalog';
-import { topics } from '../state/topics';
-import type { Steps } from '../steps';
+import { overridesOf } from '../state/own-items';
+import type { Steps } from '../state/steps';
 
 /** Every name of a type that code or any organization has used. */
 export const allNames = (catalog: Catalog, type: string): string[] =>
   [...new Set([...catalog.code.ofType(type), ...catalog.slots(type)].map(({ ref }) => ref.name))].sort();
-
-/** The organizations' own items and drafts under a name. */
-export const overridesOf = (catalog: Catalog, ref: ItemRef): ItemRef[] => catalog.members(topics.overriding(ref));
-
-/** An item, and for one of the environment also the organizations' copies of it. */
-export const copiesOf = (catalog: Catalog, ref: ItemRef): ItemRef[] =>
-  ref.organizationId === undefined && catalog.types.find(ref.type)?.perOrganization
-    ? [ref, ...overridesOf(catalog, ref)]
-    : [ref];
 
 /** Every standing finding. An organization sees its own view; the environment sees every organization's as well. */
 export function* standingFindings(catalog: Catalog, organizationId?: string): Steps<RawFinding[]> {

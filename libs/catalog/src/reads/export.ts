@@ -1,10 +1,10 @@
-import { addTo } from '../grouping';
-import { itemKey } from '../item-ref';
-import { compareText, type JsonObject } from '../json/json';
-import { pluralOf } from '../schema/registry';
-import type { Catalog, Served } from '../state/catalog';
+import { addTo, compareText, type JsonObject } from '@metaledger/json';
+import { itemKey, pluralOf } from '@metaledger/model';
+import { isEnabled, packageIdsOf, packageOf } from '../packages/package';
+import type { Catalog } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
 import { isShadowedObject } from '../state/own-items';
+import type { Served } from '../state/served';
 
 export interface Selection {
   /** Only the environment's items and this organization's. Without it, every organization's. */
@@ -27,7 +27,7 @@ export function activeItems(
 ): Exportable[] {
   const stored = catalog.slots().flatMap(({ ref, active, packageId }) => {
     const visible = organizationId === undefined || (ref.organizationId ?? organizationId) === organizationId;
-    if (servedOnly && !catalog.isEnabled({ origin: 'runtime', packageId })) return [];
+    if (servedOnly && !isEnabled(catalog, { origin: 'runtime', packageId })) return [];
     const isShadowed = codeClaimOn(catalog, ref) !== undefined || isShadowedObject(catalog, ref);
     return active && visible && !isShadowed ? [{ ref, base: active, packageId }] : [];
   });
@@ -69,12 +69,12 @@ export const bundleText = (...args: Parameters<typeof bundleParts>): string => [
 
 /** The catalog as it is now, as the parts of a bundle that `apply` accepts. */
 export function exportCatalog(catalog: Catalog, selection: Selection): Iterable<string> {
-  const rows = catalog.packageIds().flatMap((id) => catalog.package(id) ?? []);
+  const rows = packageIdsOf(catalog).flatMap((id) => packageOf(catalog, id) ?? []);
   const packages = rows.filter(({ writable }) => writable || selection.includeCode).map(({ manifest }) => manifest);
   return bundleParts({ packages }, activeItems(catalog, selection));
 }
 
 export function exportPackage(catalog: Catalog, id: string, selection: Selection): Iterable<string> {
   const items = activeItems(catalog, { ...selection, includeCode: true }).filter(({ packageId }) => packageId === id);
-  return bundleParts({ manifest: catalog.package(id)?.manifest }, items, false);
+  return bundleParts({ manifest: packageOf(catalog, id)?.manifest }, items, false);
 }

@@ -1,11 +1,8 @@
-import type { Definition } from '../definition';
-import { itemKey, type ItemRef } from '../item-ref';
-import { type JsonObject, without } from '../json/json';
-import { nameAt } from '../references/reader';
+import { type JsonObject, nameAt, without } from '@metaledger/json';
+import { type Definition, itemKey, type ItemRef, mapParts, partsIn } from '@metaledger/model';
+import { itemRename, type Rename, sourceKey } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
 import { ownItem } from '../state/own-items';
-import { mapParts, partKindsOf, partsIn } from './parts';
-import { itemRename, type Rename, sourceKey } from './renames';
 
 const KEY = 'renamedFrom';
 /** With its opening quote, the search would stop at every key. */
@@ -19,7 +16,7 @@ export function declaredRenames(catalog: Catalog, ref: ItemRef, definition: Defi
   const bodyOf = (name: string): JsonObject | undefined => ownItem(catalog, { ...ref, name })?.body;
   const former = nameAt(definition.body, KEY);
   const source = former !== undefined && !bodyOf(ref.name) && bodyOf(former) ? { ...ref, name: former } : ref;
-  const parts = partKindsOf(ref.type).flatMap((part) => {
+  const parts = (definition.type.parts ?? []).flatMap((part) => {
     const present = partsIn(bodyOf(source.name), part);
     return [...partsIn(definition.body, part)].flatMap(([to, body]): Rename[] => {
       const from = nameAt(body, KEY);
@@ -52,6 +49,6 @@ export function predecessorOf(
 export function withoutRenameKeys(definition: Definition): Definition {
   if (!declaresRenames(definition)) return definition;
   const stripped = (part: JsonObject): JsonObject => (typeof part[KEY] === 'string' ? without(part, [KEY]) : part);
-  const kinds = partKindsOf(definition.type.name);
+  const kinds = definition.type.parts ?? [];
   return definition.withBody(kinds.reduce((body, kind) => mapParts(body, kind, stripped), stripped(definition.body)));
 }

@@ -1,18 +1,27 @@
-import type { Viewpoint } from '../gate/viewpoint';
-import { itemRef } from '../item-ref';
-import { isObject, type JsonObject, own, without } from '../json/json';
-import { nameInKey, placementOf } from '../state/storage';
-import { type DashboardBody, type DashboardFilter, dashboardFilter, MOST_FILTERED } from '../types/dashboard';
-import { isManaged } from '../types/datasource/datasource-shape';
-import { datasourceOf, type ObjectBody } from '../types/object/object-shape';
-import { containerObject, isContainer } from '../types/view/view-container';
+import { isObject, type JsonObject, own, without } from '@metaledger/json';
+import {
+  containerObject,
+  type DashboardBody,
+  type DashboardFilter,
+  dashboardFilter,
+  datasourceOf,
+  type Definition,
+  isContainer,
+  isManaged,
+  itemRef,
+  MOST_FILTERED,
+  type ObjectBody,
+} from '@metaledger/model';
+import type { Viewpoint } from '../findings/viewpoint';
+import type { Renames } from '../identity/renames';
+import { nameInKey, placementOf } from '../identity/storage';
 import { mentionsIn, respelt } from './mentions';
 import type { Pin } from './pins';
-import type { Renames } from './renames';
 import { withKeys } from './rewrite';
 
 /** One body in the midst of a rename. `after` has its new names already. */
 export interface Rewriting {
+  readonly original: Definition;
   readonly before: JsonObject;
   readonly after: JsonObject;
   readonly view: Viewpoint;
@@ -22,13 +31,13 @@ export interface Rewriting {
 type Defaults = (rewriting: Rewriting) => { body: JsonObject; pins: Pin[] };
 
 /** An external object keeps its table, and each of its fields its column. */
-const externalObject: Defaults = ({ before, after, view, renames }) => {
+const externalObject: Defaults = ({ original, before, after, view, renames }) => {
   const object = before as ObjectBody;
   const datasource = view.bodyOf('datasource', datasourceOf(object));
   if (!object.external && (!datasource || isManaged(datasource))) return { body: after, pins: [] };
 
   const { table, columns } = placementOf(view.catalog, object);
-  const parts = renames.partsOf(itemRef('object', object.name), before);
+  const parts = renames.partsOf(itemRef('object', object.name), original);
   const names = new Map(parts.map(({ from, to }) => [from, to]));
   const isField = (name: string): boolean => Object.hasOwn(object.fields, name);
   const mapped = Object.entries(object.external?.columnMap ?? {});

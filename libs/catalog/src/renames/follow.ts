@@ -1,31 +1,40 @@
-import type { RawFinding } from '../finding';
-import { rehearse } from '../gate/facts';
-import { dependantsOf } from '../gate/impact';
-import { refusalFor } from '../gate/present';
-import type { Change, Renamed } from '../gate/proposal';
-import { viewpoint } from '../gate/viewpoint';
-import { assertItemSize } from '../input/plain-json';
-import { describeItem, itemKey, type ItemRef, refOf } from '../item-ref';
-import { own } from '../json/json';
-import { copiesOf } from '../reads/diagnostics';
-import { dependantsInCode, renamesCode } from '../rules/dependant-in-code';
-import { replacedBy } from '../rules/name-replaced';
-import { type MayReplace, newNameTaken, TakenByOrganizations } from '../rules/new-name-taken';
-import { ownerRenamed } from '../rules/owner-field';
+import { own } from '@metaledger/json';
+import {
+  assertItemSize,
+  describeItem,
+  itemKey,
+  type ItemRef,
+  ownerRenamed,
+  type RawFinding,
+  refOf,
+  refusalFor,
+  withPartsRenamed,
+} from '@metaledger/model';
+import { rehearse } from '../edits/facts';
+import type { Cause, ItemEdit } from '../edits/item-edit';
+import type { Renamed } from '../edits/proposal';
+import { dependantsOf } from '../findings/impact';
+import { viewpoint } from '../findings/viewpoint';
+import { assignStorage } from '../identity/assign-storage';
+import { isRenamedInCode } from '../identity/code-renames';
+import { type Rename, Renames } from '../identity/renames';
+import { storageRefOf } from '../identity/storage';
+import { TakenByOrganizations } from '../organizations/upgrade';
 import type { Catalog } from '../state/catalog';
-import { isRenamedInCode } from '../state/code-renames';
 import { extendedBy } from '../state/extensions';
+import { copiesOf } from '../state/own-items';
 import type { Slot } from '../state/slot';
-import { storageRefOf } from '../state/storage';
-import type { Steps } from '../steps';
-import { assignStorage } from './assign-storage';
+import type { Steps } from '../state/steps';
 import { DEFAULTS } from './defaults';
+import { dependantsInCode, renamesCode } from './dependant-in-code';
 import { impliedRenames } from './implied';
-import { withPartsRenamed } from './parts';
+import { replacedBy } from './name-replaced';
+import { type MayReplace, newNameTaken } from './new-name-taken';
 import { withPins } from './pins';
-import { type Rename, Renames } from './renames';
 import { mentionsOf, withMentionsRenamed } from './rewrite';
 import { fieldOfShadowed, followedBy } from './shadowed';
+
+const RENAMED: Cause = { kind: 'renamed' };
 
 /** Works out the new body of everything that is renamed, and of every stored item that names it. */
 export function* follow(
@@ -34,26 +43,26 @@ export function* follow(
   mayReplace: MayReplace = () => false,
 ): Steps<Renamed> {
   const renames = new Renames([...asked, ...impliedRenames(catalog, asked)]);
-  if (asked.length === 0) return { asked, renames, replaced: renames, changes: [], after: catalog };
+  if (asked.length === 0) return { asked, renames, replaced: renames, edits: [], after: catalog };
 
-  const [left, written, coded] = [new Map<string, Change>(), new Map<string, Change>(), [] as RawFinding[]];
+  const [left, written, coded] = [new Map<string, ItemEdit>(), new Map<string, ItemEdit>(), [] as RawFinding[]];
   for (const ref of yield* touchedBy(catalog, renames)) {
     coded.push(...dependantsInCode(catalog, renames, ref));
     const [slot, followed] = [catalog.slot(ref), followedBy(catalog, renames, ref)];
-    const change = slot && followed && rewritten(catalog, followed, slot);
-    if (change) written.set(itemKey(change.ref), change);
-    if (change?.renaming?.source) left.set(itemKey(ref), departure(change.renaming.source, change.ref.name));
+    const edit = slot && followed && rewritten(catalog, followed, slot);
+    if (edit) written.set(itemKey(edit.ref), edit);
+    if (edit?.renaming?.source) left.set(itemKey(ref), departure(edit.renaming.source, edit.ref.name));
     yield;
   }
 
   // What code has renamed has its storage already.
   const isStored = (rename: Rename): boolean => !isRenamedInCode(catalog, rename);
-  const changes = new Map([...left, ...written]);
-  for (const { ref, storage } of assignStorage(catalog, renames.all.filter(isStored), 'runtime')) {
-    const carrier =
-      changes.get(itemKey(ref))?.ref.type === 'object' ? undefined : extensionRenamedIn(catalog, changes, ref);
-    if (carrier) changes.set(itemKey(carrier.ref), { ...carrier, storage, storageRef: ref });
-    else changes.set(itemKey(ref), { ...(changes.get(itemKey(ref)) ?? asItIs(catalog, ref)), storage });
+  const edits = new Map([...left, ...written]);
+  for (const assigned of assignStorage(catalog, renames.all.filter(isStored), 'runtime')) {
+    const own = edits.get(itemKey(assigned.ref));
+    const extension = own?.ref.type === 'object' ? undefined : extensionRenamedIn(catalog, edits, assigned.ref);
+    const carrier = extension ?? own ?? asItIs(catalog, assigned.ref);
+    edits.set(itemKey(carrier.ref), { ...carrier, assigned });
   }
   const readOnly = asked.map((rename) => (isStored(rename) ? renamesCode(catalog, rename) : undefined)).find(Boolean);
   const taken = newNameTaken(catalog, renames, mayReplace);
@@ -64,9 +73,9 @@ export function* follow(
     asked.map(ownerRenamed).find(Boolean) ??
     fieldOfShadowed(catalog, renames) ??
     (taken instanceof TakenByOrganizations ? (inCode ?? taken) : (taken ?? inCode));
-  const after = yield* rehearse(catalog, changes.values());
+  const after = yield* rehearse(catalog, edits.values());
   const replaced = refusal ? new Renames([]) : replacedBy(catalog, renames);
-  return { asked, renames, replaced, changes: [...changes.values()], after, refusal };
+  return { asked, renames, replaced, edits: [...edits.values()], after, refusal };
 }
 
 /** What is renamed, and whatever may name it. */
@@ -82,45 +91,46 @@ export function* touchedBy(catalog: Catalog, renames: Renames): Steps<ItemRef[]>
   return [...touched.values()];
 }
 
-/** The change of an extension whose renamed fields are noted under `storageRef`. Its object need not be writable. */
-function extensionRenamedIn(catalog: Catalog, changes: Map<string, Change>, storageRef: ItemRef): Change | undefined {
-  return [...changes.values()].find(({ ref, renaming }) => {
+/** The edit of an extension whose renamed fields are noted under `storageRef`. Its object need not be writable. */
+function extensionRenamedIn(catalog: Catalog, edits: Map<string, ItemEdit>, storageRef: ItemRef): ItemEdit | undefined {
+  return [...edits.values()].find(({ ref, renaming }) => {
     const object = renaming?.parts && extendedBy(ref, renaming.was);
     return object && itemKey(storageRefOf(catalog, object)) === itemKey(storageRef);
   });
 }
 
-function rewritten(catalog: Catalog, renames: Renames, slot: Slot): Change | undefined {
+function rewritten(catalog: Catalog, renames: Renames, slot: Slot): ItemEdit | undefined {
   const { ref, active, packageId } = slot;
   const name = renames.nameOf(ref) ?? ref.name;
   const [source, target] = [name === ref.name ? undefined : slot, { ...ref, name }];
   // A deleted item is renamed by a rollback, which then restores it.
-  if (!active) return source && { ref: target, event: 'ItemDeleted', packageId, renaming: { source } };
+  if (!active) return source && { ref: target, event: 'ItemDeleted', packageId, cause: RENAMED, renaming: { source } };
 
   const view = viewpoint(catalog, ref.organizationId);
-  const [mentions, parts] = [mentionsOf(view, renames, active), renames.partsOf(ref, active.body)];
+  const [mentions, parts] = [mentionsOf(view, renames, active), renames.partsOf(ref, active)];
   if (!source && mentions.length === 0 && parts.length === 0) return undefined;
   const after = { ...withPartsRenamed(withMentionsRenamed(active.body, mentions), parts), name };
   const defaults = active.wellFormed ? own(DEFAULTS, ref.type) : undefined;
-  const { body: unpinned = after, pins = [] } = defaults?.({ before: active.body, after, view, renames }) ?? {};
+  const { body: unpinned = after, pins = [] } =
+    defaults?.({ original: active, before: active.body, after, view, renames }) ?? {};
   const { body, pinned } = withPins(unpinned, pins, slot.pinned);
 
   const definition = active.withBody(body);
   if (definition.hash === active.hash && parts.length === 0) return undefined;
   assertItemSize(definition.text, `With the new name, the ${describeItem(ref)}`);
   const renaming = { source, was: active, parts: parts.length > 0 ? parts : undefined, pinned, isAll: true };
-  return { ref: target, event: 'ItemSaved', definition, packageId, move: true, renaming };
+  return { ref: target, event: 'ItemSaved', definition, packageId, cause: RENAMED, renaming };
 }
 
-const departure = ({ ref, packageId }: Slot, to: string): Change => ({
+const departure = ({ ref, packageId }: Slot, to: string): ItemEdit => ({
   ref,
   event: 'ItemDeleted',
   packageId,
-  move: true,
+  cause: RENAMED,
   renaming: { to, isAll: true },
 });
 
-function asItIs(catalog: Catalog, ref: ItemRef): Change {
+function asItIs(catalog: Catalog, ref: ItemRef): ItemEdit {
   const { active: definition, packageId } = catalog.slot(ref) ?? {};
-  return { ref, event: definition ? 'ItemSaved' : 'ItemDeleted', definition, packageId };
+  return { ref, event: definition ? 'ItemSaved' : 'ItemDeleted', definition, packageId, cause: RENAMED };
 }

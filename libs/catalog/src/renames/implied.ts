@@ -1,13 +1,11 @@
-import { namesOf } from '../gate/impact';
-import { itemKey, itemRef, type ItemRef, sharedRef } from '../item-ref';
-import { isObject } from '../json/json';
+import { isObject } from '@metaledger/json';
+import { containerObject, itemKey, itemRef, type ItemRef, sharedRef, sourceOf } from '@metaledger/model';
+import { namesOf } from '../findings/impact';
+import { itemRename, type Rename, Renames } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
 import { extendedBy, shadowedFields } from '../state/extensions';
 import { ownItem } from '../state/own-items';
 import { topics } from '../state/topics';
-import { sourceOf } from '../types/object/tenancy';
-import { containerObject } from '../types/view/view-container';
-import { itemRename, type Rename, Renames } from './renames';
 
 /** The renames that come with those that were asked for. */
 export const impliedRenames = (catalog: Catalog, asked: readonly Rename[]): Rename[] => [

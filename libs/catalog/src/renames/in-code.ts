@@ -1,23 +1,23 @@
-import { type RenameEvent, storageEvent } from '../events/rename-events';
-import { EXTENSION, itemRef } from '../item-ref';
+import { assignStorage } from '../identity/assign-storage';
+import { codeRenameAt, type IdentityEvent, placeOfRename, storageEvent } from '../identity/identity-events';
+import { type Rename, Renames, sourceKey } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
+import { forkOf } from '../state/catalog-state';
 import type { Code } from '../state/code';
-import { placeOfRename } from '../state/code-renames';
+import { extendedBy } from '../state/extensions';
 import { ownItem } from '../state/own-items';
-import { assignStorage } from './assign-storage';
 import { declaredRenames, declaresRenames, renamesDeclaredIn } from './declared';
-import { type Rename, Renames, sourceKey } from './renames';
 
 /** Whether a deployment of this code may rename anything. */
 export const codeDeclaresRenames = ({ items }: Code): boolean =>
   items.some(({ definition }) => declaresRenames(definition));
 
 /** What the `renamedFrom` keys of new code do, given the code that was deployed before it. */
-export function deploymentEvents(catalog: Catalog, last: Code, code: Code): RenameEvent[] {
-  const [before, after] = [catalog.fork(last), catalog.fork(code)];
+export function deploymentEvents(catalog: Catalog, last: Code, code: Code): IdentityEvent[] {
+  const [before, after] = [forkOf(catalog, last), forkOf(catalog, code)];
   const declaring = code.items
     .filter(({ definition }) => declaresRenames(definition))
-    .map(({ ref, definition }) => (ref.type === EXTENSION ? itemRef('object', String(definition.body.extend)) : ref));
+    .map(({ ref, definition }) => extendedBy(ref, definition) ?? ref);
   // Code does not take a stored item's name, or its records.
   const isStored = (rename: Rename): boolean => !rename.part && !last.item(rename);
   const bodies = declaring
@@ -28,9 +28,9 @@ export function deploymentEvents(catalog: Catalog, last: Code, code: Code): Rena
 
   const records = renames.all
     .map((rename) => (rename.part ? { ...rename, name: renames.nameOf(rename) ?? rename.name } : rename))
-    .filter((rename) => catalog.codeRename(placeOfRename(rename, rename.from))?.to !== rename.to);
+    .filter((rename) => codeRenameAt(catalog, placeOfRename(rename, rename.from))?.to !== rename.to);
   return [
-    ...records.map((rename): RenameEvent => ({ event: 'RenamedInCode', ...rename })),
-    ...assignStorage(before, renames.all, 'code').map(({ ref, storage }) => storageEvent(ref, storage)),
+    ...records.map((rename): IdentityEvent => ({ event: 'RenamedInCode', ...rename })),
+    ...assignStorage(before, renames.all, 'code').map(storageEvent),
   ];
 }

@@ -1,11 +1,7 @@
-import type { Viewpoint } from '../gate/viewpoint';
-import { addTo } from '../grouping';
-import { itemRef } from '../item-ref';
-import { nameAt } from '../references/reader';
-import type { Need, Reference } from '../references/reference';
-import { followPath, objectNamed } from '../types/object/field-paths';
-import { type PartKind, partsIn } from './parts';
-import type { Renames } from './renames';
+import { addTo, nameAt } from '@metaledger/json';
+import { followPath, itemRef, type Need, objectNamed, type PartKind, partsIn, type Reference } from '@metaledger/model';
+import type { Viewpoint } from '../findings/viewpoint';
+import type { Renames } from '../identity/renames';
 
 /** One name in one text of a body, and what it is to become. A name that resolves and stays has itself as `to`. */
 export interface Mention {

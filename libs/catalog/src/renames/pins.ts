@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own } from '../json/json';
+import { isObject, type JsonObject, own } from '@metaledger/json';
 
 /**
  * Where a key is absent, a body may mean one of its own names: an external object's name is also its table's. A rename

@@ -1,9 +1,8 @@
-import type { Definition } from '../definition';
-import type { Viewpoint } from '../gate/viewpoint';
-import { addTo } from '../grouping';
-import { dotted, isObject, type JsonObject } from '../json/json';
+import { addTo, dotted, isObject, type JsonObject } from '@metaledger/json';
+import type { Definition } from '@metaledger/model';
+import type { Viewpoint } from '../findings/viewpoint';
+import type { Renames } from '../identity/renames';
 import { type Mention, mentionsIn, respelt } from './mentions';
-import type { Renames } from './renames';
 
 export const isRenamed = ({ from, to }: Mention): boolean => from !== to;
 

@@ -1,7 +1,5 @@
-import type { Definition } from '../definition';
-import { dotted } from '../json/json';
-import { nameAt } from '../references/reader';
-import { words } from '../schema/shapes';
+import { dotted, nameAt, words } from '@metaledger/json';
+import type { Definition } from '@metaledger/model';
 
 const KEYS = words('source script code sql query handler');
 const HAS_KEY = new RegExp(`"(${KEYS.join('|')})":"`);

@@ -1,12 +1,10 @@
-import { refuseItem } from '../gate/present';
-import { viewpoint } from '../gate/viewpoint';
-import { type ItemRef, itemRef, refOf, sharedRef } from '../item-ref';
-import type { Refusal } from '../refusal';
+import { type ItemRef, itemRef, refOf, type Refusal, refuseItem, sharedRef } from '@metaledger/model';
+import { viewpoint } from '../findings/viewpoint';
+import { type Rename, Renames } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
 import { shadowedFields } from '../state/extensions';
 import { isShadowedObject, schemaOf } from '../state/own-items';
-import { type Rename, Renames } from './renames';
 import { mentionsOf } from './rewrite';
 
 /**

@@ -1,23 +1,25 @@
-import type { Change, Proposal, Renamed } from '../gate/proposal';
-import { itemKey, type ItemRef } from '../item-ref';
-import { replacedInUse } from '../rules/name-replaced';
-import { notRewritten } from '../rules/not-rewritten';
+import { itemKey, type ItemRef } from '@metaledger/model';
+import type { ItemEdit } from '../edits/item-edit';
+import type { Proposal, Renamed } from '../edits/proposal';
+import type { Rename } from '../identity/renames';
+import { freshKey } from '../identity/storage';
 import type { Catalog } from '../state/catalog';
-import { freshKey } from '../state/storage';
-import type { Steps } from '../steps';
+import type { AnyEvent } from '../state/event-kind';
+import type { Steps } from '../state/steps';
 import { follow, touchedBy } from './follow';
-import type { Rename } from './renames';
+import { replacedInUse } from './name-replaced';
+import { notRewritten } from './not-rewritten';
 
 /**
  * Proposes a command that comes with renames. `propose` is given the catalog as it is after them. The items that it
  * `restores` may give way to a rename, and lose parts to one.
  */
-export function* withRenames(
+export function* withRenames<Own extends Proposal<AnyEvent>>(
   catalog: Catalog,
   renames: readonly Rename[],
-  propose: (renamed: Catalog) => Proposal,
+  propose: (renamed: Catalog) => Own,
   restores: (ref: ItemRef) => boolean = () => false,
-): Steps<Proposal> {
+): Steps<Own> {
   if (renames.length === 0) return propose(catalog);
   const renamed = yield* follow(catalog, renames, restores);
   const users = (yield* touchedBy(catalog, renamed.replaced)).filter((ref) => !restores(ref));
@@ -26,30 +28,31 @@ export function* withRenames(
 }
 
 /** One proposal, for renames and for what a command does after them. */
-export function* proposalOf(catalog: Catalog, renamed: Renamed, own: Proposal): Steps<Proposal> {
+export function* proposalOf<Own extends Proposal<AnyEvent>>(catalog: Catalog, renamed: Renamed, own: Own): Steps<Own> {
   if (renamed.asked.length === 0) return own;
-  const changes = combine(catalog, renamed.changes, own.changes);
+  const edits = combine(catalog, renamed.edits, own.edits ?? []);
 
-  const warnings = [...(own.warnings ?? []), ...(yield* notRewritten(catalog, renamed.renames, changes))];
-  return { ...own, changes, warnings, renamed, conflict: own.conflict ?? renamed.refusal };
+  const findings = [...(own.findings ?? []), ...(yield* notRewritten(catalog, renamed.renames, edits))];
+  return { ...own, edits, findings, renamed, conflict: own.conflict ?? renamed.refusal };
 }
 
-/** One change for each name, the command's own first. A body that the command gives is taken as it is written. */
-export function combine(catalog: Catalog, renamed: readonly Change[], own: readonly Change[]): Change[] {
-  const rest = new Map(renamed.map((change) => [itemKey(change.ref), change]));
-  const combined = own.map((change): Change => {
-    const first = rest.get(itemKey(change.ref));
-    if (!first) return change;
-    rest.delete(itemKey(change.ref));
-    if (!change.definition) {
-      if (!first.definition) return { ...first, storage: change.storage ?? first.storage };
+/** One edit for each name, the command's own first. A body that the command gives is taken as it is written. */
+export function combine(catalog: Catalog, renamed: readonly ItemEdit[], own: readonly ItemEdit[]): ItemEdit[] {
+  const rest = new Map(renamed.map((edit) => [itemKey(edit.ref), edit]));
+  const combined = own.map((edit): ItemEdit => {
+    const first = rest.get(itemKey(edit.ref));
+    if (!first) return edit;
+    rest.delete(itemKey(edit.ref));
+    if (!edit.definition) {
+      if (!first.definition) return { ...first, assigned: edit.assigned ?? first.assigned };
       // The table of a deleted object stays under no name, so that a rollback can give it back its old one.
-      const storage = first.renaming?.source && first.storage && { table: freshKey(catalog, change.ref) };
-      return { ...change, storage: change.storage ?? storage };
+      const emptied = first.renaming?.source &&
+        first.assigned && { ref: edit.ref, storage: { table: freshKey(catalog, edit.ref) } };
+      return { ...edit, assigned: edit.assigned ?? emptied };
     }
-    const isAll = change.definition.sameAs(first.definition) && change.packageId === first.packageId;
+    const isAll = edit.definition.sameAs(first.definition) && edit.packageId === first.packageId;
     const renaming = { ...first.renaming, isAll, pinned: isAll ? first.renaming?.pinned : undefined };
-    return { ...change, renaming, storage: change.storage ?? first.storage, storageRef: first.storageRef };
+    return { ...edit, renaming, assigned: edit.assigned ?? first.assigned };
   });
   return [...combined, ...rest.values()];
 }

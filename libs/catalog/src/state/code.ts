@@ -1,9 +1,16 @@
-import type { Definition } from '../definition';
-import type { Manifest } from '../input/manifest';
-import { EXTENSION, type ItemRef, nameKey } from '../item-ref';
-import { compareText, sha256 } from '../json/json';
-import { combineExtensions, extend, type ExtensionBody, unextend } from '../types/object-extension';
-import type { ObjectBody } from '../types/object/object-shape';
+import { compareText, sha256 } from '@metaledger/json';
+import {
+  combineExtensions,
+  type Definition,
+  extend,
+  EXTENSION,
+  type ExtensionBody,
+  type ItemRef,
+  type Manifest,
+  nameKey,
+  type ObjectBody,
+  unextend,
+} from '@metaledger/model';
 import { TopicIndex } from './topic-index';
 import { entryTopics, referenceTopics } from './topics';
 
@@ -84,11 +91,7 @@ export class Code {
 
   /** An object with its extensions in code. Anything else is returned as it is. */
   extend(base: Definition): Definition {
-    if (
-      this.withErasedExtensions.size > 0 &&
-      base.type.name === 'object' &&
-      this.withErasedExtensions.has(base.body.name)
-    )
+    if (this.withErasedExtensions.size > 0 && base.type.isExtensible && this.withErasedExtensions.has(base.body.name))
       return base.asErased();
     const addition = this.additionTo(base);
     if (!addition || !base.wellFormed) return base;
@@ -104,7 +107,7 @@ export class Code {
   }
 
   private additionTo(definition: Definition): Partial<ObjectBody> | undefined {
-    if (this.additions.size === 0 || definition.type.name !== 'object') return undefined;
+    if (this.additions.size === 0 || !definition.type.isExtensible) return undefined;
     return this.additions.get(String(definition.body.name));
   }
 }

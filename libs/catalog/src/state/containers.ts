@@ -1,8 +1,7 @@
-import { type ItemRef, itemRef } from '../item-ref';
-import type { Catalog, Served } from './catalog';
+import { type ItemRef, itemRef } from '@metaledger/model';
+import type { Catalog } from './catalog';
+import { byPrecedence, type Served } from './served';
 import { topics } from './topics';
-
-const rank = ({ origin, ref }: Served): number => (origin === 'code' ? 0 : ref.organizationId === undefined ? 2 : 1);
 
 /** The served containers that yield a name, the one that wins first. */
 export function containersYielding(catalog: Catalog, ref: ItemRef): Served[] {
@@ -12,7 +11,7 @@ export function containersYielding(catalog: Catalog, ref: ItemRef): Served[] {
     .sort()
     .flatMap((name) => catalog.served(itemRef(ref.type, name, ref.organizationId)) ?? [])
     .filter(({ definition }) => definition.entries?.has(ref.name))
-    .sort((left, right) => rank(left) - rank(right));
+    .sort(byPrecedence);
 }
 
 /** Where code defines a name, by itself or through a container. */

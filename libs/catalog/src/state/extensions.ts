@@ -1,13 +1,9 @@
-import type { Definition } from '../definition';
-import { EXTENSION, type ItemRef, itemRef } from '../item-ref';
-import { nameAt } from '../references/reader';
-import { unextend } from '../types/object-extension';
-import { sourceOf } from '../types/object/tenancy';
+import { type Definition, type ItemRef, itemRef, sourceOf, unextend } from '@metaledger/model';
 import type { Catalog } from './catalog';
 
 /** The object that an extension adds to, in the extension's scope. Nothing for any other item. */
 export function extendedBy(ref: ItemRef, definition: Definition | undefined): ItemRef | undefined {
-  const name = ref.type === EXTENSION ? nameAt(definition?.body, 'extend') : undefined;
+  const name = definition?.type.extends?.(definition.body);
   return name === undefined || name.includes('/') ? undefined : itemRef('object', name, ref.organizationId);
 }
 

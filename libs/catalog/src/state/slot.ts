@@ -1,6 +1,13 @@
-import type { Definition } from '../definition';
-import type { FormerTargets, ItemEvent } from '../events/events';
-import type { ItemRef } from '../item-ref';
+import type { Definition, ItemRef } from '@metaledger/model';
+
+/**
+ * For each lookup of an object that was removed or pointed elsewhere, the object that it named first, both by their
+ * storage keys. A table that an earlier release made does not say which object its ids belong to.
+ */
+export type FormerTargets = Readonly<Record<string, string>>;
+
+/** Under this key they have the column of an external table that last said whose each row is. */
+export const OWNER_COLUMN = '$owner';
 
 export interface Stamp {
   readonly ts: string;
@@ -42,47 +49,3 @@ export const activePackageOf = (slot: Slot | undefined): string | undefined =>
 /** The package that the item will be in once its draft is published. */
 export const draftPackageOf = (slot: Slot | undefined): string | undefined =>
   slot?.draft?.move ? slot.draft.packageId : (activePackageOf(slot) ?? slot?.draft?.packageId);
-
-export function evolveSlot(
-  slot: Slot,
-  event: ItemEvent,
-  definition: Definition | undefined,
-  { ts, actor }: Stamp,
-): Slot {
-  const { version, packageId, formerTargets, formerNames, pinned, copiedFrom } = event;
-  switch (event.event) {
-    case 'ItemSaved':
-    case 'ItemRestored':
-    case 'ItemDeleted':
-    case 'ItemPublished':
-      return {
-        ref: slot.ref,
-        version,
-        activeVersion: version,
-        active: definition,
-        packageId,
-        draft: event.event === 'ItemPublished' ? undefined : slot.draft,
-        formerTargets,
-        formerNames,
-        renamedTo: definition ? undefined : event.renamedTo,
-        pinned,
-        copiedFrom,
-      };
-    case 'DraftSaved':
-      return {
-        ...slot,
-        version,
-        draft: definition && {
-          definition,
-          baseHash: event.baseHash,
-          packageId,
-          move: event.move,
-          copiedFrom,
-          ts,
-          actor,
-        },
-      };
-    case 'DraftDiscarded':
-      return { ...slot, version, draft: undefined };
-  }
-}

@@ -1,10 +1,15 @@
-import type { Definition } from '../definition';
-import type { ItemRef } from '../item-ref';
-import { compareText } from '../json/json';
-import { byPriority, extend, type ExtensionBody } from '../types/object-extension';
-import { fieldOf } from '../types/object/field-paths';
-import type { ObjectBody } from '../types/object/object-shape';
-import { type FieldSource, fieldSourcesOf } from '../types/object/tenancy';
+import { compareText } from '@metaledger/json';
+import {
+  byPriority,
+  type Definition,
+  extend,
+  type ExtensionBody,
+  fieldOf,
+  type FieldSource,
+  fieldSourcesOf,
+  type ItemRef,
+  type ObjectBody,
+} from '@metaledger/model';
 import type { Code } from './code';
 
 export interface StoredExtension {

@@ -8,6 +8,10 @@ export class TopicIndex {
     return this.members.get(topic) ?? NONE;
   }
 
+  has(topic: string): boolean {
+    return this.members.has(topic);
+  }
+
   move(key: string, from: readonly string[], to: readonly string[]): void {
     if (from.length === to.length && from.every((topic, at) => topic === to[at])) return;
     for (const topic of from) {

@@ -1,5 +1,4 @@
-import type { Definition } from '../definition';
-import { EXTENSION, itemKey, type ItemRef, nameKey } from '../item-ref';
+import { type Definition, itemKey, type ItemRef, nameKey } from '@metaledger/model';
 import { activePackageOf, draftPackageOf, type Slot } from './slot';
 
 /** The questions that the catalog's indexes answer. */
@@ -33,8 +32,8 @@ export function membershipTopics(slot: Slot | undefined): string[] {
   const found = entryTopics(active);
   for (const name of slot.formerNames ?? []) found.push(topics.formerly({ ...ref, name }));
   if (draft) found.push(topics.drafted);
-  if (ref.type === EXTENSION && active)
-    found.push(topics.extending({ ...ref, type: 'object', name: String(active.body.extend) }));
+  const extended = active?.type.extends?.(active.body);
+  if (extended !== undefined) found.push(topics.extending({ ...ref, type: 'object', name: extended }));
   if ((active ?? draft) && ref.organizationId !== undefined) found.push(topics.overriding(ref));
   if (active?.type.isSchema && ref.organizationId !== undefined) found.push(topics.schemaOf(ref.organizationId));
   for (const id of [activePackageOf(slot), draftPackageOf(slot)])

@@ -1,15 +1,12 @@
-import type { Caller } from '../caller';
-import { decide, evolve } from '../catalog.aggregate';
-import { isItemEvent } from '../events/events';
-import { BundleReader, openBundle } from '../input/bundle';
-import { readItem } from '../input/item';
-import { itemKey, itemRef, refOf } from '../item-ref';
-import { Refusal } from '../refusal';
-import { TypeRegistry } from '../schema/registry';
+import { BundleReader, itemKey, itemRef, openBundle, readItem, refOf, Refusal, TypeRegistry } from '@metaledger/model';
+import type { Caller } from '../access/caller';
+import { decide } from '../aggregate/catalog.aggregate';
+import { evolve } from '../aggregate/events';
+import { isItemEvent } from '../edits/item-events';
 import { deploymentEvents } from '../renames/in-code';
-import { Catalog } from '../state/catalog';
+import { CatalogState } from '../state/catalog-state';
 import { Code } from '../state/code';
-import { finish } from '../steps';
+import { finish } from '../state/steps';
 
 /** A small language for tests that read: given these commands, when this one, then that. */
 
@@ -36,7 +33,7 @@ export function codeOf(bundle = {}) {
 const STAMP = { ts: '2026-01-01T00:00:00.000Z', actor: 'admin' };
 
 class World {
-  catalog = new Catalog(types, codeOf());
+  catalog = new CatalogState(types, codeOf());
   bodies = new Map();
   /** Every body by its hash, as the log would give a copy's base. */
   bases = new Map();

@@ -1,4 +1,4 @@
-import { Refusal } from '@metaledger/catalog';
+import { Refusal } from '@metaledger/model';
 import { heap, HEAP_BYTES } from './heap';
 
 /** Parsed, JSON may take twenty times its size. These keep a body that is within its limit from ending the process. */

@@ -1,8 +1,8 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { isInside } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/common';
 import { realPathOf, type RecordFiles } from '@metaledger/core';
+import { isInside } from '@metaledger/model';
 
 export interface Confinement {
   files: RecordFiles;

@@ -1,18 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import {
-  type DatasourceBody,
-  driverIdOf,
-  isItemEvent,
-  type ItemEvent,
-  quote,
-  type Served,
-  withOwnFile,
-} from '@metaledger/catalog';
+import { isItemEvent, type ItemEvent, type Served, storageOfItem, withOwnFile } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/common';
 import { type HostConnection, type Logger, LOGGER } from '@metaledger/core';
 import { CodeDefinitions, connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
+import { quote } from '@metaledger/json';
 import { LiveCatalog, Writer } from '@metaledger/ledger';
+import { type DatasourceBody, driverIdOf } from '@metaledger/model';
 import type { TestResult } from '../datasources.replies';
 import type { Connection } from '../drivers/connection';
 import { warningAbout } from '../drivers/postgres/postgres-config';
@@ -224,7 +218,7 @@ export class Connections {
 
   /** Two like datasources that swap their names leave the same definitions, with each other's files. */
   private identityOf({ ref, base }: Served): string {
-    return `${base.hash} ${this.live.catalog.storage(ref).table}`;
+    return `${base.hash} ${storageOfItem(this.live.catalog, ref).table}`;
   }
 
   private stateOf(served: Served): Tracked {

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Inject, Injectable } from '@nestjs/common';
-import { type DatasourceBody, driverIdOf, HOST_DRIVER, isManaged, quote } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import { OPTIONS, RecordFiles, type ServiceOptions } from '@metaledger/core';
 import type { ConnectionTarget } from '@metaledger/definitions';
+import { quote } from '@metaledger/json';
+import { type DatasourceBody, driverIdOf, HOST_DRIVER, isManaged } from '@metaledger/model';
 import type { Connection } from '../drivers/connection';
 import { poolLimitsOf, serverOf, sessionOf } from '../drivers/postgres/postgres-config';
 import type { SqliteFile } from '../drivers/sqlite/sqlite-session';

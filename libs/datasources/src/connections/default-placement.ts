@@ -1,5 +1,4 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { RawFinding } from '@metaledger/catalog';
 import { Clock, LOGGER, type Logger } from '@metaledger/core';
 import { CodeDefinitions, type DefaultHome, fileOf, mark, markOf } from '@metaledger/definitions';
 import {
@@ -11,6 +10,7 @@ import {
   reasonOf,
 } from '@metaledger/event-log';
 import { NodeFindings } from '@metaledger/metadata';
+import type { RawFinding } from '@metaledger/model';
 
 const RETRY_MS = 10_000;
 const SETTING = 'METALEDGER_DEFAULT_DATASOURCE';

@@ -1,6 +1,7 @@
-import { columnKeyOf, isReservedSchema, isReservedTable, nameInKey, own, quote } from '@metaledger/catalog';
-import type { DatasourceBody, ObjectBody, Placement } from '@metaledger/catalog';
+import { columnKeyOf, nameInKey, type Placement } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
+import { own, quote } from '@metaledger/json';
+import { type DatasourceBody, isReservedSchema, isReservedTable, type ObjectBody } from '@metaledger/model';
 import type { Connection, Db, RemoteColumn, RemoteTable } from '../drivers/connection';
 
 /** The schemas that a datasource's objects may read. */

@@ -1,4 +1,5 @@
-import { type Field, type ObjectBody, sha256 } from '@metaledger/catalog';
+import { sha256 } from '@metaledger/json';
+import type { Field, ObjectBody } from '@metaledger/model';
 import { isNumeric, type RemoteColumn, type RemoteTable } from '../drivers/connection';
 import { keyOf } from './binding';
 import { fieldTypeFor } from './introspection';

@@ -1,4 +1,5 @@
-import { type Field, type FieldType, type ObjectBody, type Placement, valueKindOf } from '@metaledger/catalog';
+import type { Placement } from '@metaledger/catalog';
+import { type Field, type FieldType, type ObjectBody, valueKindOf } from '@metaledger/model';
 import type { RemoteColumn, RemoteTable, Shape } from '../drivers/connection';
 import { columnMappedTo, remoteColumnOf } from './binding';
 

@@ -1,16 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import {
-  Catalog,
-  namesEverOf,
-  type RawFinding,
-  sealedReferenceOf,
-  secretMissing,
-  type Served,
-} from '@metaledger/catalog';
+import { Catalog, namesEverOf, secretMissing, type Served } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import { type Sealed, type SealedSecret, SecretLog } from '@metaledger/ledger';
 import { NodeFindings } from '@metaledger/metadata';
+import { type RawFinding, sealedReferenceOf } from '@metaledger/model';
 import { Sealer } from './sealer';
 
 export const newSecretReference = (): string => `sealed:${randomUUID()}`;

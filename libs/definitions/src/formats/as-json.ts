@@ -1,4 +1,5 @@
-import { dotted, LIMITS } from '@metaledger/catalog';
+import { dotted } from '@metaledger/json';
+import { LIMITS } from '@metaledger/model';
 import { Unreadable } from '../errors';
 
 function isData(value: unknown): boolean {

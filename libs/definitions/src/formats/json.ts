@@ -1,5 +1,5 @@
 import { type Node, parseTree, printParseErrorCode, stripComments, visit } from 'jsonc-parser';
-import { LIMITS } from '@metaledger/catalog';
+import { LIMITS } from '@metaledger/model';
 import { Unreadable } from '../errors';
 import { descend, type Document, lineAt } from './document';
 import { assertExact } from './numbers';

@@ -1,6 +1,6 @@
 import { extname, resolve } from 'node:path';
 import { createJiti } from 'jiti';
-import type { JsonObject } from '@metaledger/catalog';
+import type { JsonObject } from '@metaledger/json';
 import * as helpers from '../define';
 import { Unreadable } from '../errors';
 import { asJson } from './as-json';

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
-import { LIMITS } from '@metaledger/catalog';
 import { decodeText } from '@metaledger/core/text';
+import { LIMITS } from '@metaledger/model';
 import { Unreadable } from '../errors';
 import type { Document } from './document';
 

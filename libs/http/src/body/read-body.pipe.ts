@@ -1,7 +1,7 @@
 import { Injectable, type PipeTransform } from '@nestjs/common';
 import getRawBody from 'raw-body';
-import { LIMITS, Refusal } from '@metaledger/catalog';
 import { Overloaded } from '@metaledger/common';
+import { LIMITS, Refusal } from '@metaledger/model';
 import { headerOf, type HttpRequest, rawRequest } from '../platform';
 import { RequestContext } from '../request-context';
 

@@ -1,7 +1,8 @@
 import type { PipeTransform, Type } from '@nestjs/common';
 import { plainToInstance } from 'class-transformer';
 import { validateSync } from 'class-validator';
-import { didYouMean, isObject, quote, Refusal } from '@metaledger/catalog';
+import { didYouMean, isObject, quote } from '@metaledger/json';
+import { Refusal } from '@metaledger/model';
 import { KEEPS_NULL } from './fields';
 
 /** Both pipes give only the keys that were sent, so that a controller can spread a body over a query. */

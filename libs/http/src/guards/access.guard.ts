@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import { authorize, type Caller, Refusal } from '@metaledger/catalog';
+import { authorize, type Caller } from '@metaledger/catalog';
 import { isTrial, parseJson, scopeOf } from '@metaledger/common';
 import { CommandBus, type RefusedTarget } from '@metaledger/ledger';
+import { Refusal } from '@metaledger/model';
 import { BodyBudget, ReadBodyPipe } from '../body/read-body.pipe';
 import { headerOf, type HttpRequest, requestOf } from '../platform';
 import { RequestContext } from '../request-context';

@@ -1,7 +1,7 @@
 import { applyDecorators, type CanActivate, type ExecutionContext, Injectable, SetMetadata } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { ApiHeader } from '@nestjs/swagger';
-import { Refusal } from '@metaledger/catalog';
+import { Refusal } from '@metaledger/model';
 import { isRead, requestOf } from '../platform';
 import { requirementOf } from './requires';
 

@@ -1,8 +1,9 @@
 import { HttpException } from '@nestjs/common';
 import { z } from 'zod';
-import { type Caller, may, Refusal, type RefusalCode } from '@metaledger/catalog';
+import { type Caller, may } from '@metaledger/catalog';
 import { DataError, type DataErrorCode, fieldFlaws, FindingReply, Unavailable } from '@metaledger/common';
 import { LogError, LogNeedsRepair, LogUnusable, OutcomeUnknown } from '@metaledger/event-log';
+import { Refusal, type RefusalCode } from '@metaledger/model';
 
 export const STATUS = {
   INVALID_REQUEST: 400,

@@ -1,10 +1,10 @@
 import { pipeline } from 'node:stream/promises';
 import { Injectable } from '@nestjs/common';
-import { sha256 } from '@metaledger/catalog';
 import { JsonText } from '@metaledger/common';
+import { sha256 } from '@metaledger/json';
 import { LiveCatalog } from '@metaledger/ledger';
 import { tagsIn } from '../etags';
-import { headerOf, isRead, takeOver, type HttpRequest, type HttpResponse } from '../platform';
+import { headerOf, type HttpRequest, type HttpResponse, isRead, takeOver } from '../platform';
 import { RequestContext } from '../request-context';
 import { RequestLogger } from './request-logger';
 

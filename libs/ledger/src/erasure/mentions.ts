@@ -1,4 +1,5 @@
-import { type BodyCopy, type CatalogEvent, isChangeEvent, isItemEvent, refOf } from '@metaledger/catalog';
+import { type BodyCopy, type CatalogEvent, isChangeEvent, isItemEvent } from '@metaledger/catalog';
+import { refOf } from '@metaledger/model';
 
 /** What one event says of an item, as far as an erasure cares. */
 export interface Mention extends Omit<BodyCopy, 'isOwn' | 'isErased' | 'quotes'> {

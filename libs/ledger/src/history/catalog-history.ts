@@ -1,29 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import {
-  addTo,
   basesWanted,
-  Catalog,
+  type Catalog,
+  type CatalogEvent,
+  type CatalogFact,
+  CatalogState,
   Code,
-  ERASED_KEY,
+  type CopyBases,
   evolve,
-  isChangeEvent,
   isItemEvent,
-  isRenameEvent,
-  itemKey,
-} from '@metaledger/catalog';
-import type {
-  CopyBases,
-  Definition,
-  Fact,
-  ItemEvent,
-  ItemRef,
-  JsonObject,
-  PastItem,
-  Slot,
-  Stamp,
-  TypeRegistry,
+  type ItemEvent,
+  kindOf,
+  type PastItem,
+  type Slot,
+  type Stamp,
 } from '@metaledger/catalog';
 import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/common';
+import { addTo, type JsonObject } from '@metaledger/json';
+import { type Definition, ERASED_KEY, itemKey, type ItemRef, type TypeRegistry } from '@metaledger/model';
 import { type Commit, definitionIn, factOf } from '../commit';
 import { ChangeHistory } from './change-history';
 import { CodeHistory } from './code-history';
@@ -47,7 +41,7 @@ export class CatalogHistory {
   constructor(
     private readonly index: HistoryIndex,
     readonly reader: CommitReader,
-    private readonly live: Catalog,
+    private readonly live: CatalogState,
   ) {
     this.types = live.types;
     this.codes = new CodeHistory(this.types, index, reader);
@@ -100,15 +94,16 @@ export class CatalogHistory {
 
   /** Replays only the events that still stand at `seq`, through the same `evolve` as live commits. */
   async rebuild(
-    catalog: Catalog,
+    catalog: CatalogState,
     seq: number,
     trails: Iterable<ItemTrail>,
-    apply = (fact: Fact, stamp: Stamp): void => evolve(catalog, fact, stamp),
+    apply = (fact: CatalogFact, stamp: Stamp): void => evolve(catalog, fact, stamp),
   ): Promise<void> {
     const isBoot = catalog === this.live;
-    const hasLiveSettings = !isBoot && (this.index.settingCommits.at(-1) ?? 0) <= seq;
-    if (hasLiveSettings) catalog.takeSettingsOf(this.live);
-    const seqs = new Set(hasLiveSettings ? [] : this.index.settingCommits.filter((at) => at <= seq));
+    const { alwaysReplayed } = this.index;
+    const hasLiveTables = !isBoot && (alwaysReplayed.at(-1) ?? 0) <= seq;
+    if (hasLiveTables) catalog.takeServedTablesOf(this.live);
+    const seqs = new Set(hasLiveTables ? [] : alwaysReplayed.filter((at) => at <= seq));
     const wanted = new Map<string, number[]>();
     await inSlices([...trails], (trail) => {
       const current = isBoot ? undefined : this.live.slot(trail.ref);
@@ -120,10 +115,14 @@ export class CatalogHistory {
       wanted.set(itemKey(trail.ref), versions);
       for (const version of versions) seqs.add(trail.seqOf(version) ?? 0);
     });
+    const stands = (event: CatalogEvent): boolean => {
+      const { replay } = kindOf(event);
+      if (replay !== 'latest') return replay === 'always' && !hasLiveTables;
+      return wanted.get(itemKey(event as ItemEvent))?.includes((event as ItemEvent).version) ?? false;
+    };
     await this.reader.eachOpened(seqs, ({ commit, bodies }) =>
       inSlices(commit.events, (event) => {
-        if (isChangeEvent(event) || isRenameEvent(event)) return;
-        if (isItemEvent(event) ? !wanted.get(itemKey(event))?.includes(event.version) : hasLiveSettings) return;
+        if (!stands(event)) return;
         if (!isBoot) heap.forWork.assertRoom();
         apply(this.index.copies.upcast(factOf(this.types, event, bodies)), commit);
       }),
@@ -132,7 +131,7 @@ export class CatalogHistory {
 
   /** The active bodies of some items at `seq`. */
   async itemsAt(seq: number, trails: readonly ItemTrail[]): Promise<PastItem[]> {
-    const catalog = new Catalog(this.types, new Code());
+    const catalog = new CatalogState(this.types, new Code());
     await this.rebuild(catalog, seq, trails);
     const items: PastItem[] = [];
     for (const trail of trails) {
@@ -248,7 +247,7 @@ export class CatalogHistory {
   }
 
   private async build(seq: number, trails: readonly ItemTrail[]): Promise<Catalog> {
-    const catalog = new Catalog(this.types, await this.codeAt(seq));
+    const catalog = new CatalogState(this.types, await this.codeAt(seq));
     await this.rebuild(catalog, seq, trails);
     return catalog;
   }

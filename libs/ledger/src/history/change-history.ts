@@ -1,6 +1,15 @@
-import { Catalog, changeKey, Code, evolve, requireChangeRequest } from '@metaledger/catalog';
-import type { ChangeId, ChangeRequest, TypeRegistry } from '@metaledger/catalog';
+import {
+  CatalogState,
+  type ChangeId,
+  changeKey,
+  type ChangeRequest,
+  Code,
+  evolve,
+  kindOf,
+  requireChangeRequest,
+} from '@metaledger/catalog';
 import { inSlices } from '@metaledger/common';
+import type { TypeRegistry } from '@metaledger/model';
 import { factOf } from '../commit';
 import type { CommitReader } from './commit-reader';
 import type { HistoryIndex } from './history-index';
@@ -13,7 +22,7 @@ export class ChangeHistory {
   ) {}
 
   /** For a boot. Of a change request that has ended, only its opening is read. */
-  async rebuild(catalog: Catalog): Promise<void> {
+  async rebuild(catalog: CatalogState): Promise<void> {
     const trails = [...this.index.changeTrails.values()];
     await this.replay(
       catalog,
@@ -25,14 +34,16 @@ export class ChangeHistory {
   /** A change request that has ended, as it was just before, and the commit that ended it. */
   async beforeEnding(id: ChangeId, types: TypeRegistry): Promise<{ request: ChangeRequest; seq: number }> {
     const { seqs = [], ending } = this.index.changeTrails.get(changeKey(id)) ?? {};
-    const catalog = new Catalog(types, new Code());
+    const catalog = new CatalogState(types, new Code());
     await this.replay(catalog, seqs);
     return { request: requireChangeRequest(catalog, id), seq: ending?.seq ?? 0 };
   }
 
-  private replay(catalog: Catalog, seqs: readonly number[]): Promise<void> {
+  private replay(catalog: CatalogState, seqs: readonly number[]): Promise<void> {
     return this.reader.eachOpened(seqs, ({ commit, bodies }) =>
-      inSlices(commit.events, (event) => evolve(catalog, factOf(catalog.types, event, bodies), commit)),
+      inSlices(commit.events, (event) => {
+        if (kindOf(event).replay === 'open') evolve(catalog, factOf(catalog.types, event, bodies), commit);
+      }),
     );
   }
 }

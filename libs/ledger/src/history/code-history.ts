@@ -1,6 +1,8 @@
-import { addTo, type Code, type CodeInventory, type Definition, type TypeRegistry } from '@metaledger/catalog';
+import type { Code, CodeInventory } from '@metaledger/catalog';
 import { WeakCache } from '@metaledger/common';
 import { type Bodies, ChainBroken } from '@metaledger/event-log';
+import { addTo } from '@metaledger/json';
+import type { Definition, TypeRegistry } from '@metaledger/model';
 import { definitionIn } from '../commit';
 import type { CommitReader } from './commit-reader';
 import type { HistoryIndex } from './history-index';

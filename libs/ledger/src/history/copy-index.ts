@@ -1,12 +1,5 @@
-import {
-  changesActive,
-  changesDraft,
-  type Fact,
-  isItemEvent,
-  type ItemEvent,
-  itemKey,
-  nameKey,
-} from '@metaledger/catalog';
+import { type CatalogFact, changesActive, changesDraft, isItemEvent, type ItemEvent } from '@metaledger/catalog';
+import { itemKey, nameKey } from '@metaledger/model';
 import type { ItemTrail } from './item-trail';
 
 /** What one organization's item started from. A state that is absent has no body. */
@@ -46,7 +39,7 @@ export class CopyIndex {
   }
 
   /** An earlier release did not note what a copy started from. */
-  upcast(fact: Fact): Fact {
+  upcast(fact: CatalogFact): CatalogFact {
     const { event } = fact;
     if (!isItemEvent(event) || event.organizationId === undefined || !fact.definition?.type.perOrganization)
       return fact;

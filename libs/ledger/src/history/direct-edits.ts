@@ -1,26 +1,19 @@
-import {
-  type Catalog,
-  type Change,
-  type Finding,
-  LIMITS,
-  overwritesDirectEdit,
-  present,
-  type RawFinding,
-} from '@metaledger/catalog';
+import { type Catalog, isOnlyRenamed, isUpgraded, type ItemEdit, overwritesDirectEdit } from '@metaledger/catalog';
 import { Pacer } from '@metaledger/common';
+import { type Finding, LIMITS, present, type RawFinding } from '@metaledger/model';
 import type { CatalogHistory } from './catalog-history';
 
-/** Warns where the changes of an apply would undo an edit that was made since the apply before it. */
+/** Warns where the edits of an apply would undo an edit that was made since the apply before it. */
 export async function directEditsUndone(
   history: CatalogHistory,
   live: Catalog,
-  changes: readonly Change[],
+  edits: readonly ItemEdit[],
 ): Promise<Finding[]> {
   const findings: RawFinding[] = [];
-  await new Pacer().each(changes, async (change) => {
-    if (change.renaming?.isAll === true || change.isFollowing === true || findings.length >= LIMITS.findings) return;
-    const edit = await history.editSinceApply(change.ref);
-    if (edit) findings.push(...overwritesDirectEdit(change, edit.applied, live.slot(change.ref)?.active, edit));
+  await new Pacer().each(edits, async (edit) => {
+    if (isOnlyRenamed(edit) || isUpgraded(edit) || findings.length >= LIMITS.findings) return;
+    const direct = await history.editSinceApply(edit.ref);
+    if (direct) findings.push(...overwritesDirectEdit(edit, direct.applied, live.slot(edit.ref)?.active, direct));
   });
   return present(findings);
 }

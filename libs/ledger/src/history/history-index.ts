@@ -1,29 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import {
-  addTo,
   bodyHashOf,
+  type CatalogEvent,
+  type ChangeEnding,
+  type ChangeEvent,
+  type ChangeId,
   changeKey,
   changesActive,
-  EXTENSION,
-  isChangeEvent,
+  type CodeEvent,
   isEnding,
   isItemEvent,
-  isPackageEvent,
-  isRenameEvent,
-  itemKey,
-  refOf,
-} from '@metaledger/catalog';
-import type {
-  CatalogEvent,
-  ChangeEnding,
-  ChangeEvent,
-  CodeEvent,
-  ItemEvent,
-  ItemRef,
-  PackageEvent,
-  Stamp,
+  type ItemEvent,
+  kindOf,
+  type Stamp,
 } from '@metaledger/catalog';
 import { EMPTY, Erasures } from '@metaledger/event-log';
+import { addTo } from '@metaledger/json';
+import { EXTENSION, itemKey, type ItemRef, refOf } from '@metaledger/model';
 import type { CommitEntry } from '../commit';
 import { CopyIndex } from './copy-index';
 import { type AppliedBody, ItemTrail } from './item-trail';
@@ -72,8 +65,8 @@ export class HistoryIndex {
   readonly extensionTrails = new Map<string | undefined, ItemTrail[]>();
   /** The first commit that applied a bundle, directly or through a change request. */
   firstApply?: number;
-  /** The commits that change a package or the policy. */
-  readonly settingCommits: number[] = [];
+  /** The commits with an event that is always replayed. */
+  readonly alwaysReplayed: number[] = [];
 
   readonly sideEffects = new Map<number, SideEffectCause>();
   /** The fingerprint that the head commit names. */
@@ -174,28 +167,40 @@ export class HistoryIndex {
 
   private addEvent(event: CatalogEvent, header: CommitEntry['header']): void {
     const { seq } = header;
-    if (isItemEvent(event)) this.addItemEvent(event, seq);
-    else if (isPackageEvent(event)) this.addPackageEvent(event, seq);
-    else if (isChangeEvent(event)) this.addChangeEvent(event, header);
-    else if (event.event === 'PolicySet') this.addSetting(seq);
-    else if (isRenameEvent(event)) {
-      this.postItem(event, seq);
-      this.renames.add(event, seq);
-    } else if (event.event === 'BodiesErased') {
-      this.postItem(event, seq);
-      this.erasures.add({ seq, bodies: event.bodies });
-    } else if (event.event === 'SecretsResealed') {
-      this.by.scope.add(ENVIRONMENT, seq);
-      this.resealedTo = event.keyId;
-    } else if (event.event !== 'SchemaAdded') this.addCodeEvent(event, seq);
+    this.post(event, seq);
+    const { replay } = kindOf(event);
+    if (replay === 'latest') this.addItemEvent(event as ItemEvent, seq);
+    else if (replay === 'open') this.addChangeEvent(event as ChangeEvent, header);
+    else if (replay === 'always') post(this.alwaysReplayed, seq);
+    if (replay !== 'latest') this.addToHistory(event, seq);
+  }
+
+  /** Any event can be found by its item, its package and its organization, as far as it names them. */
+  private post(event: CatalogEvent & Partial<ItemRef & ChangeId & { packageId: string }>, seq: number): void {
+    const { by } = this;
+    const { type, name, organizationId = ENVIRONMENT, change, changeOrganizationId = ENVIRONMENT, packageId } = event;
+    if (type !== undefined && name !== undefined) {
+      by.type.add(type, seq);
+      by.name.add(name, seq);
+    }
+    if (change !== undefined) by.scope.add(changeOrganizationId, seq);
+    if (change === undefined || type !== undefined) by.scope.add(organizationId, seq);
+    if (packageId !== undefined) by.package.add(packageId, seq);
+  }
+
+  /** What only questions about the past need. */
+  private addToHistory(event: CatalogEvent, seq: number): void {
+    if (event.event === 'StorageAssigned') this.renames.addStorage(event, event.storage, seq);
+    if (event.event === 'BodiesErased') this.erasures.add({ seq, bodies: event.bodies });
+    if (event.event === 'SecretsResealed') this.resealedTo = event.keyId;
+    if (event.event === 'CodeDeployed' || event.event === 'CodeItemRecorded') this.addCodeEvent(event, seq);
+    if (event.event === 'PackageEnabled' || event.event === 'PackageDisabled')
+      this.addSideEffect(seq, { switched: [...(this.sideEffects.get(seq)?.switched ?? []), event.packageId] });
   }
 
   private addChangeEvent(event: ChangeEvent, { seq, ts, actor }: CommitEntry['header']): void {
     const trail = this.changeTrails.get(changeKey(event)) ?? { seqs: [] };
     this.changeTrails.set(changeKey(event), trail);
-    this.by.scope.add(event.changeOrganizationId ?? ENVIRONMENT, seq);
-    if ('type' in event) this.postItem(event, seq);
-    if ('packageId' in event && event.packageId !== undefined) this.by.package.add(event.packageId, seq);
     if (event.event === 'ChangeEdited' && event.command === 'apply')
       (trail.applied ??= new Map()).set(itemKey(event), { seq, hash: event.hash });
     if (event.event === 'ChangeClosed') trail.applied = undefined;
@@ -216,25 +221,9 @@ export class HistoryIndex {
     if (change) change.applied = undefined;
   }
 
-  private addSetting(seq: number): void {
-    this.by.scope.add(ENVIRONMENT, seq);
-    post(this.settingCommits, seq);
-  }
-
-  private addPackageEvent({ event, packageId }: PackageEvent, seq: number): void {
-    this.addSetting(seq);
-    this.by.package.add(packageId, seq);
-    if (event === 'PackageEnabled' || event === 'PackageDisabled')
-      this.addSideEffect(seq, { switched: [...(this.sideEffects.get(seq)?.switched ?? []), packageId] });
-  }
-
   private addCodeEvent(event: CodeEvent, seq: number): void {
     addTo(this.codeRecords, event.hash, seq);
-    this.by.scope.add(ENVIRONMENT, seq);
-    if (event.event === 'CodeItemRecorded') {
-      this.postItem(event, seq);
-      return;
-    }
+    if (event.event === 'CodeItemRecorded') return;
     const replaced = [...new Set([this.headCode, this.deployedCode])].filter((code) => code !== undefined);
     this.addSideEffect(seq, { deployment: { code: event.hash, replaced } });
     this.deployedCode = event.hash;
@@ -245,12 +234,6 @@ export class HistoryIndex {
     post(this.sideEffectCommits, seq);
   }
 
-  private postItem({ type, name, organizationId = ENVIRONMENT }: ItemRef, seq: number): void {
-    this.by.scope.add(organizationId, seq);
-    this.by.type.add(type, seq);
-    this.by.name.add(name, seq);
-  }
-
   private addItemEvent(event: ItemEvent, seq: number): void {
     const key = itemKey(event);
     let trail = this.trails.get(key);
@@ -258,12 +241,10 @@ export class HistoryIndex {
       this.trails.set(key, (trail = new ItemTrail(refOf(event))));
       if (event.type === EXTENSION) addTo(this.extensionTrails, event.organizationId, trail);
     }
-    this.postItem(event, seq);
     trail.add(seq, event);
     const from =
       event.renamedFrom === undefined ? undefined : this.trails.get(itemKey({ ...event, name: event.renamedFrom }));
     this.renames.addItemEvent(event, seq, trail, from);
-    if (event.packageId !== undefined) this.by.package.add(event.packageId, seq);
     if (event.fromPackageId !== undefined) {
       this.by.package.add(event.fromPackageId, seq);
       this.by.packageActive.add(event.fromPackageId, seq);

@@ -1,4 +1,5 @@
-import { bodyHashOf, changesActive, changesDraft, type ItemEvent, type ItemRef } from '@metaledger/catalog';
+import { bodyHashOf, changesActive, changesDraft, type ItemEvent } from '@metaledger/catalog';
+import type { ItemRef } from '@metaledger/model';
 import { countUpTo } from './sorted';
 
 const ACTIVE = 1;

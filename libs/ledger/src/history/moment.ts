@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { quote, Refusal } from '@metaledger/catalog';
+import { quote } from '@metaledger/json';
+import { Refusal } from '@metaledger/model';
 
 export type Moment = { seq: number } | { time: number };
 

@@ -1,5 +1,6 @@
-import { Catalog, Code, type CodeInventory, type Definition, evolve, type TypeRegistry } from '@metaledger/catalog';
+import { type Catalog, CatalogState, Code, type CodeInventory, evolve } from '@metaledger/catalog';
 import { Bodies, ChainBroken, type LogRecord, Verifier } from '@metaledger/event-log';
+import type { Definition, TypeRegistry } from '@metaledger/model';
 import { assertUnderstood, type CommitContent, definitionIn, factOf } from '../commit';
 import { happenedBy, type Moment, pastTheHead } from './moment';
 import { codeFromRecord, inventoryIn } from './recorded-code';
@@ -10,7 +11,7 @@ export async function replayOffline(
   types: TypeRegistry,
   until?: Moment,
 ): Promise<Catalog> {
-  const catalog = new Catalog(types, new Code());
+  const catalog = new CatalogState(types, new Code());
   const verifier = new Verifier();
   const [inventories, definitions] = [new Map<string, CodeInventory>(), new Map<string, Definition>()];
   const now = Date.now();

@@ -1,6 +1,6 @@
-import { Code, itemRef } from '@metaledger/catalog';
-import type { CatalogEvent, CodeInventory, Definition } from '@metaledger/catalog';
+import { type CatalogEvent, Code, type CodeInventory } from '@metaledger/catalog';
 import type { Bodies } from '@metaledger/event-log';
+import { type Definition, itemRef } from '@metaledger/model';
 
 /** The events and bodies that put a node's code definitions on record, less the ones that the log has. */
 export function recordOfCode(

@@ -1,17 +1,6 @@
-import {
-  addTo,
-  compose,
-  type Definition,
-  type ItemEvent,
-  itemKey,
-  type ItemRef,
-  itemRename,
-  type ObjectStorage,
-  type PartRename,
-  partsIn,
-  type Rename,
-  type RenameEvent,
-} from '@metaledger/catalog';
+import { compose, type ItemEvent, itemRename, type ObjectStorage, type Rename } from '@metaledger/catalog';
+import { addTo } from '@metaledger/json';
+import { type Definition, itemKey, type ItemRef, type PartRename, partsIn } from '@metaledger/model';
 import type { ItemTrail } from './item-trail';
 
 /** The versions `first` to `last` of an item, which it had under one name. */
@@ -33,13 +22,11 @@ const NO_MOVES: Moves = { arrivals: [], departures: [], parts: [] };
 
 /** Follows items across their renames. Like the rest of the index, it is built from headers alone. */
 export class RenameIndex {
-  readonly events: RenameEvent[] = [];
   private readonly moves = new Map<ItemTrail, Moves>();
   private readonly storages = new Map<string, { seq: number; storage: ObjectStorage }[]>();
 
-  add(event: RenameEvent, seq: number): void {
-    this.events.push(event);
-    if (event.event === 'StorageAssigned') addTo(this.storages, itemKey(event), { seq, storage: event.storage });
+  addStorage(ref: ItemRef, storage: ObjectStorage, seq: number): void {
+    addTo(this.storages, itemKey(ref), { seq, storage });
   }
 
   addItemEvent(event: ItemEvent, seq: number, trail: ItemTrail, from: ItemTrail | undefined): void {

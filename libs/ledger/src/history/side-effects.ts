@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { EXTENSION, type ItemRef, nameKey } from '@metaledger/catalog';
+import { EXTENSION, type ItemRef, nameKey } from '@metaledger/model';
 import { CatalogHistory } from './catalog-history';
 import { HistoryIndex } from './history-index';
 import type { CodeEntry } from './recorded-code';

@@ -1,9 +1,15 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { addTo } from '@metaledger/catalog';
 import { Pacer } from '@metaledger/common';
 import { Clock, LOGGER, type Logger } from '@metaledger/core';
-import { checkedEntry, EVENT_LOG, HashChainedStream, LogUnavailable } from '@metaledger/event-log';
-import type { EventLog, LogRecord } from '@metaledger/event-log';
+import {
+  checkedEntry,
+  EVENT_LOG,
+  type EventLog,
+  HashChainedStream,
+  type LogRecord,
+  LogUnavailable,
+} from '@metaledger/event-log';
+import { addTo } from '@metaledger/json';
 import { countUpTo } from '../history/sorted';
 import { itemsOf, type RefusalRecord } from './refusal-record';
 

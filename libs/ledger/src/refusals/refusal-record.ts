@@ -1,4 +1,4 @@
-import { type ItemRef, nameKey } from '@metaledger/catalog';
+import { type ItemRef, nameKey } from '@metaledger/model';
 
 /** What a command was about. */
 export interface RefusedTarget extends Partial<ItemRef> {

@@ -1,3 +1,4 @@
+import { seqOfId } from '@metaledger/event-log';
 import {
   isChangeName,
   isItemName,
@@ -5,8 +6,7 @@ import {
   LIMITS,
   looksLikeCredential,
   type TypeRegistry,
-} from '@metaledger/catalog';
-import { seqOfId } from '@metaledger/event-log';
+} from '@metaledger/model';
 import type { RefusedTarget } from './refusal-record';
 
 /**

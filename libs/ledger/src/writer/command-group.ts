@@ -1,5 +1,6 @@
 import {
-  type Catalog,
+  type CatalogFact,
+  type CatalogState,
   changesActive,
   changesDraft,
   type Code,
@@ -7,7 +8,7 @@ import {
   decide,
   deploymentEvents,
   evolve,
-  type Fact,
+  forkOf,
   isChangeEvent,
   isItemEvent,
 } from '@metaledger/catalog';
@@ -35,8 +36,8 @@ export type Answer = { receipt: Receipt } | { error: unknown };
 
 /** One try at a group of commands. Each is decided on top of the ones before it, and none of it is visible yet. */
 export class CommandGroup {
-  readonly commits: { entry: CommitEntry; facts: readonly Fact[] }[] = [];
-  private readonly catalog: Catalog;
+  readonly commits: { entry: CommitEntry; facts: readonly CatalogFact[] }[] = [];
+  private readonly catalog: CatalogState;
   private readonly ts: string;
   private readonly pacer = new Pacer();
   private head: Head;
@@ -47,7 +48,7 @@ export class CommandGroup {
     private readonly secrets: SecretLog,
     private readonly heldCredentials: readonly string[],
   ) {
-    this.catalog = live.catalog.fork();
+    this.catalog = forkOf(live.catalog);
     this.head = live.stream.head;
     this.ts = live.stream.stamp();
   }
@@ -80,13 +81,14 @@ export class CommandGroup {
       const { history } = this.live;
       const command = typeof submission.command === 'function' ? await submission.command(history) : submission.command;
       this.seeEarlierCommits();
-      const { caller, dryRun, force, override, into, requestId, message } = submission;
+      const { caller, dryRun, force, override, into, requestId, message, secret } = submission;
       const copyBases = submission.mergesOrganizations ? await history.basesOf(this.catalog.slots()) : undefined;
-      const decision = await this.secrets.asking((holdsSecret) =>
-        this.pacer.run(
-          decide(this.catalog, command, { caller, dryRun, force, message, override, holdsSecret, copyBases }, into),
-        ),
-      );
+      const decision = await this.secrets.asking((holds) => {
+        const holdsSecret: typeof holds = (reference, names) =>
+          reference === secret?.reference || holds(reference, names);
+        const requester = { caller, dryRun, force, message, override, holdsSecret, copyBases };
+        return this.pacer.run(decide(this.catalog, command, requester, into));
+      });
       const { facts } = decision;
       assertNoneHeld(this.heldCredentials, facts, message);
       const kind = into ? 'editChange' : command.kind;
@@ -94,7 +96,7 @@ export class CommandGroup {
         return { receipt: { command: kind, decision, ts: this.ts, seq: this.head.seq } };
       this.assertRoomFor(facts);
       if (facts.length > LARGE_COMMIT) await yieldTwice();
-      if (submission.beforeAppend) await submission.beforeAppend();
+      if (secret) await secret.keep();
       const content: CommitContent = {
         actor: caller.name,
         credential: caller.credential,
@@ -119,7 +121,7 @@ export class CommandGroup {
   }
 
   /** A commit that leaves the catalog no larger needs no room, so a full node can always be emptied. */
-  private assertRoomFor(facts: readonly Fact[]): void {
+  private assertRoomFor(facts: readonly CatalogFact[]): void {
     let growth = 0;
     for (const { event, definition } of facts) {
       if (event.event === 'PackageInstalled' || event.event === 'PackageUpdated')
@@ -142,7 +144,7 @@ export class CommandGroup {
     this.evolved = this.commits.length;
   }
 
-  private add(content: CommitContent, bodies: readonly string[], facts: readonly Fact[]): CommitEntry {
+  private add(content: CommitContent, bodies: readonly string[], facts: readonly CatalogFact[]): CommitEntry {
     const entry = chain(this.head, this.ts, content, bodies);
     this.commits.push({ entry, facts });
     this.head = entry.record;

@@ -1,5 +1,6 @@
-import { type Fact, Refusal } from '@metaledger/catalog';
+import type { CatalogFact } from '@metaledger/catalog';
 import type { ServiceOptions } from '@metaledger/core';
+import { Refusal } from '@metaledger/model';
 
 /** A shorter one may be an ordinary word. */
 const SHORTEST = 16;
@@ -15,7 +16,7 @@ export const heldCredentialsOf = ({
   );
 
 /** These have no form that a rule could know them by, and are never examples, so `force` does not let them pass. */
-export function assertNoneHeld(held: readonly string[], facts: readonly Fact[], message = ''): void {
+export function assertNoneHeld(held: readonly string[], facts: readonly CatalogFact[], message = ''): void {
   const holdsOne = (text: string): boolean => held.some((credential) => text.includes(credential));
   if (holdsOne(message) || facts.some(({ event, definition }) => holdsOne(definition?.text ?? JSON.stringify(event))))
     throw new Refusal(

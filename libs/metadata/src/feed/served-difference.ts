@@ -1,7 +1,7 @@
-import { EXTENSION, type ItemRef, itemRef, nameKey } from '@metaledger/catalog';
-import type { Catalog, Definition } from '@metaledger/catalog';
+import type { Catalog } from '@metaledger/catalog';
 import { inSlices, type ItemName } from '@metaledger/common';
 import { projectionOf } from '@metaledger/ledger';
+import { type Definition, EXTENSION, type ItemRef, itemRef, nameKey } from '@metaledger/model';
 import { type Readable, ServedMetadataProjection } from '../served-metadata.projection';
 
 export interface ServedItem extends ItemName {

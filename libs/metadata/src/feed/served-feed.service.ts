@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Caller, demand, itemRef, sha256 } from '@metaledger/catalog';
+import { type Caller, demand } from '@metaledger/catalog';
 import {
   hiddenTypes,
   type ItemName,
@@ -11,7 +11,9 @@ import {
   WeakCache,
 } from '@metaledger/common';
 import type { FeedEvent } from '@metaledger/http';
+import { sha256 } from '@metaledger/json';
 import { CatalogHistory, LiveCatalog, pastTheHead, seqsAfter } from '@metaledger/ledger';
+import { itemRef } from '@metaledger/model';
 import { ServedMetadataProjection, shown } from '../served-metadata.projection';
 import type { ServedDifference, ServedItem } from './served-difference';
 import { ServedHistory } from './served-history';

@@ -1,19 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import {
-  addTo,
-  Catalog,
-  changesActive,
-  Code,
-  containersYielding,
-  EXTENSION,
-  isItemEvent,
-  itemRef,
-  type ItemRef,
-  refOf,
-} from '@metaledger/catalog';
+import { CatalogState, changesActive, Code, containersYielding, isItemEvent } from '@metaledger/catalog';
 import { inSlices, type ItemName } from '@metaledger/common';
+import { addTo } from '@metaledger/json';
 import { CatalogHistory, type ItemTrail, LiveCatalog } from '@metaledger/ledger';
+import { EXTENSION, itemRef, type ItemRef, refOf } from '@metaledger/model';
 import { distinct, namesShapedBy, type ServedDifference, servedDifference } from './served-difference';
 
 /** The commits after `from`, up to and with `to`. */
@@ -100,10 +91,10 @@ export class ServedHistory {
     if (refs.length === 0 && !deployment) return { names: [], difference: { changed: [], removed: [] } };
     const { history } = this;
     const { types, code } = this.live.catalog;
-    const later = new Catalog(types, deployment ? await history.codes.code(deployment.code, to) : code);
+    const later = new CatalogState(types, deployment ? await history.codes.code(deployment.code, to) : code);
     const replaced = deployment && (await Promise.all(deployment.replaced.map((one) => history.codes.code(one, to))));
     const earlier = (replaced?.length === 0 ? [new Code()] : (replaced ?? [code])).map(
-      (one) => new Catalog(types, one),
+      (one) => new CatalogState(types, one),
     );
     const load = async (trails: ReadonlySet<ItemTrail>): Promise<void> => {
       for (const catalog of earlier) await history.rebuild(catalog, from, trails);

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { addTo, type Catalog, type Definition, type ItemRef, type RawFinding, sameJson } from '@metaledger/catalog';
+import type { Catalog } from '@metaledger/catalog';
 import { DataError, yieldToEventLoop } from '@metaledger/common';
+import { addTo, sameJson } from '@metaledger/json';
+import type { Definition, ItemRef, RawFinding } from '@metaledger/model';
 import type { Table } from '../tables/table';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 import { fieldQuestions, recordsHidden, recordsReturning } from './questions';

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
-import { type Field, hasChoices, isConcealed, OWNER, quote, valueKindOf } from '@metaledger/catalog';
 import type { Sql } from '@metaledger/datasources';
+import { quote } from '@metaledger/json';
+import { type Field, hasChoices, isConcealed, OWNER, valueKindOf } from '@metaledger/model';
 import { membership, valuesOf } from '../sql/comparison';
 import { allOf, not } from '../sql/conditions';
 import { type Column, isGlobalKey, type Table, uniqueKeysOf, within } from '../tables/table';

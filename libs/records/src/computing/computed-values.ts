@@ -1,7 +1,8 @@
-import { type Field, fieldOf, isComputed, LIMITS, NotComputed, type ObjectBody, weightOf } from '@metaledger/catalog';
 import { Pacer, printExact } from '@metaledger/common';
+import { EXPRESSION_LIMITS, NotComputed, weightOf } from '@metaledger/expressions';
+import { type Field, fieldOf, isComputed, type ObjectBody } from '@metaledger/model';
 import { STAMPS } from '../tables/given-values';
-import { type Row } from '../tables/table';
+import type { Row } from '../tables/table';
 import { objectOf } from '../tables/tables';
 import { type Needs, needsOf } from './needs';
 import { ExactTotal, newRun, RecordView } from './record-view';
@@ -63,7 +64,7 @@ export async function addComputed(
             : null;
       bytes += weightOf(value, MOST_BYTES) * 16;
       view.values[name] = value;
-      if (run.budget.stepsLeft < LIMITS.expressionSteps - 1000 && pacer.isDue) await pacer.pause();
+      if (run.budget.stepsLeft < EXPRESSION_LIMITS.expressionSteps - 1000 && pacer.isDue) await pacer.pause();
     }
     if ((total += bytes) >= mostBytes) return at + 1;
     if (pacer.isDue) await pacer.pause();

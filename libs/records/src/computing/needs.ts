@@ -1,5 +1,6 @@
-import { addTo, expressionOf, isLookup, masterOf, own, ownPath, whyNotRun } from '@metaledger/catalog';
-import type { Expression, ObjectBody } from '@metaledger/catalog';
+import { type Expression, expressionOf } from '@metaledger/expressions';
+import { addTo, own } from '@metaledger/json';
+import { isLookup, masterOf, type ObjectBody, ownPath, whyNotRun } from '@metaledger/model';
 
 /** What must be loaded before some paths of an object can be read. */
 export interface Needs {

@@ -1,7 +1,20 @@
+import { Digits, isDecimal } from '@metaledger/common';
 import {
   asTime,
-  type Definition,
   evaluate,
+  type Expression,
+  EXPRESSION_LIMITS,
+  memberOf,
+  NotComputed,
+  type PathTerm,
+  roundTo,
+  type Surroundings,
+  weightOf,
+} from '@metaledger/expressions';
+import { own, quote } from '@metaledger/json';
+import {
+  type Definition,
+  type Field,
   fieldOf,
   isComputed,
   isConcealed,
@@ -9,18 +22,11 @@ import {
   LIMITS,
   lookupTarget,
   masterOf,
-  memberOf,
-  NotComputed,
-  own,
-  quote,
-  roundTo,
+  type ObjectBody,
   valueKindOf,
-  weightOf,
-} from '@metaledger/catalog';
-import type { Expression, Field, ObjectBody, PathTerm, Surroundings } from '@metaledger/catalog';
-import { Digits, isDecimal } from '@metaledger/common';
+} from '@metaledger/model';
 import { withSystemFields } from '../tables/given-values';
-import { type Row } from '../tables/table';
+import type { Row } from '../tables/table';
 import { runnable } from './needs';
 
 const NOT_RUN = new NotComputed('It reads a formula that this service does not run');
@@ -40,7 +46,7 @@ export interface Run {
 
 export const newRun = (now: Date): Run => ({
   now,
-  budget: { stepsLeft: LIMITS.expressionSteps, nesting: 0 },
+  budget: { stepsLeft: EXPRESSION_LIMITS.expressionSteps, nesting: 0 },
   depth: 0,
 });
 

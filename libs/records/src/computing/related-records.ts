@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
-import { LIMITS, NotComputed, own, quote, valueKindOf } from '@metaledger/catalog';
-import type { Definition, Field, ObjectBody } from '@metaledger/catalog';
 import { DataError, inSlices } from '@metaledger/common';
 import { type Db, sizeOf, type Sql } from '@metaledger/datasources';
+import { NotComputed } from '@metaledger/expressions';
+import { own, quote } from '@metaledger/json';
+import { type Definition, type Field, LIMITS, type ObjectBody, valueKindOf } from '@metaledger/model';
 import { hasId } from '../sql/comparison';
 import { Selection } from '../sql/selection';
 import { textOfValue } from '../tables/codec';

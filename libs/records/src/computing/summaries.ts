@@ -1,19 +1,17 @@
 import { sql } from 'kysely';
+import { DataError, inSlices } from '@metaledger/common';
+import type { Db, Sql } from '@metaledger/datasources';
+import { NotComputed, weightOf } from '@metaledger/expressions';
+import { addTo, own, quote } from '@metaledger/json';
 import {
-  addTo,
+  type Definition,
   fieldOf,
   isComputed,
   isConcealed,
-  NotComputed,
-  own,
-  quote,
+  type ObjectBody,
   relationshipOf,
   valueKindOf,
-  weightOf,
-} from '@metaledger/catalog';
-import type { Definition, ObjectBody } from '@metaledger/catalog';
-import { DataError, inSlices } from '@metaledger/common';
-import type { Db, Sql } from '@metaledger/datasources';
+} from '@metaledger/model';
 import { columnFor, FilterCompiler } from '../reading/filter';
 import { namesAny, valuesOf } from '../sql/comparison';
 import { allOf } from '../sql/conditions';

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
-import { addTo, OWNER, quote } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
+import { addTo, quote } from '@metaledger/json';
+import { OWNER } from '@metaledger/model';
 import { namesAny, valuesOf } from '../sql/comparison';
 import { Selection } from '../sql/selection';
 import { type Column, everyRowOf, type Row, type Table, within } from '../tables/table';

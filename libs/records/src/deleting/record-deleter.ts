@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import type { Definition } from '@metaledger/catalog';
 import { refusedByDatabase } from '@metaledger/common';
 import type { Db } from '@metaledger/datasources';
+import type { Definition } from '@metaledger/model';
 import { rowById } from '../reading/queries';
 import { hasId } from '../sql/comparison';
 import { Selection } from '../sql/selection';
-import { type Author } from '../tables/given-values';
+import type { Author } from '../tables/given-values';
 import { type Table, within } from '../tables/table';
 import { homeOf, type Tables } from '../tables/tables';
 import { DeletionPlan, type Doomed } from './deletion-plan';

@@ -1,5 +1,6 @@
-import { type Definition, extendedBy, isLookup, OWNER, sourceOf, tenancyOf, topics } from '@metaledger/catalog';
+import { extendedBy, topics } from '@metaledger/catalog';
 import { Memo } from '@metaledger/metadata';
+import { type Definition, isLookup, OWNER, sourceOf, tenancyOf } from '@metaledger/model';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 
 /** A lookup of a managed object. An external table is kept consistent by its owner, so its lookups are not followed. */

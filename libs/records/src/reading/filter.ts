@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
-import { didYouMean, isConcealed, isObject, own, quote, valueFlaw } from '@metaledger/catalog';
 import { DataError, type DataErrorCode, Digits, fitsDouble, isDecimal } from '@metaledger/common';
 import { isoTimeOf, jsonOf, type Sql } from '@metaledger/datasources';
+import { didYouMean, isObject, own, quote } from '@metaledger/json';
+import { isConcealed, valueFlaw } from '@metaledger/model';
 import { comparison, membership, valuesOf } from '../sql/comparison';
 import { allOf, anyOf, not, type Operator } from '../sql/conditions';
 import { isStorable } from '../tables/codec';

@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
-import { isConcealed, quote } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
 import type { Cells, Db, Sql } from '@metaledger/datasources';
+import { quote } from '@metaledger/json';
+import { isConcealed } from '@metaledger/model';
 import { hasId, valuesOf } from '../sql/comparison';
 import { allOf, type ValueSql } from '../sql/conditions';
 import type { Selection } from '../sql/selection';

@@ -1,6 +1,7 @@
-import { type Catalog, type DatasourceBody, isManaged, topics } from '@metaledger/catalog';
+import { type Catalog, topics } from '@metaledger/catalog';
 import { DataError, yieldToEventLoop } from '@metaledger/common';
 import type { Cells, Connections, Sealer } from '@metaledger/datasources';
+import { type DatasourceBody, isManaged } from '@metaledger/model';
 import type { ResealProgress } from '../records.replies';
 import { homeOf, objectOf, TableMemory, Tables } from '../tables/tables';
 import { resealPage } from './reseal-column';

@@ -1,8 +1,9 @@
-import { OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { Inject, Injectable } from '@nestjs/common';
-import { demand, Refusal, type Caller } from '@metaledger/catalog';
+import { type Caller, demand } from '@metaledger/catalog';
+import { OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { Connections, Sealer, Secrets } from '@metaledger/datasources';
 import { CommandBus, LiveCatalog, SecretLog } from '@metaledger/ledger';
+import { Refusal } from '@metaledger/model';
 import type { ResealProgress, ResealResult } from '../records.replies';
 import { Tally } from './tally';
 

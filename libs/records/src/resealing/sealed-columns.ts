@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
-import { COLUMN_REGISTRY, columnKeyOf } from '@metaledger/catalog';
+import { columnKeyOf } from '@metaledger/catalog';
 import type { Connection, Db, Shape, Sql } from '@metaledger/datasources';
+import { COLUMN_REGISTRY } from '@metaledger/model';
 import { ownerOfSecret } from '../tables/codec';
 import { PACK, physicalName } from '../tables/managed-layout';
 import { type Table, tableId } from '../tables/table';

@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
-import { compilePattern, LIMITS, NotComputed, patternCost, type SchemaCheck } from '@metaledger/catalog';
 import { jsonOf } from '@metaledger/datasources';
+import { compilePattern, EXPRESSION_LIMITS, NotComputed, patternCost, type SchemaCheck } from '@metaledger/expressions';
 
 function isJson(text: string): boolean {
   return jsonOf(text) !== text;
@@ -15,7 +15,7 @@ export const FORMAT_CHECKS: Readonly<Record<string, (text: string) => boolean>> 
 };
 
 export function matchesPattern(pattern: string, text: string): boolean | NotComputed {
-  if (patternCost(pattern, text) > LIMITS.expressionSteps)
+  if (patternCost(pattern, text) > EXPRESSION_LIMITS.expressionSteps)
     return new NotComputed('The text is too long for its pattern');
   try {
     return compilePattern(pattern).test(text);

@@ -1,16 +1,7 @@
-import {
-  areEqual,
-  fieldOf,
-  isComputed,
-  isLookup,
-  isObject,
-  nameAt,
-  NotComputed,
-  own,
-  ownPath,
-  quote,
-} from '@metaledger/catalog';
-import type { Field, JsonObject, ObjectBody, Steps } from '@metaledger/catalog';
+import type { Steps } from '@metaledger/catalog';
+import { areEqual, NotComputed } from '@metaledger/expressions';
+import { isObject, type JsonObject, nameAt, own, quote } from '@metaledger/json';
+import { type Field, fieldOf, isComputed, isLookup, type ObjectBody, ownPath } from '@metaledger/model';
 import { type Needs, needsOf, pathsOf, runnable } from '../computing/needs';
 import { newRun } from '../computing/record-view';
 import { textOfValue } from '../tables/codec';

@@ -1,22 +1,16 @@
+import { Digits, type FieldFlaw, labelOf } from '@metaledger/common';
+import { jsonOf } from '@metaledger/datasources';
 import {
   asText,
   compileSchema,
-  isComputed,
-  isConcealed,
-  isObject,
   measurePattern,
-  nameAt,
   NotComputed,
-  own,
   patternFault,
-  quote,
-  sameJson,
   SchemaNotRun,
   typeName,
-} from '@metaledger/catalog';
-import type { JsonObject } from '@metaledger/catalog';
-import { Digits, type FieldFlaw, labelOf } from '@metaledger/common';
-import { jsonOf } from '@metaledger/datasources';
+} from '@metaledger/expressions';
+import { isObject, type JsonObject, nameAt, own, quote, sameJson } from '@metaledger/json';
+import { isComputed, isConcealed } from '@metaledger/model';
 import { pathsOf, runnable } from '../computing/needs';
 import { newRun, type RecordView } from '../computing/record-view';
 import { mapLeaves, MASK, textOfValue } from '../tables/codec';

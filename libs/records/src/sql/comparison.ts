@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { quote } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
 import { isoTimeOf, type Sql } from '@metaledger/datasources';
+import { quote } from '@metaledger/json';
 import { textOfValue } from '../tables/codec';
 import { keyValue, splitId } from '../tables/record-ids';
 import type { Column, Table } from '../tables/table';

@@ -1,8 +1,10 @@
 import { randomBytes, scrypt } from 'node:crypto';
 import { promisify } from 'node:util';
-import { columnKeyOf, isLookup, isObject, valueKindOf } from '@metaledger/catalog';
+import { columnKeyOf } from '@metaledger/catalog';
 import { Digits, fitsDouble, isDecimal, printExact } from '@metaledger/common';
 import { type Cells, isNumeric, isoTimeOf, jsonOf, type Sealer, type Shape } from '@metaledger/datasources';
+import { isObject } from '@metaledger/json';
+import { isLookup, valueKindOf } from '@metaledger/model';
 import type { Column, Table } from './table';
 
 /** Stands for a password or a secret in a read. Sent back, it leaves the value as it is. */

@@ -1,7 +1,8 @@
-import { hasChoices, isConcealed, sameJson, type ValueFlaw } from '@metaledger/catalog';
 import { Digits, fitsDouble, isDecimal } from '@metaledger/common';
 import { parseExact } from '@metaledger/common/exact-json';
 import { type Cells, isNumeric, isoTimeOf, jsonOf } from '@metaledger/datasources';
+import { sameJson } from '@metaledger/json';
+import { hasChoices, isConcealed, type ValueFlaw } from '@metaledger/model';
 import { asInt64, isBase64, isNumberText, isTimeText, mapLeaves, textOfValue } from './codec';
 import type { Column, Table } from './table';
 

@@ -1,14 +1,5 @@
 import { sql } from 'kysely';
-import {
-  type DatasourceBody,
-  type Field,
-  isConcealed,
-  own,
-  OWNER,
-  OWNER_COLUMN,
-  quote,
-  SYSTEM_FIELDS,
-} from '@metaledger/catalog';
+import { OWNER_COLUMN } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import {
   type Connection,
@@ -19,6 +10,8 @@ import {
   remoteColumnOf,
   remoteTableOf,
 } from '@metaledger/datasources';
+import { own, quote } from '@metaledger/json';
+import { type DatasourceBody, type Field, isConcealed, OWNER, SYSTEM_FIELDS } from '@metaledger/model';
 import type { PlacedObject } from './placements';
 import { type Column, storageOf, type Table, tableId } from './table';
 

@@ -1,4 +1,4 @@
-import { type Field, isComputedDefault, type ObjectBody, valueFlaw, valueKindOf } from '@metaledger/catalog';
+import { type Field, isComputedDefault, type ObjectBody, valueFlaw, valueKindOf } from '@metaledger/model';
 
 /** What the service gives a record by itself: system fields and defaults. */
 

@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
-import { addTo, COLUMN_REGISTRY, columnKeyOf, type Field, isLookup, own, OWNER } from '@metaledger/catalog';
+import { columnKeyOf } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import type { Connection, Db, RemoteTable, Storage } from '@metaledger/datasources';
+import { addTo, own } from '@metaledger/json';
+import { COLUMN_REGISTRY, type Field, isLookup, OWNER } from '@metaledger/model';
 import { isIn } from '../sql/conditions';
 import { withSystemFields } from './given-values';
 import type { PlacedObject } from './placements';

@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
-import { COLUMN_REGISTRY, columnKeyOf, isLookup, OWNER } from '@metaledger/catalog';
+import { columnKeyOf } from '@metaledger/catalog';
 import { NotWritable, unavailable } from '@metaledger/common';
 import { codeOf } from '@metaledger/databases';
 import type { Connection, Db, Dialect } from '@metaledger/datasources';
+import { COLUMN_REGISTRY, isLookup, OWNER } from '@metaledger/model';
 import {
   absentColumns,
   COUNTERS,

@@ -1,15 +1,14 @@
 import { LRUCache } from 'lru-cache';
-import { formerTargetsAfter, itemRef, placementOf, sharedRef, tenancyOf } from '@metaledger/catalog';
-import type {
-  Catalog,
-  Definition,
-  FormerTargets,
-  ObjectBody,
-  Placement,
-  Served,
-  StoredExtension,
-  Tenancy,
+import {
+  type Catalog,
+  type FormerTargets,
+  formerTargetsAfter,
+  type Placement,
+  placementOf,
+  type Served,
+  type StoredExtension,
 } from '@metaledger/catalog';
+import { type Definition, itemRef, type ObjectBody, sharedRef, type Tenancy, tenancyOf } from '@metaledger/model';
 import type { Tenant } from './tenant';
 
 /** An object, where its values are, and what the log knows of its past. */

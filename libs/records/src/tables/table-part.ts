@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
-import { columnKeyOf, isLookup, own, OWNER, quote } from '@metaledger/catalog';
-import type { Field } from '@metaledger/catalog';
+import { columnKeyOf } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/common';
 import type { Sql, Storage } from '@metaledger/datasources';
+import { own, quote } from '@metaledger/json';
+import { type Field, isLookup, OWNER } from '@metaledger/model';
 import { membership, valuesOf } from '../sql/comparison';
 import { anyOf } from '../sql/conditions';
 import { withSystemFields } from './given-values';

@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
-import { type Field, type ObjectBody, own, type Placement, valueKindOf } from '@metaledger/catalog';
+import type { Placement } from '@metaledger/catalog';
 import type { Dialect, RemoteColumn, Sql, Storage } from '@metaledger/datasources';
+import { own } from '@metaledger/json';
+import { type Field, type ObjectBody, valueKindOf } from '@metaledger/model';
 
 export type Row = Record<string, unknown>;
 

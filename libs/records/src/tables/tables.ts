@@ -1,9 +1,17 @@
-import { absent, datasourceOf, isManaged, itemRef, quote } from '@metaledger/catalog';
-import type { Catalog, DatasourceBody, Definition, ObjectBody, Served, StoredExtension } from '@metaledger/catalog';
+import { absent, type Catalog, isEnabled, type Served, type StoredExtension } from '@metaledger/catalog';
 import { DataError } from '@metaledger/common';
 import type { Connection, Connections, Db } from '@metaledger/datasources';
+import { quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { Memo, ServedMetadataProjection } from '@metaledger/metadata';
+import {
+  type DatasourceBody,
+  datasourceOf,
+  type Definition,
+  isManaged,
+  itemRef,
+  type ObjectBody,
+} from '@metaledger/model';
 import { bindExternalTable } from './external-table';
 import { inspectLayouts, isComplete } from './managed-layout';
 import { prepareManagedTable } from './managed-table';
@@ -64,7 +72,7 @@ export class Tables {
     const ref = itemRef('object', name, this.tenant.organizationId);
     const served = projectionOf(ServedMetadataProjection, this.catalog).find(ref);
     const definition = this.place(served, 'served', ({ packageId }) =>
-      this.catalog.isEnabled({ origin: 'runtime', packageId }),
+      isEnabled(this.catalog, { origin: 'runtime', packageId }),
     );
     if (definition) return definition;
     const { message, renamedTo } = absent(this.catalog, ref, `No object ${quote(name)} is served.`);

@@ -1,4 +1,4 @@
-import type { Tenancy } from '@metaledger/catalog';
+import type { Tenancy } from '@metaledger/model';
 
 /** Who looks at records. With no key set, that is the platform, which sees every row. */
 export interface Tenant {

@@ -1,16 +1,15 @@
+import { labelOf } from '@metaledger/common/requests';
+import { compareText, isObject, own } from '@metaledger/json';
 import {
-  compareText,
+  type Field,
   fieldOf,
   isComputed,
   isConcealed,
-  isObject,
   lookupTarget,
-  own,
+  type ObjectBody,
   sourceOf,
   tenancyOf,
-} from '@metaledger/catalog';
-import type { Field, ObjectBody } from '@metaledger/catalog';
-import { labelOf } from '@metaledger/common/requests';
+} from '@metaledger/model';
 import { defaultOf, STAMPS, withSystemFields } from '../tables/given-values';
 import { comment, propertyName, typeName } from './source-text';
 import { type FieldFinder, valueTypes } from './value-types';

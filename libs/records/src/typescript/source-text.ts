@@ -1,4 +1,4 @@
-import { isObject } from '@metaledger/catalog';
+import { isObject } from '@metaledger/json';
 
 /** Users' text as TypeScript. None of it can end a string or a comment, or reorder a line in an editor. */
 

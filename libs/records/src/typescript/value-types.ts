@@ -1,4 +1,4 @@
-import { FIELD_TYPES, type Field, hasChoices, lookupTarget, type ValueKind, valueKindOf } from '@metaledger/catalog';
+import { type Field, FIELD_TYPES, hasChoices, lookupTarget, type ValueKind, valueKindOf } from '@metaledger/model';
 import { literal } from './source-text';
 
 const TYPES: Record<ValueKind, string[]> = {

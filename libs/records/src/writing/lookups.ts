@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
-import { datasourceOf, type Definition, isLookup, own, quote } from '@metaledger/catalog';
 import type { FieldFlaw } from '@metaledger/common';
+import { own, quote } from '@metaledger/json';
+import { datasourceOf, type Definition, isLookup } from '@metaledger/model';
 import { closedToOrganizations } from '../record-access';
 import { hasId, valuesOf } from '../sql/comparison';
 import { Selection } from '../sql/selection';

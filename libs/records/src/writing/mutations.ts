@@ -1,14 +1,15 @@
 import { sql } from 'kysely';
 import { v7 } from 'uuid';
-import { isConcealed, OWNER, quote } from '@metaledger/catalog';
 import { fieldError, refusedByDatabase } from '@metaledger/common';
 import type { Db, Sql } from '@metaledger/datasources';
+import { quote } from '@metaledger/json';
+import { isConcealed, OWNER } from '@metaledger/model';
 import { assigning, storing } from '../sql/assignments';
 import { comparison, hasId } from '../sql/comparison';
 import { allOf } from '../sql/conditions';
 import { Selection } from '../sql/selection';
 import { encode } from '../tables/codec';
-import { type Author } from '../tables/given-values';
+import type { Author } from '../tables/given-values';
 import { type Column, isBlank, isGlobalKey, type Row, type Table, uniqueKeysOf, within } from '../tables/table';
 import { belongsTo } from '../tables/table-part';
 import { nextNumber } from './autonumber';

@@ -1,8 +1,9 @@
-import { isObject, isOrganizationId, own, OWNER, quote } from '@metaledger/catalog';
 import { type DataError, fieldError } from '@metaledger/common';
+import { isObject, own, quote } from '@metaledger/json';
+import { isOrganizationId, OWNER } from '@metaledger/model';
 import { textOfValue } from '../tables/codec';
 import { isBlank, type Row } from '../tables/table';
-import { type Tenant } from '../tables/tenant';
+import type { Tenant } from '../tables/tenant';
 
 /** The rules on whose row a record of a divided object is. */
 

@@ -1,5 +1,6 @@
-import { type Definition, isObject, OWNER } from '@metaledger/catalog';
 import { Digits } from '@metaledger/common';
+import { isObject } from '@metaledger/json';
+import { type Definition, OWNER } from '@metaledger/model';
 import { objectOf, type Tables } from '../tables/tables';
 import { ownerNamedIn, ownerOfNew } from './ownership';
 import type { Part } from './record-writer';

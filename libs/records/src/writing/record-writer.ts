@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
-import { type Definition, isConcealed, LIMITS, type ObjectBody, tenancyOf } from '@metaledger/catalog';
 import { DataError, fieldError, type FieldFlaw, inSlices, Pacer } from '@metaledger/common';
 import type { Db, Sealer } from '@metaledger/datasources';
+import { type Definition, isConcealed, LIMITS, type ObjectBody, tenancyOf } from '@metaledger/model';
 import { leavesDatasource, RelatedRecords } from '../computing/related-records';
 import { rowById } from '../reading/queries';
 import { violationsIn } from '../rules/batch-violations';

@@ -1,21 +1,18 @@
-import {
-  boundsFlaw,
-  didYouMean,
-  isComputed,
-  isConcealed,
-  isObject,
-  own,
-  quote,
-  SYSTEM_FIELDS,
-  valueFlaw,
-  valueKindOf,
-} from '@metaledger/catalog';
-import type { ValueFlaw } from '@metaledger/catalog';
 import { DataError, Digits, fieldError, type FieldFlaw } from '@metaledger/common';
 import { isoTimeOf } from '@metaledger/datasources';
+import { didYouMean, isObject, own, quote } from '@metaledger/json';
+import {
+  boundsFlaw,
+  isComputed,
+  isConcealed,
+  SYSTEM_FIELDS,
+  valueFlaw,
+  type ValueFlaw,
+  valueKindOf,
+} from '@metaledger/model';
 import { isStorable, MASK, textOfValue } from '../tables/codec';
 import { inexactFlaw, isExternalForm, roundedFor } from '../tables/exact-values';
-import { STAMPS, type Author, defaultOf } from '../tables/given-values';
+import { type Author, defaultOf, STAMPS } from '../tables/given-values';
 import { keyValue, splitId } from '../tables/record-ids';
 import { type Column, isBlank, type Table } from '../tables/table';
 

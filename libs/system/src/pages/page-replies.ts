@@ -3,8 +3,8 @@ import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import helmet from 'helmet';
 import sirv from 'sirv';
-import { Refusal } from '@metaledger/catalog';
 import { type HttpRequest, RawReply, rawRequest, rawResponse, takeOver } from '@metaledger/http';
+import { Refusal } from '@metaledger/model';
 
 export const noSuchPage = (): Refusal => new Refusal('RESOURCE_NOT_FOUND', 'There is no such page.');
 

@@ -1,6 +1,7 @@
-import { bundleText, type Finding, LIMITS, withoutCredentials } from '@metaledger/catalog';
+import { bundleText } from '@metaledger/catalog';
 import { api, type Call, type MetaledgerClient, type Query, Refused, withQuery } from '@metaledger/client';
 import { locate, type Sources } from '@metaledger/definitions';
+import { type Finding, LIMITS } from '@metaledger/model';
 import type * as Replies from '../../replies';
 import { EXIT, Failure } from '../failure';
 import { asFinding, readFiles } from '../read-files';
@@ -73,7 +74,7 @@ class Upload {
     const organizations = this.options.mergeOrganizations ? 'merge' : undefined;
     const items = this.sources.items.map((item) => ({
       ...item,
-      base: asCode ? withoutCredentials(item.definition) : item.definition,
+      base: asCode ? item.definition.withoutCredentials() : item.definition,
     }));
     progress(() => `Sending ${counted(items.length, 'item')} to be judged`, true);
     const given = { package: packageId, prune, force, move, exclude, change, organizations, ...call.query };

@@ -2,7 +2,6 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { TypeRegistry } from '@metaledger/catalog';
 import { DataFolder } from '@metaledger/core/data-folder';
 import { RecordFiles } from '@metaledger/core/record-files';
 import {
@@ -18,6 +17,7 @@ import {
   STREAMS,
 } from '@metaledger/event-log';
 import { replayOffline } from '@metaledger/ledger/history/offline-replay';
+import { TypeRegistry } from '@metaledger/model';
 import { type Contents, contentsOf, lackOfAll } from '../backups/contents';
 import { enclosedLines } from '../backups/copies';
 import { Unpacker } from '../backups/unpacker';

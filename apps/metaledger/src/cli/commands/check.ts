@@ -1,6 +1,6 @@
-import { TypeRegistry } from '@metaledger/catalog';
 import { DataFolder } from '@metaledger/core/data-folder';
 import { builtInDatasource, checkAsStored, checkSources } from '@metaledger/definitions';
+import { TypeRegistry } from '@metaledger/model';
 import { EXIT, Failure } from '../failure';
 import { asFinding, readFiles } from '../read-files';
 import { printFindings, printNotRun, tally, typesNotRun } from '../reports';

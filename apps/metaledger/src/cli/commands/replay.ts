@@ -1,7 +1,8 @@
-import { exportCatalog, TypeRegistry } from '@metaledger/catalog';
+import { exportCatalog } from '@metaledger/catalog';
 import { type LogRecord, recordsLessErased } from '@metaledger/event-log';
 import { parseMoment } from '@metaledger/ledger/history/moment';
 import { replayOffline } from '@metaledger/ledger/history/offline-replay';
+import { TypeRegistry } from '@metaledger/model';
 import { recordsOfFile } from '../log-files';
 import { type StoreOptions, withStore } from '../store';
 import { counting, printJson } from '../terminal';

@@ -1,5 +1,6 @@
-import { type JsonObject, manifestSchema, pluralOf, toJsonSchema, TypeRegistry } from '@metaledger/catalog';
 import { writeFiles } from '@metaledger/definitions';
+import type { JsonObject } from '@metaledger/json';
+import { manifestSchema, pluralOf, toJsonSchema, TypeRegistry } from '@metaledger/model';
 import { counted, print, safe } from '../terminal';
 
 /** In a file, the name may be left to the file's. */

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { itemRef, type ObjectBody, TypeRegistry } from '@metaledger/catalog';
 import { decodeText } from '@metaledger/core/text';
 import { catalogOf, DefinitionsError } from '@metaledger/definitions';
+import { itemRef, type ObjectBody, TypeRegistry } from '@metaledger/model';
 import { recordTypes } from '@metaledger/records/typescript/record-types';
 import { Failure, wrongCall } from '../failure';
 import { readFiles } from '../read-files';

@@ -1,16 +1,17 @@
 import type { PoolConfig } from 'pg';
-import { type DatasourceBody, type DriverConfig, driverIdOf, isReservedSchema } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/common';
 import {
   confinedServer,
   encryptsUnverified,
+  type Keywords,
   keywordsOf,
+  type PostgresServer,
   PostgresSettingsError,
   readPostgresUrl,
   trustedServer,
   UNVERIFIED_TLS,
 } from '@metaledger/databases';
-import type { Keywords, PostgresServer } from '@metaledger/databases';
+import { type DatasourceBody, type DriverConfig, driverIdOf, isReservedSchema } from '@metaledger/model';
 import type { Session } from './postgres';
 
 /** `password` is not a documented key, but code may hold a credential. */

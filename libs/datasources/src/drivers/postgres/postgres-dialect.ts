@@ -1,6 +1,6 @@
 import { PostgresDialect, type PostgresPool as KyselyPool, sql } from 'kysely';
-import { own } from '@metaledger/catalog';
 import { codeOf } from '@metaledger/databases';
+import { own } from '@metaledger/json';
 import { compilerOf } from '../compiler';
 import type { Dialect, RemoteColumn, RemoteTable, Shape, Sql } from '../connection';
 

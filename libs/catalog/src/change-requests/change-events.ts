@@ -1,0 +1,57 @@
+import type { ItemRef } from '@metaledger/model';
+import type { ObjectStorage } from '../identity/identity-events';
+import type { Rename } from '../identity/renames';
+
+/** A change request's identity. Names are per organization. */
+export interface ChangeId {
+  readonly change: string;
+  /** The organization that it was opened in. An event's `organizationId` is that of its item. */
+  readonly changeOrganizationId?: string;
+}
+
+/** A rename in a change request, with what it found when it was asked for. */
+export interface KeptRename extends Rename {
+  /** Tells what it renames from anything that takes the same name later. */
+  readonly identity?: string;
+  /** Set if the change request has removed what has the new name. */
+  readonly replaces?: true;
+  /** Set if it renames a deleted item, which the change request restores. */
+  readonly revives?: true;
+}
+
+/** The table and the columns that a rollback in a change request gives back to an object, and that no rename would. */
+export type Reclaimed = Partial<Pick<ObjectStorage, 'table' | 'columns'>>;
+
+/** A body of an item in a change request. With no `hash`, the item does not exist. */
+interface ItemBody extends ItemRef {
+  hash?: string;
+  packageId?: string;
+}
+
+export interface ChangeEnding extends ChangeId {
+  event: 'ChangeMerged' | 'ChangeClosed';
+  digest: string;
+  authors: readonly string[];
+  approvers: readonly string[];
+  itemCount: number;
+}
+
+/** Whatever people write is in a body, which a `hash` names, and never in the event itself. */
+export type ChangeEvent =
+  | (ChangeId & { event: 'ChangeOpened' | 'ChangeCommented'; hash: string })
+  | (ChangeId & ItemBody & { event: 'ChangeEditStarted' })
+  | (ChangeId & ItemBody & { event: 'ChangeEdited'; command: string; reclaimed?: Reclaimed })
+  | (ChangeId & ItemRef & { event: 'ChangeResolved'; hash: string })
+  | (ChangeId & ItemRef & { event: 'ChangeItemDropped' })
+  | (ChangeId & ItemRef & { event: 'ChangeRenamed'; renames: readonly Omit<KeptRename, keyof ItemRef>[] })
+  | (ChangeId & { event: 'ChangeApproved'; digest: string; hash?: string })
+  | ChangeEnding;
+
+export const changeKey = ({ change, changeOrganizationId = '' }: ChangeId): string =>
+  `${change}/${changeOrganizationId}`;
+
+export const isEnding = (event: ChangeEvent): event is ChangeEnding =>
+  event.event === 'ChangeMerged' || event.event === 'ChangeClosed';
+
+/** The type of the bodies that are not items: titles, comments and resolutions. */
+export const NOTE = '_note';

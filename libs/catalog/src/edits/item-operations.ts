@@ -1,0 +1,29 @@
+import type { ItemEvent } from './item-events';
+
+export const changesActive = (event: ItemEvent): boolean =>
+  event.event !== 'DraftSaved' && event.event !== 'DraftDiscarded';
+
+export const changesDraft = (event: ItemEvent): boolean => !changesActive(event) || event.event === 'ItemPublished';
+
+export type Operation = 'create' | 'update' | 'rename' | 'publish' | 'revert' | 'delete' | 'discard';
+
+export function operationOf(event: ItemEvent): Operation {
+  switch (event.event) {
+    case 'ItemSaved':
+    case 'DraftSaved':
+      if (event.renamedFrom ?? event.renamedParts) return 'rename';
+      return event.parentHash === undefined ? 'create' : 'update';
+    case 'ItemPublished':
+      return 'publish';
+    case 'ItemRestored':
+      return 'revert';
+    case 'ItemDeleted':
+      return event.renamedTo === undefined ? 'delete' : 'rename';
+    case 'DraftDiscarded':
+      return 'discard';
+  }
+}
+
+/** The hash of the body that an event writes. */
+export const bodyHashOf = (event: ItemEvent): string | undefined =>
+  event.event === 'ItemDeleted' || event.event === 'DraftDiscarded' ? undefined : event.hash;

@@ -1,0 +1,28 @@
+import type { ItemRef, RawFinding } from '@metaledger/model';
+import type { Catalog } from '../state/catalog';
+import { shadowedFields } from '../state/extensions';
+import { partAt, partsAbout } from '../state/stored-extension';
+import { brokenReference } from './broken-reference';
+import { outOfReach } from './out-of-reach';
+import { viewpoint } from './viewpoint';
+
+/** The findings of whatever is served under a name, in the organization that `ref` gives. Guesses are among them. */
+export function findingsOf(
+  catalog: Catalog,
+  ref: ItemRef,
+  view = viewpoint(catalog, ref.organizationId),
+): RawFinding[] {
+  const served = catalog.served(ref);
+  if (!served) return [];
+  const findings: RawFinding[] = served.definition.flaws.map((flaw) => ({ ...flaw, item: served.ref }));
+  for (const reference of served.definition.references) {
+    const flaw = brokenReference(view, served.ref, reference);
+    if (flaw) findings.push({ ...flaw, item: served.ref });
+  }
+  if (!served.definition.type.isSchema || served.origin === 'code') return findings;
+  if (served.ref.organizationId !== undefined)
+    findings.push(...outOfReach(view, served.definition).map((flaw) => ({ ...flaw, item: served.ref })));
+  if (!served.definition.type.extends || findings.length === 0) return findings;
+  const idle = partsAbout(served.definition, shadowedFields(catalog, served.ref));
+  return findings.filter(({ path }) => !idle.has(partAt(path)));
+}

@@ -1,0 +1,30 @@
+import { nameAt } from '@metaledger/json';
+import {
+  type Definition,
+  fieldsWhere,
+  isLookup,
+  type ItemRef,
+  type ObjectBody,
+  ownerColumnOf,
+} from '@metaledger/model';
+import type { Catalog } from '../state/catalog';
+import { type FormerTargets, OWNER_COLUMN } from '../state/slot';
+import { storageOfItem } from './identity-events';
+import { keyIn, storageUsedBy } from './storage';
+
+export function formerTargetsAfter(
+  catalog: Catalog,
+  ref: ItemRef,
+  next: Definition | undefined,
+): FormerTargets | undefined {
+  const { active, formerTargets } = catalog.slot(ref) ?? {};
+  if (!active?.type.isExtensible || ref.organizationId !== undefined || !active.wellFormed) return formerTargets;
+  const lost = fieldsWhere((active.body as ObjectBody).fields, isLookup).flatMap(([name, field]): [string, string][] =>
+    isLookup(field) && nameAt(next?.body, `fields.${name}.reference`) !== field.reference
+      ? [[keyIn(storageOfItem(catalog, ref), name), storageUsedBy(catalog, field.reference).table]]
+      : [],
+  );
+  const owner = ownerColumnOf(active.body);
+  const lostOwner = owner !== undefined && ownerColumnOf(next?.body) === undefined && { [OWNER_COLUMN]: owner };
+  return lost.length > 0 || lostOwner ? { ...Object.fromEntries(lost), ...formerTargets, ...lostOwner } : formerTargets;
+}

@@ -1,0 +1,58 @@
+import { bodyErased, describeItem, itemKey, type ItemRef, Refusal } from '@metaledger/model';
+import type { Requester } from '../access/caller';
+import { type Precondition, preconditionFailed } from '../edits/precondition-failed';
+import { editing, type ItemProposal } from '../edits/proposal';
+import { declaredRenames, declaresRenames, withoutRenameKeys } from '../renames/declared';
+import { withRenames } from '../renames/with-renames';
+import type { Catalog } from '../state/catalog';
+import type { Steps } from '../state/steps';
+import { admit } from './admission';
+import { type PastItem, renamesBack, restoration } from './restoration';
+
+export interface Rollback extends Precondition {
+  kind: 'rollback';
+  ref: ItemRef;
+  toVersion: number;
+  /** The item at that version, under the name that it had. Absent if the version is not in its history. */
+  past?: PastItem;
+  /** The first and the last version of its history, if it has one. */
+  versions?: readonly [number, number];
+}
+
+export function proposeRollback(catalog: Catalog, command: Rollback, requester: Requester): Steps<ItemProposal> {
+  const { ref, toVersion, past, versions } = command;
+  admit(catalog, ref, 'ItemRestored', requester);
+  if (!past) {
+    const known = versions ? `Its versions are ${versions.join(' to ')}.` : 'It has never been stored.';
+    throw new Refusal('VERSION_NOT_FOUND', `The ${describeItem(ref)} has no version ${toVersion}. ${known}`);
+  }
+  const { definition } = past;
+  if (!definition) {
+    throw new Refusal(
+      'VERSION_NOT_RESTORABLE',
+      `Version ${toVersion} of the ${describeItem(ref)} is a deletion or a discard, and has no body.`,
+    );
+  }
+  if (definition.isErased) throw bodyErased(ref, `in version ${toVersion}`);
+
+  const present = past.renames?.[0] ?? past.ref;
+  // An old draft that declares renames is in the names that came after them, so it is read as a save would be.
+  const item: PastItem = declaresRenames(definition)
+    ? {
+        ...past,
+        definition: withoutRenameKeys(definition),
+        renames: declaredRenames(catalog, past.ref, definition),
+        storage: undefined,
+      }
+    : past;
+  const propose = (renamed: Catalog): ItemProposal => {
+    const edit = restoration(
+      renamed,
+      { ...item, packageId: renamed.slot(item.ref)?.packageId },
+      { kind: 'restored', version: toVersion },
+    );
+    const conflict = preconditionFailed(command, ref, catalog.slot(ref)?.active);
+    return editing(edit, { conflict, losses: 'advise' });
+  };
+  return withRenames(catalog, renamesBack([item]), propose, (other) => itemKey(other) === itemKey(present));
+}

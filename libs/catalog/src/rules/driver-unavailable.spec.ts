@@ -1,8 +1,0 @@
-import { datasource } from '../testing/bodies';
-import { given, save } from '../testing/given';
-
-it('warns of a driver that cannot connect here', () => {
-  given()
-    .when(save('datasource', datasource('crm', { driver: 'mysql', config: { database: 'x' } })))
-    .thenAdvises({ rule: 'driver-unavailable' });
-});

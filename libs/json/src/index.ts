@@ -1,0 +1,7 @@
+export * from './diff';
+export * from './grouping';
+export * from './json';
+export * from './merge';
+export * from './nearest';
+export * from './quote';
+export * from './words';

@@ -1,0 +1,42 @@
+import { isObject, type JsonObject, nameAt } from '@metaledger/json';
+import { fieldEntry, fieldName, matches, optionOf } from './names';
+import { all, choose, each, itsKey, keys, type Reader, warning } from './reader';
+
+const EQUALITY = /^(\$?(eq|ne|neq|in|nin)|(not_?)?(equals|in)|[=!]=?|<>)$/i;
+const JOINER = /^(and|or|not)$/i;
+
+const comparedWith = (field: string | undefined, operator: unknown): Reader | false =>
+  EQUALITY.test(String(operator)) && warning(optionOf(field));
+
+/** Reads a filter in any notation: Mongo's, a list of `{field, operator, value}`, or `[field, operator, value]`. */
+export function filterOn(name: Reader): Reader {
+  const otherFields = each(keys({ $field: warning(name) }));
+  // `{account: {owner: 1}}` names `account` alone: the rest may be JSON.
+  const constraint = choose((value, { key: field }) =>
+    isObject(value)
+      ? all(each(choose((_, { key }) => key.startsWith('$') && comparedWith(field, key))), otherFields)
+      : comparedWith(field, '='),
+  );
+  const mongo = each(choose((_, { key }) => (key.startsWith('$') ? read : all(itsKey(name), constraint))));
+  const rule = (value: JsonObject): Reader =>
+    keys({ field: name, value: choose(() => comparedWith(nameAt(value, 'field'), value.operator)) });
+  const triple = ([field, operator]: unknown[]): Reader =>
+    each(choose((_, { key }) => (key === '0' ? name : key === '2' && comparedWith(String(field), operator))));
+
+  const read: Reader = choose((value) => {
+    if (isObject(value)) return typeof value.field === 'string' && 'operator' in value ? rule(value) : mongo;
+    if (!Array.isArray(value)) return undefined;
+    return typeof value[0] === 'string' && typeof value[1] === 'string' && !JOINER.test(value[0])
+      ? triple(value)
+      : each(read);
+  });
+  return read;
+}
+
+export const filter = filterOn(fieldName);
+
+/** A sort as text, such as `"-amount, name desc"`, or as a list. */
+export const sort = choose((value) =>
+  typeof value === 'string' ? matches(/(?:^|,)[^\w.,]*([\w.]+)/dg, fieldName) : Array.isArray(value) && each(sortEntry),
+);
+const sortEntry: Reader = choose((value) => (isObject(value) ? fieldEntry : sort));

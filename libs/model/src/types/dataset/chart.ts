@@ -1,0 +1,29 @@
+import { filterOn } from '../../references/filters';
+import { datasetMember, filterableName, item } from '../../references/names';
+import { all, each, guess, keys, ofDatasetAt, oneOrMany, warning, within } from '../../references/reader';
+
+const dimension = datasetMember('dimension', 'chart-dimension-unknown');
+const measure = datasetMember('measure', 'chart-measure-unknown');
+
+/** A dimension or a measure that is only labelled, coloured or sorted by. */
+export const chartMember = warning(datasetMember('member', 'chart-member-unknown'));
+
+const axis = oneOrMany(all(chartMember, keys({ field: chartMember })));
+
+export const chartAxes = keys({ 'xAxis yAxis': axis, series: guess(each(keys({ name: chartMember }))) });
+
+/** The references of whatever plots a dataset: a list's chart, a report, a report's block, a page's chart. */
+export const chartReferences = ofDatasetAt(
+  'dataset',
+  all(
+    keys({
+      dataset: item('dataset', 'chart-dataset-unknown'),
+      'rows columns dimensions': each(dimension),
+      values: each(measure),
+      runtimeFilter: within({ rule: 'chart-filter-field-unknown' }, filterOn(filterableName)),
+      order: each(keys({ by: chartMember })),
+      chart: chartAxes,
+    }),
+    chartAxes,
+  ),
+);

@@ -1,0 +1,15 @@
+import { dataset, datasource, dealWith, lookup, object } from '../../../../catalog/src/testing/bodies';
+import { apply, given, save } from '../../../../catalog/src/testing/given';
+
+it('warns when an object that a dataset joins moves to another datasource', () => {
+  const metrics = dataset('metrics', 'deal', { include: ['account'] });
+  given(
+    apply({
+      datasources: [datasource('crm')],
+      objects: [object('account'), dealWith({ account: lookup('account') })],
+      datasets: [metrics],
+    }),
+  )
+    .when(save('object', object('account', { datasource: 'crm' })))
+    .thenAdvises({ rule: 'values-hidden' }, { rule: 'dataset-crosses-datasources', path: 'include.0' });
+});

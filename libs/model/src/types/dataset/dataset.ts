@@ -1,0 +1,66 @@
+import { nameAt, quote } from '@metaledger/json';
+import { objectLacks } from '../../fields/field-needs';
+import { objectNamed } from '../../fields/field-paths';
+import { filterOn } from '../../references/filters';
+import { fieldName, refer } from '../../references/names';
+import { all, child, each, keys, ofObjectAt, type Reader, within } from '../../references/reader';
+import { datasetObjectTopic } from '../../references/reference';
+import type { MetadataType } from '../../schema/metadata-type';
+import { crossesDatasources } from './dataset-crosses-datasources';
+import { measureOfNumbers, measuresInCircle } from './dataset-measure-invalid';
+import { type DatasetBody, datasetSchema } from './dataset-shape';
+
+const namesOf = (members: readonly { name: string }[]): string[] => members.map(({ name }) => name);
+
+const baseObject: Reader = (place) => {
+  const [name, relays] = [place.setting.object, datasetObjectTopic(nameAt(place.value, 'name') ?? '')];
+  if (name !== undefined)
+    refer(child(place, 'object', name), { rule: 'object-reference-unknown', target: { type: 'object', name }, relays });
+};
+
+const joinedField = all(fieldName, crossesDatasources(false));
+
+export const datasetType: MetadataType<DatasetBody> = {
+  name: 'dataset',
+  isNotRun: true,
+  schema: datasetSchema,
+  perOrganization: true,
+  parts: ['measure', 'dimension'],
+
+  inspect: measuresInCircle,
+  references: within(
+    { rule: 'dataset-field-unknown' },
+    ofObjectAt(
+      'object',
+      all(
+        baseObject,
+        keys({
+          include: each(all(fieldName, crossesDatasources(true))),
+          filter: filterOn(joinedField),
+          dimensions: each(keys({ field: joinedField })),
+          measures: each(all(keys({ field: joinedField, filter: filterOn(joinedField) }), measureOfNumbers)),
+        }),
+      ),
+    ),
+  ),
+  surface: (dataset) => [dataset.object, namesOf(dataset.dimensions), namesOf(dataset.measures)],
+
+  lacks(dataset, need, resolve) {
+    const { kind, name } = need;
+    const isDimension = kind === 'filterable' && namesOf(dataset.dimensions).includes(name);
+    if (kind !== 'dimension' && kind !== 'measure' && kind !== 'member')
+      return isDimension ? undefined : objectLacks(objectNamed(resolve, dataset.object), need, resolve);
+    const names = namesOf([
+      ...(kind === 'measure' ? [] : dataset.dimensions),
+      ...(kind === 'dimension' ? [] : dataset.measures),
+    ]);
+    const what = kind === 'member' ? 'dimension or measure' : kind;
+    if (names.includes(need.name)) return undefined;
+    return {
+      target: `${dataset.name}.${need.name}`,
+      message: `Dataset ${quote(dataset.name)} has no ${what} ${quote(need.name)}.`,
+      hint: `Name a ${what} that the dataset declares, or declare it there.`,
+      misspelling: { name: need.name, among: () => names },
+    };
+  },
+};

@@ -1,0 +1,13 @@
+import { dealWith, text } from '../../../../catalog/src/testing/bodies';
+import { given, save } from '../../../../catalog/src/testing/given';
+
+it("refuses a default that breaks its own field's bounds", () => {
+  const trying = (field) => given().when(save('object', dealWith({ field })));
+  trying({ type: 'number', min: 1, defaultValue: 0 }).thenRefused('INVALID_METADATA', {
+    rule: 'default-out-of-bounds',
+  });
+  trying({ ...text, maxLength: 2, defaultValue: 'abc' }).thenRefused('INVALID_METADATA', {
+    path: 'fields.field.defaultValue',
+  });
+  trying({ ...text, maxLength: 2, defaultValue: 'current_user' }).thenAdvises();
+});

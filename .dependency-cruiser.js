@@ -1,9 +1,9 @@
+const words = (list) => list.trim().split(/\s+/);
+
 /** Each library may import only those that stand before it here. */
-const LAYERS = [
-  ...['client', 'json', 'expressions', 'model', 'catalog', 'databases', 'core', 'definitions', 'event-log', 'common', 'ledger', 'http'],
-  ...['access', 'metadata', 'policy', 'changes', 'packages', 'bundles', 'datasources', 'records', 'audit', 'system'],
-  'agents',
-];
+const LAYERS = words(`
+  client json expressions model catalog databases platform definitions event-log requests secrets ledger http
+  access metadata policy changes packages bundles datasources records audit system agents`);
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -19,10 +19,10 @@ module.exports = {
     rule('library-is-listed', { path: '^libs/', pathNot: `^libs/(${LAYERS.join('|')})/` }, {}),
     rule(
       'domain-is-pure',
-      { path: '^libs/catalog/' },
+      { path: '^libs/(json|expressions|model|catalog)/' },
       {
         pathNot:
-          '^libs/catalog/|^node_modules/(zod|fastest-levenshtein|lru-cache|@marcbachmann/cel-js|re2js|ajv|semver)/|^(node:)?(crypto|path|module)$',
+          '^libs/|^node_modules/(zod|fastest-levenshtein|lru-cache|@marcbachmann/cel-js|re2js|ajv|semver)/|^(node:)?(crypto|path|module)$',
       },
     ),
     rule(
@@ -36,6 +36,7 @@ module.exports = {
       { pathNot: '^libs/client/|^node_modules/eventsource-parser/|#openapi|^dist/openapi' },
     ),
     rule('no-cycles', {}, { circular: true }),
+    { ...rule('no-circle-of-folders', { path: '^(libs|apps)/[^/]+/src/.' }, { circular: true }), scope: 'folder' },
     // The build writes that one.
     rule('all-resolves', {}, { couldNotResolve: true, pathNot: '^#openapi$' }),
   ],

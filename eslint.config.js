@@ -35,7 +35,7 @@ module.exports = defineConfig(
     rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }], eqeqeq: 'error' },
   },
   {
-    files: ['libs/catalog/**/*.ts'],
+    files: ['libs/{json,expressions,model,catalog}/**/*.ts'],
     ignores: TESTS,
     rules: {
       'no-restricted-globals': [

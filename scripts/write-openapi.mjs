@@ -3,11 +3,11 @@ import { writeFileSync } from 'node:fs';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import openapiTS, { astToString } from 'openapi-typescript';
-import { MetaledgerModule } from '../dist/apps/metaledger/src/index.js';
-import { describeApi } from '../dist/libs/http/src/openapi.js';
+import { AppModule } from '../dist/apps/metaledger/src/app.module.js';
+import { describeApi } from '../dist/libs/http/src/openapi/document.js';
 
 // A preview finds the routes, and starts nothing.
-const app = await NestFactory.create(MetaledgerModule.forRoot(), new FastifyAdapter(), {
+const app = await NestFactory.create(AppModule.register({}, []), new FastifyAdapter(), {
   preview: true,
   logger: ['error'],
 });

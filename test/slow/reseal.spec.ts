@@ -1,16 +1,16 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { DataFolder } from '@metaledger/core';
-import { Sealer } from '@metaledger/datasources';
+import { DataFolder } from '@metaledger/platform';
+import { Sealer } from '@metaledger/secrets';
 import { divided, extension, object } from '../../libs/catalog/src/testing/bodies';
+import { RECORD_STORES } from '../records/stores';
 import { ok } from '../support/client';
 import { freePort, query } from '../support/postgres';
 import { describeIf } from '../support/programs';
 import { useSandbox } from '../support/server';
 import { storedRecords, storeHolds } from '../support/stored-bytes';
 import { STORES } from '../support/stores';
-import { RECORD_STORES } from '../records/stores';
 
 const sandbox = useSandbox();
 const [OLD, NEW] = ['the key that has to go', 'the key that takes its place'];

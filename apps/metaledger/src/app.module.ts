@@ -1,6 +1,6 @@
-import { AgentsModule } from '@metaledger/agents';
-import { Module } from '@nestjs/common';
+import { type DynamicModule, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { AccessModule } from '@metaledger/access';
+import { AgentsModule } from '@metaledger/agents';
 import { AuditModule } from '@metaledger/audit';
 import { BundlesModule } from '@metaledger/bundles';
 import { ChangesModule } from '@metaledger/changes';
@@ -8,6 +8,7 @@ import { DatasourcesModule } from '@metaledger/datasources';
 import { LedgerModule } from '@metaledger/ledger';
 import { MetadataModule } from '@metaledger/metadata';
 import { PackagesModule } from '@metaledger/packages';
+import { Clock, type MetaledgerOptions, PlatformModule } from '@metaledger/platform';
 import { PolicyModule } from '@metaledger/policy';
 import { RecordsModule } from '@metaledger/records';
 import { SystemModule } from '@metaledger/system';
@@ -24,7 +25,6 @@ const FEATURES = [
   AuditModule,
   AccessModule,
   SystemModule,
-  AgentsModule,
 ];
 
 /** Every feature of a node. A new one is a folder in `libs` and an entry in this list. */
@@ -34,6 +34,20 @@ const FEATURES = [
     Lifecycle,
     { provide: STARTED, inject: [Lifecycle], useFactory: (lifecycle: Lifecycle) => lifecycle.start() },
   ],
-  exports: [LedgerModule, ...FEATURES, STARTED],
 })
-export class AppModule {}
+export class AppModule implements OnApplicationShutdown {
+  constructor(private readonly lifecycle: Lifecycle) {}
+
+  static register(options: MetaledgerOptions, providers: Provider[], clock = new Clock()): DynamicModule {
+    return {
+      module: AppModule,
+      imports: [PlatformModule.register(options, clock), AgentsModule.register(options)],
+      providers,
+    };
+  }
+
+  /** By now the server has answered its last request. */
+  onApplicationShutdown(): Promise<void> {
+    return this.lifecycle.stop();
+  }
+}

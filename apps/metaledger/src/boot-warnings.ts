@@ -1,8 +1,7 @@
 import { type Catalog, standingFindings } from '@metaledger/catalog';
-import { Pacer } from '@metaledger/common';
-import type { Clock, Logger, ServiceOptions } from '@metaledger/core';
 import { CLOCK_SKEW_MS, type LiveCatalog } from '@metaledger/ledger';
 import { isError, nameKey, present, type RawFinding } from '@metaledger/model';
+import { type Clock, type Logger, Pacer, type ServiceOptions } from '@metaledger/platform';
 
 const SHORTEST_SAFE_KEY = 16;
 const LOGGED_FINDINGS = 50;

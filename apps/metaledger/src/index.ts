@@ -20,18 +20,19 @@ export {
   type ViewBody,
 } from '@metaledger/model';
 export type { Caller, Role } from '@metaledger/catalog';
-export { DataError, type DataErrorCode, Overloaded, type ReadOptions, type WriteOptions } from '@metaledger/common';
+export { DataError, type DataErrorCode } from '@metaledger/databases';
+export type { ReadOptions, WriteOptions } from '@metaledger/requests';
 export {
   Clock,
   type HostConnection,
   type HostRequest,
   type Identity,
   type Logger,
-  type MetaledgerAsyncOptions,
   type MetaledgerOptions,
   type OidcOptions,
   type ServiceOptions,
-} from '@metaledger/core';
+  Overloaded,
+} from '@metaledger/platform';
 export {
   defineAction,
   defineApp,
@@ -51,6 +52,6 @@ export {
 export { LogUnavailable, OutcomeUnknown } from '@metaledger/event-log';
 export type { ErrorCode, ErrorReply } from '@metaledger/http';
 export type { RecordQuery } from '@metaledger/records';
-export { MetaledgerModule } from './metaledger.module';
+export { type MetaledgerAsyncOptions, MetaledgerModule } from './embedding/metaledger.module';
 export { MetaledgerService } from './metaledger.service';
 export type * as Replies from './replies';

@@ -1,12 +1,13 @@
-import { ProofsService } from '@metaledger/audit';
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { TokenStore } from '@metaledger/access';
-import { Clock, DataFolder, type Logger, LOGGER, OPTIONS, type ServiceOptions } from '@metaledger/core';
+import { ProofsService } from '@metaledger/audit';
 import { Connections, DefaultPlacement } from '@metaledger/datasources';
-import { EVENT_LOG, reasonOf, type EventLog } from '@metaledger/event-log';
-import { ByteRemover, LiveCatalog, RefusalLog, SecretLog, Writer } from '@metaledger/ledger';
+import { ByteRemover, EVENT_LOG, type EventLog, reasonOf } from '@metaledger/event-log';
+import { LiveCatalog, RefusalLog, Writer } from '@metaledger/ledger';
 import { NodeFindings } from '@metaledger/metadata';
+import { Clock, DataFolder, type Logger, LOGGER, OPTIONS, type ServiceOptions } from '@metaledger/platform';
+import { SecretLog } from '@metaledger/secrets';
 import { warnOfClocks, warnOfFindings, warnOfSettings } from './boot-warnings';
 
 /** The order in which a node starts and stops. Constructors start nothing, so a failed boot leaves nothing open. */

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { tidyEnvironment } from './cli/environment';
-import { EXIT } from './cli/failure';
 import { createProgram } from './cli/program';
+import { EXIT } from './terminal/failure';
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

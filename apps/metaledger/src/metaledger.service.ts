@@ -1,10 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
 import { Bearer, TokensService } from '@metaledger/access';
 import { LogService, ProofsService } from '@metaledger/audit';
 import { BundlesService } from '@metaledger/bundles';
 import type { Caller } from '@metaledger/catalog';
 import { ChangesService } from '@metaledger/changes';
-import { CoreModule, type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions } from '@metaledger/core';
 import { Connections, DatasourcesService, ExternalTablesService } from '@metaledger/datasources';
 import { type Attempt, CommandBus, LiveCatalog } from '@metaledger/ledger';
 import {
@@ -16,12 +16,13 @@ import {
 } from '@metaledger/metadata';
 import type { Refusal } from '@metaledger/model';
 import { PackageDraftsService, PackagesService, RevertsService } from '@metaledger/packages';
+import { type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions } from '@metaledger/platform';
 import { PolicyService } from '@metaledger/policy';
 import { RecordsService, ResealService } from '@metaledger/records';
 import { HealthService, type Readiness } from '@metaledger/system';
 import { AppModule } from './app.module';
 import { Lifecycle, STARTED } from './lifecycle';
-import { quietContext } from './quiet-context';
+import { quietly } from './quietly';
 
 const ignore = (): void => undefined;
 const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
@@ -60,8 +61,10 @@ export class MetaledgerService {
 
   /** Loads the code definitions and replays the log, in an application context of its own. */
   static async start(options: ServiceOptions = {}): Promise<MetaledgerService> {
-    const core = CoreModule.forRootAsync({ useFactory: () => ({ ...options, logger: options.logger ?? SILENT }) });
-    const context = await quietContext({ module: AppModule, imports: [core], providers: [MetaledgerService] });
+    const module = AppModule.register({ ...options, logger: options.logger ?? SILENT }, [MetaledgerService]);
+    const context = await quietly(['log', 'error'], (logger) =>
+      NestFactory.createApplicationContext(module, { logger, abortOnError: false }),
+    );
     return context.get(MetaledgerService);
   }
 

@@ -9,7 +9,7 @@ export type {
   ItemAction,
   ItemDifference,
   json,
-} from '@metaledger/common';
+} from '@metaledger/requests';
 export type * from '@metaledger/datasources/datasources.replies';
 export type * from '@metaledger/metadata/metadata.replies';
 export type * from '@metaledger/packages/packages.replies';

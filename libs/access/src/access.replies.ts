@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ROLES } from '@metaledger/catalog';
-import { optionalText } from '@metaledger/common';
+import { optionalText } from '@metaledger/requests';
 
 const grant = { name: z.string(), roles: z.array(z.enum(ROLES)), organizationId: optionalText };
 

@@ -1,10 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '@metaledger/catalog';
-import { idOfToken } from '@metaledger/common';
-import { OPTIONS, type ServiceOptions } from '@metaledger/core';
+import { OPTIONS, type ServiceOptions } from '@metaledger/platform';
 import { digest, sameDigest } from './digest';
 import { Oidc } from './oidc';
+import { idOfToken } from './token-form';
 import { type Holder, TokenStore, unauthenticated } from './token-store';
 
 const ADMIN: Caller = { name: 'admin', roles: ['admin'], credential: { tokenId: 'bootstrap' } };

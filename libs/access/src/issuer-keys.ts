@@ -1,5 +1,5 @@
-import type { JSONWebKeySet, JWTVerifyGetKey } from 'jose' with { 'resolution-mode': 'import' };
-import { Unavailable } from '@metaledger/common';
+import type { JWTVerifyGetKey } from 'jose';
+import { Unavailable } from '@metaledger/platform';
 
 export class IssuerUnavailable extends Unavailable {}
 
@@ -11,10 +11,11 @@ const USABLE_MS = 24 * 3_600_000;
 const PAUSE_MS = 5000;
 const SHORT_PAUSES_MS = [0, 0, 250, 500];
 
-async function fetchJson<Document>(url: string): Promise<Document> {
+async function discoverKeys(issuer: string): Promise<string> {
+  const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
   const reply = await fetch(url, { signal: AbortSignal.timeout(FETCH_MS) });
   if (!reply.ok) throw new Error(`${url} answered ${reply.status}`);
-  return (await reply.json()) as Document;
+  return ((await reply.json()) as { jwks_uri: string }).jwks_uri;
 }
 
 /** An issuer's signing keys. The last good set stays in use while a newer one cannot be fetched. */
@@ -52,12 +53,17 @@ export class IssuerKeys {
   private async fetchKeys(): Promise<void> {
     const { issuer, jwksUrl } = this.source;
     try {
-      const { createLocalJWKSet } = await import('jose');
-      const discovery = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
-      const url = jwksUrl ?? (await fetchJson<{ jwks_uri: string }>(discovery)).jwks_uri;
-      const set = await fetchJson<JSONWebKeySet>(url);
-      if (set.keys.length === 0) throw new Error(`${url} lists no key`);
-      this.keys = { find: createLocalJWKSet(set), fetchedAt: performance.now() };
+      const { createRemoteJWKSet } = await import('jose');
+      const url = new URL(jwksUrl ?? (await discoverKeys(issuer)));
+      // Each set is fetched once, so that a later failure or an empty list cannot replace the good keys.
+      const find = createRemoteJWKSet(url, {
+        timeoutDuration: FETCH_MS,
+        cacheMaxAge: Infinity,
+        cooldownDuration: Infinity,
+      });
+      await find.reload();
+      if (!find.jwks()?.keys.length) throw new Error(`${url.href} lists no key`);
+      this.keys = { find, fetchedAt: performance.now() };
       this.failure = undefined;
     } catch (cause) {
       this.failure = unavailable(cause);

@@ -1,8 +1,8 @@
 import type { JWTPayload } from 'jose';
 import { type Caller, ROLES } from '@metaledger/catalog';
-import type { OidcOptions } from '@metaledger/core';
 import { isObject, own, quote } from '@metaledger/json';
 import { isOrganizationId } from '@metaledger/model';
+import type { OidcOptions } from '@metaledger/platform';
 import { IssuerKeys, IssuerUnavailable } from './issuer-keys';
 import { unauthenticated } from './token-store';
 

@@ -1,10 +1,9 @@
 import { HttpException, Inject, Injectable } from '@nestjs/common';
 import { boundTo, type Caller, PLATFORM, ROLES } from '@metaledger/catalog';
-import { Unavailable } from '@metaledger/common';
-import { type Identity, LOGGER, type Logger, type MetaledgerOptions, OPTIONS } from '@metaledger/core';
 import { type Authenticator, type HttpRequest, RequestContext } from '@metaledger/http';
 import { quote } from '@metaledger/json';
 import { isOrganizationId } from '@metaledger/model';
+import { type Identity, LOGGER, type Logger, type MetaledgerOptions, OPTIONS, Unavailable } from '@metaledger/platform';
 import { Bearer } from './bearer';
 import { withoutSecretsOf } from './failure-text';
 import { refuseForgery } from './forgery';
@@ -39,7 +38,7 @@ export class RequestAuthenticator implements Authenticator {
 
   private async identityOf(request: HttpRequest): Promise<Identity | null | undefined> {
     try {
-      return await this.options.authenticate?.(request);
+      return await this.options.authenticate?.(RequestContext.of(request).hostRequest ?? request);
     } catch (error) {
       // The host has judged the request, and its status stands.
       if (error instanceof HttpException && error.getStatus() < 500) throw error;

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Caller, Role } from '@metaledger/catalog';
-import { Clock } from '@metaledger/core';
 import { EVENT_LOG, type EventLog, HashChainedStream, NewerFormat } from '@metaledger/event-log';
 import { quote } from '@metaledger/json';
 import { Refusal } from '@metaledger/model';
+import { Clock } from '@metaledger/platform';
 import { digest, sameDigest } from './digest';
 
 export interface TokenGrant {

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { boundTo, type Caller, demand, may, PERMISSIONS, ROLES } from '@metaledger/catalog';
-import { Clock } from '@metaledger/core';
 import { quote } from '@metaledger/json';
 import { CommandBus, parseMoment } from '@metaledger/ledger';
 import { assertOrganizationId, looksLikeCredential, Refusal } from '@metaledger/model';
+import { Clock } from '@metaledger/platform';
 import type { Me, TokenIssued, TokenList } from './access.replies';
 import { type TokenGrant, TokenStore } from './token-store';
 

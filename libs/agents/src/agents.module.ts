@@ -1,16 +1,21 @@
-import { Module } from '@nestjs/common';
+import { type DynamicModule, Module } from '@nestjs/common';
 import { ChangesModule } from '@metaledger/changes';
 import { HttpModule } from '@metaledger/http';
 import { MetadataModule } from '@metaledger/metadata';
+import type { MetaledgerOptions } from '@metaledger/platform';
 import { McpController } from './mcp.controller';
 import { McpService } from './mcp.service';
 import { ReadingTools } from './reading-tools';
-import { ResourceMetadataController } from './resource-metadata.controller';
+import { ResourceMetadataController, signsInByOidc } from './resource-metadata.controller';
 import { WritingTools } from './writing-tools';
 
 @Module({
   imports: [HttpModule, MetadataModule, ChangesModule],
-  controllers: [McpController, ResourceMetadataController],
   providers: [McpService, ReadingTools, WritingTools],
 })
-export class AgentsModule {}
+export class AgentsModule {
+  static register(options: MetaledgerOptions): DynamicModule {
+    const controllers = [McpController, ...(signsInByOidc(options) ? [ResourceMetadataController] : [])];
+    return { module: AgentsModule, controllers: options.mcp ? controllers : [] };
+  }
+}

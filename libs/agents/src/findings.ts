@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import type { FindingReply, ItemName } from '@metaledger/common';
 import { Refusal } from '@metaledger/model';
+import type { FindingReply, ItemName } from '@metaledger/requests';
 import { namedPath } from './named-paths';
 
 export type BriefFinding = Omit<z.infer<typeof FindingReply>, 'code' | 'range'>;

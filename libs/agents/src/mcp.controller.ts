@@ -1,39 +1,24 @@
-import { Delete, Get, Post, Req, UseGuards } from '@nestjs/common';
-import { ApiExcludeController } from '@nestjs/swagger';
-import { json, parseJson } from '@metaledger/common';
-import {
-  headerOf,
-  type HttpRequest,
-  MetaledgerController,
-  MountedIf,
-  RawReply,
-  RequestContext,
-  Requires,
-  ReturnsRaw,
-} from '@metaledger/http';
-import { BodyBytes, type Call, Context } from '@metaledger/http/params';
+import { Controller, Delete, Get, Post, Req, UseGuards } from '@nestjs/common';
+import { bytesBody, type Call, headerOf, type HttpRequest, Input, Public, RawReply } from '@metaledger/http';
+import { json, parseJson } from '@metaledger/requests';
 import { McpGuard } from './mcp.guard';
 import { McpService } from './mcp.service';
 import { ownOriginOf } from './own-origin';
 
-/** The Model Context Protocol, over Streamable HTTP. */
-@ApiExcludeController()
-@MountedIf(({ mcp }) => mcp === true)
-@MetaledgerController('/mcp')
-@UseGuards(McpGuard) // Decorators apply from the bottom up, so it runs before authentication.
+/** The Model Context Protocol, over Streamable HTTP. Its routes are public only to the shared guard: `McpGuard` authenticates. */
+@Controller('/mcp')
+@UseGuards(McpGuard)
 export class McpController {
   constructor(private readonly mcp: McpService) {}
 
   @Post()
-  @Requires('read')
-  @ReturnsRaw('application/json')
+  @Public()
   async answer(
-    @Context() { caller, options: { organizationId } }: Call,
-    @BodyBytes(json, 'item', {}) body: Buffer,
-    @Req() request: HttpRequest,
+    @Input({ body: bytesBody(json, 'item', {}) })
+    { caller, request: { organizationId, requestId = '' }, body }: Call<unknown, Buffer>,
+    @Req() http: HttpRequest,
   ): Promise<RawReply> {
-    const scope = { organizationId, requestId: RequestContext.of(request).requestId };
-    const answer = await this.mcp.answer(caller, scope, asWebRequest(request), parseJson(body));
+    const answer = await this.mcp.answer(caller, { organizationId, requestId }, asWebRequest(http), parseJson(body));
     const text = await answer.text();
     return new RawReply((response) => {
       response.status(answer.status);
@@ -43,15 +28,13 @@ export class McpController {
   }
 
   @Get()
-  @Requires('read')
-  @ReturnsRaw('text/plain')
+  @Public()
   listen(): RawReply {
     return ONLY_POST;
   }
 
   @Delete()
-  @Requires('read')
-  @ReturnsRaw('text/plain')
+  @Public()
   leave(): RawReply {
     return ONLY_POST;
   }

@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
 import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common';
-import { type MetaledgerOptions, OPTIONS } from '@metaledger/core';
-import { headerOf, type HttpRequest, Mount, RequestContext, requestOf } from '@metaledger/http';
+import { AccessGuard, headerOf, type HttpRequest, Mount, RequestContext, requestOf } from '@metaledger/http';
 import { quote } from '@metaledger/json';
 import { Refusal } from '@metaledger/model';
+import { type MetaledgerOptions, OPTIONS } from '@metaledger/platform';
 import { ownOriginOf } from './own-origin';
 import { RESOURCE_METADATA, signsInByOidc } from './resource-metadata.controller';
 
@@ -13,9 +13,10 @@ export class McpGuard implements CanActivate {
   constructor(
     @Inject(OPTIONS) private readonly options: MetaledgerOptions,
     private readonly mount: Mount,
+    private readonly access: AccessGuard,
   ) {}
 
-  canActivate(context: ExecutionContext): true {
+  canActivate(context: ExecutionContext): boolean | Promise<boolean> {
     const request = requestOf(context);
     const origin = headerOf(request, 'origin');
     if (origin !== undefined && !this.allows(origin, request)) {
@@ -26,7 +27,7 @@ export class McpGuard implements CanActivate {
       const url = `${ownOriginOf(request).origin}${this.mount.path}${RESOURCE_METADATA}/mcp`;
       RequestContext.of(request).challenge = `Bearer resource_metadata=${JSON.stringify(url)}`;
     }
-    return true;
+    return this.access.enforce(request, { permission: 'read' });
   }
 
   private allows(origin: string, request: HttpRequest): boolean {

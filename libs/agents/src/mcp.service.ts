@@ -1,9 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Caller } from '@metaledger/catalog';
-import { type Logger, LOGGER } from '@metaledger/core';
 import { errorReply, Mount } from '@metaledger/http';
 import { LiveCatalog } from '@metaledger/ledger';
+import { type Logger, LOGGER } from '@metaledger/platform';
 import { type Agent, asAgent } from './agent';
 import { brief } from './findings';
 import { clipped, pageOfLists } from './pages';

@@ -1,8 +1,7 @@
-import { Get, Inject, Req } from '@nestjs/common';
-import { ApiExcludeController } from '@nestjs/swagger';
+import { Controller, Get, Inject, Req } from '@nestjs/common';
 import { z } from 'zod';
-import { type MetaledgerOptions, OPTIONS } from '@metaledger/core';
-import { type HttpRequest, MetaledgerController, Mount, MountedIf, Public, Returns } from '@metaledger/http';
+import { type HttpRequest, Mount, Public, Returns } from '@metaledger/http';
+import { type MetaledgerOptions, OPTIONS } from '@metaledger/platform';
 import { ownOriginOf } from './own-origin';
 
 export const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
@@ -18,9 +17,7 @@ const ResourceMetadata = z.object({
 });
 
 /** RFC 9728, by which an agent's OAuth flow finds the issuer. Clients ask with and without the resource's path. */
-@ApiExcludeController()
-@MountedIf((options) => options.mcp === true && signsInByOidc(options))
-@MetaledgerController(RESOURCE_METADATA)
+@Controller(RESOURCE_METADATA)
 export class ResourceMetadataController {
   constructor(
     @Inject(OPTIONS) private readonly options: MetaledgerOptions,

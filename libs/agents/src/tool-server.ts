@@ -1,6 +1,6 @@
 import { type CallToolResult, createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import type { z } from 'zod';
-import { VERSION } from '@metaledger/core/package-files';
+import { VERSION } from '@metaledger/platform';
 import { INSTRUCTIONS, type ToolName, TOOLS } from './tools';
 
 /** It is given input that fits the tool's schema. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ItemDifference, json, named, optionalText, partRenames } from '@metaledger/common';
+import { ItemDifference, json, named, optionalText, partRenames } from '@metaledger/requests';
 
 export const Head = z.object({ seq: z.int(), hash: z.string() });
 export type Head = z.infer<typeof Head>;

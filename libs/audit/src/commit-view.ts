@@ -1,6 +1,6 @@
 import { type Caller, isAboutPackage, may } from '@metaledger/catalog';
-import { JsonText, messageIn, readableType, type Scope, scopeOf, visibleTo } from '@metaledger/common';
 import type { AffectedItem, Commit, CommitReader, LiveCatalog, SideEffects } from '@metaledger/ledger';
+import { JsonText, messageIn, readableType, type Scope, scopeOf, visibleTo } from '@metaledger/requests';
 import type { LogCommit, LogEvent } from './audit.replies';
 
 export interface LogFilter extends Scope {

@@ -1,17 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { concatAll, from, Observable } from 'rxjs';
 import { activeItems, type Caller, demand } from '@metaledger/catalog';
-import {
-  differencesOf,
-  differingPairs,
-  hiddenTypes,
-  JsonText,
-  Pacer,
-  type Page,
-  pageOf,
-  type Scope,
-  scopeOf,
-} from '@metaledger/common';
 import { lineOf, maskedRecords } from '@metaledger/event-log';
 import {
   CatalogHistory,
@@ -26,6 +15,17 @@ import {
   SideEffects,
 } from '@metaledger/ledger';
 import { Refusal } from '@metaledger/model';
+import { Pacer } from '@metaledger/platform';
+import {
+  differencesOf,
+  differingPairs,
+  hiddenTypes,
+  JsonText,
+  type Page,
+  pageOf,
+  type Scope,
+  scopeOf,
+} from '@metaledger/requests';
 import type { CommitEvents, Head, LogCommit, LogDiff, LogPage, Refusals } from './audit.replies';
 import { pageOfCommits } from './commit-pages';
 import { CommitView, type LogFilter, type ShownCommit } from './commit-view';

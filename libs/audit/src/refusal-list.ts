@@ -1,7 +1,7 @@
 import { type Caller, demand } from '@metaledger/catalog';
-import { type Page, readableType, type Scope, scopeOf, visibleTo } from '@metaledger/common';
 import { itemsOf, type ListedRefusal, type Period, periodOf, type RefusalLog } from '@metaledger/ledger';
 import { Refusal, type TypeRegistry } from '@metaledger/model';
+import { type Page, readableType, type Scope, scopeOf, visibleTo } from '@metaledger/requests';
 import type { Refusals } from './audit.replies';
 
 export interface RefusalsRequest extends Scope, Page, Period {

@@ -1,6 +1,7 @@
-import { heap, inSlices, ownJson, parseJson, textOf } from '@metaledger/common';
 import { isObject } from '@metaledger/json';
 import { LIMITS, Refusal } from '@metaledger/model';
+import { heap, inSlices } from '@metaledger/platform';
+import { ownJson, parseJson, textOf } from '@metaledger/requests';
 
 const SLICED_FROM_BYTES = 256 * 1024;
 const SCAN_BYTES = 256 * 1024;

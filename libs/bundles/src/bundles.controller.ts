@@ -1,8 +1,16 @@
 import { Get, Post } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { BundleReply, type JsonText } from '@metaledger/common';
-import { ApiErrors, GATE_ERRORS, MetaledgerController, Requires, Returns } from '@metaledger/http';
-import { BodyBytes, type Call, Context, ValidQuery } from '@metaledger/http/params';
+import {
+  ApiController,
+  ApiErrors,
+  bytesBody,
+  type Call,
+  GATE_ERRORS,
+  Input,
+  Operation,
+  Requires,
+  Returns,
+} from '@metaledger/http';
+import { BundleReply, type JsonText } from '@metaledger/requests';
 import { ApplyQuery, ExportQuery, PlanQuery } from './bundles.dto';
 import * as Replies from './bundles.replies';
 import { BundlesService } from './bundles.service';
@@ -12,54 +20,44 @@ const EXAMPLE = {
   pages: [{ name: 'notes_home', label: 'Notes' }],
 };
 
-@ApiTags('Bundles')
-@MetaledgerController()
+@ApiController('Bundles')
 export class BundlesController {
   constructor(private readonly bundles: BundlesService) {}
 
   @Post('apply')
-  @ApiOperation({ operationId: 'applyBundle', summary: 'Applies a bundle as one commit' })
+  @Operation('applyBundle', 'Applies a bundle as one commit')
   @Requires('publish', { command: 'apply' })
   @Returns(Replies.Applied)
   @ApiErrors(...GATE_ERRORS, 'VALIDATION_ERROR', 'DESTRUCTIVE_CHANGE', 'ERASED')
   apply(
-    @Context() call: Call,
-    @ValidQuery() query: ApplyQuery,
-    @BodyBytes(BundleReply, 'bundle', EXAMPLE) bundle: Buffer,
+    @Input({ query: ApplyQuery, body: bytesBody(BundleReply, 'bundle', EXAMPLE) })
+    { caller, request, body: bundle }: Call<ApplyQuery, Buffer>,
   ): Promise<Replies.Applied> {
-    return this.bundles.apply(call.caller, {
-      ...call.options,
-      ...query,
-      packageId: query.package,
-      excludeTypes: query.exclude,
+    return this.bundles.apply(caller, {
+      ...request,
+      packageId: request.package,
+      excludeTypes: request.exclude,
       bundle,
     });
   }
 
   @Post('plan')
-  @ApiOperation({ operationId: 'planBundle', summary: 'What an apply would change, key by key, and what would break' })
+  @Operation('planBundle', 'What an apply would change, key by key, and what would break')
   @Requires('draft')
   @Returns(Replies.Plan)
   plan(
-    @Context() call: Call,
-    @ValidQuery() query: PlanQuery,
-    @BodyBytes(BundleReply, 'bundle', EXAMPLE) bundle: Buffer,
+    @Input({ query: PlanQuery, body: bytesBody(BundleReply, 'bundle', EXAMPLE) })
+    { caller, request, body: bundle }: Call<PlanQuery, Buffer>,
   ): Promise<Replies.Plan> {
-    return this.bundles.plan(call.caller, {
-      ...call.options,
-      ...query,
-      packageId: query.package,
-      excludeTypes: query.exclude,
-      bundle,
-    });
+    return this.bundles.plan(caller, { ...request, packageId: request.package, excludeTypes: request.exclude, bundle });
   }
 
   @Get('export')
-  @ApiOperation({ operationId: 'exportCatalog', summary: 'The stored active items as a bundle' })
+  @Operation('exportCatalog', 'The stored active items as a bundle')
   @Requires('history')
   @Returns(BundleReply)
-  export(@Context() call: Call, @ValidQuery() { include, exclude, ...view }: ExportQuery): Promise<JsonText> {
-    const includeCode = include === 'code';
-    return this.bundles.export(call.caller, { ...call.options, ...view, includeCode, excludeTypes: exclude });
+  export(@Input({ query: ExportQuery }) { caller, request }: Call<ExportQuery>): Promise<JsonText> {
+    const includeCode = request.include === 'code';
+    return this.bundles.export(caller, { ...request, includeCode, excludeTypes: request.exclude });
   }
 }

@@ -7,7 +7,7 @@ import {
   optionalText,
   organizations,
   receipt,
-} from '@metaledger/common';
+} from '@metaledger/requests';
 
 const packageChanges = z.array(z.object({ id: z.string(), action }));
 

@@ -8,23 +8,6 @@ import {
   exportCatalog,
   proposeApply,
 } from '@metaledger/catalog';
-import {
-  type BundleReply,
-  differencesOf,
-  heap,
-  hiddenTypes,
-  inSlices,
-  isTrial,
-  itemActions,
-  type JsonText,
-  Pacer,
-  pairsOf,
-  printLarge,
-  type ReadOptions,
-  scopeOf,
-  Unavailable,
-  type WriteOptions,
-} from '@metaledger/common';
 import { LogError } from '@metaledger/event-log';
 import { isObject, without } from '@metaledger/json';
 import {
@@ -35,9 +18,23 @@ import {
   LiveCatalog,
   type Receipt,
   receiptOf,
-  SecretLog,
 } from '@metaledger/ledger';
 import { type Bundle, BundleReader, type Finding, openBundle, type Origin, Refusal } from '@metaledger/model';
+import { heap, inSlices, Pacer, Unavailable } from '@metaledger/platform';
+import {
+  type BundleReply,
+  differencesOf,
+  hiddenTypes,
+  isTrial,
+  itemActions,
+  type JsonText,
+  pairsOf,
+  printLarge,
+  type ReadOptions,
+  scopeOf,
+  type WriteOptions,
+} from '@metaledger/requests';
+import { SecretLog } from '@metaledger/secrets';
 import { ownBundle } from './bundle-input';
 import type * as Replies from './bundles.replies';
 import { planAsCode } from './plan-as-code';

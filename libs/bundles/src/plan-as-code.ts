@@ -11,9 +11,10 @@ import {
   standingFindings,
   UNSTAMPED,
 } from '@metaledger/catalog';
-import { differencesOf, differingPairs, Pacer, type Pair, visibleTo } from '@metaledger/common';
 import { BUILT_IN, HOST_CONNECTION } from '@metaledger/definitions';
 import { asDeployed, type Bundle, identityOf, isError, itemKey, present, type RawFinding } from '@metaledger/model';
+import { Pacer } from '@metaledger/platform';
+import { differencesOf, differingPairs, type Pair, visibleTo } from '@metaledger/requests';
 import type { Plan } from './bundles.replies';
 
 /** What would be shadowed or broken if a bundle replaced the definition files that this node runs. */

@@ -9,8 +9,8 @@ import {
   type Renamed,
   type Review,
 } from '@metaledger/catalog';
-import { differencesOf, type Pair, pairsOf, visibleTo } from '@metaledger/common';
 import { itemKey, LIMITS } from '@metaledger/model';
+import { differencesOf, type Pair, pairsOf, visibleTo } from '@metaledger/requests';
 import type * as Replies from './changes.replies';
 
 export function summaryOf(request: ChangeRequest): Replies.ChangeSummary {

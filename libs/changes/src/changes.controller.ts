@@ -1,13 +1,21 @@
 import { Get, Post } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { textAt } from '@metaledger/common';
-import { ApiErrors, CreatesOnly, GATE_ERRORS, MetaledgerController, Requires, Returns } from '@metaledger/http';
+import {
+  ApiController,
+  ApiErrors,
+  type Call,
+  CreatesOnly,
+  GATE_ERRORS,
+  Input,
+  jsonBody,
+  Operation,
+  Requires,
+  Returns,
+} from '@metaledger/http';
 import { MessageDto, UpgradeQuery, WriteQuery } from '@metaledger/http/dto';
-import { type Call, Context, ValidBody, ValidQuery } from '@metaledger/http/params';
+import { type ChangeName, textAt } from '@metaledger/requests';
 import {
   ApproveDto,
   ChangeItemDto,
-  ChangeParam,
   ChangesQuery,
   CommentDto,
   MergeDto,
@@ -19,123 +27,114 @@ import { ChangesService } from './changes.service';
 
 const NOTE = { type: 'object', name: 'note' };
 
-@ApiTags('Changes')
-@MetaledgerController('changes')
+@ApiController('Changes', 'changes')
 export class ChangesController {
   constructor(private readonly changes: ChangesService) {}
 
   @Get()
-  @ApiOperation({ operationId: 'listChanges', summary: 'The change requests, newest first' })
+  @Operation('listChanges', 'The change requests, newest first')
   @Requires('history')
   @Returns(Replies.Changes)
-  list(@Context() call: Call, @ValidQuery() query: ChangesQuery): Replies.Changes {
-    return this.changes.list(call.caller, { ...call.options, ...query });
+  list(@Input({ query: ChangesQuery }) { caller, request }: Call<ChangesQuery>): Replies.Changes {
+    return this.changes.list(caller, request);
   }
 
   @Get(':change')
-  @ApiOperation({
-    operationId: 'getChange',
-    summary: 'A change against the present head: its diffs, conflicts and findings',
-  })
+  @Operation('getChange', 'A change against the present head: its diffs, conflicts and findings')
   @Requires('history')
   @Returns(Replies.Change)
   @ApiErrors('RESOURCE_NOT_FOUND', 'PAYLOAD_TOO_LARGE')
-  get(@Context() call: Call, @ChangeParam() change: string): Promise<Replies.Change> {
-    return this.changes.get(call.caller, { ...call.options, change });
+  get(@Input() { caller, request }: Call<ChangeName>): Promise<Replies.Change> {
+    return this.changes.get(caller, request);
   }
 
   @Post()
-  @ApiOperation({ operationId: 'openChange', summary: 'Opens a change. Writes edit it with `?change=`' })
+  @Operation('openChange', 'Opens a change. Writes edit it with `?change=`')
   @Requires('draft', { command: 'openChange', targetIn: (body) => ({ change: textAt(body, 'name') }) })
   @CreatesOnly()
   @Returns(Replies.ChangeOpened, { status: 201 })
   open(
-    @Context() call: Call,
-    @ValidQuery() query: WriteQuery,
-    @ValidBody({ name: 'add-notes', title: 'Add notes' }, { required: true }) { name, ...about }: OpenChangeDto,
+    @Input({
+      query: WriteQuery,
+      body: jsonBody(OpenChangeDto, { name: 'add-notes', title: 'Add notes' }, { required: true }),
+    })
+    { caller, request, body: { name, ...about } }: Call<WriteQuery, OpenChangeDto>,
   ): Promise<Replies.ChangeOpened> {
-    return this.changes.open(call.caller, { ...call.options, ...query, ...about, change: name });
+    return this.changes.open(caller, { ...request, ...about, change: name });
   }
 
   @Post(':change/comment')
-  @ApiOperation({ operationId: 'commentOnChange', summary: 'Adds a comment' })
+  @Operation('commentOnChange', 'Adds a comment')
   @Requires('draft', { command: 'commentOnChange' })
   @Returns(Replies.ChangeUpdated)
   comment(
-    @Context() call: Call,
-    @ChangeParam() change: string,
-    @ValidQuery() query: WriteQuery,
-    @ValidBody({ message: 'Why is this needed?' }, { required: true }) body: CommentDto,
+    @Input({ query: WriteQuery, body: jsonBody(CommentDto, { message: 'Why is this needed?' }, { required: true }) })
+    { caller, request, body }: Call<ChangeName & WriteQuery, CommentDto>,
   ): Promise<Replies.ChangeUpdated> {
-    return this.changes.comment(call.caller, { ...call.options, ...query, ...body, change });
+    return this.changes.comment(caller, { ...request, ...body });
   }
 
   @Post(':change/approve')
-  @ApiOperation({ operationId: 'approveChange', summary: 'Approves exactly one digest of a change' })
+  @Operation('approveChange', 'Approves exactly one digest of a change')
   @Requires('publish', { command: 'approveChange' })
   @Returns(Replies.ChangeUpdated)
   @ApiErrors('METADATA_CONFLICT')
   approve(
-    @Context() call: Call,
-    @ChangeParam() change: string,
-    @ValidQuery() query: WriteQuery,
-    @ValidBody({ digest: 'The digest from the change' }, { required: true }) body: ApproveDto,
+    @Input({
+      query: WriteQuery,
+      body: jsonBody(ApproveDto, { digest: 'The digest from the change' }, { required: true }),
+    })
+    { caller, request, body }: Call<ChangeName & WriteQuery, ApproveDto>,
   ): Promise<Replies.ChangeUpdated> {
-    return this.changes.approve(call.caller, { ...call.options, ...query, ...body, change });
+    return this.changes.approve(caller, { ...request, ...body });
   }
 
   @Post(':change/resolve')
-  @ApiOperation({ operationId: 'resolveConflict', summary: 'Settles a conflict, until the live value changes again' })
+  @Operation('resolveConflict', 'Settles a conflict, until the live value changes again')
   @Requires('draft', { command: 'resolveConflict' })
   @ApiErrors('METADATA_CONFLICT')
   @Returns(Replies.ChangeUpdated)
   resolve(
-    @Context() call: Call,
-    @ChangeParam() change: string,
-    @ValidQuery() query: WriteQuery,
-    @ValidBody({ ...NOTE, path: 'label', take: 'change' }, { required: true })
-    { path, take, seen, ...item }: ResolveDto,
+    @Input({
+      query: WriteQuery,
+      body: jsonBody(ResolveDto, { ...NOTE, path: 'label', take: 'change' }, { required: true }),
+    })
+    { caller, request, body: { path, take, seen, ...item } }: Call<ChangeName & WriteQuery, ResolveDto>,
   ): Promise<Replies.ChangeUpdated> {
-    return this.changes.resolve(call.caller, { ...call.options, ...query, item, path, take, seen, change });
+    return this.changes.resolve(caller, { ...request, item, path, take, seen });
   }
 
   @Post(':change/drop')
-  @ApiOperation({ operationId: 'dropFromChange', summary: 'Takes an item out of a change' })
+  @Operation('dropFromChange', 'Takes an item out of a change')
   @Requires('draft', { command: 'dropFromChange' })
   @Returns(Replies.ChangeUpdated)
   drop(
-    @Context() call: Call,
-    @ChangeParam() change: string,
-    @ValidQuery() query: WriteQuery,
-    @ValidBody(NOTE, { required: true }) item: ChangeItemDto,
+    @Input({ query: WriteQuery, body: jsonBody(ChangeItemDto, NOTE, { required: true }) })
+    { caller, request, body: item }: Call<ChangeName & WriteQuery, ChangeItemDto>,
   ): Promise<Replies.ChangeUpdated> {
-    return this.changes.drop(call.caller, { ...call.options, ...query, item, change });
+    return this.changes.drop(caller, { ...request, item });
   }
 
   @Post(':change/merge')
-  @ApiOperation({ operationId: 'mergeChange', summary: 'Makes a change live, as one commit' })
+  @Operation('mergeChange', 'Makes a change live, as one commit')
   @Requires('publish', { command: 'mergeChange' })
   @Returns(Replies.ChangeMerged)
   @ApiErrors(...GATE_ERRORS, 'DESTRUCTIVE_CHANGE')
   merge(
-    @Context() call: Call,
-    @ChangeParam() change: string,
-    @ValidQuery() query: UpgradeQuery,
-    @ValidBody({ message: 'Add notes' }) body: MergeDto,
+    @Input({ query: UpgradeQuery, body: jsonBody(MergeDto, { message: 'Add notes' }) })
+    { caller, request, body }: Call<ChangeName & UpgradeQuery, MergeDto>,
   ): Promise<Replies.ChangeMerged> {
-    return this.changes.merge(call.caller, { ...call.options, ...query, ...body, change });
+    return this.changes.merge(caller, { ...request, ...body });
   }
 
   @Post(':change/close')
-  @ApiOperation({ operationId: 'closeChange', summary: 'Ends a change without merging it' })
+  @Operation('closeChange', 'Ends a change without merging it')
   @Requires('draft', { command: 'closeChange' })
   @Returns(Replies.ChangeUpdated)
   close(
-    @Context() call: Call,
-    @ChangeParam() change: string,
-    @ValidQuery() query: WriteQuery,
-    @ValidBody({ message: 'No longer needed' }) body: MessageDto,
+    @Input({ query: WriteQuery, body: jsonBody(MessageDto, { message: 'No longer needed' }) })
+    { caller, request, body }: Call<ChangeName & WriteQuery, MessageDto>,
   ): Promise<Replies.ChangeUpdated> {
-    return this.changes.close(call.caller, { ...call.options, ...query, ...body, change });
+    return this.changes.close(caller, { ...request, ...body });
   }
 }

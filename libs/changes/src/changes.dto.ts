@@ -1,5 +1,4 @@
 import { IsAnyValue, IsFlag, IsOneOf, IsText, MessageDto, PageQuery } from '@metaledger/http/dto';
-import { PathParam } from '@metaledger/http/params';
 import type { Side } from '@metaledger/json';
 
 export const STATUSES = ['open', 'merged', 'closed'] as const;
@@ -40,5 +39,3 @@ export class MergeDto extends MessageDto {
   @IsText('Refuses unless the change still has this digest') digest?: string;
   @IsFlag('Lifts the check of destructive changes. It never lifts a conflict or a finding') force?: boolean;
 }
-
-export const ChangeParam = (): ParameterDecorator => PathParam('change', 'add-notes');

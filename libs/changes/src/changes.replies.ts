@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FindingReply, ItemAction, ItemDifference, named, optionalText, receipt } from '@metaledger/common';
+import { FindingReply, ItemAction, ItemDifference, named, optionalText, receipt } from '@metaledger/requests';
 
 export const ChangeSummary = z
   .object({

@@ -11,6 +11,9 @@ import {
   PACKAGE,
   targetKey,
 } from '@metaledger/catalog';
+import type { Side } from '@metaledger/json';
+import { CommandBus, LiveCatalog, type Receipt, receiptOf } from '@metaledger/ledger';
+import { itemKey, itemRef, type ItemRef } from '@metaledger/model';
 import {
   changeIdOf,
   type ChangeName,
@@ -21,10 +24,7 @@ import {
   type Scope,
   scopeOf,
   type WriteOptions,
-} from '@metaledger/common';
-import type { Side } from '@metaledger/json';
-import { CommandBus, LiveCatalog, type Receipt, receiptOf } from '@metaledger/ledger';
-import { itemKey, itemRef, type ItemRef } from '@metaledger/model';
+} from '@metaledger/requests';
 import { summaryOf, viewOf } from './change-view';
 import type * as Replies from './changes.replies';
 import { ReviewsService } from './reviews.service';

@@ -10,8 +10,9 @@ import {
   requireChangeRequest,
   reviewOf,
 } from '@metaledger/catalog';
-import { Pacer, ReadQueue } from '@metaledger/common';
-import { CatalogHistory, CommandBus, directEditsUndone, LiveCatalog, SecretLog } from '@metaledger/ledger';
+import { CatalogHistory, CommandBus, directEditsUndone, LiveCatalog } from '@metaledger/ledger';
+import { Pacer, ReadQueue } from '@metaledger/platform';
+import { SecretLog } from '@metaledger/secrets';
 import { summaryOf, viewOf } from './change-view';
 import type * as Replies from './changes.replies';
 

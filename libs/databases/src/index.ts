@@ -4,3 +4,4 @@ export * from './postgres-keywords';
 export * from './postgres-server';
 export * from './postgres-url';
 export * from './sqlite';
+export * from './data-error';

@@ -8,10 +8,10 @@ import {
   type Served,
   topics,
 } from '@metaledger/catalog';
-import { labelOf } from '@metaledger/common';
 import { compareText, quote } from '@metaledger/json';
 import type { Projection } from '@metaledger/ledger';
 import { bodyErased, type DatasourceBody, datasourceOf, itemRef, type ObjectBody } from '@metaledger/model';
+import { labelOf } from '@metaledger/requests';
 import type { DatasourceSummary } from './datasources.replies';
 
 /** A datasource as the admin list shows it, less its status, which only a connection can tell. */

@@ -1,20 +1,23 @@
 import { Delete, Get, Patch, Post } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { textAt } from '@metaledger/common';
 import {
+  ApiController,
   ApiErrors,
+  bytesBody,
+  type Call,
   Conditional,
   CreatesOnly,
   EditQuery,
   GATE_ERRORS,
-  MetaledgerController,
+  Input,
+  Operation,
+  type Path,
   Requires,
   Returns,
   ViewQuery,
 } from '@metaledger/http';
-import { BodyBytes, type Call, Context, PathParam, ValidQuery } from '@metaledger/http/params';
 import { datasourceSchema } from '@metaledger/model';
+import { textAt } from '@metaledger/requests';
 import * as Replies from './datasources.replies';
 import { DatasourcesService } from './datasources.service';
 
@@ -24,101 +27,92 @@ const definition = z.looseObject({
 });
 const EXAMPLE = { name: 'reports', label: 'Reports', driver: 'sqlite', config: { filename: 'reports.db' } };
 
-@ApiTags('Datasources')
-@MetaledgerController('datasources')
+@ApiController('Datasources', 'datasources')
 export class DatasourcesController {
   constructor(private readonly datasources: DatasourcesService) {}
 
   @Get()
-  @ApiOperation({ operationId: 'listDatasources', summary: 'Every datasource, with its status' })
+  @Operation('listDatasources', 'Every datasource, with its status')
   @Requires('read-datasources')
   @Returns(Replies.Datasources, { wrapped: true })
-  list(@Context() call: Call, @ValidQuery() query: ViewQuery): Promise<Replies.Datasources> {
-    return this.datasources.list(call.caller, { ...call.options, ...query });
+  list(@Input({ query: ViewQuery }) { caller, request }: Call<ViewQuery>): Promise<Replies.Datasources> {
+    return this.datasources.list(caller, request);
   }
 
   @Get('drivers')
-  @ApiOperation({ operationId: 'listDrivers', summary: 'The drivers, and the schema of the config of each' })
+  @Operation('listDrivers', 'The drivers, and the schema of the config of each')
   @Requires('read-datasources')
   @Returns(Replies.Drivers, { wrapped: true })
-  drivers(@Context() call: Call): Replies.Drivers {
-    return this.datasources.drivers(call.caller);
+  drivers(@Input() { caller }: Call): Replies.Drivers {
+    return this.datasources.drivers(caller);
   }
 
   @Get(':name')
-  @ApiOperation({ operationId: 'getDatasource', summary: 'One datasource' })
+  @Operation('getDatasource', 'One datasource')
   @Requires('read-datasources')
   @Returns(Replies.OneDatasource, { wrapped: true })
   @ApiErrors('RESOURCE_NOT_FOUND', 'ERASED')
   get(
-    @Context() call: Call,
-    @PathParam('name', 'reports') name: string,
-    @ValidQuery() query: ViewQuery,
+    @Input({ query: ViewQuery }) { caller, request }: Call<Path<'name'> & ViewQuery>,
   ): Promise<Replies.OneDatasource> {
-    return this.datasources.get(call.caller, { ...call.options, ...query, name });
+    return this.datasources.get(caller, request);
   }
 
   @Post()
-  @ApiOperation({ operationId: 'createDatasource', summary: 'Creates a datasource' })
+  @Operation('createDatasource', 'Creates a datasource')
   @Requires('change-datasources', { command: 'createDatasource', targetIn: (body) => ({ name: textAt(body, 'name') }) })
   @CreatesOnly()
   @Returns(Replies.DatasourceSaved, { wrapped: true, status: 201 })
   @ApiErrors(...GATE_ERRORS, 'RESOURCE_NOT_FOUND')
   create(
-    @Context() call: Call,
-    @ValidQuery() query: EditQuery,
-    @BodyBytes(definition, 'item', EXAMPLE) body: Buffer,
+    @Input({ query: EditQuery, body: bytesBody(definition, 'item', EXAMPLE) })
+    { caller, request, body }: Call<EditQuery, Buffer>,
   ): Promise<Replies.DatasourceSaved> {
-    return this.datasources.create(call.caller, { ...call.options, ...query, body });
+    return this.datasources.create(caller, { ...request, body });
   }
 
   @Patch(':name')
-  @ApiOperation({ operationId: 'patchDatasource', summary: 'Replaces whole top-level keys; null removes one' })
+  @Operation('patchDatasource', 'Replaces whole top-level keys; null removes one')
   @Requires('change-datasources', { command: 'patchDatasource' })
   @Conditional()
   @Returns(Replies.DatasourceSaved, { wrapped: true })
   @ApiErrors(...GATE_ERRORS, 'RESOURCE_NOT_FOUND')
   patch(
-    @Context() call: Call,
-    @PathParam('name', 'reports') name: string,
-    @ValidQuery() query: EditQuery,
-    @BodyBytes(definition.partial(), 'item', { label: 'Monthly reports' }) body: Buffer,
+    @Input({ query: EditQuery, body: bytesBody(definition.partial(), 'item', { label: 'Monthly reports' }) })
+    { caller, request, body }: Call<Path<'name'> & EditQuery, Buffer>,
   ): Promise<Replies.DatasourceSaved> {
-    return this.datasources.patch(call.caller, { ...call.options, ...query, name, body });
+    return this.datasources.patch(caller, { ...request, body });
   }
 
   @Delete(':name')
-  @ApiOperation({ operationId: 'deleteDatasource', summary: 'Deletes a datasource, and none of its data' })
+  @Operation('deleteDatasource', 'Deletes a datasource, and none of its data')
   @Requires('change-datasources', { command: 'deleteDatasource' })
   @Conditional()
   @Returns(Replies.DatasourceDeleted, { wrapped: true })
   @ApiErrors(...GATE_ERRORS, 'RESOURCE_NOT_FOUND')
   delete(
-    @Context() call: Call,
-    @PathParam('name', 'reports') name: string,
-    @ValidQuery() query: EditQuery,
+    @Input({ query: EditQuery }) { caller, request }: Call<Path<'name'> & EditQuery>,
   ): Promise<Replies.DatasourceDeleted> {
-    return this.datasources.delete(call.caller, { ...call.options, ...query, name });
+    return this.datasources.delete(caller, request);
   }
 
   @Post('test')
-  @ApiOperation({ operationId: 'testConnection', summary: 'Tries a definition that is not saved' })
+  @Operation('testConnection', 'Tries a definition that is not saved')
   @Requires('change-datasources')
   @Returns(z.object({ result: Replies.TestResult }), { wrapped: true })
   @ApiErrors('INVALID_METADATA')
   async test(
-    @Context() call: Call,
-    @BodyBytes(definition.partial(), 'item', EXAMPLE) body: Buffer,
+    @Input({ body: bytesBody(definition.partial(), 'item', EXAMPLE) }) { caller, body }: Call<unknown, Buffer>,
   ): Promise<{ result: Replies.TestResult }> {
-    return { result: await this.datasources.test(call.caller, body) };
+    return { result: await this.datasources.test(caller, body) };
   }
 
   @Post(':name/test')
-  @ApiOperation({ operationId: 'testDatasource', summary: 'Tries a datasource' })
+  @Operation('testDatasource', 'Tries a datasource')
   @Requires('change-datasources')
   @Returns(Replies.TestResult, { wrapped: true })
   @ApiErrors('RESOURCE_NOT_FOUND')
-  testSaved(@Context() call: Call, @PathParam('name', 'reports') name: string): Promise<Replies.TestResult> {
-    return this.datasources.testSaved(call.caller, name);
+  testSaved(@Input() { caller, request }: Call<Path<'name'>>): Promise<Replies.TestResult> {
+    return this.datasources.testSaved(caller, request.name);
   }
 }

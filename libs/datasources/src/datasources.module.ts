@@ -5,15 +5,14 @@ import { MetadataModule } from '@metaledger/metadata';
 import { AdminDatasourcesProjection } from './admin-datasources.projection';
 import { Connections } from './connections/connections';
 import { Connector } from './connections/connector';
+import { Secrets } from './connections/datasource-secrets';
 import { DefaultPlacement } from './connections/default-placement';
 import { DatasourcesController } from './datasources.controller';
 import { DatasourcesService } from './datasources.service';
 import { ExternalTablesController } from './external/external-tables.controller';
 import { ExternalTablesService } from './external/external-tables.service';
-import { Sealer } from './secrets/sealer';
-import { Secrets } from './secrets/secrets';
 
-const SHARED = [DatasourcesService, ExternalTablesService, Connections, DefaultPlacement, Sealer, Secrets];
+const SHARED = [DatasourcesService, ExternalTablesService, Connections, DefaultPlacement, Secrets];
 
 @Module({
   imports: [HttpModule, MetadataModule],

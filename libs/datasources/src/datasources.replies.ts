@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { json, optionalText, origin, receipt } from '@metaledger/common';
+import { json, optionalText, origin, receipt } from '@metaledger/requests';
 
 export const DatasourceSummary = z
   .object({

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, Catalog, demand, type Served, type WriteDatasource } from '@metaledger/catalog';
-import { type ItemWrite, ownJson, type ReadOptions, scopeOf, type WriteOptions } from '@metaledger/common';
 import { isObject, type JsonObject, without } from '@metaledger/json';
 import { CatalogReader, CommandBus, projectionOf, type Receipt, receiptOf } from '@metaledger/ledger';
 import {
@@ -15,10 +14,11 @@ import {
   refusalFor,
   toJsonSchema,
 } from '@metaledger/model';
+import { type ItemWrite, ownJson, type ReadOptions, scopeOf, type WriteOptions } from '@metaledger/requests';
 import { AdminDatasourcesProjection } from './admin-datasources.projection';
 import { Connections } from './connections/connections';
+import { newSecretReference, Secrets } from './connections/datasource-secrets';
 import type * as Replies from './datasources.replies';
-import { newSecretReference, Secrets } from './secrets/secrets';
 
 type Write = Omit<ItemWrite, 'type'>;
 

@@ -7,5 +7,4 @@ export * from './drivers/stored-values';
 export * from './external/binding';
 export * from './external/external-tables.service';
 export * from './external/introspection';
-export * from './secrets/sealer';
-export * from './secrets/secrets';
+export * from './connections/datasource-secrets';

@@ -1,6 +1,4 @@
 import type { CodeItem } from '@metaledger/catalog';
-import { StartupError } from '@metaledger/core/data-folder';
-import type { HostConnection } from '@metaledger/core/options';
 import { quote } from '@metaledger/json';
 import {
   assertNameFor,
@@ -10,6 +8,7 @@ import {
   Refusal,
   type TypeRegistry,
 } from '@metaledger/model';
+import { type HostConnection, StartupError } from '@metaledger/platform';
 import type { DefaultHome } from './default-home';
 import { builtInDatasource } from './to-code';
 

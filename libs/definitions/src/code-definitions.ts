@@ -1,8 +1,6 @@
 import type { Code } from '@metaledger/catalog';
-import type { Logger } from '@metaledger/core/logger';
-import type { ServiceOptions } from '@metaledger/core/options';
-import type { RecordFiles } from '@metaledger/core/record-files';
 import { type DatasourceBody, TypeRegistry } from '@metaledger/model';
+import type { Logger, RecordFiles, ServiceOptions } from '@metaledger/platform';
 import { connectionNameTaken, type ConnectionTarget, defaultDatasource, hostConnection } from './code-datasources';
 import { type DefaultHome, locateDefault } from './default-home';
 import { loadDefinitions } from './load';

@@ -1,7 +1,5 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { StartupError } from '@metaledger/core/data-folder';
-import type { RecordFiles } from '@metaledger/core/record-files';
 import {
   isPostgresUrl,
   PostgresSettingsError,
@@ -9,6 +7,7 @@ import {
   sqlitePathOf,
   trustedServer,
 } from '@metaledger/databases';
+import { type RecordFiles, StartupError } from '@metaledger/platform';
 import { holdsRecords, markOf } from './default-file';
 
 /** Where one node would keep the records of the `default` datasource. An EventStoreDB log gives it no `config`. */

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { RecordFiles, LOGGER, OPTIONS } from '@metaledger/core';
+import { LOGGER, OPTIONS, RecordFiles } from '@metaledger/platform';
 import { CodeDefinitions, loadCode } from './code-definitions';
 
 @Module({

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import type { DefinitionSource } from '@metaledger/core/options';
 import { editDistance, isObject, without } from '@metaledger/json';
 import {
   EXTENSION,
@@ -11,6 +10,7 @@ import {
   readManifest,
   type TypeRegistry,
 } from '@metaledger/model';
+import type { DefinitionSource } from '@metaledger/platform';
 import { filesUnder, folderNameOf, isDataFile, isManifestFile, readingsOf, stemOf } from './discover';
 import { Unreadable } from './errors';
 import { asJson } from './formats/as-json';

@@ -1,5 +1,4 @@
 import { credentialsIn } from '@metaledger/catalog';
-import { NotText } from '@metaledger/core/text';
 import { isObject, without } from '@metaledger/json';
 import {
   annotation,
@@ -23,6 +22,7 @@ import {
   sectionIgnored,
   type TypeRegistry,
 } from '@metaledger/model';
+import { NotText } from '@metaledger/platform';
 import { type FileFlaw, Unreadable } from './errors';
 import type { Document } from './formats/document';
 

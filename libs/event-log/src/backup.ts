@@ -1,9 +1,8 @@
-import { Erasures } from './erasure/erasures';
 import { findErasures, maskedRecords, recordsLessErased } from './erasure/masked-records';
 import { ChainBroken, LogError, LogNeedsRepair, LogUnusable } from './errors';
-import { bytesOf, EMPTY, STREAMS } from './event-log';
-import type { EventLog, Head, LogRecord, StreamName } from './event-log';
+import { bytesOf, EMPTY, type EventLog, type Head, type LogRecord, type StreamName, STREAMS } from './event-log';
 import { chain, FORMAT_VERSION } from './format/entry';
+import { Erasures } from './format/erasures';
 import { fromLine, lineOf } from './format/lines';
 import { settledAppend } from './settled-append';
 import { Verifier } from './verify';

@@ -1,7 +1,8 @@
 import { Module } from '@nestjs/common';
-import { DataFolder, LOGGER, type Logger, OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { CodeDefinitions } from '@metaledger/definitions';
 import { DefinitionsModule } from '@metaledger/definitions/definitions.module';
+import { DataFolder, LOGGER, type Logger, OPTIONS, type ServiceOptions } from '@metaledger/platform';
+import { ByteRemover } from './erasure/byte-remover';
 import { EVENT_LOG } from './event-log';
 import { openLog } from './open-log';
 
@@ -15,7 +16,8 @@ import { openLog } from './open-log';
       useFactory: ({ store }: ServiceOptions, folder: DataFolder, logger: Logger) =>
         openLog(store ?? folder.logUrl, { warn: (message) => logger.warn({ setting: 'store' }, message) }),
     },
+    ByteRemover,
   ],
-  exports: [EVENT_LOG],
+  exports: [EVENT_LOG, ByteRemover],
 })
 export class EventLogModule {}

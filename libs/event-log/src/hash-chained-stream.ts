@@ -1,9 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
-import type { Clock } from '@metaledger/core/clock';
+import type { Clock } from '@metaledger/platform';
 import { AppendConflict, LogUnavailable, LogUnusable, OutcomeUnknown } from './errors';
-import { EMPTY, PAGE_BYTES, pagesOf } from './event-log';
-import type { EventLog, Head, LogRecord, ReadOptions, StreamName } from './event-log';
+import {
+  EMPTY,
+  type EventLog,
+  type Head,
+  type LogRecord,
+  PAGE_BYTES,
+  pagesOf,
+  type ReadOptions,
+  type StreamName,
+} from './event-log';
 import { chain, checkedEntry, type Content, type Entry } from './format/entry';
 import { settledAppend } from './settled-append';
 import { WriteHealth } from './write-health';

@@ -1,5 +1,5 @@
 export * from './backup';
-export * from './erasure/erasures';
+export * from './format/erasures';
 export * from './erasure/masked-records';
 export * from './errors';
 export * from './event-log';
@@ -15,3 +15,4 @@ export * from './transparency/merkle-proofs';
 export * from './transparency/merkle-tree';
 export * from './transparency/proof-file';
 export * from './verify';
+export * from './erasure/byte-remover';

@@ -1,8 +1,8 @@
-import { erasureIn } from './erasure/erasures';
 import { ChainBroken } from './errors';
 import { EMPTY, type Erasure, type Head, type LogRecord } from './event-log';
 import { Bodies, type Tombstone, unexplained } from './format/bodies';
 import { checkedEntry, type Content, type Entry } from './format/entry';
+import { erasureIn } from './format/erasures';
 
 const placeOf = (seq: number, hash: string): string => `${seq} ${hash}`;
 

@@ -1,16 +1,21 @@
 import { Module } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD } from '@nestjs/core';
 import { LedgerModule } from '@metaledger/ledger';
-import { BodyBudget } from './body/read-body.pipe';
-import { Mount } from './mount';
+import { Mount } from './exchange/mount';
+import { AccessGuard } from './guard/access.guard';
 import { ErrorFilter } from './reply/error.filter';
 import { Feeds } from './reply/feeds';
 import { ReplySender } from './reply/reply-sender';
 import { RequestLogger } from './reply/request-logger';
 
-/** What the guards, interceptors and filter of `@MetaledgerController` need. Every feature with routes imports it. */
+/** What all routes share. Every feature with routes imports it. */
 @Module({
   imports: [LedgerModule],
-  providers: [BodyBudget, ReplySender, RequestLogger, ErrorFilter, Feeds, Mount],
-  exports: [LedgerModule, BodyBudget, ReplySender, Feeds, Mount],
+  providers: [
+    ...[AccessGuard, ReplySender, RequestLogger, Feeds, Mount],
+    { provide: APP_GUARD, useExisting: AccessGuard },
+    { provide: APP_FILTER, useClass: ErrorFilter },
+  ],
+  exports: [LedgerModule, AccessGuard, Feeds, Mount],
 })
 export class HttpModule {}

@@ -9,9 +9,9 @@ import {
   previewOf,
   requireOpen,
 } from '@metaledger/catalog';
-import { changeIdOf, type ChangeName, heap, Pacer, type ReadOptions, WeakCache } from '@metaledger/common';
-import { Clock } from '@metaledger/core';
 import { EXTENSION, itemRef, type ItemRef, Refusal } from '@metaledger/model';
+import { Clock, heap, Pacer, WeakCache } from '@metaledger/platform';
+import { changeIdOf, type ChangeName, type ReadOptions } from '@metaledger/requests';
 import { CatalogHistory } from './history/catalog-history';
 import { happenedBy, type Moment, parseMoment, pastTheHead } from './history/moment';
 import { LiveCatalog } from './live-catalog';

@@ -10,9 +10,9 @@ import {
   type Outcome,
   type ResultOf,
 } from '@metaledger/catalog';
-import { changeIdOf, type WriteOptions } from '@metaledger/common';
-import { Metrics } from '@metaledger/core';
 import { type Finding, itemKey, present, type RawFinding, Refusal, type RefusalCode } from '@metaledger/model';
+import { Metrics } from '@metaledger/platform';
+import { changeIdOf, type WriteOptions } from '@metaledger/requests';
 import { RefusalLog } from './refusals/refusal-log';
 import type { RefusedTarget } from './refusals/refusal-record';
 import { recordableTarget } from './refusals/refusal-target';

@@ -1,7 +1,6 @@
 export * from './catalog-reader';
 export * from './command-bus';
 export type * from './commit';
-export * from './erasure/byte-remover';
 export * from './erasure/copy-search';
 export * from './feed/commit-feed';
 export * from './history/catalog-history';
@@ -18,6 +17,5 @@ export * from './live-catalog';
 export * from './projection';
 export * from './refusals/refusal-log';
 export * from './refusals/refusal-record';
-export * from './secret-log';
 export type * from './writer/submission';
 export * from './writer/writer';

@@ -3,9 +3,9 @@ import { Catalog, CatalogState } from '@metaledger/catalog';
 import { CodeDefinitions } from '@metaledger/definitions';
 import { DefinitionsModule } from '@metaledger/definitions/definitions.module';
 import { EventLogModule } from '@metaledger/event-log/event-log.module';
+import { SecretsModule } from '@metaledger/secrets';
 import { CatalogReader } from './catalog-reader';
 import { CommandBus } from './command-bus';
-import { ByteRemover } from './erasure/byte-remover';
 import { CatalogHistory } from './history/catalog-history';
 import { CommitReader } from './history/commit-reader';
 import { HistoryIndex } from './history/history-index';
@@ -13,7 +13,6 @@ import { SideEffects } from './history/side-effects';
 import { LiveCatalog } from './live-catalog';
 import { type Projection, projectionOf } from './projection';
 import { RefusalLog } from './refusals/refusal-log';
-import { SecretLog } from './secret-log';
 import { Writer } from './writer/writer';
 
 const SHARED = [
@@ -25,14 +24,12 @@ const SHARED = [
   CatalogReader,
   Writer,
   RefusalLog,
-  SecretLog,
   CommandBus,
-  ByteRemover,
 ];
 
 /** The running catalog. A feature writes through `CommandBus`, and reads through `CatalogReader` or a projection. */
 @Module({
-  imports: [DefinitionsModule, EventLogModule],
+  imports: [DefinitionsModule, EventLogModule, SecretsModule],
   providers: [
     {
       provide: CatalogState,
@@ -43,7 +40,7 @@ const SHARED = [
     { provide: Catalog, useExisting: CatalogState },
     ...SHARED,
   ],
-  exports: [DefinitionsModule, EventLogModule, Catalog, ...SHARED],
+  exports: [DefinitionsModule, EventLogModule, SecretsModule, Catalog, ...SHARED],
 })
 export class LedgerModule {}
 

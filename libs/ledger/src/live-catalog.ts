@@ -9,8 +9,6 @@ import {
   isChangeEvent,
   type Stamp,
 } from '@metaledger/catalog';
-import { inSlices, Pacer, Unavailable } from '@metaledger/common';
-import { Clock } from '@metaledger/core';
 import {
   assertExplained,
   assertNotHalfRestored,
@@ -19,6 +17,7 @@ import {
   type EventLog,
   HashChainedStream,
 } from '@metaledger/event-log';
+import { Clock, inSlices, Pacer, Unavailable } from '@metaledger/platform';
 import { assertUnderstood, type Commit, type CommitContent, type CommitEntry, commitOf, factOf } from './commit';
 import { CatalogHistory } from './history/catalog-history';
 import { CommitReader } from './history/commit-reader';

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { type Catalog, type CatalogEvent, isItemEvent } from '@metaledger/catalog';
-import { HEAP_BYTES } from '@metaledger/common';
 import type { Projection } from '@metaledger/ledger';
+import { HEAP_BYTES } from '@metaledger/platform';
 import { type DiagnosticsRow, ScopeDiagnostics } from './scope-diagnostics';
 
 /** These take about a tenth of the heap at most. */

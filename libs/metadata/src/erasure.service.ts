@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { type BodyCopy, type Caller, demand, type Erase } from '@metaledger/catalog';
-import { type ItemName, type Scope, scopeOf } from '@metaledger/common';
-import { ByteRemover, CatalogHistory, CommandBus, CopySearch, LiveCatalog, receiptOf } from '@metaledger/ledger';
+import { ByteRemover } from '@metaledger/event-log';
+import { CatalogHistory, CommandBus, CopySearch, LiveCatalog, receiptOf } from '@metaledger/ledger';
 import { assertNameFor, itemRef, LIMITS, Refusal } from '@metaledger/model';
+import { type ItemName, type Scope, scopeOf } from '@metaledger/requests';
 import type { Erased } from './metadata.replies';
 
 export interface EraseRequest extends ItemName, Scope {

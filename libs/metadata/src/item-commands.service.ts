@@ -10,6 +10,8 @@ import {
   type Rollback,
   type Save,
 } from '@metaledger/catalog';
+import { CommandBus, receiptOf, type Submission } from '@metaledger/ledger';
+import { assertNameFor, itemRef, type ItemRef, PART_KINDS, type PartKind, readItem, Refusal } from '@metaledger/model';
 import {
   differencesOf,
   isTrial,
@@ -19,9 +21,7 @@ import {
   pairsOf,
   scopeOf,
   visibleTo,
-} from '@metaledger/common';
-import { CommandBus, receiptOf, type Submission } from '@metaledger/ledger';
-import { assertNameFor, itemRef, type ItemRef, PART_KINDS, type PartKind, readItem, Refusal } from '@metaledger/model';
+} from '@metaledger/requests';
 import type { Removed, Renamed, Saved } from './metadata.replies';
 
 export interface SaveRequest extends ItemWrite {

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { bodyHashOf, type Caller, changesActive, operationOf, type Permission } from '@metaledger/catalog';
-import { boundedDiffer, type ItemName, messageIn, readableRef, type Scope, visibleTo } from '@metaledger/common';
 import {
   CatalogHistory,
   type Commit,
@@ -11,6 +10,7 @@ import {
   type VersionRun,
 } from '@metaledger/ledger';
 import { bodyErased, describeItem, itemKey, itemRef, type ItemRef, Refusal } from '@metaledger/model';
+import { boundedDiffer, type ItemName, messageIn, readableRef, type Scope, visibleTo } from '@metaledger/requests';
 import type { Audit, History, VersionDiff } from './metadata.replies';
 
 const MOST_EVENTS = 10_000;

@@ -1,5 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { absent, type Caller, Catalog, demand, referencesTo, usesOf } from '@metaledger/catalog';
+import { sha256 } from '@metaledger/json';
+import { CatalogHistory, CatalogReader, projectionOf } from '@metaledger/ledger';
+import { bodyErased, describeItem, itemKey, type ItemRef, Refusal, sharedRef, toJsonSchema } from '@metaledger/model';
 import {
   type ItemName,
   JsonText,
@@ -11,10 +14,7 @@ import {
   type ReadOptions,
   scopeOf,
   visibleTo,
-} from '@metaledger/common';
-import { sha256 } from '@metaledger/json';
-import { CatalogHistory, CatalogReader, projectionOf } from '@metaledger/ledger';
-import { bodyErased, describeItem, itemKey, type ItemRef, Refusal, sharedRef, toJsonSchema } from '@metaledger/model';
+} from '@metaledger/requests';
 import { Memo } from './memo';
 import type { Item, ItemList, Layers, References, Types } from './metadata.replies';
 import { type Readable, ServedMetadataProjection, shown } from './served-metadata.projection';

@@ -19,7 +19,6 @@ const SERVICES = [ItemsService, ItemCommandsService, ItemHistoryService, Overvie
 
 @Module({
   imports: [HttpModule],
-  // The feed's fixed path must come before `:type`.
   controllers: [ServedFeedController, ItemsController, ItemCommandsController],
   providers: [
     provideProjection(ServedMetadataProjection),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { BodyOf } from '@metaledger/model';
 import {
   difference,
   FindingReply,
@@ -11,8 +12,7 @@ import {
   partRenames,
   range,
   receipt,
-} from '@metaledger/common';
-import type { BodyOf } from '@metaledger/model';
+} from '@metaledger/requests';
 
 export const Types = z.object({
   types: z.array(z.string()),

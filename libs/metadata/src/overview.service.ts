@@ -1,9 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, Catalog, demand, draftPackageOf, draftSlots, may, shownTo } from '@metaledger/catalog';
-import { type Page, pageOf, readableType, type ReadOptions, type Scope, scopeOf, visibleTo } from '@metaledger/common';
 import { addTo, compareText } from '@metaledger/json';
 import { CatalogReader, projectionOf } from '@metaledger/ledger';
 import { isError, itemKey, present, type RawFinding, type Severity } from '@metaledger/model';
+import {
+  type Page,
+  pageOf,
+  readableType,
+  type ReadOptions,
+  type Scope,
+  scopeOf,
+  visibleTo,
+} from '@metaledger/requests';
 import { DiagnosticsProjection } from './diagnostics.projection';
 import type { Diagnostics, Drafts, Search, Summary } from './metadata.replies';
 import { NodeFindings } from './node-findings';

@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
 import { allNames, type Catalog, dependantsOf, findingsUnder } from '@metaledger/catalog';
-import { heap, inSlices, ReadQueue } from '@metaledger/common';
 import { EXTENSION, itemKey, itemRef, type ItemRef, nameKey, type RawFinding, refOf } from '@metaledger/model';
+import { heap, inSlices, ReadQueue } from '@metaledger/platform';
 import type { Summary } from './metadata.replies';
 import { summariesUnder } from './summaries';
 

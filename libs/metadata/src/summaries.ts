@@ -1,8 +1,8 @@
 import { type Catalog, isShadowedObject, overridesOf } from '@metaledger/catalog';
-import { labelOf } from '@metaledger/common';
 import { compareText } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { isError, itemKey, type ItemRef, type RawFinding } from '@metaledger/model';
+import { labelOf } from '@metaledger/requests';
 import type { Summary } from './metadata.replies';
 import { ServedMetadataProjection } from './served-metadata.projection';
 

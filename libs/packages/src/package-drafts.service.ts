@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, type Catalog, draftsIn, isItemEvent, isUpgraded, usesOf } from '@metaledger/catalog';
-import { scopeOf, type WriteOptions } from '@metaledger/common';
 import { addTo } from '@metaledger/json';
 import { CommandBus, LiveCatalog, receiptOf } from '@metaledger/ledger';
 import { type Finding, itemKey, type ItemRef, nameKey, refOf, Refusal } from '@metaledger/model';
+import { scopeOf, type WriteOptions } from '@metaledger/requests';
 import type { DraftsDiscarded, DraftsPublished } from './packages.replies';
 import type { PackageName } from './packages.service';
 

@@ -12,7 +12,6 @@ import {
   UpgradeQuery,
   WriteQuery,
 } from '@metaledger/http/dto';
-import { PathParam } from '@metaledger/http/params';
 import { manifestSchema } from '@metaledger/model';
 
 export class PackagesQuery extends ViewQuery {
@@ -67,5 +66,3 @@ export class CommitsQuery extends LimitQuery {
 export class RollbackPackageDto extends MessageDto {
   @IsText('The commit to go back to', { required: true }) commitId!: string;
 }
-
-export const PackageId = (): ParameterDecorator => PathParam('packageId', 'com.example.notes');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { FindingReply, named, optionalText, receipt } from '@metaledger/common';
 import { manifestSchema } from '@metaledger/model';
+import { FindingReply, named, optionalText, receipt } from '@metaledger/requests';
 
 export const PackageRow = z
   .object({

@@ -15,6 +15,9 @@ import {
   type SwitchPackage,
   type UpdatePackage,
 } from '@metaledger/catalog';
+import { isObject } from '@metaledger/json';
+import { CatalogReader, CommandBus, type Receipt, receiptOf } from '@metaledger/ledger';
+import { readManifest, Refusal } from '@metaledger/model';
 import {
   type BundleReply,
   hiddenTypes,
@@ -26,10 +29,7 @@ import {
   scopeOf,
   textAt,
   type WriteOptions,
-} from '@metaledger/common';
-import { isObject } from '@metaledger/json';
-import { CatalogReader, CommandBus, type Receipt, receiptOf } from '@metaledger/ledger';
-import { readManifest, Refusal } from '@metaledger/model';
+} from '@metaledger/requests';
 import type * as Replies from './packages.replies';
 
 export interface PackageName {

@@ -11,19 +11,12 @@ import {
   requirePackage,
   type Revert,
 } from '@metaledger/catalog';
-import {
-  assertListFits,
-  isTrial,
-  messageIn,
-  type Scope,
-  scopeOf,
-  visibleTo,
-  type WriteOptions,
-} from '@metaledger/common';
 import { seqOfId } from '@metaledger/event-log';
 import { quote } from '@metaledger/json';
 import { CatalogHistory, CommandBus, type Commit, LiveCatalog, receiptOf, take } from '@metaledger/ledger';
 import { refOf, Refusal } from '@metaledger/model';
+import { assertListFits } from '@metaledger/platform';
+import { isTrial, messageIn, type Scope, scopeOf, visibleTo, type WriteOptions } from '@metaledger/requests';
 import type { PackageCommits, Reverted, RolledBack } from './packages.replies';
 import type { PackageName } from './packages.service';
 

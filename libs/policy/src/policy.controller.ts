@@ -1,34 +1,30 @@
 import { Get, Put } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { MetaledgerController, Requires, Returns } from '@metaledger/http';
+import { ApiController, type Call, Input, jsonBody, Operation, Requires, Returns } from '@metaledger/http';
 import { PastQuery, WriteQuery } from '@metaledger/http/dto';
-import { type Call, Context, ValidBody, ValidQuery } from '@metaledger/http/params';
 import { PolicyDto } from './policy.dto';
 import * as Replies from './policy.replies';
 import { PolicyService } from './policy.service';
 
-@ApiTags('Policy')
-@MetaledgerController('policy')
+@ApiController('Policy', 'policy')
 export class PolicyController {
   constructor(private readonly policy: PolicyService) {}
 
   @Get()
-  @ApiOperation({ operationId: 'getPolicy', summary: 'What the catalog asks of its changes' })
+  @Operation('getPolicy', 'What the catalog asks of its changes')
   @Requires('read')
   @Returns(Replies.Policy)
-  get(@Context() call: Call, @ValidQuery() query: PastQuery): Promise<Replies.Policy> {
-    return this.policy.get(call.caller, query);
+  get(@Input({ query: PastQuery }) { caller, request }: Call<PastQuery>): Promise<Replies.Policy> {
+    return this.policy.get(caller, request);
   }
 
   @Put()
-  @ApiOperation({ operationId: 'setPolicy', summary: 'Changes the policy. A key that is left out keeps its value' })
+  @Operation('setPolicy', 'Changes the policy. A key that is left out keeps its value')
   @Requires('set-policy', { command: 'setPolicy' })
   @Returns(Replies.PolicySaved)
   set(
-    @Context() call: Call,
-    @ValidQuery() query: WriteQuery,
-    @ValidBody({ refuse: ['secret-suspected'] }, { required: true }) body: PolicyDto,
+    @Input({ query: WriteQuery, body: jsonBody(PolicyDto, { refuse: ['secret-suspected'] }, { required: true }) })
+    { caller, request, body }: Call<WriteQuery, PolicyDto>,
   ): Promise<Replies.PolicySaved> {
-    return this.policy.set(call.caller, { ...call.options, ...query, ...body });
+    return this.policy.set(caller, { ...request, ...body });
   }
 }

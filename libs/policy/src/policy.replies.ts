@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { receipt } from '@metaledger/common';
+import { receipt } from '@metaledger/requests';
 
 export const Policy = z.object({
   refuse: z.array(z.string()).describe('The rules whose warnings refuse a change, as errors do'),

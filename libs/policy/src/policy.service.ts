@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, demand, type Policy, policyOf } from '@metaledger/catalog';
-import type { ReadOptions, WriteOptions } from '@metaledger/common';
 import { CatalogReader, CommandBus, receiptOf } from '@metaledger/ledger';
+import type { ReadOptions, WriteOptions } from '@metaledger/requests';
 import type * as Replies from './policy.replies';
 
 @Injectable()

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { DataError } from '@metaledger/common';
-import type { Call } from '@metaledger/http/params';
+import { DataError } from '@metaledger/databases';
 import { quote } from '@metaledger/json';
 import { ServedMetadataProjection } from '@metaledger/metadata';
 import { itemRef, type ObjectBody } from '@metaledger/model';
+import type { Scope } from '@metaledger/requests';
 
 type Method = NonNullable<NonNullable<ObjectBody['enable']>['apiMethods']>[number];
 
@@ -12,8 +12,8 @@ type Method = NonNullable<NonNullable<ObjectBody['enable']>['apiMethods']>[numbe
 export class ApiMethods {
   constructor(private readonly served: ServedMetadataProjection) {}
 
-  demand({ options }: Call, object: string, ...methods: Method[]): void {
-    const definition = this.served.find(itemRef('object', object, options.organizationId))?.definition;
+  demand({ object, organizationId }: Scope & { object: string }, ...methods: Method[]): void {
+    const definition = this.served.find(itemRef('object', object, organizationId))?.definition;
     if (!definition?.wellFormed) return;
     const { apiEnabled, apiMethods = methods } = (definition.body as ObjectBody).enable ?? {};
     if (apiEnabled === false) {

@@ -1,7 +1,7 @@
 import { boundTo, type Caller, type Catalog, demand } from '@metaledger/catalog';
-import { type Scope, scopeOf } from '@metaledger/common';
 import { quote } from '@metaledger/json';
 import { itemRef, Refusal, tenancyOf } from '@metaledger/model';
+import { type Scope, scopeOf } from '@metaledger/requests';
 import { mayWrite, type Tenant } from './tables/tenant';
 
 export interface RecordRequest extends Scope {

@@ -1,20 +1,23 @@
-import { Delete, Get, Patch, Post, Req, Res } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Delete, Get, Patch, Post, Req } from '@nestjs/common';
 import { z } from 'zod';
-import { json, ownExactJson } from '@metaledger/common';
 import {
+  ApiController,
   ApiErrors,
-  ApiReply,
+  bytesBody,
+  type Call,
   CreatesOnly,
-  MetaledgerController,
-  ReplySender,
+  type HttpRequest,
+  Input,
+  jsonBody,
+  Operation,
+  type Path,
+  RequestContext,
   Requires,
   Returns,
 } from '@metaledger/http';
-import type { HttpRequest, HttpResponse } from '@metaledger/http';
-import { BodyBytes, type Call, Context, PathParam, ValidBody, ValidQuery } from '@metaledger/http/params';
+import { json, ownExactJson } from '@metaledger/requests';
 import { ApiMethods } from './api-methods';
-import { FindQuery, RecordQueryDto, recordQueryOf, sortOf, WholeQuery } from './records.dto';
+import { FindQuery, RecordQueryDto, recordQueryOf, sortOf } from './records.dto';
 import * as Replies from './records.replies';
 import { RecordsService } from './records.service';
 
@@ -35,116 +38,95 @@ const WRITE_ERRORS = [
   'EXTERNAL_WRITE_FORBIDDEN',
 ] as const;
 
-@ApiTags('Records')
-@MetaledgerController('data/:object')
+@ApiController('Records', 'data/:object')
 export class RecordsController {
   constructor(
     private readonly records: RecordsService,
     private readonly methods: ApiMethods,
-    private readonly sender: ReplySender,
   ) {}
 
   @Get()
-  @ApiOperation({ operationId: 'findRecords', summary: 'A page of records' })
+  @Operation('findRecords', 'A page of records')
   @Requires('read-records')
   @Returns(Replies.RecordList)
   @ApiErrors(...FIND_ERRORS)
   find(
-    @Context() call: Call,
-    @PathParam('object', 'note') object: string,
-    @ValidQuery() query: FindQuery,
-    @WholeQuery() whole?: URLSearchParams,
+    @Input({ query: FindQuery, isQueryOpen: true }) { caller, request }: Call<Path<'object'> & FindQuery>,
+    @Req() http: HttpRequest,
   ): Promise<Replies.RecordList> {
-    this.methods.demand(call, object, 'list');
-    return this.records.find(call.caller, object, recordQueryOf(query, whole), call.options);
+    this.methods.demand(request, 'list');
+    return this.records.find(caller, request.object, recordQueryOf(request, RequestContext.of(http).query), request);
   }
 
   @Post('query')
-  @ApiOperation({ operationId: 'queryRecords', summary: 'A page of records, with the query in the body' })
+  @Operation('queryRecords', 'A page of records, with the query in the body')
   @Requires('read-records')
   @Returns(Replies.RecordList)
   @ApiErrors(...FIND_ERRORS)
   query(
-    @Context() call: Call,
-    @PathParam('object', 'note') object: string,
-    @ValidBody({ where: NOTE, limit: 10 }, { parse: ownExactJson }) body: RecordQueryDto,
+    @Input({ body: jsonBody(RecordQueryDto, { where: NOTE, limit: 10 }, { parse: ownExactJson }) })
+    { caller, request, body }: Call<Path<'object'>, RecordQueryDto>,
   ): Promise<Replies.RecordList> {
-    this.methods.demand(call, object, 'list');
-    return this.records.find(call.caller, object, { ...body, orderBy: sortOf(body.orderBy) }, call.options);
+    this.methods.demand(request, 'list');
+    return this.records.find(caller, request.object, { ...body, orderBy: sortOf(body.orderBy) }, request);
   }
 
   @Get(':id')
-  @ApiOperation({ operationId: 'getRecord', summary: 'One record' })
+  @Operation('getRecord', 'One record')
   @Requires('read-records')
-  @ApiReply(Replies.OneRecord) // Not `@Returns`: this busy route sends its own reply, which spares the interceptor.
+  @Returns(Replies.OneRecord)
   @ApiErrors(...ERRORS, 'RECORD_NOT_FOUND', 'UNIQUE_VIOLATION')
-  async get(
-    @Context() call: Call,
-    @PathParam('object', 'note') object: string,
-    @PathParam('id') id: string,
-    @Req() request: HttpRequest,
-    @Res() response: HttpResponse,
-  ): Promise<void> {
-    this.methods.demand(call, object, 'get');
-    await this.sender.send(request, response, await this.records.get(call.caller, object, id, call.options));
+  get(@Input() { caller, request }: Call<Path<'object' | 'id'>>): Promise<Replies.OneRecord> {
+    this.methods.demand(request, 'get');
+    return this.records.get(caller, request.object, request.id, request);
   }
 
   @Post()
-  @ApiOperation({ operationId: 'createRecord', summary: 'Creates a record' })
+  @Operation('createRecord', 'Creates a record')
   @Requires('write-records')
   @CreatesOnly()
   @Returns(Replies.OneRecord, { status: 201 })
   @ApiErrors(...WRITE_ERRORS)
   create(
-    @Context() call: Call,
-    @PathParam('object', 'note') object: string,
-    @BodyBytes(json, 'records', NOTE) body: Buffer,
+    @Input({ body: bytesBody(json, 'records', NOTE) }) { caller, request, body }: Call<Path<'object'>, Buffer>,
   ): Promise<Replies.OneRecord> {
-    this.methods.demand(call, object, 'create');
-    return this.records.create(call.caller, object, body, call.options);
+    this.methods.demand(request, 'create');
+    return this.records.create(caller, request.object, body, request);
   }
 
   @Post('createMany')
-  @ApiOperation({ operationId: 'createRecords', summary: 'Creates up to 1,000 records, all or none' })
+  @Operation('createRecords', 'Creates up to 1,000 records, all or none')
   @Requires('write-records')
   @CreatesOnly()
   @Returns(Replies.RecordBatch, { status: 201 })
   @ApiErrors(...WRITE_ERRORS)
   createMany(
-    @Context() call: Call,
-    @PathParam('object', 'note') object: string,
-    @BodyBytes(z.array(json), 'records', [NOTE]) body: Buffer,
+    @Input({ body: bytesBody(z.array(json), 'records', [NOTE]) })
+    { caller, request, body }: Call<Path<'object'>, Buffer>,
   ): Promise<Replies.RecordBatch> {
-    this.methods.demand(call, object, 'create', 'bulk');
-    return this.records.createMany(call.caller, object, body, call.options);
+    this.methods.demand(request, 'create', 'bulk');
+    return this.records.createMany(caller, request.object, body, request);
   }
 
   @Patch(':id')
-  @ApiOperation({ operationId: 'updateRecord', summary: 'Changes some fields of a record' })
+  @Operation('updateRecord', 'Changes some fields of a record')
   @Requires('write-records')
   @Returns(Replies.OneRecord)
   @ApiErrors(...WRITE_ERRORS, 'RECORD_NOT_FOUND')
   update(
-    @Context() call: Call,
-    @PathParam('object', 'note') object: string,
-    @PathParam('id') id: string,
-    @BodyBytes(json, 'records', NOTE) body: Buffer,
+    @Input({ body: bytesBody(json, 'records', NOTE) }) { caller, request, body }: Call<Path<'object' | 'id'>, Buffer>,
   ): Promise<Replies.OneRecord> {
-    this.methods.demand(call, object, 'update');
-    return this.records.update(call.caller, object, id, body, call.options);
+    this.methods.demand(request, 'update');
+    return this.records.update(caller, request.object, request.id, body, request);
   }
 
   @Delete(':id')
-  @ApiOperation({ operationId: 'deleteRecord', summary: "Deletes a record, following each lookup's `deleteBehavior`" })
+  @Operation('deleteRecord', "Deletes a record, following each lookup's `deleteBehavior`")
   @Requires('write-records')
   @Returns(Replies.RecordDeleted)
   @ApiErrors(...ERRORS, 'RECORD_NOT_FOUND', 'DELETE_RESTRICTED', 'UNIQUE_VIOLATION', 'EXTERNAL_WRITE_FORBIDDEN')
-  delete(
-    @Context() call: Call,
-    @PathParam('object', 'note') object: string,
-    @PathParam('id') id: string,
-  ): Promise<Replies.RecordDeleted> {
-    this.methods.demand(call, object, 'delete');
-    return this.records.delete(call.caller, object, id, call.options);
+  delete(@Input() { caller, request }: Call<Path<'object' | 'id'>>): Promise<Replies.RecordDeleted> {
+    this.methods.demand(request, 'delete');
+    return this.records.delete(caller, request.object, request.id, request);
   }
 }

@@ -1,10 +1,8 @@
-import { SetMetadata } from '@nestjs/common';
 import { z } from 'zod';
-import { DataError } from '@metaledger/common';
-import { parseExact } from '@metaledger/common/exact-json';
-import { apiSchemaOf, OPEN_QUERY, RequestContext } from '@metaledger/http';
+import { DataError } from '@metaledger/databases';
+import { apiSchemaOf } from '@metaledger/http';
 import { IsCount, IsJson, IsText, IsTexts, keysOf, MinSeqQuery } from '@metaledger/http/dto';
-import { requestParam } from '@metaledger/http/params';
+import { parseExact } from '@metaledger/json';
 import type { RecordQuery } from './reading/queries';
 
 export class FindQuery {
@@ -16,10 +14,6 @@ export class FindQuery {
 }
 
 const OWN_PARAMETERS = [...keysOf(FindQuery), ...keysOf(MinSeqQuery)];
-
-/** The whole query, in which any other parameter names a field. */
-export const WholeQuery = (): ParameterDecorator =>
-  requestParam(() => ({ read: (request) => RequestContext.of(request).query, route: [SetMetadata(OPEN_QUERY, true)] }));
 
 const sortTerm = z.object({ field: z.string(), order: z.enum(['asc', 'desc']).optional() });
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fieldFlaws, json } from '@metaledger/common';
+import { fieldFlaws, json } from '@metaledger/requests';
 
 const warnings = fieldFlaws.describe('The rules of a severity below `error` that a write breaks');
 

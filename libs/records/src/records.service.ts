@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { asIfLive, type Caller, Catalog, type Decision, extendedBy, isItemEvent, may } from '@metaledger/catalog';
-import { ownExactJson, type Scope } from '@metaledger/common';
-import { Clock } from '@metaledger/core';
-import { Connections, Sealer } from '@metaledger/datasources';
+import { Connections } from '@metaledger/datasources';
 import { CommandBus } from '@metaledger/ledger';
 import { assertPlainJson, itemKey, type ItemRef, type RawFinding, refOf, Refusal } from '@metaledger/model';
+import { Clock } from '@metaledger/platform';
+import { ownExactJson, type Scope } from '@metaledger/requests';
+import { Sealer } from '@metaledger/secrets';
 import type { RecordQuery } from './reading/queries';
 import { admitToRecords, type RecordRequest } from './record-access';
 import type { RecordStore, RecordStores } from './record-store';

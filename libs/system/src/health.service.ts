@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { TokenStore } from '@metaledger/access';
-import { Metrics } from '@metaledger/core';
 import { LiveCatalog, Writer } from '@metaledger/ledger';
+import { Metrics } from '@metaledger/platform';
 
 export interface Readiness {
   ready: boolean;

@@ -1,11 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { Get, Inject } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { json, JsonText, Unavailable } from '@metaledger/common';
-import { type MetaledgerOptions, Metrics, OPENAPI_FILE, OPTIONS, VERSION } from '@metaledger/core';
-import { API, MetaledgerController, Mount, Public, RawReply, Requires, Returns, ReturnsRaw } from '@metaledger/http';
+import {
+  API,
+  ApiController,
+  Mount,
+  Operation,
+  Public,
+  RawReply,
+  Requires,
+  Returns,
+  ReturnsRaw,
+} from '@metaledger/http';
 import { Refusal } from '@metaledger/model';
+import { type MetaledgerOptions, Metrics, OPENAPI_FILE, OPTIONS, Unavailable, VERSION } from '@metaledger/platform';
+import { json, JsonText } from '@metaledger/requests';
 import { HealthService } from './health.service';
 
 const Health = z.object({ status: z.literal('ok') });
@@ -22,8 +31,7 @@ const Discovery = z.object({
   routes: z.record(z.string(), z.string()),
 });
 
-@ApiTags('System')
-@MetaledgerController()
+@ApiController('System')
 export class SystemController {
   private document?: JsonText;
 
@@ -35,7 +43,7 @@ export class SystemController {
   ) {}
 
   @Get('health')
-  @ApiOperation({ operationId: 'getHealth', summary: 'Whether the process is alive' })
+  @Operation('getHealth', 'Whether the process is alive')
   @Public()
   @Returns(Health)
   alive(): z.infer<typeof Health> {
@@ -43,7 +51,7 @@ export class SystemController {
   }
 
   @Get('ready')
-  @ApiOperation({ operationId: 'getReadiness', summary: 'Whether this node should get traffic; 503 if not' })
+  @Operation('getReadiness', 'Whether this node should get traffic; 503 if not')
   @Public()
   @Returns(Ready)
   ready(): z.infer<typeof Ready> {
@@ -53,7 +61,7 @@ export class SystemController {
   }
 
   @Get('discovery')
-  @ApiOperation({ operationId: 'getDiscovery', summary: 'The version, and where the routes are below the base URL' })
+  @Operation('getDiscovery', 'The version, and where the routes are below the base URL')
   @Public()
   @Returns(Discovery)
   discovery(): z.infer<typeof Discovery> {
@@ -63,7 +71,7 @@ export class SystemController {
   }
 
   @Get('openapi.json')
-  @ApiOperation({ operationId: 'getOpenApi', summary: 'This document' })
+  @Operation('getOpenApi', 'This document')
   @Public()
   @Returns(json)
   openApi(): JsonText {
@@ -73,7 +81,7 @@ export class SystemController {
   }
 
   @Get('metrics')
-  @ApiOperation({ operationId: 'getMetrics', summary: 'Prometheus metrics' })
+  @Operation('getMetrics', 'Prometheus metrics')
   @Requires('monitor')
   @ReturnsRaw('text/plain')
   async prometheus(): Promise<RawReply> {

@@ -1,5 +1,5 @@
 import { api, follow } from '@metaledger/client';
-import { Store } from '../state/store';
+import { Store } from './store';
 import { client } from './client';
 import { head, noteCommit, noteErasure } from './head';
 import type { Commit } from './replies';

@@ -1,4 +1,4 @@
-import { Store } from '../state/store';
+import { Store } from './store';
 
 const CALM_MS = 500;
 

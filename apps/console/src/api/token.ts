@@ -1,4 +1,4 @@
-import { Store } from '../state/store';
+import { Store } from './store';
 
 const KEY = 'metaledger.token';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
 import type { Change } from '../api/replies';
-import { type Owner, ownersOf } from '../organizations/whose';
+import { type Owner, ownersOf } from '../ui/whose';
 import { hrefTo, setFilter } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';

@@ -3,7 +3,7 @@ import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import type { ChangeSummary } from '../api/replies';
 import { numeral, words } from '../format';
-import { OwnerNotice } from '../organizations/owner-notice';
+import { OwnerNotice } from '../ui/owner-notice';
 import { hrefTo, navigate, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';

@@ -5,7 +5,7 @@ import { inChange } from '../api/outcomes';
 import type { Driver, Item, TestResult } from '../api/replies';
 import { authored } from '../format';
 import { DefinedInCode } from '../item/item-notices';
-import { OwnerNotice } from '../organizations/owner-notice';
+import { OwnerNotice } from '../ui/owner-notice';
 import { hrefTo, navigateAfter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';

@@ -4,7 +4,7 @@ import type { Finding } from '../api/replies';
 import type { EditorHandle } from '../code/code-editor';
 import { CodeEditor } from '../code/lazy';
 import type { ItemState } from '../item/use-item';
-import { MergeOutcomes } from '../organizations/merge-choice';
+import { MergeOutcomes } from '../ui/merge-choice';
 import { hrefToItem, navigateAfter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { MetadataType } from '../api/replies';
 import { words } from '../format';
 import { ORGANIZATION_ID } from '../organizations/name-organization';
-import { OwnerNotice } from '../organizations/owner-notice';
+import { OwnerNotice } from '../ui/owner-notice';
 import { useTypes } from '../state/lookups';
 import { hrefTo, hrefToItem, navigate, useRoute } from '../state/route';
 import { useScope } from '../state/scope';

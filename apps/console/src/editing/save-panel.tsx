@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import type { ItemState } from '../item/use-item';
-import { MergeChoice } from '../organizations/merge-choice';
-import { OwnerNotice } from '../organizations/owner-notice';
+import { MergeChoice } from '../ui/merge-choice';
+import { OwnerNotice } from '../ui/owner-notice';
 import { useNeedsApproval } from '../state/lookups';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';

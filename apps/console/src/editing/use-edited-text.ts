@@ -4,7 +4,7 @@ import { type Item, type Json } from '../api/replies';
 import { isSame, sourceOf } from '../format';
 import type { ItemState } from '../item/use-item';
 import { useScope } from '../state/scope';
-import { useStore } from '../state/store';
+import { useStore } from '../api/store';
 import { templateFor } from './template';
 import { type Base, unsaved, unsavedKey } from './unsaved';
 

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import { inChange } from '../api/outcomes';
-import { OwnerNotice } from '../organizations/owner-notice';
+import { OwnerNotice } from '../ui/owner-notice';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { Dialog } from '../ui/dialog';

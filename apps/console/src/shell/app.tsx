@@ -7,7 +7,7 @@ import { queryClient } from '../api/query-client';
 import { rejected, token } from '../api/token';
 import { forgetUnsaved } from '../editing/unsaved';
 import { Caller } from '../state/scope';
-import { useStore } from '../state/store';
+import { useStore } from '../api/store';
 import { Failure, Loading } from '../ui/states';
 import { Shell } from './shell';
 import { SignIn } from './sign-in';

@@ -3,7 +3,7 @@ import { head } from '../api/head';
 import { dateAndTime, numeral } from '../format';
 import { useCommitAt } from '../state/lookups';
 import { hrefTo, hrefWith, setFilter, wholeNumber } from '../state/route';
-import { useStore } from '../state/store';
+import { useStore } from '../api/store';
 import { useTypedValue } from '../state/use-debounced';
 import { Icon } from '../ui/icon';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Store, useStore } from '../state/store';
+import { Store, useStore } from '../api/store';
 
 const KEY = 'metaledger.theme';
 

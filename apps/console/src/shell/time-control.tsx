@@ -3,7 +3,7 @@ import { head } from '../api/head';
 import { numeral } from '../format';
 import { hrefWith, navigate } from '../state/route';
 import { useScope } from '../state/scope';
-import { useStore } from '../state/store';
+import { useStore } from '../api/store';
 import { Dialog } from '../ui/dialog';
 import { Icon } from '../ui/icon';
 import { Form } from '../ui/inputs';

@@ -5,7 +5,7 @@ import { send } from '../api/client';
 import { type ApiError, asApiError } from '../api/errors';
 import { head, lastErasure, lastWrite } from '../api/head';
 import { useScope } from './scope';
-import { useStore } from './store';
+import { useStore } from '../api/store';
 
 /** A read rests this many times as long as it took, so that an open console cannot keep a server busy. */
 const REST_FACTOR = 4;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
 import type { Receipt, Reply } from '../api/replies';
 import { keyOf } from '../format';
-import { ownersOf } from '../organizations/whose';
+import { ownersOf } from '../ui/whose';
 import { hrefTo, navigate } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { feedIsLive } from '../api/feed';
 import { hrefTo } from '../state/route';
 import { useScope } from '../state/scope';
-import { useStore } from '../state/store';
+import { useStore } from '../api/store';
 import { Page, Tabs } from '../ui/layout';
 import { Badge } from '../ui/marks';
 import { CommitList } from './commit-list';

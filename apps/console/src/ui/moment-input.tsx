@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { head } from '../api/head';
 import { fromLocalInput, toLocalInput } from '../format';
 import { wholeNumber } from '../state/route';
-import { useStore } from '../state/store';
+import { useStore } from '../api/store';
 import { Input, Select } from './inputs';
 
 /** Picks a commit or a time, in the API's format. */

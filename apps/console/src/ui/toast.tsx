@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react';
-import { forWhom, type Owner } from '../organizations/whose';
-import { Store, useStore } from '../state/store';
+import { forWhom, type Owner } from './whose';
+import { Store, useStore } from '../api/store';
 import { Icon } from './icon';
 
 const SHOWN_MS = 5000;

@@ -1,6 +1,6 @@
 import type * as Replies from '../replies';
+import { color, print, safe } from '../terminal/terminal';
 import { itemName } from './reports';
-import { color, print, safe } from './terminal';
 
 type Commit = Replies.LogCommit;
 

@@ -1,4 +1,4 @@
-import { complain } from './terminal';
+import { complain } from '../terminal/terminal';
 
 /** What Kubernetes and Docker links put into `<NAME>_PORT` for a service of that name. */
 const SERVICE_LINK = /^(tcp|udp|sctp):\/\//;

@@ -1,11 +1,10 @@
 import { Refused, Unreachable } from '@metaledger/client';
-import { StartupError } from '@metaledger/core/data-folder';
-import { NotText } from '@metaledger/core/text';
 import { DefinitionsError, describeFileFlaw } from '@metaledger/definitions';
 import { LogError } from '@metaledger/event-log';
 import { Refusal } from '@metaledger/model';
-import { EXIT, Failure } from './failure';
-import { complain, printJson } from './terminal';
+import { NotText, StartupError } from '@metaledger/platform';
+import { EXIT, Failure } from '../terminal/failure';
+import { complain, printJson } from '../terminal/terminal';
 
 /** Prints why a command ended, and gives its exit status. Only a bug gets a stack trace. */
 export function explainFailure(cause: unknown): number {

@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
-import { decodeChunks } from '@metaledger/core/text';
 import { isBackup, linesOf, type LogRecord, recordsOfLines } from '@metaledger/event-log';
-import { Failure, wrongCall } from './failure';
+import { decodeChunks } from '@metaledger/platform';
+import { Failure, wrongCall } from '../terminal/failure';
 
 export function assertFile(file: string): void {
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory() !== false) throw wrongCall(`There is no file ${file}.`);

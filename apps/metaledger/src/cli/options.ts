@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { STORE_FORMS, storeKindOf } from '@metaledger/event-log/store-url';
-import { wrongCall } from './failure';
+import { wrongCall } from '../terminal/failure';
 
 /** What several commands share. */
 

@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { Command, Option } from 'commander';
-import { VERSION } from '@metaledger/core/package-files';
+import { VERSION } from '@metaledger/platform';
 import {
   lazily,
   MERGE_ORGANIZATIONS,

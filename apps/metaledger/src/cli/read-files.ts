@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { type FileFlaw, loadDefinitions, type Located, type Sources } from '@metaledger/definitions';
 import type { Origin, TypeRegistry } from '@metaledger/model';
-import { wrongCall } from './failure';
-import { clearProgress, complain, progress } from './terminal';
+import { wrongCall } from '../terminal/failure';
+import { clearProgress, complain, progress } from '../terminal/terminal';
 
 export async function readFiles(paths: readonly string[], types: TypeRegistry, origin: Origin): Promise<Sources> {
   const absent = paths.find((path) => !existsSync(path));

@@ -1,8 +1,8 @@
 import type { Located, Sources } from '@metaledger/definitions';
 import type { Finding } from '@metaledger/model';
 import type * as Replies from '../replies';
-import { EXIT } from './failure';
-import { color, counted, print, printJson, safe } from './terminal';
+import { EXIT } from '../terminal/failure';
+import { color, counted, print, printJson, safe } from '../terminal/terminal';
 
 const LONGEST_VALUE = 160;
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { type Call, MetaledgerClient, Unreachable } from '@metaledger/client';
-import { DataFolder } from '@metaledger/core/data-folder';
 import { linesOf } from '@metaledger/event-log/format/lines';
 import { TypeRegistry } from '@metaledger/model';
-import { wrongCall } from './failure';
+import { DataFolder } from '@metaledger/platform';
+import { wrongCall } from '../terminal/failure';
 
 export interface ServerOptions {
   url?: string;

@@ -1,7 +1,7 @@
-import { DataFolder } from '@metaledger/core/data-folder';
 import { assertNotHalfRestored, type EventLog, openLog } from '@metaledger/event-log';
-import { Failure } from './failure';
-import { complain } from './terminal';
+import { DataFolder } from '@metaledger/platform';
+import { Failure } from '../terminal/failure';
+import { complain } from '../terminal/terminal';
 
 export interface StoreOptions {
   data: string;

@@ -1,55 +1,20 @@
 import 'reflect-metadata';
-import type { RequestListener } from 'node:http';
-import { NestFactory } from '@nestjs/core';
-import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyReply, FastifyServerOptions } from 'fastify';
-import { ErrorFilter, errorReply } from '@metaledger/http';
-import { MetaledgerModule } from '../metaledger.module';
+import { createHttpApplication } from '@metaledger/http';
+import { AppModule } from '../app.module';
 import { MetaledgerService } from '../metaledger.service';
 import type { BootServer } from './boot-server';
 import type { Settings } from './settings';
-
-/** Nest closes the adapter between ending the feeds and stopping the service, which is when requests must drain. */
-class DrainingAdapter extends FastifyAdapter {
-  constructor(
-    private readonly bootServer: BootServer,
-    options: FastifyServerOptions & { skipMiddie: true },
-  ) {
-    super(options);
-  }
-
-  override async close(): Promise<undefined> {
-    await this.bootServer.close();
-  }
-}
 
 export async function startApplication(
   bootServer: BootServer,
   { options, corsOrigins }: Settings,
 ): Promise<{ service: MetaledgerService; close(): Promise<void> }> {
-  let route: RequestListener | undefined;
-  const adapter = new DrainingAdapter(bootServer, {
-    skipMiddie: true,
-    serverFactory: (handler) => {
-      route = handler;
-      return bootServer.server;
-    },
-    // A name that is too long should hear so from the rules, rather than find no route.
-    routerOptions: { maxParamLength: 8192 },
-    frameworkErrors(error, request, reply) {
-      const { status, body } = errorReply(error, request.id);
-      void (reply as FastifyReply).status(status).send(body);
-    },
-  });
-  // Every route here reads its own body, so Fastify need not start a parser for it.
-  for (const method of ['PUT', 'POST', 'PATCH', 'DELETE'])
-    adapter.getInstance().addHttpMethod(method, { hasBody: false, overrideExisting: true });
-  const app = await NestFactory.create<NestFastifyApplication>(MetaledgerModule.forRoot(options), adapter, {
+  const app = await createHttpApplication(AppModule.register(options, [MetaledgerService]), {
     logger: false,
-    abortOnError: false,
-    bodyParser: false,
+    serverFactory: () => bootServer.server,
+    drain: () => bootServer.close(),
   });
-  app.useGlobalFilters(app.get(ErrorFilter));
+  const fastify = app.getHttpAdapter().getInstance();
   if (corsOrigins) {
     const exposedHeaders = [
       'etag',
@@ -66,9 +31,9 @@ export async function startApplication(
       exposedHeaders,
     });
   }
-  adapter.getInstance().get('/', (_request, reply) => reply.redirect('/console'));
+  fastify.get('/', (_request, reply) => reply.redirect('/console'));
   await app.init();
-  await adapter.getInstance().ready();
-  if (route) bootServer.open(route);
+  await fastify.ready();
+  bootServer.open((request, response) => fastify.routing(request, response));
   return { service: app.get(MetaledgerService), close: () => app.close() };
 }

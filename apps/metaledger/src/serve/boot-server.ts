@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { Failure } from '../cli/failure';
+import { Failure } from '../terminal/failure';
 
 const DRAIN_MS = 20_000;
 

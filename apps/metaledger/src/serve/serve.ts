@@ -1,5 +1,7 @@
-import { DataFolder } from '@metaledger/core';
-import { safe } from '../cli/terminal';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { DataFolder } from '@metaledger/platform';
+import { safe } from '../terminal/terminal';
 import { startApplication } from './application';
 import { BootServer } from './boot-server';
 import { openLogger } from './request-log';
@@ -8,6 +10,9 @@ import { readSettings, type ServeFlags } from './settings';
 export async function serve(flags: ServeFlags): Promise<void> {
   const settings = readSettings(flags, process.env);
   const { options } = settings;
+  // This process is ours, so a node that is nearly full may collect garbage to see what is really in use.
+  setFlagsFromString('--expose-gc');
+  globalThis.gc ??= runInNewContext('gc') as NodeJS.GCFunction;
   const logger = openLogger(flags.logLevel);
 
   const bootServer = new BootServer();
@@ -19,6 +24,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     const stopping = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
     app.service.metrics.includeProcess();
     logger.info({ url: bootServer.url, seq: app.service.seq }, 'ready');
+    logger.flush();
     const where =
       options.adminToken === undefined
         ? `the token in ${safe(folder.keyFile('admin-token'))}`

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { MetaledgerOptions } from '@metaledger/core';
 import { storeKindOf } from '@metaledger/event-log';
-import { wrongCall } from '../cli/failure';
+import type { MetaledgerOptions } from '@metaledger/platform';
+import { wrongCall } from '../terminal/failure';
 
 export interface ServeFlags {
   port: number;

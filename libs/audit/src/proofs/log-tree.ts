@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
-import { Pacer } from '@metaledger/common';
 import {
   ChainBroken,
   checkedEntry,
@@ -12,6 +11,7 @@ import {
   pagesOf,
 } from '@metaledger/event-log';
 import { LiveCatalog } from '@metaledger/ledger';
+import { Pacer } from '@metaledger/platform';
 
 /**
  * The Merkle tree over the catalog stream's headers. The boot does not build it, so a node that proves nothing pays

@@ -1,9 +1,8 @@
 import { scrypt } from 'node:crypto';
 import { promisify } from 'node:util';
 import { Inject, Injectable } from '@nestjs/common';
-import { Unavailable } from '@metaledger/common';
-import { DataFolder, OPTIONS, type ServiceOptions } from '@metaledger/core';
-import { CheckpointSigner, checkedEntry, EVENT_LOG, type EventLog, LogUnavailable } from '@metaledger/event-log';
+import { checkedEntry, CheckpointSigner, EVENT_LOG, type EventLog, LogUnavailable } from '@metaledger/event-log';
+import { DataFolder, OPTIONS, type ServiceOptions, Unavailable } from '@metaledger/platform';
 
 const derive = promisify<string, string, number, Buffer>(scrypt);
 

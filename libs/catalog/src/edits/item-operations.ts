@@ -5,9 +5,9 @@ export const changesActive = (event: ItemEvent): boolean =>
 
 export const changesDraft = (event: ItemEvent): boolean => !changesActive(event) || event.event === 'ItemPublished';
 
-export type Operation = 'create' | 'update' | 'rename' | 'publish' | 'revert' | 'delete' | 'discard';
+export type ItemOperation = 'create' | 'update' | 'rename' | 'publish' | 'revert' | 'delete' | 'discard';
 
-export function operationOf(event: ItemEvent): Operation {
+export function operationOf(event: ItemEvent): ItemOperation {
   switch (event.event) {
     case 'ItemSaved':
     case 'DraftSaved':

@@ -1,8 +1,8 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { DataError, unavailable } from '@metaledger/common';
-import { realPathOf, type RecordFiles } from '@metaledger/core';
+import { DataError, unavailable } from '@metaledger/databases';
 import { isInside } from '@metaledger/model';
+import { realPathOf, type RecordFiles } from '@metaledger/platform';
 
 export interface Confinement {
   files: RecordFiles;

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { isItemEvent, type ItemEvent, type Served, storageOfItem, withOwnFile } from '@metaledger/catalog';
-import { DataError, unavailable } from '@metaledger/common';
-import { type HostConnection, type Logger, LOGGER } from '@metaledger/core';
+import { DataError, unavailable } from '@metaledger/databases';
 import { CodeDefinitions, connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
 import { quote } from '@metaledger/json';
 import { LiveCatalog, Writer } from '@metaledger/ledger';
 import { type DatasourceBody, driverIdOf } from '@metaledger/model';
+import { type HostConnection, type Logger, LOGGER } from '@metaledger/platform';
 import type { TestResult } from '../datasources.replies';
 import type { Connection } from '../drivers/connection';
 import { warningAbout } from '../drivers/postgres/postgres-config';

@@ -1,16 +1,16 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Inject, Injectable } from '@nestjs/common';
-import { unavailable } from '@metaledger/common';
-import { OPTIONS, RecordFiles, type ServiceOptions } from '@metaledger/core';
+import { unavailable } from '@metaledger/databases';
 import type { ConnectionTarget } from '@metaledger/definitions';
 import { quote } from '@metaledger/json';
 import { type DatasourceBody, driverIdOf, HOST_DRIVER, isManaged } from '@metaledger/model';
+import { OPTIONS, RecordFiles, type ServiceOptions } from '@metaledger/platform';
 import type { Connection } from '../drivers/connection';
 import { poolLimitsOf, serverOf, sessionOf } from '../drivers/postgres/postgres-config';
 import type { SqliteFile } from '../drivers/sqlite/sqlite-session';
-import { Secrets } from '../secrets/secrets';
 import { assertCreatable, assertHostAllowed, confinedFile, type Confinement } from './confinement';
+import { Secrets } from './datasource-secrets';
 
 export const isInMemory = ({ driver, config }: DatasourceBody): boolean =>
   driverIdOf(driver) === 'memory' || (driverIdOf(driver) === 'sqlite' && config.filename === ':memory:');

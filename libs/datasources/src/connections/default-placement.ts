@@ -1,5 +1,4 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Clock, LOGGER, type Logger } from '@metaledger/core';
 import { CodeDefinitions, type DefaultHome, fileOf, mark, markOf } from '@metaledger/definitions';
 import {
   EVENT_LOG,
@@ -11,6 +10,7 @@ import {
 } from '@metaledger/event-log';
 import { NodeFindings } from '@metaledger/metadata';
 import type { RawFinding } from '@metaledger/model';
+import { Clock, LOGGER, type Logger } from '@metaledger/platform';
 
 const RETRY_MS = 10_000;
 const SETTING = 'METALEDGER_DEFAULT_DATASOURCE';

@@ -1,4 +1,4 @@
-import { parseExact } from '@metaledger/common/exact-json';
+import { parseExact } from '@metaledger/json';
 
 /** How times and JSON that a database holds are shown. SQLite's processes load this too, so it imports little. */
 

@@ -1,4 +1,4 @@
-import { unavailable } from '@metaledger/common';
+import { unavailable } from '@metaledger/databases';
 
 /** Stops waiting for work after a time, and tells the work through its signal. */
 export async function withinTime<Result>(

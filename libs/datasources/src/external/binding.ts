@@ -1,5 +1,5 @@
 import { columnKeyOf, nameInKey, type Placement } from '@metaledger/catalog';
-import { unavailable } from '@metaledger/common';
+import { unavailable } from '@metaledger/databases';
 import { own, quote } from '@metaledger/json';
 import { type DatasourceBody, isReservedSchema, isReservedTable, type ObjectBody } from '@metaledger/model';
 import type { Connection, Db, RemoteColumn, RemoteTable } from '../drivers/connection';

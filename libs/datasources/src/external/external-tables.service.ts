@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, Catalog, demand, type Permission, placementOf } from '@metaledger/catalog';
-import type { WriteOptions } from '@metaledger/common';
-import { Clock } from '@metaledger/core';
 import { compareText, quote } from '@metaledger/json';
 import { CommandBus } from '@metaledger/ledger';
 import { ItemCommandsService } from '@metaledger/metadata';
 import { isManaged, Refusal } from '@metaledger/model';
+import { Clock } from '@metaledger/platform';
+import type { WriteOptions } from '@metaledger/requests';
 import { AdminDatasourcesProjection } from '../admin-datasources.projection';
 import { Connections } from '../connections/connections';
 import type { DriftReport, RemoteCatalog, TableDraft, TableImported, Tables } from '../datasources.replies';

@@ -1,8 +1,8 @@
 import { type EventLog, type LogRecord, pagesOf, type StreamName } from '../event-log';
 import { type Bodies, unexplained } from '../format/bodies';
 import { checkedEntry, splitPayload } from '../format/entry';
+import { ERASURE, erasureIn, Erasures } from '../format/erasures';
 import { seqOnTombstone } from '../format/tombstone';
-import { ERASURE, erasureIn, Erasures } from './erasures';
 
 /** Goes through a stream's headers for its erasures, and adds them to `erasures` as it finds them. */
 export async function findErasures(log: EventLog, stream: StreamName, to: number, erasures: Erasures): Promise<void> {

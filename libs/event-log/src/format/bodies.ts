@@ -1,7 +1,7 @@
-import type { Erasures } from '../erasure/erasures';
 import { ChainBroken } from '../errors';
 import { type ErasedBody, NO_PAYLOAD } from '../event-log';
 import { type Entry, hashesIn, hashOf, splitPayload } from './entry';
+import type { Erasures } from './erasures';
 import { seqOnTombstone } from './tombstone';
 
 /** It says that the record `by` erased the body `hash` of the record `seq`. Only that record can prove it. */

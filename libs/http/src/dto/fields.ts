@@ -1,7 +1,8 @@
 import { applyDecorators } from '@nestjs/common';
-import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import type { ApiPropertyOptions } from '@nestjs/swagger';
 import { Transform } from 'class-transformer';
 import { IsArray, IsBoolean, IsIn, IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
+import { described } from '../openapi/described';
 
 /** Decorators for a DTO's properties. Each one validates, describes for OpenAPI, and converts a query's text. */
 
@@ -15,7 +16,7 @@ const field = (
   ...rules: PropertyDecorator[]
 ): PropertyDecorator =>
   applyDecorators(
-    ApiProperty({ ...api, required } as ApiPropertyOptions),
+    described(({ ApiProperty }) => [ApiProperty({ ...api, required } as ApiPropertyOptions)]),
     ...(required ? [] : [IsOptional()]),
     ...rules,
   );

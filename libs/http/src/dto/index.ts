@@ -1,3 +1,3 @@
 export * from './common.dto';
-export * from './dto.pipes';
+export * from './validation';
 export * from './fields';

@@ -1,5 +1,5 @@
-import { type HttpRequest, rawRequest } from '../platform';
-import { RawReply } from './reply-sender';
+import type { HttpRequest } from '../exchange/messages';
+import { RawReply } from './raw-reply';
 
 /**
  * A stream whose reader can tell if it is cut. HTTP/1.1 marks its end. In HTTP/1.0, which nginx speaks to a server by
@@ -13,7 +13,7 @@ export async function download(
     chunks,
   }: { contentType: string; headers: Record<string, string>; chunks: () => AsyncIterable<Buffer> },
 ): Promise<RawReply> {
-  const { httpVersion, socket } = rawRequest(request);
+  const { httpVersion, socket } = request.raw;
   let length: number | undefined;
   if (httpVersion === '1.0') {
     length = 0;

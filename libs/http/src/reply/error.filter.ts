@@ -1,11 +1,11 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter, Inject } from '@nestjs/common';
-import { LOGGER, type Logger } from '@metaledger/core';
-import { rawResponse, requestOf, responseOf } from '../platform';
-import { RequestContext } from '../request-context';
-import { errorReply } from './errors';
+import { LOGGER, type Logger } from '@metaledger/platform';
+import { errorReply } from '../errors/errors';
+import { requestOf, responseOf } from '../exchange/messages';
+import { RequestContext } from '../exchange/request-context';
 import { ReplySender } from './reply-sender';
 
-/** Gives every error on our routes the one shape. It is bound to our controllers, so a host's errors stay its own. */
+/** Gives every error the one shape. */
 @Catch()
 export class ErrorFilter implements ExceptionFilter {
   constructor(
@@ -21,9 +21,9 @@ export class ErrorFilter implements ExceptionFilter {
     if (status === 500) this.logger.error({ requestId, reason, stack }, 'request failed');
     else if (status > 500) this.logger.warn({ requestId, reason }, 'request failed');
     // A stream that breaks off must not look complete.
-    if (rawResponse(response).headersSent) {
+    if (response.raw.headersSent) {
       RequestContext.of(request).markAnswered();
-      rawResponse(response).destroy();
+      response.raw.destroy();
       return;
     }
     if (status === 503) response.header('retry-after', '1');

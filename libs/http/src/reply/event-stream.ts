@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import type { JsonText } from '@metaledger/common';
+import type { JsonText } from '@metaledger/requests';
 
 const HEARTBEAT_MS = 10_000;
 const RECHECK_MS = 1000;

@@ -1,9 +1,9 @@
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import { demand, type Permission } from '@metaledger/catalog';
-import { Authenticator } from '../guards/authenticator';
-import { headerOf, type HttpRequest, takeOver } from '../platform';
+import { Authenticator } from '../exchange/authenticator';
+import { headerOf, type HttpRequest, takeOver } from '../exchange/messages';
 import { type EventStream, sendEvents } from './event-stream';
-import { RawReply } from './reply-sender';
+import { RawReply } from './raw-reply';
 
 type Start = (signal: AbortSignal, lastEventId?: string) => Promise<Pick<EventStream, 'events' | 'startId'>>;
 

@@ -1,8 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { LOGGER, type Logger, Metrics } from '@metaledger/core';
-import { operationIdOf } from '../openapi';
-import { type HttpRequest, isRead, pathOf } from '../platform';
-import { RequestContext } from '../request-context';
+import { LOGGER, type Logger, Metrics } from '@metaledger/platform';
+import { type HttpRequest, isRead, pathOf } from '../exchange/messages';
+import { RequestContext } from '../exchange/request-context';
 
 /** Gives each answered request a log line and a place in the metrics. */
 @Injectable()
@@ -13,12 +12,20 @@ export class RequestLogger {
   ) {}
 
   log(request: HttpRequest, status: number, code?: string): void {
-    const { requestId, caller, handler, startedAt } = RequestContext.of(request);
+    const { requestId, caller, route, startedAt } = RequestContext.of(request);
     const ms = performance.now() - startedAt;
-    this.metrics.observeRequest(handler ? operationIdOf(handler) : 'unrouted', status, ms);
+    this.metrics.observeRequest(route ? (route.operationId ?? 'page') : 'unrouted', status, ms);
     // The query is left out: it may hold a filter's values.
-    const [{ method }, path, actor] = [request, pathOf(request), caller?.name];
+    const line = {
+      requestId,
+      method: request.method,
+      path: pathOf(request.url),
+      status,
+      code,
+      actor: caller?.name,
+      ms: Math.round(ms * 10) / 10,
+    };
     const level = isRead(request) && status < 400 ? 'debug' : 'info';
-    this.logger[level]({ requestId, method, path, status, code, actor, ms: Math.round(ms * 10) / 10 }, 'request');
+    this.logger[level](line, 'request');
   }
 }

@@ -1,6 +1,6 @@
 import { changeKey, type Erase } from '@metaledger/catalog';
-import { textAt } from '@metaledger/common';
 import { EXTENSION, itemKey, type ItemRef } from '@metaledger/model';
+import { textAt } from '@metaledger/requests';
 import type { Commit } from '../commit';
 import type { CatalogHistory } from '../history/catalog-history';
 import type { HistoryIndex } from '../history/history-index';

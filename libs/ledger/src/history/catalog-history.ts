@@ -15,9 +15,9 @@ import {
   type Slot,
   type Stamp,
 } from '@metaledger/catalog';
-import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/common';
 import { addTo, type JsonObject } from '@metaledger/json';
 import { type Definition, ERASED_KEY, itemKey, type ItemRef, type TypeRegistry } from '@metaledger/model';
+import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/platform';
 import { type Commit, definitionIn, factOf } from '../commit';
 import { ChangeHistory } from './change-history';
 import { CodeHistory } from './code-history';

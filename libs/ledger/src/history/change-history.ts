@@ -8,8 +8,8 @@ import {
   kindOf,
   requireChangeRequest,
 } from '@metaledger/catalog';
-import { inSlices } from '@metaledger/common';
 import type { TypeRegistry } from '@metaledger/model';
+import { inSlices } from '@metaledger/platform';
 import { factOf } from '../commit';
 import type { CommitReader } from './commit-reader';
 import type { HistoryIndex } from './history-index';

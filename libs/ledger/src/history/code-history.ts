@@ -1,8 +1,8 @@
 import type { Code, CodeInventory } from '@metaledger/catalog';
-import { WeakCache } from '@metaledger/common';
 import { type Bodies, ChainBroken } from '@metaledger/event-log';
 import { addTo } from '@metaledger/json';
 import type { Definition, TypeRegistry } from '@metaledger/model';
+import { WeakCache } from '@metaledger/platform';
 import { definitionIn } from '../commit';
 import type { CommitReader } from './commit-reader';
 import type { HistoryIndex } from './history-index';

@@ -1,5 +1,4 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Pacer, ReadQueue, WeakCache, yieldToEventLoop } from '@metaledger/common';
 import {
   assertExplained,
   Bodies,
@@ -9,6 +8,7 @@ import {
   type EventLog,
   type LogRecord,
 } from '@metaledger/event-log';
+import { Pacer, ReadQueue, WeakCache, yieldToEventLoop } from '@metaledger/platform';
 import { type Commit, type CommitContent, commitOf } from '../commit';
 import { HistoryIndex } from './history-index';
 

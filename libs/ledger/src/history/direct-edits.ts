@@ -1,6 +1,6 @@
 import { type Catalog, isOnlyRenamed, isUpgraded, type ItemEdit, overwritesDirectEdit } from '@metaledger/catalog';
-import { Pacer } from '@metaledger/common';
 import { type Finding, LIMITS, present, type RawFinding } from '@metaledger/model';
+import { Pacer } from '@metaledger/platform';
 import type { CatalogHistory } from './catalog-history';
 
 /** Warns where the edits of an apply would undo an edit that was made since the apply before it. */

@@ -1,6 +1,4 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Pacer } from '@metaledger/common';
-import { Clock, LOGGER, type Logger } from '@metaledger/core';
 import {
   checkedEntry,
   EVENT_LOG,
@@ -10,6 +8,7 @@ import {
   LogUnavailable,
 } from '@metaledger/event-log';
 import { addTo } from '@metaledger/json';
+import { Clock, LOGGER, type Logger, Pacer } from '@metaledger/platform';
 import { countUpTo } from '../history/sorted';
 import { itemsOf, type RefusalRecord } from './refusal-record';
 

@@ -12,12 +12,12 @@ import {
   isChangeEvent,
   isItemEvent,
 } from '@metaledger/catalog';
-import { heap, Pacer, yieldTwice } from '@metaledger/common';
 import { chain, type Head, LogUnavailable } from '@metaledger/event-log';
+import { heap, Pacer, yieldTwice } from '@metaledger/platform';
+import type { SecretLog } from '@metaledger/secrets';
 import type { CommitContent, CommitEntry } from '../commit';
 import { recordOfCode } from '../history/recorded-code';
 import type { LiveCatalog } from '../live-catalog';
-import type { SecretLog } from '../secret-log';
 import { assertNoneHeld } from './held-credentials';
 import type { Receipt, Submission } from './submission';
 

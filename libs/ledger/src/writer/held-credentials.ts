@@ -1,6 +1,6 @@
 import type { CatalogFact } from '@metaledger/catalog';
-import type { ServiceOptions } from '@metaledger/core';
 import { Refusal } from '@metaledger/model';
+import type { ServiceOptions } from '@metaledger/platform';
 
 /** A shorter one may be an ordinary word. */
 const SHORTEST = 16;

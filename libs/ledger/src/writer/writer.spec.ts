@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { Test } from '@nestjs/testing';
-import { MetaledgerModule } from 'metaledger';
 import { Catalog } from '@metaledger/catalog';
-import { Overloaded } from '@metaledger/common';
 import { EVENT_LOG, openLog } from '@metaledger/event-log';
+import { Overloaded } from '@metaledger/platform';
+import { AppModule } from '../../../../apps/metaledger/src/app.module';
 import { useSandbox } from '../../../../test/support/server';
 import { dataset, object, page } from '../../../catalog/src/testing/bodies';
 import { ADMIN, save } from '../../../catalog/src/testing/given';
@@ -13,7 +13,7 @@ const sandbox = useSandbox();
 
 async function open() {
   const log = await openLog(`sqlite:${join(sandbox.folder(), 'log.db')}`);
-  const node = await Test.createTestingModule({ imports: [MetaledgerModule.forRoot({ data: sandbox.folder() })] })
+  const node = await Test.createTestingModule({ imports: [AppModule.register({ data: sandbox.folder() }, [])] })
     .overrideProvider(EVENT_LOG)
     .useValue(log)
     .compile();

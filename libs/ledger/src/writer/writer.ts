@@ -1,11 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Code } from '@metaledger/catalog';
-import { Overloaded, yieldTwice } from '@metaledger/common';
-import { OPTIONS, type ServiceOptions } from '@metaledger/core';
 import { AppendConflict, LogNeedsRepair, LogUnavailable } from '@metaledger/event-log';
+import { OPTIONS, Overloaded, type ServiceOptions, yieldTwice } from '@metaledger/platform';
+import { SecretLog } from '@metaledger/secrets';
 import { LiveCatalog } from '../live-catalog';
-import { SecretLog } from '../secret-log';
 import { type Answer, CommandGroup, LARGE_COMMIT } from './command-group';
 import { heldCredentialsOf } from './held-credentials';
 import { readsThePast, type Receipt, type Submission } from './submission';

@@ -1,7 +1,8 @@
 import type { Catalog } from '@metaledger/catalog';
-import { inSlices, type ItemName } from '@metaledger/common';
 import { projectionOf } from '@metaledger/ledger';
 import { type Definition, EXTENSION, type ItemRef, itemRef, nameKey } from '@metaledger/model';
+import { inSlices } from '@metaledger/platform';
+import type { ItemName } from '@metaledger/requests';
 import { type Readable, ServedMetadataProjection } from '../served-metadata.projection';
 
 export interface ServedItem extends ItemName {

@@ -1,19 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { type Caller, demand } from '@metaledger/catalog';
-import {
-  hiddenTypes,
-  type ItemName,
-  JsonText,
-  Pacer,
-  printLarge,
-  type Scope,
-  scopeOf,
-  WeakCache,
-} from '@metaledger/common';
 import type { FeedEvent } from '@metaledger/http';
 import { sha256 } from '@metaledger/json';
 import { CatalogHistory, LiveCatalog, pastTheHead, seqsAfter } from '@metaledger/ledger';
 import { itemRef } from '@metaledger/model';
+import { Pacer, WeakCache } from '@metaledger/platform';
+import { hiddenTypes, type ItemName, JsonText, printLarge, type Scope, scopeOf } from '@metaledger/requests';
 import { ServedMetadataProjection, shown } from '../served-metadata.projection';
 import type { ServedDifference, ServedItem } from './served-difference';
 import { ServedHistory } from './served-history';

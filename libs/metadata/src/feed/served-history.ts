@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { CatalogState, changesActive, Code, containersYielding, isItemEvent } from '@metaledger/catalog';
-import { inSlices, type ItemName } from '@metaledger/common';
 import { addTo } from '@metaledger/json';
 import { CatalogHistory, type ItemTrail, LiveCatalog } from '@metaledger/ledger';
 import { EXTENSION, itemRef, type ItemRef, refOf } from '@metaledger/model';
+import { inSlices } from '@metaledger/platform';
+import type { ItemName } from '@metaledger/requests';
 import { distinct, namesShapedBy, type ServedDifference, servedDifference } from './served-difference';
 
 /** The commits after `from`, up to and with `to`. */

@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import { isObject, own } from '@metaledger/json';
 import type { Flaw } from '../findings/finding';
-import { isFlawless } from '../schema/flawless';
 import { unknownKeys } from './unknown-key';
 
 const compiled = new WeakMap<z.ZodType, z.ZodType>();
 
 /** The flaws of a body against its schema, and the keys that the schema does not know. */
 export function checkShape(schema: z.ZodType, body: unknown): Flaw[] {
-  if (isFlawless(schema, body)) return [];
   const keys = unknownKeys(schema, body);
   if (!compiled.has(schema)) compiled.set(schema, z.compile(schema));
   const error = z.validate(compiled.get(schema) ?? schema, body) ? undefined : schema.safeParse(body).error;

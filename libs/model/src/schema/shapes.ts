@@ -3,8 +3,6 @@ import { words } from '@metaledger/json';
 
 const closedShapes = new WeakMap<z.core.$ZodType, readonly string[]>();
 
-const refinements = new WeakMap<z.core.$ZodType, Refinement<z.ZodRawShape>>();
-
 /**
  * An object whose keys are all known: the typed ones, and `untyped`, whose values may be anything.
  * Any other key is kept, and reported by `unknownKeys`.
@@ -21,9 +19,7 @@ export function closed<Shape extends z.ZodRawShape>(
 
 /** An object in which unknown keys pass in silence. Bodies are kept as written, so a shape has no defaults or transforms. */
 export function open<Shape extends z.ZodRawShape>(shape: Shape, refine?: Refinement<Shape>): Loose<Shape> {
-  const schema = refine ? refined(z.looseObject(shape), refine) : z.looseObject(shape);
-  refinements.set(schema, (refine ?? (() => undefined)) as Refinement<z.ZodRawShape>);
-  return schema;
+  return refine ? refined(z.looseObject(shape), refine) : z.looseObject(shape);
 }
 
 const refined = <Shape extends z.ZodRawShape>(schema: Loose<Shape>, refine: Refinement<Shape>): Loose<Shape> =>
@@ -41,9 +37,6 @@ export const itemShape = <Shape extends z.ZodRawShape>(
 ): Loose<Shape> => closed({ ...shape, renamedFrom: maybe.string }, `${untyped} protection description`, refine);
 
 export const untypedKeysOf = (schema: z.core.$ZodType): readonly string[] | undefined => closedShapes.get(schema);
-
-/** Every shape that `open` or `closed` made has one. */
-export const refinementOf = (schema: z.core.$ZodType): Refinement<z.ZodRawShape> | undefined => refinements.get(schema);
 
 export type Loose<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$loose>;
 export type Complain = (path: string, message: string) => void;

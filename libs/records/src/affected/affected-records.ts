@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Catalog } from '@metaledger/catalog';
-import { DataError, yieldToEventLoop } from '@metaledger/common';
+import { DataError } from '@metaledger/databases';
 import { addTo, sameJson } from '@metaledger/json';
 import type { Definition, ItemRef, RawFinding } from '@metaledger/model';
-import type { Table } from '../tables/table';
+import { yieldToEventLoop } from '@metaledger/platform';
+import type { Table } from '../columns/table';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 import { fieldQuestions, recordsHidden, recordsReturning } from './questions';
 

@@ -2,9 +2,9 @@ import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
 import { type Field, hasChoices, isConcealed, OWNER, valueKindOf } from '@metaledger/model';
+import { type Column, isGlobalKey, type Table, uniqueKeysOf, within } from '../columns/table';
 import { membership, valuesOf } from '../sql/comparison';
 import { allOf, not } from '../sql/conditions';
-import { type Column, isGlobalKey, type Table, uniqueKeysOf, within } from '../tables/table';
 
 /** One thing that a change of an object would do to its records, and the query that counts them. */
 export interface Question {

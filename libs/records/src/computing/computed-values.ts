@@ -1,8 +1,9 @@
-import { Pacer, printExact } from '@metaledger/common';
 import { EXPRESSION_LIMITS, NotComputed, weightOf } from '@metaledger/expressions';
+import { printExact } from '@metaledger/json';
 import { type Field, fieldOf, isComputed, type ObjectBody } from '@metaledger/model';
-import { STAMPS } from '../tables/given-values';
-import type { Row } from '../tables/table';
+import { Pacer } from '@metaledger/platform';
+import { STAMPS } from '../columns/given-values';
+import type { Row } from '../columns/table';
 import { objectOf } from '../tables/tables';
 import { type Needs, needsOf } from './needs';
 import { ExactTotal, newRun, RecordView } from './record-view';

@@ -1,4 +1,3 @@
-import { Digits, isDecimal } from '@metaledger/common';
 import {
   asTime,
   evaluate,
@@ -11,7 +10,7 @@ import {
   type Surroundings,
   weightOf,
 } from '@metaledger/expressions';
-import { own, quote } from '@metaledger/json';
+import { Digits, isDecimal, own, quote } from '@metaledger/json';
 import {
   type Definition,
   type Field,
@@ -25,8 +24,8 @@ import {
   type ObjectBody,
   valueKindOf,
 } from '@metaledger/model';
-import { withSystemFields } from '../tables/given-values';
-import type { Row } from '../tables/table';
+import { withSystemFields } from '../columns/given-values';
+import type { Row } from '../columns/table';
 import { runnable } from './needs';
 
 const NOT_RUN = new NotComputed('It reads a formula that this service does not run');

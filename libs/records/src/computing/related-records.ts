@@ -1,13 +1,14 @@
 import { sql } from 'kysely';
-import { DataError, inSlices } from '@metaledger/common';
+import { DataError } from '@metaledger/databases';
 import { type Db, sizeOf, type Sql } from '@metaledger/datasources';
 import { NotComputed } from '@metaledger/expressions';
 import { own, quote } from '@metaledger/json';
 import { type Definition, type Field, LIMITS, type ObjectBody, valueKindOf } from '@metaledger/model';
+import { inSlices } from '@metaledger/platform';
+import { textOfValue } from '../columns/codec';
+import { isBlank, type Table } from '../columns/table';
 import { hasId } from '../sql/comparison';
 import { Selection } from '../sql/selection';
-import { textOfValue } from '../tables/codec';
-import { isBlank, type Table } from '../tables/table';
 import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
 import { type Needs, needsOf } from './needs';
 import { closedRecords, RecordView } from './record-view';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { DataError, inSlices } from '@metaledger/common';
+import { DataError } from '@metaledger/databases';
 import type { Db, Sql } from '@metaledger/datasources';
 import { NotComputed, weightOf } from '@metaledger/expressions';
 import { addTo, own, quote } from '@metaledger/json';
@@ -12,11 +12,12 @@ import {
   relationshipOf,
   valueKindOf,
 } from '@metaledger/model';
+import { inSlices } from '@metaledger/platform';
+import { decode, textOfValue } from '../columns/codec';
+import { type Table, within } from '../columns/table';
 import { columnFor, FilterCompiler } from '../reading/filter';
 import { namesAny, valuesOf } from '../sql/comparison';
 import { allOf } from '../sql/conditions';
-import { decode, textOfValue } from '../tables/codec';
-import { type Table, within } from '../tables/table';
 import { objectOf, type Tables } from '../tables/tables';
 import { asOperand, closedRecords, ExactTotal, newRun, type RecordView } from './record-view';
 

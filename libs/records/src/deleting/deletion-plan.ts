@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
-import { DataError } from '@metaledger/common';
+import { DataError } from '@metaledger/databases';
 import { addTo, quote } from '@metaledger/json';
 import { OWNER } from '@metaledger/model';
+import { type Column, everyRowOf, type Row, type Table, within } from '../columns/table';
 import { namesAny, valuesOf } from '../sql/comparison';
 import { Selection } from '../sql/selection';
-import { type Column, everyRowOf, type Row, type Table, within } from '../tables/table';
 import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
 import { mayWrite } from '../tables/tenant';
 import { ownerOf } from '../writing/ownership';

@@ -1,6 +1,6 @@
 import { topics } from '@metaledger/catalog';
-import { DataError } from '@metaledger/common';
-import { type Author } from '../tables/given-values';
+import { DataError } from '@metaledger/databases';
+import type { Author } from '../columns/given-values';
 import { homeOf, type Tables, type Visit } from '../tables/tables';
 import { DeletionPlan, type Doomed } from './deletion-plan';
 import { Referrers } from './referrers';

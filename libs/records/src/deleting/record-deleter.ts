@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
-import { refusedByDatabase } from '@metaledger/common';
+import { refusedByDatabase } from '@metaledger/databases';
 import type { Db } from '@metaledger/datasources';
 import type { Definition } from '@metaledger/model';
+import type { Author } from '../columns/given-values';
+import { type Table, within } from '../columns/table';
 import { rowById } from '../reading/queries';
 import { hasId } from '../sql/comparison';
 import { Selection } from '../sql/selection';
-import type { Author } from '../tables/given-values';
-import { type Table, within } from '../tables/table';
 import { homeOf, type Tables } from '../tables/tables';
 import { DeletionPlan, type Doomed } from './deletion-plan';
 import { assertNoOwnLookups, clearOwnLookups, organizationsNaming } from './organization-lookups';

@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import { Pacer } from '@metaledger/common';
 import type { Db } from '@metaledger/datasources';
+import { Pacer } from '@metaledger/platform';
+import { encode, textOfValue } from '../columns/codec';
+import type { Author } from '../columns/given-values';
+import type { Column, Row } from '../columns/table';
 import { assigning } from '../sql/assignments';
 import { hasId } from '../sql/comparison';
-import { encode, textOfValue } from '../tables/codec';
-import { type Author } from '../tables/given-values';
-import type { Column, Row } from '../tables/table';
 import type { Tables, Visit } from '../tables/tables';
 import { DeletionPlan, type Doomed, type Match } from './deletion-plan';
 import { type Referrer, Referrers } from './referrers';

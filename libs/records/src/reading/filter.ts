@@ -1,13 +1,13 @@
 import { sql } from 'kysely';
-import { DataError, type DataErrorCode, Digits, fitsDouble, isDecimal } from '@metaledger/common';
+import { DataError, type DataErrorCode } from '@metaledger/databases';
 import { isoTimeOf, jsonOf, type Sql } from '@metaledger/datasources';
-import { didYouMean, isObject, own, quote } from '@metaledger/json';
+import { didYouMean, Digits, fitsDouble, isDecimal, isObject, own, quote } from '@metaledger/json';
 import { isConcealed, valueFlaw } from '@metaledger/model';
+import { isStorable } from '../columns/codec';
+import { isExternalForm, roundedFor } from '../columns/exact-values';
+import type { Column, Table } from '../columns/table';
 import { comparison, membership, valuesOf } from '../sql/comparison';
 import { allOf, anyOf, not, type Operator } from '../sql/conditions';
-import { isStorable } from '../tables/codec';
-import { isExternalForm, roundedFor } from '../tables/exact-values';
-import type { Column, Table } from '../tables/table';
 
 const MOST_TERMS = 500;
 const MOST_VALUES = 10_000;

@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
-import { DataError } from '@metaledger/common';
+import { DataError } from '@metaledger/databases';
 import type { Cells, Db, Sql } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
 import { isConcealed } from '@metaledger/model';
+import { type Column, type Table, within } from '../columns/table';
 import { hasId, valuesOf } from '../sql/comparison';
 import { allOf, type ValueSql } from '../sql/conditions';
 import type { Selection } from '../sql/selection';
-import { type Column, type Table, within } from '../tables/table';
 import { columnFor, FilterCompiler } from './filter';
 
 export interface RecordQuery {

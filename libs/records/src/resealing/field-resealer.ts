@@ -1,7 +1,9 @@
 import { type Catalog, topics } from '@metaledger/catalog';
-import { DataError, yieldToEventLoop } from '@metaledger/common';
-import type { Cells, Connections, Sealer } from '@metaledger/datasources';
+import { DataError } from '@metaledger/databases';
+import type { Cells, Connections } from '@metaledger/datasources';
 import { type DatasourceBody, isManaged } from '@metaledger/model';
+import { yieldToEventLoop } from '@metaledger/platform';
+import type { Sealer } from '@metaledger/secrets';
 import type { ResealProgress } from '../records.replies';
 import { homeOf, objectOf, TableMemory, Tables } from '../tables/tables';
 import { resealPage } from './reseal-column';

@@ -1,11 +1,8 @@
 import { type BeforeApplicationShutdown, Post } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { MetaledgerController, RawReply, Requires, ReturnsRaw } from '@metaledger/http';
-import { type Call, Context } from '@metaledger/http/params';
+import { ApiController, type Call, Input, Operation, RawReply, Requires, ReturnsRaw } from '@metaledger/http';
 import { ResealService } from './reseal.service';
 
-@ApiTags('Datasources')
-@MetaledgerController('secrets')
+@ApiController('Datasources', 'secrets')
 export class ResealController implements BeforeApplicationShutdown {
   private isStopping = false;
 
@@ -17,14 +14,14 @@ export class ResealController implements BeforeApplicationShutdown {
   }
 
   @Post('reseal')
-  @ApiOperation({
-    operationId: 'resealSecrets',
-    summary: 'Seals every secret with the present key. Each line is a step, and the last has the `result`',
-  })
+  @Operation(
+    'resealSecrets',
+    'Seals every secret with the present key. Each line is a step, and the last has the `result`',
+  )
   @Requires('reseal', { command: 'reseal' })
   @ReturnsRaw('application/x-ndjson')
-  async reseal(@Context() call: Call): Promise<RawReply> {
-    const steps = await this.resealing.reseal(call.caller, { requestId: call.options.requestId });
+  async reseal(@Input() { caller, request }: Call): Promise<RawReply> {
+    const steps = await this.resealing.reseal(caller, { requestId: request.requestId });
     return RawReply.stream('application/x-ndjson', this.linesOf(steps));
   }
 

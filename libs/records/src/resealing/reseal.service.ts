@@ -1,9 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Caller, demand } from '@metaledger/catalog';
-import { OPTIONS, type ServiceOptions } from '@metaledger/core';
-import { Connections, Sealer, Secrets } from '@metaledger/datasources';
-import { CommandBus, LiveCatalog, SecretLog } from '@metaledger/ledger';
+import { Connections, Secrets } from '@metaledger/datasources';
+import { CommandBus, LiveCatalog } from '@metaledger/ledger';
 import { Refusal } from '@metaledger/model';
+import { OPTIONS, type ServiceOptions } from '@metaledger/platform';
+import { Sealer, SecretLog } from '@metaledger/secrets';
 import type { ResealProgress, ResealResult } from '../records.replies';
 import { Tally } from './tally';
 

@@ -2,9 +2,9 @@ import { sql } from 'kysely';
 import { columnKeyOf } from '@metaledger/catalog';
 import type { Connection, Db, Shape, Sql } from '@metaledger/datasources';
 import { COLUMN_REGISTRY } from '@metaledger/model';
-import { ownerOfSecret } from '../tables/codec';
+import { ownerOfSecret } from '../columns/codec';
+import { type Table, tableId } from '../columns/table';
 import { PACK, physicalName } from '../tables/managed-layout';
-import { type Table, tableId } from '../tables/table';
 
 /** A column that may hold sealed values. */
 export interface SealedColumn {

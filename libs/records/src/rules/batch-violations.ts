@@ -1,11 +1,12 @@
-import { DataError, Pacer } from '@metaledger/common';
+import { DataError } from '@metaledger/databases';
+import { Pacer } from '@metaledger/platform';
+import type { Author } from '../columns/given-values';
+import type { Row, Table } from '../columns/table';
 import { RecordView } from '../computing/record-view';
 import type { RelatedRecords } from '../computing/related-records';
-import { type Author } from '../tables/given-values';
-import type { Row, Table } from '../tables/table';
-import type { Values } from '../writing/validation';
 import { RecordRules } from './record-rules';
 import type { Violation, Write } from './validations';
+import type { Values } from './value-checks';
 
 /** Rules run inside the write's transaction, which holds up other writers. */
 const BATCH_LIMIT_MS = 3000;

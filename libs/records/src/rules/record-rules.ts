@@ -2,10 +2,10 @@ import type { Steps } from '@metaledger/catalog';
 import { areEqual, NotComputed } from '@metaledger/expressions';
 import { isObject, type JsonObject, nameAt, own, quote } from '@metaledger/json';
 import { type Field, fieldOf, isComputed, isLookup, type ObjectBody, ownPath } from '@metaledger/model';
+import { textOfValue } from '../columns/codec';
+import { isBlank } from '../columns/table';
 import { type Needs, needsOf, pathsOf, runnable } from '../computing/needs';
 import { newRun } from '../computing/record-view';
-import { textOfValue } from '../tables/codec';
-import { isBlank } from '../tables/table';
 import { FORMAT_CHECKS } from './formats';
 import { holds, ruleFailed, type Violation, violationOf, type Write } from './validations';
 

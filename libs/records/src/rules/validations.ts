@@ -1,4 +1,4 @@
-import { Digits, type FieldFlaw, labelOf } from '@metaledger/common';
+import type { FieldFlaw } from '@metaledger/databases';
 import { jsonOf } from '@metaledger/datasources';
 import {
   asText,
@@ -9,12 +9,13 @@ import {
   SchemaNotRun,
   typeName,
 } from '@metaledger/expressions';
-import { isObject, type JsonObject, nameAt, own, quote, sameJson } from '@metaledger/json';
+import { Digits, isObject, type JsonObject, nameAt, own, quote, sameJson } from '@metaledger/json';
 import { isComputed, isConcealed } from '@metaledger/model';
+import { labelOf } from '@metaledger/requests';
+import { mapLeaves, MASK, textOfValue } from '../columns/codec';
+import { isBlank, storageOf } from '../columns/table';
 import { pathsOf, runnable } from '../computing/needs';
 import { newRun, type RecordView } from '../computing/record-view';
-import { mapLeaves, MASK, textOfValue } from '../tables/codec';
-import { isBlank, storageOf } from '../tables/table';
 import { fitsSchema, FORMAT_CHECKS, matchesPattern } from './formats';
 
 /** One write of one record, as its rules see it. */

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
-import type { Column, Table } from '../tables/table';
+import type { Column, Table } from '../columns/table';
 import { valuesOf } from './comparison';
 
 /** The columns and values that store some encoded values of fields. An organization's fields all go into one column. */

@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
-import { DataError } from '@metaledger/common';
+import { DataError } from '@metaledger/databases';
 import { isoTimeOf, type Sql } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
-import { textOfValue } from '../tables/codec';
-import { keyValue, splitId } from '../tables/record-ids';
-import type { Column, Table } from '../tables/table';
+import { textOfValue } from '../columns/codec';
+import { keyValue, splitId } from '../columns/record-ids';
+import type { Column, Table } from '../columns/table';
 import { allOf, anyOf, type Operator, type ValueSql } from './conditions';
 import { postgresValues } from './postgres-values';
 import { sqliteValues } from './sqlite-values';

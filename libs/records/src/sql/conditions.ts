@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
-import type { Column, Table } from '../tables/table';
+import type { Column, Table } from '../columns/table';
 
 export type Operator = '=' | '>' | '>=' | '<' | '<=';
 

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { Digits, fitsDouble, printExact } from '@metaledger/common';
 import { isNumeric, jsonOf, type Shape, type Sql } from '@metaledger/datasources';
-import { asInt64, encode, isNumberText, mapLeaves, textOfValue, timeFor } from '../tables/codec';
-import type { Column } from '../tables/table';
+import { Digits, fitsDouble, printExact } from '@metaledger/json';
+import { asInt64, encode, isNumberText, mapLeaves, textOfValue, timeFor } from '../columns/codec';
+import type { Column } from '../columns/table';
 import { aliasAt, isIn, paddedTime, type ValueSql } from './conditions';
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;

@@ -1,8 +1,8 @@
 import { type CompiledQuery, sql } from 'kysely';
 import { type Cells, type Db, sizeOf, type Sql } from '@metaledger/datasources';
-import { decode } from '../tables/codec';
-import { joinId } from '../tables/record-ids';
-import { type Column, type Row, type Table, within } from '../tables/table';
+import { decode } from '../columns/codec';
+import { joinId } from '../columns/record-ids';
+import { type Column, type Row, type Table, within } from '../columns/table';
 import { valuesOf } from './comparison';
 import { aliasAt } from './conditions';
 

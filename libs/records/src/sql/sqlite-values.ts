@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { Digits, fitsDouble, isDecimal } from '@metaledger/common';
 import { canonicalJson, isNumeric, sortableTime } from '@metaledger/datasources';
-import { asInt64, encode, mapLeaves, textOfValue, timeFor } from '../tables/codec';
-import type { Column, Table } from '../tables/table';
+import { Digits, fitsDouble, isDecimal } from '@metaledger/json';
+import { asInt64, encode, mapLeaves, textOfValue, timeFor } from '../columns/codec';
+import type { Column, Table } from '../columns/table';
 import { isIn, paddedTime, type ValueSql } from './conditions';
 
 const canonical = (value: unknown): string =>

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { OWNER_COLUMN } from '@metaledger/catalog';
-import { unavailable } from '@metaledger/common';
+import { unavailable } from '@metaledger/databases';
 import {
   type Connection,
   type Db,
@@ -12,8 +12,8 @@ import {
 } from '@metaledger/datasources';
 import { own, quote } from '@metaledger/json';
 import { type DatasourceBody, type Field, isConcealed, OWNER, SYSTEM_FIELDS } from '@metaledger/model';
+import { type Column, storageOf, type Table, tableId } from '../columns/table';
 import type { PlacedObject } from './placements';
-import { type Column, storageOf, type Table, tableId } from './table';
 
 function columnOf(name: string, remote: RemoteColumn, field: Field = { type: fieldTypeFor(remote) }): Column {
   const { name: physical, shape, isArray, generated, hasDefault } = remote;

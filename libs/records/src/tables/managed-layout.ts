@@ -1,14 +1,14 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
 import { columnKeyOf } from '@metaledger/catalog';
-import { unavailable } from '@metaledger/common';
+import { unavailable } from '@metaledger/databases';
 import type { Connection, Db, RemoteTable, Storage } from '@metaledger/datasources';
 import { addTo, own } from '@metaledger/json';
 import { COLUMN_REGISTRY, type Field, isLookup, OWNER } from '@metaledger/model';
+import { withSystemFields } from '../columns/given-values';
+import { type Column, storageOf, type Table, tableId } from '../columns/table';
 import { isIn } from '../sql/conditions';
-import { withSystemFields } from './given-values';
 import type { PlacedObject } from './placements';
-import { type Column, storageOf, type Table, tableId } from './table';
 
 /** Which column keeps a field's values of each kind. It is why a retyped field's values come back. */
 export const COUNTERS = '_metaledger_counters';

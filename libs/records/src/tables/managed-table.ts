@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { columnKeyOf } from '@metaledger/catalog';
-import { NotWritable, unavailable } from '@metaledger/common';
-import { codeOf } from '@metaledger/databases';
+import { codeOf, NotWritable, unavailable } from '@metaledger/databases';
 import type { Connection, Db, Dialect } from '@metaledger/datasources';
 import { COLUMN_REGISTRY, isLookup, OWNER } from '@metaledger/model';
+import { isGlobalKey, type Table, tableId, uniqueKeysOf } from '../columns/table';
 import {
   absentColumns,
   COUNTERS,
@@ -14,7 +14,6 @@ import {
   physicalName,
 } from './managed-layout';
 import type { PlacedObject } from './placements';
-import { isGlobalKey, type Table, tableId, uniqueKeysOf } from './table';
 
 const LONG_TEXT = ['textarea', 'markdown', 'html', 'richtext', 'code', 'signature'];
 

@@ -1,15 +1,15 @@
 import { sql } from 'kysely';
 import { columnKeyOf } from '@metaledger/catalog';
-import { unavailable } from '@metaledger/common';
+import { unavailable } from '@metaledger/databases';
 import type { Sql, Storage } from '@metaledger/datasources';
 import { own, quote } from '@metaledger/json';
 import { type Field, isLookup, OWNER } from '@metaledger/model';
+import { withSystemFields } from '../columns/given-values';
+import { keyValue } from '../columns/record-ids';
+import { type Column, storageOf, type Table } from '../columns/table';
 import { membership, valuesOf } from '../sql/comparison';
 import { anyOf } from '../sql/conditions';
-import { withSystemFields } from './given-values';
 import type { PlacedObject } from './placements';
-import { keyValue } from './record-ids';
-import { type Column, storageOf, type Table } from './table';
 
 type Part = NonNullable<PlacedObject['part']>;
 

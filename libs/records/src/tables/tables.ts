@@ -1,5 +1,5 @@
 import { absent, type Catalog, isEnabled, type Served, type StoredExtension } from '@metaledger/catalog';
-import { DataError } from '@metaledger/common';
+import { DataError } from '@metaledger/databases';
 import type { Connection, Connections, Db } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
@@ -12,11 +12,11 @@ import {
   itemRef,
   type ObjectBody,
 } from '@metaledger/model';
+import type { Table } from '../columns/table';
 import { bindExternalTable } from './external-table';
 import { inspectLayouts, isComplete } from './managed-layout';
 import { prepareManagedTable } from './managed-table';
 import { Placements } from './placements';
-import type { Table } from './table';
 import { partOf } from './table-part';
 import type { Tenant } from './tenant';
 

@@ -1,4 +1,3 @@
-import { labelOf } from '@metaledger/common/requests';
 import { compareText, isObject, own } from '@metaledger/json';
 import {
   type Field,
@@ -10,7 +9,8 @@ import {
   sourceOf,
   tenancyOf,
 } from '@metaledger/model';
-import { defaultOf, STAMPS, withSystemFields } from '../tables/given-values';
+import { labelOf } from '@metaledger/requests';
+import { defaultOf, STAMPS, withSystemFields } from '../columns/given-values';
 import { comment, propertyName, typeName } from './source-text';
 import { type FieldFinder, valueTypes } from './value-types';
 

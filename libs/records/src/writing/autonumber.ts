@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { columnKeyOf, keyWithin } from '@metaledger/catalog';
 import type { Db } from '@metaledger/datasources';
+import { type Column, everyRowOf, isGlobalKey, type Table, tableId, uniqueKeysOf, within } from '../columns/table';
 import { isIn } from '../sql/conditions';
 import { COUNTERS } from '../tables/managed-layout';
-import { type Column, everyRowOf, isGlobalKey, type Table, tableId, uniqueKeysOf, within } from '../tables/table';
 
 const TRIED_AT_ONCE = 500;
 

@@ -1,6 +1,6 @@
-import { DataError } from '@metaledger/common';
-import { textOfValue } from '../tables/codec';
-import type { Values } from './validation';
+import { DataError } from '@metaledger/databases';
+import { textOfValue } from '../columns/codec';
+import type { Values } from '../rules/value-checks';
 
 /** PostgreSQL cannot index a value of much more than this. */
 const LONG_BYTES = 2000;

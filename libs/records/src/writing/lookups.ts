@@ -1,14 +1,14 @@
 import { sql } from 'kysely';
-import type { FieldFlaw } from '@metaledger/common';
+import type { FieldFlaw } from '@metaledger/databases';
 import { own, quote } from '@metaledger/json';
 import { datasourceOf, type Definition, isLookup } from '@metaledger/model';
+import { textOfValue } from '../columns/codec';
+import type { Column, Row, Table } from '../columns/table';
 import { closedToOrganizations } from '../record-access';
+import type { Values } from '../rules/value-checks';
 import { hasId, valuesOf } from '../sql/comparison';
 import { Selection } from '../sql/selection';
-import { textOfValue } from '../tables/codec';
-import type { Column, Row, Table } from '../tables/table';
 import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
-import type { Values } from './validation';
 
 const IDS_PER_QUERY = 2000;
 

@@ -1,21 +1,21 @@
 import { sql } from 'kysely';
 import { v7 } from 'uuid';
-import { fieldError, refusedByDatabase } from '@metaledger/common';
+import { fieldError, refusedByDatabase } from '@metaledger/databases';
 import type { Db, Sql } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
 import { isConcealed, OWNER } from '@metaledger/model';
+import { encode } from '../columns/codec';
+import type { Author } from '../columns/given-values';
+import { type Column, isBlank, isGlobalKey, type Row, type Table, uniqueKeysOf, within } from '../columns/table';
+import type { Values } from '../rules/value-checks';
 import { assigning, storing } from '../sql/assignments';
 import { comparison, hasId } from '../sql/comparison';
 import { allOf } from '../sql/conditions';
 import { Selection } from '../sql/selection';
-import { encode } from '../tables/codec';
-import type { Author } from '../tables/given-values';
-import { type Column, isBlank, isGlobalKey, type Row, type Table, uniqueKeysOf, within } from '../tables/table';
 import { belongsTo } from '../tables/table-part';
 import { nextNumber } from './autonumber';
 import { ownerOf } from './ownership';
 import { inColumnsForm } from './sqlite-times';
-import type { Values } from './validation';
 
 /** Writers of unique values, and of a counter, take turns, so that each sees what the last one wrote. */
 export function lockFor(

@@ -1,8 +1,8 @@
-import { type DataError, fieldError } from '@metaledger/common';
+import { type DataError, fieldError } from '@metaledger/databases';
 import { isObject, own, quote } from '@metaledger/json';
 import { isOrganizationId, OWNER } from '@metaledger/model';
-import { textOfValue } from '../tables/codec';
-import { isBlank, type Row } from '../tables/table';
+import { textOfValue } from '../columns/codec';
+import { isBlank, type Row } from '../columns/table';
 import type { Tenant } from '../tables/tenant';
 
 /** The rules on whose row a record of a divided object is. */

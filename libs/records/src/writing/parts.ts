@@ -1,5 +1,4 @@
-import { Digits } from '@metaledger/common';
-import { isObject } from '@metaledger/json';
+import { Digits, isObject } from '@metaledger/json';
 import { type Definition, OWNER } from '@metaledger/model';
 import { objectOf, type Tables } from '../tables/tables';
 import { ownerNamedIn, ownerOfNew } from './ownership';

@@ -1,22 +1,24 @@
 import { Mutex } from 'async-mutex';
-import { DataError, fieldError, type FieldFlaw, inSlices, Pacer } from '@metaledger/common';
-import type { Db, Sealer } from '@metaledger/datasources';
+import { DataError, fieldError, type FieldFlaw } from '@metaledger/databases';
+import type { Db } from '@metaledger/datasources';
 import { type Definition, isConcealed, LIMITS, type ObjectBody, tenancyOf } from '@metaledger/model';
+import { inSlices, Pacer } from '@metaledger/platform';
+import type { Sealer } from '@metaledger/secrets';
+import { conceal } from '../columns/codec';
+import { isSameValue, withNumbersKept } from '../columns/exact-values';
+import type { Author } from '../columns/given-values';
+import type { Column, Row, Table } from '../columns/table';
 import { leavesDatasource, RelatedRecords } from '../computing/related-records';
 import { rowById } from '../reading/queries';
 import { violationsIn } from '../rules/batch-violations';
 import { RecordRules } from '../rules/record-rules';
+import { flawsOf, type Values, valuesFor } from '../rules/value-checks';
 import { Selection } from '../sql/selection';
-import { conceal } from '../tables/codec';
-import { isSameValue, withNumbersKept } from '../tables/exact-values';
-import type { Author } from '../tables/given-values';
-import type { Column, Row, Table } from '../tables/table';
 import { objectOf, type Tables, type Visit } from '../tables/tables';
 import { namingFields } from './blame';
 import { LookupCheck } from './lookups';
 import { insertRecord, lockFor, updateRecord, withGenerated } from './mutations';
 import { assertStaysWithOwner } from './ownership';
-import { flawsOf, type Values, valuesFor } from './validation';
 
 export interface Written {
   records: Row[];

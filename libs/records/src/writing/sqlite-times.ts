@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { type Db, isoTimeOf, julianDayOf, unitOf } from '@metaledger/datasources';
-import type { Column, Table } from '../tables/table';
+import type { Column, Table } from '../columns/table';
 
 const ROWS_SAMPLED = 100;
 

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import helmet from 'helmet';
 import sirv from 'sirv';
-import { type HttpRequest, RawReply, rawRequest, rawResponse, takeOver } from '@metaledger/http';
+import { type HttpRequest, RawReply, takeOver } from '@metaledger/http';
 import { Refusal } from '@metaledger/model';
 
 export const noSuchPage = (): Refusal => new Refusal('RESOURCE_NOT_FOUND', 'There is no such page.');
@@ -25,9 +25,7 @@ export function pageReply(request: HttpRequest, html: string, styleSource: strin
     originAgentCluster: false,
   });
   return new RawReply((response) => {
-    secure(rawRequest(request), rawResponse(response), () =>
-      RawReply.text('text/html; charset=utf-8', html).write(response),
-    );
+    secure(request.raw, response.raw, () => RawReply.text('text/html; charset=utf-8', html).write(response));
   });
 }
 

@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Get, Inject, Req } from '@nestjs/common';
-import { ApiExcludeController } from '@nestjs/swagger';
-import { CONSOLE_FOLDER, type MetaledgerOptions, OPTIONS } from '@metaledger/core';
-import { API, type HttpRequest, MetaledgerController, Mount, Public, RawReply, ReturnsRaw } from '@metaledger/http';
+import { Controller, Get, Inject, Req } from '@nestjs/common';
+import { API, type HttpRequest, Mount, Public, RawReply } from '@metaledger/http';
+import { CONSOLE_FOLDER, type MetaledgerOptions, OPTIONS } from '@metaledger/platform';
 import { DOCS_SCRIPT, docsPage } from './docs-page';
 import { escapeHtml, filesIn, noSuchPage, pageReply } from './page-replies';
 
@@ -13,9 +12,7 @@ const consoleFile = filesIn(join(CONSOLE_FOLDER, 'assets'), 'public, max-age=315
 const swaggerFile = filesIn(dirname(require.resolve('swagger-ui-dist/package.json')), 'public, max-age=3600');
 
 /** The console and the API's page. */
-@ApiExcludeController()
-@Public()
-@MetaledgerController('/')
+@Controller()
 export class PagesController {
   constructor(
     @Inject(OPTIONS) private readonly options: MetaledgerOptions,
@@ -24,7 +21,7 @@ export class PagesController {
 
   // Fastify tells `/console/` from `/console`, and takes the first for an empty view.
   @Get(['console', 'console/:view'])
-  @ReturnsRaw('text/html')
+  @Public()
   async console(@Req() request: HttpRequest): Promise<RawReply> {
     if (this.options.console === false) throw noSuchPage();
     const mount = escapeHtml(this.mount.path);
@@ -38,14 +35,14 @@ export class PagesController {
   }
 
   @Get('console/assets/:file')
-  @ReturnsRaw('*/*')
+  @Public()
   consoleAsset(@Req() request: HttpRequest): RawReply {
     if (this.options.console === false) throw noSuchPage();
     return consoleFile(request, request.params.file ?? '');
   }
 
   @Get(['docs', 'docs/:file'])
-  @ReturnsRaw('*/*')
+  @Public()
   docs(@Req() request: HttpRequest): RawReply {
     const { file = '' } = request.params;
     if (this.options.docs === false) throw noSuchPage();

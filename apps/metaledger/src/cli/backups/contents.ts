@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { type Catalog, withOwnFile } from '@metaledger/catalog';
-import type { RecordFiles } from '@metaledger/core/record-files';
 import { withSqliteFile } from '@metaledger/databases';
 import { fileOf, locateDefault, markOf } from '@metaledger/definitions';
 import type { Placed } from '@metaledger/event-log';
 import { COLUMN_REGISTRY, type DatasourceBody, driverIdOf, isInside, isManaged } from '@metaledger/model';
+import type { RecordFiles } from '@metaledger/platform';
 
 export const DEFAULT_FILE = 'default.db';
 export const FOLDER = 'datasources/';

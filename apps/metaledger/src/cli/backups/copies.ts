@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { withSqliteFile } from '@metaledger/databases';
 import { reasonOf } from '@metaledger/event-log';
-import { Failure } from '../failure';
+import { Failure } from '../../terminal/failure';
 import type { Contents } from './contents';
 
 /** Gives the bytes of a consistent copy of a database that may be in use. The copy stands at `scratch` meanwhile. */

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import type { RecordFiles } from '@metaledger/core/record-files';
 import type { Enclosures } from '@metaledger/event-log';
 import { isInside } from '@metaledger/model';
-import { Failure } from '../failure';
+import type { RecordFiles } from '@metaledger/platform';
+import { Failure } from '../../terminal/failure';
 import { type Contents, DEFAULT_FILE, FOLDER } from './contents';
 import { bytesOfCopy } from './copies';
 

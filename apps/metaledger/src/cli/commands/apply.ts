@@ -3,7 +3,8 @@ import { api, type Call, type MetaledgerClient, type Query, Refused, withQuery }
 import { locate, type Sources } from '@metaledger/definitions';
 import { type Finding, LIMITS } from '@metaledger/model';
 import type * as Replies from '../../replies';
-import { EXIT, Failure } from '../failure';
+import { EXIT, Failure } from '../../terminal/failure';
+import { clearProgress, color, counted, print, printJson, progress, safe } from '../../terminal/terminal';
 import { asFinding, readFiles } from '../read-files';
 import {
   changeCounts,
@@ -18,7 +19,6 @@ import {
   typesNotRun,
 } from '../reports';
 import { connect, type ServerOptions, typesOf } from '../server';
-import { clearProgress, color, counted, print, printJson, progress, safe } from '../terminal';
 
 interface Options extends ServerOptions {
   package?: string;

@@ -2,8 +2,6 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { DataFolder } from '@metaledger/core/data-folder';
-import { RecordFiles } from '@metaledger/core/record-files';
 import {
   backupLines,
   type BackupReport,
@@ -18,13 +16,14 @@ import {
 } from '@metaledger/event-log';
 import { replayOffline } from '@metaledger/ledger/history/offline-replay';
 import { TypeRegistry } from '@metaledger/model';
+import { DataFolder, RecordFiles } from '@metaledger/platform';
+import { Failure, wrongCall } from '../../terminal/failure';
+import { counted, counting, print, printJson, safe } from '../../terminal/terminal';
 import { type Contents, contentsOf, lackOfAll } from '../backups/contents';
 import { enclosedLines } from '../backups/copies';
 import { Unpacker } from '../backups/unpacker';
-import { Failure, wrongCall } from '../failure';
 import { assertRegularFile, linesOfFile, startOf } from '../log-files';
 import { type StoreOptions, withStore } from '../store';
-import { counted, counting, print, printJson, safe } from '../terminal';
 
 interface Options extends StoreOptions {
   logOnly?: boolean;

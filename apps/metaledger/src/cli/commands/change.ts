@@ -1,5 +1,6 @@
 import { api, type Call, Refused, type Reply } from '@metaledger/client';
 import type * as Replies from '../../replies';
+import { color, counted, print, printJson, printTable, safe } from '../../terminal/terminal';
 import {
   changeCounts,
   itemName,
@@ -11,7 +12,6 @@ import {
   shownValue,
 } from '../reports';
 import { connect, type ServerOptions } from '../server';
-import { color, counted, print, printJson, printTable, safe } from '../terminal';
 
 interface Options extends ServerOptions {
   digest?: string;

@@ -1,10 +1,10 @@
-import { DataFolder } from '@metaledger/core/data-folder';
 import { builtInDatasource, checkAsStored, checkSources } from '@metaledger/definitions';
 import { TypeRegistry } from '@metaledger/model';
-import { EXIT, Failure } from '../failure';
+import { DataFolder } from '@metaledger/platform';
+import { EXIT, Failure } from '../../terminal/failure';
+import { counted, print, printJson } from '../../terminal/terminal';
 import { asFinding, readFiles } from '../read-files';
 import { printFindings, printNotRun, tally, typesNotRun } from '../reports';
-import { counted, print, printJson } from '../terminal';
 
 export async function check(
   paths: string[],

@@ -1,8 +1,8 @@
 import { Refused } from '@metaledger/client';
 import type * as Replies from '../../replies';
+import { color, print, printJson, safe } from '../../terminal/terminal';
 import { itemName, reportRefusal } from '../reports';
 import { connect, type ServerOptions } from '../server';
-import { color, print, printJson, safe } from '../terminal';
 
 interface Options extends ServerOptions {
   versions?: number[];

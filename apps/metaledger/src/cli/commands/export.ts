@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { filesOfBundle, isBehindLink, strayFiles, writeFiles } from '@metaledger/definitions';
-import { wrongCall } from '../failure';
+import { wrongCall } from '../../terminal/failure';
+import { clearProgress, complain, counted, print, printJson, progress, safe } from '../../terminal/terminal';
 import { connect, type ServerOptions, typesOf } from '../server';
-import { clearProgress, complain, counted, print, printJson, progress, safe } from '../terminal';
 
 export async function exportFiles(
   folder: string,

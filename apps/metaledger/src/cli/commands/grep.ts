@@ -1,10 +1,10 @@
 import { api } from '@metaledger/client';
 import { Bodies, checkedEntry, recordsOfLines } from '@metaledger/event-log';
 import type * as Replies from '../../replies';
-import { wrongCall } from '../failure';
+import { wrongCall } from '../../terminal/failure';
+import { clearProgress, color, complain, counting, print, printJson, safe } from '../../terminal/terminal';
 import { itemName } from '../reports';
 import { connect, cutShort, linesFrom, typesOf } from '../server';
-import { clearProgress, color, complain, counting, print, printJson, safe } from '../terminal';
 import { placeOf } from './erase';
 import type { LogOptions } from './log';
 

@@ -1,6 +1,6 @@
+import { print, printJson } from '../../terminal/terminal';
 import { changeCounts, printDifferences } from '../reports';
 import { connect, type ServerOptions } from '../server';
-import { print, printJson } from '../terminal';
 
 /** Prints the body. `--json` prints the whole reply, with its hash and origin. */
 export async function show(type: string, name: string, options: ServerOptions & { at?: string }): Promise<void> {

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeFiles } from '@metaledger/definitions';
-import { Failure } from '../failure';
-import { print, safe } from '../terminal';
+import { Failure } from '../../terminal/failure';
+import { print, safe } from '../../terminal/terminal';
 import { schemaFiles } from './schemas';
 
 const STARTER: Record<string, string> = {

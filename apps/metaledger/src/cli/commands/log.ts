@@ -1,9 +1,9 @@
-import { api, follow, type MetaledgerClient, type Query } from '@metaledger/client';
 import { stringify } from 'csv-stringify/sync';
+import { api, follow, type MetaledgerClient, type Query } from '@metaledger/client';
 import type * as Replies from '../../replies';
+import { complain, print, safe, safeJson } from '../../terminal/terminal';
 import { EVENTS_SHOWN, printCommit } from '../commit-report';
 import { connect, type ServerOptions } from '../server';
-import { complain, print, safe, safeJson } from '../terminal';
 
 export interface LogOptions extends ServerOptions {
   type?: string;

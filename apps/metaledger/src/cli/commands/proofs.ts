@@ -1,7 +1,6 @@
-import { api, type MetaledgerClient } from '@metaledger/client';
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { decodeText } from '@metaledger/core/text';
+import { api, type MetaledgerClient } from '@metaledger/client';
 import {
   type Checkpoint,
   hashOf,
@@ -10,12 +9,13 @@ import {
   provesConsistency,
   VerifierKey,
 } from '@metaledger/event-log';
+import { decodeText } from '@metaledger/platform';
 import type * as Replies from '../../replies';
+import { EXIT, Failure, wrongCall } from '../../terminal/failure';
+import { color, counted, print, printJson, safe } from '../../terminal/terminal';
 import { printCommit } from '../commit-report';
-import { EXIT, Failure, wrongCall } from '../failure';
 import { assertFile } from '../log-files';
 import { connect, type ServerOptions } from '../server';
-import { color, counted, print, printJson, safe } from '../terminal';
 
 const LARGEST_FILE = 256 * 1024 * 1024;
 

@@ -1,8 +1,8 @@
 import { Refused } from '@metaledger/client';
 import type * as Replies from '../../replies';
+import { counted, print, printJson, safe } from '../../terminal/terminal';
 import { printAction, printDifferences, printFindings, reportRefusal } from '../reports';
 import { connect, type ServerOptions } from '../server';
-import { counted, print, printJson, safe } from '../terminal';
 
 interface Options extends ServerOptions {
   field?: string;

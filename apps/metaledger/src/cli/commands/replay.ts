@@ -3,9 +3,9 @@ import { type LogRecord, recordsLessErased } from '@metaledger/event-log';
 import { parseMoment } from '@metaledger/ledger/history/moment';
 import { replayOffline } from '@metaledger/ledger/history/offline-replay';
 import { TypeRegistry } from '@metaledger/model';
+import { counting, printJson } from '../../terminal/terminal';
 import { recordsOfFile } from '../log-files';
 import { type StoreOptions, withStore } from '../store';
-import { counting, printJson } from '../terminal';
 
 export async function replay(options: StoreOptions & { file?: string; at?: string }): Promise<void> {
   const until = options.at === undefined ? undefined : parseMoment(options.at);

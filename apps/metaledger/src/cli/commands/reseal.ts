@@ -1,8 +1,8 @@
 import { api } from '@metaledger/client';
 import type * as Replies from '../../replies';
-import { EXIT, Failure } from '../failure';
+import { EXIT, Failure } from '../../terminal/failure';
+import { clearProgress, color, counted, print, printJson, progress, safe } from '../../terminal/terminal';
 import { connect, linesFrom, type ServerOptions } from '../server';
-import { clearProgress, color, counted, print, printJson, progress, safe } from '../terminal';
 
 const LINE_EVERY_MS = 5000;
 

@@ -1,7 +1,7 @@
 import { writeFiles } from '@metaledger/definitions';
 import type { JsonObject } from '@metaledger/json';
 import { manifestSchema, pluralOf, toJsonSchema, TypeRegistry } from '@metaledger/model';
-import { counted, print, safe } from '../terminal';
+import { counted, print, safe } from '../../terminal/terminal';
 
 /** In a file, the name may be left to the file's. */
 function forFile(schema: JsonObject): JsonObject {

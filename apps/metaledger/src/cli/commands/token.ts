@@ -1,7 +1,7 @@
 import type { Role } from '@metaledger/catalog';
 import type * as Replies from '../../replies';
+import { complain, print, printJson, printTable, safe } from '../../terminal/terminal';
 import { connect, type ServerOptions } from '../server';
-import { complain, print, printJson, printTable, safe } from '../terminal';
 
 export async function create(
   name: string,

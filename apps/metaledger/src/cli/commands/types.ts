@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { decodeText } from '@metaledger/core/text';
 import { catalogOf, DefinitionsError } from '@metaledger/definitions';
 import { itemRef, type ObjectBody, TypeRegistry } from '@metaledger/model';
+import { decodeText } from '@metaledger/platform';
 import { recordTypes } from '@metaledger/records/typescript/record-types';
-import { Failure, wrongCall } from '../failure';
+import { Failure, wrongCall } from '../../terminal/failure';
+import { counted, print, printJson, safe } from '../../terminal/terminal';
 import { readFiles } from '../read-files';
 import { connect, type ServerOptions } from '../server';
-import { counted, print, printJson, safe } from '../terminal';
 
 interface Options extends ServerOptions {
   out: string;

@@ -6,10 +6,10 @@ import {
   Verifier,
   verify as verifyChain,
 } from '@metaledger/event-log';
-import { EXIT, wrongCall } from '../failure';
+import { EXIT, wrongCall } from '../../terminal/failure';
+import { color, counted, counting, print, printJson, safe } from '../../terminal/terminal';
 import { recordsOfFile } from '../log-files';
 import { type StoreOptions, withStore } from '../store';
-import { color, counted, counting, print, printJson, safe } from '../terminal';
 import { verifyProof } from './proofs';
 
 interface Options extends StoreOptions {

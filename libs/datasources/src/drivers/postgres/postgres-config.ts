@@ -1,7 +1,7 @@
 import type { PoolConfig } from 'pg';
-import { DataError, unavailable } from '@metaledger/common';
 import {
   confinedServer,
+  DataError,
   encryptsUnverified,
   type Keywords,
   keywordsOf,
@@ -9,6 +9,7 @@ import {
   PostgresSettingsError,
   readPostgresUrl,
   trustedServer,
+  unavailable,
   UNVERIFIED_TLS,
 } from '@metaledger/databases';
 import { type DatasourceBody, type DriverConfig, driverIdOf, isReservedSchema } from '@metaledger/model';

@@ -1,6 +1,5 @@
 import type { DatabaseError } from 'pg';
-import { DataError, NotWritable, refusedByDatabase, unavailable } from '@metaledger/common';
-import { codeOf, lastingCauseOf } from '@metaledger/databases';
+import { codeOf, DataError, lastingCauseOf, NotWritable, refusedByDatabase, unavailable } from '@metaledger/databases';
 
 /** Two transactions were in each other's way. Trying again helps. */
 export class LostRace extends DataError {}

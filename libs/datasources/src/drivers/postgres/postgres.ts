@@ -1,8 +1,7 @@
 import { Mutex, Semaphore } from 'async-mutex';
 import { type CompiledQuery, sql } from 'kysely';
 import type { CustomTypesConfig, PoolClient, PoolConfig } from 'pg';
-import { DataError } from '@metaledger/common';
-import type { PostgresServer } from '@metaledger/databases';
+import { DataError, type PostgresServer } from '@metaledger/databases';
 import { PostgresPool } from '@metaledger/databases/postgres-pool';
 import type { Cells, Connection, Db, Work } from '../connection';
 import { withinTime } from '../time-limit';

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { unavailable } from '@metaledger/common';
-import { SQLITE_CHILD_FILE } from '@metaledger/core';
+import { unavailable } from '@metaledger/databases';
+import { SQLITE_CHILD_FILE } from '@metaledger/platform';
 import type { Cells } from '../connection';
 import type { SqliteFile, Statement } from './sqlite-session';
 

@@ -1,10 +1,15 @@
-import { existsSync } from 'node:fs';
-import { SQLITE_CHILD_FILE } from '@metaledger/core';
 import { Semaphore } from 'async-mutex';
 import type Database from 'better-sqlite3';
 import type { CompiledQuery } from 'kysely';
-import { DataError, NotWritable, refusedByDatabase, unavailable } from '@metaledger/common';
-import { codeOf, loadSqlite, retryWhileBusy } from '@metaledger/databases';
+import {
+  codeOf,
+  DataError,
+  loadSqlite,
+  NotWritable,
+  refusedByDatabase,
+  retryWhileBusy,
+  unavailable,
+} from '@metaledger/databases';
 import type { Cells, Connection, Db, Work } from '../connection';
 import { withinTime } from '../time-limit';
 import { compileForSqlite, sqliteDialect } from './sqlite-dialect';
@@ -18,13 +23,11 @@ export async function openSqlite(file: SqliteFile, timeoutMs: number, isTrial: b
   const Sqlite = await loadSqlite().catch((error: unknown) => {
     throw unavailable((error as Error).message);
   });
-  // A bundler may have left the process's file out.
-  const staysHere = isTrial || !existsSync(SQLITE_CHILD_FILE);
-  if (file.file === ':memory:' && !staysHere) return new SqliteConnection(inMemory(), timeoutMs);
+  if (file.file === ':memory:' && !isTrial) return new SqliteConnection(inMemory(), timeoutMs);
   const database = await retryWhileBusy(() => openFile(Sqlite, file), BUSY_MS).catch((error: unknown) => {
     throw codeOf(error).startsWith('SQLITE_') ? translate(error) : unavailable('Its SQLite file cannot be opened.');
   });
-  if (staysHere) return connectSqlite(database, timeoutMs, true);
+  if (isTrial) return connectSqlite(database, timeoutMs, true);
   const shortcuts = { reads: new SqliteSession(database), open: () => new SqliteSession(openFile(Sqlite, file)) };
   return new SqliteConnection(inProcesses(file), timeoutMs, shortcuts);
 }

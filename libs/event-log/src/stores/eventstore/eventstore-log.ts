@@ -1,9 +1,20 @@
 import { binaryEvent, type BinaryEventData, type RecordedEvent } from '@eventstore/db-client';
 import { NIL, v5 } from 'uuid';
-import { Erasures } from '../../erasure/erasures';
 import { AppendConflict, LogNeedsRepair, LogUnavailable, reasonOf } from '../../errors';
-import { bytesOf, EMPTY, NO_PAYLOAD, PAGE_BYTES } from '../../event-log';
-import type { Erasure, EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
+import {
+  bytesOf,
+  EMPTY,
+  type Erasure,
+  type EventLog,
+  type Head,
+  type LogRecord,
+  NO_PAYLOAD,
+  type OpenOptions,
+  PAGE_BYTES,
+  type ReadOptions,
+  type StreamName,
+} from '../../event-log';
+import { Erasures } from '../../format/erasures';
 import { EventStoreClient } from './eventstore-client';
 import { NoLeader } from './eventstore-connection';
 import { VERIFY_IS_ALWAYS_ON } from './eventstore-errors';

@@ -3,17 +3,27 @@ import { DatabaseError, type PoolClient, type QueryResultRow } from 'pg';
 import {
   encryptsUnverified,
   lastingCauseOf,
+  type PostgresServer,
   PostgresSettingsError,
   readPostgresUrl,
   trustedServer,
   UNVERIFIED_TLS,
 } from '@metaledger/databases';
-import type { PostgresServer } from '@metaledger/databases';
 import { PostgresPool } from '@metaledger/databases/postgres-pool';
-import { Erasures } from '../../erasure/erasures';
 import { AppendConflict, LogError, LogNeedsRepair, LogUnavailable, OutcomeUnknown, reasonOf } from '../../errors';
-import { EMPTY, NO_PAYLOAD, PAGE_BYTES } from '../../event-log';
-import type { Erasure, EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
+import {
+  EMPTY,
+  type Erasure,
+  type EventLog,
+  type Head,
+  type LogRecord,
+  NO_PAYLOAD,
+  type OpenOptions,
+  PAGE_BYTES,
+  type ReadOptions,
+  type StreamName,
+} from '../../event-log';
+import { Erasures } from '../../format/erasures';
 import { progressOf, TIMEOUT_MS, timeoutFor, withDeadline } from '../deadline';
 import { CHANNEL, PostgresListener } from './postgres-listener';
 import { migrate } from './postgres-schema';

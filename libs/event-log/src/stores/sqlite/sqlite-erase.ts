@@ -1,6 +1,6 @@
 import type Database from 'better-sqlite3';
-import { Erasures } from '../../erasure/erasures';
 import type { Erasure, StreamName } from '../../event-log';
+import { Erasures } from '../../format/erasures';
 import { ALWAYS_WIPED } from './sqlite-file';
 import { type RowId, SqlitePayloads } from './sqlite-payloads';
 

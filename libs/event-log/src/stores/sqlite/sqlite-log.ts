@@ -3,10 +3,9 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { ERASE_WORKER_FILE } from '@metaledger/core/package-files';
 import type Database from 'better-sqlite3';
 import { codeOf, loadSqlite, retryWhileBusy, SqliteMissing } from '@metaledger/databases';
-import { ERASURE } from '../../erasure/erasures';
+import { ERASE_WORKER_FILE } from '@metaledger/platform';
 import {
   AppendConflict,
   LogError,
@@ -16,14 +15,25 @@ import {
   OutcomeUnknown,
   reasonOf,
 } from '../../errors';
-import { bytesOf, NO_PAYLOAD, PAGE_BYTES } from '../../event-log';
-import type { Erasure, EventLog, Head, LogRecord, OpenOptions, ReadOptions, StreamName } from '../../event-log';
+import {
+  bytesOf,
+  type Erasure,
+  type EventLog,
+  type Head,
+  type LogRecord,
+  NO_PAYLOAD,
+  type OpenOptions,
+  PAGE_BYTES,
+  type ReadOptions,
+  type StreamName,
+} from '../../event-log';
+import { ERASURE } from '../../format/erasures';
 import { eraseFromFile } from './sqlite-erase';
 import { migrate } from './sqlite-file';
+import { SqliteHeads } from './sqlite-heads';
 import { PART_BYTES, type RowId, SqlitePayloads } from './sqlite-payloads';
 import { scanInWorker } from './sqlite-scan';
 import { watchFile } from './sqlite-watch';
-import { SqliteHeads } from './sqlite-heads';
 
 const BUSY_MS = 4000;
 const WORTH_A_THREAD = 20_000;
@@ -153,8 +163,7 @@ export class SqliteLog implements EventLog {
   erase(stream: StreamName, erasures: readonly Erasure[]): Promise<boolean> {
     const { db } = this;
     return this.use(async () => {
-      // A bundler may have left the worker's file out.
-      if (db.memory || !existsSync(ERASE_WORKER_FILE)) return eraseFromFile(db, stream, erasures);
+      if (db.memory) return eraseFromFile(db, stream, erasures);
       const worker = new Worker(ERASE_WORKER_FILE, { workerData: { file: db.name, stream, erasures }, execArgv: [] });
       const [[isGone]] = await Promise.all([once(worker, 'message') as Promise<[boolean]>, once(worker, 'exit')]);
       return isGone;

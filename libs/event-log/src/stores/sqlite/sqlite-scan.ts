@@ -1,6 +1,6 @@
 import { on } from 'node:events';
-import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { SCAN_WORKER_FILE } from '@metaledger/platform';
 import { type LogRecord, NO_PAYLOAD, type StreamName } from '../../event-log';
 
 const PAGES_AHEAD = 4;
@@ -15,7 +15,7 @@ export interface ScannedPage {
 
 /** Reads and hashes a stream's headers on another thread, while this one parses them. */
 export async function* scanInWorker(file: string, stream: StreamName): AsyncGenerator<LogRecord[]> {
-  const worker = new Worker(join(__dirname, 'sqlite-scan.worker.js'), { workerData: { file, stream }, execArgv: [] });
+  const worker = new Worker(SCAN_WORKER_FILE, { workerData: { file, stream }, execArgv: [] });
   let seq = 0;
   try {
     for (let asked = 0; asked < PAGES_AHEAD; asked++) worker.postMessage('next');
@@ -32,8 +32,6 @@ export async function* scanInWorker(file: string, stream: StreamName): AsyncGene
         hashChecked: true,
       }));
     }
-  } catch {
-    // It is only a head start, as when a bundler has left the worker's file out.
   } finally {
     await worker.terminate();
   }

@@ -1,0 +1,5 @@
+/** Where a host application has put our routes. */
+export class Mount {
+  /** Empty, or like `/metadata`. */
+  path = '';
+}

@@ -1,0 +1,3 @@
+export * from './sealer';
+export * from './secret-log';
+export * from './secrets.module';

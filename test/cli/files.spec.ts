@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFile
 import { join } from 'node:path';
 import { dashboard, dataset, flow, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { ok } from '../support/client';
-import { useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 const app = (changes = {}) =>
   sandbox.folder({

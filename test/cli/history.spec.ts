@@ -1,9 +1,10 @@
 import { page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { freePort } from '../support/postgres';
-import { eventually, useSandbox } from '../support/server';
+import { eventually } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 it("prints history in which users' text stays text, on a terminal and in a spreadsheet", async () => {
   const api = await sandbox.start();

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import { choice, formula, lookup, object, text } from '../../libs/catalog/src/testing/bodies';
 import { ok } from '../support/client';
-import { useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 const HOSTILE = '*/ export const leak = 1; /* @ts-nocheck \'\\\n\u2028`${1}`"';
 const OBJECTS = [

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { page } from '../../libs/catalog/src/testing/bodies';
 import { chromium, describeIf } from '../support/programs';
-import { useSandbox } from '../support/server';
+import { eventually, useSandbox } from '../support/server';
 import { useConsole } from './browser';
 
 const sandbox = useSandbox();
@@ -22,7 +22,9 @@ describeIf(chromium)('erasure and proofs in the console', () => {
     await tab.field('Reason').fill('It held a key');
     await tab.button('Erase for good').click();
     await tab.sees('was erased', '.entries');
-    expect(await tab.page.locator('main').innerText()).not.toMatch(/a pasted key|Roll back to v1/);
+    await eventually(async () =>
+      expect(await tab.page.locator('main').innerText()).not.toMatch(/a pasted key|Roll back to v1/),
+    );
 
     await tab.go(`/timeline/${seq + 2}`);
     await tab.sees('It held a key');

@@ -17,9 +17,10 @@ import {
   widget,
 } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok } from '../support/client';
-import { ADMIN_TOKEN, EXECUTABLE, useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
+import { ADMIN_TOKEN, EXECUTABLE } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 const change = 'proposal';
 
 async function connected(transport, options = {}) {

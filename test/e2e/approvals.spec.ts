@@ -4,9 +4,9 @@ import Database from 'better-sqlite3';
 import { datasource, externalDatasource, manifest, page } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
 import { OPERATIONS } from '../support/declared-replies';
-import { useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 /** The writes that leave alone what the environment serves. */
 const EXEMPT = `planBundle discardDrafts setPolicy issueToken revokeToken testConnection testDatasource draftFromTable

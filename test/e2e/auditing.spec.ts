@@ -5,9 +5,10 @@ import { hashOf } from '@metaledger/event-log';
 import { object, page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
 import { watch } from '../support/feed';
-import { eventually, useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
+import { eventually } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 /** Written from docs/log-format.md alone. It returns the first bad seq, or the head. */
 function independentVerifier(text) {
@@ -148,6 +149,11 @@ describe('the feed', () => {
   });
 
   it('cuts off a consumer that takes nothing, beats for one that waits, and lets the server stop', async () => {
+    jest.useFakeTimers({
+      advanceTimers: true,
+      doNotFake: ['nextTick', 'setImmediate', 'queueMicrotask', 'Date', 'performance'],
+    });
+    sandbox.defer(() => jest.useRealTimers());
     const api = await sandbox.start();
     const [stalled, waiting] = [await watch(sandbox, api), await watch(sandbox, api, '?type=page')];
     stalled.response.pause();
@@ -155,11 +161,12 @@ describe('the feed', () => {
     for (let round = 0; round < 10; round++) ok(await api.post('/apply', { hooks: hooks(round) }));
     const beats = () => waiting.text.split(': heartbeat').length - 1;
     const before = beats();
+    await jest.advanceTimersByTimeAsync(20_000);
     await eventually(() => expect(beats()).toBeGreaterThanOrEqual(before + 2));
     stalled.response.resume();
     await eventually(() => expect(stalled.ended).toBe(true));
     expect(stalled.ids().length).toBeLessThan(10);
     await api.stop();
-    expect([api.child.exitCode, waiting.ids()]).toEqual([0, [1]]);
+    await eventually(() => expect([waiting.ended, waiting.ids()]).toEqual([true, [1]]));
   });
 });

@@ -1,8 +1,8 @@
 import { dashboard, dataset, datasource, manifest, object, page, text } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
-import { useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
 
-const sandbox = useSandbox(afterAll);
+const sandbox = useNodes(afterAll);
 let [api, writer, lead] = [];
 
 beforeAll(async () => {

@@ -1,13 +1,15 @@
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { MetaledgerClient, Refused, syncCatalog, Unreachable } from 'metaledger/client';
 import { dashboard, extension, listView, object, page, text } from '../../libs/catalog/src/testing/bodies';
 import { ok } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { FaultyProxy } from '../support/proxy';
 import { seed } from '../support/seed';
-import { eventually, ROOT, useSandbox } from '../support/server';
+import { eventually, ROOT } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 async function synced(options) {
   const catalog = await syncCatalog(options);
@@ -56,9 +58,11 @@ it('loads nothing but its parser, and lets the process end once it is closed', a
     await catalog.close();
     console.log(Object.keys(require.cache).filter((file) => !/libs.client|eventsource-parser/.test(file)).length);
   })`;
-  expect(
-    execFileSync(process.execPath, ['--expose-gc', '-e', script], { cwd: ROOT, encoding: 'utf8', timeout: 30_000 }),
-  ).toBe('0\n');
+  const { stdout } = await promisify(execFile)(process.execPath, ['--expose-gc', '-e', script], {
+    cwd: ROOT,
+    timeout: 30_000,
+  });
+  expect(stdout).toBe('0\n');
 });
 
 it('applies a commit whole, and outlives a subscriber that throws', async () => {

@@ -4,10 +4,10 @@ import Database from 'better-sqlite3';
 import { datasource, extension, manifest, object, page, text } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
 import { OPERATIONS } from '../support/declared-replies';
-import { useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
 import { storeHolds } from '../support/stored-bytes';
 
-const sandbox = useSandbox(afterAll);
+const sandbox = useNodes(afterAll);
 let api;
 let marks = 0;
 

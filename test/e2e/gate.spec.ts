@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { dealWith, formula, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
-import { useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 const rulesOf = ({ body }) => body.issues.map(({ rule }) => rule);
 
 it('keeps a policy as a commit: over a restart, and in the past', async () => {

@@ -1,8 +1,9 @@
 import { dashboard, dataset, datasource, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
-import { type Server, useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
+import type { Server } from '../support/server';
 
-const sandbox = useSandbox(afterAll);
+const sandbox = useNodes(afterAll);
 let api: Server;
 
 beforeAll(async () => {

@@ -3,10 +3,10 @@ import { generateKeyPair, UnsecuredJWT } from 'jose';
 import { Oidc } from '../../libs/access/src/oidc';
 import { page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { Issuer } from '../support/issuer';
-import { useSandbox } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 let issuer;
 
 beforeEach(async () => {

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ok } from '../support/client';
 import { DOCUMENT, OPERATIONS } from '../support/declared-replies';
-import { ROOT, useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
+import { ROOT } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 const PROGRAM = `
 import createClient from 'openapi-fetch';

@@ -12,9 +12,9 @@ import {
   widget,
 } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
-import { useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 const faults = async (api) =>
   ok(await api.get('/meta/diagnostics')).entries.flatMap(({ name, findings }) =>
     findings.map(({ rule }) => `${rule} ${name}`),

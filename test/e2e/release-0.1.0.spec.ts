@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { chain, hashOf, openLog } from '@metaledger/event-log';
 import { Client, ok, outcome } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { describeIf } from '../support/programs';
-import { useSandbox } from '../support/server';
 import { STORES } from '../support/stores';
 
 /** These files are frozen. If this test fails, the code must change, not they. */
 const fixture = (name) => join(__dirname, '../fixtures/0.1.0', name);
 const { env, tokens, replies } = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'));
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 async function expectEverything(options) {
   const api = await sandbox.start({ env, ...options, definitions: fixture('definitions.json') });

@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { ok } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { describeIf, python } from '../support/programs';
-import { ROOT, useSandbox } from '../support/server';
+import { ROOT } from '../support/server';
 import { STORES } from '../support/stores';
 
 /** These files are frozen. If this test fails, the code must change, not they. */
@@ -13,7 +14,7 @@ const { env, replies } = JSON.parse(readFileSync(fixture('expected.json'), 'utf8
 const backup = readFileSync(fixture('log.backup'), 'utf8');
 const manual = readFileSync(join(ROOT, 'docs/log-format.md'), 'utf8');
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 it('holds every event that the manual describes, but for those of later versions', () => {
   const namesIn = (text, pattern) => [...new Set([...text.matchAll(pattern)].map(([, name]) => name))].sort();

@@ -1,8 +1,8 @@
 import { dashboard, dataset, datasource, listView, object, page, text } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
-import { useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
 
-const sandbox = useSandbox(afterAll);
+const sandbox = useNodes(afterAll);
 let api;
 const rename = (item, body, query = '') => api.post(`/meta/${item}/rename${query}`, body);
 const listed = ({ changes }) => changes.map(({ action, type, name }) => `${action} ${type}/${name}`).sort();

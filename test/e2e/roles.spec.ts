@@ -1,9 +1,10 @@
 import { ROLES } from '@metaledger/catalog';
 import { dashboard, dataset, datasource, manifest, object, page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
-import { type Server, useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
+import type { Server } from '../support/server';
 
-const sandbox = useSandbox(afterAll);
+const sandbox = useNodes(afterAll);
 
 const EVERYONE = ROLES.filter((role) => role !== 'admin');
 const READERS = ['reader', 'author', 'publisher', 'auditor'];

@@ -1,9 +1,10 @@
 import { datasource, extension, listView, object, page, text } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
 import { watch } from '../support/feed';
-import { eventually, useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
+import { eventually } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 const feedOf = (api, query = '') => watch(sandbox, api, query, '/meta/_watch');
 const names = (items) => items.map(({ type, name }) => `${type}/${name}`).sort();
 

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { page } from '../../libs/catalog/src/testing/bodies';
 import { Client, ok, outcome } from '../support/client';
-import { eventually, useSandbox } from '../support/server';
+import { useNodes } from '../support/in-process';
+import { eventually } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 
 it('issues a token once, keeps only its hash, and ends it on revocation or expiry', async () => {
   const api = await sandbox.start();
@@ -43,7 +44,7 @@ it('issues a token once, keeps only its hash, and ends it on revocation or expir
 
 it('does not bring back a generated admin token that a given one has replaced', async () => {
   const unset = { env: { METALEDGER_ADMIN_TOKEN: undefined } };
-  const api = await sandbox.start(unset);
+  const api = await sandbox.spawn(unset);
   const generated = () => readFileSync(join(api.data, 'admin-token'), 'utf8').trim();
   const first = generated();
   await api.restart({ env: { METALEDGER_ADMIN_TOKEN: first } });

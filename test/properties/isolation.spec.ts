@@ -14,11 +14,11 @@ import {
 } from '../../libs/catalog/src/testing/bodies';
 import { RECORD_STORES } from '../records/stores';
 import { ok } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { describeIf } from '../support/programs';
 import { seed } from '../support/seed';
-import { useSandbox } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 const { record, constantFrom, dictionary, nat, oneof, tuple } = fc;
 const number = { type: 'number' };
 const countOf = (name) => ({ type: 'summary', summaryOperations: { object: name, field: 'id', function: 'count' } });

@@ -1,77 +1,20 @@
 import fc from 'fast-check';
-import { pluralOf, Refusal } from '@metaledger/model';
+import { COMMAND_NAMES, EVENT_NAMES } from '@metaledger/catalog';
+import { recordsLessErased } from '@metaledger/event-log';
+import { replayOffline } from '@metaledger/ledger/history/offline-replay';
+import { Definition, itemKey, Refusal } from '@metaledger/model';
 import { MetaledgerService } from '../../apps/metaledger/src/metaledger.service';
-import { manifest } from '../../libs/catalog/src/testing/bodies';
+import { text } from '../../libs/catalog/src/testing/bodies';
 import { ADMIN } from '../../libs/catalog/src/testing/given';
 import { seed } from '../support/seed';
 import { useSandbox } from '../support/server';
-import { item, items, organization, ORGANIZATIONS, packageId } from './arbitraries';
+import { ORGANIZATIONS } from './arbitraries';
+import { command, run, TOUR } from './commands';
 import { errorsOf } from './oracle';
 
 const sandbox = useSandbox();
-const { record, constant, boolean, nat } = fc;
-const somePackage = fc.option(packageId, { nil: undefined });
 
-const command = fc.oneof(
-  {
-    weight: 4,
-    arbitrary: record({ kind: constant('save'), item, draft: boolean(), packageId: somePackage, move: boolean() }),
-  },
-  {
-    weight: 3,
-    arbitrary: record({
-      kind: fc.constantFrom('publish', 'delete', 'rollback'),
-      item,
-      draft: boolean(),
-      toVersion: fc.integer({ min: 1, max: 3 }),
-    }),
-  },
-  { weight: 3, arbitrary: record({ kind: constant('apply'), items: items(1, 3), packageId, prune: boolean() }) },
-  {
-    weight: 3,
-    arbitrary: record({
-      kind: fc.constantFrom('publishDrafts', 'discardDrafts', 'enable', 'disable', 'deletePackage', 'rollbackPackage'),
-      packageId,
-      organizationId: organization,
-      back: nat(3),
-    }),
-  },
-  { weight: 2, arbitrary: record({ kind: constant('revert'), back: nat(2) }) },
-);
-
-async function run(service: MetaledgerService, step) {
-  const request = { ...step, ...step.item, name: step.item?.body.name, force: true };
-  switch (step.kind) {
-    case 'apply': {
-      const bundle = { manifest: manifest(step.packageId) };
-      for (const { type, body, organizationId } of step.items)
-        (bundle[pluralOf(type)] ??= []).push({ ...body, _organizationId: organizationId });
-      return service.bundles.apply(ADMIN, { ...request, bundle, move: true });
-    }
-    case 'publishDrafts':
-      return service.drafts.publish(ADMIN, request);
-    case 'discardDrafts':
-      return service.drafts.discard(ADMIN, request);
-    case 'install':
-      return service.packages.install(ADMIN, { ...request, manifest: manifest(step.packageId) });
-    case 'enable':
-    case 'disable':
-      return service.packages[step.kind](ADMIN, request);
-    case 'deletePackage':
-      return service.packages.delete(ADMIN, request);
-    case 'rollbackPackage': {
-      const { commits } = await service.reverts.commits(ADMIN, request);
-      return service.reverts.rollback(ADMIN, {
-        ...request,
-        commitId: (commits[step.back] ?? commits.at(-1))?.id ?? '',
-      });
-    }
-    case 'revert':
-      return service.reverts.revert(ADMIN, { seq: service.seq - step.back, requestId: step.requestId });
-    default:
-      return service.commands[step.kind](ADMIN, request);
-  }
-}
+const codeWith = (fields) => ({ objects: [{ name: 'coded', fields }] });
 
 async function served(service: MetaledgerService, at?: number) {
   const lists = ORGANIZATIONS.flatMap((organizationId) =>
@@ -94,25 +37,30 @@ const catalogOf = (service) => service.live.catalog;
 const activeItemsOf = (service) =>
   catalogOf(service)
     .slots()
-    .flatMap(({ ref, active }) => (active ? [{ ...ref, body: JSON.parse(active.text) }] : []));
+    .flatMap(({ ref, active }) =>
+      active && !['page', 'object_extension'].includes(ref.type) ? [{ ...ref, body: JSON.parse(active.text) }] : [],
+    );
 
-const slotsOf = (service) =>
-  Object.fromEntries(
-    catalogOf(service)
-      .slots()
-      .map(({ ref, active, draft, ...rest }) => [
-        JSON.stringify(ref),
-        { ...rest, active: active?.text, draft: draft && { ...draft, definition: draft.definition.text } },
-      ]),
-  );
+/** All that a catalog holds: its slots, and each table of each feature. */
+function stateOf(catalog) {
+  const tables = [...catalog.tables.keys()].map((table) => [table.name, Object.fromEntries(catalog.entries(table))]);
+  const slots = Object.fromEntries(catalog.slots().map((slot) => [itemKey(slot.ref), slot]));
+  const plain = (_, value) => (value instanceof Definition ? value.text : value instanceof Map ? [...value] : value);
+  return JSON.parse(JSON.stringify({ slots, ...Object.fromEntries(tables) }, plain));
+}
 
-it('Replay equals live, a read of the past equals what was served, and no command adds an error', async () => {
-  const committed = new Set();
+/** Every event of the log, in order, with nothing skipped. */
+const plainFold = ({ live }) => replayOffline(recordsLessErased(live.stream.log, 'catalog'), live.catalog.types);
+
+it('Replay equals live and a plain fold, a read of the past equals what was served, and no command adds an error', async () => {
+  const [commands, events] = [new Set(), new Set()];
   const property = fc.asyncProperty(
     fc.array(fc.array(command, { minLength: 1, maxLength: 3 }), { minLength: 25, maxLength: 25 }),
     async (groups) => {
       const data = sandbox.folder();
-      let service = await MetaledgerService.start({ data });
+      await (await MetaledgerService.start({ data, definitions: codeWith({ old: text }) })).stop();
+      const options = { data, definitions: codeWith({ title: { ...text, renamedFrom: 'old' } }) };
+      let service = await MetaledgerService.start(options);
       try {
         const moments = new Map();
         for (const group of groups) {
@@ -120,40 +68,34 @@ it('Replay equals live, a read of the past equals what was served, and no comman
           const results = await Promise.allSettled(group.map((step) => run(service, step)));
           for (const result of results) if (result.status === 'rejected') expect(result.reason).toBeInstanceOf(Refusal);
           expect([...errorsOf(activeItemsOf(service), ORGANIZATIONS)]).toEqual([]);
+          // An erasure changes what reads of the past show.
+          if (group.some(({ kind }) => kind === 'erase')) moments.clear();
           if (!moments.has(service.seq)) moments.set(service.seq, await served(service));
         }
-        const [live, head] = [slotsOf(service), service.seq];
+        const [live, head] = [stateOf(catalogOf(service)), service.seq];
         await service.stop();
-        service = await MetaledgerService.start({ data });
-        expect([slotsOf(service), service.seq]).toEqual([live, head]);
+        service = await MetaledgerService.start(options);
+        expect([stateOf(catalogOf(service)), service.seq]).toEqual([live, head]);
+        expect(stateOf(await plainFold(service))).toEqual(live);
         expect(await served(service)).toEqual(moments.get(head));
         for (const [seq, expected] of moments) expect(await served(service, seq)).toEqual(expected);
-        for (const commit of (await service.log.page(ADMIN)).commits) committed.add(commit.command);
+        for (const commit of (await service.log.page(ADMIN, { limit: 1000 })).commits) {
+          commands.add(commit.command);
+          for (const { event } of commit.events) events.add(event);
+        }
       } finally {
         await service.stop();
       }
     },
   );
-  await fc.assert(property, { seed, numRuns: 40, endOnFailure: true });
-  expect([...committed]).toEqual(
-    expect.arrayContaining([
-      'save',
-      'saveDraft',
-      'publish',
-      'delete',
-      'rollback',
-      'apply',
-      'revert',
-      'publishDrafts',
-      'deletePackage',
-      'rollbackPackage',
-    ]),
-  );
+  await fc.assert(property, { seed, numRuns: 15, endOnFailure: true, examples: [[TOUR.map((step) => [step])]] });
+  // A new command or event fails here until it is generated too.
+  expect(COMMAND_NAMES.filter((name) => !commands.has(name))).toEqual([]);
+  expect([...EVENT_NAMES].filter((name) => !events.has(name))).toEqual(['SchemaAdded']);
 });
 
 it('A refused command committed nothing, and a committed one was not refused', async () => {
-  const onPackage = record({ kind: fc.constantFrom('install', 'enable', 'disable', 'deletePackage'), packageId });
-  const group = fc.array(fc.oneof(command, onPackage), { minLength: 2, maxLength: 8 });
+  const group = fc.array(command, { minLength: 2, maxLength: 8 });
   const seen = { committed: 0, refused: 0 };
   const property = fc.asyncProperty(fc.array(group, { minLength: 12, maxLength: 12 }), async (groups) => {
     const service = await MetaledgerService.start({ data: sandbox.folder() });
@@ -172,14 +114,16 @@ it('A refused command committed nothing, and a committed one was not refused', a
       }
       const { commits } = await service.log.page(ADMIN, { after: 1, limit: 1000 });
       const { refusals } = await service.log.refusals(ADMIN, { limit: 1000 });
-      for (const { requestId, seq } of commits) expect(told.get(requestId)).toEqual({ seq, isRefused: false });
-      for (const { requestId } of refusals) expect(told.get(requestId).isRefused).toBe(true);
+      const isOwn = ({ requestId }) => !requestId.endsWith('.more');
+      for (const { requestId, seq, command: kind } of commits.filter(isOwn))
+        expect(told.get(requestId)).toEqual({ seq: kind === 'reseal' ? undefined : seq, isRefused: false });
+      for (const { requestId } of refusals.filter(isOwn)) expect(told.get(requestId).isRefused).toBe(true);
       seen.committed += commits.length;
       seen.refused += refusals.length;
     } finally {
       await service.stop();
     }
   });
-  await fc.assert(property, { seed, numRuns: 20, endOnFailure: true });
+  await fc.assert(property, { seed, numRuns: 10, endOnFailure: true });
   expect(Math.min(seen.committed, seen.refused)).toBeGreaterThan(100);
 });

@@ -1,10 +1,11 @@
 import { choice, lookup, text } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { describeIf } from '../support/programs';
-import { type Server, useSandbox } from '../support/server';
+import type { Server } from '../support/server';
 import { RECORD_STORES } from './stores';
 
-const sandbox = useSandbox(afterAll);
+const sandbox = useNodes(afterAll);
 const number = { type: 'number' };
 const master = (reference) => ({ type: 'master_detail', reference });
 

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { datasource, externalDatasource, object } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { newDatabase, POSTGRES_PASSWORD, query, sharedPostgres } from '../support/postgres';
 import { describeIf } from '../support/programs';
 import { FaultyProxy } from '../support/proxy';
-import { eventually, useSandbox } from '../support/server';
+import { eventually } from '../support/server';
 
-const sandbox = useSandbox();
+const sandbox = useNodes();
 const data = (reply) => ok(reply).data;
 const statusOf = async (api, name) => data(await api.get(`/datasources/${name}`)).datasource;
 const withoutPassword = (url) => url.replace(`:${POSTGRES_PASSWORD}`, '');
@@ -221,7 +222,7 @@ describeIf(sharedPostgres)('a PostgreSQL datasource', () => {
       PGPASSWORD: POSTGRES_PASSWORD,
       METALEDGER_DATASOURCE_HOSTS: new URL(url).host,
     };
-    const api = await sandbox.start({ env });
+    const api = await sandbox.spawn({ env });
     const test = async (credentialsRef, address = url) =>
       data(await api.post('/datasources/test', postgres(address, { external: { credentialsRef } }))).result;
     expect((await test('env:CRM')).ok).toBe(true);

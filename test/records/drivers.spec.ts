@@ -2,11 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { FIELD_TYPES } from '@metaledger/model';
 import { lookup, text } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { newDatabase, POSTGRES_PASSWORD, sharedPostgres } from '../support/postgres';
 import { describeIf } from '../support/programs';
-import { type Server, useSandbox } from '../support/server';
+import type { Server } from '../support/server';
 
-const sandbox = useSandbox(afterAll);
+const sandbox = useNodes(afterAll);
 
 const DRIVERS = [
   { driver: 'memory', available: true, settings: async () => ({ config: {} }) },
@@ -54,8 +55,7 @@ for (const { driver, available, settings } of DRIVERS) {
     const read = async (name, id) => ok(await api.get(`/data/${name}/${id}`)).record;
 
     beforeAll(async () => {
-      // A zone far from UTC would show any date that went through local time.
-      api = await sandbox.start({ env: { TZ: 'Pacific/Kiritimati' } });
+      api = await sandbox.start();
       ok(await api.post('/datasources', { name: 'store', driver, ...(await settings()) }));
     });
 

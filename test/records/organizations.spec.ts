@@ -10,11 +10,12 @@ import {
   text,
 } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { describeIf } from '../support/programs';
-import { type Server, useSandbox } from '../support/server';
+import type { Server } from '../support/server';
 import { RECORD_STORES } from './stores';
 
-const sandbox = useSandbox(afterAll);
+const sandbox = useNodes(afterAll);
 const number = { type: 'number' };
 const create = async (api, name, record = {}) => ok(await api.post(`/data/${name}`, record)).record;
 const query = async (api, name, body = {}) => ok(await api.post(`/data/${name}/query`, body)).records;

@@ -1,11 +1,11 @@
 import { newDatabase, sharedPostgres } from '../support/postgres';
 
-/** The settings that put a server's default datasource on each database. A zone far from UTC would show any local time. */
+/** The settings that put a server's default datasource on each database. */
 export const RECORD_STORES = [
-  { store: 'SQLite', available: true, env: async () => ({ TZ: 'Pacific/Kiritimati' }) },
+  { store: 'SQLite', available: true, env: async () => ({}) },
   {
     store: 'PostgreSQL',
     available: sharedPostgres,
-    env: async () => ({ TZ: 'Pacific/Kiritimati', METALEDGER_DEFAULT_DATASOURCE: await newDatabase() }),
+    env: async () => ({ METALEDGER_DEFAULT_DATASOURCE: await newDatabase() }),
   },
 ];

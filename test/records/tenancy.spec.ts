@@ -10,11 +10,11 @@ import {
   text,
 } from '../../libs/catalog/src/testing/bodies';
 import { ok, outcome } from '../support/client';
+import { useNodes } from '../support/in-process';
 import { describeIf } from '../support/programs';
-import { useSandbox } from '../support/server';
 import { RECORD_STORES } from './stores';
 
-const sandbox = useSandbox(afterAll);
+const sandbox = useNodes(afterAll);
 const create = async (api, name, record = {}) => ok(await api.post(`/data/${name}`, record)).record;
 const titles = async (api, name) => ok(await api.get(`/data/${name}?sort=title`)).records.map(({ title }) => title);
 const unstated = (name, fields = {}) => ({ name, fields: { title: text, ...fields } });

@@ -2,6 +2,8 @@ import { Postgres } from './postgres';
 import { chromium, initdb, nginx, pgbouncer, prlimit, python } from './programs';
 
 export default async function setUp() {
+  // A zone far from UTC shows any date that goes through local time.
+  process.env.TZ = 'Pacific/Kiritimati';
   const missing = [
     !initdb && 'the PostgreSQL tests (no initdb was found)',
     !pgbouncer && 'the PgBouncer tests (no pgbouncer was found)',

@@ -42,6 +42,13 @@ export class Server extends Client {
     return this.options.data;
   }
 
+  protected definitionsPath() {
+    const { data, definitions } = this.options;
+    if (typeof definitions === 'string') return definitions;
+    writeFileSync(`${data}.bundle.json`, JSON.stringify(definitions));
+    return `${data}.bundle.json`;
+  }
+
   /** Starts the process, and does not wait for it to say that it is ready. */
   launch(changes: ServerOptions = {}) {
     const {
@@ -63,8 +70,7 @@ export class Server extends Client {
       data,
       ...(store ? ['--store', store] : []),
     ];
-    if (typeof definitions === 'object') writeFileSync(`${data}.bundle.json`, JSON.stringify(definitions));
-    if (definitions) args.push('--definitions', typeof definitions === 'string' ? definitions : `${data}.bundle.json`);
+    if (definitions) args.push('--definitions', this.definitionsPath());
     const [command, ...rest] = [...under, ...args];
     this.output = '';
     this.child = spawn(command, rest, {
@@ -124,12 +130,17 @@ export class Sandbox {
     this.cleanups.push(cleanup);
   }
 
-  start = (options: ServerOptions = {}) => this.server(options).start();
+  constructor(private readonly Node = Server) {}
+
+  start = (options: ServerOptions = {}) => this.server(options, this.Node).start();
+
+  /** A real process, whatever `start` gives. */
+  spawn = (options: ServerOptions = {}) => this.server(options).start();
 
   launch = (options: ServerOptions) => this.server(options).launch();
 
-  private server(options: ServerOptions) {
-    const server = new Server({ data: join(this.folder(), 'data'), ...options });
+  private server(options: ServerOptions, Node = Server) {
+    const server = new Node({ data: join(this.folder(), 'data'), ...options });
     this.defer(() => server.stop('SIGKILL'));
     return server;
   }
@@ -166,8 +177,8 @@ export class Sandbox {
 }
 
 /** A sandbox that is cleared after each test, or with `afterAll` after the last. */
-export function useSandbox(after = afterEach) {
-  const sandbox = new Sandbox();
+export function useSandbox(after = afterEach, Node = Server) {
+  const sandbox = new Sandbox(Node);
   after(() => sandbox.clear());
   return sandbox;
 }

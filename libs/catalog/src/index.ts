@@ -1,7 +1,7 @@
 export * from './access/caller';
 export * from './access/shown-to';
 export * from './aggregate/catalog.aggregate';
-export type * from './aggregate/commands';
+export * from './aggregate/commands';
 export * from './aggregate/events';
 export * from './aggregate/review';
 export * from './change-requests/change-events';

@@ -151,6 +151,7 @@ export class ChangeRequestState {
     this.status = ending.event === 'ChangeMerged' ? 'merged' : 'closed';
     this.ending = ending;
     this.authors = ending.authors;
+    this.revision = 0;
     this.edits = new Map();
     this.renames = new Map();
     this.approvals = [];

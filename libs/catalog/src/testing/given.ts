@@ -2,6 +2,7 @@ import { BundleReader, itemKey, itemRef, openBundle, readItem, refOf, Refusal, T
 import type { Caller } from '../access/caller';
 import { decide } from '../aggregate/catalog.aggregate';
 import { evolve } from '../aggregate/events';
+import { changeRequestOf } from '../change-requests/change-requests';
 import { isItemEvent } from '../edits/item-events';
 import { deploymentEvents } from '../renames/in-code';
 import { CatalogState } from '../state/catalog-state';
@@ -41,8 +42,11 @@ class World {
   lastCommit = [];
 
   decide(step, caller = ADMIN, dryRun = false) {
-    const { force, ...command } = step(this);
-    return finish(decide(this.catalog, command, { caller, dryRun, force }));
+    const { force, into, by = caller, holdsSecret, ...command } = step(this);
+    return {
+      ...finish(decide(this.catalog, command, { caller: by, dryRun, force, holdsSecret }, into)),
+      actor: by.name,
+    };
   }
 
   deploy(next) {
@@ -53,12 +57,12 @@ class World {
   run(step) {
     if (step instanceof Code) return this.catalog.replaceCode(step);
     if (step.deploys) return this.deploy(step.deploys);
-    const { facts } = this.decide(step);
+    const { facts, actor } = this.decide(step);
     this.lastCommit = [];
     for (const fact of facts) {
       const { event } = fact;
       const slot = isItemEvent(event) ? this.catalog.slot(event) : undefined;
-      evolve(this.catalog, fact, STAMP);
+      evolve(this.catalog, fact, { ...STAMP, actor });
       if (!isItemEvent(event)) continue;
       if (fact.definition) this.bases.set(fact.definition.hash, fact.definition.body);
       this.bodies.set(`${itemKey(event)}@${event.version}`, { ref: refOf(event), definition: fact.definition });
@@ -107,6 +111,21 @@ export const onPackage =
 export const viaAdminRoute = (kind, name, keys = {}, options = {}) =>
   onItem(kind)('datasource', name, { keys, ...options });
 export const revertOfLast = () => (world) => ({ kind: 'revert', seq: 1, items: world.lastCommit });
+export const setPolicy = (policy) => () => ({ kind: 'setPolicy', policy });
+
+const FIX = { change: 'fix' };
+
+/** A command on the change request "fix". */
+export const onChange =
+  (kind, more = {}) =>
+  (world) => ({ kind, id: FIX, digest: changeRequestOf(world.catalog, FIX)?.digest(), ...more });
+export const openChange = onChange('openChange');
+export const mergeChange = onChange('mergeChange');
+export const inChange = (step) => (world) => ({ ...step(world), into: FIX });
+
+/** The same step, by someone with one role. */
+export const by = (name, role, step) => (world) => ({ ...step(world), by: { name, roles: [role] } });
+
 /** A restart with these code definitions. */
 export const code = codeOf;
 

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { ok } from '../test/support/client';
 import { etcd } from '../test/support/programs';
@@ -12,6 +14,32 @@ export async function requests(sandbox) {
     boot(() => sandbox.start()),
     ['bare Nest', boot(() => startBaseline(sandbox, 'bare-nest.mjs'))],
     { rounds: 7, warmUps: 1 },
+  );
+
+  // Most catalogs never see more saves than these, so the code has not been optimized yet.
+  const firstSaves = (start) => async () => {
+    const node = await start();
+    const took = await timed(async () => {
+      for (let sent = 0; sent < 2000; sent++) {
+        const { path, body } = anEdit(100);
+        const headers = { authorization: `Bearer ${node.token}`, 'content-type': 'application/json' };
+        const [reply] = await once(request(node.url + path, { method: 'PUT', headers }).end(body), 'response');
+        if (reply.statusCode !== 200) throw new Error(`A save gave ${reply.statusCode}.`);
+        await once(reply.resume(), 'end');
+      }
+    });
+    await sandbox.clear();
+    return 2000 / (took / 1000);
+  };
+  await compare(
+    'The first 2,000 saves after a boot, 1 client',
+    '/s',
+    firstSaves(() => sandbox.start()),
+    [
+      'bare Fastify',
+      firstSaves(() => startBaseline(sandbox, 'bare-fastify.mjs', join(sandbox.folder(), 'bare.db'), '{}')),
+    ],
+    { rounds: 5, warmUps: 0 },
   );
 
   const server = await sandbox.start();

@@ -84,9 +84,10 @@ export class HashChainedStream<Written extends Content> {
   }
 
   /** Applies what is new, and says whether anything was. */
-  catchUp(): Promise<boolean> {
-    return this.watchingHealth(async () => {
-      const start = this.head.seq;
+  async catchUp(): Promise<boolean> {
+    if (this.fatal) throw this.fatal;
+    const start = this.head.seq;
+    try {
       for (;;) {
         const entries = await this.readNew();
         if (entries.length === 0) break;
@@ -95,8 +96,12 @@ export class HashChainedStream<Written extends Content> {
         if (entries.length < PAGE && !isLarge(entries)) break;
         await nextTurn();
       }
-      return this.head.seq > start;
-    });
+    } catch (error) {
+      this.noteFailure(error);
+      throw error;
+    }
+    this.lastFailure = undefined;
+    return this.head.seq > start;
   }
 
   /** A time for the next entry: now, unless an earlier entry came from a clock that runs ahead. */
@@ -106,12 +111,19 @@ export class HashChainedStream<Written extends Content> {
   }
 
   /** Appends entries that are chained onto the head. The caller applies them. */
-  append(entries: readonly Entry<Written>[]): Promise<void> {
-    return this.watchingHealth(async () => {
-      const records = entries.map(({ record }) => record);
-      await this.writes.watch(records, settledAppend(this.log, this.stream, this.head, records));
-      this.advance(entries);
-    });
+  async append(entries: readonly Entry<Written>[]): Promise<void> {
+    if (this.fatal) throw this.fatal;
+    const records = entries.map(({ record }) => record);
+    try {
+      await settledAppend(this.log, this.stream, this.head, records);
+    } catch (error) {
+      this.writes.noteFailure(records, error);
+      this.noteFailure(error);
+      throw error;
+    }
+    this.writes.noteSuccess();
+    this.lastFailure = undefined;
+    this.advance(entries);
   }
 
   /** Decides at the head, appends and applies. `decide` runs again after a lost race. */
@@ -189,17 +201,9 @@ export class HashChainedStream<Written extends Content> {
     this.lastTime = last.header.ts;
   }
 
-  private async watchingHealth<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.fatal) throw this.fatal;
-    try {
-      const result = await work();
-      this.lastFailure = undefined;
-      return result;
-    } catch (error) {
-      if (error instanceof LogUnusable) this.fatal = error;
-      if (error instanceof LogUnavailable || error instanceof OutcomeUnknown) this.lastFailure = error;
-      throw error;
-    }
+  private noteFailure(error: unknown): void {
+    if (error instanceof LogUnusable) this.fatal = error;
+    if (error instanceof LogUnavailable || error instanceof OutcomeUnknown) this.lastFailure = error;
   }
 }
 

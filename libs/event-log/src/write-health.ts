@@ -21,17 +21,14 @@ export class WriteHealth {
     return this.failed?.error ?? this.log.knownFault?.(this.stream);
   }
 
-  /** Notes how an append ends. */
-  async watch(records: readonly LogRecord[], append: Promise<void>): Promise<void> {
-    try {
-      await append;
-      this.failed = undefined;
-    } catch (error) {
-      if (error instanceof AppendConflict) throw error;
-      const bytes = records.reduce((sum, record) => sum + bytesOf(record), TRIAL_BYTES.least);
-      this.failed = { error: error as Error, trialBytes: Math.min(bytes, TRIAL_BYTES.most) };
-      throw error;
-    }
+  noteSuccess(): void {
+    this.failed = undefined;
+  }
+
+  noteFailure(records: readonly LogRecord[], error: unknown): void {
+    if (error instanceof AppendConflict) return;
+    const bytes = records.reduce((sum, record) => sum + bytesOf(record), TRIAL_BYTES.least);
+    this.failed = { error: error as Error, trialBytes: Math.min(bytes, TRIAL_BYTES.most) };
   }
 
   /** A check is due now and then, and always while writes fail. */

@@ -1,17 +1,18 @@
 import type { DynamicModule, NestApplicationOptions } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyReply, FastifyServerOptions } from 'fastify';
+import type { FastifyReply, FastifyRequest, FastifyServerOptions } from 'fastify';
 import { errorReply } from './errors/errors';
 import type { HttpResponse } from './exchange/messages';
 import { ReplySender } from './reply/reply-sender';
-import type { FastifyRequest } from 'fastify';
 
 export interface HttpOptions
   extends Pick<NestApplicationOptions, 'logger'>, Pick<FastifyServerOptions, 'serverFactory'> {
   /** Resolves once the requests under way are answered. Nest waits for it between ending the feeds and stopping the node. */
   drain: () => Promise<void>;
 }
+
+const noCompiler = (): never => undefined as never;
 
 /** Nest hands the adapter whatever a route's method returns. That is the one place where a reply is made. */
 class HttpAdapter extends FastifyAdapter {
@@ -23,6 +24,8 @@ class HttpAdapter extends FastifyAdapter {
   ) {
     super({
       skipMiddie: true,
+      // No route has a Fastify schema, so its compilers need not be loaded.
+      schemaController: { compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler } },
       serverFactory,
       // A name that is too long should hear so from the rules, rather than find no route.
       routerOptions: { maxParamLength: 8192 },

@@ -15,7 +15,7 @@ import { isPackageEvent } from '../packages/package';
 import type { Catalog } from '../state/catalog';
 import { type CatalogState, forkOf } from '../state/catalog-state';
 import { UNSTAMPED } from '../state/event-kind';
-import { inSteps, type Steps } from '../state/steps';
+import type { Steps } from '../state/steps';
 import { type CatalogEvent, type CatalogFact, evolve } from './events';
 import { ADMISSION, CHECKS, INSPECTIONS } from './rules';
 import { type Found, verdictOn } from './verdict';
@@ -98,7 +98,10 @@ function* judge(trial: Staged): Steps<Found> {
     ? draftImpact(renamed, draft)
     : impactOf(before, after, refs, proposal.renamed && live);
   let own: readonly RawFinding[] = [];
-  for (const inspect of INSPECTIONS) own = own.concat(yield* inSteps(inspect(trial)));
+  for (const inspect of INSPECTIONS) {
+    const found = inspect(trial);
+    own = own.concat('next' in found ? yield* found : found);
+  }
   return { impact: { errors: blamingOrganizations(after, edits, errors), advisories }, own, losses: lossesOf(trial) };
 }
 

@@ -31,9 +31,11 @@ export interface Gives<Result> {
 /** A proposal about one item. It gives the body that the item ends up with. */
 export type ItemProposal = Proposal & Gives<Definition | undefined>;
 
-export const editing = (edit: ItemEdit, more: Proposal): ItemProposal => ({
-  ...more,
+export const editing = (edit: ItemEdit, { findings, conflict, losses }: Proposal): ItemProposal => ({
   edits: [edit],
+  findings,
+  conflict,
+  losses,
   result: edit.definition,
 });
 

@@ -1,14 +1,15 @@
-import { type JsonObject, nameAt, without } from '@metaledger/json';
-import { type Definition, itemKey, type ItemRef, mapParts, partsIn } from '@metaledger/model';
+import { isObject, type JsonObject, nameAt, without } from '@metaledger/json';
+import { type Definition, itemKey, type ItemRef, mapParts, PARTS, partsIn } from '@metaledger/model';
 import { itemRename, type Rename, sourceKey } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
 import { ownItem } from '../state/own-items';
 
 const KEY = 'renamedFrom';
-/** With its opening quote, the search would stop at every key. */
-const KEY_IN_TEXT = `${KEY}":`;
 
-export const declaresRenames = ({ text }: Definition): boolean => text.includes(KEY_IN_TEXT);
+const hasKey = (part: unknown): boolean => isObject(part) && typeof part[KEY] === 'string';
+
+export const declaresRenames = ({ type, body }: Definition): boolean =>
+  hasKey(body) || (type.parts ?? []).some((kind) => Object.values(body[PARTS[kind].key] ?? {}).some(hasKey));
 
 /** What the `renamedFrom` keys of a body ask for: a rename wherever the old name exists and the new one does not. */
 export function declaredRenames(catalog: Catalog, ref: ItemRef, definition: Definition | undefined): Rename[] {
@@ -48,7 +49,7 @@ export function predecessorOf(
 /** The keys are orders, and no part of what is served. So a file means the same once they are taken out of it. */
 export function withoutRenameKeys(definition: Definition): Definition {
   if (!declaresRenames(definition)) return definition;
-  const stripped = (part: JsonObject): JsonObject => (typeof part[KEY] === 'string' ? without(part, [KEY]) : part);
+  const stripped = (part: JsonObject): JsonObject => (hasKey(part) ? without(part, [KEY]) : part);
   const kinds = definition.type.parts ?? [];
   return definition.withBody(kinds.reduce((body, kind) => mapParts(body, kind, stripped), stripped(definition.body)));
 }

@@ -54,7 +54,7 @@ export class Connections {
     { targets }: CodeDefinitions,
   ) {
     for (const target of targets.values()) this.addCoded(target);
-    live.commits.subscribe(({ events }) => {
+    live.entries.subscribe(({ header: { events } }) => {
       const own = events.filter(isItemEvent).filter(({ type }) => type === 'datasource');
       if (own.length === 0) return;
       this.followRenames(own);

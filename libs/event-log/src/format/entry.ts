@@ -45,7 +45,7 @@ export function chain<Written extends Content>(
   bodies: readonly string[] = [],
 ): Entry<Written> {
   const seq = previous.seq + 1;
-  const header = { v: FORMAT_VERSION, seq, id: idFor(seq), ts, prevHash: previous.hash, ...content };
+  const header = Object.assign({ v: FORMAT_VERSION, seq, id: idFor(seq), ts, prevHash: previous.hash }, content);
   const text = JSON.stringify(header);
   return { header, record: { seq, id: header.id, hash: hashOf(text), header: text, payload: payloadOf(bodies) } };
 }

@@ -2,9 +2,6 @@ import { dotted, type JsonObject, sha256 } from '@metaledger/json';
 import type { Flaw } from '../findings/finding';
 import { isCredential } from './credentials';
 
-/** Most strings stand under these, which spares them the search of their key. */
-const COMMON_KEYS = new Set(['type', 'name', 'label', 'description', 'value', 'field']);
-
 const SHAPES = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/,
   // People paste passwords unescaped. A port is none, and neither is a placeholder such as `{password}` or `$PASSWORD`.
@@ -18,17 +15,13 @@ const SHAPES = [
   /(?<![\w-])eyJ[\w-]{8,500}\.eyJ[\w-]{8}/,
 ];
 const ANY_SHAPE = new RegExp(SHAPES.map(({ source }) => source).join('|'));
-/** Every shape has one of these. Prose seldom does, and they are far quicker to look for. */
-const MARK = /[-_:]|\.\w|AKIA|ASIA|AIza/;
-const SHORTEST_SHAPE = 10;
 
 const RULE = 'secret-suspected';
 
 /** A body lists here the paths of its texts that only look like credentials. */
 const NO_SECRET = 'x-no-secret';
 
-export const looksLikeCredential = (text: string): boolean =>
-  text.length >= SHORTEST_SHAPE && MARK.test(text) && ANY_SHAPE.test(text);
+export const looksLikeCredential = (text: string): boolean => ANY_SHAPE.test(text);
 
 /** Whether a flaw is a text in the well-known form of a credential, and not only a suspicious key. */
 export const isUnmistakable = ({ rule, code }: Flaw): boolean => rule === RULE && code === 'credential';
@@ -51,7 +44,7 @@ export function secretSuspected(body: JsonObject): Flaw[] {
       else if (typeof value === 'object' && value !== null) visit(value, dotted(parentPath, key));
       else if (typeof value !== 'string') continue;
       else if (looksLikeCredential(value)) report(dotted(parentPath, key), value, true);
-      else if (!COMMON_KEYS.has(key) && isCredential(key, '', value)) report(dotted(parentPath, key), value, false);
+      else if (isCredential(key, '', value)) report(dotted(parentPath, key), value, false);
     }
   };
   visit(body, '');

@@ -8,8 +8,12 @@ export class NotText extends Error {
 const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** Decodes one text, whole or in chunks. The byte-order mark at its `start` names the encoding. */
-function decoderFor(start: Buffer): (bytes?: Buffer, hasMore?: boolean) => string {
-  const decoder = new TextDecoder(ENCODING_BY_MARK[start.toString('hex', 0, 2)] ?? 'utf-8', { fatal: true });
+function decoderFor(
+  start: Buffer,
+  utf8 = new TextDecoder('utf-8', { fatal: true }),
+): (bytes?: Buffer, hasMore?: boolean) => string {
+  const encoding = ENCODING_BY_MARK[start.toString('hex', 0, 2)];
+  const decoder = encoding === undefined ? utf8 : new TextDecoder(encoding, { fatal: true });
   return (bytes, hasMore = false) => {
     let text;
     try {
@@ -23,7 +27,9 @@ function decoderFor(start: Buffer): (bytes?: Buffer, hasMore?: boolean) => strin
   };
 }
 
-export const decodeText = (bytes: Buffer): string => decoderFor(bytes)(bytes);
+const UTF_8 = new TextDecoder('utf-8', { fatal: true });
+
+export const decodeText = (bytes: Buffer): string => decoderFor(bytes, UTF_8)(bytes);
 
 export async function* decodeChunks(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
   let decode: ReturnType<typeof decoderFor> | undefined;

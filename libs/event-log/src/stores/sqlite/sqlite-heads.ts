@@ -26,8 +26,8 @@ export class SqliteHeads {
     return head;
   }
 
-  /** For this connection's own writes. */
-  forget(stream: StreamName): void {
-    this.known.delete(stream);
+  /** For this connection's own commits, which leave the version as it is. */
+  advance(stream: StreamName, { seq, hash }: Head): void {
+    this.known.set(stream, { seq, hash });
   }
 }

@@ -72,7 +72,6 @@ export class SqliteLog implements EventLog {
     const insertRecord = db.prepare('insert into records values (?, ?, ?, ?, ?, ?)');
     this.appendAll = db.transaction<AppendAll>((stream, after, records, staged) => {
       const head = this.heads.of(stream);
-      this.heads.forget(stream);
       if (head.seq !== after.seq || head.hash !== after.hash) throw new AppendConflict();
       for (const record of records) {
         insertRecord.run(
@@ -123,7 +122,10 @@ export class SqliteLog implements EventLog {
           await nextTurn();
         }
       }
-      await this.use(() => this.appendAll.immediate(stream, after, records, staged));
+      await this.use(() => {
+        this.appendAll.immediate(stream, after, records, staged);
+        this.heads.advance(stream, records.at(-1) ?? after);
+      });
     } catch (error) {
       // Parts that stay behind cost only space.
       if (!(error instanceof OutcomeUnknown))

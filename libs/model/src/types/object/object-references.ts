@@ -1,5 +1,5 @@
 import { TYPE } from '@metaledger/expressions';
-import { isObject, nameAt, own, valueAt, words } from '@metaledger/json';
+import { isObject, nameAt, own, valueAt } from '@metaledger/json';
 import type { Field } from '../../fields/field';
 import { lookupTarget, MASTER, masterOf } from '../../fields/field-paths';
 import { returnedTypes } from '../../fields/field-types';
@@ -91,14 +91,9 @@ const fieldKeys = keys({
   requiredPermissions: capabilityNames,
 });
 
-/** Most fields have no other keys than these, and name nothing. */
-const PLAIN_KEYS = new Set(
-  words('type name label description required unique min max minLength maxLength scale precision'),
-);
-
 const field: Reader = (place) => {
   const { value } = place;
-  if (!isObject(value) || (value.type !== 'user' && Object.keys(value).every((key) => PLAIN_KEYS.has(key)))) return;
+  if (!isObject(value)) return;
   lookup(place);
   (own(COMPUTED, String(value.type)) ?? OTHER_EXPRESSION)(place);
   fieldKeys(place);

@@ -15,8 +15,9 @@ export async function quietly<App>(
   if (!host) return boot();
   const logger = Object.create(host) as LoggerService;
   for (const level of levels)
-    logger[level] = (message: unknown, ...rest: unknown[]): unknown =>
-      NEST_BOOT.has(rest.at(-1)) || host[level](message, ...rest);
+    logger[level] = (message: unknown, ...rest: unknown[]): void => {
+      if (!NEST_BOOT.has(rest.at(-1))) host[level](message, ...rest);
+    };
   try {
     return await boot(logger);
   } finally {

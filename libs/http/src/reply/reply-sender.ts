@@ -30,7 +30,10 @@ export class ReplySender {
     }
     const text = result instanceof JsonText ? result : new JsonText(JSON.stringify(result));
     const { json } = wrapped ? JsonText.of(['{"success":true,"data":', text.json, '}']) : text;
-    if (!isRead(request) || !context.caller) return void this.sendJson(request, response, { status, json });
+    if (!isRead(request) || !context.caller) {
+      this.sendJson(request, response, { status, json });
+      return undefined;
+    }
     const etag = text.etag ?? `"reply-${sha256(json).slice(-32)}"`;
     const known = headerOf(request, 'if-none-match');
     const isKnown = known !== undefined && (known === '*' || tagsIn(known).includes(etag.slice(1, -1)));

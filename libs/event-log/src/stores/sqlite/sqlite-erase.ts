@@ -4,6 +4,7 @@ import { Erasures } from '../../format/erasures';
 import { ALWAYS_WIPED } from './sqlite-file';
 import { type RowId, SqlitePayloads } from './sqlite-payloads';
 
+const CHECKPOINT_WAIT_MS = 1000;
 const RECORDS_AT_ONCE = 100;
 
 /** Parts of appends that failed halfway. Later ones may belong to an append that is under way. */
@@ -36,5 +37,11 @@ export function eraseFromFile(db: Database.Database, stream: StreamName, erasure
     for (const id of db.prepare<[], RowId>(ABANDONED).pluck().all()) payloads.wipe(id);
   if (db.pragma('application_id', { simple: true }) !== ALWAYS_WIPED)
     db.exec(`vacuum; pragma application_id = ${ALWAYS_WIPED}`);
-  return db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
+  // SQLite waits for readers, but not for another node's checkpoint.
+  const deadline = performance.now() + CHECKPOINT_WAIT_MS;
+  while (db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0) {
+    if (performance.now() > deadline) return false;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+  }
+  return true;
 }

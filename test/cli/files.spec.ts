@@ -118,7 +118,7 @@ it('exports files that apply to an equal catalog, whatever the names', async () 
   );
   await api.inOrganization('acme:eu').save('page', page('home', { label: 'own' }), '?package=app');
   const folder = sandbox.folder();
-  await sandbox.cli(['export', folder], api);
+  await sandbox.cli(['export', folder, '--all-organizations'], api);
   expect((await sandbox.cli(['plan', folder], api)).stdout).toMatch(/\nNothing to do: 11 items unchanged.\n$/);
   await sandbox.cli(['apply', folder], other);
   expect(ok(await other.get('/export'))).toEqual(ok(await api.get('/export')));

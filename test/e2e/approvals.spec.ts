@@ -11,9 +11,8 @@ const sandbox = useNodes();
 /** The writes that leave alone what the environment serves. */
 const EXEMPT = `planBundle discardDrafts setPolicy issueToken revokeToken testConnection testDatasource draftFromTable
   snapshotTables validateTables queryRecords createRecord createRecords updateRecord deleteRecord openChange
-  commentOnChange approveChange resolveConflict dropFromChange closeChange rebaseItem eraseItem resealSecrets`.split(
-  /\s+/,
-);
+  commentOnChange approveChange resolveConflict dropFromChange closeChange rebaseItem eraseItem resealSecrets
+  refreshDraft adoptDatabase removeOrganization`.split(/\s+/);
 
 it('holds every write route to the required approvals, and lets an admin override each', async () => {
   const api = await sandbox.start();

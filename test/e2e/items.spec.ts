@@ -193,6 +193,7 @@ describe('a package', () => {
     expect(data(await api.patch(`${route}/disable`)).enabled).toBe(false);
     expect(await api.names('object', '?package=shop')).toEqual([]);
     expect(data(await api.get(`${route}/export`))).toEqual({
+      identities: [],
       manifest: manifest('shop'),
       dashboards: [dashboard('sales', 'orders')],
       datasets: [dataset('orders', 'order')],
@@ -260,6 +261,7 @@ it('reads a bundle of several megabytes exactly as a small one', async () => {
     }),
   );
   expect(ok(await api.get('/packages/large/export')).data).toEqual({
+    identities: [],
     manifest: manifest('large', { tags: { at: 0 } }),
     docs,
   });

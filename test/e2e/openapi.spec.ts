@@ -71,7 +71,7 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   };
 
   await send('saveItem', '?mode=draft');
-  await sendAll('publishItem saveItem rollbackItem installPackage updatePackage planBundle');
+  await sendAll('refreshDraft publishItem saveItem rollbackItem installPackage updatePackage planBundle');
   known.commitId = (await send('applyBundle')).commitId;
   await sendAll('publishDrafts discardDrafts rollbackPackage disablePackage enablePackage');
   await sendAll('testConnection createDatasource patchDatasource testDatasource createRecords queryRecords');
@@ -85,7 +85,9 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   await send('closeChange', '?dryRun=true');
   await send('mergeChange');
   await send('renameItem', '?dryRun=true');
-  await sendAll('eraseItem resealSecrets');
+  await sendAll('eraseItem resealSecrets adoptDatabase');
+  known.organization = 'north';
+  await send('removeOrganization', '?dryRun=true');
   const needsTables = ({ tags }) => tags.includes('External tables');
   for (const operation of OPERATIONS.filter(({ method }) => method === 'GET'))
     if (!needsTables(operation) && !operation.operationId.startsWith('watch')) await send(operation.operationId);

@@ -112,7 +112,7 @@ describe('an upgrade', () => {
       ['first', 'second'],
       ['first', 'money'],
     ]);
-    expect(await faults(api)).toEqual([]);
+    expect(await faults(api)).toEqual(['set-aside board']);
   });
 
   it('keeps a draft that is there, and names the version that it set aside', async () => {
@@ -141,7 +141,7 @@ describe('an upgrade', () => {
       '?force=true&organizations=merge',
     );
     expect(outcomes(saved)).toEqual(['north deal set_aside', 'north deal.mine set_aside']);
-    expect([await north.names('view'), await faults(north)]).toEqual([[], []]);
+    expect([await north.names('view'), await faults(north)]).toEqual([[], ['set-aside deal.mine', 'set-aside deal']]);
     ok(await api.post(`/log/${saved.seq}/revert`));
     expect([await north.names('view'), await faults(north)]).toEqual([['deal.mine'], []]);
   });

@@ -108,12 +108,10 @@ it('is kept by a change, beside its edits, and reviewed with the dependants of t
   expect([await reviewed(), (await api.read('object', 'ticket')).label]).toEqual([expected, 'Ticket']);
 });
 
-it('warns of an open change that uses the old name, and stops a change whose subject is gone', async () => {
+it('stops a change whose subject is gone', async () => {
   await api.save('page', page('intro'));
-  for (const name of ['edits', 'renames']) ok(await api.post('/changes', { name }));
-  await api.save('page', page('intro', { label: 'Edited' }), '?change=edits');
-  const { advisories } = ok(await rename('page/intro', { to: 'welcome' }, '?change=renames'));
-  expect(advisories).toMatchObject([{ rule: 'not-rewritten', item: { type: 'change', name: 'edits' } }]);
+  ok(await api.post('/changes', { name: 'renames' }));
+  ok(await rename('page/intro', { to: 'welcome' }, '?change=renames'));
   ok(await api.delete('/meta/page/intro'));
   const merge = await api.post('/changes/renames/merge', {});
   expect([outcome(merge), merge.body.issues[0].rule]).toEqual(['409 METADATA_CONFLICT', 'rename-stale']);

@@ -67,14 +67,14 @@ export const command = fc.oneof(
     field: sometimes(constantFrom('a', 'b', 'x')),
     inChange,
   }),
-  weighing(2, 'rebase erase', { item: label }),
+  weighing(3, 'rebase erase refresh', { item: label }),
   weighing(2, 'createDatasource patchDatasource deleteDatasource', { back: nat(3) }),
-  weighing(1, 'setPolicy reseal', { back: nat(1) }),
+  weighing(1, 'setPolicy reseal adopt removeOrganization', { back: nat(1) }),
   weighing(6, 'comment approve merge close conflict conflict drop', { take: constantFrom('live', 'change') }),
 );
 
-const IN_TOUR = `publish rebase rollbackPackage rollback rename revert erase discard delete publishDrafts discardDrafts update
-  enable deletePackage install createDatasource patchDatasource deleteDatasource setPolicy reseal`;
+const IN_TOUR = `refresh publish rebase rollbackPackage rollback rename revert erase discard delete publishDrafts discardDrafts update
+  enable deletePackage install createDatasource patchDatasource deleteDatasource setPolicy reseal adopt removeOrganization`;
 
 /** One of each, prepared so that it commits. It runs first, so the coverage does not hang on the seed. */
 export const TOUR = [
@@ -135,7 +135,7 @@ async function prepare({ commands, bundles, packages, seq }: MetaledgerService, 
   for (const label of [`Old ${seq}`, `New ${seq}`]) {
     const bundle = { manifest: manifest(request.packageId), pages: [page('home', { label, icon: label })] };
     await bundles.apply(ADMIN, { ...more, organizationId: undefined, bundle });
-    await commands.save(ADMIN, { ...more, body: { label }, draft: /^(publish|discard)/.test(request.kind) });
+    await commands.save(ADMIN, { ...more, body: { label }, draft: /^(publish|discard|refresh)/.test(request.kind) });
     if (request.kind === 'rebase')
       await commands.save(ADMIN, { ...more, organizationId: undefined, body: { label, icon: 'later' } });
   }
@@ -209,6 +209,14 @@ async function runOnCatalog(service: MetaledgerService, request) {
       });
     case 'setPolicy':
       return service.policy.set(ADMIN, { ...request, requiredApprovals: back });
+    case 'removeOrganization':
+      return service.organizations.remove(ADMIN, { ...request, organizationId: 'north' });
+    case 'adopt': {
+      const places = [{ table: 'found', name: `lost_${service.seq}`, isOurs: false }];
+      return service['bus']
+        .submit(ADMIN, request, { kind: 'adoptDatabase', datasource: 'default', places })
+        .then(({ seq, commitId }) => ({ seq, commitId }));
+    }
     case 'reseal':
       return service.resealing.reseal(ADMIN, request).then(() => ({ success: true }));
     default:

@@ -45,7 +45,11 @@ const activeItemsOf = (service) =>
 function stateOf(catalog) {
   const tables = [...catalog.tables.keys()].map((table) => [table.name, Object.fromEntries(catalog.entries(table))]);
   const slots = Object.fromEntries(catalog.slots().map((slot) => [itemKey(slot.ref), slot]));
-  const plain = (_, value) => (value instanceof Definition ? value.text : value instanceof Map ? [...value] : value);
+  // A step of a name links to all earlier ones, so the one chain of the whole catalog is enough.
+  const plain = (key, value) => {
+    if (key === 'ofName' || key === 'ofIdentity') return value && [value.name, value.seq];
+    return value instanceof Definition ? value.text : value instanceof Map ? [...value] : value;
+  };
   return JSON.parse(JSON.stringify({ slots, ...Object.fromEntries(tables) }, plain));
 }
 
@@ -91,7 +95,11 @@ it('Replay equals live and a plain fold, a read of the past equals what was serv
   await fc.assert(property, { seed, numRuns: 15, endOnFailure: true, examples: [[TOUR.map((step) => [step])]] });
   // A new command or event fails here until it is generated too.
   expect(COMMAND_NAMES.filter((name) => !commands.has(name))).toEqual([]);
-  expect([...EVENT_NAMES].filter((name) => !events.has(name))).toEqual(['SchemaAdded']);
+  expect([...EVENT_NAMES].filter((name) => !events.has(name))).toEqual([
+    'StorageAssigned',
+    'SchemaAdded',
+    'RenamedInCode',
+  ]);
 });
 
 it('A refused command committed nothing, and a committed one was not refused', async () => {

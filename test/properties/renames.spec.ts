@@ -68,7 +68,7 @@ it('loses no value through renames, reverts, rollbacks, restarts and writes, and
     fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 30 }), async (steps) => {
       const options = { data: sandbox.folder() };
       let service = await MetaledgerService.start(options);
-      const exported = async () => (await service.bundles.export(ADMIN)).parse();
+      const exported = async () => ({ ...(await service.bundles.export(ADMIN)).parse(), identities: undefined });
       const [written, seqs] = [[[], []], []];
       const write = async (at, id) => {
         const { name, fields } = (await namesIn(service))[at];

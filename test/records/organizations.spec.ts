@@ -201,14 +201,13 @@ for (const { store, available, env } of RECORD_STORES) {
       expect(await query(north, 'cascade')).toEqual([]);
     });
 
-    it("keeps a shadowed field's values, and gives them back under a new name", async () => {
+    it('moves a field aside with its values when the environment takes its name', async () => {
       await define(divided('lead'));
       await extend(north, 'lead', { tier: text });
       const { id } = await create(north, 'lead', { tier: 'ours' });
-      await define(divided('lead', { tier: text }));
+      await api.save('object', divided('lead', { tier: text }), '?organizations=merge');
       expect(await query(north, 'lead')).toMatchObject([{ tier: null }]);
       ok(await north.patch(`/data/lead/${id}`, { tier: 'theirs' }));
-      ok(await north.post('/meta/object_extension/lead/rename', { field: 'tier', to: 'our_tier' }));
       ok(await api.post('/meta/object/lead/rename', { to: 'prospect' }));
       await restart();
       expect(await query(north, 'prospect')).toMatchObject([{ tier: 'theirs', our_tier: 'ours' }]);

@@ -7,6 +7,7 @@ import { ChangesModule } from '@metaledger/changes';
 import { DatasourcesModule } from '@metaledger/datasources';
 import { LedgerModule } from '@metaledger/ledger';
 import { MetadataModule } from '@metaledger/metadata';
+import { OrganizationsModule } from '@metaledger/organizations';
 import { PackagesModule } from '@metaledger/packages';
 import { Clock, type MetaledgerOptions, PlatformModule } from '@metaledger/platform';
 import { PolicyModule } from '@metaledger/policy';
@@ -22,6 +23,7 @@ const FEATURES = [
   BundlesModule,
   DatasourcesModule,
   RecordsModule,
+  OrganizationsModule,
   AuditModule,
   AccessModule,
   SystemModule,

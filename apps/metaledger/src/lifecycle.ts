@@ -2,11 +2,12 @@ import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { TokenStore } from '@metaledger/access';
 import { ProofsService } from '@metaledger/audit';
-import { Connections, DefaultPlacement } from '@metaledger/datasources';
+import { Connections, DatabaseMarks, DefaultPlacement } from '@metaledger/datasources';
 import { ByteRemover, EVENT_LOG, type EventLog, reasonOf } from '@metaledger/event-log';
 import { LiveCatalog, RefusalLog, Writer } from '@metaledger/ledger';
 import { NodeFindings } from '@metaledger/metadata';
 import { Clock, DataFolder, type Logger, LOGGER, OPTIONS, type ServiceOptions } from '@metaledger/platform';
+import { LoadedStores } from '@metaledger/records';
 import { SecretLog } from '@metaledger/secrets';
 import { warnOfClocks, warnOfFindings, warnOfSettings } from './boot-warnings';
 
@@ -27,6 +28,8 @@ export class Lifecycle {
     private readonly refusals: RefusalLog,
     private readonly connections: Connections,
     private readonly placement: DefaultPlacement,
+    private readonly marks: DatabaseMarks,
+    private readonly records: LoadedStores,
     private readonly remover: ByteRemover,
     private readonly secrets: SecretLog,
     private readonly findings: NodeFindings,
@@ -44,7 +47,7 @@ export class Lifecycle {
       await live.replay();
       await this.writer.deployCode();
       await live.stream.follow(onFailure);
-      await this.placement.start(onFailure);
+      await Promise.all([this.placement.start(onFailure), this.marks.refresh()]);
       await this.finishErasures();
       warnOfClocks(logger, live, this.clock);
       await warnOfFindings(logger, live.catalog, await this.findings.all());
@@ -73,7 +76,14 @@ export class Lifecycle {
 
   private async closeAll(): Promise<void> {
     await this.writer.close();
-    await Promise.all([this.proofs.close(), this.live.stop(), this.remover.close(), this.placement.stop()]);
+    await this.records.close();
+    await Promise.all([
+      this.proofs.close(),
+      this.live.stop(),
+      this.remover.close(),
+      this.placement.stop(),
+      this.marks.stop(),
+    ]);
     await Promise.all([this.refusals.close(), this.tokens.stream.stop(), this.connections.close()]);
     await this.log.close();
   }

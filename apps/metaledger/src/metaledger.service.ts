@@ -15,10 +15,11 @@ import {
   OverviewService,
 } from '@metaledger/metadata';
 import type { Refusal } from '@metaledger/model';
+import { OrganizationsService } from '@metaledger/organizations';
 import { PackageDraftsService, PackagesService, RevertsService } from '@metaledger/packages';
 import { type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions } from '@metaledger/platform';
 import { PolicyService } from '@metaledger/policy';
-import { RecordsService, ResealService } from '@metaledger/records';
+import { AdoptionService, RecordsService, ResealService } from '@metaledger/records';
 import { HealthService, type Readiness } from '@metaledger/system';
 import { AppModule } from './app.module';
 import { Lifecycle, STARTED } from './lifecycle';
@@ -49,6 +50,8 @@ export class MetaledgerService {
     readonly datasources: DatasourcesService,
     readonly externalTables: ExternalTablesService,
     readonly records: RecordsService,
+    readonly adoption: AdoptionService,
+    readonly organizations: OrganizationsService,
     readonly metrics: Metrics,
     @Inject(LOGGER) readonly logger: Logger,
     @Inject(STARTED) private readonly lifecycle: Lifecycle,

@@ -15,3 +15,4 @@ export type * from '@metaledger/metadata/metadata.replies';
 export type * from '@metaledger/packages/packages.replies';
 export type * from '@metaledger/policy/policy.replies';
 export type * from '@metaledger/records/records.replies';
+export type * from '@metaledger/organizations/organizations.replies';

@@ -17,6 +17,7 @@ export const LogEvent = z.object({
   hash: optionalText,
   parentHash: optionalText,
   baseHash: optionalText,
+  startedAt: z.int().optional(),
   move: z.boolean().optional(),
   restoredFromVersion: z.int().optional(),
   formerTargets: keys,
@@ -29,6 +30,18 @@ export const LogEvent = z.object({
     .object({ table: z.string(), columns: keys, heir: optionalText, formerColumns: keys })
     .optional()
     .describe("The keys of an object's table and columns"),
+  of: optionalText.describe('The identity of the item whose parts it is about'),
+  identities: json.optional().describe('Which thing each name stands for'),
+  keys: keys.describe('The keys of tables or columns, by identity'),
+  copiedFrom: optionalText,
+  setAside: z
+    .object({
+      version: z.int(),
+      rule: z.string(),
+      target: optionalText,
+      parts: z.array(z.string()).readonly().optional(),
+    })
+    .optional(),
   part: optionalText,
   from: optionalText,
   to: optionalText,

@@ -15,5 +15,6 @@ export class PlanQuery extends ApplyQuery {
 
 export class ExportQuery extends ViewQuery {
   @IsOneOf('Adds the code items', ['code']) include?: 'code';
+  @IsFlag("Leaves out every organization's items, unless the request is made in one") environmentOnly?: boolean;
   @IsTexts('Types to leave out') exclude?: string[];
 }

@@ -6,15 +6,16 @@ import {
   type Caller,
   demand,
   exportCatalog,
+  isLiftedByForce,
   proposeApply,
 } from '@metaledger/catalog';
 import { LogError } from '@metaledger/event-log';
 import { isObject, without } from '@metaledger/json';
 import {
-  CatalogHistory,
+  type CatalogHistory,
   CatalogReader,
   CommandBus,
-  directEditsUndone,
+  DirectEditFinder,
   LiveCatalog,
   type Receipt,
   receiptOf,
@@ -62,7 +63,7 @@ export class BundlesService {
   constructor(
     private readonly live: LiveCatalog,
     private readonly catalogs: CatalogReader,
-    private readonly history: CatalogHistory,
+    private readonly directEdits: DirectEditFinder,
     private readonly bus: CommandBus,
     private readonly secrets: SecretLog,
   ) {}
@@ -72,12 +73,11 @@ export class BundlesService {
     return this.bus.attempt(caller, 'apply', request, async () => {
       authorize(caller, 'publish', isTrial(request));
       const { command, message } = await this.read(caller, request, 'runtime');
-      const receipt = await this.bus.submit(caller, { ...request, message }, command);
+      const receipt = await this.bus.submit(caller, { ...request, message }, this.withDirectEdits(command));
       const { result } = receipt.decision;
-      const undone = isTrial(request) ? await this.editsUndoneBy(receipt) : [];
-      const advisories = [...receipt.decision.advisories, ...undone];
+      if (!request.dryRun) await this.confirm(command, receipt);
       return {
-        ...receiptOf({ ...receipt, decision: { ...receipt.decision, advisories } }, request),
+        ...receiptOf(receipt, request),
         commitId: receipt.commitId,
         plan: result.plan,
         changes: itemActions(receipt.decision),
@@ -109,19 +109,19 @@ export class BundlesService {
       packages: packageChanges(result),
       unchanged: result.unchanged,
       ...verdict,
-      findings: [...verdict.findings, ...(await directEditsUndone(this.history, this.live.catalog, edits))],
     };
   }
 
   async export(
     caller: Caller,
-    request: ReadOptions & { includeCode?: boolean; excludeTypes?: readonly string[] } = {},
+    request: ReadOptions & { includeCode?: boolean; environmentOnly?: boolean; excludeTypes?: readonly string[] } = {},
   ): Promise<JsonText<BundleReply>> {
     demand(caller, request.change === undefined ? 'audit' : 'history');
     const excluded = (request.excludeTypes ?? []).map((type) => this.live.catalog.types.require(type).name);
     const selection = {
       organizationId: scopeOf(caller, request),
       includeCode: request.includeCode,
+      environmentOnly: request.environmentOnly,
       excludeTypes: [...excluded, ...hiddenTypes(caller)],
     };
     return this.catalogs.using(caller, request, {}, (catalog) =>
@@ -129,14 +129,15 @@ export class BundlesService {
     );
   }
 
-  /** This reads the log. A failure after a commit must not deny the commit, and the change's review warns again. */
-  private async editsUndoneBy({ decision, commitId }: Receipt): Promise<Finding[]> {
-    try {
-      return await directEditsUndone(this.history, this.live.catalog, decision.edits);
-    } catch (error) {
-      if (commitId !== undefined && (error instanceof LogError || error instanceof Unavailable)) return [];
-      throw error;
-    }
+  private withDirectEdits(command: Apply): (history: CatalogHistory) => Promise<Apply> {
+    return async (history) => ({ ...command, directEdits: await this.directEdits.ofBundle(history, command) });
+  }
+
+  /** A failure after a commit must not deny the commit. At worst, a later apply needs `force`. */
+  private async confirm({ bundle }: Apply, { decision, seq }: Receipt): Promise<void> {
+    await this.directEdits.confirm(bundle, decision, seq).catch((error: unknown) => {
+      if (!(error instanceof LogError || error instanceof Unavailable)) throw error;
+    });
   }
 
   private async verdictOn(
@@ -145,16 +146,22 @@ export class BundlesService {
     command: Apply,
   ): Promise<Pick<Replies.Plan, 'findings' | 'refusal' | 'organizations'>> {
     try {
-      const { advisories = [], organizations } = receiptOf(await this.bus.submit(caller, options, command), options);
+      const { advisories = [], organizations } = receiptOf(
+        await this.bus.submit(caller, options, this.withDirectEdits(command)),
+        options,
+      );
       return { findings: advisories, organizations };
     } catch (error) {
       if (!(error instanceof Refusal) || ['FORBIDDEN', 'INVALID_REQUEST'].includes(error.code)) throw error;
       const { code, message, issues } = error;
       // What would break is worth knowing before one decides to force it.
       const { findings: behind = [], organizations } =
-        code === 'DESTRUCTIVE_CHANGE' ? await this.verdictOn(caller, { ...options, force: true }, command) : {};
+        !options.force && isLiftedByForce(error)
+          ? await this.verdictOn(caller, { ...options, force: true }, command)
+          : {};
       const own = behind.length > 0 ? issues.filter(({ severity }) => severity === 'error') : issues;
-      return { findings: [...own, ...behind], organizations, refusal: { code, message } };
+      const isNews = ({ rule }: Finding): boolean => !rule.startsWith('overwrites-');
+      return { findings: [...own, ...behind.filter(isNews)], organizations, refusal: { code, message } };
     }
   }
 

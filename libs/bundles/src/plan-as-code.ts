@@ -3,7 +3,7 @@ import {
   type Catalog,
   Code,
   type CodeItem,
-  deploymentEvents,
+  deploying,
   evolve,
   forkOf,
   type Rename,
@@ -21,16 +21,18 @@ import type { Plan } from './bundles.replies';
 export async function planAsCode(catalog: Catalog, bundle: Bundle, caller: Caller): Promise<Plan> {
   const visible = visibleTo(caller, undefined);
   const isBuiltIn = ({ definedIn }: CodeItem): boolean => definedIn === BUILT_IN || definedIn === HOST_CONNECTION;
-  const proposed = bundle.items.map(({ ref, definition, packageId = bundle.manifest?.id }) => ({
+  const proposed = bundle.items.map(({ ref, definition, identities, packageId = bundle.manifest?.id }) => ({
     ref,
+    identities,
     definition: definition.withoutCredentials(),
     packageId,
     definedIn: 'the planned files',
   }));
   const code = new Code([...catalog.code.items.filter(isBuiltIn), ...proposed], bundle.packages);
 
-  const [deployed, events] = [forkOf(catalog, code), deploymentEvents(catalog, catalog.code, code)];
-  for (const event of events) evolve(deployed, { event }, UNSTAMPED);
+  const [deployed, { events, renames }] = [forkOf(catalog, code), deploying(catalog, catalog.code, code)];
+  for (const event of [{ event: 'CodeDeployed', hash: code.fingerprint } as const, ...events])
+    evolve(deployed, { event }, UNSTAMPED);
   const keyOf = (finding: RawFinding): string => `${itemKey(finding.item)} ${identityOf(finding)}`;
   const standing = new Set((await new Pacer().run(standingFindings(catalog))).map(keyOf));
   const stops = ({ stopsDeployment, item }: RawFinding): boolean =>
@@ -41,12 +43,7 @@ export async function planAsCode(catalog: Catalog, bundle: Bundle, caller: Calle
   const listed = (items: readonly CodeItem[]): (CodeItem & { base: CodeItem['definition'] })[] =>
     items.filter(({ ref }) => visible(ref)).map((item) => ({ ...item, base: item.definition }));
   const pairs = await differingPairs(listed(catalog.code.items), listed(code.items));
-  const changes = await differencesOf(
-    withRenamesShown(
-      pairs,
-      events.filter((event) => event.event === 'RenamedInCode'),
-    ),
-  );
+  const changes = await differencesOf(withRenamesShown(pairs, renames));
   const errors = added.filter(isError).length;
   return {
     changes,

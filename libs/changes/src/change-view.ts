@@ -57,7 +57,7 @@ export async function viewOf(
     missingApprovals,
     comments: structuredClone([...request.comments]),
     mergeable: !isRefused && missingApprovals === 0 && merged.every((edit) => openConflicts(edit).length === 0),
-    needsForce: findings.some(({ rule }) => rule === 'destructive-change'),
+    needsForce: findings.some(({ rule }) => rule === 'destructive-change' || rule.startsWith('overwrites-')),
   };
 }
 

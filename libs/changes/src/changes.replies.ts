@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { FindingReply, ItemAction, ItemDifference, named, optionalText, receipt } from '@metaledger/requests';
+import {
+  FindingReply,
+  ItemAction,
+  ItemDifference,
+  named,
+  optionalText,
+  organizations,
+  receipt,
+} from '@metaledger/requests';
 
 export const ChangeSummary = z
   .object({
@@ -48,6 +56,7 @@ export const Change = ChangeSummary.extend({
   comments: z.array(remark),
   mergeable: z.boolean().describe('It has no conflict and no error, and enough approvals'),
   needsForce: z.boolean().describe('Its merge is a destructive change'),
+  organizations,
   endedAtSeq: z.int().optional().describe('The commit that merged or closed it'),
 }).meta({ title: 'Change' });
 export type Change = z.infer<typeof Change>;

@@ -12,7 +12,14 @@ import {
   targetKey,
 } from '@metaledger/catalog';
 import type { Side } from '@metaledger/json';
-import { CommandBus, LiveCatalog, type Receipt, receiptOf } from '@metaledger/ledger';
+import {
+  CommandBus,
+  DirectEditFinder,
+  LiveCatalog,
+  type Receipt,
+  receiptOf,
+  type Submission,
+} from '@metaledger/ledger';
 import { itemKey, itemRef, type ItemRef } from '@metaledger/model';
 import {
   changeIdOf,
@@ -41,6 +48,7 @@ export class ChangesService {
     private readonly live: LiveCatalog,
     private readonly reviews: ReviewsService,
     private readonly bus: CommandBus,
+    private readonly directEdits: DirectEditFinder,
   ) {}
 
   /** Newest first: an organization's own, or from the environment everybody's. */
@@ -115,10 +123,11 @@ export class ChangesService {
 
   async merge(caller: Caller, request: Write & { digest?: string }): Promise<Replies.ChangeMerged> {
     const { digest } = request;
-    const receipt = await this.submit(caller, request, 'mergeChange', (id) => ({
+    const receipt = await this.submit(caller, request, 'mergeChange', (id) => async (history) => ({
       kind: 'mergeChange',
       id,
       digest,
+      directEdits: await this.directEdits.ofChange(history, id),
     }));
     return {
       ...receiptOf(receipt, request),
@@ -151,7 +160,7 @@ export class ChangesService {
     caller: Caller,
     request: Write,
     kind: Command['kind'],
-    commandFor: (id: ChangeId) => Command,
+    commandFor: (id: ChangeId) => Submission['command'],
   ): Promise<Receipt> {
     return this.bus.attempt(caller, kind, request, () =>
       this.bus.submit(caller, { ...request, change: undefined }, commandFor(changeIdOf(caller, request))),

@@ -1,17 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import {
+  boundTo,
   type Caller,
   type Catalog,
   type ChangeId,
   type ChangeRequest,
-  editsOf,
+  hasRenamesSince,
   type Merge,
   mergeOf,
   requireChangeRequest,
   reviewOf,
 } from '@metaledger/catalog';
-import { CatalogHistory, CommandBus, directEditsUndone, LiveCatalog } from '@metaledger/ledger';
+import { CatalogHistory, CommandBus, DirectEditFinder, LiveCatalog } from '@metaledger/ledger';
 import { Pacer, ReadQueue } from '@metaledger/platform';
+import { visibleTo } from '@metaledger/requests';
 import { SecretLog } from '@metaledger/secrets';
 import { summaryOf, viewOf } from './change-view';
 import type * as Replies from './changes.replies';
@@ -29,6 +31,7 @@ export class ReviewsService {
     private readonly history: CatalogHistory,
     private readonly bus: CommandBus,
     private readonly secrets: SecretLog,
+    private readonly directEdits: DirectEditFinder,
   ) {}
 
   async review(caller: Caller, id: ChangeId): Promise<Replies.Change> {
@@ -43,24 +46,30 @@ export class ReviewsService {
 
   /** It runs beside the writer, so that a long review holds up no command. A merge is judged again in any case. */
   private async ofOpen(caller: Caller, { id }: ChangeRequest): Promise<Replies.Change> {
+    const directEdits = await this.directEdits.ofChange(this.history, id);
     const { review, decision } = await this.secrets.asking((holdsSecret) =>
-      new Pacer().run(reviewOf(this.live.catalog, id, { caller, dryRun: true, holdsSecret })),
+      new Pacer().run(reviewOf(this.live.catalog, id, { caller, dryRun: true, holdsSecret }, directEdits)),
     );
     const advice = decision ? await this.bus.adviceOn(caller, decision) : [];
-    const { edits } = editsOf(review.merged.filter(({ command }) => command === 'apply'));
-    const undone = await directEditsUndone(this.history, this.live.catalog, edits);
-    return viewOf(caller, { ...review, findings: [...review.findings, ...advice, ...undone] });
+
+    return viewOf(caller, { ...review, findings: [...review.findings, ...advice] });
   }
 
   private async ofEnded(caller: Caller, ended: ChangeRequest): Promise<Replies.Change> {
     const { request, seq } = await this.history.changes.beforeEnding(ended.id, this.live.catalog.types);
     const refs = [...request.edits.values()].map(({ ref }) => ref);
     const mergeOver = (catalog: Catalog): Promise<Merge> => new Pacer().run(mergeOf(catalog, request));
-    // Any item may be a dependant of a rename.
-    const merge = await (request.renames.size > 0
-      ? this.history.withCatalogAt(seq - 1, undefined, mergeOver)
-      : mergeOver(await this.history.catalogWith(seq - 1, refs)));
-    const view = await viewOf(caller, { request, ...merge, findings: [], isRefused: true, missingApprovals: 0 });
-    return { ...view, ...summaryOf(ended), endedAtSeq: seq };
+    const few = await this.history.catalogWith(seq - 1, refs);
+    // Any item may be a dependant of a rename, or on the way of a reference that is rewritten.
+    const hasRenames =
+      request.renames.size > 0 || [...request.edits.values()].some((edit) => hasRenamesSince(few, edit.seq));
+    const merge = await (hasRenames ? this.history.withCatalogAt(seq - 1, undefined, mergeOver) : mergeOver(few));
+    const view = await viewOf(caller, { ...merge, request, findings: [], isRefused: true, missingApprovals: 0 });
+    return {
+      ...view,
+      ...summaryOf(ended),
+      endedAtSeq: seq,
+      organizations: ended.ending?.organizations?.filter(visibleTo(caller, boundTo(caller))),
+    };
   }
 }

@@ -5,6 +5,7 @@ import { MetadataModule } from '@metaledger/metadata';
 import { AdminDatasourcesProjection } from './admin-datasources.projection';
 import { Connections } from './connections/connections';
 import { Connector } from './connections/connector';
+import { DatabaseMarks } from './connections/database-marks';
 import { Secrets } from './connections/datasource-secrets';
 import { DefaultPlacement } from './connections/default-placement';
 import { DatasourcesController } from './datasources.controller';
@@ -12,7 +13,7 @@ import { DatasourcesService } from './datasources.service';
 import { ExternalTablesController } from './external/external-tables.controller';
 import { ExternalTablesService } from './external/external-tables.service';
 
-const SHARED = [DatasourcesService, ExternalTablesService, Connections, DefaultPlacement, Secrets];
+const SHARED = [DatasourcesService, ExternalTablesService, Connections, DefaultPlacement, DatabaseMarks, Secrets];
 
 @Module({
   imports: [HttpModule, MetadataModule],

@@ -8,3 +8,5 @@ export * from './external/binding';
 export * from './external/external-tables.service';
 export * from './external/introspection';
 export * from './connections/datasource-secrets';
+export * from './connections/database-marks';
+export * from './drivers/read-only';

@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { BundleReader, openBundle, type TypeRegistry } from '@metaledger/model';
+import { addTo } from '@metaledger/json';
+import { type BundleItem, BundleReader, listIdentities, openBundle, type TypeRegistry } from '@metaledger/model';
 import { filesUnder, isLitter, isManifestFile, mayBeDefinition, readingsOf } from './discover';
+import { IDENTITIES_FILE, isIdentitiesFile } from './identity-files';
 
 /** Where each part of an exported bundle goes: a folder for each package, and one in it for each organization. */
 export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string, unknown> {
@@ -14,7 +16,9 @@ export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string,
     packages.map((manifest) => [join(folderOf(manifest.id), 'manifest.json'), manifest]),
   );
   const installed = new Set(packages.map(({ id }) => id));
-  for (const { ref, definition, packageId, pinned } of reader.finish()) {
+  const byFolder = new Map<string, BundleItem[]>();
+  for (const item of reader.finish()) {
+    const { ref, definition, packageId, pinned } = item;
     const hasFolder = packageId !== undefined && installed.has(packageId);
     const organization =
       ref.organizationId === undefined ? [] : ['organizations', encodeURIComponent(ref.organizationId)];
@@ -25,8 +29,12 @@ export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string,
       _packageId: hasFolder ? undefined : packageId,
       _organizationId: pinned ? null : ref.organizationId,
     };
-    files.set(join(hasFolder ? folderOf(packageId) : '', ...organization, ref.type, `${stem}.json`), body);
+    const folder = hasFolder ? folderOf(packageId) : '';
+    files.set(join(folder, ...organization, ref.type, `${stem}.json`), body);
+    if (item.identities) addTo(byFolder, folder, item);
   }
+  for (const [folder, items] of byFolder)
+    files.set(join(folder, IDENTITIES_FILE), { identities: listIdentities(items) });
   return files;
 }
 
@@ -34,7 +42,9 @@ export function filesOfBundle(types: TypeRegistry, bundle: unknown): Map<string,
 export function strayFiles(types: TypeRegistry, folder: string, files: ReadonlyMap<string, unknown>): string[] {
   const written = new Set([...files.keys()].map((file) => join(folder, file)));
   return (existsSync(folder) ? filesUnder(folder) : []).filter(
-    (file) => !written.has(file) && (isManifestFile(file) || readingsOf(types, file).length > 0),
+    (file) =>
+      !written.has(file) &&
+      (isManifestFile(file) || isIdentitiesFile(types, file) || readingsOf(types, file).length > 0),
   );
 }
 

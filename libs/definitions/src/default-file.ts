@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type Database from 'better-sqlite3';
 import { withSqliteFile } from '@metaledger/databases';
-import { COLUMN_REGISTRY } from '@metaledger/model';
+import { COLUMN_REGISTRY, DATABASE_MARK, NAME_REGISTRY } from '@metaledger/model';
 
 const markIn = (database: Database.Database): number | undefined =>
   Number(database.pragma('user_version', { simple: true })) || undefined;
@@ -29,8 +29,8 @@ export function mark(file: string): Promise<number | undefined> {
 export const holdsRecords = (file: string): Promise<boolean> =>
   withSqliteFile(file, { readonly: true }, (database) =>
     database
-      .prepare<[string], string>("select name from sqlite_schema where type = 'table' and name <> ?")
+      .prepare<string[], string>("select name from sqlite_schema where type = 'table' and name not in (?, ?, ?)")
       .pluck()
-      .all(COLUMN_REGISTRY)
+      .all(COLUMN_REGISTRY, NAME_REGISTRY, DATABASE_MARK)
       .some((table) => database.prepare(`select 1 from "${table.replaceAll('"', '""')}" limit 1`).get() !== undefined),
   );

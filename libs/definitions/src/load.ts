@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { editDistance, isObject, without } from '@metaledger/json';
 import {
   EXTENSION,
+  identitiesIn,
   impliedName,
   isItemName,
   type Origin,
@@ -16,6 +17,7 @@ import { Unreadable } from './errors';
 import { asJson } from './formats/as-json';
 import type { Document } from './formats/document';
 import { readDocument } from './formats/read-document';
+import { isIdentitiesFile } from './identity-files';
 import { Sources } from './sources';
 
 export interface LoadOptions {
@@ -34,12 +36,20 @@ export async function loadDefinitions(given: readonly DefinitionSource[], option
       if (typeof source !== 'string')
         sources.addBundle({ value: asJson(source), lineOf: () => 1 }, MODULE_OPTIONS, MODULE_OPTIONS);
       else if (statSync(source).isDirectory()) await loadFolder(sources, source, options);
-      else loadOneFile(sources, source, await readDocument(source));
+      else {
+        await readIdentityFiles(sources, sources.identityFiles.above(dirname(source)));
+        loadOneFile(sources, source, await readDocument(source));
+      }
     } catch (error) {
       sources.note(typeof source === 'string' ? source : MODULE_OPTIONS, 1, error);
     }
   }
   return sources;
+}
+
+async function readIdentityFiles(sources: Sources, files: readonly string[]): Promise<void> {
+  for (const file of files)
+    await sources.identityFiles.add(file).catch((error: unknown) => sources.note(file, 1, error));
 }
 
 function loadOneFile(sources: Sources, file: string, document: Document): void {
@@ -49,7 +59,7 @@ function loadOneFile(sources: Sources, file: string, document: Document): void {
     keys.length > 0 &&
     keys.every(
       (key) =>
-        ['manifest', 'packages', '$schema'].includes(key) ||
+        ['manifest', 'packages', 'identities', '$schema'].includes(key) ||
         (isObject(value) && Array.isArray(value[key]) && sources.types.find(key)),
     );
   if (looksLikeBundle || readingsOf(sources.types, file).length === 0)
@@ -58,7 +68,12 @@ function loadOneFile(sources: Sources, file: string, document: Document): void {
 }
 
 async function loadFolder(sources: Sources, root: string, { types, onProgress }: LoadOptions): Promise<void> {
-  const files = filesUnder(root);
+  const found = filesUnder(root);
+  const files = found.filter((file) => !isIdentitiesFile(types, file));
+  await readIdentityFiles(sources, [
+    ...sources.identityFiles.above(root),
+    ...found.filter((file) => isIdentitiesFile(types, file)),
+  ]);
   // `page/manifest.json` is a page, unless the folder that was asked for happens to have a type's name.
   const isManifest = (file: string): boolean =>
     isManifestFile(file) &&
@@ -108,10 +123,12 @@ function addFile(
   const { type } = reading;
   const ownName = type.name === EXTENSION && isObject(input) && (input.name !== undefined || !isItemName(reading.name));
   const name = ownName ? impliedName(type, input) : reading.name;
+  const stated = sources.identityFiles.of(file);
   sources.addItem({
     type,
     name,
     input,
+    identities: stated && identitiesIn(stated, { type, name, input }),
     packageId,
     file,
     definedIn,

@@ -8,6 +8,7 @@ import {
   distinctManifests,
   EXTENSION,
   type Finding,
+  type Identities,
   isPinned,
   itemKey,
   itemRef,
@@ -25,6 +26,7 @@ import {
 import { NotText } from '@metaledger/platform';
 import { type FileFlaw, Unreadable } from './errors';
 import type { Document } from './formats/document';
+import { IdentityFiles } from './identity-files';
 
 export interface Place {
   file: string;
@@ -38,6 +40,7 @@ export interface SourceItem extends Place {
   definition: Definition;
   packageId?: string;
   pinned: boolean;
+  identities?: Identities;
   /** The file's name within its folder of definitions. Replies may show it, so it holds no server path. */
   definedIn: string;
 }
@@ -46,6 +49,7 @@ interface Found extends Place {
   type: MetadataType;
   name: string | undefined;
   input: unknown;
+  identities?: Identities;
   packageId?: string;
   definedIn: string;
 }
@@ -58,13 +62,16 @@ export class Sources {
   /** Findings about a file as a whole. */
   readonly warnings: (Finding & { file: string; line: number })[] = [];
   readonly extensions: SourceItem[] = [];
+  readonly identityFiles: IdentityFiles;
   packages: Manifest[] = [];
   private readonly byKey = new Map<string, SourceItem>();
 
   constructor(
     readonly types: TypeRegistry,
     readonly origin: Origin,
-  ) {}
+  ) {
+    this.identityFiles = new IdentityFiles(types);
+  }
 
   get items(): SourceItem[] {
     return [...this.byKey.values()];
@@ -101,9 +108,19 @@ export class Sources {
     const { manifest, packages, entries, ignored = [] } = openBundle(this.types, document.value);
     this.addPackages(packages, file);
     for (const warning of present(sectionIgnored(ignored))) this.warnings.push({ ...warning, file, line: 1 });
-    for (const { type, path, input, name } of entries) {
+    for (const { type, path, input, name, identities } of entries) {
       const lineOf = (inner: string): number => document.lineOf(`${path}.${inner}`.split('.'));
-      this.addItem({ type, name, input, packageId: manifest?.id, file, definedIn, lineOf, text: document.text });
+      this.addItem({
+        type,
+        name,
+        input,
+        identities,
+        packageId: manifest?.id,
+        file,
+        definedIn,
+        lineOf,
+        text: document.text,
+      });
     }
   }
 

@@ -47,8 +47,9 @@ function flawsAsCode(sources: Sources, builtIn: readonly CodeItem[]): FileFlaw[]
 export function toCode(sources: Sources, builtIn: readonly CodeItem[]): Code {
   const problems = flawsAsCode(sources, builtIn);
   if (problems.length > 0) throw new DefinitionsError(problems);
-  const items = sources.items.map(({ ref, definition, packageId, definedIn }) => ({
+  const items = sources.items.map(({ ref, definition, packageId, definedIn, identities }) => ({
     ref,
+    identities,
     definition: definition.withoutCredentials(),
     packageId,
     definedIn,

@@ -1,6 +1,6 @@
 /** The streams of a log. Three more are notes about one store: how far a restore and its erasures have come, and where its records are. */
 export const STREAMS = ['catalog', 'secrets', 'tokens', 'refusals'] as const;
-export type StreamName = (typeof STREAMS)[number] | 'restore' | 'erasures' | 'placement';
+export type StreamName = (typeof STREAMS)[number] | 'restore' | 'erasures' | 'placement' | 'databases' | 'applies';
 
 /** A place in a stream: the last record's position, from 1, and its hash. */
 export interface Head {

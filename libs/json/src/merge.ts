@@ -1,4 +1,5 @@
-import { dotted, isObject, sameJson } from './json';
+import { type Entries, entriesOf } from './entries';
+import { dotted, sameJson } from './json';
 
 /** A place where two sides differ from their base, and from each other. A value that is absent is undefined. */
 export interface Conflict {
@@ -12,11 +13,7 @@ export interface Conflict {
 
 export type Side = 'change' | 'live';
 
-type Entries = Map<string, unknown>;
 type Sides = [base: Entries, change: Entries, live: Entries];
-
-/** In these lists a text is a name, which stands for its entry. Elsewhere, as in `["stage", "=", "won"]`, it is not. */
-const LISTS_OF_NAMES = /(^|\.)(columns|fields|\w+Fields)$/;
 
 export interface Referee {
   settle: (conflict: Conflict) => Side;
@@ -25,8 +22,7 @@ export interface Referee {
 }
 
 /**
- * Merges two bodies that started from `base`. Maps merge by key, and lists by the `id`, `name` or `field` of their
- * entries, which is also how a path names an entry.
+ * Merges two bodies that started from `base`. Maps and lists merge by their entries, and a path names an entry by its key.
  */
 export function mergeJson(base: unknown, change: unknown, live: unknown, referee: Referee, path = ''): unknown {
   const { settle } = referee;
@@ -84,18 +80,6 @@ function entriesOfSides(base: unknown, change: unknown, live: unknown, path: str
     Array.isArray(side) === isList ? entriesOf(side, path) : undefined,
   );
   return was && ours && theirs && [was, ours, theirs];
-}
-
-/** Nothing for a value that can only be replaced whole. */
-function entriesOf(value: unknown, path: string): Entries | undefined {
-  if (!Array.isArray(value)) return isObject(value) ? new Map(Object.entries(value)) : undefined;
-  const entries: Entries = new Map();
-  for (const entry of value as unknown[]) {
-    const key = isObject(entry) ? (entry.id ?? entry.name ?? entry.field) : LISTS_OF_NAMES.test(path) && entry;
-    if ((typeof key !== 'string' && typeof key !== 'number') || entries.has(String(key))) return undefined;
-    entries.set(String(key), entry);
-  }
-  return entries;
 }
 
 /** The order is that of the side which moved entries. What only the other side has keeps the entry that follows it. */

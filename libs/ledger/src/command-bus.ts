@@ -7,6 +7,7 @@ import {
   type Command,
   type Decision,
   demand,
+  isLiftedByForce,
   type Outcome,
   type ResultOf,
 } from '@metaledger/catalog';
@@ -112,7 +113,7 @@ export class CommandBus {
       const advisories = [...receipt.decision.advisories, ...(await adviceOn(receipt))];
       return { ...receipt, decision: { ...receipt.decision, advisories } };
     } catch (error) {
-      if (!(error instanceof Refusal) || error.code !== 'DESTRUCTIVE_CHANGE') throw error;
+      if (!(error instanceof Refusal) || !isLiftedByForce(error)) throw error;
       // It is most needed by someone who must decide whether to force the change.
       const forced = this.writer.submit({ ...submission, force: true });
       const advice = await forced.then(adviceOn, () => []);

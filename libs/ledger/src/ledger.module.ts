@@ -8,6 +8,7 @@ import { CatalogReader } from './catalog-reader';
 import { CommandBus } from './command-bus';
 import { CatalogHistory } from './history/catalog-history';
 import { CommitReader } from './history/commit-reader';
+import { DirectEditFinder } from './history/direct-edits';
 import { HistoryIndex } from './history/history-index';
 import { SideEffects } from './history/side-effects';
 import { LiveCatalog } from './live-catalog';
@@ -25,6 +26,7 @@ const SHARED = [
   Writer,
   RefusalLog,
   CommandBus,
+  DirectEditFinder,
 ];
 
 /** The running catalog. A feature writes through `CommandBus`, and reads through `CatalogReader` or a projection. */

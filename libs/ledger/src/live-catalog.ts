@@ -7,6 +7,7 @@ import {
   type Code,
   evolve,
   isChangeEvent,
+  isIdentityEvent,
   type Stamp,
 } from '@metaledger/catalog';
 import {
@@ -129,8 +130,8 @@ export class LiveCatalog {
   /** The one path of an event, at boot and live: to the aggregate, and then to each projection. */
   private applyFact(fact: CatalogFact, stamp: Stamp): void {
     evolve(this.state, fact, stamp);
-    // A change request's life leaves what is served as it is.
-    if (isChangeEvent(fact.event)) return;
+    // These leave what is served as it is.
+    if (isChangeEvent(fact.event) || isIdentityEvent(fact.event)) return;
     for (const projection of this.projections) projection.apply(fact.event);
   }
 

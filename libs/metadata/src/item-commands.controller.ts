@@ -17,7 +17,7 @@ import { ForceDto, MessageDto, UpgradeQuery, WriteQuery } from '@metaledger/http
 import { type ItemName, json } from '@metaledger/requests';
 import { ErasureService } from './erasure.service';
 import { ItemCommandsService } from './item-commands.service';
-import { DeleteQuery, EraseDto, EraseQuery, RenameDto, RollbackItemDto, SaveQuery } from './metadata.dto';
+import { DeleteQuery, EraseDto, EraseQuery, RefreshDto, RenameDto, RollbackItemDto, SaveQuery } from './metadata.dto';
 import * as Replies from './metadata.replies';
 
 const NOTE = { label: 'Note', fields: { title: { type: 'text', label: 'Title' } } };
@@ -84,6 +84,19 @@ export class ItemCommandsController {
     { caller, request, body }: Call<ItemName & WriteQuery, MessageDto>,
   ): Promise<Replies.Saved> {
     return this.commands.rebase(caller, { ...request, ...body });
+  }
+
+  @Post('refresh')
+  @Operation('refreshDraft', 'Merges into a draft what has happened to its item since')
+  @Requires('draft', { command: 'refreshDraft' })
+  @Conditional()
+  @Returns(Replies.Refreshed)
+  @ApiErrors(...GATE_ERRORS, 'NO_DRAFT', 'ERASED')
+  refresh(
+    @Input({ query: WriteQuery, body: jsonBody(RefreshDto, { take: { label: 'draft' } }) })
+    { caller, request, body }: Call<ItemName & WriteQuery, RefreshDto>,
+  ): Promise<Replies.Refreshed> {
+    return this.commands.refresh(caller, { ...request, ...body });
   }
 
   @Post('rename')

@@ -6,10 +6,12 @@ import {
   Catalog,
   type Publish,
   type Rebase,
+  type RefreshDraft,
   type RenameItem,
   type Rollback,
   type Save,
 } from '@metaledger/catalog';
+import { isObject } from '@metaledger/json';
 import { CommandBus, receiptOf, type Submission } from '@metaledger/ledger';
 import { assertNameFor, itemRef, type ItemRef, PART_KINDS, type PartKind, readItem, Refusal } from '@metaledger/model';
 import {
@@ -22,7 +24,7 @@ import {
   scopeOf,
   visibleTo,
 } from '@metaledger/requests';
-import type { Removed, Renamed, Saved } from './metadata.replies';
+import type { Refreshed, Removed, Renamed, Saved } from './metadata.replies';
 
 export interface SaveRequest extends ItemWrite {
   /** The definition, or its JSON as bytes. */
@@ -92,6 +94,35 @@ export class ItemCommandsService {
     return this.write(caller, 'rebase', request, 'Rebased', (ref) => async (history) => {
       const slot = this.catalog.slot(ref);
       return { kind: 'rebase', ref, bases: await history.basesOf(slot ? [slot] : []), ifMatch, createOnly };
+    });
+  }
+
+  /** Merges into a draft what has happened to its item since. `take` settles conflicts, which a dry run lists. */
+  refresh(caller: Caller, request: ItemWrite & Pick<RefreshDraft, 'take'>): Promise<Refreshed> {
+    const { take, ifMatch, createOnly } = request;
+    return this.bus.attempt(caller, 'refreshDraft', request, async () => {
+      const ref = this.target(caller, request, false);
+      if (
+        take !== undefined &&
+        !(isObject(take) && Object.values(take).every((side) => ['draft', 'live'].includes(side)))
+      )
+        throw new Refusal('INVALID_REQUEST', '"take" maps the path of each conflict to "draft" or "live".');
+      const receipt = await this.bus.submit(caller, request, async (history): Promise<RefreshDraft> => ({
+        kind: 'refreshDraft',
+        ref,
+        base: await history.baseOfDraft(ref),
+        take,
+        ifMatch,
+        createOnly,
+      }));
+      const { ref: present, definition, conflicts, wasStale } = receipt.decision.result;
+      return {
+        ...receiptOf(receipt, request),
+        wasStale,
+        name: present.name,
+        version: definition.hash,
+        ...structuredClone({ item: definition.body, conflicts }),
+      };
     });
   }
 

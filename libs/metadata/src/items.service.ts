@@ -129,7 +129,7 @@ export class ItemsService {
     const slot = this.catalog.slot(readableRef(this.catalog, caller, 'draft', request));
     if (slot?.copiedFrom === undefined) return { ...layers, base: null };
     const bases = await this.history.basesOf([slot]);
-    return { ...layers, base: bases.get(slot.copiedFrom) ?? layers.environment };
+    return { ...layers, base: bases.get(slot.copiedFrom)?.body ?? layers.environment };
   }
 
   async references(caller: Caller, request: ItemName & ReadOptions): Promise<References> {

@@ -1,5 +1,6 @@
 import { EditQuery, ViewQuery } from '@metaledger/http';
 import { IsCount, IsCounts, IsFlag, IsOneOf, IsText, LimitQuery, MessageDto, PageQuery } from '@metaledger/http/dto';
+import { IsJson } from '@metaledger/http/dto/fields';
 import { FLAGS } from './overview.service';
 
 export class GetQuery extends ViewQuery {
@@ -53,6 +54,14 @@ export class DeleteQuery extends EditQuery {
 
 export class RollbackItemDto extends MessageDto {
   @IsCount('A version from the history', { required: true }) toVersion!: number;
+}
+
+export class RefreshDto extends MessageDto {
+  @IsJson('For the path of each conflict, whose value is taken', {
+    type: 'object',
+    additionalProperties: { enum: ['draft', 'live'] },
+  })
+  take?: Record<string, 'draft' | 'live'>;
 }
 
 export class RenameDto extends MessageDto {

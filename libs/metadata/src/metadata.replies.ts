@@ -75,6 +75,25 @@ export const Saved = z.object({
 });
 export type Saved = z.infer<typeof Saved>;
 
+export const Refreshed = z.object({
+  ...receipt,
+  wasStale: z.boolean().describe('False if there was nothing to merge'),
+  name: z.string().describe('The name of the draft, which follows a rename of its item'),
+  version: z.string(),
+  item: json.describe("The merged draft. Where a conflict is open, it has the draft's value"),
+  conflicts: z
+    .array(
+      z.object({
+        path: z.string(),
+        base: z.unknown().optional(),
+        draft: z.unknown().optional(),
+        live: z.unknown().optional(),
+      }),
+    )
+    .describe('In a dry run, those that `take` does not settle'),
+});
+export type Refreshed = z.infer<typeof Refreshed>;
+
 export const Removed = z.object({
   ...receipt,
   reset: z.boolean().describe('False when nothing was there'),

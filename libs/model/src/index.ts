@@ -13,6 +13,7 @@ export * from './findings/present';
 export * from './findings/refusal';
 export * from './formulas/expression-not-run';
 export * from './input/bundle';
+export * from './input/identities';
 export * from './input/item';
 export * from './input/manifest';
 export * from './input/names';

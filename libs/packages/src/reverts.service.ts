@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
+  type AnyEvent,
   authorize,
   boundTo,
   type Caller,
@@ -7,14 +8,17 @@ import {
   demand,
   isAboutPackage,
   isItemEvent,
+  isPackageEvent,
   type ItemEvent,
+  type PackageChange,
   requirePackage,
   type Revert,
+  storedPackageOf,
 } from '@metaledger/catalog';
 import { seqOfId } from '@metaledger/event-log';
 import { quote } from '@metaledger/json';
 import { CatalogHistory, CommandBus, type Commit, LiveCatalog, receiptOf, take } from '@metaledger/ledger';
-import { refOf, Refusal } from '@metaledger/model';
+import { type ItemRef, refOf, Refusal } from '@metaledger/model';
 import { assertListFits } from '@metaledger/platform';
 import { isTrial, messageIn, type Scope, scopeOf, visibleTo, type WriteOptions } from '@metaledger/requests';
 import type { PackageCommits, Reverted, RolledBack } from './packages.replies';
@@ -82,7 +86,15 @@ export class RevertsService {
           this.assertWithinReach(caller, events, commit);
           const before = await history.itemsAt(commit.seq - 1, history.trailsOf(events));
           const items = before.map((item, at) => ({ ...item, version: events[at]?.version ?? 0 }));
-          return { kind: 'revert', seq: commit.seq, items };
+          const visible = visibleTo(caller, boundTo(caller));
+          const others = commit.events.filter((event: Partial<ItemRef> & AnyEvent) => visible(event));
+          return {
+            kind: 'revert',
+            seq: commit.seq,
+            items,
+            packages: await packagesChangedBy(history, commit),
+            events: others,
+          };
         });
         const reverted = receipt.decision.effects
           .map(({ event }) => event)
@@ -155,4 +167,15 @@ export class RevertsService {
     if (commit?.id === id && commit.events.some((event) => isAboutPackage(event, packageId))) return commit;
     throw noSuchCommit(`${quote(id)} in package ${quote(packageId)}`);
   }
+}
+
+async function packagesChangedBy(history: CatalogHistory, { seq, events }: Commit): Promise<PackageChange[]> {
+  const ids = new Set(events.filter(isPackageEvent).map(({ packageId }) => packageId));
+  if (ids.size === 0) return [];
+  const [before, after] = [await history.catalogWith(seq - 1, []), await history.catalogWith(seq, [])];
+  return [...ids].map((packageId) => ({
+    packageId,
+    before: storedPackageOf(before, packageId),
+    after: storedPackageOf(after, packageId),
+  }));
 }

@@ -1,8 +1,8 @@
-import type { Catalog } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
 import { type Connections, sizeOf } from '@metaledger/datasources';
 import { own } from '@metaledger/json';
-import { type Definition, isComputed } from '@metaledger/model';
+import type { LiveCatalog } from '@metaledger/ledger';
+import { type Definition, isComputed, type ItemRef } from '@metaledger/model';
 import { type Clock, heap } from '@metaledger/platform';
 import type { Sealer } from '@metaledger/secrets';
 import { AffectedRecords } from './affected/affected-records';
@@ -12,10 +12,13 @@ import type { Row } from './columns/table';
 import { addComputed, computedOf } from './computing/computed-values';
 import { RelatedRecords } from './computing/related-records';
 import { RecordDeleter } from './deleting/record-deleter';
+import { OrganizationRecords } from './organizations/organization-records';
+import { Provenance } from './provenance/provenance';
 import { columnFor } from './reading/filter';
 import { findRows, noSuchRecord, PAGE, type RecordQuery, rowById } from './reading/queries';
 import { Selection } from './sql/selection';
-import { objectOf, TableMemory, Tables } from './tables/tables';
+import { TableMemory } from './tables/table-memory';
+import { objectOf, Tables } from './tables/tables';
 import type { Tenant } from './tables/tenant';
 import { ownerNamedIn, ownerOf } from './writing/ownership';
 import { partsOfNew } from './writing/parts';
@@ -37,18 +40,27 @@ const refusedAs =
 /** What all tenants' requests share. */
 export class RecordStores {
   readonly counter: AffectedRecords;
+  readonly ofOrganizations: OrganizationRecords;
   private readonly tables: Tables;
   private readonly writer: RecordWriter;
 
   constructor(
-    catalog: Catalog,
+    live: LiveCatalog,
     connections: Connections,
     sealer: Sealer,
     private readonly clock: Clock,
   ) {
-    this.tables = new Tables(catalog, connections, new TableMemory());
+    this.tables = new Tables(live.catalog, connections, new TableMemory(new Provenance(live)));
+    this.ofOrganizations = new OrganizationRecords(this.tables);
     this.writer = new RecordWriter(sealer);
     this.counter = new AffectedRecords(this.tables);
+  }
+
+  /** Tells an object's database its new names, so that they are there even if the log is lost before its next use. */
+  async noteNames({ name, organizationId }: ItemRef): Promise<void> {
+    const tables = this.tables.for({ organizationId, rowsOf: organizationId });
+    const definition = tables.find(name);
+    if (definition) await tables.noteNames(definition);
   }
 
   for(tenant: Tenant): RecordStore {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { DataError } from '@metaledger/databases';
 import { apiSchemaOf } from '@metaledger/http';
 import { IsCount, IsJson, IsText, IsTexts, keysOf, MinSeqQuery } from '@metaledger/http/dto';
+import { IsFlag } from '@metaledger/http/dto/fields';
 import { parseExact } from '@metaledger/json';
 import type { RecordQuery } from './reading/queries';
 
@@ -78,4 +79,10 @@ export function recordQueryOf(
     limit: top,
     offset: skip,
   };
+}
+
+export class AdoptQuery {
+  @IsFlag('Says what would be adopted, and changes nothing') dryRun?: boolean;
+  @IsFlag('Leaves what another log has written out of reach') empty?: boolean;
+  @IsText("The commit's message") message?: string;
 }

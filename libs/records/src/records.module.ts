@@ -3,6 +3,9 @@ import { DatasourcesModule } from '@metaledger/datasources';
 import { HttpModule } from '@metaledger/http';
 import { MetadataModule } from '@metaledger/metadata';
 import { ApiMethods } from './api-methods';
+import { LoadedStores } from './loaded-stores';
+import { AdoptionController } from './provenance/adoption.controller';
+import { AdoptionService } from './provenance/adoption.service';
 import { RecordsController } from './records.controller';
 import { RecordsService } from './records.service';
 import { ResealController } from './resealing/reseal.controller';
@@ -10,8 +13,8 @@ import { ResealService } from './resealing/reseal.service';
 
 @Module({
   imports: [HttpModule, MetadataModule, DatasourcesModule],
-  controllers: [RecordsController, ResealController],
-  providers: [ApiMethods, RecordsService, ResealService],
-  exports: [RecordsService, ResealService],
+  controllers: [RecordsController, ResealController, AdoptionController],
+  providers: [ApiMethods, RecordsService, ResealService, AdoptionService, LoadedStores],
+  exports: [RecordsService, ResealService, AdoptionService, LoadedStores],
 })
 export class RecordsModule {}

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fieldFlaws, json } from '@metaledger/requests';
+import { fieldFlaws, json, optionalText, receipt } from '@metaledger/requests';
 
 const warnings = fieldFlaws.describe('The rules of a severity below `error` that a write breaks');
 
@@ -44,3 +44,14 @@ export const ResealProgress = z.object({
   result: ResealResult.optional(),
 });
 export type ResealProgress = z.infer<typeof ResealProgress>;
+
+export const DatabaseAdopted = z.object({
+  success: receipt.success,
+  seq: receipt.seq,
+  dryRun: receipt.dryRun,
+  places: z
+    .array(z.object({ name: z.string(), organizationId: optionalText, outcome: z.enum(['adopted', 'left']) }))
+    .describe('Up to 1,000 of the objects and fields that another log had written'),
+  total: z.int(),
+});
+export type DatabaseAdopted = z.infer<typeof DatabaseAdopted>;

@@ -1,14 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { asIfLive, type Caller, Catalog, type Decision, extendedBy, isItemEvent, may } from '@metaledger/catalog';
-import { Connections } from '@metaledger/datasources';
 import { CommandBus } from '@metaledger/ledger';
 import { assertPlainJson, itemKey, type ItemRef, type RawFinding, refOf, Refusal } from '@metaledger/model';
-import { Clock } from '@metaledger/platform';
 import { ownExactJson, type Scope } from '@metaledger/requests';
-import { Sealer } from '@metaledger/secrets';
+import { LoadedStores } from './loaded-stores';
 import type { RecordQuery } from './reading/queries';
 import { admitToRecords, type RecordRequest } from './record-access';
-import type { RecordStore, RecordStores } from './record-store';
+import type { RecordStore } from './record-store';
 import type { OneRecord, RecordBatch, RecordDeleted, RecordList } from './records.replies';
 import type { Written } from './writing/record-writer';
 
@@ -28,13 +26,9 @@ function plain(input: unknown): unknown {
 /** A thin record API that roles guard. Hooks, flows and permission items are not run. */
 @Injectable()
 export class RecordsService {
-  private loaded?: Promise<RecordStores>;
-
   constructor(
     private readonly catalog: Catalog,
-    private readonly connections: Connections,
-    private readonly sealer: Sealer,
-    private readonly clock: Clock,
+    private readonly stores: LoadedStores,
     bus: CommandBus,
   ) {
     bus.addAdvisor((caller, decision) => this.affectedBy(caller, decision));
@@ -77,30 +71,24 @@ export class RecordsService {
   /** What a dry run would do to records, for a caller who may read them. A draft counts as if it went live. */
   private async affectedBy(caller: Caller, { effects, organizations, before, after }: Decision): Promise<RawFinding[]> {
     const following = new Set(organizations?.map(itemKey));
+    for (const outcome of organizations ?? []) if (outcome.outcome === 'set_aside') following.delete(itemKey(outcome));
     const objects = new Map<string, { item: ItemRef; object: ItemRef }>();
     let live = after;
     for (const { event, definition } of effects) {
       if (!isItemEvent(event) || event.event === 'DraftDiscarded' || following.has(itemKey(event))) continue;
       const item = refOf(event);
-      if (before.code.item(item)) continue;
+      if (before.code.item(item) || (event.setAside && event.event === 'DraftSaved' && organizations)) continue;
       const object = item.type === 'object' ? item : extendedBy(item, definition ?? before.slot(item)?.active);
       if (object) objects.set(itemKey(object), { item, object });
       if (object && event.event === 'DraftSaved') live = asIfLive(after, item, definition);
     }
     if (objects.size === 0 || !may(caller, 'read-records')) return [];
-    return (await this.stores()).counter.count([...objects.values()], before, live);
+    return (await this.stores.get()).counter.count([...objects.values()], before, live);
   }
 
   /** The check comes last, so that it and the request see the same catalog. */
   private async open(caller: Caller, request: RecordRequest): Promise<RecordStore> {
-    const stores = await this.stores();
+    const stores = await this.stores.get();
     return stores.for(admitToRecords(this.catalog, caller, request));
-  }
-
-  /** The query builder is slow to load, and many nodes never serve a record. */
-  private stores(): Promise<RecordStores> {
-    return (this.loaded ??= import('./record-store.js').then(
-      (loaded) => new loaded.RecordStores(this.catalog, this.connections, this.sealer, this.clock),
-    ));
   }
 }

@@ -37,7 +37,7 @@ export class ApiError extends Error {
     return (
       this.code === 'DESTRUCTIVE_CHANGE' ||
       this.holdsCredential ||
-      this.findings.some(({ rule }) => rule === 'draft-stale')
+      this.findings.some(({ rule }) => rule === 'draft-stale' || rule.startsWith('overwrites-'))
     );
   }
 }

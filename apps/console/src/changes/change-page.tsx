@@ -18,6 +18,7 @@ import { ChangeStatus } from './changes-page';
 import { Conflicts } from './conflicts';
 import { Conversation } from './conversation';
 import { waitsOnlyForOrganizations } from './obstacles';
+import { OutcomeList } from '../ui/merge-choice';
 
 export function ChangePage({ name }: { name: string }): ReactNode {
   const { at, may } = useScope();
@@ -57,6 +58,13 @@ export function ChangePage({ name }: { name: string }): ReactNode {
             {loaded.description && <p className="prose">{loaded.description}</p>}
             {loaded.status === 'open' && <Readiness change={loaded} />}
             <Conflicts change={loaded} />
+            {loaded.organizations && (
+              <Card title="What it did to organizations">
+                <div className="padded stack">
+                  <OutcomeList outcomes={loaded.organizations} />
+                </div>
+              </Card>
+            )}
             <div className="with-aside">
               <ChangedItems change={loaded} />
               <Conversation change={loaded} />

@@ -15,6 +15,7 @@ import { Notice } from '../ui/states';
 import { publish, saveDraft, saveToChange, type Saving } from './saving';
 import type { DryRun } from './use-dry-run';
 import type { EditedText } from './use-edited-text';
+import { RefreshDraft } from '../item/refresh-draft';
 
 interface SavePanelProps {
   state: ItemState;
@@ -75,9 +76,10 @@ export function SavePanel(props: SavePanelProps): ReactNode {
               checked={overwrites}
               onChange={(checked) => setOverwritten(checked ? (active?.version ?? '') : undefined)}
             />
-            <a href={hrefToItem(ref, 'source')}>Compare the draft with what is served</a>
+            <a href={hrefToItem(ref, 'source')}>Compare the draft with what is served</a>{' '}
           </>
         )}
+        {draft && !edited.isDirty && <RefreshDraft item={ref} draft={draft} />}
         {passedOver && (
           <Checkbox
             label={`Let "Save as draft" replace the draft by ${passedOver.draftedBy}`}

@@ -6,6 +6,7 @@ import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
 import { isInherited, type ItemState } from './use-item';
 import { RenameButton } from './rename';
+import { RefreshDraft } from './refresh-draft';
 
 interface DraftProps {
   item: ItemRef;
@@ -101,6 +102,7 @@ export function ItemActions({ state }: { state: ItemState }): ReactNode {
       )}
       {mayPublish && original?.editable && isOwn && <RenameButton item={ref} active={original} />}
       {mayDraft && draft && <DiscardDraft item={ref} draft={draft} />}
+      {mayDraft && draft && editable && <RefreshDraft item={ref} draft={draft} />}
       {mayPublish && draft && editable && <PublishDraft item={ref} draft={draft} />}
       {mayDraft && isCode && ref.type === 'object' && organization === undefined && (
         <a className="button" href={hrefToItem({ type: 'object_extension', name: ref.name }, 'edit')}>

@@ -11,6 +11,7 @@ import { Verdict, waitsForDrafts, WaitsForDrafts } from '../ui/findings';
 import { Card } from '../ui/layout';
 import { Badge, ItemLink, Time } from '../ui/marks';
 import { Loaded } from '../ui/states';
+import { RefreshDraft } from '../item/refresh-draft';
 
 export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }): ReactNode {
   const { may } = useScope();
@@ -46,6 +47,7 @@ export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }):
                 Edit
               </a>
               <DiscardDraft item={draft} draft={shown} className="small" />
+              <RefreshDraft item={draft} draft={shown} className="small" />
               {isAlone && may('publish') && <PublishDraft item={draft} draft={shown} className="small primary" />}
             </>
           )}

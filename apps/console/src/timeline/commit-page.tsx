@@ -7,7 +7,7 @@ import { Time } from '../ui/marks';
 import { Empty, Loaded } from '../ui/states';
 import { CommitBadges } from './commit-badges';
 import { CommitChanges } from './commit-changes';
-import { changesStoredItem, deedOf } from './commit-words';
+import { isRevertible, deedOf } from './commit-words';
 import { ProofButton } from './proof-button';
 import { RevertButton } from './revert-button';
 
@@ -15,11 +15,11 @@ export function CommitPage({ seq }: { seq: number }): ReactNode {
   const { may, mayNow, change, organization } = useScope();
   const result = useCommitAt(String(seq));
   const commit = result.commit?.seq === seq ? result.commit : undefined;
-  const changes = commit?.events.filter(changesStoredItem) ?? [];
+  const changes = commit?.events.filter(isRevertible) ?? [];
   const merge = commit?.events.find(({ event }) => event === 'ChangeMerged');
   const revertible =
     mayNow(change === undefined ? 'publish' : 'draft') &&
-    (changes.length > 0 || commit?.command === 'deletePackage') &&
+    changes.length > 0 &&
     (may('change-datasources') || changes.every(({ type }) => type !== 'datasource'));
   return (
     <Page

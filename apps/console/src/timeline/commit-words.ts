@@ -4,6 +4,7 @@ import { counted, words } from '../format';
 const COMMANDS: Partial<Record<string, string>> = {
   save: 'Saved',
   saveDraft: 'Saved a draft',
+  refreshDraft: 'Brought a draft up to date',
   publish: 'Published',
   publishDrafts: 'Published drafts',
   discard: 'Discarded a draft',
@@ -34,6 +35,8 @@ const COMMANDS: Partial<Record<string, string>> = {
   setPolicy: 'Changed the policy',
   deletePackage: 'Deleted a package',
   erase: 'Erased old bodies',
+  adoptDatabase: 'Adopted a database',
+  removeOrganization: 'Removed an organization',
   reseal: 'Sealed the secrets again',
 };
 
@@ -49,6 +52,7 @@ export const isCutShort = ({ events, eventCount = 0 }: Commit): boolean => event
 export const namesItem = (event: LogEvent): event is LogEvent & ItemRef =>
   event.type !== undefined &&
   event.name !== undefined &&
+  (event.event !== 'IdentitiesAssigned' || event.from !== undefined) &&
   !['ChangeEditStarted', 'StorageAssigned', 'SchemaAdded'].includes(event.event);
 
 export const isDraftEvent = ({ event }: LogEvent): boolean => event.startsWith('Draft');
@@ -82,3 +86,6 @@ export function renamesIn({
     ...renames,
   ];
 }
+
+export const isRevertible = (event: LogEvent): boolean =>
+  changesStoredItem(event) || (event.event.startsWith('Package') && event.event !== 'PackageInstalled');

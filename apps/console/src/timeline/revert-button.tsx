@@ -24,7 +24,7 @@ export function RevertButton({ seq }: { seq: number }): ReactNode {
     <CommandButton
       label="Revert"
       title={`Revert commit ${seq}`}
-      explanation="A new commit undoes this one's changes to served items. The log keeps both."
+      explanation="A new commit undoes this one's changes to served items and to packages. The log keeps both."
       verb="Revert"
       editsChange
       canMerge

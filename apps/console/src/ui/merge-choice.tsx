@@ -25,23 +25,40 @@ export function MergeOutcomes({ rehearsed }: { rehearsed?: Receipt }): ReactNode
       >
         Where both have changed a value, the organization's stays.{' '}
         {setAside.length > 0 &&
-          'An item that is set aside is no longer served. It becomes a draft, unless it has one, and its history keeps it.'}
+          'What is set aside is no longer served. The whole item becomes a draft, unless it has one, and its history keeps it.'}
       </Notice>
-      <Paged rows={[...setAside, ...merged]} size={10}>
-        {(rows) => (
-          <ul className="findings" aria-label="Organizations' items">
-            {rows.map((row) => (
-              <li key={keyOf(row)}>
-                <div className="grow">
-                  <ItemLink item={row} />{' '}
-                  {row.outcome === 'merged' ? <Badge tone="ok">merged</Badge> : <Badge tone="warning">set aside</Badge>}
-                  {row.version !== undefined && <p className="muted detail">Version {row.version} in its history</p>}
-                </div>
-              </li>
-            ))}
-          </ul>
-        )}
-      </Paged>
+      <OutcomeList outcomes={outcomes} />
     </>
+  );
+}
+
+type Outcome = NonNullable<Receipt['organizations']>[number];
+
+const ORDER = ['set_aside', 'renamed', 'merged'];
+
+export function OutcomeList({ outcomes }: { outcomes: readonly Outcome[] }): ReactNode {
+  const sorted = outcomes.toSorted((left, right) => ORDER.indexOf(left.outcome) - ORDER.indexOf(right.outcome));
+  return (
+    <Paged rows={sorted} size={10}>
+      {(rows) => (
+        <ul className="findings" aria-label="Organizations' items">
+          {rows.map((row) => (
+            <li key={`${keyOf(row)} ${row.outcome} ${row.field ?? ''}`}>
+              <div className="grow">
+                <ItemLink item={row.outcome === 'renamed' && !row.field ? { ...row, name: row.to ?? row.name } : row} />{' '}
+                <Badge tone={row.outcome === 'merged' ? 'ok' : 'warning'}>{row.outcome.replace('_', ' ')}</Badge>
+                {row.to !== undefined && (
+                  <p className="muted detail">
+                    {row.field ?? row.name} becomes {row.to}, with its values
+                  </p>
+                )}
+                {row.parts && <p className="muted detail">Only {row.parts.join(', ')}</p>}
+                {row.version !== undefined && <p className="muted detail">Version {row.version} in its history</p>}
+              </div>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Paged>
   );
 }

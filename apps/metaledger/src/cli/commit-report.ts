@@ -26,6 +26,9 @@ function subjectOf(event: Commit['events'][number]): string {
     type !== undefined && name !== undefined ? itemName({ type, name, organizationId }) : safe(packageId),
     version !== undefined && `v${version}`,
     ...(event.versions ?? []).map((erased) => `v${erased}`),
+    ...(event.event === 'IdentitiesAssigned'
+      ? Object.entries(event.identities ?? {}).map(([own, identity]) => safe(`${own}=${String(identity)}`))
+      : []),
     ...renamesIn(event).map((rename) => `(${safe(rename)})`),
     change !== undefined && `${type === undefined ? '' : 'in '}${safe(change)}`,
     authors.length > 0 && `(written by ${safe(authors.join(', '))})`,

@@ -28,6 +28,8 @@ export function createProgram(): Command {
   addStoreCommands(program);
   addSecrecyCommands(program);
   addTokenCommands(program);
+  addOrganizationCommands(program);
+  addAdopt(program);
   return program;
 }
 
@@ -80,6 +82,7 @@ function addFileCommands(program: Command): void {
     .argument('<folder>', 'where to write them')
     .option('--at <moment>', 'a seq or an ISO time')
     .option('--exclude <types>', 'types to leave out, joined by commas')
+    .option('--all-organizations', "add every organization's items, which are left out by default")
     .option('--clean', "remove the folder's other definition files")
     .action(lazily(() => import('./commands/export.js'), 'exportFiles'));
   program
@@ -252,4 +255,33 @@ function addTokenCommands(program: Command): void {
   onServer(token.command('revoke').description('Revoke a token'))
     .argument('<token>', 'its id or its name')
     .action(lazily(() => import('./commands/token.js'), 'revoke'));
+}
+
+function addOrganizationCommands(program: Command): void {
+  const organization = program.command('organization').description('List and remove organizations');
+  onServer(organization.command('list').description('Show what each organization has, and has to attend to')).action(
+    lazily(() => import('./commands/organization.js'), 'list'),
+  );
+  onServer(
+    organization.command('remove').description("Remove an organization's items, drafts, changes, tokens and records"),
+  )
+    .argument('<id>')
+    .option('--dry-run', 'count what would go, and remove nothing')
+    .option('--force', 'confirm it; records cannot be brought back')
+    .option('--erase', 'also erase from the log every body that its items have had')
+    .option('-m, --message <text>', "the commit's message")
+    .action(lazily(() => import('./commands/organization.js'), 'remove'));
+}
+
+function addAdopt(program: Command): void {
+  onServer(
+    program
+      .command('adopt')
+      .description("Make a node's database, and what another log wrote in it, belong to this log"),
+  )
+    .argument('<datasource>')
+    .option('--empty', 'leave what the other log wrote out of reach, and do not serve it under its names')
+    .option('--dry-run', 'show what would be adopted, and change nothing')
+    .option('-m, --message <text>', "the commit's message")
+    .action(lazily(() => import('./commands/adopt.js'), 'adopt'));
 }

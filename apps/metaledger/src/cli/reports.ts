@@ -16,6 +16,8 @@ const inFlags = (hint: string): string =>
   hint
     .replace('Send force=true', 'Add --force')
     .replace('move=true', '--move')
+    .replace('apply with force', 'apply with --force')
+    .replace('send organizations=merge', 'add --merge-organizations')
     .replace('Send organizations=merge', 'Add --merge-organizations');
 
 export function printFindings(findings: readonly Located[]): void {
@@ -53,9 +55,17 @@ export function printAction({ action, renamedFrom, renamed = [], ...item }: Repl
 }
 
 export function printOutcomes({ organizations = [] }: Pick<Replies.Applied, 'organizations'>): void {
-  for (const { outcome, version, ...item } of organizations)
-    if (outcome === 'merged') printChange('update', `${itemName(item)}, merged`);
-    else printChange('delete', `${itemName(item)}, set aside; its version ${version ?? ''} has its body`);
+  for (const { outcome, version = '', parts, field, to = '', ...item } of organizations) {
+    const name = itemName(item);
+    if (outcome === 'merged') printChange('update', `${name}, merged`);
+    else if (outcome === 'renamed')
+      printChange('rename', `${name}${field === undefined ? '' : ` field ${safe(field)}`}, renamed to ${safe(to)}`);
+    else
+      printChange(
+        'delete',
+        `${name}${parts ? ` at ${safe(parts.join(', '))}` : ''}, set aside; its version ${version} has its body`,
+      );
+  }
 }
 
 export function shownValue(value: unknown, longest = LONGEST_VALUE): string {

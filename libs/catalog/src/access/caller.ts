@@ -46,6 +46,8 @@ const GRANTS = {
     roles: ['author', 'publisher'],
     environmentWide: true,
   },
+  'list-organizations': { action: 'list organizations', roles: ['publisher', 'auditor'], environmentWide: true },
+  'remove-organizations': { action: 'remove organizations', roles: [], environmentWide: true },
   'set-policy': { action: 'change or override the policy', roles: [], environmentWide: true },
   erase: { action: 'erase bodies', roles: [], environmentWide: true },
   reseal: { action: 'seal secrets again', roles: [], environmentWide: true },
@@ -95,13 +97,15 @@ export function authorizeChange(caller: Caller, ref: ItemRef, live: boolean, dry
 }
 
 /** The environment's earlier bodies that copies started from, by hash. Only the log has them, so commands bring them along. */
-export type CopyBases = ReadonlyMap<string, JsonObject>;
+export type CopyBases = ReadonlyMap<string, { body: JsonObject; seq: number }>;
 
 export interface Requester {
   readonly caller: Caller;
   readonly dryRun: boolean;
   /** Lets a destructive change, a stale draft, or text that looks like a credential pass. */
   readonly force?: boolean;
+  /** Set when the command only edits a change request, whose merge is what may need `force`. */
+  readonly isInChange?: boolean;
   /** The commit's message. */
   readonly message?: string;
   /** Set when an admin sets aside the approvals that the policy requires. */

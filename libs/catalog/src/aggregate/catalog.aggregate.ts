@@ -1,12 +1,14 @@
 import { Refusal } from '@metaledger/model';
 import { demand, type Requester } from '../access/caller';
-import { type ChangeId, changeKey } from '../change-requests/change-events';
+import type { ChangeId } from '../change-requests/change-events';
 import { requireOpen } from '../change-requests/change-requests';
 import { editFacts } from '../change-requests/edit-facts';
+import { withOutcomes } from '../change-requests/notes';
 import { mergeOf, previewOf } from '../change-requests/preview';
-import { type Outcome, withOrganizations } from '../organizations/upgrade';
+import type { Outcome } from '../organizations/outcome';
 import type { Catalog } from '../state/catalog';
 import { inSteps, type Steps } from '../state/steps';
+import { withOrganizations } from '../upgrades/upgrade';
 import { type Command, commandKindOf } from './commands';
 import type { CatalogFact } from './events';
 import { gate, type Verdict } from './gate';
@@ -30,7 +32,11 @@ export function* decide(catalog: Catalog, command: Command, requester: Requester
   const { copyBases } = requester;
   const proposed = yield* inSteps(commandKindOf(command).propose(catalog, command, requester));
   const upgrade = copyBases && (yield* withOrganizations(catalog, proposed, copyBases));
-  const { edits, facts, advisories, before, after } = yield* gate(catalog, upgrade?.proposal ?? proposed, requester);
+  const { edits, facts, advisories, before, after } = yield* gate(
+    catalog,
+    upgrade ? withOutcomes(upgrade.proposal, upgrade.organizations) : proposed,
+    requester,
+  );
   const { result } = proposed;
   return { edits, facts, advisories, before, after, effects: facts, organizations: upgrade?.organizations, result };
 }
@@ -43,11 +49,11 @@ function* decideEdit(catalog: Catalog, command: Command, requester: Requester, i
   const request = requireOpen(catalog, into);
   const merge = yield* mergeOf(catalog, request);
   const preview = yield* previewOf(request, merge);
-  const rehearser = { ...requester, dryRun: true };
+  const rehearser = { ...requester, dryRun: true, isInChange: true };
   const proposal = yield* inSteps(propose(preview, command, rehearser));
-  const purpose = { kind: 'edit', changeKey: changeKey(into), live: merge.renamed.after } as const;
+  const purpose = { kind: 'edit', live: merge.renamed.after } as const;
   const verdict = yield* gate(preview, proposal, rehearser, purpose);
   const edit = { command: command.kind, renames: proposal.renamed?.asked ?? [], preview };
-  const facts = yield* editFacts(catalog, request, merge, edit, verdict);
+  const facts = yield* editFacts(catalog, merge, edit, verdict);
   return { ...verdict, facts, effects: verdict.facts, result: proposal.result };
 }

@@ -6,34 +6,38 @@ import { proposeDropFromChange } from '../change-requests/drop-from-change';
 import { proposeMergeChange } from '../change-requests/merge-change';
 import { proposeOpenChange } from '../change-requests/open-change';
 import { proposeResolveConflict } from '../change-requests/resolve-conflict';
+import { proposeAdoptDatabase } from '../datasources/adopt-database';
 import { proposeReseal } from '../datasources/reseal';
 import { proposeWriteDatasource } from '../datasources/write-datasource';
 import type { Gives, Proposal } from '../edits/proposal';
 import { proposeErase } from '../erasure/erase';
 import { proposeDelete } from '../items/delete';
 import { proposePublish } from '../items/publish';
-import { proposeRevert } from '../items/revert';
+import { proposeRefreshDraft } from '../items/refresh-draft';
 import { proposeRollback } from '../items/rollback';
 import { proposeSave } from '../items/save';
-import { proposeRebase } from '../organizations/rebase';
 import { proposeApply } from '../packages/apply';
 import { proposeDeletePackage } from '../packages/delete-package';
 import { proposeDiscardDrafts } from '../packages/discard-drafts';
 import { proposeInstallPackage } from '../packages/install-package';
 import { proposePublishDrafts } from '../packages/publish-drafts';
+import { proposeRevert } from '../packages/revert';
 import { proposeRollbackPackage } from '../packages/rollback-package';
 import { proposeSwitchPackage } from '../packages/switch-package';
 import { proposeUpdatePackage } from '../packages/update-package';
 import { proposeSetPolicy } from '../policy/set-policy';
+import { proposeRemoveOrganization } from '../removal/remove-organization';
 import { proposeRename } from '../renames/rename';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../state/steps';
+import { proposeRebase } from '../upgrades/rebase';
 import type { CatalogEvent } from './events';
 
 /** Every command, by its `kind`. One with `editsChange` can be given `?change=`, and then edits that change request. */
 const TABLE = {
   save: { propose: proposeSave, editsChange: true },
   saveDraft: { propose: proposeSave },
+  refreshDraft: { propose: proposeRefreshDraft },
   publish: { propose: proposePublish },
   delete: { propose: proposeDelete, editsChange: true },
   discard: { propose: proposeDelete },
@@ -62,6 +66,8 @@ const TABLE = {
   approveChange: { propose: proposeApproveChange },
   mergeChange: { propose: proposeMergeChange },
   closeChange: { propose: proposeCloseChange },
+  adoptDatabase: { propose: proposeAdoptDatabase },
+  removeOrganization: { propose: proposeRemoveOrganization },
   erase: { propose: proposeErase },
 };
 

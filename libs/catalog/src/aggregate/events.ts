@@ -1,18 +1,16 @@
-import type { ItemRef } from '@metaledger/model';
 import { CHANGE_EVENTS } from '../change-requests/change-requests';
 import { CODE_EVENTS } from '../code/code-events';
 import { RESEAL_EVENTS } from '../datasources/reseal';
 import { ITEM_EVENTS } from '../edits/item-events';
 import { ERASURE_EVENTS } from '../erasure/erasure-events';
 import { IDENTITY_EVENTS } from '../identity/identity-events';
+import { RETIRED_EVENTS } from '../identity/retired-events';
 import { PACKAGE_EVENTS } from '../packages/package';
 import { POLICY_EVENTS } from '../policy/policy';
+import { REMOVAL_EVENTS } from '../removal/remove-organization';
 import type { CatalogState } from '../state/catalog-state';
 import type { EventKind, EventKinds, Fact, Replay } from '../state/event-kind';
 import type { Stamp } from '../state/slot';
-
-/** Only version 0.2.0 wrote these, and they have no effect. */
-const RETIRED_EVENTS: EventKinds<{ event: 'SchemaAdded' } & ItemRef> = { SchemaAdded: { replay: 'never' } };
 
 /** How each event evolves the catalog, and how it is replayed. The live path, the boot and the history index read only this. */
 const TABLE = [
@@ -24,6 +22,7 @@ const TABLE = [
   PACKAGE_EVENTS,
   CHANGE_EVENTS,
   ERASURE_EVENTS,
+  REMOVAL_EVENTS,
   RETIRED_EVENTS,
 ] as const;
 

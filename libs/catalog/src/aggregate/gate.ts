@@ -1,13 +1,13 @@
 import type { Finding, RawFinding } from '@metaledger/model';
 import { authorize, authorizeChange, demand, type Requester } from '../access/caller';
 import { factOf, hasEffect } from '../edits/facts';
+import { identityEventsOf } from '../edits/identity-facts';
 import { isLive, type ItemEdit, savesDraft } from '../edits/item-edit';
 import type { Proposal } from '../edits/proposal';
 import type { Check, Purpose, Staged, Trial } from '../edits/trial';
 import { draftImpact } from '../findings/draft-impact';
 import { impactOf } from '../findings/impact';
 import { formerTargetsAfter } from '../identity/former-targets';
-import { storageEvent } from '../identity/identity-events';
 import { lossesOf } from '../items/losses';
 import { blamingOrganizations } from '../organizations/blame';
 import { withBases } from '../organizations/copies';
@@ -82,7 +82,10 @@ function* stage(
     yield;
     record(factOf(after.slot(edit.ref), edit, formerTargetsAfter(renamed, edit.ref, edit.definition)));
   }
-  for (const { assigned } of edits) if (assigned) record({ event: storageEvent(assigned) });
+  for (const event of identityEventsOf(after, edits)) {
+    yield;
+    record({ event });
+  }
   closing.forEach(record);
   yield;
   enforce(CHECKS, trial);

@@ -1,12 +1,12 @@
 import { isUnmistakable } from '@metaledger/model';
 import { approvalRequired } from '../change-requests/approval-required';
-import { changeNotRewritten } from '../change-requests/change-not-rewritten';
 import { secretNewlyMissing } from '../datasources/secret-missing';
 import { isUpgraded } from '../edits/item-edit';
 import { type Check, eachEdit, type Inspection, type Trial } from '../edits/trial';
 import { notWritable } from '../items/admission';
 import { fieldTaken } from '../items/field-taken';
 import { nameTaken } from '../items/name-taken';
+import { nameInOrganizations } from '../organizations/name-in-organizations';
 import { quotaExceeded } from '../organizations/quota-exceeded';
 import { packageDependencyMissing } from '../packages/package-dependency-missing';
 import { packageMismatch } from '../packages/package-mismatch';
@@ -26,12 +26,12 @@ export const CHECKS: readonly Check[] = [
   eachEdit((edit, trial) => (isUpgraded(edit) ? undefined : (nameTaken(edit, trial) ?? fieldTaken(edit, trial)))),
   eachEdit((edit, trial) => packageNotWritable(edit, trial) ?? packageMismatch(edit, trial)),
   ({ proposal }) => proposal.conflict,
+  nameInOrganizations,
 ];
 
 /** All of these are asked, and their findings are listed together. */
 export const INSPECTIONS: readonly Inspection[] = [
   ({ proposal }) => proposal.findings?.filter((finding) => !isUnmistakable(finding)) ?? [],
-  changeNotRewritten,
   secretNewlyMissing,
   quotaExceeded,
   packageOlder,

@@ -21,7 +21,11 @@ export interface Found {
 export function verdictOn(trial: Staged, found: Found): Finding[] {
   const { after, effective, proposal, purpose, requester } = trial;
   const impact = softened(found.impact, trial);
-  const own = [...found.own, ...found.losses.map((loss): RawFinding => ({ ...loss, severity: 'warning' }))];
+  const overwritten = found.own.filter((finding) => finding.needsForce && isError(finding));
+  const own = [
+    ...found.own.filter((finding) => !overwritten.includes(finding)),
+    ...found.losses.map((loss): RawFinding => ({ ...loss, severity: 'warning' })),
+  ];
   const isDraft = purpose.kind === 'edit' || effective.some(savesDraft);
   const refusing = own
     .filter((finding) => !isDraft && refusesUnder(after, finding))
@@ -32,8 +36,9 @@ export function verdictOn(trial: Staged, found: Found): Finding[] {
 
   const misshapen = malformed(trial, errors);
   if (misshapen) throw misshapen;
-  // One `force` lifts both, so whoever decides on it must have seen both.
-  if (destructive.length > 0) throw refusalFor('DESTRUCTIVE_CHANGE', [...destructive, ...credentials]);
+  // One `force` lifts all three, so whoever decides on it must have seen them all.
+  if (destructive.length > 0) throw refusalFor('DESTRUCTIVE_CHANGE', [...destructive, ...overwritten, ...credentials]);
+  if (overwritten.length > 0) throw refusalFor('METADATA_CONFLICT', [...overwritten, ...credentials]);
   if (errors.length > 0) throw itemInUse(trial, errors) ?? refusalFor('INVALID_METADATA', errors);
 
   const advice = [...own, ...shownTo(requester.caller, impact.advisories)];

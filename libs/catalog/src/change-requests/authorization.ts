@@ -3,6 +3,8 @@ import { describeItem, itemKey, type ItemRef, Refusal } from '@metaledger/model'
 import { authorize, authorizeChange, type Caller } from '../access/caller';
 import { switching } from '../packages/switch-package';
 import type { Catalog } from '../state/catalog';
+import type { Steps } from '../state/steps';
+import { type CaughtUp, caughtUp } from './catch-up';
 import type { ChangeId } from './change-events';
 import type { ChangeEdit } from './change-request-state';
 import { type ChangeRequest, requireOpen } from './change-requests';
@@ -32,9 +34,13 @@ function requireEdit({ edits, id }: ChangeRequest, ref: ItemRef): ChangeEdit {
 }
 
 /** The role comes first, so that the answer does not tell what a change request holds. */
-export function admitEdit(catalog: Catalog, id: ChangeId, ref: ItemRef, caller: Caller): ChangeEdit {
+export function admitChange(catalog: Catalog, id: ChangeId, ref: ItemRef, caller: Caller): Steps<CaughtUp> {
   authorizeChange(caller, ref, false, false);
-  const edit = requireEdit(requireOpen(catalog, id), ref);
+  return caughtUp(catalog, requireOpen(catalog, id));
+}
+
+export function admitEdit(catalog: Catalog, request: ChangeRequest, ref: ItemRef, caller: Caller): ChangeEdit {
+  const edit = requireEdit(request, ref);
   authorizeEdit(catalog, edit, caller, false);
   return edit;
 }

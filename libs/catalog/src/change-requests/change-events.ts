@@ -1,6 +1,6 @@
-import type { ItemRef } from '@metaledger/model';
-import type { ObjectStorage } from '../identity/identity-events';
+import type { Identities, ItemRef } from '@metaledger/model';
 import type { Rename } from '../identity/renames';
+import type { Outcome } from '../organizations/outcome';
 
 /** A change request's identity. Names are per organization. */
 export interface ChangeId {
@@ -11,16 +11,23 @@ export interface ChangeId {
 
 /** A rename in a change request, with what it found when it was asked for. */
 export interface KeptRename extends Rename {
-  /** Tells what it renames from anything that takes the same name later. */
-  readonly identity?: string;
   /** Set if the change request has removed what has the new name. */
   readonly replaces?: true;
   /** Set if it renames a deleted item, which the change request restores. */
   readonly revives?: true;
 }
 
-/** The table and the columns that a rollback in a change request gives back to an object, and that no rename would. */
-export type Reclaimed = Partial<Pick<ObjectStorage, 'table' | 'columns'>>;
+/** What an edit in a change request says beyond its body. */
+interface Edited {
+  event: 'ChangeEdited';
+  command: string;
+  /** The identities that a rollback or an export gives the item and its parts, and that no rename would. */
+  identities?: Identities;
+  /** The same, as version 0.2.0 wrote it. */
+  reclaimed?: { table?: string; columns?: Readonly<Record<string, string>> };
+  /** For a new copy, the hash of the environment's body that it started from. */
+  copiedFrom?: string;
+}
 
 /** A body of an item in a change request. With no `hash`, the item does not exist. */
 interface ItemBody extends ItemRef {
@@ -34,13 +41,15 @@ export interface ChangeEnding extends ChangeId {
   authors: readonly string[];
   approvers: readonly string[];
   itemCount: number;
+  /** What its merge did to organizations' items. */
+  organizations?: readonly Outcome[];
 }
 
 /** Whatever people write is in a body, which a `hash` names, and never in the event itself. */
 export type ChangeEvent =
   | (ChangeId & { event: 'ChangeOpened' | 'ChangeCommented'; hash: string })
   | (ChangeId & ItemBody & { event: 'ChangeEditStarted' })
-  | (ChangeId & ItemBody & { event: 'ChangeEdited'; command: string; reclaimed?: Reclaimed })
+  | (ChangeId & ItemBody & Edited)
   | (ChangeId & ItemRef & { event: 'ChangeResolved'; hash: string })
   | (ChangeId & ItemRef & { event: 'ChangeItemDropped' })
   | (ChangeId & ItemRef & { event: 'ChangeRenamed'; renames: readonly Omit<KeptRename, keyof ItemRef>[] })

@@ -1,5 +1,5 @@
 import { nameAt, sha256, type Side } from '@metaledger/json';
-import { type Definition, itemKey, type ItemRef, refOf } from '@metaledger/model';
+import { type Definition, type Identities, itemKey, type ItemRef, refOf } from '@metaledger/model';
 import { sourceKey } from '../identity/renames';
 import type { Stamp } from '../state/slot';
 import {
@@ -9,7 +9,6 @@ import {
   changeKey,
   isEnding,
   type KeptRename,
-  type Reclaimed,
 } from './change-events';
 
 /** What is stored under a name: a body and its package, or nothing. */
@@ -32,11 +31,14 @@ export interface ChangeEdit {
   readonly base: Holding;
   readonly own: Holding;
   readonly command?: string;
-  readonly reclaimed?: Reclaimed;
+  readonly identities?: Identities;
+  readonly copiedFrom?: string;
+  /** The commit in whose names it is written. */
+  readonly seq: number;
   readonly resolutions: readonly Resolution[];
 }
 
-export interface Comment extends Stamp {
+export interface Comment extends Omit<Stamp, 'seq'> {
   readonly message?: string;
 }
 
@@ -49,7 +51,7 @@ export class ChangeRequestState {
   comments: readonly Comment[] = [];
   edits = new Map<string, ChangeEdit>();
   /** By the item's live name. They come before the edits, which are written in the new names. */
-  renames = new Map<string, readonly KeptRename[]>();
+  renames = new Map<string, readonly (KeptRename & { seq: number })[]>();
   /** Rises with each edit, so that an approval lapses even if the edit is undone. */
   revision = 0;
   updatedAt: string;
@@ -57,7 +59,7 @@ export class ChangeRequestState {
 
   constructor(
     readonly id: ChangeId,
-    readonly opened: Stamp,
+    readonly opened: Omit<Stamp, 'seq'>,
   ) {
     this.updatedAt = opened.ts;
   }
@@ -95,23 +97,23 @@ export class ChangeRequestState {
     return [...new Set(this.approvals.filter((approval) => approval.digest === digest).map(({ actor }) => actor))];
   }
 
-  evolve(event: ChangeEvent, definition: Definition | undefined, { ts, actor }: Stamp): void {
+  evolve(event: ChangeEvent, definition: Definition | undefined, { seq, ts, actor }: Stamp): void {
     this.updatedAt = ts;
     const remark = (): Comment => ({ ts, actor, message: nameAt(definition?.body, 'message') });
     if ('type' in event) {
-      this.evolveEdit(event, definition);
+      this.evolveEdit(event, definition, seq);
       this.revision++;
       if (!this.authors.includes(actor)) this.authors = [...this.authors, actor];
-    } else if (isEnding(event)) this.end({ ...event, ts, actor });
+    } else if (isEnding(event)) this.end({ ...event, seq, ts, actor });
     else if (event.event === 'ChangeApproved')
       this.approvals = [...this.approvals, { ...remark(), digest: event.digest }];
     else if (event.event === 'ChangeCommented') this.comments = [...this.comments, remark()];
     else this.about = definition?.body ?? {};
   }
 
-  private evolveEdit(event: Extract<ChangeEvent, ItemRef>, definition: Definition | undefined): void {
+  private evolveEdit(event: Extract<ChangeEvent, ItemRef>, definition: Definition | undefined, seq: number): void {
     const key = itemKey(event);
-    const edit = this.edits.get(key) ?? { ref: refOf(event), base: {}, own: {}, resolutions: [] };
+    const edit = this.edits.get(key) ?? { ref: refOf(event), base: {}, own: {}, resolutions: [], seq };
     switch (event.event) {
       case 'ChangeEditStarted':
         this.edits.set(key, { ...edit, base: { definition, packageId: event.packageId } });
@@ -123,7 +125,11 @@ export class ChangeRequestState {
           ...edit,
           own: { definition, packageId: event.packageId },
           command: event.command,
-          reclaimed: event.reclaimed,
+          identities:
+            event.identities ??
+            (event.reclaimed && { identity: event.reclaimed.table, field: event.reclaimed.columns }),
+          copiedFrom: event.copiedFrom,
+          seq,
           resolutions,
         });
         break;
@@ -139,7 +145,7 @@ export class ChangeRequestState {
         else
           this.renames.set(
             key,
-            event.renames.map((rename) => ({ ...edit.ref, ...rename })),
+            event.renames.map((rename) => ({ ...edit.ref, ...rename, seq })),
           );
         break;
       case 'ChangeItemDropped':

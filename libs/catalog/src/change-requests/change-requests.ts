@@ -11,7 +11,7 @@ import { type ChangeEdit, ChangeRequestState } from './change-request-state';
 /** A change request for readers. Only its events change it. */
 export type ChangeRequest = Readonly<Omit<ChangeRequestState, 'evolve' | 'edits' | 'renames'>> & {
   readonly edits: ReadonlyMap<string, ChangeEdit>;
-  readonly renames: ReadonlyMap<string, readonly KeptRename[]>;
+  readonly renames: ReadonlyMap<string, readonly (KeptRename & { seq: number })[]>;
 };
 
 const REQUESTS = new Table<ChangeRequestState>('change requests', false);
@@ -39,12 +39,16 @@ export const CHANGE_EVENTS: EventKinds<ChangeEvent, 'open'> = {
 export const isChangeEvent = (event: AnyEvent): event is ChangeEvent => event.event in CHANGE_EVENTS;
 
 /** A request may hold many thousands of edits, so it is changed in place. A fork first takes a copy of its own. */
-function evolveRequest(catalog: CatalogState, { event, definition }: Fact<ChangeEvent>, { ts, actor }: Stamp): void {
+function evolveRequest(
+  catalog: CatalogState,
+  { event, definition }: Fact<ChangeEvent>,
+  { seq, ts, actor }: Stamp,
+): void {
   const key = changeKey(event);
   const id = { change: event.change, changeOrganizationId: event.changeOrganizationId };
   if (!catalog.owns(REQUESTS, key))
     catalog.set(REQUESTS, key, catalog.get(REQUESTS, key)?.copy() ?? new ChangeRequestState(id, { ts, actor }));
-  catalog.get(REQUESTS, key)?.evolve(event, definition, { ts, actor });
+  catalog.get(REQUESTS, key)?.evolve(event, definition, { seq, ts, actor });
 }
 
 export const changeRequestOf = (catalog: Catalog, id: ChangeId): ChangeRequest | undefined =>

@@ -1,11 +1,11 @@
 import { itemKey, type ItemRef } from '@metaledger/model';
-import { authorizeChange, type Requester } from '../access/caller';
+import type { Requester } from '../access/caller';
 import type { Proposal } from '../edits/proposal';
 import { Renames, targetKey } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
-import { admitEdit } from './authorization';
+import type { Steps } from '../state/steps';
+import { admitChange, admitEdit } from './authorization';
 import type { ChangeEvent, ChangeId } from './change-events';
-import { requireOpen } from './change-requests';
 import { recording } from './notes';
 import { factsKeeping } from './rename-facts';
 
@@ -16,13 +16,12 @@ export interface DropFromChange {
 }
 
 /** An item that the change request renames can be named either way. Its renames go with its edit. */
-export function proposeDropFromChange(
+export function* proposeDropFromChange(
   catalog: Catalog,
   { id, ref }: DropFromChange,
   { caller }: Requester,
-): Proposal<ChangeEvent> {
-  authorizeChange(caller, ref, false, false);
-  const request = requireOpen(catalog, id);
+): Steps<Proposal<ChangeEvent>> {
+  const { request, facts: catchingUp } = yield* admitChange(catalog, id, ref, caller);
   const renames = request.allRenames();
   const arrival = renames.find((rename) => !rename.part && targetKey(rename) === itemKey(ref));
   const isNewcomer = request.edits.has(itemKey(ref)) && new Renames(renames).nameOf(ref) !== undefined;
@@ -35,7 +34,7 @@ export function proposeDropFromChange(
         renames.filter((rename) => itemKey(rename) !== itemKey(source)),
       )
     : [];
-  if (source && !request.edits.has(itemKey(edited))) return recording(...facts);
-  admitEdit(catalog, id, edited, caller);
-  return recording(...facts, { event: { event: 'ChangeItemDropped', ...id, ...edited } });
+  if (source && !request.edits.has(itemKey(edited))) return recording(...catchingUp, ...facts);
+  admitEdit(catalog, request, edited, caller);
+  return recording(...catchingUp, ...facts, { event: { event: 'ChangeItemDropped', ...id, ...edited } });
 }

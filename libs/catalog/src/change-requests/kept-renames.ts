@@ -1,21 +1,12 @@
 import type { Renamed } from '../edits/proposal';
 import { exists, isFollowable } from '../identity/code-renames';
-import { storageOfItem } from '../identity/identity-events';
 import { type Rename, Renames } from '../identity/renames';
-import { keyIn } from '../identity/storage';
 import { follow } from '../renames/follow';
 import { holdersOfNewName } from '../renames/new-name-taken';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../state/steps';
-import { topics } from '../state/topics';
 import type { KeptRename } from './change-events';
 import { renameStale } from './rename-stale';
-
-function identityOf(catalog: Catalog, rename: Rename): string {
-  if (rename.type !== 'object') return String(catalog.members(topics.formerly(rename)).length);
-  const storage = storageOfItem(catalog, rename);
-  return rename.part ? `${storage.table}.${keyIn(storage, rename.from)}` : storage.table;
-}
 
 export function keep(catalog: Catalog, renames: readonly Rename[]): KeptRename[] {
   const all = new Renames(renames);
@@ -30,7 +21,6 @@ export function keep(catalog: Catalog, renames: readonly Rename[]): KeptRename[]
     };
     return {
       ...rename,
-      identity: identityOf(catalog, rename),
       ...(holdersOfNewName(catalog, all, rename).length > 0 && { replaces: true }),
       ...(!isFollowable(catalog, rename) && { revives: true }),
     };
@@ -39,9 +29,7 @@ export function keep(catalog: Catalog, renames: readonly Rename[]): KeptRename[]
 
 /** Follows those of a change request's renames that still have their subject. If its new name is there already, nothing is left to do. */
 export function* followKept(catalog: Catalog, kept: readonly KeptRename[]): Steps<Renamed> {
-  const hasSubject = (rename: KeptRename): boolean =>
-    (rename.identity ?? identityOf(catalog, rename)) === identityOf(catalog, rename) &&
-    (rename.revives ?? isFollowable(catalog, rename));
+  const hasSubject = (rename: KeptRename): boolean => rename.revives ?? isFollowable(catalog, rename);
   const isDone = (rename: Rename): boolean => !exists(catalog, rename) && exists(catalog, rename, rename.to);
   const stale = kept.find((rename) => !hasSubject(rename) && !isDone(rename));
   const renamed = yield* follow(

@@ -1,8 +1,10 @@
-import { assertItemSize, describeItem } from '@metaledger/model';
+import { assertItemSize, describeItem, type RawFinding } from '@metaledger/model';
 import { authorize, type Requester } from '../access/caller';
 import type { Proposal } from '../edits/proposal';
+import { overwrites } from '../packages/overwrites';
+import type { DirectEdits } from '../packages/overwrites-direct-edit';
 import type { PackageEvent } from '../packages/package';
-import { proposalOf } from '../renames/with-renames';
+import { combine, proposalOf } from '../renames/with-renames';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../state/steps';
 import { assertReviewed } from './approve-change';
@@ -17,6 +19,7 @@ export interface MergeChange {
   kind: 'mergeChange';
   id: ChangeId;
   digest?: string;
+  directEdits?: DirectEdits;
 }
 
 type MergeProposal = Proposal<PackageEvent | ChangeEnding>;
@@ -36,6 +39,7 @@ export function* proposeMergeChange(
     ...proposal,
     named: merge.merged.map(({ ref }) => ref),
     conflict: proposal.conflict ?? mergeConflict(merge.merged),
+    findings: [...(proposal.findings ?? []), ...overwritesInMerge(catalog, merge, command.directEdits, force)],
     losses: force ? undefined : 'refuse',
   };
 }
@@ -51,4 +55,15 @@ export function* mergeProposal(
     if (definition) assertItemSize(definition.text, `The merged ${describeItem(ref)}`);
   const own = { edits, facts: [...facts, endingOf(request, 'ChangeMerged')], conflict: renamed.refusal };
   return yield* proposalOf<MergeProposal>(catalog, renamed, { ...own, losses: 'advise' });
+}
+
+/** What files have put in a change request would undo as much as their apply. */
+export function overwritesInMerge(
+  catalog: Catalog,
+  { renamed, merged, request }: Merge,
+  directEdits: DirectEdits | undefined,
+  force: boolean | undefined,
+): RawFinding[] {
+  const { edits } = editsOf(merged.filter(({ command }) => command === 'apply'));
+  return overwrites(catalog, combine(renamed.edits, edits), request.id.changeOrganizationId, directEdits, force);
 }

@@ -8,8 +8,7 @@ import {
   sameJson,
   type Side,
 } from '@metaledger/json';
-import { ERASED_KEY, type ItemRef } from '@metaledger/model';
-import type { ObjectStorage } from '../identity/identity-events';
+import { ERASED_KEY, type Identities, type ItemRef } from '@metaledger/model';
 import type { Catalog } from '../state/catalog';
 import type { ChangeEdit, Holding } from './change-request-state';
 import { holdingOf, isSameHolding } from './holdings';
@@ -24,8 +23,8 @@ export interface MergedEdit {
   readonly live: Holding;
   /** Where a conflict is open, it has the change's value. */
   readonly result: Holding;
-  /** For an object that a rollback restores, where its records will be. */
-  readonly storage?: ObjectStorage;
+  readonly identities?: Identities;
+  readonly copiedFrom?: string;
   readonly conflicts: readonly (Conflict & { take?: Side })[];
 }
 
@@ -33,7 +32,7 @@ const known = new WeakMap<ChangeEdit, MergedEdit>();
 
 /** What one edit makes of the item as it is now. */
 export function mergeEdit(catalog: Catalog, edit: ChangeEdit): MergedEdit {
-  const { ref, command, base, own, resolutions } = edit;
+  const { ref, command, base, own, resolutions, copiedFrom } = edit;
   const [live, last] = [holdingOf(catalog, ref), known.get(edit)];
   if (last && last.live.definition === live.definition && last.live.packageId === live.packageId) return last;
   if ([base, own, live].some(({ definition }) => definition?.isErased) || resolutions.some((one) => ERASED_KEY in one))
@@ -49,7 +48,7 @@ export function mergeEdit(catalog: Catalog, edit: ChangeEdit): MergedEdit {
   // A value that was given up must not come back unseen, even if the live one returns to what it was.
   const disputed = resolutions.filter(({ take }) => take === 'live');
   const result = mergeHoldings(base, own, live, { settle, disputed });
-  const merged = { ref, command, live, result, conflicts };
+  const merged = { ref, command, live, result, conflicts, copiedFrom };
   known.set(edit, merged);
   return merged;
 }

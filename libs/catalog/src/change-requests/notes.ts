@@ -2,8 +2,9 @@ import type { JsonObject } from '@metaledger/json';
 import { Definition, LIMITS, Refusal } from '@metaledger/model';
 import type { Proposal } from '../edits/proposal';
 import { credentialsIn } from '../items/new-credentials';
+import type { Outcome } from '../organizations/outcome';
 import type { Catalog } from '../state/catalog';
-import type { Fact } from '../state/event-kind';
+import type { AnyEvent, Fact } from '../state/event-kind';
 import { type ChangeEnding, type ChangeEvent, type ChangeId, NOTE } from './change-events';
 import type { ChangeRequest } from './change-requests';
 
@@ -34,4 +35,14 @@ export function endingOf(request: ChangeRequest, event: ChangeEnding['event']): 
   const { id, authors, itemCount } = request;
   const digest = request.digest();
   return { event: { event, ...id, digest, authors, approvers: request.approvers(digest), itemCount } };
+}
+
+/** A merged change request keeps what it did to organizations. */
+export function withOutcomes<Own extends Proposal<AnyEvent>>(proposal: Own, organizations: readonly Outcome[]): Own {
+  const facts = proposal.facts?.map((fact) =>
+    fact.event.event === 'ChangeMerged' && organizations.length > 0
+      ? { event: { ...fact.event, organizations } }
+      : fact,
+  );
+  return { ...proposal, facts };
 }

@@ -1,46 +1,51 @@
 import { compareText } from '@metaledger/json';
 import { rehearse } from '../edits/facts';
 import type { ItemEdit } from '../edits/item-edit';
-import type { Renamed } from '../edits/proposal';
+import { type Rename, Renames } from '../identity/renames';
 import { evolvePackages, type PackageEvent } from '../packages/package';
 import type { Catalog } from '../state/catalog';
 import type { Fact } from '../state/event-kind';
 import type { Steps } from '../state/steps';
+import { type CaughtUp, caughtUp } from './catch-up';
 import type { ChangeRequest } from './change-requests';
+import { replacedFor } from './edit-identities';
 import { isSameHolding, PACKAGE, packageEventsBetween } from './holdings';
-import { followKept } from './kept-renames';
 import { type MergedEdit, mergeEdit } from './merge-edit';
-import { storageWith } from './reclaimed';
 import { restorationStale } from './rename-stale';
 
 /** A change request over one catalog: first its renames, and then its edits in order of type and name. */
-export interface Merge {
-  readonly renamed: Renamed;
+export interface Merge extends CaughtUp {
   readonly merged: readonly MergedEdit[];
 }
 
-export function* mergeOf(catalog: Catalog, request: ChangeRequest): Steps<Merge> {
-  const edits = [...request.edits].sort(([left], [right]) => compareText(left, right));
-  let renamed = yield* followKept(catalog, request.allRenames());
-  const merged: MergedEdit[] = [];
+export function* mergeOf(catalog: Catalog, stored: ChangeRequest): Steps<Merge> {
+  const present = yield* caughtUp(catalog, stored);
+  const { request, stale } = present;
+  const edits = [...request.edits]
+    .filter(([key]) => !stale.has(key))
+    .sort(([left], [right]) => compareText(left, right));
+  let { renamed } = present;
+  let [refusal] = stale.values();
+  const [merged, replaced] = [[] as MergedEdit[], [] as Rename[]];
   for (const [, edit] of edits) {
     const one = mergeEdit(renamed.after, edit);
-    const { definition } = one.result;
-    const storage =
-      edit.reclaimed && definition && storageWith(catalog, renamed.after, edit.ref, definition.body, edit.reclaimed);
-    if (edit.reclaimed && definition && !storage) renamed = { ...renamed, refusal: restorationStale(edit.ref) };
-    merged.push(storage ? { ...one, storage } : one);
+    const [{ definition }, { ref, identities }] = [one.result, edit];
+    const givingWay = identities && definition && replacedFor(renamed.after, ref, definition, identities);
+    if (identities && definition && !givingWay) refusal ??= restorationStale(ref);
+    replaced.push(...(givingWay ?? []));
+    merged.push(givingWay ? { ...one, identities } : one);
     yield;
   }
-  return { renamed, merged };
+  if (replaced.length > 0) renamed = { ...renamed, replaced: new Renames([...renamed.replaced.all, ...replaced]) };
+  return { ...present, renamed: refusal ? { ...renamed, refusal } : renamed, merged };
 }
 
 /** What merged edits ask of the catalog. */
 export function editsOf(merged: readonly MergedEdit[]): { edits: ItemEdit[]; facts: Fact<PackageEvent>[] } {
   const edits: ItemEdit[] = [];
   const events: PackageEvent[] = [];
-  for (const { ref, command, live, result, storage } of merged) {
-    if (isSameHolding(live, result) && !storage) continue;
+  for (const { ref, command, live, result, identities, copiedFrom } of merged) {
+    if (isSameHolding(live, result) && !identities) continue;
     if (ref.type === PACKAGE) events.push(...packageEventsBetween(ref.name, live, result));
     else if (result.definition)
       edits.push({
@@ -48,7 +53,8 @@ export function editsOf(merged: readonly MergedEdit[]): { edits: ItemEdit[]; fac
         event: 'ItemSaved',
         ...result,
         cause: { kind: 'written', move: true },
-        assigned: storage && { ref, storage },
+        identities,
+        copiedFrom: live.definition ? undefined : copiedFrom,
       });
     else
       edits.push({

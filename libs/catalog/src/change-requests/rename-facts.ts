@@ -1,5 +1,5 @@
 import { addTo, sameJson } from '@metaledger/json';
-import { itemKey, parseItemKey } from '@metaledger/model';
+import { itemKey, type ItemRef, parseItemKey } from '@metaledger/model';
 import type { Renamed } from '../edits/proposal';
 import { isFollowable } from '../identity/code-renames';
 import { compose, type Rename, sourceKey } from '../identity/renames';
@@ -55,20 +55,21 @@ export function factsKeeping(request: ChangeRequest, renames: readonly KeptRenam
   const byItem = new Map<string, KeptRename[]>([...request.renames.keys()].map((key) => [key, []]));
   for (const rename of renames) addTo(byItem, itemKey(rename), rename);
   return [...byItem]
-    .filter(([key, own]) => !sameJson(own, request.renames.get(key)))
+    .filter(([key, own]) => !sameJson(own.map(keysOf), request.renames.get(key)?.map(keysOf)))
     .map(([key, own]) => ({
       event: {
         event: 'ChangeRenamed',
         ...request.id,
         ...parseItemKey(key),
-        renames: own.map(({ part, from, to, identity, replaces, revives }) => ({
-          part,
-          from,
-          to,
-          identity,
-          replaces,
-          revives,
-        })),
+        renames: own.map(keysOf),
       },
     }));
 }
+
+const keysOf = ({ part, from, to, replaces, revives }: KeptRename): Omit<KeptRename, keyof ItemRef> => ({
+  part,
+  from,
+  to,
+  replaces,
+  revives,
+});

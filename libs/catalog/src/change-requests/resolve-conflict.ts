@@ -4,13 +4,11 @@ import type { Requester } from '../access/caller';
 import type { Proposal } from '../edits/proposal';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../state/steps';
-import { admitEdit } from './authorization';
+import { admitChange, admitEdit } from './authorization';
 import type { ChangeEvent, ChangeId } from './change-events';
-import type { Resolution } from './change-request-state';
-import { requireOpen } from './change-requests';
-import { followKept } from './kept-renames';
+import { factOfResolution } from './kept-edits';
 import { mergeEdit } from './merge-edit';
-import { noteOf, recording } from './notes';
+import { recording } from './notes';
 
 export interface ResolveConflict {
   kind: 'resolveConflict';
@@ -28,9 +26,9 @@ export function* proposeResolveConflict(
   { caller }: Requester,
 ): Steps<Proposal<ChangeEvent>> {
   const { id, ref, path, take, seen } = command;
-  const edit = admitEdit(catalog, id, ref, caller);
-  const { after } = yield* followKept(catalog, requireOpen(catalog, id).allRenames());
-  const { conflicts } = mergeEdit(after, edit);
+  const { request, renamed, facts } = yield* admitChange(catalog, id, ref, caller);
+  const edit = admitEdit(catalog, request, ref, caller);
+  const { conflicts } = mergeEdit(renamed.after, edit);
   const conflict = conflicts.find((one) => one.path === path);
   if (!conflict) throw new Refusal('RESOURCE_NOT_FOUND', `The ${describeItem(ref)} has no conflict at ${quote(path)}.`);
   if (seen !== undefined && !sameJson(seen, conflict.live ?? null)) {
@@ -38,11 +36,5 @@ export function* proposeResolveConflict(
     throw new Refusal('METADATA_CONFLICT', message);
   }
   if (conflict.take === take) return recording();
-  const definition = noteOf(catalog, {
-    path,
-    take,
-    live: conflict.live,
-    isOrder: conflict.isOrder,
-  } satisfies Resolution);
-  return recording({ event: { event: 'ChangeResolved', ...id, ...ref, hash: definition.hash }, definition });
+  return recording(...facts, factOfResolution(catalog, id, ref, { ...conflict, take }));
 }

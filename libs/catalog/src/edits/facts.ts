@@ -1,26 +1,27 @@
-import type { ItemRef } from '@metaledger/model';
-import { evolveStorage, storageEvent } from '../identity/identity-events';
+import { evolveIdentities } from '../identity/identity-events';
 import type { Catalog } from '../state/catalog';
 import { type CatalogState, forkOf } from '../state/catalog-state';
 import { type Fact, UNSTAMPED } from '../state/event-kind';
 import { activePackageOf, draftPackageOf, type FormerTargets, type Slot } from '../state/slot';
 import type { Steps } from '../state/steps';
+import { identityEventsOf } from './identity-facts';
 import type { ItemEdit, Renaming } from './item-edit';
 import { evolveSlot, type ItemEvent } from './item-events';
 
 /** No change, no event. */
 export function hasEffect(
   slot: Slot | undefined,
-  { event, definition, packageId, cause, renaming, assigned, copiedFrom }: ItemEdit,
+  { event, definition, packageId, cause, renaming, identities, copiedFrom }: ItemEdit,
 ): boolean {
   switch (event) {
     case 'ItemSaved':
     case 'ItemRestored':
       // Two like things that swap their names leave the same bodies.
-      if (renaming?.source ?? renaming?.to ?? renaming?.parts ?? assigned) return true;
+      if (renaming?.source ?? renaming?.to ?? renaming?.parts ?? identities) return true;
       if ((cause.kind === 'rebased' || cause.kind === 'upgraded') && copiedFrom !== slot?.copiedFrom) return true;
       return !definition?.sameAs(slot?.active) || packageId !== activePackageOf(slot);
     case 'DraftSaved':
+      if (cause.kind === 'refreshed') return true;
       return !definition?.sameAs(slot?.draft?.definition) || packageId !== draftPackageOf(slot);
     case 'ItemDeleted':
       return slot?.active !== undefined;
@@ -42,7 +43,10 @@ export function factOf(
   const version = Math.max(slot?.version ?? 0, renaming?.source?.version ?? 0) + 1;
   if (event === 'DraftDiscarded')
     return { event: { event, ...ref, version, parentHash: draft?.definition.hash, packageId } };
-  const kept = { formerTargets, formerNames: slot?.formerNames, ...(renaming && keysOfRenaming(ref, slot, renaming)) };
+  const isUnattended = event === 'DraftSaved' || cause.kind === 'renamed' || cause.kind === 'upgraded';
+  const setAside =
+    edit.setAside ?? (isUnattended ? (renaming?.source ?? (renaming?.to ? undefined : slot))?.setAside : undefined);
+  const kept = { formerTargets, setAside, ...(renaming && keysOfRenaming(slot, renaming)) };
   if (!definition || event === 'ItemDeleted')
     return { event: { event: 'ItemDeleted', ...ref, version, packageId, ...kept, parentHash: activeHash } };
 
@@ -54,41 +58,41 @@ export function factOf(
     return { definition, event: { event, ...ref, ...keys, ...kept } };
   }
   const parentHash = draft?.definition.hash ?? activeHash;
-  const baseHash = cause.kind === 'written' ? cause.baseHash : undefined;
+  const baseHash = 'baseHash' in cause ? cause.baseHash : undefined;
+  const startedAt = cause.kind === 'written' && draft?.baseHash === baseHash ? draft?.seq : undefined;
   const move = fromPackageId !== undefined || undefined;
   return {
     definition,
-    event: { event, ...ref, version, hash, parentHash, packageId, baseHash, move, copiedFrom },
+    event: { event, ...ref, version, hash, parentHash, packageId, baseHash, startedAt, move, copiedFrom, setAside },
   };
 }
 
 function keysOfRenaming(
-  { name }: ItemRef,
   slot: Slot | undefined,
   { source, to, parts, pinned }: Renaming,
-): Pick<ItemEvent, 'parentHash' | 'renamedFrom' | 'renamedTo' | 'renamedParts' | 'formerNames' | 'pinned'> {
+): Pick<ItemEvent, 'parentHash' | 'renamedFrom' | 'renamedTo' | 'renamedParts' | 'pinned'> {
   const past = source ?? (to === undefined ? slot : undefined);
-  const names = [...(past?.formerNames ?? []), past?.ref.name ?? name].filter((former) => former !== name);
-  const formerNames = names.length > 0 ? names : undefined;
   return {
     parentHash: past?.active?.hash,
     renamedFrom: source?.ref.name,
     renamedTo: to,
     renamedParts: parts,
-    formerNames,
     pinned,
   };
 }
 
 /** A fork that has some edits, which nothing has judged. */
-export function* rehearse(catalog: Catalog, edits: Iterable<ItemEdit>): Steps<CatalogState> {
+export function* rehearse(catalog: Catalog, edits: readonly ItemEdit[]): Steps<CatalogState> {
   const fork = forkOf(catalog);
   for (const edit of edits) {
-    const { ref, renaming, assigned } = edit;
+    const { ref, renaming } = edit;
     const slot = catalog.slot(ref) ?? { ref, version: 0, activeVersion: 0 };
     const fact = factOf(slot, edit, (renaming?.source ?? (renaming?.to ? undefined : slot))?.formerTargets);
     fork.put(evolveSlot(slot, fact.event, edit.definition, UNSTAMPED));
-    if (assigned) evolveStorage(fork, { event: storageEvent(assigned) });
+    yield;
+  }
+  for (const event of identityEventsOf(fork, edits)) {
+    evolveIdentities(fork, { event }, UNSTAMPED);
     yield;
   }
   return fork;

@@ -1,6 +1,5 @@
-import type { Definition, ItemRef, PartRename } from '@metaledger/model';
-import type { Assigned } from '../identity/identity-events';
-import type { Slot } from '../state/slot';
+import type { Definition, Identities, ItemRef, PartRename } from '@metaledger/model';
+import type { SetAside, Slot } from '../state/slot';
 import type { ItemEvent } from './item-events';
 
 /** One thing that a command wants done to one item. */
@@ -13,16 +12,19 @@ export interface ItemEdit {
   readonly packageId?: string;
   readonly cause: Cause;
   readonly renaming?: Renaming;
-  /** Where the records of the item, or of the object that it extends, are from now on, if that changes. */
-  readonly assigned?: Assigned;
+  /** The identities that the item and its parts take, where their names do not have those already. */
+  readonly identities?: Identities;
   /** For an organization's copy, the hash of the environment's body that it started from. */
   readonly copiedFrom?: string;
+  readonly setAside?: SetAside;
 }
 
 /** Why an item is edited. */
 export type Cause =
   /** Somebody wrote it, or left it out of a bundle. It leaves its package only with `move`. A draft started from `baseHash`. */
   | { readonly kind: 'written'; readonly move?: boolean; readonly baseHash?: string }
+  /** A draft is brought level with its item, which counts even if its body stays. */
+  | { readonly kind: 'refreshed'; readonly baseHash?: string }
   /** Somebody deleted it by its name, which needs no `force`. */
   | { readonly kind: 'deleted' }
   | { readonly kind: 'restored'; readonly version?: number }
@@ -31,7 +33,7 @@ export type Cause =
   /** A copy is brought level with the environment, which counts even if its body stays. */
   | { readonly kind: 'rebased' }
   /** The environment's upgrade merges an organization's item, or sets it aside. Nobody has edited it. */
-  | { readonly kind: 'upgraded' };
+  | { readonly kind: 'upgraded'; readonly baseHash?: string };
 
 /** What renames have to do with an edit. */
 export interface Renaming {

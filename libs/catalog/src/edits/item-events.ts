@@ -1,7 +1,7 @@
 import { type Definition, type ItemRef, type PartRename, refOf } from '@metaledger/model';
 import type { CatalogState } from '../state/catalog-state';
 import type { AnyEvent, EventKind, EventKinds, Fact } from '../state/event-kind';
-import type { FormerTargets, Slot, Stamp } from '../state/slot';
+import type { FormerTargets, SetAside, Slot, Stamp } from '../state/slot';
 
 /** Each event states its result in full, so that an item's last events alone rebuild it. */
 interface ItemFact extends ItemRef {
@@ -16,11 +16,11 @@ interface ItemFact extends ItemRef {
   renamedFrom?: string;
   renamedTo?: string;
   renamedParts?: readonly PartRename[];
-  formerNames?: readonly string[];
   /** The keys of the body that renames have written down. */
   pinned?: readonly string[];
   /** For an organization's copy, the hash of the environment's body that it started from. */
   copiedFrom?: string;
+  setAside?: SetAside;
 }
 
 export type ItemEvent =
@@ -28,7 +28,7 @@ export type ItemEvent =
   | (ItemFact & { event: 'ItemPublished'; hash: string })
   | (ItemFact & { event: 'ItemRestored'; hash: string; restoredFromVersion?: number })
   | (ItemFact & { event: 'ItemDeleted' })
-  | (ItemFact & { event: 'DraftSaved'; hash: string; baseHash?: string; move?: boolean })
+  | (ItemFact & { event: 'DraftSaved'; hash: string; baseHash?: string; move?: boolean; startedAt?: number })
   | (ItemFact & { event: 'DraftDiscarded' });
 
 const ITEM: EventKind<ItemEvent, 'latest'> = {
@@ -57,9 +57,9 @@ export function evolveSlot(
   slot: Slot,
   event: ItemEvent,
   definition: Definition | undefined,
-  { ts, actor }: Stamp,
+  { seq, ts, actor }: Stamp,
 ): Slot {
-  const { version, packageId, formerTargets, formerNames, pinned, copiedFrom } = event;
+  const { version, packageId, formerTargets, pinned, copiedFrom, setAside } = event;
   switch (event.event) {
     case 'ItemSaved':
     case 'ItemRestored':
@@ -73,26 +73,28 @@ export function evolveSlot(
         packageId,
         draft: event.event === 'ItemPublished' ? undefined : slot.draft,
         formerTargets,
-        formerNames,
         renamedTo: definition ? undefined : event.renamedTo,
         pinned,
         copiedFrom,
+        setAside,
       };
     case 'DraftSaved':
       return {
         ...slot,
         version,
+        setAside,
         draft: definition && {
           definition,
           baseHash: event.baseHash,
           packageId,
           move: event.move,
           copiedFrom,
+          seq: event.startedAt ?? seq,
           ts,
           actor,
         },
       };
     case 'DraftDiscarded':
-      return { ...slot, version, draft: undefined };
+      return { ...slot, version, setAside, draft: undefined };
   }
 }

@@ -10,7 +10,7 @@ import type { Proposal } from './proposal';
 export type Purpose =
   | { readonly kind: 'live' | 'review' }
   /** What only the change request had is no loss, so losses are measured against `live` too. */
-  | { readonly kind: 'edit'; readonly changeKey: string; readonly live: Catalog };
+  | { readonly kind: 'edit'; readonly live: Catalog };
 
 /** A proposal at the gate, as a rule sees it. */
 export interface Trial {

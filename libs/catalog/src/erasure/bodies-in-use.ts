@@ -1,6 +1,6 @@
 import { quote } from '@metaledger/json';
 import { describeItem } from '@metaledger/model';
-import { changeRequestOf } from '../change-requests/change-requests';
+import { changeRequestOf, openChangeRequestsOf } from '../change-requests/change-requests';
 import type { Catalog } from '../state/catalog';
 import type { BodyCopy } from './body-copy';
 
@@ -24,6 +24,8 @@ export function bodiesInUse(
     for (const base of [active && copiedFrom, draft?.copiedFrom])
       note(base, () => `is the base of the ${describeItem(ref)}, until that is rebased or deleted`);
   }
+  for (const { ref, copiedFrom } of openChangeRequestsOf(catalog).flatMap(({ edits }) => [...edits.values()]))
+    note(copiedFrom, () => `is the base of the ${describeItem(ref)} in an open change`);
   for (const { hash, quotes, change } of copies) {
     if (!change || changeRequestOf(catalog, change)?.status !== 'open') continue;
     for (const held of [hash, quotes]) note(held, () => `is in the open change ${quote(change.change)}`);

@@ -1,10 +1,11 @@
 import type { ItemRef, RawFinding } from '@metaledger/model';
 import type { Catalog } from '../state/catalog';
 import { shadowedFields } from '../state/extensions';
+import { isShadowedObject } from '../state/own-items';
 import { partAt, partsAbout } from '../state/stored-extension';
 import { brokenReference } from './broken-reference';
 import { outOfReach } from './out-of-reach';
-import { viewpoint } from './viewpoint';
+import { resolvingBy, viewpoint, type Viewpoint } from './viewpoint';
 
 /** The findings of whatever is served under a name, in the organization that `ref` gives. Guesses are among them. */
 export function findingsOf(
@@ -14,6 +15,8 @@ export function findingsOf(
 ): RawFinding[] {
   const served = catalog.served(ref);
   if (!served) return [];
+  if (served.ref.organizationId !== ref.organizationId && isShadowedObject(catalog, ref))
+    return findingsOfShadowed(view, ref);
   const findings: RawFinding[] = served.definition.flaws.map((flaw) => ({ ...flaw, item: served.ref }));
   for (const reference of served.definition.references) {
     const flaw = brokenReference(view, served.ref, reference);
@@ -24,5 +27,17 @@ export function findingsOf(
     findings.push(...outOfReach(view, served.definition).map((flaw) => ({ ...flaw, item: served.ref })));
   if (!served.definition.type.extends || findings.length === 0) return findings;
   const idle = partsAbout(served.definition, shadowedFields(catalog, served.ref));
-  return findings.filter(({ path }) => !idle.has(partAt(path)));
+  // What a resting rule names besides stays protected, for the day that it runs again.
+  return findings.filter(({ path, rule }) => !idle.has(partAt(path)) || rule.endsWith('-unknown'));
+}
+
+/** A shadowed object is not served, but what it refers to stays protected. In its own body, its name means itself. */
+function findingsOfShadowed(view: Viewpoint, item: ItemRef): RawFinding[] {
+  const own = view.catalog.slot(item)?.active;
+  const seeingItself = resolvingBy(view, (type, name) =>
+    type === item.type && name === item.name ? own : view.resolve(type, name),
+  );
+  return (own?.references ?? [])
+    .flatMap((reference) => brokenReference(seeingItself, item, reference) ?? [])
+    .map((flaw) => ({ ...flaw, item }));
 }

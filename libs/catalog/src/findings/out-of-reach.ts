@@ -87,8 +87,8 @@ function uniqueAcross({ fields = {}, indexes = [] }: ExtensionBody): Flaw[] {
 function withoutRoom(view: Viewpoint, { type, body }: Definition): Flaw[] {
   const name = type.extends?.(body) ?? '';
   const [tenancy, about] = [tenancyIn(view, name), { path: 'extend', target: name }];
-  if (tenancy === 'shared' && partsIn(body, 'field').size > 0) {
-    const message = `All organizations share the records of ${quote(name)}, so none can give it fields.`;
+  if (tenancy === 'shared' && (partsIn(body, 'field').size > 0 || body.options !== undefined)) {
+    const message = `All organizations share the records of ${quote(name)}, so none can give it fields or options.`;
     return [
       { rule: RULE, ...about, message, hint: 'Keep those fields in an object of your own, with a lookup to it.' },
     ];

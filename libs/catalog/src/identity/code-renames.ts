@@ -1,13 +1,21 @@
-import { partsIn } from '@metaledger/model';
+import { itemRef, partsIn } from '@metaledger/model';
 import type { Catalog } from '../state/catalog';
 import { ownItem } from '../state/own-items';
-import { codeRenameAt, placeOfRename } from './identity-events';
+import { isInCode, itemNames, partNames, wholeOf } from './identities';
 import type { Rename } from './renames';
 
-/** What code has made of a name, through all its renames. */
-export function renameInCode(catalog: Catalog, place: string): Rename | undefined {
-  const first = codeRenameAt(catalog, place);
-  return first && { ...first, to: renameInCode(catalog, placeOfRename(first, first.to))?.to ?? first.to };
+/** What code has made of a name that nothing has now. */
+export function nameInCode(catalog: Catalog, rename: Omit<Rename, 'to'>): string | undefined {
+  const { type, name, part, from } = rename;
+  const ref = itemRef(type, name);
+  if (rename.organizationId !== undefined || exists(catalog, { ...rename, to: '' })) return undefined;
+  const names = part ? partNames(catalog, wholeOf(catalog, ref, undefined), part) : itemNames(catalog, ref);
+  const isCoded = (to: string): boolean =>
+    part ? isInCode(catalog, ref, part, to) : catalog.code.item({ type, name: to }) !== undefined;
+  return names
+    .bearersOf(from)
+    .flatMap((identity) => names.nameOf(identity) ?? [])
+    .find(isCoded);
 }
 
 /** Whether what a rename starts from, or with `name` something else of its kind, exists in that very scope. */
@@ -17,11 +25,7 @@ export function exists(catalog: Catalog, rename: Rename, name = rename.from): bo
 }
 
 /** Whether code has made a rename already, so that only its stored dependants are left to follow. */
-export function isRenamedInCode(catalog: Catalog, rename: Rename): boolean {
-  const made = renameInCode(catalog, placeOfRename(rename, rename.from));
-  const isSame = made?.type === rename.type && made.part === rename.part && made.to === rename.to;
-  return isSame && !exists(catalog, rename) && exists(catalog, rename, rename.to);
-}
+export const isRenamedInCode = (catalog: Catalog, rename: Rename): boolean => nameInCode(catalog, rename) === rename.to;
 
 export const isFollowable = (catalog: Catalog, rename: Rename): boolean =>
   exists(catalog, rename) || isRenamedInCode(catalog, rename);

@@ -9,8 +9,8 @@ import {
 } from '@metaledger/model';
 import type { Catalog } from '../state/catalog';
 import { type FormerTargets, OWNER_COLUMN } from '../state/slot';
-import { storageOfItem } from './identity-events';
-import { keyIn, storageUsedBy } from './storage';
+import { partNames, wholeOf } from './identities';
+import { keyOfIdentity, tableSeenFrom } from './storage';
 
 export function formerTargetsAfter(
   catalog: Catalog,
@@ -19,10 +19,14 @@ export function formerTargetsAfter(
 ): FormerTargets | undefined {
   const { active, formerTargets } = catalog.slot(ref) ?? {};
   if (!active?.type.isExtensible || ref.organizationId !== undefined || !active.wellFormed) return formerTargets;
-  const lost = fieldsWhere((active.body as ObjectBody).fields, isLookup).flatMap(([name, field]): [string, string][] =>
-    isLookup(field) && nameAt(next?.body, `fields.${name}.reference`) !== field.reference
-      ? [[keyIn(storageOfItem(catalog, ref), name), storageUsedBy(catalog, field.reference).table]]
-      : [],
+  const lost = fieldsWhere((active.body as ObjectBody).fields, isLookup).flatMap(
+    ([name, field]): [string, string][] => {
+      if (!isLookup(field) || nameAt(next?.body, `fields.${name}.reference`) === field.reference) return [];
+      const names = partNames(catalog, wholeOf(catalog, ref, active), 'field');
+      return [
+        [keyOfIdentity(catalog, names.space, names.of(name)), tableSeenFrom(catalog, field.reference, undefined)],
+      ];
+    },
   );
   const owner = ownerColumnOf(active.body);
   const lostOwner = owner !== undefined && ownerColumnOf(next?.body) === undefined && { [OWNER_COLUMN]: owner };

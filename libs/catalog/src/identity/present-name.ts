@@ -1,29 +1,23 @@
 import { quote } from '@metaledger/json';
-import { type ItemRef, itemRef, nameKey, Refusal } from '@metaledger/model';
+import { type ItemRef, itemRef, Refusal, sharedRef } from '@metaledger/model';
 import type { Catalog } from '../state/catalog';
 import { containersYielding } from '../state/containers';
-import { topics } from '../state/topics';
-import { renameInCode } from './code-renames';
+import { nameInCode } from './code-renames';
+import { identityOfItem, itemNames } from './identities';
 
-export const namesEverOf = (catalog: Catalog, ref: ItemRef): string[] => [
-  ref.name,
-  ...(catalog.slot(ref)?.formerNames ?? []),
-];
+export const namesEverOf = (catalog: Catalog, ref: ItemRef): string[] =>
+  itemNames(catalog, ref).namesOf(identityOfItem(catalog, ref));
 
 /** The name that an item has now, if it has given this one up and nothing has taken it. */
 export function presentName(catalog: Catalog, ref: ItemRef): string | undefined {
   if (catalog.served(ref)) return undefined;
-  const inCode = renameInCode(catalog, nameKey(ref))?.to;
-  if (inCode !== undefined && catalog.code.item({ ...ref, name: inCode })) return inCode;
-
-  const left = [ref, itemRef(ref.type, ref.name)].map((one) => catalog.slot(one)).find((slot) => slot?.renamedTo);
-  if (!left?.renamedTo) return nameOfEntry(catalog, ref);
-  const heirs = catalog.members(topics.formerly(left.ref)).flatMap((heir) => {
-    const { active, formerNames = [] } = catalog.slot(heir) ?? {};
-    return active && formerNames.includes(ref.name) ? [[...formerNames, heir.name]] : [];
-  });
-  // The name may have been given up twice. The last to leave it went to `renamedTo`.
-  return heirs.find((names) => names.includes(left.renamedTo ?? ''))?.at(-1);
+  const left = [ref, sharedRef(ref)].map((one) => catalog.slot(one)).find((slot) => slot?.renamedTo)?.ref;
+  if (!left) return nameInCode(catalog, { ...sharedRef(ref), from: ref.name }) ?? nameOfEntry(catalog, ref);
+  const names = itemNames(catalog, left);
+  return names
+    .bearersOf(ref.name)
+    .flatMap((identity) => names.nameOf(identity) ?? [])
+    .find((name) => catalog.slot({ ...left, name })?.active);
 }
 
 /** A container's entry has no events of its own, and goes with its object. */

@@ -25,7 +25,7 @@ it('measures a draft that renames an item against that item', () => {
     .thenRefused('METADATA_CONFLICT', { rule: 'draft-stale' });
   given(...drafted)
     .when(publish('page', 'start'))
-    .thenAppends({ renamedFrom: 'home' }, { renamedTo: 'start' });
+    .thenAppends({ renamedFrom: 'home' }, { renamedTo: 'start' }, 'IdentitiesAssigned');
   given(...drafted, draft('page', page('start')))
     .when(publish('page', 'start'))
     .thenAppends('ItemPublished');

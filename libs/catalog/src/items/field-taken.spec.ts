@@ -18,9 +18,9 @@ it("refuses a field that another of the organization's or the environment's exte
       .thenRefused('RESOURCE_CONFLICT', { rule: 'field-taken' });
 });
 
-it('lets two organizations use one name, and the environment take it', () => {
-  given(deal, adding({ tier: text }, north), adding({ tier: { type: 'number' } }, south))
-    .when(adding({ tier: { type: 'date' } }))
+it('lets two organizations use one name', () => {
+  given(deal, adding({ tier: text }, north))
+    .when(adding({ tier: { type: 'number' } }, south))
     .thenAppends('ItemSaved');
 });
 

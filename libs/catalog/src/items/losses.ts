@@ -21,7 +21,7 @@ function lossesIn(catalog: Catalog, { ref, definition, event, cause }: ItemEdit)
   const active = catalog.slot(ref)?.active;
   if (event === 'DraftDiscarded' || !active?.type.losses || !active.wellFormed || catalog.code.item(ref)) return [];
   const { code } = catalog;
-  const isAskedFor = !definition && (cause.kind === 'deleted' || cause.kind === 'upgraded');
+  const isAskedFor = cause.kind === 'upgraded' || (!definition && cause.kind === 'deleted');
   return active.type
     .losses(code.extend(active).body, definition && code.extend(definition).body)
     .filter((loss) => !isAskedFor || !isError(loss))

@@ -1,8 +1,9 @@
-import { describeItem, type ItemRef, Refusal } from '@metaledger/model';
+import { describeItem, itemKey, type ItemRef, Refusal } from '@metaledger/model';
 import type { Requester } from '../access/caller';
 import { type Precondition, preconditionFailed } from '../edits/precondition-failed';
 import type { ItemProposal, Proposal } from '../edits/proposal';
-import { renamesDeclaredIn, withoutRenameKeys } from '../renames/declared';
+import { identify } from '../identity/identify';
+import { withoutRenameKeys } from '../renames/declared';
 import { withRenames } from '../renames/with-renames';
 import type { Catalog } from '../state/catalog';
 import { draftPackageOf, type Slot } from '../state/slot';
@@ -17,17 +18,18 @@ export interface Publish extends Precondition {
 
 /** Publishes drafts, with the renames that they declare. */
 export function publishing(catalog: Catalog, slots: readonly Slot[], conflict: Refusal | undefined): Steps<Proposal> {
-  const renames = renamesDeclaredIn(
+  const identified = identify(
     catalog,
     slots.map(({ ref, draft }) => ({ ref, definition: draft?.definition })),
   );
-  return withRenames<Proposal>(catalog, renames, (renamed) => ({
+  return withRenames<Proposal>(catalog, identified, (renamed) => ({
     edits: slots.map(({ ref, draft }) => ({
       ref,
       event: 'ItemPublished',
       definition: draft && withoutRenameKeys(draft.definition),
       packageId: draftPackageOf(renamed.slot(ref)),
       cause: { kind: 'written', move: true },
+      identities: identified.identities.get(itemKey(ref)),
     })),
     losses: 'advise',
     conflict,

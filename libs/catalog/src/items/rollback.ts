@@ -1,13 +1,15 @@
 import { bodyErased, describeItem, itemKey, type ItemRef, Refusal } from '@metaledger/model';
 import type { Requester } from '../access/caller';
+import type { ItemEdit } from '../edits/item-edit';
 import { type Precondition, preconditionFailed } from '../edits/precondition-failed';
 import { editing, type ItemProposal } from '../edits/proposal';
-import { declaredRenames, declaresRenames, withoutRenameKeys } from '../renames/declared';
+import { identify } from '../identity/identify';
+import { declaresRenames, withoutRenameKeys } from '../renames/declared';
 import { withRenames } from '../renames/with-renames';
 import type { Catalog } from '../state/catalog';
 import type { Steps } from '../state/steps';
 import { admit } from './admission';
-import { type PastItem, renamesBack, restoration } from './restoration';
+import { type PastItem, restorations } from './restoration';
 
 export interface Rollback extends Precondition {
   kind: 'rollback';
@@ -35,24 +37,20 @@ export function proposeRollback(catalog: Catalog, command: Rollback, requester: 
   }
   if (definition.isErased) throw bodyErased(ref, `in version ${toVersion}`);
 
-  const present = past.renames?.[0] ?? past.ref;
   // An old draft that declares renames is in the names that came after them, so it is read as a save would be.
-  const item: PastItem = declaresRenames(definition)
-    ? {
-        ...past,
-        definition: withoutRenameKeys(definition),
-        renames: declaredRenames(catalog, past.ref, definition),
-        storage: undefined,
-      }
-    : past;
-  const propose = (renamed: Catalog): ItemProposal => {
-    const edit = restoration(
-      renamed,
-      { ...item, packageId: renamed.slot(item.ref)?.packageId },
-      { kind: 'restored', version: toVersion },
-    );
-    const conflict = preconditionFailed(command, ref, catalog.slot(ref)?.active);
-    return editing(edit, { conflict, losses: 'advise' });
-  };
-  return withRenames(catalog, renamesBack([item]), propose, (other) => itemKey(other) === itemKey(present));
+  const seq = declaresRenames(definition) ? undefined : past.seq;
+  const identified = identify(catalog, [{ ref: past.ref, definition, seq }]);
+  const restored = { ...past, seq, definition: withoutRenameKeys(definition) };
+  const present = identified.sources.get(itemKey(past.ref)) ?? ref;
+
+  function* propose(renamed: Catalog): Steps<ItemProposal> {
+    const item = { ...restored, packageId: renamed.slot(restored.ref)?.packageId };
+    const { edits, conflict } = yield* restorations(renamed, [item], identified, () => ({
+      kind: 'restored',
+      version: toVersion,
+    }));
+    const failed = preconditionFailed(command, ref, catalog.slot(ref)?.active);
+    return editing(edits[0] as ItemEdit, { conflict: failed ?? conflict, losses: 'advise' });
+  }
+  return withRenames(catalog, identified, propose, (other) => itemKey(other) === itemKey(present));
 }

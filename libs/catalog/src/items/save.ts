@@ -1,15 +1,17 @@
-import type { Definition, ItemRef } from '@metaledger/model';
+import { type Definition, itemKey, type ItemRef } from '@metaledger/model';
 import type { Requester } from '../access/caller';
 import type { ItemEdit } from '../edits/item-edit';
 import { type Precondition, preconditionFailed } from '../edits/precondition-failed';
 import { editing, type ItemProposal } from '../edits/proposal';
-import { declaredRenames, predecessorOf, withoutRenameKeys } from '../renames/declared';
+import { identify } from '../identity/identify';
+import { predecessorOf, withoutRenameKeys } from '../renames/declared';
 import { follow } from '../renames/follow';
 import { withRenames } from '../renames/with-renames';
 import type { Catalog } from '../state/catalog';
 import { withoutExtensions } from '../state/extensions';
 import { activePackageOf, draftPackageOf, type Slot } from '../state/slot';
 import type { Steps } from '../state/steps';
+import { draftStillStale } from './draft-stale';
 import { newCredentials } from './new-credentials';
 
 export interface Save extends Precondition {
@@ -26,17 +28,28 @@ export const keepIfSame = (sent: Definition, stored: Definition | undefined): De
 
 export function* proposeSave(catalog: Catalog, command: Save, { force }: Requester): Steps<ItemProposal> {
   const { ref } = command;
-  const renames = declaredRenames(catalog, ref, command.definition);
+  const identified = identify(catalog, [command]);
+  const { renames, identities, sources } = identified;
   const stored = replacedBy(command, catalog.slot(ref));
   // An organization's first copy replaces, for that organization, the environment's.
-  const conflict = preconditionFailed(command, ref, stored, stored ?? catalog.served(renames[0] ?? ref)?.base);
+  const conflict = preconditionFailed(
+    command,
+    ref,
+    stored,
+    stored ?? catalog.served(sources.get(itemKey(ref)) ?? ref)?.base,
+  );
+  const baseHash = baseOfDraft(catalog, command);
+  const stale = command.kind === 'save' ? [] : draftStillStale(catalog, ref, { ...command, baseHash });
   const propose = (renamed: Catalog): ItemProposal =>
-    editing(editOf(renamed, command, baseOfDraft(catalog, command)), {
-      findings: newCredentials(renamed, ref, command.definition),
-      conflict,
-      losses: force ? undefined : 'refuse',
-    });
-  if (command.kind === 'save' || renames.length === 0) return yield* withRenames(catalog, renames, propose);
+    editing(
+      { ...editOf(renamed, command, baseHash), identities: identities.get(itemKey(ref)) },
+      {
+        findings: [...newCredentials(renamed, ref, command.definition), ...stale],
+        conflict,
+        losses: force ? undefined : 'refuse',
+      },
+    );
+  if (command.kind === 'save' || renames.length === 0) return yield* withRenames(catalog, identified, propose);
 
   // A draft keeps its `renamedFrom` until it is published, and is judged as if the rename were made.
   const renamed = yield* follow(catalog, renames);

@@ -14,7 +14,7 @@ export function culpritOf(catalog: Catalog, { item, path, seenIn }: RawFinding):
 }
 
 export const WAY_OUT =
-  "Send organizations=merge to merge this into the organizations' copies, and to set aside as drafts their items that would break.";
+  "Send organizations=merge to merge this into the organizations' copies, and to set aside what would break of theirs.";
 
 /** When an organization stands in the way of the environment, the finding points at its item, and says how to go on. */
 export function blamingOrganizations(after: Catalog, edits: readonly ItemEdit[], errors: RawFinding[]): RawFinding[] {

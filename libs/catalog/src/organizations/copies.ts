@@ -1,6 +1,4 @@
-import { type JsonObject, mergeJson } from '@metaledger/json';
 import { type Definition, itemKey, type ItemRef, nameKey, sharedRef } from '@metaledger/model';
-import type { CopyBases } from '../access/caller';
 import type { ItemEdit } from '../edits/item-edit';
 import type { Catalog } from '../state/catalog';
 import type { Slot } from '../state/slot';
@@ -26,35 +24,6 @@ export const basesWanted = (catalog: Catalog, slots: readonly Slot[]): string[] 
   ),
 ];
 
-/** A copy with the environment's changes merged in, and the paths at which its own value stayed. */
-export function rebased(
-  catalog: Catalog,
-  { ref, active, packageId, copiedFrom }: Slot,
-  original: Definition,
-  bases: CopyBases,
-): { edit: ItemEdit & { definition: Definition }; kept: string[] } {
-  const known = [original, originalOf(catalog, ref)].find((body) => body?.hash === copiedFrom)?.body;
-  const [copy, kept] = [active ?? original, [] as string[]];
-  const body = mergeJson(bases.get(copiedFrom ?? '') ?? known, copy.body, original.body, {
-    settle({ path }) {
-      kept.push(path);
-      return 'change';
-    },
-  });
-  const definition = copy.withBody(body as JsonObject);
-  return {
-    edit: {
-      ref,
-      event: 'ItemSaved',
-      definition: definition.sameAs(copy) ? copy : definition,
-      packageId,
-      copiedFrom: original.hash,
-      cause: { kind: 'rebased' },
-    },
-    kept,
-  };
-}
-
 /** Notes on each edit of a copy which body of the environment it started from. */
 export function withBases(catalog: Catalog, edits: readonly ItemEdit[]): readonly ItemEdit[] {
   const needsOne = ({ ref, definition, copiedFrom }: ItemEdit): boolean =>
@@ -71,7 +40,8 @@ function baseOf(catalog: Catalog, edit: ItemEdit, shared: ItemEdit | undefined):
   const { ref, event, definition, renaming } = edit;
   const original = shared ? shared.definition : catalog.slot(sharedRef(ref))?.active;
   const slot = renaming?.source ?? catalog.slot(ref);
-  const draft = event === 'DraftSaved' || event === 'ItemPublished' ? slot?.draft : undefined;
+  // With no live copy, a save is taken to finish the draft, as an editor's or a repair does.
+  const draft = event === 'DraftSaved' || event === 'ItemPublished' || !slot?.active ? slot?.draft : undefined;
   if ((!draft && !slot?.active) || original?.sameAs(definition) || (renaming?.source && !original))
     return original?.hash;
   const { copiedFrom } = draft ?? slot ?? {};

@@ -1,16 +1,15 @@
 import { standingFindings } from '../reads/diagnostics';
 import { finish } from '../state/steps';
-import { divided, extension, formula, listView, lookup, object, text } from '../testing/bodies';
-import { code, given, north, rename, save } from '../testing/given';
+import { divided, extension, formula, lookup, object, script, text } from '../testing/bodies';
+import { code, given, north, remove, rename, save } from '../testing/given';
 
 const findings = ({ catalog }) => finish(standingFindings(catalog, 'north'));
 const fieldsOf = ({ catalog }, name) => catalog.served({ type: 'object', name, ...north }).definition.body.fields;
 const number = { type: 'number' };
 
-describe.each([
-  ['the environment', (body) => save('object', body)],
-  ['code', (body) => code({ objects: [body] })],
-])('when %s takes a name', (_, define) => {
+const define = (...objects) => code({ objects });
+
+describe('when code takes a name', () => {
   it('a field is shadowed until it is renamed', () => {
     const steps = [
       define(divided('deal')),
@@ -34,46 +33,49 @@ describe.each([
   });
 });
 
-describe('a rename by the environment', () => {
-  const own = ({ catalog }, type, name) => catalog.slot({ type, name, ...north }).active.body;
-  const visit = save('object', { name: 'visit', fields: { at: lookup('place') } }, north);
-  const shadowed = [save('object', divided('place')), visit];
+describe('a shadowed object', () => {
+  const steps = [
+    save('object', divided('place')),
+    save('object', { name: 'visit', fields: { at: lookup('place') } }, north),
+    define(object('visit')),
+  ];
 
-  it('is followed by a shadowed object, which can then come back', () => {
-    const steps = [...shadowed, save('object', object('visit')), rename('object', 'place', 'site')];
-    const back = given(...steps, rename('object', 'visit', 'call', undefined, north));
-    expect(own(back, 'object', 'call').fields.at.reference).toBe('site');
+  it("follows the environment's renames, and can then come back", () => {
+    const { catalog } = given(
+      ...steps,
+      rename('object', 'place', 'site'),
+      rename('object', 'visit', 'call', undefined, north),
+    );
+    expect(fieldsOf({ catalog }, 'call').at.reference).toBe('site');
   });
 
-  it("gives an object's name back to the organization, with all that named it", () => {
-    const after = given(
-      ...shadowed,
-      save('object', { name: 'note', fields: { about: lookup('visit') } }, north),
-      save('view', listView('visit', 'all', { columns: ['id'] }), north),
-      save('object', divided('visit')),
-      rename('object', 'visit', 'call'),
-    );
-    expect([own(after, 'object', 'note').fields.about.reference, own(after, 'view', 'visit.all').object]).toEqual([
-      'visit',
-      'visit',
-    ]);
-    expect(findings(after)).toEqual([]);
-  });
-
-  it("gives a field's name back in the same way", () => {
-    const fields = { tier: number, twice: formula('record.tier * 2') };
-    const after = given(
-      save('object', divided('deal')),
-      save('object_extension', extension('deal', fields), north),
-      save('object', divided('deal', { tier: number })),
-      rename('object', 'deal', 'level', { field: 'tier' }),
-    );
-    expect(own(after, 'object_extension', 'deal').fields).toEqual(fields);
+  it('keeps what it refers to from being deleted', () => {
+    given(...steps)
+      .when(remove('object', 'place'))
+      .thenRefused('ITEM_IN_USE', { item: { name: 'visit', ...north } });
   });
 });
 
+it('lists what uses a shadowed field, and protects what its resting rules name', () => {
+  const ours = extension(
+    'deal',
+    { tier: number, twice: formula('record.tier * 2') },
+    { validations: [script('record.tier > record.amount')] },
+  );
+  const inCode = code({ objectExtensions: [extension('deal', { tier: number })] });
+  const world = given(save('object', divided('deal')), save('object_extension', ours, north), inCode);
+  expect(findings(world).map(({ rule, path }) => `${rule} ${path}`)).toEqual([
+    'organization-shadowed fields.tier',
+    'uses-shadowed fields.twice.expression',
+    'uses-shadowed validations.0.condition',
+  ]);
+  world
+    .when(save('object', { ...divided('deal'), fields: { title: text } }, { force: true }))
+    .thenRefused('INVALID_METADATA', { item: { type: 'object_extension' } });
+});
+
 it('lets a shadowed object be repaired, and has it renamed before its fields', () => {
-  const { when } = given(save('object', object('visit'), north), save('object', object('visit')));
+  const { when } = given(save('object', object('visit'), north), define(object('visit')));
   when(rename('object', 'visit', 'subject', { field: 'title' }, north)).thenRefused('RESOURCE_CONFLICT');
   when(save('object', object('visit', { label: 'Mended' }), north)).thenAppends('ItemSaved');
 });

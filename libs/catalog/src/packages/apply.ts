@@ -2,6 +2,7 @@ import { nameAt, quote, sha256 } from '@metaledger/json';
 import {
   type Bundle,
   type BundleItem,
+  type Identities,
   itemKey,
   type ItemRef,
   Refusal,
@@ -13,8 +14,9 @@ import { secretMissing } from '../datasources/secret-missing';
 import { hasEffect } from '../edits/facts';
 import type { ItemEdit } from '../edits/item-edit';
 import type { Gives, Proposal } from '../edits/proposal';
+import { identify } from '../identity/identify';
 import { newCredentials } from '../items/new-credentials';
-import { renamesDeclaredIn, withoutRenameKeys } from '../renames/declared';
+import { withoutRenameKeys } from '../renames/declared';
 import { withRenames } from '../renames/with-renames';
 import type { Catalog } from '../state/catalog';
 import { withoutExtensions } from '../state/extensions';
@@ -22,6 +24,8 @@ import { activePackageOf } from '../state/slot';
 import type { Steps } from '../state/steps';
 import { installation } from './install-package';
 import { activeIn } from './members';
+import { overwrites } from './overwrites';
+import type { DirectEdits } from './overwrites-direct-edit';
 import { type PackageEvent, packageOf } from './package';
 import { changingPackages } from './package-proposal';
 
@@ -35,6 +39,7 @@ export interface Apply {
   expect?: string;
   /** These types are neither saved nor pruned. */
   excludeTypes?: readonly string[];
+  directEdits?: DirectEdits;
 }
 
 export interface ApplyResult {
@@ -48,7 +53,7 @@ export interface ApplyResult {
 export function* proposeApply(
   catalog: Catalog,
   command: Apply,
-  { caller, dryRun, force, holdsSecret }: Requester,
+  { caller, dryRun, force, isInChange, holdsSecret }: Requester,
 ): Steps<Proposal<PackageEvent> & Gives<ApplyResult>> {
   authorize(caller, 'publish', dryRun);
   const { bundle } = command;
@@ -64,11 +69,26 @@ export function* proposeApply(
   const isIncluded = ({ ref }: { ref: ItemRef }): boolean => !command.excludeTypes?.includes(ref.type);
   const items = bundle.items.filter(isIncluded);
   const packageEvents = bundle.packages.flatMap((manifest) => installation(catalog, manifest));
-  const renames = renamesDeclaredIn(catalog, items);
+  const identified = identify(
+    catalog,
+    items.filter(({ ref }) => !catalog.code.item(ref)),
+  );
+  // Only an export knows that another thing has taken a name.
+  const replacing = new Set(
+    items.flatMap(({ ref, identities }) =>
+      identities ? [itemKey(ref), itemKey(identified.sources.get(itemKey(ref)) ?? ref)] : [],
+    ),
+  );
   const { facts, findings = [] } = changingPackages(catalog, packageEvents);
-  const proposal = yield* withRenames(catalog, renames, (renamed): Proposal<PackageEvent> => {
+  const propose = (renamed: Catalog): Proposal<PackageEvent> => {
     const saves = items.flatMap((item) =>
-      saveOf(renamed, withOwnSecret(renamed, item, holdsSecret), packageId, command.move),
+      saveOf(
+        renamed,
+        withOwnSecret(renamed, item, holdsSecret),
+        packageId,
+        command.move,
+        identified.identities.get(itemKey(item.ref)),
+      ),
     );
     return {
       edits: [...saves, ...(command.prune ? prunings(renamed, command, packageId).filter(isIncluded) : [])],
@@ -81,7 +101,8 @@ export function* proposeApply(
       named: items.map(({ ref }) => ref),
       losses: force ? undefined : 'refuse',
     };
-  });
+  };
+  const proposal = yield* withRenames(catalog, identified, propose, (ref) => replacing.has(itemKey(ref)));
 
   const { edits = [] } = proposal;
   const changed = new Set(edits.map(({ ref }) => itemKey(ref)));
@@ -94,7 +115,19 @@ export function* proposeApply(
           'METADATA_CONFLICT',
           'The changes are no longer the ones that were planned. Plan again, and review the new plan.',
         );
-  return { ...proposal, conflict: conflict ?? proposal.conflict, result: { plan, unchanged, packageEvents } };
+  const overwritten = overwrites(
+    catalog,
+    edits,
+    command.organizationId,
+    command.directEdits,
+    force === true || isInChange,
+  );
+  return {
+    ...proposal,
+    findings: [...(proposal.findings ?? []), ...overwritten],
+    conflict: conflict ?? proposal.conflict,
+    result: { plan, unchanged, packageEvents },
+  };
 }
 
 /** An export of another catalog names that one's sealed secret. A datasource that has a secret here keeps it. */
@@ -112,6 +145,7 @@ function saveOf(
   item: BundleItem,
   bundlePackage: string | undefined,
   move: boolean | undefined,
+  identities: Identities | undefined,
 ): ItemEdit[] {
   const { ref } = item;
   const served = catalog.code.item(ref) && catalog.served(ref);
@@ -125,6 +159,7 @@ function saveOf(
     definition,
     packageId: item.packageId ?? bundlePackage ?? activePackageOf(slot),
     cause: { kind: 'written', move },
+    identities,
   };
   return served?.origin === 'code' || hasEffect(slot, edit) ? [edit] : [];
 }
@@ -145,8 +180,9 @@ function prunings(catalog: Catalog, { bundle, organizationId }: Apply, packageId
 
 /** A digest of the edits and of what they replace. The order of the bundle does not matter. */
 function planOf(catalog: Catalog, edits: readonly ItemEdit[], packageEvents: readonly PackageEvent[]): string {
-  const items = edits.map(({ ref, definition, packageId, renaming }) => {
-    const renamed = renaming ? [JSON.stringify([renaming.source?.ref, renaming.parts])] : [];
+  const items = edits.map(({ ref, definition, packageId, renaming, identities }) => {
+    const renamed =
+      renaming || identities ? [JSON.stringify([renaming?.source?.ref, renaming?.parts, identities])] : [];
     const slot = catalog.slot(ref);
     return [itemKey(ref), slot?.active?.hash, activePackageOf(slot), definition?.hash, packageId, ...renamed].join(' ');
   });

@@ -1,17 +1,83 @@
-import { mergeJson, quote, sameJson } from '@metaledger/json';
-import type { Definition, RawFinding } from '@metaledger/model';
-import type { ItemEdit } from '../edits/item-edit';
+import { type JsonObject, mergeJson, quote, sameJson } from '@metaledger/json';
+import {
+  type Definition,
+  hasPart,
+  itemKey,
+  itemRef,
+  type PartKind,
+  type RawFinding,
+  withPartsRenamed,
+} from '@metaledger/model';
+import { isOnlyRenamed, type ItemEdit } from '../edits/item-edit';
+import { type Followed, inPresentNames } from '../renames/earlier-names';
+import type { Catalog } from '../state/catalog';
 
-/** A bundle undoes an edit if merging that edit into it would change it. `applied` is the item as the last apply left it. */
+/** An item that somebody has changed in another way since the last apply. */
+export interface DirectEdit {
+  readonly actor: string;
+  readonly seq: number;
+  /** The body that the apply had left, and the commit in whose names that is written. */
+  readonly applied?: Definition;
+  readonly appliedAt: number;
+}
+
+/** By the item's key. Only the log knows them, so commands bring them along. */
+export type DirectEdits = ReadonlyMap<string, DirectEdit>;
+
+/** A bundle undoes an edit if merging that edit into it would change it. */
 export function overwritesDirectEdit(
-  { ref, definition }: ItemEdit,
-  applied: Definition | undefined,
-  live: Definition | undefined,
-  edit: { actor: string; seq: number },
+  catalog: Catalog,
+  edit: ItemEdit,
+  directEdits: DirectEdits | undefined,
 ): RawFinding[] {
-  const merged = mergeJson(applied?.body, definition?.body, live?.body, { settle: () => 'live' });
-  if (sameJson(merged, definition?.body)) return [];
-  const message = `This would undo what ${quote(edit.actor)} did at seq ${edit.seq}, after the last apply.`;
-  const hint = 'Export the item into your files to keep that edit.';
-  return [{ rule: 'overwrites-direct-edit', severity: 'warning', item: ref, path: '', message, hint }];
+  const { ref, definition, renaming = {} } = edit;
+  const source = renaming.source?.ref ?? ref;
+  // A rename that the files take back was made under both names.
+  const direct =
+    directEdits?.get(itemKey(ref))?.applied && renaming.source
+      ? directEdits.get(itemKey(ref))
+      : directEdits?.get(itemKey(source));
+  if (
+    !direct ||
+    (isOnlyRenamed(edit) && !renaming.source && !renaming.parts) ||
+    (renaming.to !== undefined && !renaming.source)
+  )
+    return [];
+
+  const live = catalog.slot(source)?.active;
+  const applied = inPresentNames(
+    catalog,
+    itemRef(ref.type, String(direct.applied?.body.name ?? source.name), ref.organizationId),
+    direct.applied,
+    direct.appliedAt,
+  );
+  const inFiles = (body: JsonObject | undefined): JsonObject | undefined =>
+    body && { ...withPartsRenamed(body, renaming.parts ?? []), name: ref.name };
+  const merged = mergeJson(inFiles(applied.definition?.body), definition?.body, inFiles(live?.body), {
+    settle: () => 'live',
+  });
+  if (sameJson(merged, definition?.body) && !undoesRename(edit, direct, applied)) return [];
+  const message = `This would undo what ${quote(direct.actor)} did at seq ${direct.seq}, after the last apply.`;
+  return [
+    {
+      rule: 'overwrites-direct-edit',
+      item: ref,
+      path: '',
+      message,
+      hint: 'Export the item into your files to keep that edit, or apply with force.',
+    },
+  ];
+}
+
+/** Files that still have a name of the last apply would take a rename back, or drop what was renamed. */
+function undoesRename(
+  { ref, definition, renaming = {} }: ItemEdit,
+  { applied }: DirectEdit,
+  present: Followed,
+): boolean {
+  if (!applied || !definition) return false;
+  if (applied.body.name === ref.name && present.ref.name !== ref.name) return true;
+  const wasRenamed = (part: PartKind, name: string): boolean =>
+    hasPart(applied.body, part, name) && !hasPart(present.definition?.body, part, name);
+  return (renaming.parts ?? []).some(({ part, to }) => wasRenamed(part, to));
 }

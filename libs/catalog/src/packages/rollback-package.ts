@@ -1,7 +1,9 @@
 import type { Requester } from '../access/caller';
 import { hasEffect } from '../edits/facts';
+import type { Cause } from '../edits/item-edit';
 import type { Proposal } from '../edits/proposal';
-import { type PastItem, renamesBack, restoration } from '../items/restoration';
+import { identify } from '../identity/identify';
+import { type PastItem, restorations } from '../items/restoration';
 import { withRenames } from '../renames/with-renames';
 import type { Catalog } from '../state/catalog';
 import { activePackageOf, type Slot } from '../state/slot';
@@ -25,15 +27,14 @@ export function proposeRollbackPackage(
   admitPackage(catalog, packageId, requester);
   const isMember = (slot: Slot | undefined): boolean => activePackageOf(slot) === packageId;
   const wasMember = (item: PastItem): boolean => item.definition !== undefined && item.packageId === packageId;
-  const propose = (renamed: Catalog): Proposal => ({
-    edits: items.flatMap((item) => {
-      const slot = renamed.slot(item.ref);
-      if (!isMember(slot) && !wasMember(item)) return [];
-      // The gate refuses to take an item back from another package, as it would for a save.
-      const edit = restoration(renamed, item, { kind: isMember(slot) ? 'restored' : 'written' });
-      return hasEffect(slot, edit) ? [edit] : [];
-    }),
-    losses: 'advise',
-  });
-  return withRenames(catalog, renamesBack(items.filter(wasMember)), propose, (ref) => isMember(catalog.slot(ref)));
+  const identified = identify(catalog, items.filter(wasMember));
+
+  function* propose(renamed: Catalog): Steps<Proposal> {
+    const own = items.filter((item) => isMember(renamed.slot(item.ref)) || wasMember(item));
+    // The gate refuses to take an item back from another package, as it would for a save.
+    const causeOf = ({ ref }: PastItem): Cause => ({ kind: isMember(renamed.slot(ref)) ? 'restored' : 'written' });
+    const { edits, conflict } = yield* restorations(renamed, own, identified, causeOf);
+    return { edits: edits.filter((edit) => hasEffect(renamed.slot(edit.ref), edit)), conflict, losses: 'advise' };
+  }
+  return withRenames(catalog, identified, propose, (ref) => isMember(catalog.slot(ref)));
 }

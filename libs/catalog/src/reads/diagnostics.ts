@@ -5,9 +5,11 @@ import { seenFrom } from '../findings/impact';
 import { divergentViews } from '../findings/organization-views';
 import { copyBehind } from '../organizations/copy-behind';
 import { organizationShadowed } from '../organizations/organization-shadowed';
+import { setAside } from '../organizations/set-aside';
 import type { Catalog } from '../state/catalog';
 import { overridesOf } from '../state/own-items';
 import type { Steps } from '../state/steps';
+import { usesShadowed } from '../upgrades/shadowed-uses';
 
 /** Every name of a type that code or any organization has used. */
 export const allNames = (catalog: Catalog, type: string): string[] =>
@@ -32,7 +34,9 @@ export const findingsUnder = (catalog: Catalog, ref: ItemRef): RawFinding[] =>
 function withGuesses(catalog: Catalog, ref: ItemRef): RawFinding[] {
   const others = ref.organizationId === undefined ? overridesOf(catalog, ref) : [itemRef(ref.type, ref.name)];
   const ofSlots = [ref, ...others].flatMap((stored) =>
-    [storedShadowed, organizationShadowed, copyBehind].flatMap((rule) => rule(catalog, catalog.slot(stored))),
+    [storedShadowed, organizationShadowed, usesShadowed, copyBehind, setAside].flatMap((rule) =>
+      rule(catalog, catalog.slot(stored)),
+    ),
   );
   if (ref.organizationId !== undefined) return [...findingsOf(catalog, ref), ...ofSlots];
   const overrides = others.filter((own) => catalog.served(own)?.ref.organizationId !== undefined);

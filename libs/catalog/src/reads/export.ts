@@ -1,5 +1,7 @@
 import { addTo, compareText, type JsonObject } from '@metaledger/json';
-import { itemKey, pluralOf } from '@metaledger/model';
+import { itemKey, type ItemRef, listIdentities, pluralOf } from '@metaledger/model';
+import { lastStepOf } from '../identity/names';
+import { statedIdentities } from '../identity/stated';
 import { isEnabled, packageIdsOf, packageOf } from '../packages/package';
 import type { Catalog } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
@@ -9,6 +11,8 @@ import type { Served } from '../state/served';
 export interface Selection {
   /** Only the environment's items and this organization's. Without it, every organization's. */
   organizationId?: string;
+  /** Leaves out every organization's items. */
+  environmentOnly?: boolean;
   includeCode?: boolean;
   excludeTypes?: readonly string[];
   /** Leaves out the items of disabled packages. */
@@ -23,10 +27,11 @@ interface Exportable extends Pick<Served, 'ref' | 'base' | 'packageId'> {
 /** The active items, less the shadowed ones, in an order that depends on nothing but their identities. */
 export function activeItems(
   catalog: Catalog,
-  { organizationId, includeCode, excludeTypes = [], servedOnly }: Selection,
+  { organizationId, environmentOnly, includeCode, excludeTypes = [], servedOnly }: Selection,
 ): Exportable[] {
   const stored = catalog.slots().flatMap(({ ref, active, packageId }) => {
-    const visible = organizationId === undefined || (ref.organizationId ?? organizationId) === organizationId;
+    const visible =
+      (organizationId === undefined && !environmentOnly) || (ref.organizationId ?? organizationId) === organizationId;
     if (servedOnly && !isEnabled(catalog, { origin: 'runtime', packageId })) return [];
     const isShadowed = codeClaimOn(catalog, ref) !== undefined || isShadowedObject(catalog, ref);
     return active && visible && !isShadowed ? [{ ref, base: active, packageId }] : [];
@@ -71,10 +76,21 @@ export const bundleText = (...args: Parameters<typeof bundleParts>): string => [
 export function exportCatalog(catalog: Catalog, selection: Selection): Iterable<string> {
   const rows = packageIdsOf(catalog).flatMap((id) => packageOf(catalog, id) ?? []);
   const packages = rows.filter(({ writable }) => writable || selection.includeCode).map(({ manifest }) => manifest);
-  return bundleParts({ packages }, activeItems(catalog, selection));
+  const items = activeItems(catalog, selection);
+  return bundleParts({ packages, identities: identitiesOf(catalog, items) }, items);
 }
 
 export function exportPackage(catalog: Catalog, id: string, selection: Selection): Iterable<string> {
   const items = activeItems(catalog, { ...selection, includeCode: true }).filter(({ packageId }) => packageId === id);
-  return bundleParts({ manifest: packageOf(catalog, id)?.manifest }, items, false);
+  return bundleParts(
+    { manifest: packageOf(catalog, id)?.manifest, identities: identitiesOf(catalog, items) },
+    items,
+    false,
+  );
 }
+
+/** The list is there even if it is empty, which says that no item has another identity than its name. */
+const identitiesOf = (catalog: Catalog, items: readonly Exportable[]): ItemRef[] =>
+  lastStepOf(catalog)
+    ? listIdentities(items.map(({ ref, base }) => ({ ref, identities: statedIdentities(catalog, ref, base) })))
+    : [];

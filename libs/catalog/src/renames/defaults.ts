@@ -6,6 +6,7 @@ import {
   dashboardFilter,
   datasourceOf,
   type Definition,
+  firstNameOf,
   isContainer,
   isManaged,
   itemRef,
@@ -14,7 +15,7 @@ import {
 } from '@metaledger/model';
 import type { Viewpoint } from '../findings/viewpoint';
 import type { Renames } from '../identity/renames';
-import { nameInKey, placementOf } from '../identity/storage';
+import { placementOf } from '../identity/storage';
 import { mentionsIn, respelt } from './mentions';
 import type { Pin } from './pins';
 import { withKeys } from './rewrite';
@@ -48,11 +49,11 @@ const externalObject: Defaults = ({ original, before, after, view, renames }) =>
   const pins = parts.flatMap(({ from, to }): Pin[] => {
     const column = mapped.find(([, field]) => field === from)?.[0];
     if (column === undefined && mapped.some(([field]) => field === from)) return [];
-    const remote = column ?? nameInKey(own(columns, from) ?? from);
+    const remote = column ?? firstNameOf(own(columns, from) ?? from);
     return [{ path: ['external', 'columnMap', remote], value: to, byDefault: remote }];
   });
   if (after.name !== object.name) {
-    const value = object.external?.remoteName ?? nameInKey(table);
+    const value = object.external?.remoteName ?? firstNameOf(table);
     pins.push({ path: ['external', 'remoteName'], value, byDefault: after.name });
   }
   const external = { ...object.external, columnMap: Object.fromEntries(columnMap) };

@@ -13,7 +13,7 @@ it('refuses to rename what code uses, and names the file', () => {
 it('renames a field that code does not use', () => {
   given(...coded, save('object', object('deal', { fields: { ...object('deal').fields, note: text } })))
     .when(rename('object', 'deal', 'remark', { field: 'note' }))
-    .thenAppends('ItemSaved', 'StorageAssigned');
+    .thenAppends('ItemSaved', 'IdentitiesAssigned');
 });
 
 it('refuses to rename what code defines, and the key of a managed table', () => {

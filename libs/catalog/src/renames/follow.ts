@@ -1,37 +1,31 @@
-import { own } from '@metaledger/json';
 import {
   assertItemSize,
   describeItem,
+  type Identities,
   itemKey,
   type ItemRef,
   ownerRenamed,
   type RawFinding,
   refOf,
   refusalFor,
-  withPartsRenamed,
 } from '@metaledger/model';
 import { rehearse } from '../edits/facts';
 import type { Cause, ItemEdit } from '../edits/item-edit';
 import type { Renamed } from '../edits/proposal';
 import { dependantsOf } from '../findings/impact';
 import { viewpoint } from '../findings/viewpoint';
-import { assignStorage } from '../identity/assign-storage';
 import { isRenamedInCode } from '../identity/code-renames';
+import { itemNames, partNames, wholeOf } from '../identity/identities';
 import { type Rename, Renames } from '../identity/renames';
-import { storageRefOf } from '../identity/storage';
-import { TakenByOrganizations } from '../organizations/upgrade';
 import type { Catalog } from '../state/catalog';
-import { extendedBy } from '../state/extensions';
 import { copiesOf } from '../state/own-items';
 import type { Slot } from '../state/slot';
 import type { Steps } from '../state/steps';
-import { DEFAULTS } from './defaults';
 import { dependantsInCode, renamesCode } from './dependant-in-code';
 import { impliedRenames } from './implied';
 import { replacedBy } from './name-replaced';
-import { type MayReplace, newNameTaken } from './new-name-taken';
-import { withPins } from './pins';
-import { mentionsOf, withMentionsRenamed } from './rewrite';
+import { type MayReplace, newNameTaken, TakenByOrganizations } from './new-name-taken';
+import { inNewNames } from './new-names';
 import { fieldOfShadowed, followedBy } from './shadowed';
 
 const RENAMED: Cause = { kind: 'renamed' };
@@ -55,15 +49,8 @@ export function* follow(
     yield;
   }
 
-  // What code has renamed has its storage already.
   const isStored = (rename: Rename): boolean => !isRenamedInCode(catalog, rename);
   const edits = new Map([...left, ...written]);
-  for (const assigned of assignStorage(catalog, renames.all.filter(isStored), 'runtime')) {
-    const own = edits.get(itemKey(assigned.ref));
-    const extension = own?.ref.type === 'object' ? undefined : extensionRenamedIn(catalog, edits, assigned.ref);
-    const carrier = extension ?? own ?? asItIs(catalog, assigned.ref);
-    edits.set(itemKey(carrier.ref), { ...carrier, assigned });
-  }
   const readOnly = asked.map((rename) => (isStored(rename) ? renamesCode(catalog, rename) : undefined)).find(Boolean);
   const taken = newNameTaken(catalog, renames, mayReplace);
   const inCode = coded.length > 0 ? refusalFor('ITEM_IN_USE', coded) : undefined;
@@ -73,7 +60,7 @@ export function* follow(
     asked.map(ownerRenamed).find(Boolean) ??
     fieldOfShadowed(catalog, renames) ??
     (taken instanceof TakenByOrganizations ? (inCode ?? taken) : (taken ?? inCode));
-  const after = yield* rehearse(catalog, edits.values());
+  const after = yield* rehearse(catalog, [...edits.values()]);
   const replaced = refusal ? new Renames([]) : replacedBy(catalog, renames);
   return { asked, renames, replaced, edits: [...edits.values()], after, refusal };
 }
@@ -91,35 +78,41 @@ export function* touchedBy(catalog: Catalog, renames: Renames): Steps<ItemRef[]>
   return [...touched.values()];
 }
 
-/** The edit of an extension whose renamed fields are noted under `storageRef`. Its object need not be writable. */
-function extensionRenamedIn(catalog: Catalog, edits: Map<string, ItemEdit>, storageRef: ItemRef): ItemEdit | undefined {
-  return [...edits.values()].find(({ ref, renaming }) => {
-    const object = renaming?.parts && extendedBy(ref, renaming.was);
-    return object && itemKey(storageRefOf(catalog, object)) === itemKey(storageRef);
-  });
-}
-
 function rewritten(catalog: Catalog, renames: Renames, slot: Slot): ItemEdit | undefined {
   const { ref, active, packageId } = slot;
   const name = renames.nameOf(ref) ?? ref.name;
   const [source, target] = [name === ref.name ? undefined : slot, { ...ref, name }];
+  const identity = source && itemNames(catalog, ref).of(ref.name);
   // A deleted item is renamed by a rollback, which then restores it.
-  if (!active) return source && { ref: target, event: 'ItemDeleted', packageId, cause: RENAMED, renaming: { source } };
+  if (!active)
+    return (
+      source && {
+        ref: target,
+        event: 'ItemDeleted',
+        packageId,
+        cause: RENAMED,
+        renaming: { source },
+        identities: { identity },
+      }
+    );
 
-  const view = viewpoint(catalog, ref.organizationId);
-  const [mentions, parts] = [mentionsOf(view, renames, active), renames.partsOf(ref, active)];
-  if (!source && mentions.length === 0 && parts.length === 0) return undefined;
-  const after = { ...withPartsRenamed(withMentionsRenamed(active.body, mentions), parts), name };
-  const defaults = active.wellFormed ? own(DEFAULTS, ref.type) : undefined;
-  const { body: unpinned = after, pins = [] } =
-    defaults?.({ original: active, before: active.body, after, view, renames }) ?? {};
-  const { body, pinned } = withPins(unpinned, pins, slot.pinned);
-
-  const definition = active.withBody(body);
+  const { definition, parts, pinned } = inNewNames(
+    viewpoint(catalog, ref.organizationId),
+    renames,
+    ref,
+    active,
+    slot.pinned,
+  );
   if (definition.hash === active.hash && parts.length === 0) return undefined;
   assertItemSize(definition.text, `With the new name, the ${describeItem(ref)}`);
+
+  let identities: Identities | undefined = source && { identity };
+  for (const { part, from, to } of parts) {
+    const own = partNames(catalog, wholeOf(catalog, ref, active), part).of(from);
+    identities = { ...identities, [part]: { ...identities?.[part], [to]: own } };
+  }
   const renaming = { source, was: active, parts: parts.length > 0 ? parts : undefined, pinned, isAll: true };
-  return { ref: target, event: 'ItemSaved', definition, packageId, cause: RENAMED, renaming };
+  return { ref: target, event: 'ItemSaved', definition, packageId, cause: RENAMED, renaming, identities };
 }
 
 const departure = ({ ref, packageId }: Slot, to: string): ItemEdit => ({
@@ -129,8 +122,3 @@ const departure = ({ ref, packageId }: Slot, to: string): ItemEdit => ({
   cause: RENAMED,
   renaming: { to, isAll: true },
 });
-
-function asItIs(catalog: Catalog, ref: ItemRef): ItemEdit {
-  const { active: definition, packageId } = catalog.slot(ref) ?? {};
-  return { ref, event: definition ? 'ItemSaved' : 'ItemDeleted', definition, packageId, cause: RENAMED };
-}

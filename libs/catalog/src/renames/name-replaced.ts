@@ -4,6 +4,7 @@ import { viewpoint } from '../findings/viewpoint';
 import { describeRenamed, type Rename, Renames } from '../identity/renames';
 import { isRenamed, mentionsOf } from '../renames/rewrite';
 import type { Catalog } from '../state/catalog';
+import type { Lost } from './earlier-names';
 import { holdersOfNewName } from './new-name-taken';
 
 /** What gives way to some renames, each as a rename to no name at all. */
@@ -38,4 +39,16 @@ export function replacedInUse(catalog: Catalog, replaced: Renames, users: readon
       }));
   });
   return findings.length > 0 ? refusalFor('ITEM_IN_USE', findings) : undefined;
+}
+
+/** A body from the past cannot be given today's names if something that it uses is gone, and another has that name. */
+export function nameLost(item: ItemRef, lost: readonly Lost[]): Refusal | undefined {
+  const findings = lost.map(({ path, name }) => ({
+    rule: 'name-replaced',
+    item,
+    path,
+    message: `It was written when ${quote(name)} meant something that has been removed since. Another has that name now.`,
+    hint: 'Save it in the present names.',
+  }));
+  return findings.length > 0 ? refusalFor('METADATA_CONFLICT', findings) : undefined;
 }

@@ -23,7 +23,7 @@ it('lets an item return to a draft that it left behind, but not to one that was 
   ];
   given(home, drafted, away)
     .when(rename('page', 'start', 'home'))
-    .thenAppends({ renamedTo: 'home' }, { renamedFrom: 'start' });
+    .thenAppends({ renamedTo: 'home' }, { renamedFrom: 'start' }, { identities: { home: 'home' } });
   given(home, away, drafted)
     .when(rename('page', 'start', 'home'))
     .thenRefused('RESOURCE_CONFLICT', taken);
@@ -37,7 +37,7 @@ it('takes the name of a deleted item', () => {
     remove('dashboard', 'b'),
   )
     .when(rename('dashboard', 'a', 'b'))
-    .thenAppends({ name: 'a', renamedTo: 'b' }, { name: 'b', renamedFrom: 'a' });
+    .thenAppends({ name: 'a', renamedTo: 'b' }, { name: 'b', renamedFrom: 'a' }, { identities: { b: 'a' } });
 });
 
 it('refuses the name of another field, of a system field, and of a view that comes with the object', () => {

@@ -5,17 +5,15 @@ import {
   type ItemRef,
   partsIn,
   refOf,
-  type Refusal,
+  Refusal,
   refuseItem,
   sharedRef,
   SYSTEM_FIELDS,
 } from '@metaledger/model';
 import { isRenamedInCode } from '../identity/code-renames';
-import { storageOfItem } from '../identity/identity-events';
+import { partNames, wholeOf } from '../identity/identities';
 import { describeRenamed, type Rename, type Renames, targetKey } from '../identity/renames';
-import { keyIn } from '../identity/storage';
 import { WAY_OUT } from '../organizations/blame';
-import { TakenByOrganizations } from '../organizations/upgrade';
 import type { Catalog } from '../state/catalog';
 import { containersYielding } from '../state/containers';
 import { copiesOf, ownItem } from '../state/own-items';
@@ -91,7 +89,29 @@ function holderOfPart(catalog: Catalog, renames: Renames, rename: Rename): ItemR
     const has = partsIn(catalog.served(ref)?.definition.body, part).has(to);
     // A field that was renamed away from a system field's name may return to it.
     const isSystem =
-      part === 'field' && SYSTEM_FIELDS.includes(to) && keyIn(storageOfItem(catalog, ref), rename.from) !== to;
+      part === 'field' &&
+      SYSTEM_FIELDS.includes(to) &&
+      partNames(catalog, wholeOf(catalog, ref, undefined), part).at(rename.from) !== to;
     return (has || isSystem) && renames.find(ref, part, to) === undefined;
   });
+}
+
+/** Something cannot come back under a name that an item has which the command leaves alone. */
+export const nameHeld = (holder: Rename): Refusal =>
+  refuseItem(
+    'RESOURCE_CONFLICT',
+    'name-taken',
+    refOf(holder),
+    `The ${describeRenamed(holder)} has a name that another would take back.`,
+    'Rename it first.',
+  );
+
+/** Only organizations' items hold the new names, so an upgrade can set them aside. */
+export class TakenByOrganizations extends Refusal {
+  constructor(
+    { code, message, issues }: Refusal,
+    readonly holders: readonly { ref: ItemRef; rename: Rename }[],
+  ) {
+    super(code, message, issues);
+  }
 }

@@ -36,7 +36,13 @@ export function* notRewritten(catalog: Catalog, renames: Renames, edits: readonl
   }
   for (const { ref, draft } of draftSlots(catalog)) {
     if (reaches(ref.organizationId) && edited.get(itemKey(ref))?.event !== 'ItemPublished')
-      warn(ref, '', 'Its draft', oldNameIn(catalog, renames, ref, draft?.definition), 'Edit the draft, or discard it.');
+      warn(
+        ref,
+        '',
+        'Its draft',
+        oldNameIn(catalog, renames, ref, draft?.definition),
+        'Bring the draft up to date, or discard it.',
+      );
     yield;
   }
   return findings;

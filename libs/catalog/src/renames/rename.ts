@@ -22,13 +22,13 @@ import { isFollowable } from '../identity/code-renames';
 import { absent } from '../identity/present-name';
 import { describeRenamed, itemRename, type Rename } from '../identity/renames';
 import { notPerOrganization } from '../organizations/not-per-organization';
-import { TakenByOrganizations } from '../organizations/upgrade';
 import { follow } from '../renames/follow';
 import { proposalOf } from '../renames/with-renames';
 import type { Catalog } from '../state/catalog';
 import { containersYielding } from '../state/containers';
 import { isShadowedObject, ownItem } from '../state/own-items';
 import type { Steps } from '../state/steps';
+import { TakenByOrganizations } from './new-name-taken';
 
 export interface RenameItem extends Precondition {
   kind: 'rename';

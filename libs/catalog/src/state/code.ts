@@ -1,14 +1,15 @@
 import { compareText, sha256 } from '@metaledger/json';
 import {
+  type Addition,
   combineExtensions,
   type Definition,
   extend,
   EXTENSION,
   type ExtensionBody,
+  type Identities,
   type ItemRef,
   type Manifest,
   nameKey,
-  type ObjectBody,
   unextend,
 } from '@metaledger/model';
 import { TopicIndex } from './topic-index';
@@ -21,6 +22,8 @@ export interface CodeItem {
   readonly packageId?: string;
   /** The file, or whatever else defines it. */
   readonly definedIn: string;
+  /** Set if it comes from an export. */
+  readonly identities?: Identities;
 }
 
 /** What the log records of a node's code. Its hash is the fingerprint. File names are left out, since moving a file changes nothing. */
@@ -37,7 +40,7 @@ export class Code {
   readonly fingerprint: string;
   readonly index = new TopicIndex();
   private readonly byType = new Map<string, Map<string, CodeItem>>();
-  private readonly additions = new Map<string, Partial<ObjectBody>>();
+  private readonly additions = new Map<string, Addition>();
   private readonly withErasedExtensions: ReadonlySet<unknown>;
   private readonly extended = new WeakMap<Definition, Definition>();
 
@@ -106,7 +109,7 @@ export class Code {
     return addition ? sent.withBody(unextend(sent.body, base?.body ?? {}, addition)) : sent;
   }
 
-  private additionTo(definition: Definition): Partial<ObjectBody> | undefined {
+  private additionTo(definition: Definition): Addition | undefined {
     if (this.additions.size === 0 || !definition.type.isExtensible) return undefined;
     return this.additions.get(String(definition.body.name));
   }

@@ -13,10 +13,11 @@ export interface Fact<Event extends AnyEvent = AnyEvent> {
 }
 
 /**
- * Which events of a kind a boot folds. `always` is right for any event. The other two skip what cannot count any more:
- * all but an item's `latest`, and those of a change request that is no longer `open`.
+ * Which events of a kind a boot folds. `always` is right for any event. So is `indexed` for one that is small and has no
+ * body, which is then kept in memory. The other two skip what cannot count any more: all but an item's `latest`, and
+ * those of a change request that is no longer `open`.
  */
-export type Replay = 'always' | 'latest' | 'open';
+export type Replay = 'always' | 'indexed' | 'latest' | 'open';
 
 /** An event that evolves the catalog must say how it is replayed, so none can work live and be gone after a restart. */
 export type EventKind<Event extends AnyEvent, How extends Replay = Replay> =
@@ -34,4 +35,4 @@ export type EventKinds<Event extends AnyEvent, How extends Replay = 'always'> = 
 };
 
 /** For a fork, whose events are not in the log yet. */
-export const UNSTAMPED: Stamp = { ts: '', actor: '' };
+export const UNSTAMPED: Stamp = { seq: Infinity, ts: '', actor: '' };

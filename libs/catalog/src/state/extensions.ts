@@ -29,10 +29,15 @@ export function withoutExtensions(
   base: Definition | undefined,
 ): Definition {
   const stored = catalog.extensionsOf(ref);
-  const body = stored.reduceRight((rest, { ref: extension, body: { fields = {}, validations, indexes } }) => {
+  const body = stored.reduceRight((rest, { ref: extension, body: { fields = {}, options, validations, indexes } }) => {
     const shadowed = shadowedFields(catalog, extension);
     const added = Object.fromEntries(Object.entries(fields).filter(([name]) => !shadowed.includes(name)));
-    return unextend(rest, base?.body ?? {}, { fields: added, validations, indexes });
+    return unextend(rest, base?.body ?? {}, {
+      fields: added,
+      options: extension.organizationId === ref.organizationId ? options : undefined,
+      validations,
+      indexes,
+    });
   }, sent.body);
   return catalog.code.unextend(sent.withBody(body), base);
 }

@@ -10,11 +10,14 @@ export type FormerTargets = Readonly<Record<string, string>>;
 export const OWNER_COLUMN = '$owner';
 
 export interface Stamp {
+  readonly seq: number;
   readonly ts: string;
   readonly actor: string;
 }
 
 export interface Draft extends Stamp {
+  /** The commit in whose names it is written: that of its first save, or of its last refresh. */
+  readonly seq: number;
   readonly definition: Definition;
   /** The active hash that the draft started from. */
   readonly baseHash?: string;
@@ -24,7 +27,18 @@ export interface Draft extends Stamp {
   readonly copiedFrom?: string;
 }
 
-/** Everything stored under one identity. It outlives a deletion, since versions never restart. */
+/** What an upgrade has taken out of service of an organization's item, and why. */
+export interface SetAside {
+  /** The version that still has all of it. */
+  readonly version: number;
+  /** The finding that it would have had. */
+  readonly rule: string;
+  readonly target?: string;
+  /** Absent if the whole item is set aside. */
+  readonly parts?: readonly string[];
+}
+
+/** Everything stored under one name. It outlives a deletion, since versions never restart. */
 export interface Slot {
   readonly ref: ItemRef;
   readonly version: number;
@@ -35,12 +49,13 @@ export interface Slot {
   readonly packageId?: string;
   readonly draft?: Draft;
   readonly formerTargets?: FormerTargets;
-  readonly formerNames?: readonly string[];
   /** Set while a name that a rename has given up is free. */
   readonly renamedTo?: string;
   readonly pinned?: readonly string[];
   /** For an organization's copy, the hash of the environment's body that it started from. */
   readonly copiedFrom?: string;
+  /** It stays until the organization next changes what is served under the name, or discards the draft. */
+  readonly setAside?: SetAside;
 }
 
 export const activePackageOf = (slot: Slot | undefined): string | undefined =>

@@ -38,6 +38,7 @@ export function withExtension(code: Code, base: Definition, extension: StoredExt
   const object = base.withAdditions({
     ...extend(body, {
       fields: Object.fromEntries(fields),
+      options: extension.body.options,
       validations: extension.body.validations?.filter((_, at) => !idle.has(`validations.${at}`)),
       indexes: extension.body.indexes?.filter((_, at) => !idle.has(`indexes.${at}`)),
     }),

@@ -6,7 +6,6 @@ export const topics = {
   referringTo: nameKey,
   overriding: (ref: ItemRef): string => `overriding:${nameKey(ref)}`,
   yielding: (ref: ItemRef): string => `yielding:${nameKey(ref)}`,
-  formerly: (ref: ItemRef): string => `formerly:${itemKey(ref)}`,
   inPackage: (id: string): string => `package:${id}`,
   drafted: 'drafted',
   /** The stored extensions that one scope has for an object. */
@@ -30,7 +29,6 @@ export function membershipTopics(slot: Slot | undefined): string[] {
   if (!slot) return [];
   const { ref, active, draft } = slot;
   const found = entryTopics(active);
-  for (const name of slot.formerNames ?? []) found.push(topics.formerly({ ...ref, name }));
   if (draft) found.push(topics.drafted);
   const extended = active?.type.extends?.(active.body);
   if (extended !== undefined) found.push(topics.extending({ ...ref, type: 'object', name: extended }));

@@ -4,7 +4,7 @@ import { decide } from '../aggregate/catalog.aggregate';
 import { evolve } from '../aggregate/events';
 import { changeRequestOf } from '../change-requests/change-requests';
 import { isItemEvent } from '../edits/item-events';
-import { deploymentEvents } from '../renames/in-code';
+import { deploying } from '../renames/in-code';
 import { CatalogState } from '../state/catalog-state';
 import { Code } from '../state/code';
 import { finish } from '../state/steps';
@@ -35,6 +35,7 @@ const STAMP = { ts: '2026-01-01T00:00:00.000Z', actor: 'admin' };
 
 class World {
   catalog = new CatalogState(types, codeOf());
+  seq = 0;
   bodies = new Map();
   /** Every body by its hash, as the log would give a copy's base. */
   bases = new Map();
@@ -50,7 +51,10 @@ class World {
   }
 
   deploy(next) {
-    for (const event of deploymentEvents(this.catalog, this.catalog.code, next)) evolve(this.catalog, { event }, STAMP);
+    const { events } = deploying(this.catalog, this.catalog.code, next);
+    const stamp = { ...STAMP, seq: ++this.seq };
+    for (const event of [{ event: 'CodeDeployed', hash: next.fingerprint } as const, ...events])
+      evolve(this.catalog, { event }, stamp);
     this.catalog.replaceCode(next);
   }
 
@@ -59,18 +63,20 @@ class World {
     if (step.deploys) return this.deploy(step.deploys);
     const { facts, actor } = this.decide(step);
     this.lastCommit = [];
+    const seq = ++this.seq;
     for (const fact of facts) {
       const { event } = fact;
       const slot = isItemEvent(event) ? this.catalog.slot(event) : undefined;
-      evolve(this.catalog, fact, { ...STAMP, actor });
+      evolve(this.catalog, fact, { ...STAMP, actor, seq });
       if (!isItemEvent(event)) continue;
-      if (fact.definition) this.bases.set(fact.definition.hash, fact.definition.body);
-      this.bodies.set(`${itemKey(event)}@${event.version}`, { ref: refOf(event), definition: fact.definition });
+      if (fact.definition) this.bases.set(fact.definition.hash, { body: fact.definition.body, seq });
+      this.bodies.set(`${itemKey(event)}@${event.version}`, { ref: refOf(event), definition: fact.definition, seq });
       this.lastCommit.push({
         ref: refOf(event),
         definition: slot?.active,
         packageId: slot?.packageId,
         version: event.version,
+        seq: seq - 1,
       });
     }
   }

@@ -1,16 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { isItemEvent, type ItemEvent, type Served, storageOfItem, withOwnFile } from '@metaledger/catalog';
+import { identityOfItem, isItemEvent, type ItemEvent, keyOfItem, type Served, withOwnFile } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/databases';
 import { CodeDefinitions, connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
 import { quote } from '@metaledger/json';
 import { LiveCatalog, Writer } from '@metaledger/ledger';
-import { type DatasourceBody, driverIdOf } from '@metaledger/model';
+import { type DatasourceBody, driverIdOf, isManaged } from '@metaledger/model';
 import { type HostConnection, type Logger, LOGGER } from '@metaledger/platform';
 import type { TestResult } from '../datasources.replies';
 import type { Connection } from '../drivers/connection';
 import { warningAbout } from '../drivers/postgres/postgres-config';
 import { Connector, isInMemory } from './connector';
+import { anotherDatabase, DatabaseMarks, placeOfDatasource } from './database-marks';
 import { DefaultPlacement } from './default-placement';
 
 export interface Status {
@@ -22,6 +23,9 @@ interface Tracked extends Status {
   /** The definition that all of this is about, and the file that it was given. */
   identity: string;
   checkedAt: number;
+  /** Set if its database must be the one that the store has noted for this place. */
+  place?: string;
+  isAnother?: boolean;
   connection?: Promise<Connection>;
   probe?: Promise<unknown>;
 }
@@ -50,6 +54,7 @@ export class Connections {
     private readonly writer: Writer,
     private readonly connector: Connector,
     private readonly placement: DefaultPlacement,
+    private readonly marks: DatabaseMarks,
     @Inject(LOGGER) private readonly logger: Logger,
     { targets }: CodeDefinitions,
   ) {
@@ -74,9 +79,27 @@ export class Connections {
   }
 
   /** Runs work on a datasource, and notes what the outcome says about it. */
-  async use<Result>(
+  use<Result>(name: string, work: (connection: Connection, body: DatasourceBody) => Promise<Result>): Promise<Result> {
+    return this.run(name, work, false);
+  }
+
+  /** The same on whichever database this node has for it. Unless it is a dry run, that becomes the one of every node. */
+  adopt<Result>(name: string, dryRun: boolean, work: (connection: Connection) => Promise<Result>): Promise<Result> {
+    const adopting = async (connection: Connection): Promise<Result> => {
+      const state = this.tracked.get(name);
+      if (state?.place !== undefined && !dryRun) {
+        await this.marks.adopt(state.place, connection);
+        state.isAnother = false;
+      }
+      return work(connection);
+    };
+    return this.run(name, adopting, true);
+  }
+
+  private async run<Result>(
     name: string,
     work: (connection: Connection, body: DatasourceBody) => Promise<Result>,
+    takesAny: boolean,
   ): Promise<Result> {
     const served = this.served(name);
     if (!served?.base.wellFormed) throw unavailable(`The datasource ${quote(name)} does not exist, or is not valid.`);
@@ -84,9 +107,15 @@ export class Connections {
     if (target.body.active === false) throw unavailable(`The datasource ${quote(name)} is not active.`);
     const state = this.stateOf(served);
     try {
-      const refusal = this.refusalOf(name);
+      if (!takesAny && !state.connection && state.place !== undefined) await this.marks.refresh();
+      const refusal = this.refusalOf(name, takesAny);
       if (refusal !== undefined) throw unavailable(refusal);
-      const result = await work(await this.connect(state, target), target.body);
+      const connection = await this.connect(state, target);
+      if (!takesAny && state.place !== undefined) {
+        state.isAnother = !(await this.marks.admits(state.place, connection, target.body.config.autoMigrate !== 'off'));
+        if (state.isAnother) throw unavailable(anotherDatabase(name));
+      }
+      const result = await work(connection, target.body);
       Object.assign(state, { status: 'ok', statusReason: undefined, checkedAt: performance.now() });
       return result;
     } catch (error) {
@@ -100,7 +129,7 @@ export class Connections {
 
   /** Whether a datasource is known to hold no records, with no need to open it. */
   isEmpty(name: string): boolean {
-    if (this.refusalOf(name) !== undefined) return this.placement.isNowhere;
+    if (this.refusalOf(name) !== undefined) return name === 'default' && this.placement.isNowhere;
     const served = this.served(name);
     return !served?.base.wellFormed || (!this.inMemory.has(name) && this.connector.wouldCreate(this.targetOf(served)));
   }
@@ -130,7 +159,7 @@ export class Connections {
 
   async testServed(served: Served): Promise<TestResult> {
     const state = this.stateOf(served);
-    const error = this.refusalOf(served.ref.name);
+    const error = this.refusalOf(served.ref.name) ?? (state.isAnother ? anotherDatabase(served.ref.name) : undefined);
     const result = error === undefined ? await this.test(this.targetOf(served)) : { ok: false, latencyMs: 0, error };
     Object.assign(state, {
       status: result.ok ? 'ok' : 'error',
@@ -202,8 +231,30 @@ export class Connections {
     return this.live.catalog.served({ type: 'datasource', name });
   }
 
-  private refusalOf(name: string): string | undefined {
-    return name === 'default' ? this.placement.refusal() : undefined;
+  /** A file that is noted and that this node lacks is not made anew. */
+  private refusalOf(name: string, takesAny = false): string | undefined {
+    const served = this.served(name);
+    if (name === 'default' || takesAny || !served?.base.wellFormed)
+      return name === 'default' ? this.placement.refusal() : undefined;
+    const { place, connection } = this.stateOf(served);
+    const isMissing =
+      place !== undefined &&
+      !connection &&
+      this.marks.isNoted(place) &&
+      this.connector.wouldCreate(this.targetOf(served));
+    return isMissing ? anotherDatabase(name) : undefined;
+  }
+
+  /** A database in memory is always a new one, and `default` has notes of its own unless a URL names it. */
+  private placeOf(served: Served): string | undefined {
+    if (!served.base.wellFormed) return undefined;
+    const { body, handle } = this.targetOf(served);
+    const isPassing = handle
+      ? 'database' in handle && 'memory' in handle.database && handle.database.memory === true
+      : isInMemory(body);
+    if (!isManaged(body) || isPassing || (served.ref.name === 'default' && !this.placement.isNamedDatabase))
+      return undefined;
+    return placeOfDatasource(identityOfItem(this.live.catalog, served.ref), served.base.body as DatasourceBody);
   }
 
   private targetOf({ ref, origin, base }: Served): ConnectionTarget {
@@ -218,7 +269,7 @@ export class Connections {
 
   /** Two like datasources that swap their names leave the same definitions, with each other's files. */
   private identityOf({ ref, base }: Served): string {
-    return `${base.hash} ${storageOfItem(this.live.catalog, ref).table}`;
+    return `${base.hash} ${keyOfItem(this.live.catalog, ref)}`;
   }
 
   private stateOf(served: Served): Tracked {
@@ -226,7 +277,7 @@ export class Connections {
     const known = this.tracked.get(name);
     if (known?.identity === identity) return known;
     if (known?.connection) this.retire(known.connection);
-    const state: Tracked = { identity, status: 'unvalidated', checkedAt: -Infinity };
+    const state: Tracked = { identity, place: this.placeOf(served), status: 'unvalidated', checkedAt: -Infinity };
     this.tracked.set(name, state);
     return state;
   }

@@ -74,6 +74,11 @@ export class DefaultPlacement {
     return this.home.config === undefined && this.agrees();
   }
 
+  /** Whether the setting names a database, which another node may have been given another of. */
+  get isNamedDatabase(): boolean {
+    return this.home.place === 'database';
+  }
+
   async start(onFailure: (error: unknown) => void): Promise<void> {
     await this.notes.sync();
     await this.settle();

@@ -1,7 +1,13 @@
-import { columnKeyOf, nameInKey, type Placement } from '@metaledger/catalog';
+import { columnKeyOf, type Placement } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/databases';
 import { own, quote } from '@metaledger/json';
-import { type DatasourceBody, isReservedSchema, isReservedTable, type ObjectBody } from '@metaledger/model';
+import {
+  type DatasourceBody,
+  firstNameOf,
+  isReservedSchema,
+  isReservedTable,
+  type ObjectBody,
+} from '@metaledger/model';
 import type { Connection, Db, RemoteColumn, RemoteTable } from '../drivers/connection';
 
 /** The schemas that a datasource's objects may read. */
@@ -43,7 +49,7 @@ export async function remoteTableOf(
   const named = async (name: string): Promise<RemoteTable | undefined> =>
     (await remoteTables(db, connection, [schema], name))[0];
   const { remoteName } = object.external ?? {};
-  const first = remoteName ?? nameInKey(placement.table);
+  const first = remoteName ?? firstNameOf(placement.table);
   return (await named(first)) ?? (first === (remoteName ?? object.name) ? undefined : named(object.name));
 }
 
@@ -65,7 +71,7 @@ export function remoteColumnOf(
     named(name) ?? usable.find((column) => column.name.toLowerCase() === name);
   if (mapped !== undefined) return inAnyCase(mapped);
   return (
-    named(own(external?.columnMap, field)) ?? inAnyCase(nameInKey(columnKeyOf(placement, field))) ?? inAnyCase(field)
+    named(own(external?.columnMap, field)) ?? inAnyCase(firstNameOf(columnKeyOf(placement, field))) ?? inAnyCase(field)
   );
 }
 

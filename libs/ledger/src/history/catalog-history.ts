@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   basesWanted,
+  bodyHashOf,
   type Catalog,
   type CatalogEvent,
   type CatalogFact,
@@ -10,24 +11,28 @@ import {
   evolve,
   isItemEvent,
   type ItemEvent,
+  itemNames,
   kindOf,
   type PastItem,
   type Slot,
   type Stamp,
+  UNSTAMPED,
 } from '@metaledger/catalog';
-import { addTo, type JsonObject } from '@metaledger/json';
+import { addTo, type JsonObject, nameAt } from '@metaledger/json';
 import { type Definition, ERASED_KEY, itemKey, type ItemRef, type TypeRegistry } from '@metaledger/model';
 import { heap, inSlices, ReadQueue, WeakCache } from '@metaledger/platform';
-import { type Commit, definitionIn, factOf } from '../commit';
+import { type Commit, factOf } from '../commit';
 import { ChangeHistory } from './change-history';
 import { CodeHistory } from './code-history';
 import { CommitReader } from './commit-reader';
 import { HistoryIndex } from './history-index';
-import type { AppliedBody, ItemTrail } from './item-trail';
+import type { ItemTrail } from './item-trail';
 import type { VersionRun } from './rename-index';
 
 /** With more items than this, a past catalog is built in its turn, and shared. */
 const FEW_ITEMS = 100;
+/** A draft of an earlier release does not say when it was started, so its base is looked for among this many versions. */
+const BASES_SEARCHED = 100;
 
 /** The catalog as it was. A boot uses it too, to build the catalog as it is at the head. */
 @Injectable()
@@ -100,9 +105,14 @@ export class CatalogHistory {
     apply = (fact: CatalogFact, stamp: Stamp): void => evolve(catalog, fact, stamp),
   ): Promise<void> {
     const isBoot = catalog === this.live;
-    const { alwaysReplayed } = this.index;
-    const hasLiveTables = !isBoot && (alwaysReplayed.at(-1) ?? 0) <= seq;
+    const { alwaysReplayed, indexed } = this.index;
+    const hasLiveTables = !isBoot && Math.max(alwaysReplayed.at(-1) ?? 0, indexed.at(-1)?.seq ?? 0) <= seq;
     if (hasLiveTables) catalog.takeServedTablesOf(this.live);
+    else
+      await inSlices(
+        indexed.filter((one) => one.seq <= seq),
+        ({ event, seq: at }) => apply({ event }, { ...UNSTAMPED, seq: at }),
+      );
     const seqs = new Set(hasLiveTables ? [] : alwaysReplayed.filter((at) => at <= seq));
     const wanted = new Map<string, number[]>();
     await inSlices([...trails], (trail) => {
@@ -165,22 +175,23 @@ export class CatalogHistory {
     const bySeq = new Map<number, string[]>();
     for (const hash of basesWanted(this.live, slots)) addTo(bySeq, this.index.copies.commits.get(hash) ?? 0, hash);
     bySeq.delete(0);
-    const bases = new Map<string, JsonObject>();
+    const bases = new Map<string, { body: JsonObject; seq: number }>();
     await this.reader.eachOpened(bySeq.keys(), ({ commit, bodies }) => {
       for (const hash of bySeq.get(commit.seq) ?? []) {
         const text = bodies.text(hash);
-        bases.set(hash, text === undefined ? { [ERASED_KEY]: true } : (JSON.parse(text) as JsonObject));
+        bases.set(hash, {
+          body: text === undefined ? { [ERASED_KEY]: true } : (JSON.parse(text) as JsonObject),
+          seq: commit.seq,
+        });
       }
     });
     return bases;
   }
 
-  private async pastItem(trail: ItemTrail, seq: number, definition: Definition | undefined): Promise<PastItem> {
-    const [{ ref }, { renames }] = [trail, this.index];
-    const storage = ref.type === 'object' ? renames.storageAt(ref, seq) : undefined;
-    if (!definition) return { ref, storage };
-    const back = renames.renamesBackTo(trail, seq, definition);
-    return { ref, definition, renames: back, storage, deleted: await this.deletedBodyOf(back[0] ?? ref) };
+  private async pastItem({ ref }: ItemTrail, seq: number, definition: Definition | undefined): Promise<PastItem> {
+    const names = itemNames(this.live, ref);
+    const name = names.lastNameOf(names.at(ref.name, seq) ?? ref.name);
+    return { ref, definition, seq, deleted: definition && (await this.deletedBodyOf({ ...ref, name })) };
   }
 
   /** The last body of an item that is deleted now, if its type wants to see that on a restore. */
@@ -191,18 +202,21 @@ export class CatalogHistory {
   }
 
   /** If an item was changed in another way since the last apply: by whom, and the body that the apply had left. */
-  async editSinceApply(ref: ItemRef): Promise<{ actor: string; seq: number; applied?: Definition } | undefined> {
-    const { trails, firstApply = Infinity } = this.index;
-    const trail = trails.get(itemKey(ref));
-    const writtenBy = (seq: number): number => trail?.seqOf(trail.activeVersionAt(seq)) ?? 0;
-    const [last, applied] = [writtenBy(this.index.seq), trail?.applied];
-    if (!trail || last <= (applied ? 0 : firstApply)) return undefined;
-    if (applied && applied.hash === this.live.slot(ref)?.active?.hash) return undefined;
-    // A merge keeps an edit that was made while its change was open.
-    const seq = last === applied?.liveAt ? writtenBy(last - 1) || last : last;
-    const { actor } = await this.reader.commit(seq);
-    const body = await (applied ? this.appliedBody(ref, applied) : this.bodyOf(ref, trail.activeVersionAt(firstApply)));
-    return { actor, seq, applied: body?.isErased ? undefined : body };
+
+  /** The body that an item's draft started from. A draft that renames its item started under the old name. */
+  async baseOfDraft(ref: ItemRef): Promise<Definition | undefined> {
+    const { draft } = this.live.slot(ref) ?? {};
+    if (draft?.baseHash === undefined) return undefined;
+    const names = [nameAt(draft.definition.body, 'renamedFrom') ?? [], ref.name].flat();
+    for (const trail of this.trailsOf(names.map((name) => ({ ...ref, name })))) {
+      const last = trail.activeVersionAt(draft.seq);
+      const run = { trail, first: Math.max(1, last - BASES_SEARCHED), last };
+      const found = (await this.versions([run], (event) => event)).findLast(
+        (event) => bodyHashOf(event) === draft.baseHash,
+      );
+      if (found) return this.bodyOf(trail.ref, found.version);
+    }
+    return undefined;
   }
 
   /** Nothing for an unknown version, a deletion or a discard. */
@@ -231,15 +245,6 @@ export class CatalogHistory {
       );
     }
     return entries.flatMap((page) => page.flat());
-  }
-
-  private async appliedBody(ref: ItemRef, { seq, hash }: AppliedBody): Promise<Definition | undefined> {
-    let body: Definition | undefined;
-    if (hash !== undefined)
-      await this.reader.eachOpened([seq], ({ bodies }) => {
-        body = definitionIn(bodies, this.types, { ...ref, hash });
-      });
-    return body;
   }
 
   private inTurn<Result>(items: number, work: () => Promise<Result>): Promise<Result> {

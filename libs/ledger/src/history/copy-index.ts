@@ -1,5 +1,5 @@
 import { type CatalogFact, changesActive, changesDraft, isItemEvent, type ItemEvent } from '@metaledger/catalog';
-import { itemKey, nameKey } from '@metaledger/model';
+import { itemKey, type ItemRef, nameKey } from '@metaledger/model';
 import type { ItemTrail } from './item-trail';
 
 /** What one organization's item started from. A state that is absent has no body. */
@@ -30,8 +30,14 @@ export class CopyIndex {
     if (changesActive(event)) copy.active = state;
     const base = state?.base;
     if (base !== copy.bases.at(-1)?.base) copy.bases.push({ version: event.version, base });
-    if (base !== undefined && base === original?.activeHash)
-      this.commits.set(base, original.seqOf(original.activeVersionAt(seq)) ?? seq);
+    this.addBase({ ...event, copiedFrom: base }, seq);
+  }
+
+  /** Notes where a base is, while that is still the environment's body. */
+  addBase({ copiedFrom, ...ref }: ItemRef & { copiedFrom?: string }, seq: number): void {
+    const original = this.trails.get(nameKey(ref));
+    if (copiedFrom !== undefined && copiedFrom === original?.activeHash)
+      this.commits.set(copiedFrom, original.seqOf(original.activeVersionAt(seq)) ?? seq);
   }
 
   baseOf(key: string, version: number): string | undefined {

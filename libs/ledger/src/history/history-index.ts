@@ -19,6 +19,7 @@ import { addTo } from '@metaledger/json';
 import { EXTENSION, itemKey, type ItemRef, refOf } from '@metaledger/model';
 import type { CommitEntry } from '../commit';
 import { CopyIndex } from './copy-index';
+import { Format1Identities } from './format-1-identities';
 import { type AppliedBody, ItemTrail } from './item-trail';
 import { post, Postings } from './postings';
 import { RenameIndex } from './rename-index';
@@ -48,7 +49,7 @@ interface ChangeTrail {
   seqs: number[];
   /** While it is open, the bodies that applies have put in it. */
   applied?: Map<string, AppliedBody>;
-  ending?: Stamp & { event: ChangeEnding; seq: number };
+  ending?: Stamp & { event: ChangeEnding };
 }
 
 const ENVIRONMENT = '';
@@ -68,6 +69,8 @@ export class HistoryIndex {
   /** The commits with an event that is always replayed. */
   readonly alwaysReplayed: number[] = [];
 
+  /** The events that are replayed from here, with those that stand in for an earlier format's. */
+  readonly indexed: { event: CatalogEvent; seq: number }[] = [];
   readonly sideEffects = new Map<number, SideEffectCause>();
   /** The fingerprint that the head commit names. */
   headCode?: string;
@@ -78,11 +81,14 @@ export class HistoryIndex {
   /** The key that secrets were last sealed again with. */
   resealedTo?: string;
   private headTs?: string;
+  private readonly format1 = new Format1Identities();
   /** The commits that recorded each body or inventory of code, by its hash. An erased body is recorded anew if it returns. */
   private readonly codeRecords = new Map<string, number[]>();
   private readonly sideEffectCommits: number[] = [];
   private readonly times: number[] = [];
   private readonly sizes: number[] = [];
+  /** A few digits of each commit's hash, which tell it from another log's. */
+  private readonly prints: number[] = [];
   private readonly everInPackage = new Map<string, Set<ItemTrail>>();
   private readonly by = {
     actor: new Postings(),
@@ -103,8 +109,10 @@ export class HistoryIndex {
     this.times.push(header.ts === this.headTs ? this.headTime : Date.parse(header.ts));
     this.headTs = header.ts;
     this.sizes.push(record.header.length);
+    this.prints.push(parseInt(record.hash.slice(-7), 16));
     this.by.actor.add(header.actor, header.seq);
     for (const event of header.events) this.addEvent(event, header);
+    for (const event of this.format1.eventsOf(header)) this.indexed.push({ event, seq: header.seq });
     for (const event of header.events)
       if (isItemEvent(event) && event.organizationId !== undefined) this.copies.add(event, header.seq);
     if (header.command === 'apply' || header.command === 'mergeChange') this.addApplied(header);
@@ -124,6 +132,11 @@ export class HistoryIndex {
   holdsCode(hash: string, seq = this.seq): boolean {
     const recorded = this.codeRecordAt(hash, seq);
     return recorded !== undefined && this.erasures.erasedBy(recorded, hash) === undefined;
+  }
+
+  /** Names a commit in a way that no other log, and no lost part of this one, has: `first:seq:commit`. */
+  stampOf(seq = this.seq): string {
+    return [this.prints[0], seq, this.prints[seq - 1]].join(':');
   }
 
   headerBytes(seq: number): number {
@@ -171,6 +184,7 @@ export class HistoryIndex {
     const { replay } = kindOf(event);
     if (replay === 'latest') this.addItemEvent(event as ItemEvent, seq);
     else if (replay === 'open') this.addChangeEvent(event as ChangeEvent, header);
+    else if (replay === 'indexed') this.indexed.push({ event, seq });
     else if (replay === 'always') post(this.alwaysReplayed, seq);
     if (replay !== 'latest') this.addToHistory(event, seq);
   }
@@ -190,7 +204,6 @@ export class HistoryIndex {
 
   /** What only questions about the past need. */
   private addToHistory(event: CatalogEvent, seq: number): void {
-    if (event.event === 'StorageAssigned') this.renames.addStorage(event, event.storage, seq);
     if (event.event === 'BodiesErased') this.erasures.add({ seq, bodies: event.bodies });
     if (event.event === 'SecretsResealed') this.resealedTo = event.keyId;
     if (event.event === 'CodeDeployed' || event.event === 'CodeItemRecorded') this.addCodeEvent(event, seq);
@@ -203,6 +216,7 @@ export class HistoryIndex {
     this.changeTrails.set(changeKey(event), trail);
     if (event.event === 'ChangeEdited' && event.command === 'apply')
       (trail.applied ??= new Map()).set(itemKey(event), { seq, hash: event.hash });
+    if (event.event === 'ChangeEdited') this.copies.addBase(event, seq);
     if (event.event === 'ChangeClosed') trail.applied = undefined;
     if (isEnding(event)) trail.ending = { event, seq, ts, actor };
     else post(trail.seqs, seq);

@@ -2,6 +2,7 @@ import { type Catalog, CatalogState, Code, type CodeInventory, evolve } from '@m
 import { Bodies, ChainBroken, type LogRecord, Verifier } from '@metaledger/event-log';
 import type { Definition, TypeRegistry } from '@metaledger/model';
 import { assertUnderstood, type CommitContent, definitionIn, factOf } from '../commit';
+import { Format1Identities } from './format-1-identities';
 import { happenedBy, type Moment, pastTheHead } from './moment';
 import { codeFromRecord, inventoryIn } from './recorded-code';
 
@@ -13,6 +14,7 @@ export async function replayOffline(
 ): Promise<Catalog> {
   const catalog = new CatalogState(types, new Code());
   const verifier = new Verifier();
+  const format1 = new Format1Identities();
   const [inventories, definitions] = [new Map<string, CodeInventory>(), new Map<string, Definition>()];
   const now = Date.now();
   let last: { seq: number; code?: string } = { seq: 0 };
@@ -31,8 +33,9 @@ export async function replayOffline(
       if (event.event === 'CodeDeployed') inventories.set(event.hash, inventoryIn(bodies, event.hash));
       else if (event.event === 'CodeItemRecorded')
         definitions.set(event.hash, definitionIn(bodies, types, event, 'code'));
-      else evolve(catalog, factOf(types, event, bodies), header);
+      evolve(catalog, factOf(types, event, bodies), header);
     }
+    for (const event of format1.eventsOf(header)) evolve(catalog, { event }, header);
     last = header;
   }
   verifier.finish();

@@ -3,14 +3,14 @@ import {
   type CatalogState,
   changesActive,
   changesDraft,
-  type Code,
-  codeDeclaresRenames,
+  Code,
   decide,
-  deploymentEvents,
+  deploying,
   evolve,
   forkOf,
   isChangeEvent,
   isItemEvent,
+  mayRename,
 } from '@metaledger/catalog';
 import { chain, type Head, LogUnavailable } from '@metaledger/event-log';
 import { heap, Pacer, yieldTwice } from '@metaledger/platform';
@@ -59,20 +59,15 @@ export class CommandGroup {
     const { headCode, deployedCode } = index;
     if (headCode === code.fingerprint) return;
     const { events, bodies } = recordOfCode(code, (hash) => index.holdsCode(hash));
-    const mayRename = deployedCode !== undefined && codeDeclaresRenames(code);
-    const renames = mayRename
-      ? deploymentEvents(this.catalog, await this.live.history.codes.code(deployedCode), code)
-      : [];
-    const content: CommitContent = {
-      actor: 'system',
-      command: 'deployCode',
-      code: code.fingerprint,
-      events: [...events, ...renames],
-    };
+    if (mayRename(this.catalog, code)) {
+      const last = deployedCode === undefined ? new Code() : await this.live.history.codes.code(deployedCode);
+      events.push(...deploying(this.catalog, last, code).events);
+    }
+    const content: CommitContent = { actor: 'system', command: 'deployCode', code: code.fingerprint, events };
     this.add(
       content,
       bodies,
-      renames.map((event) => ({ event })),
+      events.map((event) => ({ event })),
     );
   }
 

@@ -55,5 +55,6 @@ export const objectSurface = (object: ObjectBody): unknown => [
   ...Object.entries(object.fields).map(([name, field]) => [
     ...[name, field.type, field.multiple, field.reference, field.returnType, field.expression, field.summaryOperations],
     field.options?.map(({ value }) => value),
+    field.allowOwnOptions,
   ]),
 ];

@@ -8,7 +8,7 @@ export const uniqueness = z.union([z.boolean(), z.enum(['global', 'organization'
 const NEEDS_OPTIONS = new Set(['select', 'multiselect', 'radio', 'checkboxes']);
 const DEFAULT_TOKENS = new Set<unknown>(['NOW()', 'current_user']);
 
-const option = closed({ label: text, value: anyValue }, 'color default description visibleWhen');
+export const optionSchema = closed({ label: text, value: anyValue }, 'color default description visibleWhen');
 
 const summaryOperations = closed(
   { object: z.string(), field: z.string(), function: z.enum(['count', 'sum', 'min', 'max', 'avg']) },
@@ -35,7 +35,8 @@ export const fieldSchema = closed(
     max: maybe.number,
     scale: maybe.count,
     precision: maybe.count,
-    options: z.array(option).optional(),
+    options: z.array(optionSchema).optional(),
+    allowOwnOptions: maybe.boolean,
     reference: maybe.string,
     deleteBehavior: maybe.oneOf('set_null', 'cascade', 'restrict'),
     expression: maybe.expression,

@@ -58,6 +58,8 @@ export interface RawFinding extends Flaw {
   seenIn?: string;
   /** Set when an organization's item stands in the way of a change to the environment. */
   isOrganizations?: boolean;
+  /** Set for an error that `force` would make a warning. */
+  needsForce?: boolean;
 }
 
 export const isError = (flaw: Pick<Flaw, 'severity'>): boolean => flaw.severity !== 'warning';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, quote, sameJson } from '@metaledger/json';
+import { isObject, type JsonObject, nameAt, quote, sameJson } from '@metaledger/json';
 import type { Definition, Origin } from '../definitions/definition';
 import type { RawFinding } from '../findings/finding';
 import { present } from '../findings/present';
@@ -6,6 +6,7 @@ import { Refusal } from '../findings/refusal';
 import { describeItem, itemKey, itemRef, type ItemRef } from '../item-ref';
 import { LIMITS } from '../limits';
 import type { TypeRegistry } from '../types/registry';
+import { type Identities, readIdentities } from './identities';
 import { readItem } from './item';
 import { type Manifest, readManifest } from './manifest';
 import { assertOrganizationId } from './names';
@@ -16,6 +17,8 @@ export interface BundleItem {
   definition: Definition;
   packageId?: string;
   pinned?: boolean;
+  /** Set if it comes from an export, even if that has nothing to say of it. */
+  identities?: Identities;
 }
 
 export interface Bundle {
@@ -36,10 +39,11 @@ export function openBundle(
   mostItems: number = LIMITS.bundleItems,
 ): Omit<Bundle, 'items'> & { entries: BundleEntry[] } {
   if (!isObject(input)) throw invalid('A bundle must be a JSON object with plural keys, such as {"objects": []}.');
-  const { manifest: given, packages: listed = [], ...lists } = input;
+  const { manifest: given, packages: listed = [], identities: stated, ...lists } = input;
   if (!Array.isArray(listed)) throw invalid('"packages" must be a list of manifests.');
   const manifest = given === undefined ? undefined : readManifest(given);
   const { sections, ignored } = sectionsOf(types, lists);
+  const identities = stated === undefined ? undefined : readIdentities(stated);
   const entries = sections.flatMap(({ key, type, list }) =>
     list.map((item, at) => ({ type, path: `${key}.${at}`, input: item })),
   );
@@ -49,7 +53,9 @@ export function openBundle(
   return {
     manifest,
     packages: distinctManifests([...(manifest ? [manifest] : []), ...listed.map(readManifest)]),
-    entries: withNames(entries, manifest),
+    entries: withNames(entries, manifest).map((entry) =>
+      identities ? { ...entry, identities: identitiesIn(identities, entry) } : entry,
+    ),
     ignored,
   };
 }
@@ -94,7 +100,13 @@ export class BundleReader {
       if (this.items.has(itemKey(ref))) throw invalid(`The bundle names ${describeItem(ref)} twice.`);
       const definition = readItem(entry.type, name, entry.input, this.origin);
       definition.analyse();
-      this.items.set(itemKey(ref), { ref, definition, pinned, packageId: annotation(entry.input, '_packageId') });
+      this.items.set(itemKey(ref), {
+        ref,
+        definition,
+        pinned,
+        identities: entry.identities,
+        packageId: annotation(entry.input, '_packageId'),
+      });
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       const item = itemRef(entry.type.name, name?.slice(0, LIMITS.nameLength) ?? '');
@@ -109,3 +121,8 @@ export class BundleReader {
     throw new Refusal(first.refusal.code, first.refusal.message, present(this.failures.map(({ finding }) => finding)));
   }
 }
+
+export const identitiesIn = (
+  all: ReadonlyMap<string, Identities>,
+  { type, name = '', input }: Omit<BundleEntry, 'path'>,
+): Identities => all.get(itemKey(itemRef(type.name, name, nameAt(input, '_organizationId')))) ?? {};

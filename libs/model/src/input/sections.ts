@@ -3,6 +3,7 @@ import { Refusal } from '../findings/refusal';
 import { LIMITS } from '../limits';
 import type { MetadataType } from '../schema/metadata-type';
 import type { TypeRegistry } from '../types/registry';
+import type { Identities } from './identities';
 import type { Manifest } from './manifest';
 
 /** The sections of a compiled ObjectStack app that set up its runtime. */
@@ -19,6 +20,7 @@ export interface BundleEntry {
   input: unknown;
   /** Its own name, or the one that it is given. */
   name?: string;
+  identities?: Identities;
 }
 
 interface Section {

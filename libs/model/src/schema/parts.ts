@@ -55,3 +55,8 @@ function renamedPart(name: string, part: JsonObject, names: ReadonlyMap<string, 
   if (!isObject(derived) || !Array.isArray(derived.of)) return named;
   return { ...named, derived: { ...derived, of: (derived.of as string[]).map((input) => names.get(input) ?? input) } };
 }
+
+export function hasPart(body: JsonObject | undefined, kind: PartKind, name: string): boolean {
+  const parts = body?.[PARTS[kind].key];
+  return isObject(parts) ? Object.hasOwn(parts, name) : partsIn(body, kind).has(name);
+}

@@ -1,17 +1,19 @@
 import { sql } from 'kysely';
-import { refusedByDatabase } from '@metaledger/databases';
+import { DataError, refusedByDatabase } from '@metaledger/databases';
 import type { Db } from '@metaledger/datasources';
 import type { Definition } from '@metaledger/model';
 import type { Author } from '../columns/given-values';
 import { type Table, within } from '../columns/table';
 import { rowById } from '../reading/queries';
 import { hasId } from '../sql/comparison';
-import { Selection } from '../sql/selection';
+import { idsOf, Selection } from '../sql/selection';
+import { managedDatasources } from '../tables/stored-tables';
 import { homeOf, type Tables } from '../tables/tables';
 import { DeletionPlan, type Doomed } from './deletion-plan';
+import { clearHiddenLookups, mayBeNamedElsewhere } from './hidden-lookups';
 import { assertNoOwnLookups, clearOwnLookups, organizationsNaming } from './organization-lookups';
 import { Referrers } from './referrers';
-import { idsOf, sweep } from './sweep';
+import { sweep } from './sweep';
 
 /** Deletes a record with all that follows from it. Each datasource's share is one transaction, planned under its locks. */
 export class RecordDeleter {
@@ -27,6 +29,7 @@ export class RecordDeleter {
     const elsewhere = this.referrers.leaveDatasource(definition)
       ? await this.clearOtherDatasources(definition, id, author)
       : [];
+    await this.clearHiddenElsewhere(definition, id);
     await this.tables.use(definition, (table, connection, datasource) =>
       connection.transaction(undefined, async (db) => {
         const doomed: Doomed = new Map([...elsewhere, await rootOf(db, table, id, true)]);
@@ -68,6 +71,25 @@ export class RecordDeleter {
       );
     }
     return outside(homeOf(definition));
+  }
+
+  /** No served lookup depends on these datasources, so one that is down does not hold the deletion up. */
+  private async clearHiddenElsewhere(definition: Definition, id: string): Promise<void> {
+    const { tables } = this;
+    if (!mayBeNamedElsewhere(tables, this.referrers.cascadesOf(definition))) return;
+    const others = managedDatasources(tables).filter((name) => name !== homeOf(definition));
+    if (others.length === 0) return;
+    const { doomed } = await this.plan(definition, id);
+    const clearing = others.map((name) =>
+      tables.connections
+        .use(name, (connection, datasource) =>
+          connection.transaction(undefined, (db) => clearHiddenLookups(tables, { db, connection, datasource }, doomed)),
+        )
+        .catch((error: unknown) => {
+          if (!(error instanceof DataError)) throw error;
+        }),
+    );
+    await Promise.all(clearing);
   }
 
   private async plan(definition: Definition, id: string): Promise<DeletionPlan> {

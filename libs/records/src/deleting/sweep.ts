@@ -1,16 +1,17 @@
 import { sql } from 'kysely';
 import type { Db } from '@metaledger/datasources';
+import { isManaged } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
 import { encode, textOfValue } from '../columns/codec';
 import type { Author } from '../columns/given-values';
 import type { Column, Row } from '../columns/table';
 import { assigning } from '../sql/assignments';
 import { hasId } from '../sql/comparison';
+import { idsOf } from '../sql/selection';
 import type { Tables, Visit } from '../tables/tables';
 import { DeletionPlan, type Doomed, type Match } from './deletion-plan';
+import { clearHiddenLookups } from './hidden-lookups';
 import { type Referrer, Referrers } from './referrers';
-
-export const idsOf = (rows: readonly Row[]): string[] => rows.map(({ id }) => textOfValue(id));
 
 /** Deletes or unlinks, in one datasource, what refers to some records. */
 export async function sweep(
@@ -26,6 +27,8 @@ export async function sweep(
     if (behavior === 'cascade') await visit.db.rows(sql`delete from ${table.id} where ${hasId(table, idsOf(rows))}`);
     else await unlink(visit.db, match, plan, author);
   }
+  if (isManaged(visit.datasource))
+    await clearHiddenLookups(tables, visit, isFirst ? followersIn(plan.doomed, start) : plan.doomed);
 }
 
 export async function unlink(db: Db, match: Match, plan: DeletionPlan, { name, now }: Author): Promise<void> {
@@ -48,3 +51,7 @@ export async function unlink(db: Db, match: Match, plan: DeletionPlan, { name, n
       ),
     );
 }
+
+/** What a cascade has added to the first records. Those themselves are deleted later, by another sweep. */
+const followersIn = (doomed: Doomed, start: Doomed): Doomed =>
+  new Map([...doomed].filter(([object]) => !start.has(object)));

@@ -1,11 +1,14 @@
-import { type Catalog, topics } from '@metaledger/catalog';
+import { topics } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
 import type { Cells, Connections } from '@metaledger/datasources';
+import type { LiveCatalog } from '@metaledger/ledger';
 import { type DatasourceBody, isManaged } from '@metaledger/model';
 import { yieldToEventLoop } from '@metaledger/platform';
 import type { Sealer } from '@metaledger/secrets';
+import { Provenance } from '../provenance/provenance';
 import type { ResealProgress } from '../records.replies';
-import { homeOf, objectOf, TableMemory, Tables } from '../tables/tables';
+import { TableMemory } from '../tables/table-memory';
+import { homeOf, objectOf, Tables } from '../tables/tables';
 import { resealPage } from './reseal-column';
 import { externalColumns, managedColumns, type SealedColumn } from './sealed-columns';
 import type { Tally } from './tally';
@@ -13,14 +16,15 @@ import type { Tally } from './tally';
 /** Seals the values of `secret` fields again, a page at a time, on every datasource that this service writes to. */
 export class FieldResealer {
   constructor(
-    private readonly catalog: Catalog,
+    private readonly live: LiveCatalog,
     private readonly connections: Connections,
     private readonly sealer: Sealer,
     private readonly tally: Tally,
   ) {}
 
   async *run(): AsyncGenerator<ResealProgress> {
-    const { catalog, connections } = this;
+    const { connections, live } = this;
+    const { catalog } = live;
     for (const name of [...catalog.names('datasource')].sort()) {
       const ref = { type: 'datasource', name };
       const body = catalog.served(ref)?.base.body as DatasourceBody;
@@ -32,7 +36,7 @@ export class FieldResealer {
           : connections.use(name, (connection) => connection.run((db) => managedColumns(db, connection))),
       );
     }
-    const tables = new Tables(catalog, connections, new TableMemory());
+    const tables = new Tables(catalog, connections, new TableMemory(new Provenance(live)));
     for (const name of [...catalog.names('object')].sort()) {
       const definition = tables.find(name);
       if (!definition || tables.isManaged(definition) || !tables.isWritable(definition)) continue;

@@ -44,7 +44,7 @@ export class ResealService {
     const physical = await this.log.finishErasures();
     // The query builder is slow to load, and many nodes never need it.
     const { FieldResealer } = await import('./field-resealer.js');
-    yield* new FieldResealer(this.live.catalog, this.connections, this.sealer, tally).run();
+    yield* new FieldResealer(this.live, this.connections, this.sealer, tally).run();
     const { keyId, failures, passedOver } = tally;
     const inHeaders = this.log.inHeaders.filter((secret) => secret.keyId !== keyId).map(({ datasource }) => datasource);
     const result: ResealResult = {

@@ -1,6 +1,6 @@
 import { type CompiledQuery, sql } from 'kysely';
 import { type Cells, type Db, sizeOf, type Sql } from '@metaledger/datasources';
-import { decode } from '../columns/codec';
+import { decode, textOfValue } from '../columns/codec';
 import { joinId } from '../columns/record-ids';
 import { type Column, type Row, type Table, within } from '../columns/table';
 import { valuesOf } from './comparison';
@@ -80,3 +80,5 @@ export class Selection {
 }
 
 const wholeRows = new WeakMap<Table, Selection>();
+
+export const idsOf = (rows: readonly Row[]): string[] => rows.map(({ id }) => textOfValue(id));

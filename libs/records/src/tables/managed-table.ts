@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { columnKeyOf } from '@metaledger/catalog';
-import { codeOf, NotWritable, unavailable } from '@metaledger/databases';
-import type { Connection, Db, Dialect } from '@metaledger/datasources';
+import { unavailable } from '@metaledger/databases';
+import { type Connection, type Db, type Dialect, ifReadOnly } from '@metaledger/datasources';
 import { COLUMN_REGISTRY, isLookup, OWNER } from '@metaledger/model';
 import { isGlobalKey, type Table, tableId, uniqueKeysOf } from '../columns/table';
 import {
@@ -11,6 +11,7 @@ import {
   inspectLayouts,
   isComplete,
   type Layout,
+  PACK,
   physicalName,
 } from './managed-layout';
 import type { PlacedObject } from './placements';
@@ -46,9 +47,27 @@ export async function prepareManagedTable(
       return table;
     });
   } catch (error) {
-    if (!(error instanceof NotWritable) && codeOf(error) !== 'VALIDATION_FAILED') throw error;
+    ifReadOnly(error);
     return absent ? { ...layout.table, notWritable: error as Error } : layout.table;
   }
+}
+
+/** An organization's lookups have no columns, so they are listed for the day that one is hidden. */
+export async function claimPackedLookups(
+  connection: Connection,
+  { placement, columns, pack, schema }: Table,
+): Promise<void> {
+  const packed = [...columns.values()].flatMap(({ packedAs }) => (packedAs?.includes('>') ? packedAs : []));
+  if (packed.length === 0 || pack?.isAbsent !== false) return;
+  const claims = packed.map(
+    (key) => sql`(${sql.join([placement.table, `${PACK}.${key}`, key.slice(key.indexOf(':') + 1), PACK])})`,
+  );
+  await connection.transaction(undefined, async (db) => {
+    if ((await connection.dialect.tables(db, [schema], [COLUMN_REGISTRY])).length > 0)
+      await db.rows(
+        sql`insert into ${tableId(schema, COLUMN_REGISTRY)} values ${sql.join(claims)} on conflict do nothing`,
+      );
+  });
 }
 
 async function createRegistry(db: Db, { dialect, schema }: Connection): Promise<void> {

@@ -7,6 +7,7 @@ import {
   placementOf,
   type Served,
   type StoredExtension,
+  withoutShadowedUses,
 } from '@metaledger/catalog';
 import { type Definition, itemRef, type ObjectBody, sharedRef, type Tenancy, tenancyOf } from '@metaledger/model';
 import type { Tenant } from './tenant';
@@ -18,6 +19,8 @@ export interface PlacedObject {
   formerTargets?: FormerTargets;
   /** `own` is an organization's own object, whose table no other uses. */
   division?: 'by row' | 'own';
+  /** The organization whose own object it is. */
+  owner?: string;
   /** Set if it is what one organization sees of the table of `whole`. */
   part?: { whole: Definition; rowsOf: string; tenancy: Tenancy };
 }
@@ -42,13 +45,17 @@ export class Placements {
     const [owner, scoped] = [ref.organizationId, itemRef('object', ref.name, organizationId)];
     const tenancy = tenancyOf(base.body, owner);
     const division = tenancy !== 'divided' ? undefined : owner === undefined ? 'by row' : 'own';
-    const inOrganization = (): Definition => catalog.extend(scoped, base, isWanted);
+    const inOrganization = (): Definition => {
+      const extended = catalog.extend(scoped, base, isWanted);
+      return organizationId === undefined ? extended : withoutShadowedUses(catalog, organizationId, extended);
+    };
     const stored = owner === undefined ? catalog.extend(sharedRef(ref), base, isWanted) : inOrganization();
     const formerTargets = catalog.code.item(ref) ? undefined : formerTargetsAfter(catalog, ref, stored);
     const place = {
       placement: placementOf(catalog, stored.body as ObjectBody, owner),
       formerTargets,
       division,
+      owner,
     } as const;
     const whole = this.tie(stored, place, place);
     // The platform may point an organization's row at a record that the organization cannot see.

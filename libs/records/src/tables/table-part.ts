@@ -22,7 +22,9 @@ export function partOf(table: Table, placed: PlacedObject, part: Part): Table {
   const columns = new Map<string, Column>();
   for (const [name, field] of Object.entries(withSystemFields(object))) {
     const storage = storageOf(field);
-    if (storage) columns.set(name, table.columns.get(name) ?? packedColumn(table, pack, placed, name, field, storage));
+    const column = table.columns.get(name);
+    if (column) columns.set(name, field.allowOwnOptions ? { ...column, field } : column);
+    else if (storage) columns.set(name, packedColumn(table, pack, placed, name, field, storage));
   }
   const lacksPack = pack.isAbsent && columns.size > table.columns.size;
   const notWritable = lacksPack ? unavailable(`The table lacks the column "${pack.physical}".`) : table.notWritable;

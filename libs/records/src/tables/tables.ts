@@ -1,9 +1,9 @@
 import { absent, type Catalog, isEnabled, type Served, type StoredExtension } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
-import type { Connection, Connections, Db } from '@metaledger/datasources';
+import { type Connection, type Connections, type Db, ifReadOnly } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
-import { Memo, ServedMetadataProjection } from '@metaledger/metadata';
+import { ServedMetadataProjection } from '@metaledger/metadata';
 import {
   type DatasourceBody,
   datasourceOf,
@@ -13,21 +13,17 @@ import {
   type ObjectBody,
 } from '@metaledger/model';
 import type { Table } from '../columns/table';
+import type { Provenance } from '../provenance/provenance';
 import { bindExternalTable } from './external-table';
 import { inspectLayouts, isComplete } from './managed-layout';
-import { prepareManagedTable } from './managed-table';
-import { Placements } from './placements';
+import { claimPackedLookups, prepareManagedTable } from './managed-table';
+import type { PlacedObject, Placements } from './placements';
+import { entryOf, type Known, type TableMemory } from './table-memory';
 import { partOf } from './table-part';
 import type { Tenant } from './tenant';
 
 /** An external table, or one on a standby, may change at any time, so what is known of it is not trusted for long. */
 const FRESH_MS = 5000;
-
-interface Known {
-  table: Promise<Table>;
-  freshUntil: number;
-  datasource: DatasourceBody;
-}
 
 export const objectOf = (definition: Definition): ObjectBody => definition.body as ObjectBody;
 export const homeOf = (definition: Definition): string => datasourceOf(objectOf(definition));
@@ -39,20 +35,10 @@ export interface Visit {
   datasource: DatasourceBody;
 }
 
-/** What is known of tables, for all tenants together. */
-export class TableMemory {
-  readonly prepared = new WeakMap<Connection, WeakMap<Definition, Known>>();
-  /** The tables that were found to have all their columns. */
-  readonly whole = new WeakMap<Connection, WeakMap<Definition, { table: Table; freshUntil: number }>>();
-  readonly parts = new WeakMap<Definition, { of: Table; part: Table }>();
-  readonly found = new Memo<Definition>(10_000);
-
-  readonly placements = new Placements();
-}
-
 /** Gives each object its table, as one tenant sees it. A managed one is brought up to date by the first request for it. */
 export class Tables {
   readonly placements: Placements;
+  readonly provenance: Provenance;
 
   constructor(
     readonly catalog: Catalog,
@@ -61,6 +47,7 @@ export class Tables {
     readonly tenant: Tenant = {},
   ) {
     this.placements = memory.placements;
+    this.provenance = memory.provenance;
   }
 
   for(tenant: Tenant, catalog = this.catalog): Tables {
@@ -145,7 +132,12 @@ export class Tables {
   }
 
   /** The tables of some objects of one datasource as they are. Nothing is made or changed for them. */
-  async asTheyAre({ db, connection, datasource }: Visit, parts: readonly Definition[]): Promise<Table[]> {
+  async asTheyAre(visit: Visit, parts: readonly Definition[]): Promise<Table[]> {
+    const { db, connection, datasource } = visit;
+    await this.provenance.check(
+      visit,
+      parts.flatMap((part) => this.managedPlacesOf(part)),
+    );
     const definitions = parts.map((part) => this.wholeOf(part));
     const whole = entryOf(this.memory.whole, connection);
     const now = performance.now();
@@ -179,10 +171,41 @@ export class Tables {
     return (await this.asTheyAre(visit, [definition]))[0] as Table;
   }
 
-  prepare(connection: Connection, datasource: DatasourceBody, definition: Definition): Promise<Table> {
-    const whole = this.wholeOf(definition);
-    const table = this.prepareWhole(connection, datasource, whole);
-    return whole === definition ? table : table.then((found) => this.partIn(found, definition));
+  async prepare(connection: Connection, datasource: DatasourceBody, definition: Definition): Promise<Table> {
+    const noted = entryOf(this.memory.noted, connection);
+    if (!noted.has(definition)) {
+      const noting = this.firstUse(connection, datasource, definition);
+      noted.set(definition, noting);
+      noting.catch(() => noted.delete(definition));
+    }
+    await noted.get(definition);
+    return this.partIn(await this.prepareWhole(connection, datasource, this.wholeOf(definition)), definition);
+  }
+
+  /** Tells a database the names that an object has now, if it has its table. */
+  async noteNames(definition: Definition): Promise<void> {
+    const places = this.managedPlacesOf(definition);
+    if (places.length === 0 || this.connections.isEmpty(homeOf(definition))) return;
+    await this.connections.use(homeOf(definition), async (connection, datasource) => {
+      await connection.run((db) => this.provenance.check({ db, connection, datasource }, places));
+      for (const placed of places) await this.provenance.note(connection, placed, { ifKnown: true });
+    });
+  }
+
+  private async firstUse(connection: Connection, datasource: DatasourceBody, definition: Definition): Promise<void> {
+    const places = this.managedPlacesOf(definition);
+    if (places.length === 0) return;
+    await connection.run((db) => this.provenance.check({ db, connection, datasource }, places));
+    const table = this.partIn(await this.prepareWhole(connection, datasource, this.wholeOf(definition)), definition);
+    const mayAlter = datasource.config.autoMigrate !== 'off';
+    for (const placed of places) await this.provenance.note(connection, placed, { mayAlter }).catch(ifReadOnly);
+    await claimPackedLookups(connection, table).catch(ifReadOnly);
+  }
+
+  private managedPlacesOf(definition: Definition): PlacedObject[] {
+    return this.isManaged(definition)
+      ? [...new Set([this.wholeOf(definition), definition])].map((one) => this.placements.of(one))
+      : [];
   }
 
   private place(
@@ -229,13 +252,4 @@ export class Tables {
     return this.catalog.served({ type: 'datasource', name: homeOf(definition) })?.base.body as
       DatasourceBody | undefined;
   }
-}
-
-function entryOf<Value>(
-  maps: WeakMap<Connection, WeakMap<Definition, Value>>,
-  connection: Connection,
-): WeakMap<Definition, Value> {
-  const map = maps.get(connection) ?? new WeakMap<Definition, Value>();
-  maps.set(connection, map);
-  return map;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { manifestSchema, PART_KINDS } from '@metaledger/model';
+import { identitiesSchema, manifestSchema, PART_KINDS } from '@metaledger/model';
 
 /** What the replies of several features share. A reply's schema types its service and describes it in OpenAPI. */
 
@@ -31,7 +31,10 @@ export const organizations = z
       .object({
         ...named,
         organizationId: z.string(),
-        outcome: z.enum(['merged', 'set_aside']),
+        outcome: z.enum(['merged', 'set_aside', 'renamed']),
+        field: optionalText.describe('The field that is renamed, unless the item itself is'),
+        to: optionalText.describe('The new name'),
+        parts: z.array(z.string()).optional().describe('What is set aside, if the rest of the item stays'),
         version: z
           .int()
           .optional()
@@ -78,7 +81,11 @@ export const ItemDifference = ItemAction.extend({
 export type ItemDifference = z.infer<typeof ItemDifference>;
 
 export const BundleReply = z
-  .object({ manifest: manifestSchema.optional(), packages: z.array(manifestSchema).optional() })
+  .object({
+    manifest: manifestSchema.optional(),
+    packages: z.array(manifestSchema).optional(),
+    identities: identitiesSchema.optional().describe('Tells another server what was renamed'),
+  })
   .catchall(z.union([z.array(json), json]))
   .meta({ title: 'Bundle', description: 'Items under plural keys, such as `objects`' });
 export type BundleReply = z.infer<typeof BundleReply>;

@@ -1,7 +1,7 @@
 import { bundleText } from '@metaledger/catalog';
 import { api, type Call, type MetaledgerClient, type Query, Refused, withQuery } from '@metaledger/client';
 import { locate, type Sources } from '@metaledger/definitions';
-import { type Finding, LIMITS } from '@metaledger/model';
+import { type Finding, LIMITS, listIdentities } from '@metaledger/model';
 import type * as Replies from '../../replies';
 import { EXIT, Failure } from '../../terminal/failure';
 import { clearProgress, color, counted, print, printJson, progress, safe } from '../../terminal/terminal';
@@ -78,7 +78,8 @@ class Upload {
     }));
     progress(() => `Sending ${counted(items.length, 'item')} to be judged`, true);
     const given = { package: packageId, prune, force, move, exclude, change, organizations, ...call.query };
-    const body = bundleText({ packages: this.sources.packages }, items);
+    const identities = items.some((item) => item.identities) ? listIdentities(items) : undefined;
+    const body = bundleText({ packages: this.sources.packages, identities }, items);
     return this.server.send({ ...call, query: given, body }).finally(clearProgress);
   }
 

@@ -6,7 +6,7 @@ import { connect, type ServerOptions, typesOf } from '../server';
 
 export async function exportFiles(
   folder: string,
-  options: ServerOptions & { at?: string; exclude?: string; clean?: boolean },
+  options: ServerOptions & { at?: string; exclude?: string; clean?: boolean; allOrganizations?: boolean },
 ): Promise<void> {
   if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw wrongCall(`${folder} is a file. Name a folder.`);
   const server = connect(options);
@@ -14,7 +14,9 @@ export async function exportFiles(
   progress(() => 'Fetching the catalog', true);
   const files = filesOfBundle(
     types,
-    await server.get('/export', { query: { at: options.at, exclude: options.exclude?.split(',') } }),
+    await server.get('/export', {
+      query: { at: options.at, exclude: options.exclude?.split(','), environmentOnly: !options.allOrganizations },
+    }),
   );
   const strays = strayFiles(types, folder, files);
   const isRemoved = (file: string): boolean => options.clean === true && !isBehindLink(folder, file);

@@ -1,15 +1,17 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { isObject, type JsonObject, nameAt, own, sameJson } from '@metaledger/json';
+import { type Field, optionSchema } from '../../fields/field';
 import { extensibleKeys, fieldMap, type ObjectBody } from '../../fields/object-shape';
 import { EXTENSION } from '../../item-ref';
-import { objectName } from '../../references/names';
-import { all, keys, listed, within } from '../../references/reader';
+import { fieldName, objectName } from '../../references/names';
+import { all, each, itsKey, keys, listed, within } from '../../references/reader';
 import type { MetadataType } from '../../schema/metadata-type';
 import { identifier, itemShape, maybe } from '../../schema/shapes';
 import { defaultOutOfBounds } from './default-out-of-bounds';
 import { destructiveChanges } from './destructive-change';
 import { labelIgnored } from './label-ignored';
 import { schemaKeys } from './object-references';
+import { optionsClosed, takesOwnOptions } from './options-closed';
 import { ownerField } from './owner-field';
 import { tooManyFieldsWith } from './too-many-fields';
 import { uniqueConcealed, uniqueConcealedWith } from './unique-concealed';
@@ -20,11 +22,15 @@ const extensionSchema = itemShape({
   name: maybe.string,
   extend: identifier,
   fields: fieldMap.optional(),
+  options: z.record(identifier, z.array(optionSchema)).optional(),
   ...extensibleKeys,
   priority: maybe.number,
 });
 
 export type ExtensionBody = z.infer<typeof extensionSchema>;
+
+/** What one extension or several add to an object. */
+export type Addition = Partial<ObjectBody> & Pick<ExtensionBody, 'options'>;
 
 /** What an extension adds, as if that were all of the object. */
 const asObject = ({ extend: name, fields = {}, validations, indexes }: ExtensionBody): ObjectBody => ({
@@ -46,7 +52,12 @@ export const extensionType: MetadataType<ExtensionBody> = {
   references: keys({ extend: objectName }),
   storedReferences: within(
     (value) => ({ object: nameAt(value, 'extend'), isExtension: true, rule: 'object-field-ref-unknown' }),
-    all(keys({ extend: objectName }), schemaKeys, listed(tooManyFieldsWith), listed(uniqueConcealedWith)),
+    all(
+      keys({ extend: objectName, options: each(all(itsKey(fieldName), optionsClosed)) }),
+      schemaKeys,
+      listed(tooManyFieldsWith),
+      listed(uniqueConcealedWith),
+    ),
   ),
   inspect(extension, stored) {
     const object = asObject(extension);
@@ -68,12 +79,25 @@ export const byPriority = (left: ExtensionBody, right: ExtensionBody): number =>
   (left.priority ?? 200) - (right.priority ?? 200);
 
 /** What several extensions of one object add up to, in ascending priority. */
-export function combineExtensions(extensions: readonly ExtensionBody[]): Partial<ObjectBody> {
-  return extensions.toSorted(byPriority).reduce<Partial<ObjectBody>>(extend, {});
+export function combineExtensions(extensions: readonly ExtensionBody[]): Addition {
+  const options = new Map<string, NonNullable<Field['options']>>();
+  const sorted = extensions.toSorted(byPriority);
+  for (const [name, own] of sorted.flatMap((extension) => Object.entries(extension.options ?? {})))
+    options.set(name, [...(options.get(name) ?? []), ...own]);
+  return {
+    ...sorted.reduce<Partial<ObjectBody>>(extend, {}),
+    ...(options.size > 0 && { options: Object.fromEntries(options) }),
+  };
 }
 
-export function extend(base: Partial<ObjectBody>, addition: Partial<ObjectBody>): Partial<ObjectBody> {
-  const merged: Partial<ObjectBody> = { ...base, fields: { ...base.fields, ...addition.fields } };
+export function extend(base: Partial<ObjectBody>, addition: Addition): Partial<ObjectBody> {
+  const fields = { ...base.fields, ...addition.fields };
+  for (const [name, added] of Object.entries(addition.options ?? {})) {
+    const field = own(fields, name);
+    if (field && takesOwnOptions(field))
+      fields[name] = { ...field, options: distinctOptions([...(field.options ?? []), ...added]) };
+  }
+  const merged: Partial<ObjectBody> = { ...base, fields };
   for (const key of REPLACED) if (addition[key] !== undefined) merged[key] = addition[key];
   if (addition.validations?.length) merged.validations = [...(base.validations ?? []), ...addition.validations];
   if (addition.indexes?.length) merged.indexes = [...(base.indexes ?? []), ...addition.indexes];
@@ -81,7 +105,7 @@ export function extend(base: Partial<ObjectBody>, addition: Partial<ObjectBody>)
 }
 
 /** Takes out of `sent` whatever the extensions put into a read of `base`, and puts back what they hid. */
-export function unextend(sent: JsonObject, base: Partial<ObjectBody>, addition: Partial<ObjectBody>): JsonObject {
+export function unextend(sent: JsonObject, base: Partial<ObjectBody>, addition: Addition): JsonObject {
   const body = new Map(Object.entries(sent));
   const restore = (key: string, value: unknown): void => {
     if (value === undefined) body.delete(key);
@@ -100,9 +124,24 @@ export function unextend(sent: JsonObject, base: Partial<ObjectBody>, addition: 
   }
   if (isObject(sent.fields)) {
     const fields = Object.entries(sent.fields).map(([name, field]): [string, unknown] =>
-      sameJson(field, own(addition.fields, name)) ? [name, own(base.fields, name)] : [name, field],
+      sameJson(field, own(addition.fields, name))
+        ? [name, own(base.fields, name)]
+        : [name, withoutOptions(field, own(addition.options, name), own(base.fields, name))],
     );
     body.set('fields', Object.fromEntries(fields.filter(([, field]) => field !== undefined)));
   }
   return Object.fromEntries(body);
+}
+
+/** The object's own option wins over an added one of the same value. */
+function distinctOptions(options: NonNullable<Field['options']>): Field['options'] {
+  const seen = new Set<string>();
+  return options.filter(({ value }) => !seen.has(JSON.stringify(value)) && seen.add(JSON.stringify(value)));
+}
+
+function withoutOptions(sent: unknown, added: readonly unknown[] | undefined, base: Field | undefined): unknown {
+  if (!added || !isObject(sent) || !Array.isArray(sent.options)) return sent;
+  const isIn = (list: readonly unknown[] | undefined, option: unknown): boolean =>
+    list?.some((other) => sameJson(other, option)) ?? false;
+  return { ...sent, options: sent.options.filter((option) => !isIn(added, option) || isIn(base?.options, option)) };
 }

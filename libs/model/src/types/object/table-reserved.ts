@@ -26,3 +26,7 @@ export function tableReserved({ name, external }: ObjectBody): Flaw[] {
       refusesDraft: true,
     }));
 }
+
+/** The tables in which it notes which log made each table and column, and which database it is. */
+export const NAME_REGISTRY = '_metaledger_names';
+export const DATABASE_MARK = '_metaledger_database';

@@ -2,9 +2,10 @@ import { assertItemSize, describeItem, type ItemRef, Refusal } from '@metaledger
 import { authorizeChange, type CopyBases, type Requester } from '../access/caller';
 import { type Precondition, preconditionFailed } from '../edits/precondition-failed';
 import { editing, type ItemProposal } from '../edits/proposal';
-import { originalOf, rebased } from '../organizations/copies';
+import { originalOf } from '../organizations/copies';
 import type { Catalog } from '../state/catalog';
 import { copyKept } from './copy-kept';
+import { rebased } from './merge-copy';
 
 export interface Rebase extends Precondition {
   kind: 'rebase';

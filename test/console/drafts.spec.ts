@@ -61,4 +61,22 @@ describeIf(chromium)("another's draft in the editor", () => {
     await tab.sees('The draft by colleague is still waiting');
     expect((await world.server.read('page', 'moving', '?state=draft')).label).toBe('Further');
   });
+
+  it('is brought up to date with what was published since, once its conflict is settled', async () => {
+    await world.server.save('page', page('behind'));
+    await colleague.save('page', page('behind', { label: 'Drafted', icon: 'star' }), '?mode=draft');
+    await world.server.save('page', page('behind', { label: 'Live', description: 'New' }));
+    const tab = await world.signIn(colleague, '/catalog/page/behind');
+    await tab.button('Bring up to date').click();
+    await tab.sees('Both have changed label');
+    expect([await tab.button('Update the draft').isDisabled(), await tab.barriers()]).toEqual([true, []]);
+    await tab.button('Take the live value').click();
+    await tab.button('Update the draft').click();
+    await tab.sees('Brought the draft of behind up to date');
+    expect(await colleague.read('page', 'behind', '?state=draft')).toMatchObject({
+      label: 'Live',
+      icon: 'star',
+      description: 'New',
+    });
+  });
 });

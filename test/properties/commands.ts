@@ -139,6 +139,8 @@ async function prepare({ commands, bundles, packages, seq }: MetaledgerService, 
     if (request.kind === 'rebase')
       await commands.save(ADMIN, { ...more, organizationId: undefined, body: { label, icon: 'later' } });
   }
+  if (request.kind === 'refresh')
+    await commands.save(ADMIN, { ...more, body: { label: `Old ${seq}`, icon: `Old ${seq}`, description: 'Later' } });
   if (request.kind === 'enable') await packages.disable(ADMIN, more);
 }
 
@@ -197,6 +199,8 @@ async function runOnCatalog(service: MetaledgerService, request) {
       return service.reverts.revert(ADMIN, { ...request, seq: service.seq - (request.isPrepared ? 0 : back) });
     case 'discard':
       return service.commands.delete(ADMIN, { ...request, draft: true });
+    case 'refresh':
+      return service.commands.refresh(ADMIN, { ...request, take: { label: 'draft', icon: 'live' } });
     case 'erase':
       return service.erasure.erase(ADMIN, { ...request, reason: 'Generated' });
     case 'createDatasource':
@@ -215,7 +219,7 @@ async function runOnCatalog(service: MetaledgerService, request) {
       const places = [{ table: 'found', name: `lost_${service.seq}`, isOurs: false }];
       return service['bus']
         .submit(ADMIN, request, { kind: 'adoptDatabase', datasource: 'default', places })
-        .then(({ seq, commitId }) => ({ seq, commitId }));
+        .then(({ seq }) => ({ seq, success: true }));
     }
     case 'reseal':
       return service.resealing.reseal(ADMIN, request).then(() => ({ success: true }));

@@ -85,8 +85,31 @@ class Node {
     return this.run((...args) => this.service.commands[kind](...args), request);
   }
 
+  async rollback(request, pick) {
+    const { events } = await this.service.history.events(ADMIN, request);
+    return this.command('rollback', { ...request, toVersion: among(events, pick)?.version ?? 1 });
+  }
+
   save(type, body, more = {}) {
     return this.command('save', { type, name: body.name, body, ...more });
+  }
+
+  async story() {
+    const { commits } = await this.service.log.page(ADMIN, { limit: 1000 });
+    const told = ({ event, name, version, organizationId, identities, renames, restoredFromVersion }) =>
+      [
+        event,
+        name,
+        organizationId,
+        version && `v${version}`,
+        restoredFromVersion,
+        JSON.stringify(identities ?? renames),
+      ]
+        .filter(Boolean)
+        .join(' ');
+    return commits
+      .map(({ seq, command, reverts = '', events }) => `${seq} ${command} ${reverts}: ${events.map(told).join('; ')}`)
+      .join('\n');
   }
 
   /** Every value is read under the field that it was written to, and under no other. */
@@ -108,7 +131,7 @@ class Node {
         { fields: ['id', ...Object.keys(fields)] },
         NORTH,
       );
-      expect(records).toEqual(this.marks.expected(description, marksOf(fields)));
+      expect({ name, records }).toEqual({ name, records: this.marks.expected(description, marksOf(fields)) });
     }
   }
 }
@@ -180,7 +203,7 @@ async function perform(
     case 'addFormula':
       return !!some && withFields({ ...body.fields, ...formula }, change);
     case 'rollback':
-      return node.command('rollback', { ...item, name: pick % 2 ? name : body.name, toVersion: other + 1, ...change });
+      return node.rollback({ ...item, name: pick % 2 ? name : body.name, ...change }, other);
     case 'revert':
       return node.run((...args) => service.reverts.revert(...args), { seq: node.commits.at(-1 - (pick % 3)) ?? 0 });
     case 'mergeChange': {
@@ -204,7 +227,7 @@ async function perform(
     case 'renameOwnField':
       return !!ownField && node.command('rename', { ...own, field: ownField, to: field });
     case 'rollbackOwn':
-      return node.command('rollback', { ...own, toVersion: (other % 5) + 1 });
+      return node.rollback(own, other);
     case 'write': {
       const values = marksOf((await service.items.get(ADMIN, { ...item, ...NORTH })).item.fields).filter(
         ([, value]) => !value.startsWith('='),
@@ -242,7 +265,6 @@ it('reads every value under the field that it was written to', async () => {
         const heads = [staging, production].map(({ service }) => service.seq);
         const outcome = await perform(staging, production, releases, given).catch((error) => {
           if (!(error instanceof Refusal)) throw error;
-          if (process.env.SHOW) console.log(given.kind, error.message);
           return false;
         });
         if (outcome !== false) done.set(given.kind, done.get(given.kind) + 1);
@@ -250,10 +272,13 @@ it('reads every value under the field that it was written to', async () => {
           if (node.service.seq !== heads[at] || given.kind === 'restart') await node.check();
       }
       await Promise.all([staging.check(), production.check()]);
+    } catch (error) {
+      // Shrinking would start two servers for each try, so the two logs tell the story instead.
+      throw new Error(`${error.message}\n${await staging.story()}\n${await production.story()}`, { cause: error });
     } finally {
       await Promise.all([staging.service.stop(), production.service.stop()]);
     }
   });
-  await fc.assert(property, { seed, numRuns: Number(process.env.METALEDGER_TEST_RUNS ?? 15) });
+  await fc.assert(property, { seed, endOnFailure: true, numRuns: Number(process.env.METALEDGER_TEST_RUNS ?? 15) });
   expect([...done].filter(([, count]) => count === 0)).toEqual([]);
-}, 1_800_000);
+}, 600_000);

@@ -126,7 +126,7 @@ describe('a SQLite datasource with no filename', () => {
     ok(await api.post('/apply', { datasources: [sqlite('shop')], objects: [on('shop')] }));
     await add(api, 'deal');
     await rename('shop', 'store');
-    ok(await api.post('/apply', { datasources: [sqlite('shop')], objects: [on('shop', 'memo')] }));
+    ok(await api.post('/apply?force=true', { datasources: [sqlite('shop')], objects: [on('shop', 'memo')] }));
     await add(api, 'memo', 'memo');
     await bothHold(api);
     await rename('shop', 'spare');

@@ -33,6 +33,8 @@ export const LogEvent = z.object({
   of: optionalText.describe('The identity of the item whose parts it is about'),
   identities: json.optional().describe('Which thing each name stands for'),
   keys: keys.describe('The keys of tables or columns, by identity'),
+  exported: z.boolean().optional(),
+  redeployed: z.boolean().optional(),
   copiedFrom: optionalText,
   setAside: z
     .object({

@@ -72,10 +72,10 @@ export class OrganizationsService {
 
       // Its tokens go first, so that they write nothing more.
       for (const { id } of await this.tokensOf(organizationId)) await this.tokens.revoke(caller.name, id);
-      await this.bus.submit(caller, { message, requestId }, command);
+      const { seq } = await this.bus.submit(caller, { message, requestId }, command);
       removed.records = await (await this.stores.get()).ofOrganizations.remove(organizationId);
       const erased = erase ? await this.eraseAll(caller, request) : undefined;
-      return { success: true, seq: this.live.seq, removed, ...erased };
+      return { success: true, seq: erase ? this.live.seq : seq, removed, ...erased };
     });
   }
 

@@ -3,6 +3,7 @@ import { demand, type Requester } from '../access/caller';
 import type { ChangeId } from '../change-requests/change-events';
 import { requireOpen } from '../change-requests/change-requests';
 import { editFacts } from '../change-requests/edit-facts';
+import { asExported } from '../change-requests/kept-edits';
 import { withOutcomes } from '../change-requests/notes';
 import { mergeOf, previewOf } from '../change-requests/preview';
 import type { Outcome } from '../organizations/outcome';
@@ -54,6 +55,7 @@ function* decideEdit(catalog: Catalog, command: Command, requester: Requester, i
   const purpose = { kind: 'edit', live: merge.renamed.after } as const;
   const verdict = yield* gate(preview, proposal, rehearser, purpose);
   const edit = { command: command.kind, renames: proposal.renamed?.asked ?? [], preview };
-  const facts = yield* editFacts(catalog, merge, edit, verdict);
+  const kept = yield* editFacts(catalog, merge, edit, verdict);
+  const facts = proposal.exported ? kept.map(asExported) : kept;
   return { ...verdict, facts, effects: verdict.facts, result: proposal.result };
 }

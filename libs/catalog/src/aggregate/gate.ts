@@ -84,7 +84,7 @@ function* stage(
   }
   for (const event of identityEventsOf(after, edits)) {
     yield;
-    record({ event });
+    record({ event: { ...event, exported: trial.proposal.exported } });
   }
   closing.forEach(record);
   yield;

@@ -3,7 +3,7 @@ import { approvalRequired } from '../change-requests/approval-required';
 import { secretNewlyMissing } from '../datasources/secret-missing';
 import { isUpgraded } from '../edits/item-edit';
 import { type Check, eachEdit, type Inspection, type Trial } from '../edits/trial';
-import { notWritable } from '../items/admission';
+import { editNotWritable } from '../items/admission';
 import { fieldTaken } from '../items/field-taken';
 import { nameTaken } from '../items/name-taken';
 import { nameInOrganizations } from '../organizations/name-in-organizations';
@@ -16,10 +16,7 @@ import { packageOlder } from '../packages/package-older';
 /** The rules about a whole command, in the order in which the gate asks them. Those about one body are on its type. */
 
 /** Before anything is tried. */
-export const ADMISSION: readonly Check<Trial>[] = [
-  eachEdit<Trial>((edit, { before }) => (isUpgraded(edit) ? undefined : notWritable(before, edit))),
-  approvalRequired,
-];
+export const ADMISSION: readonly Check<Trial>[] = [eachEdit<Trial>(editNotWritable), approvalRequired];
 
 /** Once the events are on a fork. The first refusal ends the trial. */
 export const CHECKS: readonly Check[] = [

@@ -35,6 +35,11 @@ interface ItemBody extends ItemRef {
   packageId?: string;
 }
 
+/** Set on the events of an export's apply. */
+interface FromExport {
+  exported?: true;
+}
+
 export interface ChangeEnding extends ChangeId {
   event: 'ChangeMerged' | 'ChangeClosed';
   digest: string;
@@ -49,10 +54,10 @@ export interface ChangeEnding extends ChangeId {
 export type ChangeEvent =
   | (ChangeId & { event: 'ChangeOpened' | 'ChangeCommented'; hash: string })
   | (ChangeId & ItemBody & { event: 'ChangeEditStarted' })
-  | (ChangeId & ItemBody & Edited)
+  | (ChangeId & ItemBody & Edited & FromExport)
   | (ChangeId & ItemRef & { event: 'ChangeResolved'; hash: string })
   | (ChangeId & ItemRef & { event: 'ChangeItemDropped' })
-  | (ChangeId & ItemRef & { event: 'ChangeRenamed'; renames: readonly Omit<KeptRename, keyof ItemRef>[] })
+  | (ChangeId & ItemRef & FromExport & { event: 'ChangeRenamed'; renames: readonly Omit<KeptRename, keyof ItemRef>[] })
   | (ChangeId & { event: 'ChangeApproved'; digest: string; hash?: string })
   | ChangeEnding;
 

@@ -54,6 +54,8 @@ export class ChangeRequestState {
   renames = new Map<string, readonly (KeptRename & { seq: number })[]>();
   /** Rises with each edit, so that an approval lapses even if the edit is undone. */
   revision = 0;
+  /** Set once an export has been applied into it. */
+  exported?: true;
   updatedAt: string;
   ending?: ChangeEnding & Stamp;
 
@@ -102,6 +104,7 @@ export class ChangeRequestState {
     const remark = (): Comment => ({ ts, actor, message: nameAt(definition?.body, 'message') });
     if ('type' in event) {
       this.evolveEdit(event, definition, seq);
+      if ('exported' in event) this.exported ??= event.exported;
       this.revision++;
       if (!this.authors.includes(actor)) this.authors = [...this.authors, actor];
     } else if (isEnding(event)) this.end({ ...event, seq, ts, actor });
@@ -158,6 +161,7 @@ export class ChangeRequestState {
     this.ending = ending;
     this.authors = ending.authors;
     this.revision = 0;
+    this.exported = undefined;
     this.edits = new Map();
     this.renames = new Map();
     this.approvals = [];

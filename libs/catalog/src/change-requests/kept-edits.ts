@@ -41,3 +41,8 @@ export function factOfResolution(
   const definition = noteOf(catalog, { path, take, live, isOrder });
   return { event: { event: 'ChangeResolved', ...id, ...ref, hash: definition.hash }, definition };
 }
+
+export const asExported = (fact: Fact<ChangeEvent>): Fact<ChangeEvent> =>
+  fact.event.event === 'ChangeEdited' || fact.event.event === 'ChangeRenamed'
+    ? { ...fact, event: { ...fact.event, exported: true } }
+    : fact;

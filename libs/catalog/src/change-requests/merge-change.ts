@@ -54,7 +54,7 @@ export function* mergeProposal(
   for (const { ref, definition } of edits)
     if (definition) assertItemSize(definition.text, `The merged ${describeItem(ref)}`);
   const own = { edits, facts: [...facts, endingOf(request, 'ChangeMerged')], conflict: renamed.refusal };
-  return yield* proposalOf<MergeProposal>(catalog, renamed, { ...own, losses: 'advise' });
+  return yield* proposalOf<MergeProposal>(catalog, renamed, { ...own, losses: 'advise', exported: request.exported });
 }
 
 /** What files have put in a change request would undo as much as their apply. */

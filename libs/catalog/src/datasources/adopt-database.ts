@@ -38,6 +38,7 @@ export interface Adopted {
   name: string;
   organizationId?: string;
   outcome: 'adopted' | 'left';
+  place: StoredPlace;
 }
 
 export function proposeAdoptDatabase(
@@ -75,7 +76,12 @@ export function proposeAdoptDatabase(
         const table =
           tableNames.get(`${place.table} ${place.isAdded ? '' : (place.organizationId ?? '')}`) ?? place.table;
         const name = isColumn ? `${table}.${place.name ?? ''}` : table;
-        result.push({ name, organizationId: place.organizationId, outcome: adopted.has(place) ? 'adopted' : 'left' });
+        result.push({
+          place,
+          name,
+          organizationId: place.organizationId,
+          outcome: adopted.has(place) ? 'adopted' : 'left',
+        });
       }
     }
   }
@@ -114,6 +120,7 @@ function rekeyed(
   ];
   const used = new Set([...places.map(keyOf), ...catalog.entries(KEYS).map(([, key]) => key)]);
   const [keys, adopted] = [new Map<string, string>(), new Set<StoredPlace>()];
+  const served = new Set<string | undefined>();
   // Every row has these two, so they stay with their table.
   const isFixed = (place: StoredPlace): boolean => place.column === 'id' || place.column === OWNER;
 
@@ -122,7 +129,7 @@ function rekeyed(
     if (holder !== undefined) keys.set(holder, unusedKey(holder, used));
   }
   for (const place of foreign) {
-    const identity = place.name === undefined ? undefined : names.of(place.name);
+    const identity = place.name === undefined || served.has(place.name) ? undefined : names.of(place.name);
     if (
       identity === undefined ||
       (!isFixed(place) && (startEmpty || ours.has(keyOfIdentity(catalog, space, identity))))
@@ -130,6 +137,7 @@ function rekeyed(
       continue;
     keys.set(identity, keyOf(place));
     adopted.add(place);
+    served.add(place.name);
   }
   for (const [identity, key] of keys) if (keyOfIdentity(catalog, space, identity) === key) keys.delete(identity);
   return { keys, adopted };

@@ -15,6 +15,8 @@ export interface Proposal<Event extends AnyEvent = never> {
   readonly renamed?: Renamed;
   /** The items that it is about, edited or not. */
   readonly named?: readonly ItemRef[];
+  /** Set if its renames and identities come from an export. */
+  readonly exported?: true;
   /** What it has found itself: warnings, and credentials in the text that it brings. */
   readonly findings?: readonly RawFinding[];
   /** A precondition that failed. It is raised in its turn, after the checks that come before it. */

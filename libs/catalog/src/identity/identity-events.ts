@@ -10,6 +10,10 @@ import { assign, type Reservation, type Space, spaceKey } from './names';
 export interface IdentitiesAssigned extends Space, ItemRef {
   event: 'IdentitiesAssigned';
   identities: Readonly<Record<string, string>>;
+  /** Set if they come from an export. */
+  exported?: true;
+  /** Set if they come from code that was deployed before. */
+  redeployed?: true;
   /** For those who read the log, the rename that a deployment makes by it. */
   from?: string;
   to?: string;
@@ -39,10 +43,10 @@ export function evolveIdentities(
   { event }: Fact<IdentitiesAssigned>,
   { seq }: Pick<Stamp, 'seq'>,
 ): void {
-  const { type, organizationId, part, of, identities, reservations } = event;
+  const { type, organizationId, part, of, identities, exported, redeployed, reservations } = event;
   const space = { type, organizationId, part, of };
   for (const [name, identity] of Object.entries(identities))
-    assign(catalog, { space, name, seq, reservation: own(reservations, name) }, identity);
+    assign(catalog, { space, name, seq, exported, redeployed, reservation: own(reservations, name) }, identity);
 }
 
 export const identitiesAssigned = (

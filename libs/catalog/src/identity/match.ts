@@ -59,24 +59,33 @@ class Matching {
   }
 
   byIdentities(): void {
-    const stated = this.claims.flatMap(({ name, identity }) => (identity === undefined ? [] : { name, identity }));
+    const stated = this.claims.flatMap(({ name, identity }) =>
+      identity === undefined ? [] : { name, identity: this.sharpened(identity) },
+    );
     for (const { name, identity } of stated) if (identity.includes('$')) this.give(name, this.meantBy(identity));
     for (const { name, identity } of stated)
       if (!identity.includes('$') && identity !== name) this.giveBearer(name, identity);
 
     // Another server may have the same names with another past, so these move only what would be lost otherwise.
     const unrenamed = new Set(stated.filter(({ name, identity }) => identity === name).map(({ name }) => name));
-    for (const name of unrenamed) {
-      const elsewhere = this.liveNameOf(name);
-      if (elsewhere !== undefined && !unrenamed.has(elsewhere)) this.give(name, name);
-    }
-    for (const name of unrenamed) this.give(name, this.present.identityOf(name));
+    const plain = this.claims.filter(
+      ({ name, identity }) => identity === undefined && !this.names.stepAt(name)?.redeployed,
+    );
+    const staying = new Set([...unrenamed, ...plain.map(({ name }) => name)]);
+    for (const name of unrenamed) if (!staying.has(this.liveNameOf(name) ?? name)) this.give(name, name);
+    for (const name of staying) this.give(name, this.present.identityOf(name));
     for (const name of unrenamed) for (const bearer of this.names.bearersOf(name)) this.give(name, bearer);
   }
 
   byNames(): void {
     const { names, present, claims } = this;
     for (const { name } of claims) this.give(name, present.identityOf(name) ?? names.at(name));
+    // What a deployment of earlier code had pushed aside comes back with the later code.
+    for (const { name } of claims.filter((claim) => names.stepAt(claim.name)?.redeployed))
+      this.give(
+        name,
+        names.bearersOf(name).find((identity) => !this.taken.has(identity) && names.lastNameOf(identity) === name),
+      );
     for (const { name } of claims) if (!this.given.has(name)) this.put(name, names.fresh(name, this.taken));
   }
 
@@ -85,7 +94,8 @@ class Matching {
     const { names, present } = this;
     let due = declared.filter(({ name, renamedFrom = '' }) => {
       const holder = present.identityOf(name);
-      const isMade = holder !== undefined && names.namesOf(holder).includes(renamedFrom);
+      const isMade =
+        holder !== undefined && names.namesOf(holder).includes(renamedFrom) && !names.stepAt(name)?.redeployed;
       return !isMade && present.identityOf(renamedFrom) !== undefined && present.mayMove(renamedFrom);
     });
     for (let count = -1; count !== due.length;) {
@@ -94,6 +104,11 @@ class Matching {
       due = due.filter(({ name }) => freed.has(name) || present.identityOf(name) === undefined);
     }
     return due;
+  }
+
+  /** Where an earlier export has moved a name, one that knows only one thing by that name is an older release. */
+  private sharpened(identity: string): string {
+    return [...this.names.stepsOf(identity)].some(({ exported }) => exported) ? exactly(identity) : identity;
   }
 
   /** Two servers may have numbered one thing differently under version 0.2.0. */

@@ -18,6 +18,10 @@ export interface Step {
   readonly name: string;
   readonly identity?: string;
   readonly seq: number;
+  /** Set if an export brought it, and so the servers that export to this one have the same past. */
+  readonly exported?: true;
+  /** Set if earlier code was deployed again, which later code may well undo. */
+  readonly redeployed?: true;
   readonly reservation?: Reservation;
   /** The step before it of the same name, of the same identity, and of the whole catalog. */
   readonly ofName?: Step;
@@ -125,7 +129,7 @@ export class Names {
 /** Gives a name to a thing, which leaves the one that it had. */
 export function assign(
   catalog: CatalogState,
-  step: Pick<Step, 'space' | 'name' | 'seq' | 'reservation'>,
+  step: Pick<Step, 'space' | 'name' | 'seq' | 'exported' | 'redeployed' | 'reservation'>,
   identity: string,
 ): void {
   const names = new Names(catalog, step.space);

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { addTo } from '@metaledger/json';
-import { itemRef } from '@metaledger/model';
+import { EXTENSION, itemRef } from '@metaledger/model';
 import type { Catalog } from '../state/catalog';
-import { spaceOfWhole } from './identities';
+import { itemNames, livePartsOf, spaceOfWhole } from './identities';
 import { lastStepOf, Names, type Step } from './names';
 import { type Rename, Renames } from './renames';
 
@@ -21,8 +21,11 @@ export function renamesSince(catalog: Catalog, seq: number, organizationId: stri
   const byScope = bySeq.get(seq) ?? renamesByScope(catalog, last, seq);
   known.set(last, bySeq.set(seq, byScope));
 
-  const shared = byScope.get(undefined) ?? [];
-  const own = organizationId === undefined ? undefined : byScope.get(organizationId);
+  const all = byScope.get(undefined) ?? [];
+  if (organizationId === undefined) return all;
+  // The environment may have borrowed a name that the organization has had all along.
+  const shared = all.filter((one) => one.to !== '' || !isOwnIn(catalog, organizationId, one, seq));
+  const own = byScope.get(organizationId);
   if (!own) return shared;
   // An organization's copy may take a name that stood only for the environment's item.
   const inEnvironment = new Renames(shared);
@@ -61,4 +64,11 @@ function presentOf(names: Names, name: string, seq: number): string {
   const [then, now] = [names.at(name, seq), names.at(name)];
   if (then !== undefined) return names.nameOf(then) ?? '';
   return now === undefined || names.namesOf(now).length === 1 ? name : '';
+}
+
+function isOwnIn(catalog: Catalog, organizationId: string, { type, name, part, from }: Rename, seq: number): boolean {
+  if (type !== 'object') return false;
+  if (!part) return catalog.slot(itemRef(type, name, organizationId))?.active !== undefined;
+  const of = itemNames(catalog, { type }).at(name, seq) ?? name;
+  return livePartsOf(catalog, { type: EXTENSION, organizationId, of }, part).has(from);
 }

@@ -10,7 +10,6 @@ export function notPerOrganization(catalog: Catalog, ref: ItemRef): Refusal | un
     refuseItem('NOT_OVERRIDABLE', 'not-per-organization', ref, message, hint);
   if (!type.perOrganization && !type.isSchema)
     return refuse(`An organization cannot have its own ${ref.type}.`, 'Write it for the environment.');
-  // A shadowed object may need a repair before it can be renamed.
   if (!type.isExtensible || catalog.slot(ref)?.active) return undefined;
   if (!(catalog.served(sharedRef(ref)) ?? type.providedByHost?.(ref.name))) return undefined;
   return refuse(

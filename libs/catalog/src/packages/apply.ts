@@ -99,6 +99,7 @@ export function* proposeApply(
         ...sectionIgnored(bundle.ignored),
       ],
       named: items.map(({ ref }) => ref),
+      exported: replacing.size > 0 || undefined,
       losses: force ? undefined : 'refuse',
     };
   };

@@ -6,7 +6,7 @@ import { identify, NOTHING_IDENTIFIED } from '../identity/identify';
 import { type PastItem, restorations } from '../items/restoration';
 import { withRenames } from '../renames/with-renames';
 import type { Catalog } from '../state/catalog';
-import type { AnyEvent, Fact } from '../state/event-kind';
+import type { AnyEvent } from '../state/event-kind';
 import type { Steps } from '../state/steps';
 import { changedSince, type PackageChange, packageChangedSince } from './changed-since';
 import { installation } from './install-package';
@@ -28,18 +28,14 @@ export function proposeRevert(catalog: Catalog, command: Revert, { caller }: Req
   const { items, packages = [], events = [] } = command;
   const changed = changedSince(catalog, items) ?? packageChangedSince(catalog, packages);
   const identified = changed ? NOTHING_IDENTIFIED : identify(catalog, items);
-  const undone = packages.flatMap((change) => undoing(catalog, change, caller));
-  // A package takes its items back while it is enabled.
-  const isLast = ({ event }: Fact<PackageEvent>): boolean => event.event === 'PackageDisabled';
-  const facts = undone.map((event) => ({ event }));
+  const facts = packages.flatMap((change) => undoing(catalog, change, caller)).map((event) => ({ event }));
 
   function* propose(renamed: Catalog): Steps<Proposal<PackageEvent>> {
     const { edits, conflict } = yield* restorations(renamed, items, identified);
     const findings = notReverted(events, items, edits, packages);
     return {
       edits,
-      facts: facts.filter((fact) => !isLast(fact)),
-      closing: facts.filter(isLast),
+      facts,
       findings,
       conflict: changed ?? conflict,
       losses: 'advise',

@@ -34,7 +34,7 @@ export function dependantsInCode(catalog: Catalog, renames: Renames, ref: ItemRe
 /** Nor can it rename what code defines, or the key of a managed table. */
 export function renamesCode(catalog: Catalog, rename: Rename): Refusal | undefined {
   const [ref, { part, from }] = [refOf(rename), rename];
-  if (!part && isShadowedObject(catalog, ref)) return undefined;
+  if (isShadowedObject(catalog, ref)) return undefined;
   const hint = 'Rename it there, with "renamedFrom".';
   const extensions = part === 'field' && ref.type === 'object' ? catalog.code.extensionsOf(ref.name) : [];
   const file =

@@ -34,6 +34,7 @@ export function deploying(
   const events = matched.map(({ ref, names, name, identity, found }) => ({
     ...identitiesAssigned(names.space, (extendedBy(ref, code.item(ref)?.definition) ?? ref).name, [[name, identity]]),
     ...(found && { from: found.name, to: name }),
+    ...(isKnown && { redeployed: true as const }),
   }));
   for (const event of events) evolveIdentities(after, { event }, UNSTAMPED);
   const renames = matched.flatMap(({ ref, names, name, found }): Rename[] => {

@@ -172,7 +172,8 @@ class Upgrade {
     if (!slot?.active) return false;
 
     const parts = partly && [...(earlier?.parts ?? []), ...partly.parts];
-    const setAside = { version: slot.activeVersion, rule, target, parts };
+    // Whatever goes after the first part goes because of it.
+    const setAside = { version: slot.activeVersion, rule, target, ...first?.setAside, parts };
     const about = { ref, packageId: slot.packageId, cause: { kind: 'upgraded' }, setAside } as const;
     // The draft is in today's names, unless it is a copy that was merged or has lost its name.
     const whole =

@@ -1,24 +1,32 @@
-import { keyWithin, type StoredPlace } from '@metaledger/catalog';
+import { type Adopted, keyWithin, type StoredPlace } from '@metaledger/catalog';
 import type { Connection } from '@metaledger/datasources';
+import type { Receipt } from '@metaledger/ledger';
 import { NameRegistry, type NameRow } from './name-registry';
 import type { Provenance } from './provenance';
 
 /** Reads what a database says of its tables and columns, has `decide` give them their keys in the log, and then marks them as this log's. */
-export async function adopt<Result>(
+export async function adopt(
   connection: Connection,
   provenance: Provenance,
   dryRun: boolean,
-  decide: (places: StoredPlace[]) => Promise<Result>,
-): Promise<Result> {
+  decide: (places: StoredPlace[]) => Promise<Receipt<Adopted[]>>,
+): Promise<Receipt<Adopted[]>> {
   const rows = await connection.run((db) => new NameRegistry(db, connection).all());
   const foreign = await provenance.foreignAmong(rows);
-  const result = await decide(rows.map((row) => placeOfRow(row, !foreign.has(row))));
-  if (dryRun || foreign.size === 0) return result;
-  const { now } = provenance;
-  await connection.transaction('schema', (db) =>
-    new NameRegistry(db, connection).put([...foreign].map((row) => ({ ...row, born: now }))),
+  const places = new Map(rows.map((row) => [row, placeOfRow(row, !foreign.has(row))]));
+  const receipt = await decide([...places.values()]);
+  if (dryRun || foreign.size === 0) return receipt;
+
+  const adopted = new Set<unknown>(
+    receipt.decision.result.flatMap(({ place, outcome }) => (outcome === 'adopted' ? place : [])),
   );
-  return result;
+  const ours = [...foreign].map((row) => ({
+    ...row,
+    name: adopted.has(places.get(row)) ? row.name : '',
+    born: provenance.now,
+  }));
+  await connection.transaction('schema', (db) => new NameRegistry(db, connection).put(ours));
+  return receipt;
 }
 
 function placeOfRow({ object, organization, field, name }: NameRow, isOurs: boolean): StoredPlace {

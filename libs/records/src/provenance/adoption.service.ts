@@ -37,18 +37,16 @@ export class AdoptionService {
 
       // The query builder is slow to load, and many nodes never need it.
       const [{ adopt }, { Provenance }] = await Promise.all([import('./adopt.js'), import('./provenance.js')]);
-      return this.connections.adopt(datasource, dryRun, (connection) =>
-        adopt(connection, new Provenance(this.live), dryRun, async (places) => {
-          const receipt = await this.bus.submit(caller, request, {
-            kind: 'adoptDatabase',
-            datasource,
-            places,
-            startEmpty,
-          });
-          const { result } = receipt.decision;
-          return { ...receiptOf(receipt, request), places: result.slice(0, LIMITS.findings), total: result.length };
-        }),
+      const receipt = await this.connections.adopt(datasource, dryRun, (connection) =>
+        adopt(connection, new Provenance(this.live), dryRun, (places) =>
+          this.bus.submit(caller, request, { kind: 'adoptDatabase', datasource, places, startEmpty }),
+        ),
       );
+      const { result } = receipt.decision;
+      const places = result
+        .slice(0, LIMITS.findings)
+        .map(({ name, organizationId, outcome }) => ({ name, organizationId, outcome }));
+      return { ...receiptOf(receipt, request), places, total: result.length };
     });
   }
 }

@@ -84,7 +84,7 @@ export class Provenance {
   private async newsOf(places: readonly Named[], rows: readonly NameRow[]): Promise<NameRow[]> {
     const [byPlace, foreign] = [new Map(rows.map((row) => [placeKey(row), row])), await this.foreignAmong(rows)];
     const [keys, names] = [new Set(places.map(placeKey)), new Set(places.map(nameKeyOf))];
-    const replaced = rows.filter((row) => !keys.has(placeKey(row)) && names.has(nameKeyOf(row)));
+    const replaced = rows.filter((row) => !foreign.has(row) && !keys.has(placeKey(row)) && names.has(nameKeyOf(row)));
     const changed = places.flatMap((place) => {
       const row = byPlace.get(placeKey(place));
       const own = row && !foreign.has(row) ? row : undefined;

@@ -1,0 +1,17 @@
+import { ok } from '../support/client';
+
+/** Short ways to write objects, and to use their records. */
+export const number = { type: 'number' };
+export const plain = (name, fields, more = {}) => ({ name, fields, ...more });
+export const ofTenants = (name, fields) => plain(name, fields, { tenancy: { enabled: true } });
+
+export const create = async (api, name, record) => ok(await api.post(`/data/${name}`, record)).record;
+export const rows = async (api, name) => ok(await api.get(`/data/${name}?sort=id`)).records;
+export const renameField = async (api, name, field, to, query = '') =>
+  ok(await api.post(`/meta/object/${name}/rename${query}`, { field, to }));
+export const rules = ({ body }) => [...new Set((body.issues ?? body.advisories ?? []).map(({ rule }) => rule))];
+
+export async function openChange(api, name) {
+  ok(await api.post('/changes', { name }));
+  return `?change=${name}`;
+}

@@ -34,6 +34,15 @@ export async function renames(sandbox) {
     await compare(`Rename ${kind} with 1,000,000 records`, 'ms', full, ['with none', empty], { rounds: 100 });
   }
 
+  await server.save('object', object('often'));
+  const logBytes = async () => (await server.get('/log/export')).text.length;
+  const [start, sizes, renameOnce] = [await logBytes(), [], renaming(server, 'often', true)];
+  for (let count = 1; count <= 400; count++) {
+    await renameOnce();
+    if (count === 40 || count === 400) sizes.push((await logBytes()) - start);
+  }
+  report("The log's bytes for 400 renames of a field, as a multiple of those for 40", sizes[1] / sizes[0], '');
+
   const datasets = Array.from({ length: 10_000 }, (_, n) => dataset(`of_hub_${n}`, 'hub'));
   ok(await server.post('/apply', { objects: [object('hub')], datasets }));
   const runs = [];

@@ -14,8 +14,7 @@ import type { ChangeEdit } from './change-request-state';
 import type { ChangeRequest } from './change-requests';
 import { PACKAGE } from './holdings';
 import { factOfResolution, factsOfEdit } from './kept-edits';
-import { followKept } from './kept-renames';
-import { factsKeeping } from './rename-facts';
+import { factsKeeping, followKept } from './kept-renames';
 import { renameStale, restorationStale } from './rename-stale';
 
 /** A change request in the names that the catalog has now. Its events are in those of the day on which each was written. */

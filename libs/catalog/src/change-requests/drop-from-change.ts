@@ -6,8 +6,8 @@ import type { Catalog } from '../state/catalog';
 import type { Steps } from '../state/steps';
 import { admitChange, admitEdit } from './authorization';
 import type { ChangeEvent, ChangeId } from './change-events';
+import { factsKeeping } from './kept-renames';
 import { recording } from './notes';
-import { factsKeeping } from './rename-facts';
 
 export interface DropFromChange {
   kind: 'dropFromChange';

@@ -1,14 +1,13 @@
-import { addTo, sameJson } from '@metaledger/json';
-import { itemKey, type ItemRef, parseItemKey } from '@metaledger/model';
+import { itemKey } from '@metaledger/model';
 import type { Renamed } from '../edits/proposal';
 import { isFollowable } from '../identity/code-renames';
 import { compose, type Rename, sourceKey } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
 import type { Fact } from '../state/event-kind';
 import type { Steps } from '../state/steps';
-import type { ChangeEvent, KeptRename } from './change-events';
+import type { ChangeEvent } from './change-events';
 import type { ChangeRequest } from './change-requests';
-import { followKept, keep } from './kept-renames';
+import { factsKeeping, followKept, keep } from './kept-renames';
 import { mergeConflict } from './merge-conflict';
 import type { Merge } from './preview';
 
@@ -49,27 +48,3 @@ export function* renameFacts(
   if (renamed.refusal) throw renamed.refusal;
   return { renamed, facts: factsKeeping(request, renames) };
 }
-
-/** The events after which a change request has exactly these renames. */
-export function factsKeeping(request: ChangeRequest, renames: readonly KeptRename[]): Fact<ChangeEvent>[] {
-  const byItem = new Map<string, KeptRename[]>([...request.renames.keys()].map((key) => [key, []]));
-  for (const rename of renames) addTo(byItem, itemKey(rename), rename);
-  return [...byItem]
-    .filter(([key, own]) => !sameJson(own.map(keysOf), request.renames.get(key)?.map(keysOf)))
-    .map(([key, own]) => ({
-      event: {
-        event: 'ChangeRenamed',
-        ...request.id,
-        ...parseItemKey(key),
-        renames: own.map(keysOf),
-      },
-    }));
-}
-
-const keysOf = ({ part, from, to, replaces, revives }: KeptRename): Omit<KeptRename, keyof ItemRef> => ({
-  part,
-  from,
-  to,
-  replaces,
-  revives,
-});

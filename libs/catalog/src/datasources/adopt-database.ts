@@ -147,6 +147,8 @@ function rekeyed(
 function unusedKey(identity: string, used: Set<string>): string {
   for (let count = 1; ; count++) {
     const key = `${firstNameOf(identity)}$0${count}`;
-    if (!used.has(key) && used.add(key)) return key;
+    if (used.has(key)) continue;
+    used.add(key);
+    return key;
   }
 }

@@ -1,4 +1,4 @@
-import { type JsonObject, mergeJson, quote, sameJson } from '@metaledger/json';
+import { type JsonObject, mergeJson, nameAt, quote, sameJson } from '@metaledger/json';
 import {
   type Definition,
   hasPart,
@@ -47,7 +47,7 @@ export function overwritesDirectEdit(
   const live = catalog.slot(source)?.active;
   const applied = inPresentNames(
     catalog,
-    itemRef(ref.type, String(direct.applied?.body.name ?? source.name), ref.organizationId),
+    itemRef(ref.type, nameAt(direct.applied?.body, 'name') ?? source.name, ref.organizationId),
     direct.applied,
     direct.appliedAt,
   );

@@ -40,7 +40,7 @@ export function readIdentities(input: unknown): Map<string, Identities> {
     return new Map(
       data.map(({ type, name, organizationId, ...own }) => [itemKey({ type, name, organizationId }), own]),
     );
-  const [{ path = [], message = '' } = {}] = error.issues;
+  const { path, message } = error.issues[0] ?? { path: [], message: '' };
   throw new Refusal('INVALID_REQUEST', `${quote(['identities', ...path].join('.'))} cannot be read. ${message}.`);
 }
 

@@ -5,8 +5,9 @@ import { OWNER } from '@metaledger/model';
 import { type Column, everyRowOf, type Row, type Table, within } from '../columns/table';
 import { namesAny, valuesOf } from '../sql/comparison';
 import { Selection } from '../sql/selection';
-import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
+import { homeOf, objectOf, type Tables } from '../tables/tables';
 import { mayWrite } from '../tables/tenant';
+import type { Visit } from '../tables/visit';
 import { ownerOf } from '../writing/ownership';
 import type { Referrer, Referrers } from './referrers';
 

@@ -13,7 +13,8 @@ import { allOf } from '../sql/conditions';
 import { idsOf, Selection } from '../sql/selection';
 import { PACK } from '../tables/managed-layout';
 import { isAnothers, type StoredLookup, type StoredTable, storedTables } from '../tables/stored-tables';
-import type { Tables, Visit } from '../tables/tables';
+import type { Tables } from '../tables/tables';
+import type { Visit } from '../tables/visit';
 import type { Doomed } from './deletion-plan';
 import { type Referrer, Referrers } from './referrers';
 

@@ -1,7 +1,8 @@
 import { topics } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
 import type { Author } from '../columns/given-values';
-import { homeOf, type Tables, type Visit } from '../tables/tables';
+import { homeOf, type Tables } from '../tables/tables';
+import type { Visit } from '../tables/visit';
 import { DeletionPlan, type Doomed } from './deletion-plan';
 import { Referrers } from './referrers';
 import { sweep, unlink } from './sweep';

@@ -3,12 +3,13 @@ import { keyWithin } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
 import { tableId } from '../columns/table';
 import { clearLookup, lookupsByTarget } from '../deleting/hidden-lookups';
-import { NameRegistry } from '../provenance/name-registry';
-import { writtenByAnother } from '../provenance/provenance';
 import { isIn } from '../sql/conditions';
 import { COUNTERS } from '../tables/managed-layout';
+import { NameRegistry } from '../tables/name-registry';
+import { writtenByAnother } from '../tables/provenance';
 import { isAnothers, managedDatasources, type StoredTable, storedTables } from '../tables/stored-tables';
-import type { Tables, Visit } from '../tables/tables';
+import type { Tables } from '../tables/tables';
+import type { Visit } from '../tables/visit';
 
 const ROWS_AT_ONCE = 2000;
 

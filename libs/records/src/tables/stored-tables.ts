@@ -4,10 +4,11 @@ import type { Sql } from '@metaledger/datasources';
 import { addTo } from '@metaledger/json';
 import { COLUMN_REGISTRY, type DatasourceBody, isManaged, OWNER } from '@metaledger/model';
 import { tableId } from '../columns/table';
-import { NameRegistry } from '../provenance/name-registry';
-import type { Provenance } from '../provenance/provenance';
 import { type Claim, PACK, physicalName } from './managed-layout';
-import type { Tables, Visit } from './tables';
+import { NameRegistry } from './name-registry';
+import type { Provenance } from './provenance';
+import type { Tables } from './tables';
+import type { Visit } from './visit';
 
 /** A managed table as its database has it, whether or not an object is served from it. */
 export interface StoredTable {

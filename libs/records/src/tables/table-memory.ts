@@ -2,8 +2,8 @@ import type { Connection } from '@metaledger/datasources';
 import { Memo } from '@metaledger/metadata';
 import type { DatasourceBody, Definition } from '@metaledger/model';
 import type { Table } from '../columns/table';
-import type { Provenance } from '../provenance/provenance';
 import { Placements } from './placements';
+import type { Provenance } from './provenance';
 
 export interface Known {
   table: Promise<Table>;

@@ -1,6 +1,6 @@
 import { absent, type Catalog, isEnabled, type Served, type StoredExtension } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
-import { type Connection, type Connections, type Db, ifReadOnly } from '@metaledger/datasources';
+import { type Connection, type Connections, ifReadOnly } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
@@ -13,27 +13,21 @@ import {
   type ObjectBody,
 } from '@metaledger/model';
 import type { Table } from '../columns/table';
-import type { Provenance } from '../provenance/provenance';
 import { bindExternalTable } from './external-table';
 import { inspectLayouts, isComplete } from './managed-layout';
 import { claimPackedLookups, prepareManagedTable } from './managed-table';
 import type { PlacedObject, Placements } from './placements';
+import type { Provenance } from './provenance';
 import { entryOf, type Known, type TableMemory } from './table-memory';
 import { partOf } from './table-part';
 import type { Tenant } from './tenant';
+import type { Visit } from './visit';
 
 /** An external table, or one on a standby, may change at any time, so what is known of it is not trusted for long. */
 const FRESH_MS = 5000;
 
 export const objectOf = (definition: Definition): ObjectBody => definition.body as ObjectBody;
 export const homeOf = (definition: Definition): string => datasourceOf(objectOf(definition));
-
-/** A connection that is in use, perhaps inside a transaction. */
-export interface Visit {
-  db: Db;
-  connection: Connection;
-  datasource: DatasourceBody;
-}
 
 /** Gives each object its table, as one tenant sees it. A managed one is brought up to date by the first request for it. */
 export class Tables {

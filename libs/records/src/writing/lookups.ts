@@ -8,7 +8,8 @@ import { closedToOrganizations } from '../record-access';
 import type { Values } from '../rules/value-checks';
 import { hasId, valuesOf } from '../sql/comparison';
 import { Selection } from '../sql/selection';
-import { homeOf, objectOf, type Tables, type Visit } from '../tables/tables';
+import { homeOf, objectOf, type Tables } from '../tables/tables';
+import type { Visit } from '../tables/visit';
 
 const IDS_PER_QUERY = 2000;
 

@@ -1,8 +1,8 @@
 import { type Adopted, keyWithin, type StoredPlace } from '@metaledger/catalog';
 import type { Connection } from '@metaledger/datasources';
 import type { Receipt } from '@metaledger/ledger';
-import { NameRegistry, type NameRow } from './name-registry';
-import type { Provenance } from './provenance';
+import { NameRegistry, type NameRow } from '../tables/name-registry';
+import type { Provenance } from '../tables/provenance';
 
 /** Reads what a database says of its tables and columns, has `decide` give them their keys in the log, and then marks them as this log's. */
 export async function adopt(

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { absent, type Caller, demand } from '@metaledger/catalog';
 import { Connections } from '@metaledger/datasources';
 import { CommandBus, LiveCatalog, receiptOf } from '@metaledger/ledger';
-import { type DatasourceBody, describeItem, isManaged, itemRef, LIMITS, Refusal } from '@metaledger/model';
+import { describeItem, isManaged, itemRef, LIMITS, Refusal } from '@metaledger/model';
 import type { WriteOptions } from '@metaledger/requests';
 import type { DatabaseAdopted } from '../records.replies';
 
@@ -29,14 +29,14 @@ export class AdoptionService {
       await this.live.sync();
       const served = this.live.catalog.served(ref);
       if (!served) throw absent(this.live.catalog, ref, `There is no ${describeItem(ref)}.`);
-      if (!isManaged(served.base.body as DatasourceBody))
+      if (!isManaged(served.base.body))
         throw new Refusal(
           'INVALID_REQUEST',
           'An external datasource has no tables of this service, so there is nothing to adopt.',
         );
 
       // The query builder is slow to load, and many nodes never need it.
-      const [{ adopt }, { Provenance }] = await Promise.all([import('./adopt.js'), import('./provenance.js')]);
+      const [{ adopt }, { Provenance }] = await Promise.all([import('./adopt.js'), import('../tables/provenance.js')]);
       const receipt = await this.connections.adopt(datasource, dryRun, (connection) =>
         adopt(connection, new Provenance(this.live), dryRun, (places) =>
           this.bus.submit(caller, request, { kind: 'adoptDatabase', datasource, places, startEmpty }),

@@ -8,8 +8,8 @@ import { withSystemFields } from '../columns/given-values';
 import { storageOf } from '../columns/table';
 import { physicalName } from '../tables/managed-layout';
 import type { PlacedObject } from '../tables/placements';
-import type { Visit } from '../tables/tables';
 import { type Named, nameKeyOf, NameRegistry, type NameRow, placeKey } from './name-registry';
+import type { Visit } from './visit';
 
 /** Keeps a database from being read under names that did not write it, as after a new log or the restore of an older one. */
 export class Provenance {

@@ -9,11 +9,15 @@ import { Sealer } from '@metaledger/secrets';
 import type { RecordStores } from './record-store';
 
 const CLOSE_WAIT_MS = 2000;
+/** A run of renames is noted once. */
+const NOTE_AFTER_MS = 200;
 
 /** Loads the record stores on first need, since the query builder is slow to load and many nodes never serve a record. */
 @Injectable()
 export class LoadedStores {
   private loaded?: Promise<RecordStores>;
+  private readonly renamed = new Map<string, ItemRef>();
+  private timer?: NodeJS.Timeout;
   private noting = Promise.resolve();
 
   constructor(
@@ -23,24 +27,33 @@ export class LoadedStores {
     private readonly clock: Clock,
   ) {
     live.entries.subscribe(({ header }) => {
-      const renamed = objectsRenamedBy(live.catalog, header.events);
-      if (renamed.length > 0) this.noting = this.noting.then(() => this.noteNames(renamed));
+      for (const ref of objectsRenamedBy(live.catalog, header.events)) this.renamed.set(itemKey(ref), ref);
+      if (this.renamed.size > 0) this.timer ??= setTimeout(() => this.startNoting(), NOTE_AFTER_MS).unref();
     });
   }
 
   get(): Promise<RecordStores> {
     return (this.loaded ??= import('./record-store.js').then(
-      (loaded) => new loaded.RecordStores(this.live, this.connections, this.sealer, this.clock),
+      (loaded) =>
+        new loaded.RecordStores(this.live, this.connections, this.sealer, this.clock, () => this.timer !== undefined),
     ));
   }
 
   async close(): Promise<void> {
+    this.startNoting();
     await Promise.race([this.noting, sleep(CLOSE_WAIT_MS, undefined, { ref: false })]);
   }
 
-  /** No command waits for this. A database that cannot be told now is told at the object's next use. */
+  private startNoting(): void {
+    const objects = [...this.renamed.values()];
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.renamed.clear();
+    this.noting = this.noting.then(() => this.noteNames(objects));
+  }
+
+  /** No command waits for this. A database that cannot be told now is told at the object's first use after a boot. */
   private async noteNames(objects: readonly ItemRef[]): Promise<void> {
-    await sleep(0);
     for (const object of objects)
       await this.get()
         .then((stores) => stores.noteNames(object))
@@ -49,7 +62,7 @@ export class LoadedStores {
 }
 
 function objectsRenamedBy(catalog: Catalog, events: readonly CatalogEvent[]): ItemRef[] {
-  const objects = events.flatMap((event): ItemRef[] => {
+  return events.flatMap((event): ItemRef[] => {
     if (event.event !== 'IdentitiesAssigned') return [];
     const { part, of, name, organizationId } = event;
     const space = part ? spaceOfWhole(event) : event;
@@ -57,5 +70,4 @@ function objectsRenamedBy(catalog: Catalog, events: readonly CatalogEvent[]): It
       ? [itemRef('object', of === undefined ? name : new Names(catalog, space).lastNameOf(of), organizationId)]
       : [];
   });
-  return objects.length > 0 ? [...new Map(objects.map((ref) => [itemKey(ref), ref])).values()] : objects;
 }

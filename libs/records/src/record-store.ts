@@ -49,8 +49,9 @@ export class RecordStores {
     connections: Connections,
     sealer: Sealer,
     private readonly clock: Clock,
+    isNotingSoon: () => boolean,
   ) {
-    this.tables = new Tables(live.catalog, connections, new TableMemory(new Provenance(live)));
+    this.tables = new Tables(live.catalog, connections, new TableMemory(new Provenance(live, isNotingSoon)));
     this.ofOrganizations = new OrganizationRecords(this.tables);
     this.writer = new RecordWriter(sealer);
     this.counter = new AffectedRecords(this.tables);

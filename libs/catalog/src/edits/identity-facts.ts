@@ -16,15 +16,18 @@ export function* identityEventsOf(catalog: Catalog, edits: readonly ItemEdit[]):
 
   for (const { ref, identities: { identity } = {} } of live)
     if (identity !== undefined) yield* assigning(itemNames(catalog, ref), ref, [[ref.name, identity]]);
-  for (const { ref } of written) yield* forNewcomers(itemNames(catalog, ref), ref, () => [ref.name]);
+  for (const { ref } of lastStepOf(catalog, 'item') ? written : [])
+    yield* forNewcomers(itemNames(catalog, ref), ref, () => [ref.name]);
 
   const parts = written.flatMap(({ ref, definition, identities }) =>
-    (definition?.type.parts ?? []).map((part) => ({
-      ref,
-      names: partNames(catalog, wholeOf(catalog, ref, definition), part),
-      asked: Object.entries(identities?.[part] ?? {}),
-      all: () => [...partsIn(definition?.body, part).keys()],
-    })),
+    (definition?.type.parts ?? [])
+      .filter((part) => identities?.[part] ?? lastStepOf(catalog, part))
+      .map((part) => ({
+        ref,
+        names: partNames(catalog, wholeOf(catalog, ref, definition), part),
+        asked: Object.entries(identities?.[part] ?? {}),
+        all: () => [...partsIn(definition?.body, part).keys()],
+      })),
   );
   for (const { ref, names, asked } of parts) yield* assigning(names, ref, asked);
   for (const { ref, names, all } of parts) yield* forNewcomers(names, ref, all);

@@ -43,8 +43,9 @@ const GENERATIONS = new Table<number>('generations');
 export const spaceKey = ({ type, organizationId = '', part = '' as PartKind, of = '' }: Space): string =>
   `${type}/${organizationId}/${of}/${part}/`;
 
-/** Undefined for a catalog in which nothing was ever renamed. */
-export const lastStepOf = (catalog: Catalog): Step | undefined => catalog.get(LAST, '');
+/** Undefined for a catalog in which nothing was ever renamed, or nothing of one kind. */
+export const lastStepOf = (catalog: Catalog, kind: PartKind | 'item' | '' = ''): Step | undefined =>
+  catalog.get(LAST, kind);
 
 /**
  * Which thing each name of one space stands for, now and at any commit. A name with no steps is its own identity.
@@ -137,6 +138,7 @@ export function assign(
     const added = { ...step, name, ofName: names.stepAt(name), ofCatalog: lastStepOf(catalog), ...keys };
     catalog.set(BY_NAME, names.key + name, added);
     catalog.set(LAST, names.key, added);
+    catalog.set(LAST, step.space.part ?? 'item', added);
     catalog.set(LAST, '', added);
     return added;
   };

@@ -6,7 +6,6 @@ import type { LiveCatalog } from '@metaledger/ledger';
 import { isLookup, sourceOf } from '@metaledger/model';
 import { withSystemFields } from '../columns/given-values';
 import { storageOf } from '../columns/table';
-import { physicalName } from '../tables/managed-layout';
 import type { PlacedObject } from '../tables/placements';
 import { type Named, nameKeyOf, NameRegistry, type NameRow, placeKey } from './name-registry';
 import type { Visit } from './visit';
@@ -15,7 +14,23 @@ import type { Visit } from './visit';
 export class Provenance {
   private readonly checked = new WeakMap<Connection, WeakSet<PlacedObject>>();
 
-  constructor(private readonly live: LiveCatalog) {}
+  /** The places that are known to be this log's, with the names that their database has for them. */
+  private readonly noted = new WeakMap<Connection, Map<string, string>>();
+
+  /** While `isNotingSoon`, new names are about to be noted, so no request need wait for that. */
+  constructor(
+    private readonly live: LiveCatalog,
+    private readonly isNotingSoon: () => boolean = () => false,
+  ) {}
+
+  /** Whether there is nothing to check or to note before an object is used. */
+  isSettled(connection: Connection, placed: PlacedObject): boolean {
+    const noted = this.noted.get(connection);
+    return placesOf(placed).every((place) => {
+      const name = noted?.get(placeKey(place));
+      return name === place.name || (name !== undefined && this.isNotingSoon());
+    });
+  }
 
   /** The stamp of what is first used now. */
   get now(): string {
@@ -34,7 +49,7 @@ export class Provenance {
   async check({ db, connection, datasource }: Visit, all: readonly PlacedObject[]): Promise<void> {
     const checked = this.checked.get(connection) ?? new WeakSet();
     this.checked.set(connection, checked);
-    const objects = all.filter((placed) => !checked.has(placed) && placesOf(placed).length > 0);
+    const objects = all.filter((placed) => !checked.has(placed) && !this.isSettled(connection, placed));
     const registry = new NameRegistry(db, connection);
     if (objects.length > 0 && (await registry.exists())) {
       const rows = await registry.about(objects.flatMap((placed) => [...placesOf(placed), ...targetsOf(placed)]));
@@ -49,21 +64,19 @@ export class Provenance {
   async note(connection: Connection, placed: PlacedObject, { mayAlter = false, ifKnown = false }): Promise<void> {
     const places = placesOf(placed);
     if (places.length === 0) return;
-    const newsIn = async (registry: NameRegistry): Promise<NameRow[]> => {
-      const rows = await registry.about(places);
-      const known = new Set(rows.map(placeKey));
-      return ifKnown && !places.some((place) => known.has(placeKey(place))) ? [] : this.newsOf(places, rows);
-    };
-    const state = await connection.run(async (db) => {
+    const rows = await connection.run(async (db) => {
       const registry = new NameRegistry(db, connection);
-      return (await registry.exists()) ? (await newsIn(registry)).length : undefined;
+      return (await registry.exists()) ? registry.about(places) : undefined;
     });
-    if (state === 0 || (state === undefined && !mayAlter)) return;
-    if (state === undefined) await connection.transaction('schema', (db) => new NameRegistry(db, connection).create());
-    await connection.transaction(`schema ${physicalName(placed.placement.table)}`, async (db) => {
-      const registry = new NameRegistry(db, connection);
-      await registry.put(await newsIn(registry));
-    });
+    const known = new Set(rows?.map(placeKey));
+    if (ifKnown ? !places.some((place) => known.has(placeKey(place))) : !rows && !mayAlter) return;
+
+    if (!rows) await connection.transaction('schema', (db) => new NameRegistry(db, connection).create());
+    const news = await this.newsOf(places, rows ?? []);
+    if (news.length > 0) await connection.transaction(undefined, (db) => new NameRegistry(db, connection).put(news));
+    const noted = this.noted.get(connection) ?? new Map<string, string>();
+    for (const place of [...news, ...places]) noted.set(placeKey(place), place.name);
+    this.noted.set(connection, noted);
   }
 
   /** A new log can go only by names, so it may read what has the same ones. What this log has lost is never taken for its own. */

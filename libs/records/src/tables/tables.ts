@@ -187,9 +187,8 @@ export class Tables {
   }
 
   private async firstUse(connection: Connection, datasource: DatasourceBody, definition: Definition): Promise<void> {
-    const places = this.managedPlacesOf(definition);
-    if (places.length === 0) return;
-    await connection.run((db) => this.provenance.check({ db, connection, datasource }, places));
+    const places = this.managedPlacesOf(definition).filter((placed) => !this.provenance.isSettled(connection, placed));
+    if (places.length > 0) await connection.run((db) => this.provenance.check({ db, connection, datasource }, places));
     const table = this.partIn(await this.prepareWhole(connection, datasource, this.wholeOf(definition)), definition);
     const mayAlter = datasource.config.autoMigrate !== 'off';
     for (const placed of places) await this.provenance.note(connection, placed, { mayAlter }).catch(ifReadOnly);

@@ -71,6 +71,33 @@ describe('an open change', () => {
     ok(await api.post('/changes/twice/merge', {}));
   });
 
+  it('keeps each resolution with its field through a swap', async () => {
+    const labelled = (a, b) => plain('pair', { a: { ...text, label: a }, b: { ...text, label: b } });
+    await api.save('object', labelled('A', 'B'));
+    await api.save('object', labelled('Taken', 'Refused'), await openChange(api, 'labels'));
+    await api.save('object', labelled('Live', 'Live'));
+    for (const [field, take] of [
+      ['a', 'change'],
+      ['b', 'live'],
+    ])
+      ok(
+        await api.post('/changes/labels/resolve', {
+          type: 'object',
+          name: 'pair',
+          path: `fields.${field}.label`,
+          take,
+        }),
+      );
+    for (const [field, to] of [
+      ['a', 'c'],
+      ['b', 'a'],
+      ['c', 'b'],
+    ])
+      await renameField(api, 'pair', field, to);
+    ok(await api.post('/changes/labels/merge', {}));
+    expect(await api.read('object', 'pair')).toEqual(labelled('Live', 'Taken'));
+  });
+
   it('keeps its own rename when the object is renamed, and merges options by their values', async () => {
     await api.save('object', plain('lead', { stage: choice('new'), note: text }));
     await create(api, 'lead', { note: 'kept' });
@@ -113,25 +140,45 @@ describe('a draft whose item has moved on', () => {
     );
   });
 
-  it('follows renames, also of its own item, and is not published onto a newcomer', async () => {
+  it('is carried along by renames, with its author, and stays with its own item', async () => {
+    const author = await api.withRoles('drafter', ['author']);
     await api.save('object', object('order'));
-    await api.save('object', object('order', { label: 'Order' }), '?mode=draft');
-    await api.save('dataset', dataset('orders', 'order'), '?mode=draft');
-    await renameField(api, 'order', 'amount', 'net');
-    await api.save('object', plain('order', { title: text, net: number, amount: number }));
-    await api.save('dataset', dataset('orders', 'order', { label: 'Again' }), '?mode=draft');
-    expect(rules(await api.post('/meta/dataset/orders/publish', {}))).toEqual(['draft-stale']);
-
+    await author.save('object', object('order', { label: 'Order' }), '?mode=draft');
+    await author.save('dataset', dataset('orders', 'order'), '?mode=draft');
+    const { changes, advisories } = await renameField(api, 'order', 'amount', 'net');
+    expect([changes.length, advisories]).toEqual([1, undefined]);
     ok(await api.post('/meta/object/order/rename', { to: 'purchase' }));
-    expect(ok(await api.post('/meta/dataset/orders/refresh', {})).item).toMatchObject({
-      object: 'purchase',
-      measures: [{ field: 'net' }],
+    await api.save('object', object('order'));
+    await api.restart();
+
+    expect(ok(await api.get('/meta/dataset/orders?state=draft'))).toMatchObject({
+      draftedBy: 'drafter',
+      item: { object: 'purchase', measures: [{ field: 'net' }] },
     });
-    expect(ok(await api.post('/meta/object/order/refresh', {}))).toMatchObject({
-      name: 'purchase',
-      item: { label: 'Order', fields: { net: number, amount: number } },
-    });
+    expect(outcome(await api.get('/meta/object/order?state=draft'))).toBe('404 NO_DRAFT');
     for (const item of ['object/purchase', 'dataset/orders']) ok(await api.post(`/meta/${item}/publish`, {}));
+    expect(await api.read('object', 'purchase')).toMatchObject({ label: 'Order', fields: { net: number } });
+  });
+
+  it('is merged across a rename that came after it fell behind', async () => {
+    await api.save('object', plain('bolt', { price: number }));
+    await api.save('object', plain('bolt', { price: { ...number, label: 'Price' } }), '?mode=draft');
+    await api.save('object', plain('bolt', { price: { ...number, min: 0 } }));
+    await renameField(api, 'bolt', 'price', 'net');
+    ok(await api.post('/meta/object/bolt/rename', { to: 'screw' }));
+    expect(ok(await api.post('/meta/object/screw/refresh', {})).item).toEqual(
+      plain('screw', { net: { ...number, label: 'Price', min: 0 } }),
+    );
+  });
+
+  it('is not published onto a newcomer after a rename in code', async () => {
+    const coded = (fields) => ({ definitions: { objects: [plain('nut', { title: text, ...fields })] } });
+    const node = await sandbox.start(coded({ amount: number }));
+    await node.save('dataset', dataset('nuts', 'nut'), '?mode=draft');
+    await node.restart(coded({ net: { ...number, renamedFrom: 'amount' }, amount: number }));
+    expect(rules(await node.post('/meta/dataset/nuts/publish', {}))).toEqual(['draft-stale']);
+    expect(ok(await node.post('/meta/dataset/nuts/refresh', {})).item.measures).toMatchObject([{ field: 'net' }]);
+    ok(await node.post('/meta/dataset/nuts/publish', {}));
   });
 });
 

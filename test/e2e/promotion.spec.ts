@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dataset, extension, manifest, page, text } from '../../libs/catalog/src/testing/bodies';
+import { dataset, extension, listView, manifest, page, text } from '../../libs/catalog/src/testing/bodies';
 import { create, number, ofTenants, openChange, plain, renameField, rows, rules } from '../records/shapes';
 import { ok, outcome } from '../support/client';
 import { useNodes } from '../support/in-process';
@@ -154,6 +154,24 @@ describe('an apply that would overwrite', () => {
     expect(rules(await api.post('/apply', bundle))).toEqual(['overwrites-direct-edit']);
     ok(await api.post('/apply?force=true', bundle));
     expect(await rows(api, 'quote')).toMatchObject([{ price: 40 }]);
+  });
+
+  it('a direct edit still needs force after an apply has renamed what it uses, and nothing else does', async () => {
+    const api = await sandbox.start();
+    const files = (name, field, more = {}) => ({
+      objects: [plain(name, { title: text, [field]: text })],
+      views: [listView(name, 'all'), listView(name, 'few', { columns: [field], ...more })],
+    });
+    ok(await api.post('/apply', files('deal', 'a')));
+    await api.save('view', listView('deal', 'all', { columns: ['title', 'a'] }));
+    ok(
+      await api.post('/apply', {
+        objects: [plain('sale', { title: text, b: { ...text, renamedFrom: 'a' } }, { renamedFrom: 'deal' })],
+      }),
+    );
+    expect((await api.post('/apply', files('sale', 'b', { label: 'Few' }))).body.issues).toMatchObject([
+      { rule: 'overwrites-direct-edit', item: { name: 'sale.all' } },
+    ]);
   });
 
   it('a direct edit through a change needs force at the merge', async () => {

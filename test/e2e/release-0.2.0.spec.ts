@@ -18,7 +18,10 @@ const sandbox = useNodes();
 
 it('holds every event that the manual describes, but for those of later versions', () => {
   const namesIn = (text, pattern) => [...new Set([...text.matchAll(pattern)].map(([, name]) => name))].sort();
-  expect([...namesIn(backup, /"event":"(\w+)"/g), 'DefaultPlaced'].sort()).toEqual(
+  const later = 'DatabaseNoted DefaultPlaced EditsConfirmed IdentitiesAssigned KeysAssigned OrganizationRemoved'.split(
+    ' ',
+  );
+  expect([...namesIn(backup, /"event":"(\w+)"/g), ...later].sort()).toEqual(
     namesIn(manual, /`([A-Z][a-z]+[A-Z]\w+)`/g),
   );
 });

@@ -135,6 +135,53 @@ it('sets aside only what breaks, counts its values, and tells the organization u
   expect([await faults(north), await rows(north, 'account')]).toMatchObject([[], [{ has_line: true }]]);
 });
 
+it('keeps all that several upgrades set aside, in a draft that was there too', async () => {
+  const { api, north, south } = await started();
+  await api.save('object', ofTenants('firm', { fax: text, tel: text }));
+  const ours = (more = {}) =>
+    extension('firm', { has_fax: formula('record.fax != null'), has_tel: formula('record.tel != null'), ...more });
+  for (const tenant of [north, south]) await tenant.save('object_extension', ours());
+  await south.save('object_extension', ours({ drafted: text }), '?mode=draft');
+  await south.save('object_extension', ours({ later: text }));
+  for (const fields of [{ tel: text }, {}]) await api.save('object', ofTenants('firm', fields), MERGE);
+  expect((await faults(north)).map(({ path }) => path)).toEqual(['fields.has_fax', 'fields.has_tel']);
+
+  ok(await api.post('/meta/object/firm/rollback', { toVersion: 1 }));
+  ok(await south.post('/meta/object_extension/firm/refresh', {}));
+  for (const tenant of [north, south]) ok(await tenant.post('/meta/object_extension/firm/publish', {}));
+  expect([await north.read('object_extension', 'firm'), await south.read('object_extension', 'firm')]).toEqual([
+    ours(),
+    ours({ drafted: text, later: text }),
+  ]);
+});
+
+it('gives each field that makes way a name of its own', async () => {
+  const { api, north } = await started();
+  await api.save('object', divided('part'));
+  await north.save('object_extension', extension('part', { price: number, price_2: number, our_price: number }));
+  await create(north, 'part', { price: 1, price_2: 2, our_price: 3 });
+  await api.save('object', divided('part', { price: number, price_2: number }), MERGE);
+  expect(await rows(north, 'part')).toMatchObject([{ price: null, our_price_2: 1, our_price_2_2: 2, our_price: 3 }]);
+});
+
+it("rolls an organization's items back under the names that an upgrade gave them", async () => {
+  const { api, north } = await started();
+  await api.save('object', divided('part'));
+  for (const label of ['First', 'Second']) {
+    await north.save('object_extension', extension('part', { price: { ...number, label } }));
+    await north.save('object', plain('visit', { note: text }, { label }));
+  }
+  await create(north, 'part', { price: 100 });
+  ok(await api.post(`/apply${MERGE}`, { objects: [divided('part', { price: number }), divided('visit')] }));
+  for (const item of ['object_extension/part', 'object/our_visit'])
+    ok(await north.post(`/meta/${item}/rollback`, { toVersion: 1 }));
+  expect([
+    (await north.read('object', 'part')).fields.our_price,
+    await north.read('object', 'our_visit'),
+    await rows(north, 'part'),
+  ]).toMatchObject([{ label: 'First' }, { label: 'First' }, [{ our_price: 100, price: null }]]);
+});
+
 it("never reads code's field or object in place of an organization's that it shadows", async () => {
   const { api, north } = await started({ definitions: { objects: [divided('part')] } });
   await north.save('object', plain('visit', { title: text }));
@@ -145,6 +192,7 @@ it("never reads code's field or object in place of an organization's that it sha
     place: formula('record.at.title'),
   };
   await north.save('object_extension', extension('part', ours, { validations: [script('record.twice == null')] }));
+  await north.save('object', plain('visit', { title: text, of: lookup('part'), worth: formula('record.of.price') }));
   const { id } = await create(north, 'part', { price: 100, at: (await create(north, 'visit', { title: 'ours' })).id });
 
   await api.restart({ definitions: { objects: [divided('part', { price: number }), divided('visit')] } });
@@ -160,6 +208,7 @@ it("never reads code's field or object in place of an organization's that it sha
     [{ price: 5, our_price: 100, twice: 200, place: 'ours' }],
     [],
   ]);
+  expect((await north.read('object', 'our_visit')).fields.worth).toEqual(formula('record.of.our_price'));
 });
 
 it("takes an organization's own options in its records alone", async () => {

@@ -41,6 +41,40 @@ for (const { store, available, env } of RECORD_STORES) {
       ]);
     });
 
+    it('is not named from another datasource by an extension, or by a lookup that has had other targets', async () => {
+      const north = api.inOrganization('north');
+      ok(await api.post('/datasources', { name: 'apart', driver: 'sqlite', config: {} }));
+      for (const name of ['old_buyer', 'buyer']) await api.save('object', { ...shared(name), datasource: 'apart' });
+      for (const target of ['old_buyer', 'buyer'])
+        await api.save('object', ofTenants('sale', { moved: lookup(target) }), '?force=true');
+      await api.save('object_extension', extension('sale', { added: lookup('buyer') }));
+      await north.save('object_extension', { ...extension('sale', { own: lookup('buyer') }), name: 'ours' });
+      await create(api, 'buyer', { id: 'b1' });
+      await create(north, 'sale', { moved: 'b1', added: 'b1', own: 'b1' });
+
+      ok(await north.delete('/meta/object_extension/ours'));
+      ok(await api.delete('/meta/object_extension/sale'));
+      await api.save('object', ofTenants('sale', { title: text }), '?force=true');
+      ok(await api.delete('/data/buyer/b1'));
+      await create(api, 'buyer', { id: 'b1' });
+      ok(await api.post('/meta/object/sale/rollback?force=true', { toVersion: 2 }));
+      await rollback(api, 'object_extension/sale');
+      await rollback(north, 'object_extension/ours');
+      expect(await rows(north, 'sale')).toMatchObject([{ moved: null, added: null, own: null }]);
+    });
+
+    it('names the deleted datasources in which rows of a removed organization may stay', async () => {
+      const own = await sandbox.start({ env: await env() });
+      ok(await own.post('/datasources', { name: 'shelf', driver: 'sqlite', config: {} }));
+      await own.save('object', { ...ofTenants('box', { title: text }), datasource: 'shelf' });
+      await create(own.inOrganization('north'), 'box', {});
+      for (const item of ['object/box', 'datasource/shelf']) ok(await own.delete(`/meta/${item}`));
+      expect(ok(await own.delete('/organizations/north?force=true')).deletedDatasources).toEqual(['shelf']);
+      await rollback(own, 'datasource/shelf');
+      const again = ok(await own.delete('/organizations/north?force=true'));
+      expect([again.removed.records, again.deletedDatasources]).toEqual([1, undefined]);
+    });
+
     it("takes all that is an organization's, also what is hidden, and nothing of another's", async () => {
       const tenant = (id) => api.withRoles(id, ['admin'], { organizationId: id });
       const [east, west] = [await tenant('east'), await tenant('west')];

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { extension, lookup, page, text } from '../../libs/catalog/src/testing/bodies';
 import { create, number, ofTenants, plain, renameField, rows } from '../records/shapes';
@@ -102,6 +102,47 @@ for (const { store, available, env } of RECORD_STORES) {
     });
   });
 }
+
+it('adopts one datasource, and leaves the tables of the same names in another as they are', async () => {
+  const other = { name: 'other', driver: 'sqlite', config: { filename: 'other.db' } };
+  const inOther = (object) => ({ ...object, datasource: 'other' });
+  const pay = plain('pay', { salary: text, bonus: text });
+  const earlier = await sandbox.start();
+  ok(await earlier.post('/apply', { datasources: [other], objects: [inOther(plain('pay', { salary: text }))] }));
+  await renameField(earlier, 'pay', 'salary', 'bonus');
+  await create(earlier, 'pay', { bonus: 'old bonus' });
+  await earlier.stop();
+
+  const api = await sandbox.start();
+  await api.save('object', pay);
+  await create(api, 'pay', { salary: 'salary', bonus: 'bonus' });
+  cpSync(join(earlier.data, 'datasources'), join(api.data, 'datasources'), { recursive: true });
+  ok(await api.post('/datasources', other));
+  ok(await api.post('/datasources/other/adopt'));
+  expect(await rows(api, 'pay')).toMatchObject([{ salary: 'salary', bonus: 'bonus' }]);
+  await api.save('object', inOther(pay), '?force=true');
+  expect(await rows(api, 'pay')).toMatchObject([{ salary: null, bonus: 'old bonus' }]);
+
+  // Another datasource on that file does not have its keys.
+  await api.save('object', pay, '?force=true');
+  ok(await api.delete('/meta/datasource/other'));
+  ok(await api.post('/datasources', { ...other, name: 'again' }));
+  await api.save('object', { ...pay, datasource: 'again' }, '?force=true');
+  await refuses(api, 'pay', 'again');
+  ok(await api.post('/datasources/again/adopt'));
+  await api.restart();
+  expect(await rows(api, 'pay')).toMatchObject([{ salary: null, bonus: 'old bonus' }]);
+});
+
+it('makes no new file for records that are gone', async () => {
+  const api = await sandbox.start({ definitions: { objects: [plain('note', { title: text })] } });
+  await create(api, 'note', {});
+  await api.stop();
+  for (const file of readdirSync(api.data)) if (file.startsWith('default.db')) rmSync(join(api.data, file));
+  await refuses(await api.start(), 'note');
+  await sandbox.cli(['adopt', 'default'], api);
+  expect(await rows(api, 'note')).toEqual([]);
+});
 
 describeIf(sharedPostgres)('a second node', () => {
   it('starts no file of its own for a datasource that has one', async () => {

@@ -17,7 +17,8 @@ export const LogEvent = z.object({
   hash: optionalText,
   parentHash: optionalText,
   baseHash: optionalText,
-  startedAt: z.int().optional(),
+  draftedBy: optionalText,
+  follows: z.boolean().optional().describe('Nobody edited the item, which follows a rename or an upgrade'),
   move: z.boolean().optional(),
   restoredFromVersion: z.int().optional(),
   formerTargets: keys,
@@ -37,12 +38,15 @@ export const LogEvent = z.object({
   redeployed: z.boolean().optional(),
   copiedFrom: optionalText,
   setAside: z
-    .object({
-      version: z.int(),
-      rule: z.string(),
-      target: optionalText,
-      parts: z.array(z.string()).readonly().optional(),
-    })
+    .array(
+      z.object({
+        version: z.int(),
+        rule: z.string(),
+        target: optionalText,
+        parts: z.array(z.string()).readonly().optional(),
+      }),
+    )
+    .readonly()
     .optional(),
   part: optionalText,
   from: optionalText,

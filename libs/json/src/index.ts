@@ -1,4 +1,5 @@
 export * from './diff';
+export * from './entries';
 export * from './exact-json';
 export * from './grouping';
 export * from './json';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { absent, type Caller, Catalog, demand, referencesTo, usesOf } from '@metaledger/catalog';
+import { absent, type Caller, Catalog, demand, Memo, referencesTo, usesOf } from '@metaledger/catalog';
 import { sha256 } from '@metaledger/json';
 import { CatalogHistory, CatalogReader, projectionOf } from '@metaledger/ledger';
 import { bodyErased, describeItem, itemKey, type ItemRef, Refusal, sharedRef, toJsonSchema } from '@metaledger/model';
@@ -15,7 +15,6 @@ import {
   scopeOf,
   visibleTo,
 } from '@metaledger/requests';
-import { Memo } from './memo';
 import type { Item, ItemList, Layers, References, Types } from './metadata.replies';
 import { type Readable, ServedMetadataProjection, shown } from './served-metadata.projection';
 

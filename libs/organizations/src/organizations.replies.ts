@@ -31,6 +31,10 @@ export const OrganizationRemoved = z.object({
   dryRun: receipt.dryRun,
   removed: z.object(owned),
   unreachable,
+  deletedDatasources: z
+    .array(z.string())
+    .optional()
+    .describe('Rows in these stay until they are defined again and the removal is repeated'),
   erased: z.int().optional().describe('With `erase`, how many items had bodies that are now erased'),
   physical: z.boolean().optional().describe('With `erase`, whether the store is free of their bytes'),
   kept: z.array(z.string()).optional().describe('With `erase`, why some bodies stay'),

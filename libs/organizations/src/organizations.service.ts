@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type TokenInfo, TokenStore } from '@metaledger/access';
-import { type Caller, demand, findingsUnder, openChangeRequestsOf } from '@metaledger/catalog';
+import { type Caller, type Catalog, demand, findingsUnder, openChangeRequestsOf } from '@metaledger/catalog';
 import { compareText, quote } from '@metaledger/json';
 import { CommandBus, LiveCatalog } from '@metaledger/ledger';
 import { ErasureService } from '@metaledger/metadata';
@@ -63,19 +63,20 @@ export class OrganizationsService {
       demand(caller, 'remove-organizations');
       assertOrganizationId(organizationId);
       const { owned, unreachable } = await this.census(organizationId);
+      const deletedDatasources = deletedDatasourcesOf(this.live.catalog);
       const removed = { ...(owned.get(organizationId) ?? NOTHING) };
       if (!dryRun && !force) throw unconfirmed(organizationId, removed);
 
       const command = { kind: 'removeOrganization', organizationId } as const;
       const { seq: judgedAt } = await this.bus.submit(caller, { dryRun: true, message, requestId }, command);
-      if (dryRun) return { success: true, seq: judgedAt, dryRun, removed, unreachable };
+      if (dryRun) return { success: true, seq: judgedAt, dryRun, removed, unreachable, deletedDatasources };
 
       // Its tokens go first, so that they write nothing more.
       for (const { id } of await this.tokensOf(organizationId)) await this.tokens.revoke(caller.name, id);
       const { seq } = await this.bus.submit(caller, { message, requestId }, command);
       removed.records = await (await this.stores.get()).ofOrganizations.remove(organizationId);
       const erased = erase ? await this.eraseAll(caller, request) : undefined;
-      return { success: true, seq: erase ? this.live.seq : seq, removed, ...erased };
+      return { success: true, seq: erase ? this.live.seq : seq, removed, deletedDatasources, ...erased };
     });
   }
 
@@ -119,6 +120,14 @@ export class OrganizationsService {
       ({ organizationId, revokedAt }) => revokedAt === undefined && (only ?? organizationId) === organizationId,
     );
   }
+}
+
+/** Their databases may still have rows, and cannot be reached until they are defined again. */
+function deletedDatasourcesOf(catalog: Catalog): string[] | undefined {
+  const deleted = catalog
+    .slots('datasource')
+    .filter(({ ref, version, renamedTo }) => version > 0 && !renamedTo && !catalog.served(ref));
+  return deleted.length > 0 ? deleted.map(({ ref }) => ref.name).sort() : undefined;
 }
 
 /** Its items, and those that only its change requests have had. */

@@ -6,6 +6,7 @@ import { editFacts } from '../change-requests/edit-facts';
 import { asExported } from '../change-requests/kept-edits';
 import { withOutcomes } from '../change-requests/notes';
 import { mergeOf, previewOf } from '../change-requests/preview';
+import { isCarriedDraft } from '../edits/item-operations';
 import type { Outcome } from '../organizations/outcome';
 import type { Catalog } from '../state/catalog';
 import { inSteps, type Steps } from '../state/steps';
@@ -39,7 +40,16 @@ export function* decide(catalog: Catalog, command: Command, requester: Requester
     requester,
   );
   const { result } = proposed;
-  return { edits, facts, advisories, before, after, effects: facts, organizations: upgrade?.organizations, result };
+  return {
+    edits,
+    facts,
+    advisories,
+    before,
+    after,
+    effects: proposed.renamed || upgrade ? facts.filter((fact) => !isCarriedDraft(fact.event)) : facts,
+    organizations: upgrade?.organizations,
+    result,
+  };
 }
 
 /** The command is rehearsed on the preview, with the roles of a dry run. What it would do there is kept as edits. */

@@ -86,6 +86,10 @@ function* stage(
     yield;
     record({ event: { ...event, exported: trial.proposal.exported } });
   }
+  for (const edit of trial.purpose.kind === 'live' ? (trial.proposal.renamed?.drafts ?? []) : []) {
+    yield;
+    record(factOf(after.slot(edit.ref), edit, undefined));
+  }
   closing.forEach(record);
   yield;
   enforce(CHECKS, trial);

@@ -1,8 +1,17 @@
 import { sameJson } from '@metaledger/json';
-import { type Definition, itemKey, type ItemRef, parseItemKey, Refusal } from '@metaledger/model';
+import {
+  type Definition,
+  itemKey,
+  type ItemRef,
+  parseItemKey,
+  type PartRename,
+  PARTS,
+  Refusal,
+} from '@metaledger/model';
 import type { Renamed } from '../edits/proposal';
-import { Renames, sourceKey, targetKey } from '../identity/renames';
-import { hasRenamesSince, renamesSince } from '../identity/renames-since';
+import { blockedAmong } from '../identity/moves';
+import { type Rename, Renames, sourceKey, targetKey } from '../identity/renames';
+import { hasRenamesSince, periodOf, renamesSince } from '../identity/renames-since';
 import { EarlierNames, lostOnlyIn } from '../renames/earlier-names';
 import { nameLost } from '../renames/name-replaced';
 import type { Catalog } from '../state/catalog';
@@ -10,7 +19,7 @@ import { type Fact, UNSTAMPED } from '../state/event-kind';
 import { extendedBy } from '../state/extensions';
 import type { Steps } from '../state/steps';
 import type { ChangeEvent, KeptRename } from './change-events';
-import type { ChangeEdit } from './change-request-state';
+import type { ChangeEdit, Resolution } from './change-request-state';
 import type { ChangeRequest } from './change-requests';
 import { PACKAGE } from './holdings';
 import { factOfResolution, factsOfEdit } from './kept-edits';
@@ -49,9 +58,10 @@ export function* caughtUp(catalog: Catalog, stored: ChangeRequest): Steps<Caught
     else if (present !== edit) moved.set(key, present);
     yield;
   }
-  for (const [key, { ref }] of moved) {
-    const isTaken = stored.edits.has(itemKey(ref)) && !moved.has(itemKey(ref));
-    if (isTaken && moved.delete(key)) stale.set(key, restorationStale(parseItemKey(key)));
+  const moves = [...moved].map(([from, { ref }]) => ({ from, to: itemKey(ref) }));
+  for (const { from } of blockedAmong(moves, ({ to }) => stored.edits.has(to))) {
+    moved.delete(from);
+    stale.set(from, restorationStale(parseItemKey(from)));
   }
 
   // A rename whose subject is gone stays as it is until somebody drops it.
@@ -64,7 +74,7 @@ export function* caughtUp(catalog: Catalog, stored: ChangeRequest): Steps<Caught
 
 /** Two different new names for one thing are for a person to settle. */
 function presentRename(catalog: Catalog, rename: KeptRename & { seq: number }): KeptRename | 'made' | 'gone' {
-  const since = new Renames(renamesSince(catalog, rename.seq, rename.organizationId));
+  const since = renamesSince(catalog, rename.seq, rename.organizationId);
   const subject = extendedBy(rename, catalog.slot(rename)?.active);
   const name = since.nameOf(rename) ?? rename.name;
   const from = rename.part
@@ -85,28 +95,38 @@ function earlierNameOf({ all }: Renames, ref: ItemRef): ItemRef {
 function namesOfEdits(catalog: Catalog, request: ChangeRequest, after: Catalog): (edit: ChangeEdit) => EarlierNames {
   const kept = new Renames(request.allRenames());
   const targets = new Set(kept.all.map(targetKey));
-  const known = new Map<string, EarlierNames>();
-  return ({ seq, ref: { organizationId } }) => {
-    const since = renamesSince(catalog, seq, organizationId);
+  const [byPeriod, byRenames] = [new Map<string, EarlierNames>(), new Map<string, EarlierNames>()];
+  const namesAt = (seq: number, organizationId: string | undefined): EarlierNames => {
+    const period = periodOf(catalog, seq, organizationId);
+    if (!byPeriod.has(period))
+      byPeriod.set(period, namesAfter(renamesSince(catalog, seq, organizationId).all, organizationId));
+    return byPeriod.get(period) as EarlierNames;
+  };
+  // Edits of several periods are in the same names if only other organizations have renamed things between them.
+  const namesAfter = (since: readonly Rename[], organizationId: string | undefined): EarlierNames => {
     const key = JSON.stringify([organizationId, since]);
     const others = since
       .filter((one) => kept.find(one, one.part, one.from) === undefined && !targets.has(sourceKey(one)))
       .map((one) => (one.part ? { ...one, name: kept.nameOf(one) ?? one.name } : one));
     const written = (ref: ItemRef): Definition | undefined => {
       const edit = request.edits.get(itemKey(ref));
-      return edit && sameJson(renamesSince(catalog, edit.seq, organizationId), since) ? edit.own.definition : undefined;
+      return edit && namesAt(edit.seq, organizationId) === names ? edit.own.definition : undefined;
     };
-    const names = known.get(key) ?? new EarlierNames(after, others, organizationId, written);
-    known.set(key, names);
+    const names: EarlierNames = byRenames.get(key) ?? new EarlierNames(after, others, organizationId, written);
+    byRenames.set(key, names);
     return names;
   };
+  return ({ seq, ref }) => namesAt(seq, ref.organizationId);
 }
 
 function presentEdit(names: EarlierNames, edit: ChangeEdit): ChangeEdit | Refusal {
   const [base, own] = [names.follow(edit.ref, edit.base.definition), names.follow(edit.ref, edit.own.definition)];
   const refusal = nameLost(edit.ref, lostOnlyIn(own, base));
   if (refusal) return refusal;
+  const parts = [...(base.parts ?? []), ...(own.parts ?? [])];
+  const resolutions = edit.resolutions.map((resolution) => presentResolution(resolution, parts));
   if (
+    sameJson(resolutions, edit.resolutions) &&
     own.ref.name === edit.ref.name &&
     base.definition === edit.base.definition &&
     own.definition === edit.own.definition
@@ -114,10 +134,22 @@ function presentEdit(names: EarlierNames, edit: ChangeEdit): ChangeEdit | Refusa
     return edit;
   return {
     ...edit,
+    resolutions,
     ref: own.ref,
     base: { ...edit.base, definition: base.definition },
     own: { ...edit.own, definition: own.definition },
   };
+}
+
+/** One whose live value has a renamed name in it no longer fits, so its conflict is open again. */
+function presentResolution(resolution: Resolution, parts: readonly PartRename[]): Resolution {
+  const [key, name, ...rest] = resolution.path.split('.');
+  const present = (from: unknown): unknown =>
+    parts.find((one) => PARTS[one.part].key === key && one.from === from)?.to ?? from;
+  if (name !== undefined) return { ...resolution, path: [key, present(name), ...rest].join('.') };
+  return resolution.isOrder && Array.isArray(resolution.live)
+    ? { ...resolution, live: resolution.live.map(present) }
+    : resolution;
 }
 
 function factsMoving(

@@ -2,12 +2,11 @@ import { addTo } from '@metaledger/json';
 import { EXTENSION, firstNameOf, OWNER } from '@metaledger/model';
 import { demand, type Requester } from '../access/caller';
 import type { Gives, Proposal } from '../edits/proposal';
-import { evolveKeys, KEYS, type KeysAssigned } from '../identity/identity-events';
 import { Names, type Space, spaceKey } from '../identity/names';
-import { keyOfIdentity } from '../identity/storage';
+import { evolveKeys, type KeysAssigned, StorageKeys } from '../identity/storage-keys';
 import type { Catalog } from '../state/catalog';
 import { forkOf } from '../state/catalog-state';
-import type { Fact } from '../state/event-kind';
+import { type Fact, UNSTAMPED } from '../state/event-kind';
 
 /** A table or a column as its database knows it. */
 export interface StoredPlace {
@@ -48,6 +47,7 @@ export function proposeAdoptDatabase(
 ): Proposal<KeysAssigned> & Gives<Adopted[]> {
   demand(caller, 'change-datasources');
   const [fork, facts, result] = [forkOf(catalog), [] as Fact<KeysAssigned>[], [] as Adopted[]];
+  const stored = new StorageKeys(fork, command.datasource);
   const tableNames = new Map(
     command.places.flatMap((place) =>
       place.column === undefined ? [[`${place.table} ${place.organizationId ?? ''}`, place.name]] : [],
@@ -58,20 +58,25 @@ export function proposeAdoptDatabase(
   for (const isColumn of [false, true]) {
     const bySpace = new Map<string, { space: Space; place: StoredPlace }[]>();
     for (const place of command.places.filter(({ column }) => (column !== undefined) === isColumn)) {
-      const space = spaceOf(fork, place);
+      const space = spaceOf(stored, place);
       if (space) addTo(bySpace, spaceKey(space), { space, place });
     }
     for (const group of bySpace.values()) {
       const [{ space }] = group as [(typeof group)[number]];
       const { keys, adopted } = rekeyed(
-        fork,
-        space,
+        stored,
+        new Names(fork, space),
         group.map(({ place }) => place),
         command.startEmpty === true,
       );
-      const event: KeysAssigned = { event: 'KeysAssigned', ...space, keys: Object.fromEntries(keys) };
+      const event: KeysAssigned = {
+        event: 'KeysAssigned',
+        datasource: stored.datasource,
+        ...space,
+        keys: Object.fromEntries(keys),
+      };
       if (keys.size > 0) facts.push({ event });
-      evolveKeys(fork, { event });
+      evolveKeys(fork, { event }, UNSTAMPED);
       for (const { place } of group.filter((one) => !one.place.isOurs && one.place.name !== undefined)) {
         const table =
           tableNames.get(`${place.table} ${place.isAdded ? '' : (place.organizationId ?? '')}`) ?? place.table;
@@ -89,65 +94,56 @@ export function proposeAdoptDatabase(
 }
 
 /** Nothing for a column of a table that no object can reach. */
-function spaceOf(catalog: Catalog, { table, organizationId, isAdded, column }: StoredPlace): Space | undefined {
+function spaceOf(stored: StorageKeys, { table, organizationId, isAdded, column }: StoredPlace): Space | undefined {
   const tables = { type: 'object', organizationId: isAdded ? undefined : organizationId };
   if (column === undefined) return tables;
-  const of = identityWithKey(catalog, tables, table);
+  const of = stored.holderOf(tables, table);
   return of === undefined ? undefined : { type: isAdded ? EXTENSION : 'object', organizationId, part: 'field', of };
-}
-
-function identityWithKey(catalog: Catalog, space: Space, key: string): string | undefined {
-  if (keyOfIdentity(catalog, space, key) === key) return key;
-  const prefix = spaceKey(space);
-  return catalog
-    .entries(KEYS)
-    .find(([at, own]) => own === key && at.startsWith(prefix))?.[0]
-    .slice(prefix.length);
 }
 
 /** Each foreign key goes to the thing that has its name, unless that has values of its own. Whatever had the key gets one that is unused. */
 function rekeyed(
-  catalog: Catalog,
-  space: Space,
+  stored: StorageKeys,
+  names: Names,
   places: readonly StoredPlace[],
   startEmpty: boolean,
 ): { keys: Map<string, string>; adopted: Set<StoredPlace> } {
-  const names = new Names(catalog, space);
+  const { space } = names;
   const keyOf = ({ table, column }: StoredPlace): string => column ?? table;
   const [ours, foreign] = [
     new Set(places.filter(({ isOurs }) => isOurs).map(keyOf)),
     places.filter(({ isOurs }) => !isOurs),
   ];
-  const used = new Set([...places.map(keyOf), ...catalog.entries(KEYS).map(([, key]) => key)]);
+  const used = new Set(places.map(keyOf));
   const [keys, adopted] = [new Map<string, string>(), new Set<StoredPlace>()];
   const served = new Set<string | undefined>();
   // Every row has these two, so they stay with their table.
   const isFixed = (place: StoredPlace): boolean => place.column === 'id' || place.column === OWNER;
 
   for (const place of foreign.filter((one) => !isFixed(one))) {
-    const holder = identityWithKey(catalog, space, keyOf(place));
-    if (holder !== undefined) keys.set(holder, unusedKey(holder, used));
+    const holder = stored.holderOf(space, keyOf(place));
+    if (holder !== undefined)
+      keys.set(
+        holder,
+        unusedKey(holder, used, (key) => stored.wasAssigned(space, key)),
+      );
   }
   for (const place of foreign) {
     const identity = place.name === undefined || served.has(place.name) ? undefined : names.of(place.name);
-    if (
-      identity === undefined ||
-      (!isFixed(place) && (startEmpty || ours.has(keyOfIdentity(catalog, space, identity))))
-    )
-      continue;
+    if (identity === undefined || (!isFixed(place) && (startEmpty || ours.has(stored.of(space, identity))))) continue;
     keys.set(identity, keyOf(place));
     adopted.add(place);
     served.add(place.name);
   }
-  for (const [identity, key] of keys) if (keyOfIdentity(catalog, space, identity) === key) keys.delete(identity);
+  for (const [identity, key] of keys) if (stored.of(space, identity) === key) keys.delete(identity);
   return { keys, adopted };
 }
 
 /** No generation starts with a zero, so no identity will ever have it by default. */
-function unusedKey(identity: string, used: Set<string>): string {
+function unusedKey(identity: string, used: Set<string>, wasAssigned: (key: string) => boolean): string {
   for (let count = 1; ; count++) {
     const key = `${firstNameOf(identity)}$0${count}`;
-    if (used.has(key)) continue;
+    if (used.has(key) || wasAssigned(key)) continue;
     used.add(key);
     return key;
   }

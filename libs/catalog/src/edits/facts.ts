@@ -21,7 +21,7 @@ export function hasEffect(
       if ((cause.kind === 'rebased' || cause.kind === 'upgraded') && copiedFrom !== slot?.copiedFrom) return true;
       return !definition?.sameAs(slot?.active) || packageId !== activePackageOf(slot);
     case 'DraftSaved':
-      if (cause.kind === 'refreshed') return true;
+      if (cause.kind === 'refreshed' || cause.kind === 'upgraded') return true;
       return !definition?.sameAs(slot?.draft?.definition) || packageId !== draftPackageOf(slot);
     case 'ItemDeleted':
       return slot?.active !== undefined;
@@ -41,12 +41,13 @@ export function factOf(
   const draft = slot?.draft;
   // Versions go on under a new name.
   const version = Math.max(slot?.version ?? 0, renaming?.source?.version ?? 0) + 1;
+  const follows = cause.kind === 'renamed' || cause.kind === 'upgraded' || undefined;
   if (event === 'DraftDiscarded')
-    return { event: { event, ...ref, version, parentHash: draft?.definition.hash, packageId } };
-  const isUnattended = event === 'DraftSaved' || cause.kind === 'renamed' || cause.kind === 'upgraded';
+    return { event: { event, ...ref, version, parentHash: draft?.definition.hash, packageId, follows } };
+  const isUnattended = event === 'DraftSaved' || follows;
   const setAside =
     edit.setAside ?? (isUnattended ? (renaming?.source ?? (renaming?.to ? undefined : slot))?.setAside : undefined);
-  const kept = { formerTargets, setAside, ...(renaming && keysOfRenaming(slot, renaming)) };
+  const kept = { formerTargets, setAside, follows, ...(renaming && keysOfRenaming(slot, renaming)) };
   if (!definition || event === 'ItemDeleted')
     return { event: { event: 'ItemDeleted', ...ref, version, packageId, ...kept, parentHash: activeHash } };
 
@@ -59,11 +60,23 @@ export function factOf(
   }
   const parentHash = draft?.definition.hash ?? activeHash;
   const baseHash = 'baseHash' in cause ? cause.baseHash : undefined;
-  const startedAt = cause.kind === 'written' && draft?.baseHash === baseHash ? draft?.seq : undefined;
   const move = fromPackageId !== undefined || undefined;
   return {
     definition,
-    event: { event, ...ref, version, hash, parentHash, packageId, baseHash, startedAt, move, copiedFrom, setAside },
+    event: {
+      event,
+      ...ref,
+      version,
+      hash,
+      parentHash,
+      packageId,
+      baseHash,
+      move,
+      copiedFrom,
+      setAside,
+      follows,
+      draftedBy: edit.draftedBy,
+    },
   };
 }
 

@@ -14,9 +14,11 @@ export interface ItemEdit {
   readonly renaming?: Renaming;
   /** The identities that the item and its parts take, where their names do not have those already. */
   readonly identities?: Identities;
+  /** For a draft that is only carried along, its author. */
+  readonly draftedBy?: string;
   /** For an organization's copy, the hash of the environment's body that it started from. */
   readonly copiedFrom?: string;
-  readonly setAside?: SetAside;
+  readonly setAside?: readonly SetAside[];
 }
 
 /** Why an item is edited. */
@@ -29,7 +31,7 @@ export type Cause =
   | { readonly kind: 'deleted' }
   | { readonly kind: 'restored'; readonly version?: number }
   /** It is renamed, or names something that is. */
-  | { readonly kind: 'renamed' }
+  | { readonly kind: 'renamed'; readonly baseHash?: string }
   /** A copy is brought level with the environment, which counts even if its body stays. */
   | { readonly kind: 'rebased' }
   /** The environment's upgrade merges an organization's item, or sets it aside. Nobody has edited it. */

@@ -20,7 +20,9 @@ interface ItemFact extends ItemRef {
   pinned?: readonly string[];
   /** For an organization's copy, the hash of the environment's body that it started from. */
   copiedFrom?: string;
-  setAside?: SetAside;
+  setAside?: readonly SetAside[];
+  /** Set if nobody has edited the item, which only follows a rename or an upgrade of something else. */
+  follows?: true;
 }
 
 export type ItemEvent =
@@ -28,7 +30,7 @@ export type ItemEvent =
   | (ItemFact & { event: 'ItemPublished'; hash: string })
   | (ItemFact & { event: 'ItemRestored'; hash: string; restoredFromVersion?: number })
   | (ItemFact & { event: 'ItemDeleted' })
-  | (ItemFact & { event: 'DraftSaved'; hash: string; baseHash?: string; move?: boolean; startedAt?: number })
+  | (ItemFact & { event: 'DraftSaved'; hash: string; baseHash?: string; move?: boolean; draftedBy?: string })
   | (ItemFact & { event: 'DraftDiscarded' });
 
 const ITEM: EventKind<ItemEvent, 'latest'> = {
@@ -89,9 +91,9 @@ export function evolveSlot(
           packageId,
           move: event.move,
           copiedFrom,
-          seq: event.startedAt ?? seq,
+          seq,
           ts,
-          actor,
+          actor: event.draftedBy ?? actor,
         },
       };
     case 'DraftDiscarded':

@@ -1,4 +1,5 @@
-import type { ItemEvent } from './item-events';
+import type { AnyEvent } from '../state/event-kind';
+import { isItemEvent, type ItemEvent } from './item-events';
 
 export const changesActive = (event: ItemEvent): boolean =>
   event.event !== 'DraftSaved' && event.event !== 'DraftDiscarded';
@@ -27,3 +28,9 @@ export function operationOf(event: ItemEvent): ItemOperation {
 /** The hash of the body that an event writes. */
 export const bodyHashOf = (event: ItemEvent): string | undefined =>
   event.event === 'ItemDeleted' || event.event === 'DraftDiscarded' ? undefined : event.hash;
+
+/** A draft that a rename or an upgrade has only carried along is no part of what a command is said to do. */
+export const isCarriedDraft = (event: AnyEvent): boolean =>
+  isItemEvent(event) &&
+  event.follows === true &&
+  (event.event === 'DraftDiscarded' || (event.event === 'DraftSaved' && event.draftedBy !== undefined));

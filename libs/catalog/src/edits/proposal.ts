@@ -49,6 +49,8 @@ export interface Renamed {
   /** What had one of the new names, and gives way. */
   readonly replaced: Renames;
   readonly edits: readonly ItemEdit[];
+  /** What carries drafts along. Nothing in them is judged again. */
+  readonly drafts?: readonly ItemEdit[];
   /** A fork that has the edits, or with no renames the catalog itself. */
   readonly after: Catalog;
   /** Why they cannot go live. */

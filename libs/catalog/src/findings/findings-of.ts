@@ -5,7 +5,7 @@ import { isShadowedObject } from '../state/own-items';
 import { partAt, partsAbout } from '../state/stored-extension';
 import { brokenReference } from './broken-reference';
 import { outOfReach } from './out-of-reach';
-import { resolvingBy, viewpoint, type Viewpoint } from './viewpoint';
+import { ownViewpoint, viewpoint } from './viewpoint';
 
 /** The findings of whatever is served under a name, in the organization that `ref` gives. Guesses are among them. */
 export function findingsOf(
@@ -16,7 +16,7 @@ export function findingsOf(
   const served = catalog.served(ref);
   if (!served) return [];
   if (served.ref.organizationId !== ref.organizationId && isShadowedObject(catalog, ref))
-    return findingsOfShadowed(view, ref);
+    return findingsOfShadowed(catalog, ref);
   const findings: RawFinding[] = served.definition.flaws.map((flaw) => ({ ...flaw, item: served.ref }));
   for (const reference of served.definition.references) {
     const flaw = brokenReference(view, served.ref, reference);
@@ -31,13 +31,11 @@ export function findingsOf(
   return findings.filter(({ path, rule }) => !idle.has(partAt(path)) || rule.endsWith('-unknown'));
 }
 
-/** A shadowed object is not served, but what it refers to stays protected. In its own body, its name means itself. */
-function findingsOfShadowed(view: Viewpoint, item: ItemRef): RawFinding[] {
-  const own = view.catalog.slot(item)?.active;
-  const seeingItself = resolvingBy(view, (type, name) =>
-    type === item.type && name === item.name ? own : view.resolve(type, name),
-  );
-  return (own?.references ?? [])
-    .flatMap((reference) => brokenReference(seeingItself, item, reference) ?? [])
+/** A shadowed object is not served, but what it refers to stays protected. */
+function findingsOfShadowed(catalog: Catalog, item: ItemRef): RawFinding[] {
+  const view = ownViewpoint(catalog, item.organizationId);
+  const references = catalog.slot(item)?.active?.references ?? [];
+  return references
+    .flatMap((reference) => brokenReference(view, item, reference) ?? [])
     .map((flaw) => ({ ...flaw, item }));
 }

@@ -1,5 +1,6 @@
 import { nameAt } from '@metaledger/json';
 import {
+  datasourceOf,
   type Definition,
   fieldsWhere,
   isLookup,
@@ -10,7 +11,8 @@ import {
 import type { Catalog } from '../state/catalog';
 import { type FormerTargets, OWNER_COLUMN } from '../state/slot';
 import { partNames, wholeOf } from './identities';
-import { keyOfIdentity, tableSeenFrom } from './storage';
+import { tableSeenFrom } from './storage';
+import { StorageKeys } from './storage-keys';
 
 export function formerTargetsAfter(
   catalog: Catalog,
@@ -19,13 +21,12 @@ export function formerTargetsAfter(
 ): FormerTargets | undefined {
   const { active, formerTargets } = catalog.slot(ref) ?? {};
   if (!active?.type.isExtensible || ref.organizationId !== undefined || !active.wellFormed) return formerTargets;
+  const keys = new StorageKeys(catalog, datasourceOf(active.body as ObjectBody));
   const lost = fieldsWhere((active.body as ObjectBody).fields, isLookup).flatMap(
     ([name, field]): [string, string][] => {
       if (!isLookup(field) || nameAt(next?.body, `fields.${name}.reference`) === field.reference) return [];
       const names = partNames(catalog, wholeOf(catalog, ref, active), 'field');
-      return [
-        [keyOfIdentity(catalog, names.space, names.of(name)), tableSeenFrom(catalog, field.reference, undefined)],
-      ];
+      return [[keys.of(names.space, names.of(name)), tableSeenFrom(catalog, field.reference, undefined)]];
     },
   );
   const owner = ownerColumnOf(active.body);

@@ -3,8 +3,8 @@ import type { ItemRef } from '@metaledger/model';
 import type { CatalogState } from '../state/catalog-state';
 import type { AnyEvent, EventKinds, Fact } from '../state/event-kind';
 import type { Stamp } from '../state/slot';
-import { Table } from '../state/table';
-import { assign, type Reservation, type Space, spaceKey } from './names';
+import { assign, type Reservation, type Space } from './names';
+import { evolveKeys, type KeysAssigned } from './storage-keys';
 
 /** From now on these names stand for these identities. `name` is that of the item, for those who read the log. */
 export interface IdentitiesAssigned extends Space, ItemRef {
@@ -21,15 +21,7 @@ export interface IdentitiesAssigned extends Space, ItemRef {
   reservations?: Readonly<Record<string, Reservation>>;
 }
 
-/** From now on these identities have their tables or columns under these keys. By default a key is the identity. */
-export interface KeysAssigned extends Space {
-  event: 'KeysAssigned';
-  keys: Readonly<Record<string, string>>;
-}
-
 export type IdentityEvent = IdentitiesAssigned | KeysAssigned;
-
-export const KEYS = new Table<string>('storage keys');
 
 export const IDENTITY_EVENTS: EventKinds<IdentityEvent, 'indexed'> = {
   IdentitiesAssigned: { replay: 'indexed', evolve: evolveIdentities },
@@ -59,7 +51,3 @@ export const identitiesAssigned = (
   name,
   identities: Object.fromEntries(identities),
 });
-
-export function evolveKeys(catalog: CatalogState, { event }: Fact<KeysAssigned>): void {
-  for (const [identity, key] of Object.entries(event.keys)) catalog.set(KEYS, spaceKey(event) + identity, key);
-}

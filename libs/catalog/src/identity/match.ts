@@ -1,4 +1,5 @@
 import { firstNameOf, isIdentity } from '@metaledger/model';
+import { blockedAmong } from './moves';
 import type { Names } from './names';
 
 /** What one entry of a file, or of a past body, says about which thing it is. With only a name, it is whatever has that. */
@@ -62,6 +63,7 @@ class Matching {
     const stated = this.claims.flatMap(({ name, identity }) =>
       identity === undefined ? [] : { name, identity: this.sharpened(identity) },
     );
+    // First come those that name exactly one thing, and then those that were renamed at their source.
     for (const { name, identity } of stated) if (identity.includes('$')) this.give(name, this.meantBy(identity));
     for (const { name, identity } of stated)
       if (!identity.includes('$') && identity !== name) this.giveBearer(name, identity);
@@ -92,18 +94,15 @@ class Matching {
   /** A rename is due if its source exists, it has not been made, and its new name is free or is given up by another. */
   private due(declared: readonly Claim[]): Claim[] {
     const { names, present } = this;
-    let due = declared.filter(({ name, renamedFrom = '' }) => {
+    const due = declared.filter(({ name, renamedFrom = '' }) => {
       const holder = present.identityOf(name);
       const isMade =
         holder !== undefined && names.namesOf(holder).includes(renamedFrom) && !names.stepAt(name)?.redeployed;
       return !isMade && present.identityOf(renamedFrom) !== undefined && present.mayMove(renamedFrom);
     });
-    for (let count = -1; count !== due.length;) {
-      const freed = new Set(due.map(({ renamedFrom }) => renamedFrom));
-      count = due.length;
-      due = due.filter(({ name }) => freed.has(name) || present.identityOf(name) === undefined);
-    }
-    return due;
+    const moves = due.map((claim) => ({ claim, from: claim.renamedFrom ?? '', to: claim.name }));
+    const blocked = blockedAmong(moves, ({ to }) => present.identityOf(to) !== undefined);
+    return moves.filter((move) => !blocked.has(move)).map(({ claim }) => claim);
   }
 
   /** Where an earlier export has moved a name, one that knows only one thing by that name is an older release. */

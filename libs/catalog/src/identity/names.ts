@@ -18,6 +18,8 @@ export interface Step {
   readonly name: string;
   readonly identity?: string;
   readonly seq: number;
+  /** How many steps the catalog has had with this one. */
+  readonly count: number;
   /** Set if an export brought it, and so the servers that export to this one have the same past. */
   readonly exported?: true;
   /** Set if earlier code was deployed again, which later code may well undo. */
@@ -37,6 +39,7 @@ export interface Reservation {
 
 const BY_NAME = new Table<Step>('steps by name');
 const BY_IDENTITY = new Table<Step>('steps by identity');
+const BY_COUNT = new Table<Step>('steps in order');
 const LAST = new Table<Step>('last steps');
 const GENERATIONS = new Table<number>('generations');
 
@@ -46,6 +49,17 @@ export const spaceKey = ({ type, organizationId = '', part = '' as PartKind, of 
 /** Undefined for a catalog in which nothing was ever renamed, or nothing of one kind. */
 export const lastStepOf = (catalog: Catalog, kind: PartKind | 'item' | '' = ''): Step | undefined =>
   catalog.get(LAST, kind);
+
+/** How many steps the catalog had had by a commit. */
+export function stepsUntil(catalog: Catalog, seq: number): number {
+  let [low, high] = [0, lastStepOf(catalog)?.count ?? 0];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if ((catalog.get(BY_COUNT, String(middle)) as Step).seq <= seq) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
 
 /**
  * Which thing each name of one space stands for, now and at any commit. A name with no steps is its own identity.
@@ -135,11 +149,13 @@ export function assign(
 ): void {
   const names = new Names(catalog, step.space);
   const add = (name: string, keys: Partial<Step>): Step => {
-    const added = { ...step, name, ofName: names.stepAt(name), ofCatalog: lastStepOf(catalog), ...keys };
+    const ofCatalog = lastStepOf(catalog);
+    const added = { ...step, name, count: (ofCatalog?.count ?? 0) + 1, ofName: names.stepAt(name), ofCatalog, ...keys };
     catalog.set(BY_NAME, names.key + name, added);
     catalog.set(LAST, names.key, added);
     catalog.set(LAST, step.space.part ?? 'item', added);
     catalog.set(LAST, '', added);
+    catalog.set(BY_COUNT, String(added.count), added);
     return added;
   };
   const left = names.nameOf(identity);

@@ -1,25 +1,32 @@
-import { LRUCache } from 'lru-cache';
 import { addTo } from '@metaledger/json';
 import { EXTENSION, itemRef } from '@metaledger/model';
 import type { Catalog } from '../state/catalog';
+import { Memo } from '../state/memo';
 import { itemNames, livePartsOf, spaceOfWhole } from './identities';
-import { lastStepOf, Names, type Step } from './names';
+import { lastStepOf, Names, stepsUntil } from './names';
 import { type Rename, Renames } from './renames';
 
-const known = new WeakMap<Step, LRUCache<number, Map<string | undefined, Rename[]>>>();
+const [ofAllScopes, ofOneScope] = [new Memo<Map<string | undefined, Rename[]>>(16), new Memo<Renames>(64)];
 
 export const hasRenamesSince = (catalog: Catalog, seq: number): boolean => (lastStepOf(catalog)?.seq ?? 0) > seq;
+
+/** Two commits have the same period if no name has changed between them, and so have the same renames since. */
+export const periodOf = (catalog: Catalog, seq: number, organizationId = ''): string =>
+  `${stepsUntil(catalog, seq)} ${lastStepOf(catalog)?.count ?? 0} ${organizationId}`;
 
 /**
  * What the names of a commit have become, in the environment and in one organization. A thing that was removed, and whose
  * name another has taken, is renamed to no name at all.
  */
-export function renamesSince(catalog: Catalog, seq: number, organizationId: string | undefined): Rename[] {
-  const last = lastStepOf(catalog);
-  if (!last || last.seq <= seq) return [];
-  const bySeq = known.get(last) ?? new LRUCache({ max: 16 });
-  const byScope = bySeq.get(seq) ?? renamesByScope(catalog, last, seq);
-  known.set(last, bySeq.set(seq, byScope));
+export const renamesSince = (catalog: Catalog, seq: number, organizationId: string | undefined): Renames =>
+  ofOneScope.get(
+    catalog,
+    periodOf(catalog, seq, organizationId),
+    () => new Renames(seenFrom(catalog, seq, organizationId)),
+  );
+
+function seenFrom(catalog: Catalog, seq: number, organizationId: string | undefined): Rename[] {
+  const byScope = ofAllScopes.get(catalog, periodOf(catalog, seq), () => renamesByScope(catalog, seq));
 
   const all = byScope.get(undefined) ?? [];
   if (organizationId === undefined) return all;
@@ -35,9 +42,9 @@ export function renamesSince(catalog: Catalog, seq: number, organizationId: stri
   ];
 }
 
-function renamesByScope(catalog: Catalog, last: Step, seq: number): Map<string | undefined, Rename[]> {
+function renamesByScope(catalog: Catalog, seq: number): Map<string | undefined, Rename[]> {
   const [byScope, seen] = [new Map<string | undefined, Rename[]>(), new Set<string>()];
-  for (let step: Step | undefined = last; step && step.seq > seq; step = step.ofCatalog) {
+  for (let step = lastStepOf(catalog); step && step.seq > seq; step = step.ofCatalog) {
     const { space, name: from } = step;
     const names = new Names(catalog, space);
     if (seen.has(names.key + from)) continue;

@@ -34,21 +34,24 @@ export const sourceKey = (rename: Rename): string => keyOf(rename, rename.part, 
 export const targetKey = (rename: Rename): string => keyOf(rename, rename.part, rename.to);
 
 /** Says what each name becomes. A rename in the environment holds in every organization too, except of an extension. */
-export class Renames {
-  private readonly bySource: ReadonlyMap<string, Rename>;
-
-  constructor(readonly all: readonly Rename[]) {
-    this.bySource = new Map(all.map((rename) => [sourceKey(rename), rename]));
-  }
+export class NewNames {
+  constructor(readonly inOwnScope: (ref: ItemRef, part: PartKind | undefined, name: string) => Rename | undefined) {}
 
   nameOf(ref: ItemRef): string | undefined {
     return this.find(ref, undefined, ref.name);
   }
 
   find(ref: ItemRef, part: PartKind | undefined, name: string): string | undefined {
-    const own = this.bySource.get(keyOf(ref, part, name));
+    const own = this.inOwnScope(ref, part, name);
     if (own || ref.organizationId === undefined || ref.type === EXTENSION) return own?.to;
     return this.find(itemRef(ref.type, ref.name), part, name);
+  }
+
+  where(holds: (rename: Rename) => boolean): NewNames {
+    return new NewNames((ref, part, name) => {
+      const rename = this.inOwnScope(ref, part, name);
+      return rename && holds(rename) ? rename : undefined;
+    });
   }
 
   /** The renames of the parts that a body has. */
@@ -59,6 +62,13 @@ export class Renames {
         return to === undefined ? [] : [{ part, from, to }];
       }),
     );
+  }
+}
+
+export class Renames extends NewNames {
+  constructor(readonly all: readonly Rename[]) {
+    const bySource = new Map(all.map((rename) => [sourceKey(rename), rename]));
+    super((ref, part, name) => bySource.get(keyOf(ref, part, name)));
   }
 }
 

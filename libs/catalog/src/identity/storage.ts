@@ -1,20 +1,19 @@
 import { own, sha256 } from '@metaledger/json';
 import {
   type DatasourceBody,
+  datasourceOf,
   driverIdOf,
   EXTENSION,
   isLookup,
   type ItemRef,
   itemRef,
   type ObjectBody,
-  sharedRef,
   sourceOf,
   SYSTEM_FIELDS,
 } from '@metaledger/model';
 import type { Catalog } from '../state/catalog';
 import { identityOfItem, identityOfPart, partNames, wholeOf } from './identities';
-import { KEYS } from './identity-events';
-import { type Space, spaceKey } from './names';
+import { StorageKeys } from './storage-keys';
 
 /** Where the values of one body are. A name that is not listed is its own key. */
 export interface Placement {
@@ -26,19 +25,11 @@ export interface Placement {
 
 export const columnKeyOf = ({ columns }: Placement, field: string): string => own(columns, field) ?? field;
 
-/** A table, a column or a file is known by the identity of what it holds, unless a database that had it first was adopted. */
-export const keyOfIdentity = (catalog: Catalog, space: Space, identity: string): string =>
-  catalog.get(KEYS, spaceKey(space) + identity) ?? identity;
-
-/** The key of an object's table, or of a datasource's file, in that very scope. */
-export const keyOfItem = (catalog: Catalog, ref: ItemRef): string =>
-  keyOfIdentity(catalog, ref, identityOfItem(catalog, ref));
-
-/** A SQLite datasource that names no file has one under its key, which no rename changes. */
+/** A SQLite datasource that names no file has one under its identity, which no rename changes. */
 export function withOwnFile(catalog: Catalog, body: DatasourceBody): DatasourceBody {
   if (driverIdOf(body.driver) !== 'sqlite' || body.config.filename !== undefined) return body;
-  const key = keyOfItem(catalog, itemRef('datasource', body.name));
-  return { ...body, config: { ...body.config, filename: `${key}.auto.db` } };
+  const identity = identityOfItem(catalog, itemRef('datasource', body.name));
+  return { ...body, config: { ...body.config, filename: `${identity}.auto.db` } };
 }
 
 /** An organization's id may hold capitals and signs that the name of a table cannot tell apart. */
@@ -46,10 +37,14 @@ export const keyWithin = (organizationId: string, key: string): string => `${key
 
 /** The key of the table of the object that a name means in a scope. */
 export function tableSeenFrom(catalog: Catalog, name: string, organizationId: string | undefined): string {
-  const ref = itemRef('object', name, organizationId);
-  if (organizationId === undefined || catalog.served(ref)?.ref.organizationId === undefined)
-    return keyOfItem(catalog, sharedRef(ref));
-  return keyWithin(organizationId, keyOfItem(catalog, ref));
+  const served = catalog.served(itemRef('object', name, organizationId));
+  const keys = new StorageKeys(catalog, datasourceOf((served?.base.usable ?? {}) as ObjectBody));
+  return tableOf(catalog, keys, itemRef('object', name, served?.ref.organizationId));
+}
+
+function tableOf(catalog: Catalog, keys: StorageKeys, ref: ItemRef): string {
+  const key = keys.of(ref, identityOfItem(catalog, ref));
+  return ref.organizationId === undefined ? key : keyWithin(ref.organizationId, key);
 }
 
 /** `organizationId` is the organization that the object is served in, with its extensions. */
@@ -57,7 +52,7 @@ export function placementOf(catalog: Catalog, object: ObjectBody, organizationId
   const { name, fields } = object;
   const isOwn = organizationId !== undefined && !catalog.served(itemRef('object', name));
   const ref = itemRef('object', name, isOwn ? organizationId : undefined);
-  const whole = wholeOf(catalog, ref, undefined);
+  const [whole, keys] = [wholeOf(catalog, ref, undefined), new StorageKeys(catalog, datasourceOf(object))];
   const [inherent, added] = [
     partNames(catalog, whole, 'field'),
     partNames(catalog, { ...whole, type: EXTENSION, organizationId }, 'field'),
@@ -65,17 +60,16 @@ export function placementOf(catalog: Catalog, object: ObjectBody, organizationId
 
   const columns = [...Object.keys(fields), ...SYSTEM_FIELDS].map((field): [string, string] =>
     !isOwn && sourceOf(object, field)?.organizationId !== undefined
-      ? [field, keyOfIdentity(catalog, added.space, added.of(field))]
-      : [field, keyOfIdentity(catalog, inherent.space, identityOfPart(catalog, ref, inherent, field))],
+      ? [field, keys.of(added.space, added.of(field))]
+      : [field, keys.of(inherent.space, identityOfPart(catalog, ref, inherent, field))],
   );
   const targets = Object.values(fields)
     .filter(isLookup)
     .map(({ reference }): [string, string] => [reference, tableSeenFrom(catalog, reference, organizationId)]);
   const differing = (pairs: [string, string][]): Record<string, string> =>
     Object.fromEntries(pairs.filter(([named, key]) => named !== key));
-  const table = keyOfItem(catalog, ref);
   return {
-    table: isOwn ? keyWithin(organizationId, table) : table,
+    table: tableOf(catalog, keys, ref),
     columns: differing(columns),
     targets: differing(targets),
   };

@@ -16,7 +16,7 @@ export function draftStillStale(
   ref: ItemRef,
   draft: Pick<Draft, 'definition' | 'baseHash'>,
 ): RawFinding[] {
-  const message = whyStale(catalog, ref, { ...draft, seq: catalog.slot(ref)?.draft?.seq ?? Infinity });
+  const message = whyStale(catalog, ref, { ...draft, seq: Infinity });
   return message === undefined
     ? []
     : [{ rule: 'draft-stale', severity: 'warning', item: ref, path: '', message, hint: HINT }];
@@ -34,6 +34,6 @@ function whyStale(
   const present = inPresentNames(catalog, ref, definition, seq);
   const hasMoved = present.definition !== definition || present.lost.length > 0;
   return hasMoved
-    ? `Something that the draft of the ${describeItem(ref)} names has been renamed since the draft was started.`
+    ? `Something that the draft of the ${describeItem(ref)} names has been renamed since the draft was saved.`
     : undefined;
 }

@@ -1,11 +1,10 @@
-import { type Conflict, type JsonObject, mergeJson, nameAt, own, type Side } from '@metaledger/json';
+import { type Conflict, entriesOf, type JsonObject, mergeJson, own, type Side, valueAt } from '@metaledger/json';
 import {
   assertItemSize,
   bodyErased,
   type Definition,
   describeItem,
   type ItemRef,
-  itemRef,
   Refusal,
   refusalFor,
   refuseItem,
@@ -20,15 +19,16 @@ import { predecessorOf } from '../renames/declared';
 import { inPresentNames, lostOnlyIn } from '../renames/earlier-names';
 import { nameLost } from '../renames/name-replaced';
 import type { Catalog } from '../state/catalog';
-import { draftPackageOf } from '../state/slot';
+import { draftPackageOf, type Slot } from '../state/slot';
 import { draftStale } from './draft-stale';
+import type { PastItem } from './restoration';
 import { keepIfSame } from './save';
 
 export interface RefreshDraft extends Precondition {
   kind: 'refreshDraft';
   ref: ItemRef;
   /** The body that the draft started from. */
-  base?: Definition;
+  base?: PastItem;
   /** For each conflict, by its path, whose value is taken. */
   take?: Readonly<Record<string, 'draft' | 'live'>>;
 }
@@ -52,12 +52,11 @@ export function proposeRefreshDraft(
   const slot = catalog.slot(asked);
   if (!slot?.draft) throw new Refusal('NO_DRAFT', `The ${describeItem(asked)} has no draft.`);
   const { definition: written, copiedFrom, seq } = slot.draft;
-  if (command.base?.isErased) throw bodyErased(asked, 'that its draft started from');
+  if (command.base?.definition?.isErased) throw bodyErased(asked, 'that its draft started from');
 
-  // A draft that renames its item started from the body under the old name.
-  const source = itemRef(asked.type, nameAt(command.base?.body, 'name') ?? asked.name, asked.organizationId);
+  const { ref: source = asked, definition: started, seq: startedAt = seq } = command.base ?? {};
   const [base, drafted] = [
-    inPresentNames(catalog, source, command.base, seq),
+    inPresentNames(catalog, source, started, startedAt),
     inPresentNames(catalog, asked, written, seq),
   ];
   const { ref, definition: draft = written } = drafted;
@@ -78,7 +77,12 @@ export function proposeRefreshDraft(
     return own(take, path) === 'live' ? 'live' : 'change';
   };
   const body = live
-    ? mergeJson(asDrafted(base.definition?.body), draft.body, asDrafted(live.body), { settle })
+    ? mergeJson(
+        asDrafted(base.definition?.body),
+        draft.body,
+        asDrafted(withSetAside(live.body, base.definition?.body, catalog.slot(ref))),
+        { settle },
+      )
     : draft.body;
   const definition = keepIfSame(draft.withBody(body as JsonObject), written);
   assertItemSize(definition.text, `The merged draft of the ${describeItem(ref)}`);
@@ -129,4 +133,19 @@ function unsettled(item: ItemRef, conflicts: readonly DraftConflict[]): Refusal 
         conflicts.map(({ path }) => ({ rule: 'merge-conflict', item, path, message, hint })),
       )
     : undefined;
+}
+
+/** Nobody has removed what an upgrade has set aside, so a draft keeps it. */
+function withSetAside(live: JsonObject, base: JsonObject | undefined, slot: Slot | undefined): JsonObject {
+  const body = { ...live };
+  for (const part of slot?.setAside?.flatMap(({ parts = [] }) => parts) ?? []) {
+    const [key = '', name = ''] = part.split('.');
+    const [was, is] = [base?.[key], body[key]];
+    const entry: unknown = Array.isArray(was)
+      ? (entriesOf(was, key)?.get(name) ?? was[Number(name)])
+      : valueAt(was, name);
+    if (entry !== undefined)
+      body[key] = Array.isArray(is) ? [...(is as unknown[]), entry] : { ...(is as JsonObject), [name]: entry };
+  }
+  return body;
 }

@@ -2,6 +2,7 @@ import { own } from '@metaledger/json';
 import { type ItemRef, itemRef, type RawFinding, refOf } from '@metaledger/model';
 import type { ItemEdit } from '../edits/item-edit';
 import { isItemEvent } from '../edits/item-events';
+import { isCarriedDraft } from '../edits/item-operations';
 import type { PastItem } from '../items/restoration';
 import type { AnyEvent } from '../state/event-kind';
 import type { PackageChange } from './changed-since';
@@ -55,7 +56,7 @@ export function notReverted(
         finding(itemRef('package', packageId), 'The package stays installed.', 'Delete it if it is not needed.'),
       ),
     ...events.flatMap((event) => {
-      const staying = own(STAYING, event.event);
+      const staying = isCarriedDraft(event) ? undefined : own(STAYING, event.event);
       return staying ? finding(isItemEvent(event) ? refOf(event) : itemRef('commit', event.event), ...staying) : [];
     }),
   ];

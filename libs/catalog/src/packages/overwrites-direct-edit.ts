@@ -32,11 +32,7 @@ export function overwritesDirectEdit(
 ): RawFinding[] {
   const { ref, definition, renaming = {} } = edit;
   const source = renaming.source?.ref ?? ref;
-  // A rename that the files take back was made under both names.
-  const direct =
-    directEdits?.get(itemKey(ref))?.applied && renaming.source
-      ? directEdits.get(itemKey(ref))
-      : directEdits?.get(itemKey(source));
+  const direct = directEdits?.get(itemKey(source));
   if (
     !direct ||
     (isOnlyRenamed(edit) && !renaming.source && !renaming.parts) ||

@@ -14,7 +14,7 @@ import {
   type ObjectBody,
 } from '@metaledger/model';
 import type { Viewpoint } from '../findings/viewpoint';
-import type { Renames } from '../identity/renames';
+import type { NewNames } from '../identity/renames';
 import { placementOf } from '../identity/storage';
 import { mentionsIn, respelt } from './mentions';
 import type { Pin } from './pins';
@@ -26,7 +26,7 @@ export interface Rewriting {
   readonly before: JsonObject;
   readonly after: JsonObject;
   readonly view: Viewpoint;
-  readonly renames: Renames;
+  readonly renames: NewNames;
 }
 
 type Defaults = (rewriting: Rewriting) => { body: JsonObject; pins: Pin[] };

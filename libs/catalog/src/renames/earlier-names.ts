@@ -5,16 +5,18 @@ import {
   type ItemRef,
   itemRef,
   nameKey,
+  type PartRename,
   PARTS,
   partsIn,
   sharedRef,
   withPartsRenamed,
 } from '@metaledger/model';
 import { resolvingBy, type Viewpoint, viewpoint } from '../findings/viewpoint';
-import { type Rename, Renames } from '../identity/renames';
-import { hasRenamesSince, renamesSince } from '../identity/renames-since';
+import { NewNames, type Rename, Renames } from '../identity/renames';
+import { hasRenamesSince, periodOf, renamesSince } from '../identity/renames-since';
 import type { Catalog } from '../state/catalog';
 import { extendedBy } from '../state/extensions';
+import { Memo } from '../state/memo';
 import { inNewNames } from './new-names';
 import { mentionsOf, withMentionsRenamed } from './rewrite';
 
@@ -22,6 +24,7 @@ import { mentionsOf, withMentionsRenamed } from './rewrite';
 export interface Followed {
   readonly ref: ItemRef;
   readonly definition?: Definition;
+  readonly parts?: readonly PartRename[];
   /** The names in it that stood for something which is gone, and that another thing has taken since. */
   readonly lost: readonly Lost[];
 }
@@ -90,8 +93,13 @@ export class EarlierNames {
       })),
       ...mentions.map(({ from, reference }) => ({ path: reference.path, name: from })),
     ];
-    const { definition } = inNewNames(view, withFieldsOf(ref, original, this.forth), ref, original);
-    return { ref: { ...ref, name }, definition: definition.hash === original.hash ? original : definition, lost };
+    const { definition, parts: renamed } = inNewNames(view, withFieldsOf(ref, original, this.forth), ref, original);
+    return {
+      ref: { ...ref, name },
+      definition: definition.hash === original.hash ? original : definition,
+      parts: renamed,
+      lost,
+    };
   }
 
   /** A body's paths may lead through lookups that only it has. */
@@ -112,10 +120,14 @@ export class EarlierNames {
 }
 
 /** An extension's fields are renamed as those of its object, in its own scope. */
-function withFieldsOf(ref: ItemRef, definition: Definition, renames: Renames): Renames {
+function withFieldsOf(ref: ItemRef, definition: Definition, renames: NewNames): NewNames {
   const object = extendedBy(ref, definition);
-  const own = object ? renames.all.filter((rename) => rename.part && itemKey(rename) === itemKey(object)) : [];
-  return own.length > 0 ? new Renames([...renames.all, ...own.map((rename) => ({ ...rename, ...ref }))]) : renames;
+  if (!object) return renames;
+  return new NewNames(
+    (asked, part, name) =>
+      (part && itemKey(asked) === itemKey(ref) ? renames.inOwnScope(object, part, name) : undefined) ??
+      renames.inOwnScope(asked, part, name),
+  );
 }
 
 export const earlierNames = (
@@ -123,7 +135,9 @@ export const earlierNames = (
   seq: number,
   organizationId: string | undefined,
   written?: (ref: ItemRef) => Definition | undefined,
-): EarlierNames => new EarlierNames(catalog, renamesSince(catalog, seq, organizationId), organizationId, written);
+): EarlierNames => new EarlierNames(catalog, renamesSince(catalog, seq, organizationId).all, organizationId, written);
+
+const known = new Memo<EarlierNames>(64);
 
 /** One body that was written at a commit, in today's names. */
 export const inPresentNames = (
@@ -133,15 +147,18 @@ export const inPresentNames = (
   seq: number,
 ): Followed =>
   hasRenamesSince(catalog, seq)
-    ? earlierNames(catalog, seq, ref.organizationId).follow(ref, definition)
+    ? known
+        .get(catalog, periodOf(catalog, seq, ref.organizationId), () => earlierNames(catalog, seq, ref.organizationId))
+        .follow(ref, definition)
     : { ref, definition, lost: [] };
 
 /** What an edit has lost beyond its base. What both have lost alike, a merge takes from the live item. */
 export function lostOnlyIn(edited: Followed, base: Followed): Lost[] {
-  const settled = base.lost.filter(({ path }) => path !== '');
-  return edited.lost.filter(({ name, part }) => {
-    const at = settled.findIndex((other) => other.name === name && sameJson(other.part, part));
-    if (at >= 0) settled.splice(at, 1);
-    return at < 0;
-  });
+  const [inBase, own] = [base.lost.filter(({ path }) => path !== ''), [] as Lost[]];
+  for (const lost of edited.lost) {
+    const at = inBase.findIndex(({ name, part }) => name === lost.name && sameJson(part, lost.part));
+    if (at < 0) own.push(lost);
+    else inBase.splice(at, 1);
+  }
+  return own;
 }

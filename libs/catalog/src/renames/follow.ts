@@ -13,10 +13,10 @@ import { rehearse } from '../edits/facts';
 import type { Cause, ItemEdit } from '../edits/item-edit';
 import type { Renamed } from '../edits/proposal';
 import { dependantsOf } from '../findings/impact';
-import { viewpoint } from '../findings/viewpoint';
+import { ownViewpoint } from '../findings/viewpoint';
 import { isRenamedInCode } from '../identity/code-renames';
 import { itemNames, partNames, wholeOf } from '../identity/identities';
-import { type Rename, Renames } from '../identity/renames';
+import { type NewNames, type Rename, Renames } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
 import { copiesOf } from '../state/own-items';
 import type { Slot } from '../state/slot';
@@ -78,7 +78,7 @@ export function* touchedBy(catalog: Catalog, renames: Renames): Steps<ItemRef[]>
   return [...touched.values()];
 }
 
-function rewritten(catalog: Catalog, renames: Renames, slot: Slot): ItemEdit | undefined {
+function rewritten(catalog: Catalog, renames: NewNames, slot: Slot): ItemEdit | undefined {
   const { ref, active, packageId } = slot;
   const name = renames.nameOf(ref) ?? ref.name;
   const [source, target] = [name === ref.name ? undefined : slot, { ...ref, name }];
@@ -97,7 +97,7 @@ function rewritten(catalog: Catalog, renames: Renames, slot: Slot): ItemEdit | u
     );
 
   const { definition, parts, pinned } = inNewNames(
-    viewpoint(catalog, ref.organizationId),
+    ownViewpoint(catalog, ref.organizationId),
     renames,
     ref,
     active,

@@ -1,7 +1,7 @@
 import { addTo, nameAt } from '@metaledger/json';
 import { followPath, itemRef, type Need, objectNamed, type PartKind, partsIn, type Reference } from '@metaledger/model';
 import type { Viewpoint } from '../findings/viewpoint';
-import type { Renames } from '../identity/renames';
+import type { NewNames } from '../identity/renames';
 
 /** One name in one text of a body, and what it is to become. A name that resolves and stays has itself as `to`. */
 export interface Mention {
@@ -14,7 +14,7 @@ export interface Mention {
 }
 
 /** The names in a reference: the item's, or each field of a path. They are resolved as they are before the renames. */
-export function mentionsIn(view: Viewpoint, renames: Renames, reference: Reference): Mention[] {
+export function mentionsIn(view: Viewpoint, renames: NewNames, reference: Reference): Mention[] {
   const { need, ranges } = reference;
   if (reference.check || need?.kind === 'option') return [];
   if (!need) return mentionsOfItem(view, renames, reference);
@@ -26,7 +26,7 @@ export function mentionsIn(view: Viewpoint, renames: Renames, reference: Referen
   });
 }
 
-function mentionsOfItem(view: Viewpoint, renames: Renames, reference: Reference): Mention[] {
+function mentionsOfItem(view: Viewpoint, renames: NewNames, reference: Reference): Mention[] {
   const { target, ranges } = reference;
   const from = target.name;
   const to =
@@ -45,7 +45,7 @@ function mentionsOfItem(view: Viewpoint, renames: Renames, reference: Reference)
 /** Each name of a need. `to` is absent for one that does not resolve. */
 function stepsOf(
   view: Viewpoint,
-  renames: Renames,
+  renames: NewNames,
   { target }: Reference,
   need: Need,
 ): { from: string; to?: string }[] {

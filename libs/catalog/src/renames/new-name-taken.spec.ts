@@ -15,7 +15,7 @@ it.each([
     .thenRefused('RESOURCE_CONFLICT', taken);
 });
 
-it('lets an item return to a draft that it left behind, but not to one that was written since', () => {
+it('lets an item return with its draft, but not to a name that a draft has taken since', () => {
   const [home, drafted, away] = [
     save('page', page('home')),
     draft('page', page('home', { label: 'Next' })),
@@ -23,7 +23,13 @@ it('lets an item return to a draft that it left behind, but not to one that was 
   ];
   given(home, drafted, away)
     .when(rename('page', 'start', 'home'))
-    .thenAppends({ renamedTo: 'home' }, { renamedFrom: 'start' }, { identities: { home: 'home' } });
+    .thenAppends(
+      { renamedTo: 'home' },
+      { renamedFrom: 'start' },
+      { event: 'DraftDiscarded', name: 'start' },
+      { event: 'DraftSaved', name: 'home' },
+      { identities: { home: 'home' } },
+    );
   given(home, away, drafted)
     .when(rename('page', 'start', 'home'))
     .thenRefused('RESOURCE_CONFLICT', taken);

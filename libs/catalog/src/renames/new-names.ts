@@ -1,7 +1,7 @@
 import { own } from '@metaledger/json';
 import { type Definition, type ItemRef, type PartRename, withPartsRenamed } from '@metaledger/model';
 import type { Viewpoint } from '../findings/viewpoint';
-import type { Renames } from '../identity/renames';
+import type { NewNames } from '../identity/renames';
 import { DEFAULTS } from './defaults';
 import { withPins } from './pins';
 import { mentionsOf, withMentionsRenamed } from './rewrite';
@@ -9,7 +9,7 @@ import { mentionsOf, withMentionsRenamed } from './rewrite';
 /** One body after some renames: its own name, those of its parts, and those that it refers to. */
 export function inNewNames(
   view: Viewpoint,
-  renames: Renames,
+  renames: NewNames,
   ref: ItemRef,
   original: Definition,
   pinnedBefore?: readonly string[],

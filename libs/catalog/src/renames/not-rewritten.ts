@@ -10,7 +10,12 @@ import { isRenamed, mentionsOf } from './rewrite';
 import { scriptsIn } from './scripts';
 
 /** Warns of what a rename leaves as it is, and that seems to use an old name: scripts, hidden items and drafts. */
-export function* notRewritten(catalog: Catalog, renames: Renames, edits: readonly ItemEdit[]): Steps<RawFinding[]> {
+export function* notRewritten(
+  catalog: Catalog,
+  renames: Renames,
+  edits: readonly ItemEdit[],
+  carried: readonly ItemEdit[],
+): Steps<RawFinding[]> {
   const findings: RawFinding[] = [];
   const warn = (item: ItemRef, path: string, subject: string, name: string | undefined, hint: string): void => {
     if (name !== undefined && findings.length < LIMITS.findings)
@@ -34,8 +39,9 @@ export function* notRewritten(catalog: Catalog, renames: Renames, edits: readonl
     const name = oldNameIn(catalog, renames, ref, active);
     warn(ref, '', 'The stored item that code hides', name, 'Delete it, or edit it once it is served.');
   }
+  const moved = new Set(carried.map(({ ref }) => itemKey(ref)));
   for (const { ref, draft } of draftSlots(catalog)) {
-    if (reaches(ref.organizationId) && edited.get(itemKey(ref))?.event !== 'ItemPublished')
+    if (reaches(ref.organizationId) && !moved.has(itemKey(ref)) && edited.get(itemKey(ref))?.event !== 'ItemPublished')
       warn(
         ref,
         '',

@@ -1,13 +1,13 @@
 import { addTo, dotted, isObject, type JsonObject } from '@metaledger/json';
 import type { Definition } from '@metaledger/model';
 import type { Viewpoint } from '../findings/viewpoint';
-import type { Renames } from '../identity/renames';
+import type { NewNames } from '../identity/renames';
 import { type Mention, mentionsIn, respelt } from './mentions';
 
 export const isRenamed = ({ from, to }: Mention): boolean => from !== to;
 
 /** Every name in a body, if one of them is renamed. */
-export function mentionsOf(view: Viewpoint, renames: Renames, { references }: Definition): Mention[] {
+export function mentionsOf(view: Viewpoint, renames: NewNames, { references }: Definition): Mention[] {
   const mentions = references.flatMap((reference) => mentionsIn(view, renames, reference));
   return mentions.some(isRenamed) ? mentions : [];
 }

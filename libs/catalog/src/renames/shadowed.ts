@@ -1,6 +1,6 @@
 import { type ItemRef, itemRef, refOf, type Refusal, refuseItem, sharedRef } from '@metaledger/model';
 import { viewpoint } from '../findings/viewpoint';
-import { type Rename, Renames } from '../identity/renames';
+import { type NewNames, type Rename, Renames } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
 import { codeClaimOn } from '../state/containers';
 import { shadowedFields } from '../state/extensions';
@@ -11,7 +11,7 @@ import { mentionsOf } from './rewrite';
  * The renames that a stored item follows, if any. A name that both the environment and an organization have means the
  * organization's own, except in a copy whose original uses it too.
  */
-export function followedBy(catalog: Catalog, renames: Renames, ref: ItemRef): Renames | undefined {
+export function followedBy(catalog: Catalog, renames: Renames, ref: ItemRef): NewNames | undefined {
   const { organizationId } = ref;
   const isShadowed = isShadowedObject(catalog, ref);
   if (!isShadowed && codeClaimOn(catalog, ref) !== undefined) return undefined;
@@ -25,7 +25,7 @@ export function followedBy(catalog: Catalog, renames: Renames, ref: ItemRef): Re
     if (isShadowed && rename.type === 'object' && rename.name === ref.name) return false;
     return !isOfNamesake(catalog, rename, organizationId) || isInOriginal(rename);
   };
-  return new Renames(renames.all.filter(follows));
+  return renames.where(follows);
 }
 
 /** Whether the environment renames what shadows an organization's object or field, or a view that is named after that. */

@@ -6,6 +6,7 @@ import { type Rename, Renames } from '../identity/renames';
 import type { Catalog } from '../state/catalog';
 import type { AnyEvent } from '../state/event-kind';
 import { inSteps, type Steps } from '../state/steps';
+import { draftsFollowing } from './drafts';
 import { follow, touchedBy } from './follow';
 import { replacedInUse } from './name-replaced';
 import { nameHeld, TakenByOrganizations } from './new-name-taken';
@@ -48,8 +49,9 @@ export function* withReplaced(
 export function* proposalOf<Own extends Proposal<AnyEvent>>(catalog: Catalog, renamed: Renamed, own: Own): Steps<Own> {
   if (renamed.asked.length === 0 && renamed.replaced.all.length === 0) return own;
   const edits = combine(renamed.edits, own.edits ?? []);
-  const findings = [...(own.findings ?? []), ...(yield* notRewritten(catalog, renamed.renames, edits))];
-  return { ...own, edits, findings, renamed, conflict: own.conflict ?? renamed.refusal };
+  const drafts = yield* draftsFollowing(catalog, renamed, edits);
+  const findings = [...(own.findings ?? []), ...(yield* notRewritten(catalog, renamed.renames, edits, drafts))];
+  return { ...own, edits, findings, renamed: { ...renamed, drafts }, conflict: own.conflict ?? renamed.refusal };
 }
 
 /** One edit for each name, the command's own first. A body that the command gives is taken as it is written. */

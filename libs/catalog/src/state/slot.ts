@@ -16,8 +16,6 @@ export interface Stamp {
 }
 
 export interface Draft extends Stamp {
-  /** The commit in whose names it is written: that of its first save, or of its last refresh. */
-  readonly seq: number;
   readonly definition: Definition;
   /** The active hash that the draft started from. */
   readonly baseHash?: string;
@@ -55,7 +53,7 @@ export interface Slot {
   /** For an organization's copy, the hash of the environment's body that it started from. */
   readonly copiedFrom?: string;
   /** It stays until the organization next changes what is served under the name, or discards the draft. */
-  readonly setAside?: SetAside;
+  readonly setAside?: readonly SetAside[];
 }
 
 export const activePackageOf = (slot: Slot | undefined): string | undefined =>

@@ -20,9 +20,10 @@ export function* makingWay<Own extends Proposal<AnyEvent>>(
   const { edits = [], renamed: earlier, conflict } = proposal;
   if (conflict && !(conflict instanceof TakenByOrganizations)) return { proposal, moved: [] };
   const after = yield* rehearse(catalog, edits);
+  const chosen = new Set<string>();
   const moved = namesTaken(catalog, earlier?.after ?? catalog, after, edits).map((taken) => ({
     ...taken,
-    to: freeName(after, taken),
+    to: freeName(after, taken, chosen),
   }));
   if (moved.length === 0) return { proposal, moved };
 
@@ -35,12 +36,13 @@ export function* makingWay<Own extends Proposal<AnyEvent>>(
   return { proposal: { ...proposal, edits: combine(renamed.edits, own), renamed, conflict: renamed.refusal }, moved };
 }
 
-/** `our_price`, or else `our_price_2`. A name that has had values is passed over, so that they can still come back. */
-function freeName(catalog: Catalog, taken: Rename): string {
+/** `our_price`, or else `our_price_2`. It is none that a rename has given before, nor one of those `chosen`. */
+function freeName(catalog: Catalog, taken: Rename, chosen: Set<string>): string {
   const definition = catalog.slot(taken)?.active;
   const object = extendedBy(taken, definition);
   const names = object ? partNames(catalog, wholeOf(catalog, taken, definition), 'field') : itemNames(catalog, taken);
   const isUsed = (name: string): boolean =>
+    chosen.has(names.key + name) ||
     names.stepAt(name)?.identity !== undefined ||
     (object
       ? hasPart(catalog.served(object)?.definition.body, 'field', name) || hasPart(definition?.body, 'field', name)
@@ -48,5 +50,6 @@ function freeName(catalog: Catalog, taken: Rename): string {
   const stem = `our_${taken.from}`.slice(0, LIMITS.nameLength - 5);
   let name = stem;
   for (let count = 2; isUsed(name); count++) name = `${stem}_${count}`;
+  chosen.add(names.key + name);
   return name;
 }

@@ -8,7 +8,7 @@ import {
   type RawFinding,
   sourceOf,
 } from '@metaledger/model';
-import { viewpoint } from '../findings/viewpoint';
+import { ownViewpoint } from '../findings/viewpoint';
 import { itemRename, type Rename, Renames, sourceKey } from '../identity/renames';
 import type { Mention } from '../renames/mentions';
 import { mentionsOf } from '../renames/rewrite';
@@ -29,7 +29,7 @@ const shadowedIn = (catalog: Catalog, organizationId: string): Rename[] =>
 /** In an organization's own item, such a name means what the organization had under it. */
 function usesIn(catalog: Catalog, { ref, active }: Slot, shadowed: readonly Rename[]): Mention[] {
   const meant = active && !isShadowedObject(catalog, ref) ? followedBy(catalog, new Renames(shadowed), ref) : undefined;
-  const mentions = active && meant ? mentionsOf(viewpoint(catalog, ref.organizationId), meant, active) : [];
+  const mentions = active && meant ? mentionsOf(ownViewpoint(catalog, ref.organizationId), meant, active) : [];
   return mentions.filter(({ to, reference }) => to === '' && !reference.isGuess);
 }
 

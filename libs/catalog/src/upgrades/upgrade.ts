@@ -13,15 +13,19 @@ import { rehearse } from '../edits/facts';
 import { isLive, type ItemEdit } from '../edits/item-edit';
 import type { Proposal } from '../edits/proposal';
 import { impactOf } from '../findings/impact';
-import type { Rename } from '../identity/renames';
+import { ownViewpoint } from '../findings/viewpoint';
+import { type Rename, Renames } from '../identity/renames';
 import { culpritOf } from '../organizations/blame';
 import { originalOf, withBases } from '../organizations/copies';
 import type { Outcome } from '../organizations/outcome';
+import { draftsFollowing } from '../renames/drafts';
+import { inPresentNames } from '../renames/earlier-names';
 import { TakenByOrganizations } from '../renames/new-name-taken';
+import { inNewNames } from '../renames/new-names';
 import type { Catalog } from '../state/catalog';
 import type { AnyEvent } from '../state/event-kind';
 import { copiesOf } from '../state/own-items';
-import type { Slot } from '../state/slot';
+import { draftPackageOf, type Slot } from '../state/slot';
 import type { Steps } from '../state/steps';
 import { makingWay } from './make-way';
 import { rebased } from './merge-copy';
@@ -56,8 +60,11 @@ export function* withOrganizations<Own extends Proposal<AnyEvent>>(
   const organizations = [...renamed, ...upgrade.outcomes()].sort((left, right) =>
     compareText(keyOf(left), keyOf(right)),
   );
+  const edits = upgrade.all();
+  const drafts = proposal.renamed && (yield* draftsFollowing(catalog, proposal.renamed, edits));
+  const followed = proposal.renamed && { ...proposal.renamed, drafts };
   return {
-    proposal: { ...proposal, conflict: clash ? undefined : proposal.conflict, edits: upgrade.all() },
+    proposal: { ...proposal, conflict: clash ? undefined : proposal.conflict, edits, renamed: followed },
     organizations,
   };
 }
@@ -173,11 +180,14 @@ class Upgrade {
 
     const parts = partly && [...(earlier?.parts ?? []), ...partly.parts];
     // Whatever goes after the first part goes because of it.
-    const setAside = { version: slot.activeVersion, rule, target, ...first?.setAside, parts };
+    const now = { version: slot.activeVersion, rule, target, ...first?.setAside?.at(-1), parts };
+    const setAside = [...(slot.setAside ?? []), now].slice(-LIMITS.suggestions);
     const about = { ref, packageId: slot.packageId, cause: { kind: 'upgraded' }, setAside } as const;
     // The draft is in today's names, unless it is a copy that was merged or has lost its name.
     const whole =
-      drafted?.definition ?? (first?.cause.kind === 'renamed' ? first.definition : undefined) ?? slot.active;
+      (drafted?.draftedBy === undefined ? drafted?.definition : undefined) ??
+      (first?.cause.kind === 'renamed' ? first.definition : undefined) ??
+      slot.active;
     const definition = whole.body.name === ref.name ? whole : whole.withBody({ ...whole.body, name: ref.name });
     const draft: ItemEdit = {
       ...about,
@@ -189,11 +199,30 @@ class Upgrade {
     const live: ItemEdit = partly
       ? { ...first, ...about, event: 'ItemSaved', definition: partly.rest }
       : { ...about, event: 'ItemDeleted', identities: first?.identities };
-    this.note(ref, 'set_aside', this.catalog.slot(ref)?.draft ? [live] : [live, draft], {
+    this.note(ref, 'set_aside', [live, ...this.draftFor(draft, slot)], {
       version: slot.activeVersion,
       ...(parts && { parts }),
     });
     return true;
+  }
+
+  /** A draft that was level stays so, and so can still be published with all that it has. */
+  private draftFor(whole: ItemEdit, { active }: Slot): ItemEdit[] {
+    const slot = this.catalog.slot(whole.ref);
+    if (!slot?.draft) return [whole];
+    const { definition, baseHash, copiedFrom, actor: draftedBy, seq } = slot.draft;
+    const isLevel =
+      baseHash === active?.hash && inPresentNames(this.catalog, whole.ref, definition, seq).definition === definition;
+    const renames = this.proposal.renamed?.renames ?? new Renames([]);
+    const carried = inNewNames(
+      ownViewpoint(this.catalog, whole.ref.organizationId),
+      renames,
+      whole.ref,
+      definition,
+    ).definition;
+    return isLevel && slot.active === active
+      ? [{ ...whole, definition: carried, packageId: draftPackageOf(slot), copiedFrom, draftedBy }]
+      : [];
   }
 
   private note(ref: ItemRef, outcome: Outcome['outcome'], edits: ItemEdit[], more?: Partial<Outcome>): void {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { identityOfItem, isItemEvent, type ItemEvent, keyOfItem, type Served, withOwnFile } from '@metaledger/catalog';
+import { identityOfItem, isItemEvent, type ItemEvent, type Served, withOwnFile } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/databases';
 import { CodeDefinitions, connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
 import { quote } from '@metaledger/json';
@@ -86,12 +86,12 @@ export class Connections {
   /** The same on whichever database this node has for it. Unless it is a dry run, that becomes the one of every node. */
   adopt<Result>(name: string, dryRun: boolean, work: (connection: Connection) => Promise<Result>): Promise<Result> {
     const adopting = async (connection: Connection): Promise<Result> => {
-      const state = this.tracked.get(name);
+      const [state, result] = [this.tracked.get(name), await work(connection)];
       if (state?.place !== undefined && !dryRun) {
         await this.marks.adopt(state.place, connection);
         state.isAnother = false;
       }
-      return work(connection);
+      return result;
     };
     return this.run(name, adopting, true);
   }
@@ -132,6 +132,11 @@ export class Connections {
     if (this.refusalOf(name) !== undefined) return name === 'default' && this.placement.isNowhere;
     const served = this.served(name);
     return !served?.base.wellFormed || (!this.inMemory.has(name) && this.connector.wouldCreate(this.targetOf(served)));
+  }
+
+  /** Whether the last use or test of a datasource has failed. */
+  isDown(name: string): boolean {
+    return this.tracked.get(name)?.status === 'error';
   }
 
   /** Whether this service has a driver for a datasource, or its host a connection. */
@@ -234,8 +239,8 @@ export class Connections {
   /** A file that is noted and that this node lacks is not made anew. */
   private refusalOf(name: string, takesAny = false): string | undefined {
     const served = this.served(name);
-    if (name === 'default' || takesAny || !served?.base.wellFormed)
-      return name === 'default' ? this.placement.refusal() : undefined;
+    const misplaced = name === 'default' ? this.placement.refusal() : undefined;
+    if (misplaced !== undefined || takesAny || !served?.base.wellFormed) return misplaced;
     const { place, connection } = this.stateOf(served);
     const isMissing =
       place !== undefined &&
@@ -245,15 +250,16 @@ export class Connections {
     return isMissing ? anotherDatabase(name) : undefined;
   }
 
-  /** A database in memory is always a new one, and `default` has notes of its own unless a URL names it. */
+  /** A database in memory is always a new one, and a file for `default` that is apart from the log has a note of its own. */
   private placeOf(served: Served): string | undefined {
     if (!served.base.wellFormed) return undefined;
     const { body, handle } = this.targetOf(served);
     const isPassing = handle
       ? 'database' in handle && 'memory' in handle.database && handle.database.memory === true
       : isInMemory(body);
-    if (!isManaged(body) || isPassing || (served.ref.name === 'default' && !this.placement.isNamedDatabase))
-      return undefined;
+    if (!isManaged(body) || isPassing) return undefined;
+    if (served.ref.name === 'default')
+      return this.placement.place === 'file' ? undefined : `default ${this.placement.place}`;
     return placeOfDatasource(identityOfItem(this.live.catalog, served.ref), served.base.body as DatasourceBody);
   }
 
@@ -269,7 +275,7 @@ export class Connections {
 
   /** Two like datasources that swap their names leave the same definitions, with each other's files. */
   private identityOf({ ref, base }: Served): string {
-    return `${base.hash} ${keyOfItem(this.live.catalog, ref)}`;
+    return `${base.hash} ${identityOfItem(this.live.catalog, ref)}`;
   }
 
   private stateOf(served: Served): Tracked {

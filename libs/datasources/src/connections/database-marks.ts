@@ -18,7 +18,7 @@ export const placeOfDatasource = (identity: string, { driver, config }: Datasour
   `${identity} ${sha256(JSON.stringify([driverIdOf(driver), ...LOCATION_KEYS.map((key) => config[key])])).slice(-16)}`;
 
 export const anotherDatabase = (name: string): string =>
-  `Its records are in another database than the one that this node has for it, such as another node's file. Give this node that database, or run \`metaledger adopt ${name}\` against this node to go on with its own.`;
+  `Its records are in another database than this node has for it, such as another node's file or one that is gone. Give this node that database, or run \`metaledger adopt ${name}\` against this node to go on with its own.`;
 
 /** Keeps the nodes of one log from using different databases for one datasource. The store notes a mark, which the database has too. */
 @Injectable()

@@ -74,9 +74,8 @@ export class DefaultPlacement {
     return this.home.config === undefined && this.agrees();
   }
 
-  /** Whether the setting names a database, which another node may have been given another of. */
-  get isNamedDatabase(): boolean {
-    return this.home.place === 'database';
+  get place(): DefaultHome['place'] {
+    return this.home.place;
   }
 
   async start(onFailure: (error: unknown) => void): Promise<void> {

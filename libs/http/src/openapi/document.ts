@@ -9,7 +9,7 @@ import { applyDescriptions } from './described';
 /** What `/docs` offers for a path's parameter. */
 const EXAMPLES: Record<string, string> = {
   ...{ type: 'object', name: 'note', object: 'note', seq: '1' },
-  ...{ change: 'add-notes', packageId: 'com.example.notes' },
+  ...{ change: 'add-notes', packageId: 'com.example.notes', datasource: 'default' },
 };
 
 /** The document of an application's routes. The build writes it to a file, which the nodes serve. */

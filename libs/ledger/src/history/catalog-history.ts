@@ -6,6 +6,7 @@ import {
   type CatalogEvent,
   type CatalogFact,
   CatalogState,
+  changesActive,
   Code,
   type CopyBases,
   evolve,
@@ -31,8 +32,7 @@ import type { VersionRun } from './rename-index';
 
 /** With more items than this, a past catalog is built in its turn, and shared. */
 const FEW_ITEMS = 100;
-/** A draft of an earlier release does not say when it was started, so its base is looked for among this many versions. */
-const BASES_SEARCHED = 100;
+const BASES_AT_ONCE = 100;
 
 /** The catalog as it was. A boot uses it too, to build the catalog as it is at the head. */
 @Injectable()
@@ -203,18 +203,25 @@ export class CatalogHistory {
 
   /** If an item was changed in another way since the last apply: by whom, and the body that the apply had left. */
 
-  /** The body that an item's draft started from. A draft that renames its item started under the old name. */
-  async baseOfDraft(ref: ItemRef): Promise<Definition | undefined> {
+  /** The body that an item's draft started from, under whichever name. A draft that renames its item started under the old one. */
+  async baseOfDraft(ref: ItemRef): Promise<PastItem | undefined> {
     const { draft } = this.live.slot(ref) ?? {};
     if (draft?.baseHash === undefined) return undefined;
-    const names = [nameAt(draft.definition.body, 'renamedFrom') ?? [], ref.name].flat();
-    for (const trail of this.trailsOf(names.map((name) => ({ ...ref, name })))) {
-      const last = trail.activeVersionAt(draft.seq);
-      const run = { trail, first: Math.max(1, last - BASES_SEARCHED), last };
-      const found = (await this.versions([run], (event) => event)).findLast(
-        (event) => bodyHashOf(event) === draft.baseHash,
-      );
-      if (found) return this.bodyOf(trail.ref, found.version);
+    const names = [ref.name, nameAt(draft.definition.body, 'renamedFrom') ?? []].flat();
+    const runs = names.flatMap((name) => this.lineageOf({ ...ref, name }).toReversed());
+    const own = this.trailsOf([ref]).map((trail) => ({ trail, first: 1, last: trail.length }));
+    for (const { trail, first, last } of [...runs, ...own]) {
+      for (let to = last; to >= first; to -= BASES_AT_ONCE) {
+        const page = await this.versions(
+          [{ trail, first: Math.max(first, to - BASES_AT_ONCE + 1), last: to }],
+          (event, { seq }) => ({ event, seq }),
+        );
+        const found = page.findLast(
+          ({ event, seq }) => seq <= draft.seq && changesActive(event) && bodyHashOf(event) === draft.baseHash,
+        );
+        if (found)
+          return { ref: trail.ref, seq: found.seq, definition: await this.bodyOf(trail.ref, found.event.version) };
+      }
     }
     return undefined;
   }

@@ -81,6 +81,8 @@ export class HistoryIndex {
   /** The key that secrets were last sealed again with. */
   resealedTo?: string;
   private headTs?: string;
+  /** The renamed items of one commit take their last apply along at once, since they may swap names. */
+  private readonly arrivals: [ItemTrail, ItemTrail['applied']][] = [];
   private readonly format1 = new Format1Identities();
   /** The commits that recorded each body or inventory of code, by its hash. An erased body is recorded anew if it returns. */
   private readonly codeRecords = new Map<string, number[]>();
@@ -112,6 +114,7 @@ export class HistoryIndex {
     this.prints.push(parseInt(record.hash.slice(-7), 16));
     this.by.actor.add(header.actor, header.seq);
     for (const event of header.events) this.addEvent(event, header);
+    if (this.arrivals.length > 0) for (const [trail, applied] of this.arrivals.splice(0)) trail.applied = applied;
     for (const event of this.format1.eventsOf(header)) this.indexed.push({ event, seq: header.seq });
     for (const event of header.events)
       if (isItemEvent(event) && event.organizationId !== undefined) this.copies.add(event, header.seq);
@@ -228,7 +231,7 @@ export class HistoryIndex {
     for (const event of events.filter(isItemEvent)) {
       const body = change ? change.applied?.get(itemKey(event)) : { seq, hash: bodyHashOf(event) };
       const trail = this.trails.get(itemKey(event));
-      if (!body || !trail) continue;
+      if (!body || !trail || event.follows) continue;
       trail.applied = { ...body, liveAt: seq };
       this.firstApply ??= seq;
     }
@@ -259,6 +262,7 @@ export class HistoryIndex {
     const from =
       event.renamedFrom === undefined ? undefined : this.trails.get(itemKey({ ...event, name: event.renamedFrom }));
     this.renames.addItemEvent(event, seq, trail, from);
+    if (from) this.arrivals.push([trail, from.applied]);
     if (event.fromPackageId !== undefined) {
       this.by.package.add(event.fromPackageId, seq);
       this.by.packageActive.add(event.fromPackageId, seq);

@@ -38,7 +38,7 @@ export class AdoptionService {
       // The query builder is slow to load, and many nodes never need it.
       const [{ adopt }, { Provenance }] = await Promise.all([import('./adopt.js'), import('../tables/provenance.js')]);
       const receipt = await this.connections.adopt(datasource, dryRun, (connection) =>
-        adopt(connection, new Provenance(this.live), dryRun, (places) =>
+        adopt(datasource, connection, new Provenance(this.live), dryRun, (places) =>
           this.bus.submit(caller, request, { kind: 'adoptDatabase', datasource, places, startEmpty }),
         ),
       );

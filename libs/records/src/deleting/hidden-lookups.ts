@@ -1,8 +1,7 @@
 import { sql } from 'kysely';
-import { columnKeyOf, tableSeenFrom } from '@metaledger/catalog';
+import { columnKeyOf, Memo, tableSeenFrom } from '@metaledger/catalog';
 import type { Connection, Sql, Storage } from '@metaledger/datasources';
 import { addTo } from '@metaledger/json';
-import { Memo } from '@metaledger/metadata';
 import { type Field, sourceOf } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
 import { encode, textOfValue } from '../columns/codec';
@@ -18,19 +17,19 @@ import type { Visit } from '../tables/visit';
 import type { Doomed } from './deletion-plan';
 import { type Referrer, Referrers } from './referrers';
 
+type LookupsByTarget = Map<string, [StoredTable, StoredLookup][]>;
+
 const IDS_AT_ONCE = 2000;
 
 /** A lookup is hidden only by a commit, so what a database has of them is read again after each. */
-const known = new Memo<Promise<Map<string, [StoredTable, StoredLookup][]>>>(100);
+const known = new Memo<Promise<LookupsByTarget>>(10_000);
 
 /**
  * Empties the lookups to deleted records that no object serves now: those of a removed field, a deleted object or a former
  * target. A rollback may bring one back, and by then another record may have that id.
  */
 export async function clearHiddenLookups(tables: Tables, visit: Visit, doomed: Doomed): Promise<void> {
-  const byTarget = await known.get(tables.catalog, visit.datasource.name, async () =>
-    lookupsByTarget(await storedTables(visit, tables.provenance)),
-  );
+  const byTarget = await lookupsIn(tables, visit.datasource.name, visit);
   const referrers = new Referrers(tables);
   for (const [object, ids] of doomed) {
     const definition = tables.find(object);
@@ -44,21 +43,19 @@ export async function clearHiddenLookups(tables: Tables, visit: Visit, doomed: D
   }
 }
 
-/** Whether the log knows of a hidden lookup to one of these objects, which may be in any datasource. */
-export function mayBeNamedElsewhere(tables: Tables, objects: readonly string[]): boolean {
-  const { catalog } = tables;
-  const targets = formerTargets.get(
-    catalog,
-    '',
-    () => new Set(catalog.slots('object').flatMap((slot) => Object.values(slot.formerTargets ?? {}))),
-  );
-  return objects.some((name) => targets.has(tableSeenFrom(catalog, name, undefined)));
+/** Whether a datasource has a lookup to one of some objects, hidden or not. */
+export async function hasLookupsTo(tables: Tables, datasource: string, objects: readonly string[]): Promise<boolean> {
+  const byTarget = await lookupsIn(tables, datasource);
+  return objects.some((name) => byTarget.has(tableSeenFrom(tables.catalog, name, tables.tenant.organizationId)));
 }
 
-const formerTargets = new Memo<Set<string>>(1);
+const lookupsIn = (tables: Tables, datasource: string, current?: Visit): Promise<LookupsByTarget> =>
+  known.get(tables.catalog, datasource, async () =>
+    lookupsByTarget(await tables.visit(datasource, current, (visit) => storedTables(visit, tables.provenance))),
+  );
 
-export function lookupsByTarget(tables: readonly StoredTable[]): Map<string, [StoredTable, StoredLookup][]> {
-  const byTarget = new Map<string, [StoredTable, StoredLookup][]>();
+export function lookupsByTarget(tables: readonly StoredTable[]): LookupsByTarget {
+  const byTarget: LookupsByTarget = new Map();
   for (const table of tables.filter(({ isForeign }) => !isForeign))
     for (const lookup of table.lookups) addTo(byTarget, lookup.target, [table, lookup]);
   return byTarget;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { DataError, refusedByDatabase } from '@metaledger/databases';
 import type { Db } from '@metaledger/datasources';
@@ -10,10 +11,12 @@ import { idsOf, Selection } from '../sql/selection';
 import { managedDatasources } from '../tables/stored-tables';
 import { homeOf, type Tables } from '../tables/tables';
 import { DeletionPlan, type Doomed } from './deletion-plan';
-import { clearHiddenLookups, mayBeNamedElsewhere } from './hidden-lookups';
+import { clearHiddenLookups, hasLookupsTo } from './hidden-lookups';
 import { assertNoOwnLookups, clearOwnLookups, organizationsNaming } from './organization-lookups';
 import { Referrers } from './referrers';
 import { sweep } from './sweep';
+
+const WAIT_FOR_DOWN_MS = 150;
 
 /** Deletes a record with all that follows from it. Each datasource's share is one transaction, planned under its locks. */
 export class RecordDeleter {
@@ -76,20 +79,23 @@ export class RecordDeleter {
   /** No served lookup depends on these datasources, so one that is down does not hold the deletion up. */
   private async clearHiddenElsewhere(definition: Definition, id: string): Promise<void> {
     const { tables } = this;
-    if (!mayBeNamedElsewhere(tables, this.referrers.cascadesOf(definition))) return;
+    const [{ connections }, objects] = [tables, this.referrers.cascadesOf(definition)];
+    let planning: Promise<DeletionPlan> | undefined;
+    const clear = async (name: string): Promise<void> => {
+      if (!(await hasLookupsTo(tables, name, objects))) return;
+      const { doomed } = await (planning ??= this.plan(definition, id));
+      await connections.use(name, (connection, datasource) =>
+        connection.transaction(undefined, (db) => clearHiddenLookups(tables, { db, connection, datasource }, doomed)),
+      );
+    };
     const others = managedDatasources(tables).filter((name) => name !== homeOf(definition));
-    if (others.length === 0) return;
-    const { doomed } = await this.plan(definition, id);
-    const clearing = others.map((name) =>
-      tables.connections
-        .use(name, (connection, datasource) =>
-          connection.transaction(undefined, (db) => clearHiddenLookups(tables, { db, connection, datasource }, doomed)),
-        )
-        .catch((error: unknown) => {
-          if (!(error instanceof DataError)) throw error;
-        }),
-    );
-    await Promise.all(clearing);
+    const clearings = others.map((name) => {
+      const patience = connections.isDown(name) ? [sleep(WAIT_FOR_DOWN_MS)] : [];
+      return Promise.race([clear(name), ...patience]).catch((error: unknown) => {
+        if (!(error instanceof DataError)) throw error;
+      });
+    });
+    await Promise.all(clearings);
   }
 
   private async plan(definition: Definition, id: string): Promise<DeletionPlan> {

@@ -1,5 +1,4 @@
-import { extendedBy, topics } from '@metaledger/catalog';
-import { Memo } from '@metaledger/metadata';
+import { extendedBy, Memo, topics } from '@metaledger/catalog';
 import { type Definition, isLookup, OWNER, sourceOf, tenancyOf } from '@metaledger/model';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 

@@ -92,5 +92,5 @@ async function forget({ db, connection }: Visit, organizationId: string): Promis
   await db.rows(
     sql`delete from ${tableId(connection.schema, COUNTERS)} where object like ${keyWithin(organizationId, '%')}`,
   );
-  await new NameRegistry(db, connection).forget(organizationId);
+  await new NameRegistry(db, connection).forgetNames(organizationId);
 }

@@ -87,8 +87,10 @@ export class NameRegistry {
     }
   }
 
-  async forget(organizationId: string): Promise<void> {
-    if (await this.exists()) await this.db.rows(sql`delete from ${this.id} where organization = ${organizationId}`);
+  /** The rows stay, since their tables and columns do. */
+  async forgetNames(organizationId: string): Promise<void> {
+    if (await this.exists())
+      await this.db.rows(sql`update ${this.id} set name = '' where organization = ${organizationId}`);
   }
 
   private async where(condition: Sql): Promise<NameRow[]> {

@@ -1,9 +1,9 @@
-import { columnKeyOf, keyWithin } from '@metaledger/catalog';
+import { columnKeyOf, keyWithin, StorageKeys } from '@metaledger/catalog';
 import { type DataError, unavailable } from '@metaledger/databases';
 import type { Connection } from '@metaledger/datasources';
 import { own, quote } from '@metaledger/json';
 import type { LiveCatalog } from '@metaledger/ledger';
-import { isLookup, sourceOf } from '@metaledger/model';
+import { datasourceOf, isLookup, sourceOf } from '@metaledger/model';
 import { withSystemFields } from '../columns/given-values';
 import { storageOf } from '../columns/table';
 import type { PlacedObject } from '../tables/placements';
@@ -32,17 +32,18 @@ export class Provenance {
     });
   }
 
-  /** The stamp of what is first used now. */
-  get now(): string {
-    return this.live.index.stampOf();
+  /** What is noted of a table or a column that is first used at a commit: that commit, and the keys that it is used under. */
+  stampOf(datasource: string, seq?: number): string {
+    const { assignedAt } = new StorageKeys(this.live.catalog, datasource);
+    return this.live.index.stampOf(seq) + (assignedAt === undefined ? '' : `:${assignedAt}`);
   }
 
-  /** The rows that were made at commits which this log does not have. */
-  async foreignAmong(rows: readonly NameRow[]): Promise<Set<NameRow>> {
-    const seqOf = ({ born }: NameRow): number => Number(born.split(':')[1]);
+  /** The rows that were made at commits which this log does not have, or under other keys than the datasource has. */
+  async foreignAmong(datasource: string, rows: readonly NameRow[]): Promise<Set<NameRow>> {
+    const isForeign = ({ born }: NameRow): boolean => born !== this.stampOf(datasource, Number(born.split(':')[1]));
     // Another node may be ahead of this one.
-    if (rows.some((row) => seqOf(row) > this.live.seq)) await this.live.sync();
-    return new Set(rows.filter((row) => row.born !== this.live.index.stampOf(seqOf(row))));
+    if (rows.some(({ born }) => Number(born.split(':')[1]) > this.live.seq)) await this.live.sync();
+    return new Set(rows.filter(isForeign));
   }
 
   /** Refuses objects whose tables or columns hold what another log has written. */
@@ -53,7 +54,7 @@ export class Provenance {
     const registry = new NameRegistry(db, connection);
     if (objects.length > 0 && (await registry.exists())) {
       const rows = await registry.about(objects.flatMap((placed) => [...placesOf(placed), ...targetsOf(placed)]));
-      const foreign = await this.foreignAmong(rows);
+      const foreign = await this.foreignAmong(datasource.name, rows);
       const stranger = foreign.size > 0 ? objects.find(this.strangersAmong(rows, foreign)) : undefined;
       if (stranger) throw writtenByAnother(stranger.object.name, datasource.name);
     }
@@ -72,7 +73,7 @@ export class Provenance {
     if (ifKnown ? !places.some((place) => known.has(placeKey(place))) : !rows && !mayAlter) return;
 
     if (!rows) await connection.transaction('schema', (db) => new NameRegistry(db, connection).create());
-    const news = await this.newsOf(places, rows ?? []);
+    const news = await this.newsOf(datasourceOf(placed.object), places, rows ?? []);
     if (news.length > 0) await connection.transaction(undefined, (db) => new NameRegistry(db, connection).put(news));
     const noted = this.noted.get(connection) ?? new Map<string, string>();
     for (const place of [...news, ...places]) noted.set(placeKey(place), place.name);
@@ -83,7 +84,7 @@ export class Provenance {
   private strangersAmong(rows: readonly NameRow[], foreign: ReadonlySet<NameRow>): (placed: PlacedObject) => boolean {
     const byPlace = new Map(rows.map((row) => [placeKey(row), row]));
     const foreignNames = new Set([...foreign].map(nameKeyOf));
-    const [origin] = this.now.split(':');
+    const [origin] = this.live.index.stampOf().split(':');
     const isStranger = (place: Named): boolean => {
       const row = byPlace.get(placeKey(place));
       if (!row) return foreignNames.has(nameKeyOf(place));
@@ -94,14 +95,17 @@ export class Provenance {
       placesOf(placed).some(isStranger) || (placesOf(placed).some(isForeign) && targetsOf(placed).some(isStranger));
   }
 
-  private async newsOf(places: readonly Named[], rows: readonly NameRow[]): Promise<NameRow[]> {
-    const [byPlace, foreign] = [new Map(rows.map((row) => [placeKey(row), row])), await this.foreignAmong(rows)];
+  private async newsOf(datasource: string, places: readonly Named[], rows: readonly NameRow[]): Promise<NameRow[]> {
+    const [byPlace, foreign] = [
+      new Map(rows.map((row) => [placeKey(row), row])),
+      await this.foreignAmong(datasource, rows),
+    ];
     const [keys, names] = [new Set(places.map(placeKey)), new Set(places.map(nameKeyOf))];
     const replaced = rows.filter((row) => !foreign.has(row) && !keys.has(placeKey(row)) && names.has(nameKeyOf(row)));
     const changed = places.flatMap((place) => {
       const row = byPlace.get(placeKey(place));
       const own = row && !foreign.has(row) ? row : undefined;
-      return own?.name === place.name ? [] : { ...place, born: own?.born ?? this.now };
+      return own?.name === place.name ? [] : { ...place, born: own?.born ?? this.stampOf(datasource) };
     });
     return [...replaced.map((row) => ({ ...row, name: '' })), ...changed];
   }

@@ -32,7 +32,10 @@ export interface StoredLookup {
 }
 
 /** They come from the database and not from the catalog, since whatever was removed keeps its values. */
-export async function storedTables({ db, connection }: Visit, provenance: Provenance): Promise<StoredTable[]> {
+export async function storedTables(
+  { db, connection, datasource }: Visit,
+  provenance: Provenance,
+): Promise<StoredTable[]> {
   const { dialect, schema } = connection;
   if ((await dialect.tables(db, [schema], [COLUMN_REGISTRY])).length === 0) return [];
   const rows = await db.rows(sql`select object, field, storage, name from ${tableId(schema, COLUMN_REGISTRY)}
@@ -42,7 +45,7 @@ export async function storedTables({ db, connection }: Visit, provenance: Proven
     addTo(claims, object, { field, kind, column });
 
   const existing = new Map((await dialect.tables(db, [schema])).map((table) => [table.name.toLowerCase(), table]));
-  const foreign = await provenance.foreignAmong(await new NameRegistry(db, connection).ofTables());
+  const foreign = await provenance.foreignAmong(datasource.name, await new NameRegistry(db, connection).ofTables());
   const foreignKeys = new Set([...foreign].map(({ object }) => object));
   return [...claims].flatMap(([key, all]) => {
     const columns = new Set(existing.get(physicalName(key))?.columns.map(({ name }) => name));

@@ -1,5 +1,5 @@
+import { Memo } from '@metaledger/catalog';
 import type { Connection } from '@metaledger/datasources';
-import { Memo } from '@metaledger/metadata';
 import type { DatasourceBody, Definition } from '@metaledger/model';
 import type { Table } from '../columns/table';
 import { Placements } from './placements';

@@ -19,7 +19,7 @@ export async function adopt(
     const subject = safe(organizationId === undefined ? name : `${name} (${organizationId})`);
     printChange(
       outcome === 'adopted' ? 'create' : 'delete',
-      outcome === 'adopted' ? subject : `${subject}, left out of reach`,
+      outcome === 'adopted' ? subject : `what the other log had as ${subject}, left out of reach`,
     );
   }
   if (reply.total > reply.places.length) print(`And ${reply.total - reply.places.length} more.`);

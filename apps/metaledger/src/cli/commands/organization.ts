@@ -47,15 +47,21 @@ function printRemoved({
   erased,
   physical,
   kept = [],
+  deletedDatasources,
   unreachable,
 }: Replies.OrganizationRemoved): void {
   const listed = Object.entries(removed)
     .map(([what, count]) => counted(count, what.slice(0, -1)))
     .join(', ');
-  print(dryRun ? `This would remove ${listed}. Nothing was changed.` : `Removed ${listed}.`);
+  if (Object.values(removed).every((count) => count === 0)) print('No organization with that id has anything.');
+  else print(dryRun ? `This would remove ${listed}. Nothing was changed.` : `Removed ${listed}.`);
   if (erased !== undefined) print(`Erased the bodies of ${counted(erased, 'item')}.`);
   for (const reason of kept) print(safe(reason));
   if (physical === false) complain('No node serves erased bodies, but the store still has their bytes.');
+  if (deletedDatasources)
+    complain(
+      `Any rows in the deleted ${safe(deletedDatasources.join(', '))} stay. Roll those back and run this again to remove them.`,
+    );
   warnOfUnreachable(unreachable);
 }
 

@@ -18,7 +18,7 @@ export function valuesHidden(before: ObjectBody, after: ObjectBody | undefined):
   for (const [name, was] of altered) {
     const field = own(after.fields, name);
     if (field && isLookup(field) && isLookup(was) && field.reference !== was.reference) {
-      const message = `Field "${name}" points at "${field.reference}" in place of "${was.reference}", and starts empty.`;
+      const message = `Field "${name}" points at "${field.reference}" in place of "${was.reference}", so its present values are hidden.`;
       flaws.push(hidden(`fields.${name}.reference`, message));
     }
     if (field?.type !== was.type || valueKindOf(field) === valueKindOf(was)) continue;

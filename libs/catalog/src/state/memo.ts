@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Catalog } from '@metaledger/catalog';
+import type { Catalog } from './catalog';
 
 /** Remembers a few results for as long as the catalog stays as it is. A large one may count for several. */
 export class Memo<Value extends object> {

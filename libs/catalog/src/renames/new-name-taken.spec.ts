@@ -26,9 +26,9 @@ it('lets an item return with its draft, but not to a name that a draft has taken
     .thenAppends(
       { renamedTo: 'home' },
       { renamedFrom: 'start' },
+      { identities: { home: 'home' } },
       { event: 'DraftDiscarded', name: 'start' },
       { event: 'DraftSaved', name: 'home' },
-      { identities: { home: 'home' } },
     );
   given(home, away, drafted)
     .when(rename('page', 'start', 'home'))

@@ -11,7 +11,10 @@ it('warns of a script that seems to use the old name, and not of a draft, which 
 });
 
 it('warns of a draft that already has a field of the new name', () => {
-  given(save('object', object('deal')), draft('object', object('deal', { fields: { amount: text, value: text } })))
+  given(
+    save('object', object('deal')),
+    draft('object', object('deal', { fields: { ...object('deal').fields, value: text } })),
+  )
     .when(renameAmount)
     .thenAdvises({ rule: 'not-rewritten', item: { type: 'object', name: 'deal' } });
 });

@@ -22,7 +22,7 @@ module.exports = {
       { path: '^libs/(json|expressions|model|catalog)/' },
       {
         pathNot:
-          '^libs/|^node_modules/(zod|fastest-levenshtein|lru-cache|@marcbachmann/cel-js|re2js|ajv|semver)/|^(node:)?(crypto|path|module)$',
+          '^libs/|^node_modules/(zod|decimal.js|luxon|fastest-levenshtein|lru-cache|@marcbachmann/cel-js|re2js|ajv|semver)/|^(node:)?(crypto|path|module)$',
       },
     ),
     rule(

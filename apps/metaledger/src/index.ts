@@ -51,7 +51,7 @@ export {
 } from '@metaledger/definitions';
 export { LogUnavailable, OutcomeUnknown } from '@metaledger/event-log';
 export type { ErrorCode, ErrorReply } from '@metaledger/http';
-export type { RecordQuery } from '@metaledger/records';
+export type { RecordOptions, RecordQuery, RecordWriteOptions } from '@metaledger/records';
 export { type MetaledgerAsyncOptions, MetaledgerModule } from './embedding/metaledger.module';
 export { MetaledgerService } from './metaledger.service';
 export type * as Replies from './replies';

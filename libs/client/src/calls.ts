@@ -4,10 +4,10 @@ import type { ItemBody, ReplyTo } from './replies';
 export type Method = 'get' | 'put' | 'post' | 'patch' | 'delete';
 export type Query = Record<string, string | number | boolean | readonly string[] | null | undefined>;
 
-interface Preconditions {
+export interface Preconditions {
   /** The organization to act in, in place of the client's. */
   organization?: string;
-  /** The hash of the body to replace, or null if there must be none. */
+  /** The hash of the body or the version of the record to replace, or null if there must be none. */
   replaces?: string | null;
 }
 
@@ -23,7 +23,9 @@ export interface Call<Reply = unknown> extends Preconditions {
 }
 
 /** The operations that use a method, by their path after `/api/v1`. */
-export type Routes<M extends Method> = {
+export type Routes<M extends Method> = { [Each in Method]: RoutesOf<Each> }[M];
+
+type RoutesOf<M extends Method> = {
   [P in keyof paths as paths[P][M] extends object ? (P extends `/api/v1${infer R}` ? R : never) : never]: paths[P][M];
 };
 

@@ -1,5 +1,6 @@
 import { api, type Call, type Method, type OptionsFor, type Routes } from './calls';
 import { batchRefusal, refusal, Refused, tooLargeForProxy, Unreachable } from './errors';
+import type { RecordRoute, SendRecords } from './records';
 import type { ErrorReply, Reply, ReplyTo } from './replies';
 
 type Token = string | null | undefined;
@@ -19,18 +20,28 @@ interface Sending {
   headers?: Record<string, string | undefined>;
 }
 
-type Send<M extends Method> = <R extends keyof Routes<M> & string, const Type extends string = string>(
+type SendTo<M extends Method, Route extends keyof Routes<M>> = <
+  R extends Route & string,
+  const Type extends string = string,
+>(
   route: R,
   ...options: OptionsFor<Routes<M>[R], R, Type>
 ) => Promise<ReplyTo<Routes<M>[R], Type>>;
 
-/** Typed calls of the REST API. Each gives the reply, or throws `Refused` or `Unreachable`. */
-export class MetaledgerClient {
-  readonly get: Send<'get'> = (route, ...options) => this.send(api.get(route, ...options));
-  readonly put: Send<'put'> = (route, ...options) => this.send(api.put(route, ...options));
-  readonly post: Send<'post'> = (route, ...options) => this.send(api.post(route, ...options));
-  readonly patch: Send<'patch'> = (route, ...options) => this.send(api.patch(route, ...options));
-  readonly delete: Send<'delete'> = (route, ...options) => this.send(api.delete(route, ...options));
+type Send<M extends Method, Records> = unknown extends Records
+  ? SendTo<M, keyof Routes<M>>
+  : SendRecords<M, Records> & SendTo<M, Exclude<keyof Routes<M>, RecordRoute>>;
+
+/**
+ * Typed calls of the REST API. Each gives the reply, or throws `Refused` or `Unreachable`. With the `Records` that
+ * `metaledger types` writes, the record routes know each object and its fields.
+ */
+export class MetaledgerClient<Records = unknown> {
+  readonly get = this.sender('get');
+  readonly put = this.sender('put');
+  readonly post = this.sender('post');
+  readonly patch = this.sender('patch');
+  readonly delete = this.sender('delete');
   /** Without `/api/v1`. */
   readonly url: string;
   readonly #options: ClientOptions;
@@ -84,6 +95,12 @@ export class MetaledgerClient {
     if (reply?.code && reply.issues) throw new Refused(response.status, reply as ErrorReply);
     if (response.status === 413) throw tooLargeForProxy(this.url, init.body);
     throw new Unreachable(`${this.url} answered ${response.status}, and not as Metaledger does.`, response.status);
+  }
+
+  private sender<M extends Method>(method: M): Send<M, Records> {
+    const describe = api[method] as (route: string, options?: object) => Call;
+    const send = (route: string, options?: object): Promise<unknown> => this.send(describe(route, options));
+    return send as Send<M, Records>;
   }
 }
 

@@ -8,6 +8,7 @@ export type DataErrorCode =
   | 'INVALID_FILTER'
   | 'INVALID_SORT'
   | 'UNIQUE_VIOLATION'
+  | 'CONCURRENT_UPDATE'
   | 'DELETE_RESTRICTED'
   | 'EXTERNAL_WRITE_FORBIDDEN'
   | 'DATASOURCE_REFUSED'
@@ -29,6 +30,8 @@ export class DataError extends Error {
 
   /** For an object's old name, the one that it has now. */
   declare renamedTo?: string;
+  /** In a batch, the place of the row that was refused. */
+  declare index?: number;
 
   constructor(
     readonly code: DataErrorCode,

@@ -1,14 +1,15 @@
 import { evaluate, memberOf } from './evaluation';
 import { parseExpression } from './expression';
 import { EXPRESSION_LIMITS } from './limits';
-import { NotComputed } from './values';
+import { Day, NotComputed } from './values';
 
 const RECORD = {
   qty: 3,
   price: 2.5,
   none: null,
   name: ' Ab ',
-  due: new Date('2026-01-31'),
+  due: new Day('2026-01-31'),
+  midnight: new Date('2026-01-31T00:00:00Z'),
   tags: ['x', 'y'],
   big: 'a'.repeat(100_000),
 };
@@ -43,6 +44,27 @@ it.each([
     [[4, 6], true, true],
   ],
   ['cel.bind(x, record.name.substring(1, 3), x + x) + string(record.price)', 'AbAb2.5'],
+  ['[10.10 + 20.20, 0.3 - 0.1, 4.35 * 100, 1.1 * 1.1, 0.3 / 0.1, 0.7 % 0.1]', [30.3, 0.2, 435, 1.21, 3, 0]],
+  ['1 / 3 * 3 == 1 && round(0.01 / 3 * 1.5, 2) == 0.01 && 1 / 3 < 0.33333333333333333334', true],
+  ['[round(-10.125, 2), round(-2.5), round(1250, -2), round(-0.2), int(-1.9)]', [-10.13, -3, 1300, 0, -1]],
+  [
+    "string(9007199254740993 + 0.01) + ' ' + string(-double('0.1000000000000000001'))",
+    '9007199254740993.01 -0.1000000000000000001',
+  ],
+  [
+    "[daysBetween('2026-01-01T06:00Z', '2026-01-01T19:00Z'), daysBetween('2026-01-01T23:00Z', '2026-01-02T01:00Z')]",
+    [0, 1],
+  ],
+  ['[max(record.none, 5), min(record.none, record.none), round(record.none), abs(record.none)]', [5, null, null, null]],
+  [
+    "['At ' + record.midnight, 'On ' + record.due, string(record.due + duration('24h'))]",
+    ['At 2026-01-31T00:00:00.000Z', 'On 2026-01-31', '2026-02-01'],
+  ],
+  ["[joinNonEmpty(['a', record.tags], ','), record.due.substring(0, 4), size(record.due)]", ['a,x,y', '2026', 10]],
+  ["[duration('1s') != null, duration('60s') == duration('1m'), string(duration('90s'))]", [true, true, '90s']],
+  ["string(record.midnight - datetime('2026-01-31T00:00:01.5Z') + duration('0.25s'))", '-1.25s'],
+  ["[now().getHours('+02:00'), now().getMinutes('-03:30'), now().getHours('Asia/Tokyo')]", [17, 30, 0]],
+  ["'Ärger Ω'.lowerAscii() + 'straße'.upperAscii()", 'Ärger ΩSTRAßE'],
 ])('computes %s', (source, expected) => expect(valueOf(source)).toEqual(expected));
 
 it.each([

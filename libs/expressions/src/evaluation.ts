@@ -1,9 +1,9 @@
-import { isObject, own } from '@metaledger/json';
+import { isNumber, own } from '@metaledger/json';
 import type { Expression } from './expression';
 import { EXPRESSION_LIMITS } from './limits';
-import { costOf, onNumbers, operate } from './operations';
+import { costOf, costOfNumbers, onNumbers, operate } from './operations';
 import type { CompoundTerm, PathTerm, Term } from './term';
-import { asText, NotComputed, typeName, weightOf } from './values';
+import { asText, isMap, NotComputed, typeName, weightOf } from './values';
 
 /** What an expression is evaluated against. */
 export interface Surroundings {
@@ -36,7 +36,7 @@ const notCondition = (value: unknown): NotComputed =>
 /** The value under a key of a map or a list. */
 export function memberOf(owner: unknown, key: unknown): unknown {
   if (Array.isArray(owner)) return typeof key === 'number' ? owner[key] : undefined;
-  return isObject(owner) && typeof key !== 'object' ? own(owner, asText(key)) : undefined;
+  return isMap(owner) && typeof key !== 'object' ? own(owner, asText(key)) : undefined;
 }
 
 /** One run of one expression. The library's own evaluator has no limit on steps, so this one walks the tree. */
@@ -104,8 +104,8 @@ class Evaluation {
       values.push(value);
     }
     const [left, right] = values;
-    if (term.kind === 'operator' && typeof left === 'number' && typeof right === 'number')
-      return onNumbers(term.name, left, right);
+    if (term.kind === 'operator' && isNumber(left) && isNumber(right))
+      return this.spend(costOfNumbers(term.name, left, right)) ? onNumbers(term.name, left, right) : TOO_LONG;
     if (term.kind === 'member') return typeof left === 'string' ? NO_MEMBERS : memberOf(left, right);
     if (!this.spend(costOf(term, values, this.surroundings.budget.stepsLeft))) return TOO_LONG;
     if (term.kind === 'list') return values;
@@ -125,7 +125,7 @@ class Evaluation {
       return value;
     };
     if (name === 'bind') return valueFor(source);
-    const entries: unknown = isObject(source) ? Object.keys(source) : source;
+    const entries: unknown = isMap(source) ? Object.keys(source) : source;
     if (!Array.isArray(entries)) return new NotComputed(`${name}() cannot go over ${typeName(source)}`);
     if (!this.spend(entries.length)) return TOO_LONG;
     if (name === 'all' || name === 'exists') return this.decide(name === 'exists', entries, valueFor);

@@ -1,7 +1,7 @@
-import { isObject } from '@metaledger/json';
+import { compareNumbers, doubleOf, isNumber, NUMBER_FUNCTIONS, type Numeric, rounded } from '@metaledger/json';
 import { compilePattern } from './patterns';
 import { NUMBER, TYPE, type Types } from './standard-library';
-import { areEqual, asText, asTime, DAY_MS } from './values';
+import { areEqual, asText, asTime, Day, DAY_MS, isMap } from './values';
 
 /** What a function takes in one place: the types that may stand there, and how a value is converted. */
 export interface Parameter<Value = unknown> {
@@ -13,14 +13,19 @@ const any: Parameter = { convert: (value) => value };
 const text: Parameter<string> = { convert: asText };
 const number: Parameter<number> = {
   types: NUMBER,
-  convert: (value) => (typeof value === 'number' ? value : undefined),
+  convert: (value) => (isNumber(value) ? doubleOf(value) : undefined),
 };
+const decimal: Parameter<Numeric> = { types: NUMBER, convert: (value) => (isNumber(value) ? value : undefined) };
 const time: Parameter<Date> = { types: [TYPE.time, TYPE.text, ...NUMBER], convert: asTime };
 const list: Parameter<unknown[]> = {
   types: [TYPE.list],
   convert: (value) => (Array.isArray(value) ? value : undefined),
 };
-const ordered: Parameter<number | Date> = { ...time, convert: (value) => number.convert(value) ?? asTime(value) };
+const ordered: Parameter<Numeric | Date> = { ...time, convert: (value) => decimal.convert(value) ?? asTime(value) };
+const orNull = <Value>(parameter: Parameter<Value>): Parameter<Value | null> => ({
+  types: parameter.types,
+  convert: (value) => (value === null ? null : parameter.convert(value)),
+});
 
 /** A function that we offer beside CEL's own. It may also be called as a method of its first operand. */
 export interface OfferedFunction {
@@ -41,12 +46,13 @@ const offer = <Operands extends unknown[]>(
 
 const [BOOL, TEXT, TIME] = [[TYPE.bool], [TYPE.text], [TYPE.time]];
 
-const dayOf = (moment: Date): Date => new Date(Math.floor(moment.getTime() / DAY_MS) * DAY_MS);
-const addDays = (moment: Date, days: number): Date => new Date(moment.getTime() + Math.trunc(days) * DAY_MS);
+const dayOf = (moment: Date): Date => new Day(Math.floor(moment.getTime() / DAY_MS) * DAY_MS);
+const like = (moment: Date, time: number): Date => (moment instanceof Day ? new Day(time) : new Date(time));
+const addDays = (moment: Date, days: number): Date => like(moment, moment.getTime() + Math.trunc(days) * DAY_MS);
 
 /** The 31st becomes the last day of a shorter month. */
 function addMonths(moment: Date, months: number): Date {
-  const moved = new Date(moment);
+  const moved = like(moment, moment.getTime());
   moved.setUTCMonth(moved.getUTCMonth() + Math.trunc(months));
   if (moved.getUTCDate() !== moment.getUTCDate()) moved.setUTCDate(0);
   return moved;
@@ -54,20 +60,25 @@ function addMonths(moment: Date, months: number): Date {
 
 function lengthOf(value: unknown): number {
   if (Array.isArray(value)) return value.length;
-  return isObject(value) && !(value instanceof Date) ? Object.keys(value).length : Array.from(asText(value)).length;
+  return isMap(value) ? Object.keys(value).length : Array.from(asText(value)).length;
 }
 
-/** It shifts the decimal point in the text, since 1.005 times 100 is just under 100.5. */
-export function roundTo(value: number, digits = 0): number {
-  const shifted = (amount: number, by: number): number => {
-    const [mantissa = '', exponent = 0] = String(amount).split('e');
-    return Number(`${mantissa}e${Number(exponent) + by}`);
-  };
-  return Number.isInteger(value) && digits >= 0 ? value : shifted(Math.round(shifted(value, digits)), -digits);
+const ofNumber = (run: (value: Numeric) => Numeric): OfferedFunction =>
+  offer([orNull(decimal)], NUMBER, ([value]) => (value === null ? null : run(value)));
+
+/** Nulls are passed over. */
+function extreme(sign: number): OfferedFunction {
+  const rank = (value: Numeric | Date): Numeric => (value instanceof Date ? value.getTime() : value);
+  const better = (best: Numeric | Date | null, next: Numeric | Date | null): Numeric | Date | null =>
+    best === null || (next !== null && compareNumbers(rank(next), rank(best)) === sign) ? next : best;
+  return offer([orNull(ordered), orNull(ordered)], undefined, (all) => all.reduce(better), Infinity);
 }
 
 const joinNonEmpty = ([parts, separator]: [unknown[], string]): string =>
-  parts.flatMap((part) => asText(part).trim() || []).join(separator);
+  parts
+    .flat()
+    .flatMap((part) => asText(part).trim() || [])
+    .join(separator);
 
 const contains = ([whole, part]: [unknown, unknown]): boolean =>
   Array.isArray(whole) ? whole.some((entry) => areEqual(entry, part)) : asText(whole).includes(asText(part));
@@ -77,11 +88,11 @@ export const OFFERED_FUNCTIONS: Readonly<Record<string, OfferedFunction>> = {
   today: offer([], TIME, (_, now) => dayOf(now)),
   daysFromNow: offer([number], TIME, ([days], now) => addDays(dayOf(now), days)),
   daysAgo: offer([number], TIME, ([days], now) => addDays(dayOf(now), -days)),
-  daysBetween: offer([time, time], NUMBER, ([from, to]) => Math.round((to.getTime() - from.getTime()) / DAY_MS)),
+  daysBetween: offer([time, time], NUMBER, ([from, to]) => (dayOf(to).getTime() - dayOf(from).getTime()) / DAY_MS),
   addDays: offer([time, number], TIME, ([moment, days]) => addDays(moment, days)),
   addMonths: offer([time, number], TIME, ([moment, months]) => addMonths(moment, months)),
   date: offer([time], TIME, ([moment]) => dayOf(moment)),
-  datetime: offer([time], TIME, ([moment]) => moment),
+  datetime: offer([time], TIME, ([moment]) => new Date(moment)),
   isBlank: offer([any], BOOL, ([value]) => (typeof value === 'string' ? value.trim() === '' : lengthOf(value) === 0)),
   isEmpty: offer([any], BOOL, ([value]) => lengthOf(value) === 0),
   coalesce: offer([any, any], undefined, (values) => values.find((value) => value !== null) ?? null, Infinity),
@@ -94,12 +105,17 @@ export const OFFERED_FUNCTIONS: Readonly<Record<string, OfferedFunction>> = {
   startsWith: offer([text, text], BOOL, ([value, start]) => value.startsWith(start)),
   endsWith: offer([text, text], BOOL, ([value, end]) => value.endsWith(end)),
   matches: offer([text, text], BOOL, ([value, pattern]) => compilePattern(pattern).test(value)),
-  abs: offer([number], NUMBER, ([value]) => Math.abs(value)),
-  round: offer<[number, ...number[]]>([number], NUMBER, ([value, digits]) => roundTo(value, digits), 2),
-  floor: offer([number], NUMBER, ([value]) => Math.floor(value)),
-  ceil: offer([number], NUMBER, ([value]) => Math.ceil(value)),
-  min: offer([ordered, ordered], undefined, (all) => all.reduce((a, b) => (b < a ? b : a)), Infinity),
-  max: offer([ordered, ordered], undefined, (all) => all.reduce((a, b) => (b > a ? b : a)), Infinity),
+  abs: ofNumber(NUMBER_FUNCTIONS.abs),
+  round: offer<[Numeric | null, ...(Numeric | null)[]]>(
+    [orNull(decimal)],
+    NUMBER,
+    ([value, digits = 0]) => (value === null || digits === null ? null : rounded(value, doubleOf(digits))),
+    2,
+  ),
+  floor: ofNumber(NUMBER_FUNCTIONS.floor),
+  ceil: ofNumber(NUMBER_FUNCTIONS.ceil),
+  min: extreme(-1),
+  max: extreme(1),
   // CEL's optional values are plain nulls here.
   orValue: offer([any, any], undefined, ([value, other]) => value ?? other),
   hasValue: offer([any], BOOL, ([value]) => value !== null),

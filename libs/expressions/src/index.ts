@@ -1,11 +1,11 @@
+export * from './durations';
 export * from './evaluation';
 export * from './expression';
-export * from './functions';
 export * from './json-schema';
 export * from './limits';
 export * from './patterns';
 export type * from './range';
 export * from './standard-library';
-export type * from './term';
+export * from './term';
 export * from './type-check';
 export * from './values';

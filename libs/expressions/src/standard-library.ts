@@ -1,6 +1,6 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { LRUCache } from 'lru-cache';
-import type { JsonObject } from '@metaledger/json';
+import { doubleOf, isNumber, type JsonObject, numberIn } from '@metaledger/json';
 import { Environment } from './cel';
 import { EXPRESSION_LIMITS } from './limits';
 
@@ -69,7 +69,10 @@ export function runStandard(operation: CelOperation, values: readonly unknown[])
   const source = written(operation, names);
   const program = programs.get(source) ?? cel.parse(source);
   programs.set(source, program);
-  const asCel = (value: unknown): unknown => (Number.isSafeInteger(value) ? BigInt(value as number) : value);
+  const asCel = (value: unknown): unknown => {
+    if (value instanceof Date) return new Date(value);
+    return Number.isSafeInteger(value) ? BigInt(value as number) : isNumber(value) ? doubleOf(value) : value;
+  };
   const result: unknown = program(Object.fromEntries(names.map((name, at) => [name, asCel(values[at])])));
-  return typeof result === 'bigint' ? Number(result) : result;
+  return typeof result === 'bigint' ? numberIn(String(result)) : result;
 }

@@ -1,5 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { own } from '@metaledger/json';
+import { numberIn, own } from '@metaledger/json';
 import type { Range } from './range';
 
 /** A variable and the names after it: `record.owner.name`. */
@@ -22,7 +22,7 @@ export interface CompoundTerm {
   variable?: string;
 }
 
-/** An expression as the gate and the evaluator see it. Every number in it is a double. */
+/** An expression as the gate and the evaluator see it. Every number in it is a decimal. */
 export type Term =
   | PathTerm
   | CompoundTerm
@@ -46,7 +46,7 @@ export function termOf(node: ASTNode, locals: readonly string[] = []): Term {
   };
   switch (node.op) {
     case 'value':
-      return { kind: 'literal', value: typeof node.args === 'bigint' ? Number(node.args) : node.args, range };
+      return { kind: 'literal', value: literalOf(node.args, node.input.slice(node.start, node.end)), range };
     case 'id':
       return locals.includes(node.args)
         ? { kind: 'local', name: node.args, range }
@@ -86,6 +86,12 @@ export function termOf(node: ASTNode, locals: readonly string[] = []): Term {
     default:
       return compound('operator', node.op, node.args);
   }
+}
+
+/** The library reads a decimal as a double, so its digits are taken from the source. */
+function literalOf(value: unknown, source: string): unknown {
+  if (typeof value === 'bigint') return numberIn(String(value));
+  return typeof value === 'number' ? (numberIn(source) ?? value) : value;
 }
 
 /** `record.cost` and `record['cost']` both make the path longer. */

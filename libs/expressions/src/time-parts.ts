@@ -17,6 +17,9 @@ const PARTS: Record<string, (time: Date) => number> = {
 export function timePart(name: string, time: Date, zone: unknown): number | undefined {
   const part = own(PARTS, name);
   if (!part || zone === undefined) return part?.(time);
+  // Node 20 takes no offset as a zone.
+  if (/^[+-]\d\d:\d\d$/.test(asText(zone)))
+    return part(new Date(time.getTime() - Date.parse(`1970-01-01T00:00${asText(zone)}`)));
   // The Swedish format is ISO's, with a space for the T.
   return part(instantOf(time.toLocaleString('sv', { timeZone: asText(zone) })));
 }

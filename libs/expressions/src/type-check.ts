@@ -1,4 +1,4 @@
-import { own } from '@metaledger/json';
+import { isNumber, own } from '@metaledger/json';
 import { isHostCall, type Remark } from './expression';
 import { OFFERED_FUNCTIONS, parameterAt } from './functions';
 import { NUMBER, resultType, TYPE, type Types } from './standard-library';
@@ -27,7 +27,7 @@ export const mayBe = (types: Types, wanted: Types): boolean =>
 const union = (all: readonly Types[]): Types => [...new Set(all.flat())];
 
 function literalTypes(value: unknown): Types {
-  if (typeof value === 'number') return NUMBER;
+  if (isNumber(value)) return NUMBER;
   if (value === null) return [TYPE.null];
   return typeof value === 'string' ? [TYPE.text] : typeof value === 'boolean' ? BOOL : ANY;
 }

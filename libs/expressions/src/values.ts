@@ -1,4 +1,5 @@
-import { isObject, sameJson } from '@metaledger/json';
+import { compareNumbers, doubleOf, isNumber, isObject, type JsonObject, printExact, sameJson } from '@metaledger/json';
+import { durationText, isDuration, nanosOf } from './durations';
 
 /** What an expression gives when it cannot be computed. It is a value, since `false && x` may ignore it. */
 export class NotComputed {
@@ -11,8 +12,16 @@ export class NotComputed {
 
 export const DAY_MS = 86_400_000;
 
+/** A date with no time of day. It counts as that day's start in UTC, and is written as the date alone. */
+export class Day extends Date {}
+
+/** What has keys of its own, unlike a time, a duration or a long number. */
+export const isMap = (value: unknown): value is JsonObject =>
+  isObject(value) && !(value instanceof Date) && !isNumber(value) && !isDuration(value);
+
 /** A time with no zone is taken as UTC. */
 export function instantOf(text: string): Date {
+  if (text.length === 10) return new Day(text);
   const iso = text.replace(' ', 'T');
   return new Date(iso.includes('T') && !/(Z|[+-]\d\d:?\d\d)$/.test(iso) ? `${iso}Z` : iso);
 }
@@ -30,20 +39,24 @@ export function alignedTimes(values: readonly unknown[]): readonly unknown[] {
 
 export function asTime(value: unknown): Date | undefined {
   const isIso = typeof value === 'string' && isDay(value.slice(0, 10));
-  const time = isIso ? instantOf(value) : typeof value === 'number' ? new Date(value) : value;
+  const time = isIso ? instantOf(value) : isNumber(value) ? new Date(doubleOf(value)) : value;
   return time instanceof Date && !Number.isNaN(time.getTime()) ? time : undefined;
 }
 
 export function asText(value: unknown): string {
   if (typeof value === 'string') return value;
-  if (value instanceof Date) return value.toISOString().replace('T00:00:00.000Z', '');
-  return value === null ? '' : JSON.stringify(value);
+  if (value instanceof Date) return value.toISOString().slice(0, value instanceof Day ? -14 : undefined);
+  if (isDuration(value)) return durationText(value);
+  return value === null ? '' : printExact(value);
 }
 
 /** Values of different types are unequal, except that a text may spell a time. */
 export function areEqual(left: unknown, right: unknown): boolean {
   if (left === right) return true;
   if (left instanceof Date || right instanceof Date) return asTime(left)?.getTime() === asTime(right)?.getTime();
+  if (isDuration(left) || isDuration(right))
+    return isDuration(left) && isDuration(right) && nanosOf(left) === nanosOf(right);
+  if (isNumber(left) || isNumber(right)) return isNumber(left) && isNumber(right) && compareNumbers(left, right) === 0;
   const [one, other] = typeof left === 'string' ? alignedTimes([left, right]) : [left, right];
   return sameJson(one, other);
 }
@@ -51,7 +64,7 @@ export function areEqual(left: unknown, right: unknown): boolean {
 /** The steps that it takes to go through a value. It stops counting at `most`, since one list may be in it many times. */
 export function weightOf(value: unknown, most: number): number {
   if (typeof value === 'string' || value instanceof Uint8Array) return 1 + value.length / 16;
-  if (typeof value !== 'object' || value === null) return 1;
+  if (typeof value !== 'object' || value === null || isNumber(value)) return 1;
   let weight = 1;
   for (const part of Array.isArray(value) ? value : Object.entries(value).flat())
     if ((weight += weightOf(part, most - weight)) > most) break;
@@ -60,11 +73,8 @@ export function weightOf(value: unknown, most: number): number {
 
 export function typeName(value: unknown): string {
   if (value === null) return 'null';
-  return value instanceof Date
-    ? 'a time'
-    : Array.isArray(value)
-      ? 'a list'
-      : isObject(value)
-        ? 'a map'
-        : `a ${typeof value}`;
+  if (value instanceof Date) return 'a time';
+  if (Array.isArray(value)) return 'a list';
+  if (isNumber(value)) return 'a number';
+  return isDuration(value) ? 'a duration' : isObject(value) ? 'a map' : `a ${typeof value}`;
 }

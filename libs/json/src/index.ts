@@ -1,3 +1,5 @@
+export * from './case';
+export * from './decimals';
 export * from './diff';
 export * from './entries';
 export * from './exact-json';

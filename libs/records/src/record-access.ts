@@ -1,32 +1,58 @@
-import { boundTo, type Caller, type Catalog, demand } from '@metaledger/catalog';
+import { boundTo, type Caller, type Catalog, demand, type Permission } from '@metaledger/catalog';
 import { quote } from '@metaledger/json';
-import { itemRef, Refusal, tenancyOf } from '@metaledger/model';
+import { projectionOf } from '@metaledger/ledger';
+import { ServedMetadataProjection } from '@metaledger/metadata';
+import { itemRef, type ObjectBody, Refusal, tenancyOf } from '@metaledger/model';
 import { type Scope, scopeOf } from '@metaledger/requests';
+import { type ApiMethod, assertOffered } from './api-methods';
 import { mayWrite, type Tenant } from './tables/tenant';
 
-export interface RecordRequest extends Scope {
-  object: string;
-  permission: 'read-records' | 'write-records';
+export interface RecordOptions extends Scope {
+  /** Where days begin and end: a zone such as `Europe/Oslo`, or an offset. UTC by default. */
+  timezone?: string;
+  /** Set by the routes, which an object's `enable` holds for. A host's own code is no API. */
+  usesApi?: boolean;
 }
 
-/** Checks that a caller may use an object's records, and says as which tenant. */
-export function admitToRecords(catalog: Catalog, caller: Caller, request: RecordRequest): Tenant {
-  const { object, permission } = request;
+export interface RecordWriteOptions extends RecordOptions {
+  /** Keeps the given numbers, authors and times, and lets a record start in any state. It is for admins. */
+  migrate?: boolean;
+  /** Versions, or values of `updated_at`, one of which the record must have. */
+  ifMatch?: readonly string[];
+}
+
+/** Checks that a caller may use records at all, and says as which tenant. */
+export function tenantOf(caller: Caller, permission: Permission, scope: Scope): Tenant {
   demand(caller, permission);
-  const organizationId = scopeOf(caller, request);
+  const organizationId = scopeOf(caller, scope);
   if (organizationId === undefined) return {};
-  const actsBy = boundTo(caller) === undefined ? 'header' : 'binding';
-  const tenant: Tenant = { organizationId, rowsOf: organizationId, actsBy };
+  return { organizationId, rowsOf: organizationId, actsBy: boundTo(caller) === undefined ? 'header' : 'binding' };
+}
+
+/** Checks that a tenant may do that with an object's records. */
+export function admitToObject(
+  catalog: Catalog,
+  caller: Caller,
+  tenant: Tenant,
+  { object, methods, usesApi }: { object: string; methods: ApiMethod[]; usesApi?: boolean },
+): void {
+  const { organizationId } = tenant;
+  const offered = usesApi
+    ? projectionOf(ServedMetadataProjection, catalog).find(itemRef('object', object, organizationId))?.definition
+    : undefined;
+  if (offered?.wellFormed) assertOffered(offered.body as ObjectBody, ...methods);
+  if (organizationId === undefined) return;
   const served = catalog.served(itemRef('object', object, organizationId));
-  if (!served) return tenant;
+  if (!served) return;
   const tenancy = tenancyOf(served.base.body, served.ref.organizationId);
   if (tenancy === 'unstated') throw closedToOrganizations(object);
-  if (permission === 'write-records' && !mayWrite(tenant, tenancy)) {
+  if (!methods.every(isReading) && !mayWrite(tenant, tenancy)) {
     const reason = `is bound to one organization, and may only read the shared object ${quote(object)}`;
     throw new Refusal('FORBIDDEN', `${quote(caller.name)} ${reason}.`);
   }
-  return tenant;
 }
+
+export const isReading = (method: ApiMethod): boolean => method === 'get' || method === 'list';
 
 export const closedToOrganizations = (object: string): Refusal =>
   new Refusal(

@@ -7,6 +7,7 @@ import {
   type Call,
   CreatesOnly,
   type HttpRequest,
+  IfMatch,
   Input,
   jsonBody,
   Operation,
@@ -15,35 +16,32 @@ import {
   Requires,
   Returns,
 } from '@metaledger/http';
-import { json, ownExactJson } from '@metaledger/requests';
-import { ApiMethods } from './api-methods';
-import { FindQuery, RecordQueryDto, recordQueryOf, sortOf } from './records.dto';
+import { sha256 } from '@metaledger/json';
+import { json, JsonText, ownExactJson } from '@metaledger/requests';
+import {
+  FindQuery,
+  queryInBody,
+  RecordQueryDto,
+  recordQueryOf,
+  RecordQueryOptions,
+  RecordWriteQuery,
+  ZoneQuery,
+} from './records.dto';
 import * as Replies from './records.replies';
+import { byApi, FIND_ERRORS, RECORD_ERRORS, WRITE_ERRORS } from './records.routes';
 import { RecordsService } from './records.service';
 
 const NOTE = { title: 'Buy milk' };
-const ERRORS = [
-  'OBJECT_NOT_FOUND',
-  'OBJECT_API_DISABLED',
-  'OBJECT_API_METHOD_NOT_ALLOWED',
-  'DATASOURCE_REFUSED',
-  'DATASOURCE_UNAVAILABLE',
-] as const;
-const FIND_ERRORS = [...ERRORS, 'INVALID_FIELD', 'INVALID_FILTER', 'INVALID_SORT'] as const;
-const WRITE_ERRORS = [
-  ...ERRORS,
-  'VALIDATION_FAILED',
-  'INVALID_FIELD',
-  'UNIQUE_VIOLATION',
-  'EXTERNAL_WRITE_FORBIDDEN',
-] as const;
+
+/** A summary may change while its record does not, so the ETag has a digest of the reply after the version. */
+function tagged(reply: Replies.OneRecord): JsonText {
+  const text = JSON.stringify(reply);
+  return new JsonText(text, `"${reply.version}+${sha256(text).slice(-16)}"`);
+}
 
 @ApiController('Records', 'data/:object')
 export class RecordsController {
-  constructor(
-    private readonly records: RecordsService,
-    private readonly methods: ApiMethods,
-  ) {}
+  constructor(private readonly records: RecordsService) {}
 
   @Get()
   @Operation('findRecords', 'A page of records')
@@ -54,8 +52,12 @@ export class RecordsController {
     @Input({ query: FindQuery, isQueryOpen: true }) { caller, request }: Call<Path<'object'> & FindQuery>,
     @Req() http: HttpRequest,
   ): Promise<Replies.RecordList> {
-    this.methods.demand(request, 'list');
-    return this.records.find(caller, request.object, recordQueryOf(request, RequestContext.of(http).query), request);
+    return this.records.find(
+      caller,
+      request.object,
+      recordQueryOf(request, RequestContext.of(http).query),
+      byApi(request),
+    );
   }
 
   @Post('query')
@@ -64,21 +66,23 @@ export class RecordsController {
   @Returns(Replies.RecordList)
   @ApiErrors(...FIND_ERRORS)
   query(
-    @Input({ body: jsonBody(RecordQueryDto, { where: NOTE, limit: 10 }, { parse: ownExactJson }) })
-    { caller, request, body }: Call<Path<'object'>, RecordQueryDto>,
+    @Input({ query: ZoneQuery, body: jsonBody(RecordQueryDto, { where: NOTE, limit: 10 }, { parse: ownExactJson }) })
+    { caller, request, body }: Call<Path<'object'> & ZoneQuery, RecordQueryDto>,
   ): Promise<Replies.RecordList> {
-    this.methods.demand(request, 'list');
-    return this.records.find(caller, request.object, { ...body, orderBy: sortOf(body.orderBy) }, request);
+    return this.records.find(caller, request.object, queryInBody(body), byApi(request));
   }
 
   @Get(':id')
   @Operation('getRecord', 'One record')
   @Requires('read-records')
   @Returns(Replies.OneRecord)
-  @ApiErrors(...ERRORS, 'RECORD_NOT_FOUND', 'UNIQUE_VIOLATION')
-  get(@Input() { caller, request }: Call<Path<'object' | 'id'>>): Promise<Replies.OneRecord> {
-    this.methods.demand(request, 'get');
-    return this.records.get(caller, request.object, request.id, request);
+  @ApiErrors(...RECORD_ERRORS, 'RECORD_NOT_FOUND', 'INVALID_FIELD', 'UNIQUE_VIOLATION')
+  async get(
+    @Input({ query: RecordQueryOptions }) { caller, request }: Call<Path<'object' | 'id'> & RecordQueryOptions>,
+  ): Promise<JsonText> {
+    return tagged(
+      await this.records.get(caller, request.object, request.id, { ...byApi(request), fields: request.select }),
+    );
   }
 
   @Post()
@@ -87,11 +91,11 @@ export class RecordsController {
   @CreatesOnly()
   @Returns(Replies.OneRecord, { status: 201 })
   @ApiErrors(...WRITE_ERRORS)
-  create(
-    @Input({ body: bytesBody(json, 'records', NOTE) }) { caller, request, body }: Call<Path<'object'>, Buffer>,
-  ): Promise<Replies.OneRecord> {
-    this.methods.demand(request, 'create');
-    return this.records.create(caller, request.object, body, request);
+  async create(
+    @Input({ query: RecordWriteQuery, body: bytesBody(json, 'records', NOTE) })
+    { caller, request, body }: Call<Path<'object'> & RecordWriteQuery, Buffer>,
+  ): Promise<JsonText> {
+    return tagged(await this.records.create(caller, request.object, body, byApi(request)));
   }
 
   @Post('createMany')
@@ -101,32 +105,39 @@ export class RecordsController {
   @Returns(Replies.RecordBatch, { status: 201 })
   @ApiErrors(...WRITE_ERRORS)
   createMany(
-    @Input({ body: bytesBody(z.array(json), 'records', [NOTE]) })
-    { caller, request, body }: Call<Path<'object'>, Buffer>,
+    @Input({ query: RecordWriteQuery, body: bytesBody(z.array(json), 'records', [NOTE]) })
+    { caller, request, body }: Call<Path<'object'> & RecordWriteQuery, Buffer>,
   ): Promise<Replies.RecordBatch> {
-    this.methods.demand(request, 'create', 'bulk');
-    return this.records.createMany(caller, request.object, body, request);
+    return this.records.createMany(caller, request.object, body, byApi(request));
   }
 
   @Patch(':id')
   @Operation('updateRecord', 'Changes some fields of a record')
   @Requires('write-records')
   @Returns(Replies.OneRecord)
-  @ApiErrors(...WRITE_ERRORS, 'RECORD_NOT_FOUND')
-  update(
-    @Input({ body: bytesBody(json, 'records', NOTE) }) { caller, request, body }: Call<Path<'object' | 'id'>, Buffer>,
-  ): Promise<Replies.OneRecord> {
-    this.methods.demand(request, 'update');
-    return this.records.update(caller, request.object, request.id, body, request);
+  @IfMatch()
+  @ApiErrors(...WRITE_ERRORS, 'RECORD_NOT_FOUND', 'CONCURRENT_UPDATE')
+  async update(
+    @Input({ query: RecordWriteQuery, body: bytesBody(json, 'records', NOTE) })
+    { caller, request, body }: Call<Path<'object' | 'id'> & RecordWriteQuery, Buffer>,
+  ): Promise<JsonText> {
+    return tagged(await this.records.update(caller, request.object, request.id, body, byApi(request)));
   }
 
   @Delete(':id')
   @Operation('deleteRecord', "Deletes a record, following each lookup's `deleteBehavior`")
   @Requires('write-records')
   @Returns(Replies.RecordDeleted)
-  @ApiErrors(...ERRORS, 'RECORD_NOT_FOUND', 'DELETE_RESTRICTED', 'UNIQUE_VIOLATION', 'EXTERNAL_WRITE_FORBIDDEN')
+  @IfMatch()
+  @ApiErrors(
+    ...RECORD_ERRORS,
+    'RECORD_NOT_FOUND',
+    'CONCURRENT_UPDATE',
+    'DELETE_RESTRICTED',
+    'UNIQUE_VIOLATION',
+    'EXTERNAL_WRITE_FORBIDDEN',
+  )
   delete(@Input() { caller, request }: Call<Path<'object' | 'id'>>): Promise<Replies.RecordDeleted> {
-    this.methods.demand(request, 'delete');
-    return this.records.delete(caller, request.object, request.id, request);
+    return this.records.delete(caller, request.object, request.id, byApi(request));
   }
 }

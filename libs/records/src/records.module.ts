@@ -4,7 +4,8 @@ import { HttpModule } from '@metaledger/http';
 import { MetadataModule } from '@metaledger/metadata';
 import { AdoptionController } from './adoption/adoption.controller';
 import { AdoptionService } from './adoption/adoption.service';
-import { ApiMethods } from './api-methods';
+import { AffectedRecordsAdvisor } from './affected-records.advisor';
+import { BatchesController } from './batches.controller';
 import { LoadedStores } from './loaded-stores';
 import { RecordsController } from './records.controller';
 import { RecordsService } from './records.service';
@@ -13,8 +14,8 @@ import { ResealService } from './resealing/reseal.service';
 
 @Module({
   imports: [HttpModule, MetadataModule, DatasourcesModule],
-  controllers: [RecordsController, ResealController, AdoptionController],
-  providers: [ApiMethods, RecordsService, ResealService, AdoptionService, LoadedStores],
+  controllers: [RecordsController, BatchesController, ResealController, AdoptionController],
+  providers: [AffectedRecordsAdvisor, RecordsService, ResealService, AdoptionService, LoadedStores],
   exports: [RecordsService, ResealService, AdoptionService, LoadedStores],
 })
 export class RecordsModule {}

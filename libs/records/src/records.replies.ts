@@ -7,6 +7,7 @@ export const OneRecord = z.object({
   object: z.string(),
   id: z.union([z.string(), z.number()]).nullable(),
   record: json,
+  version: z.string().describe('Differs after every write. `If-Match` takes it'),
   warnings,
 });
 export type OneRecord = z.infer<typeof OneRecord>;
@@ -24,6 +25,57 @@ export type RecordList = z.infer<typeof RecordList>;
 
 export const RecordDeleted = z.object({ object: z.string(), id: z.string(), success: z.boolean() });
 export type RecordDeleted = z.infer<typeof RecordDeleted>;
+
+const RowResult = z.object({
+  index: z.int(),
+  id: optionalText,
+  success: z.boolean(),
+  version: optionalText,
+  data: json.optional().describe('The record, with `returnRecords`'),
+  warnings,
+  errors: z
+    .array(
+      z.object({
+        code: z.string(),
+        message: z.string(),
+        httpStatus: z.int().optional(),
+        details: z.object({ fields: fieldFlaws }).optional(),
+      }),
+    )
+    .optional()
+    .describe('Its refusal, or the code `ROLLED_BACK` or `NOT_ATTEMPTED`'),
+});
+export type RowResult = z.infer<typeof RowResult>;
+
+export const BulkResult = z.object({
+  success: z.boolean().describe('Whether every row was written'),
+  operation: z.enum(['create', 'update', 'upsert', 'delete']),
+  total: z.int(),
+  succeeded: z.int(),
+  failed: z.int(),
+  results: z.array(RowResult),
+});
+export type BulkResult = z.infer<typeof BulkResult>;
+
+export const BatchResult = z.object({ results: z.array(json).describe('The record of each operation'), warnings });
+export type BatchResult = z.infer<typeof BatchResult>;
+
+export const SeedsLoaded = z.object({
+  success: z.boolean(),
+  env: z.string(),
+  dryRun: z.boolean(),
+  seeds: z.array(
+    z.object({
+      name: z.string(),
+      object: z.string(),
+      created: z.int(),
+      updated: z.int(),
+      unchanged: z.int(),
+      skipped: optionalText.describe('Why it was not loaded'),
+    }),
+  ),
+});
+export type SeedsLoaded = z.infer<typeof SeedsLoaded>;
 
 const reasons = z.array(z.object({ place: z.string(), reason: z.string() }));
 

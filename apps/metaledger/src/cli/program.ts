@@ -13,6 +13,8 @@ import {
   withBundleOptions,
 } from './options';
 
+const ENVIRONMENTS = ['prod', 'dev', 'test'];
+
 export function createProgram(): Command {
   const program = new Command('metaledger')
     .description('An event-sourced metadata service.')
@@ -29,6 +31,7 @@ export function createProgram(): Command {
   addSecrecyCommands(program);
   addTokenCommands(program);
   addOrganizationCommands(program);
+  addSeed(program);
   addAdopt(program);
   return program;
 }
@@ -47,7 +50,7 @@ function addServe(program: Command): void {
         ...paths.split(delimiter).filter(Boolean),
       ]),
     )
-
+    .addOption(setting('--seed <env>', "load this environment's seeds at the first start").choices(ENVIRONMENTS))
     .addOption(
       setting('--log-level <level>', 'debug also logs each read')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
@@ -271,6 +274,15 @@ function addOrganizationCommands(program: Command): void {
     .option('--erase', 'also erase from the log every body that its items have had')
     .option('-m, --message <text>', "the commit's message")
     .action(lazily(() => import('./commands/organization.js'), 'remove'));
+}
+
+function addSeed(program: Command): void {
+  onServer(program.command('seed').description('Load the records of the served seeds'))
+    .addOption(
+      new Option('--env <env>', 'the environment whose seeds are loaded').choices(ENVIRONMENTS).default('prod'),
+    )
+    .option('--dry-run', 'show what would be loaded, and change nothing')
+    .action(lazily(() => import('./commands/seed.js'), 'seed'));
 }
 
 function addAdopt(program: Command): void {

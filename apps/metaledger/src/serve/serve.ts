@@ -4,6 +4,7 @@ import { DataFolder } from '@metaledger/platform';
 import { safe } from '../terminal/terminal';
 import { startApplication } from './application';
 import { BootServer } from './boot-server';
+import { loadFirstSeeds } from './first-seeds';
 import { openLogger } from './request-log';
 import { readSettings, type ServeFlags } from './settings';
 
@@ -23,6 +24,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     const app = await startApplication(bootServer, { ...settings, options: { ...options, adminToken, logger } });
     const stopping = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
     app.service.metrics.includeProcess();
+    if (flags.seed) await loadFirstSeeds(app.service, folder.path, flags.seed);
     logger.info({ url: bootServer.url, seq: app.service.seq }, 'ready');
     logger.flush();
     const where =

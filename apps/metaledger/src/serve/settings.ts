@@ -9,6 +9,7 @@ export interface ServeFlags {
   data: string;
   store?: string;
   definitions?: string[];
+  seed?: string;
   logLevel: string;
 }
 

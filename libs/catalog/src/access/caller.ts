@@ -41,6 +41,7 @@ const GRANTS = {
   'change-datasources': { action: 'change or connect to datasources', roles: [], environmentWide: true },
   'read-records': { action: 'read records', roles: ['data-reader', 'data-writer'] },
   'write-records': { action: 'write records', roles: ['data-writer'] },
+  'migrate-records': { action: 'migrate or seed records', roles: [] },
   'merge-organizations': {
     action: "merge into organizations' copies",
     roles: ['author', 'publisher'],

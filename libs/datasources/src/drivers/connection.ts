@@ -39,6 +39,8 @@ export interface RemoteColumn {
   keyPosition: number;
   generated: boolean;
   hasDefault: boolean;
+  /** Set if a trigger runs before each new row: `assigns` if it visibly sets this column, and else `may`. */
+  trigger?: 'assigns' | 'may';
   /** What a foreign key of this column alone names. With no `column`, it is that table's primary key. */
   references?: { schema?: string; table: string; column?: string };
 }
@@ -59,6 +61,8 @@ export interface Dialect {
   ensureSchema(db: Db, schema: string): Promise<void>;
   /** `columns` are definitions: a name and a type. */
   addColumns(db: Db, table: Sql, columns: readonly Sql[]): Promise<void>;
+  /** Lets a column of whole numbers hold 64 bits. */
+  widenInteger(db: Db, table: Sql, column: Sql): Promise<void>;
   indexNames(db: Db, schema: string, table: string): Promise<string[]>;
   /** It ends with the id, and keeps nulls where a sort puts them: first. */
   createIndex(
@@ -68,6 +72,8 @@ export interface Dialect {
   /** The tables and views of some schemas, or just those named. */
   tables(db: Db, schemas: readonly string[], names?: readonly string[]): Promise<RemoteTable[]>;
 }
+
+export type Locks = string | readonly string[] | undefined;
 
 export type Work<Result> = (db: Db) => Promise<Result>;
 
@@ -80,8 +86,8 @@ export interface Connection {
   run<Result>(work: Work<Result>): Promise<Result>;
   /** For a read of a managed table by its key. That cannot be slow, so it needs no time limit and no other process. */
   lookUp(query: CompiledQuery): Promise<Cells[]>;
-  /** Transactions that name the same `lock` run one at a time, on every node. `work` may be retried. */
-  transaction<Result>(lock: string | undefined, work: Work<Result>): Promise<Result>;
+  /** Transactions that have one of their `locks` in common run one at a time, on every node. `work` may be retried. */
+  transaction<Result>(locks: Locks, work: Work<Result>): Promise<Result>;
   /** The same for a few statements on rows by their keys. They cannot be slow, so SQLite spares them its other process. */
   briefTransaction<Result>(work: Work<Result>): Promise<Result>;
   close(): Promise<void>;

@@ -70,6 +70,7 @@ export function draftObject(
       ...kindOf(column, lookedUp(column, table, name, neighbours)),
       label: column.name,
       ...required,
+      ...filling(column),
     });
     if (field !== column.name) columnMap.push([column.name, field]);
   }
@@ -80,6 +81,13 @@ export function draftObject(
     ...(columnMap.length > 0 && { columnMap: Object.fromEntries(columnMap) }),
   };
   return { name, label: table.name, datasource, external, fields: Object.fromEntries(fields) };
+}
+
+/** What the database puts into a column by itself. This service runs no default in the dialect `sql`. */
+function filling({ generated, hasDefault, trigger, nullable }: RemoteColumn): Partial<Field> {
+  if (generated) return { readonly: true, system: true };
+  const source = trigger === 'assigns' ? 'trigger' : hasDefault ? 'default' : undefined;
+  return source === undefined || nullable ? {} : { defaultValue: { dialect: 'sql', source } };
 }
 
 function kindOf(column: RemoteColumn, reference: string | undefined): Field {

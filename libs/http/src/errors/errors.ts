@@ -35,6 +35,7 @@ export const STATUS = {
   DESTRUCTIVE_CHANGE: 409,
   ITEM_IN_USE: 409,
   UNIQUE_VIOLATION: 409,
+  CONCURRENT_UPDATE: 409,
   DELETE_RESTRICTED: 409,
   ERASED: 410,
   PAYLOAD_TOO_LARGE: 413,
@@ -69,6 +70,7 @@ export const ErrorReply = z
     issues: z.array(FindingReply),
     omittedIssues: z.int().optional().describe('How many findings lie beyond the first 1,000'),
     fields: fieldFlaws,
+    index: z.int().optional().describe('In a batch of records, the place of the row that was refused'),
     renamedTo: z.string().optional().describe('For a name that was given up, the one that its item has now'),
   })
   .meta({ title: 'Error' });
@@ -91,6 +93,7 @@ function explain(error: unknown, caller?: Caller): Explanation {
       message: error.message,
       issues: [...error.issues],
       omittedIssues: error.omitted || undefined,
+      index: error.index,
       renamedTo: error.renamedTo,
     };
   if (error instanceof DataError)
@@ -98,6 +101,7 @@ function explain(error: unknown, caller?: Caller): Explanation {
       code: error.code,
       message: error.message,
       fields: error.fields && [...error.fields],
+      index: error.index,
       renamedTo: error.renamedTo,
     };
   if (error instanceof OutcomeUnknown) return { code: 'OUTCOME_UNKNOWN', message: error.message };

@@ -16,6 +16,15 @@ export const Conditional = (): MethodDecorator =>
     ]),
   );
 
+/** The route changes a record, and takes `If-Match`. */
+export const IfMatch = (): MethodDecorator =>
+  applyDecorators(
+    declaring({ honours: ['If-Match'] }),
+    described(({ ApiHeader }) => [
+      ApiHeader({ name: 'If-Match', description: "The record's ETag, `version` or `updated_at`", required: false }),
+    ]),
+  );
+
 /** The route replaces nothing, so it honours `If-None-Match: *`. */
 export const CreatesOnly = (): MethodDecorator => declaring({ honours: ['If-None-Match'] });
 
@@ -24,15 +33,16 @@ export function preconditionOf(request: HttpRequest, { honours = [], requirement
   const ifMatch = headerOf(request, 'if-match');
   const ifNoneMatch = headerOf(request, 'if-none-match');
   if (ifMatch !== undefined && !honours.includes('If-Match')) throw cannotHonour('If-Match');
-  const stores = requirement?.command !== undefined || requirement?.permission === 'write-records';
+  const stores = requirement?.command !== undefined || /^(write|migrate)-records$/.test(requirement?.permission ?? '');
   if (ifNoneMatch !== undefined && stores) {
     if (!honours.includes('If-None-Match')) throw cannotHonour('If-None-Match');
     if (ifNoneMatch !== '*') throw cannotHonour('an If-None-Match other than *');
   }
-  // An item's ETag is its hash, and then perhaps a digest of what else the read showed.
-  const hashes = ifMatch === undefined ? undefined : tagsIn(ifMatch).map((tag) => tag.split('+', 1)[0] ?? '');
-  return { ifMatch: hashes, createOnly: ifNoneMatch === '*' };
+  return { ifMatch: ifMatch === undefined ? undefined : versionsIn(ifMatch), createOnly: ifNoneMatch === '*' };
 }
+
+/** An ETag is a hash or a version, and then perhaps a digest of what else the read showed. A time's offset is no digest. */
+export const versionsIn = (header: string): string[] => tagsIn(header).map((tag) => tag.replace(/\+(?!\d\d:).*/, ''));
 
 const cannotHonour = (what: string): Refusal =>
   new Refusal('INVALID_REQUEST', `This route cannot honour ${what}. Nothing was changed.`);

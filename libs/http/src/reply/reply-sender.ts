@@ -31,6 +31,7 @@ export class ReplySender {
     const text = result instanceof JsonText ? result : new JsonText(JSON.stringify(result));
     const { json } = wrapped ? JsonText.of(['{"success":true,"data":', text.json, '}']) : text;
     if (!isRead(request) || !context.caller) {
+      if (text.etag) response.header('etag', text.etag);
       this.sendJson(request, response, { status, json });
       return undefined;
     }

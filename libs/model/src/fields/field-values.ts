@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject } from '@metaledger/json';
+import { compareNumbers, digitsOf, isNumber, isObject, type Numeric } from '@metaledger/json';
 
 /** Each field type, and the kind of value that it holds. */
 // prettier-ignore
@@ -83,19 +83,33 @@ interface Bounds {
   max?: number;
   minLength?: number;
   maxLength?: number;
+  scale?: number;
+  precision?: number;
 }
 
 /** How a number or a text lies outside a field's bounds, if it does. */
-export function boundsFlaw({ min, max, minLength, maxLength }: Bounds, value: unknown): ValueFlaw | undefined {
-  if (typeof value === 'number') {
-    if (min !== undefined && value < min) return { code: 'min_value', message: `must be at least ${min}` };
-    if (max !== undefined && value > max) return { code: 'max_value', message: `must be at most ${max}` };
-  }
+export function boundsFlaw(bounds: Bounds, value: unknown): ValueFlaw | undefined {
+  const { minLength, maxLength } = bounds;
+  if (isNumber(value)) return numberFlaw(bounds, value);
   if (typeof value !== 'string' || (minLength ?? maxLength) === undefined) return undefined;
   const { length } = value.replace(/[\u{10000}-\u{10ffff}]/gu, '.');
   if (minLength !== undefined && length < minLength)
     return { code: 'min_length', message: `must have at least ${minLength} characters` };
   if (maxLength !== undefined && length > maxLength)
     return { code: 'max_length', message: `must have at most ${maxLength} characters` };
+  return undefined;
+}
+
+function numberFlaw({ min, max, scale, precision }: Bounds, value: Numeric): ValueFlaw | undefined {
+  if (min !== undefined && compareNumbers(value, min) < 0)
+    return { code: 'min_value', message: `must be at least ${min}` };
+  if (max !== undefined && compareNumbers(value, max) > 0)
+    return { code: 'max_value', message: `must be at most ${max}` };
+  if ((scale ?? precision) === undefined) return undefined;
+  const { whole, decimals } = digitsOf(value);
+  if (scale !== undefined && decimals > scale)
+    return { code: 'max_scale', message: `may have ${scale} decimals at most` };
+  if (precision !== undefined && whole + decimals > precision)
+    return { code: 'max_precision', message: `may have ${precision} digits at most` };
   return undefined;
 }

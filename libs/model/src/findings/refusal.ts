@@ -27,6 +27,8 @@ export class Refusal extends Error {
   override readonly name = 'Refusal';
   /** For a name that was given up, the one that its item has now. */
   declare renamedTo?: string;
+  /** In a batch of records, the place of the row that was refused. */
+  declare index?: number;
 
   constructor(
     readonly code: RefusalCode,

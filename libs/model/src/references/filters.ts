@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, nameAt } from '@metaledger/json';
 import { fieldEntry, fieldName, matches, optionOf } from './names';
+import { isKnownPlaceholder, isLiteral, placeholderIn, unknownPlaceholder } from './placeholder-names';
 import { all, choose, each, itsKey, keys, type Reader, warning } from './reader';
 
 const EQUALITY = /^(\$?(eq|ne|neq|in|nin)|(not_?)?(equals|in)|[=!]=?|<>)$/i;
@@ -11,10 +12,11 @@ const comparedWith = (field: string | undefined, operator: unknown): Reader | fa
 /** Reads a filter in any notation: Mongo's, a list of `{field, operator, value}`, or `[field, operator, value]`. */
 export function filterOn(name: Reader): Reader {
   const otherFields = each(keys({ $field: warning(name) }));
+  const oneField = keys({ $field: warning(name) });
   // `{account: {owner: 1}}` names `account` alone: the rest may be JSON.
   const constraint = choose((value, { key: field }) =>
     isObject(value)
-      ? all(each(choose((_, { key }) => key.startsWith('$') && comparedWith(field, key))), otherFields)
+      ? all(each(choose((_, { key }) => key.startsWith('$') && comparedWith(field, key))), otherFields, oneField)
       : comparedWith(field, '='),
   );
   const mongo = each(choose((_, { key }) => (key.startsWith('$') ? read : all(itsKey(name), constraint))));
@@ -34,6 +36,19 @@ export function filterOn(name: Reader): Reader {
 }
 
 export const filter = filterOn(fieldName);
+
+/** Refuses the placeholders that this service cannot work out, in a filter that it runs. */
+const placeholders: Reader = (place) => {
+  const { value, path, setting, found } = place;
+  const name = placeholderIn(value);
+  if (name !== undefined && !isKnownPlaceholder(name) && !setting.hasOwnVariables)
+    found.flaws.push({ rule: 'placeholder-unknown', path, severity: setting.severity, ...unknownPlaceholder(name) });
+  else if (!isLiteral(value)) each(placeholders)(place);
+};
+
+/** A filter that is sent to this service as it is written. */
+export const runFilterOn = (name: Reader): Reader => all(filterOn(name), placeholders);
+export const runFilter = runFilterOn(fieldName);
 
 /** A sort as text, such as `"-amount, name desc"`, or as a list. */
 export const sort = choose((value) =>

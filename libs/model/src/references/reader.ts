@@ -30,6 +30,8 @@ export interface Setting {
   variables?: Readonly<Record<string, string | undefined>>;
   /** Set in an extension, whose `parent` is the master of the object that it extends. */
   isExtension?: boolean;
+  /** Set in a page, where a name in braces may be one of its variables. */
+  hasOwnVariables?: boolean;
   /** The rule for a field that is not there. */
   rule: string;
   severity?: Severity;

@@ -1,5 +1,5 @@
 import { TYPE } from '@metaledger/expressions';
-import { nameAt, valueAt } from '@metaledger/json';
+import { isObject, nameAt, valueAt } from '@metaledger/json';
 import { cel, condition } from '../formulas/expressions';
 import { filter } from '../references/filters';
 import {
@@ -49,7 +49,7 @@ const seed = ofObjectAt(
   keys({
     object: objectName,
     externalId: warning(fieldNames),
-    records: each(fieldValues),
+    records: each(all(fieldValues, each(choose((value) => isObject(value) && cel())))),
   }),
 );
 
@@ -173,6 +173,7 @@ export const OPEN_TYPE_TRAITS: Readonly<Record<string, Partial<MetadataType>>> =
   doc: { isNotRun: false },
   translation: { isNotRun: false, perOrganization: true, impliedName: (_, packageName) => packageName ?? 'texts' },
   seed: {
+    isNotRun: false,
     // Two packages may both seed one object.
     impliedName: ({ object }, packageName) =>
       typeof object === 'string' && [packageName, object].filter(Boolean).join('.'),

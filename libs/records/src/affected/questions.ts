@@ -1,10 +1,22 @@
 import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
-import { type Field, hasChoices, isConcealed, OWNER, valueKindOf } from '@metaledger/model';
-import { type Column, isGlobalKey, type Table, uniqueKeysOf, within } from '../columns/table';
-import { membership, valuesOf } from '../sql/comparison';
-import { allOf, not } from '../sql/conditions';
+import {
+  type Condition,
+  every,
+  type Field,
+  hasChoices,
+  isConcealed,
+  negation,
+  operation,
+  OWNER,
+  type Query,
+  ROOT_ALIAS,
+  type Value,
+  valueKindOf,
+} from '@metaledger/model';
+import { type Column, isGlobalKey, type Table, uniqueKeysOf } from '../columns/table';
+import { QueryWriter } from '../sql/query-writer';
 
 /** One thing that a change of an object would do to its records, and the query that counts them. */
 export interface Question {
@@ -18,13 +30,26 @@ export interface Question {
 const KEPT = 'Nothing is destroyed, and a rollback shows them again.';
 const STAY = 'They stay as they are, and can still be edited in other fields.';
 
-const counting = (table: Table, where: Sql = allOf([])): Sql =>
-  sql`select count(*) from ${table.id} as t where ${within(table, where)}`;
+const fieldIn = ({ object }: Table, { name, field }: Column): Value => ({
+  kind: 'field',
+  source: { alias: ROOT_ALIAS, object },
+  name,
+  field,
+});
 
-const isFilled = (table: Table, { id, storage, field }: Column): Sql => {
-  const blank = storage === 'text' && table.managed ? '' : valueKindOf(field) === 'texts' ? '[]' : undefined;
-  return blank === undefined ? sql`${id} is not null` : sql`(${id} is not null and cast(${id} as text) <> ${blank})`;
-};
+const rowsOf = ({ object }: Table, where: Condition): Query => ({
+  from: { alias: ROOT_ALIAS, object },
+  joins: [],
+  where,
+});
+
+const counting = (table: Table, where = every()): Sql => new QueryWriter(table).count(rowsOf(table, where));
+
+const isFilled = (table: Table, column: Column): Condition =>
+  negation({
+    kind: column.storage === 'text' || valueKindOf(column.field) === 'texts' ? 'empty' : 'null',
+    value: fieldIn(table, column),
+  });
 
 export const recordsHidden = (table: Table, path: string): Question[] =>
   table.isVirtual ? [] : [{ path, says: 'would no longer be served', hint: KEPT, query: counting(table) }];
@@ -62,7 +87,7 @@ export function fieldQuestions(before: Table, after: Table): Question[] {
         path: `${path}.required`,
         says: `would lack the required ${quote(name)}`,
         hint: STAY,
-        query: counting(after, not(isFilled(after, is))),
+        query: counting(after, negation(isFilled(after, is))),
       });
     const outside = is && outsideOptions(after, is, hasMoved ? undefined : was?.field);
     if (outside)
@@ -76,16 +101,17 @@ export function fieldQuestions(before: Table, after: Table): Question[] {
   return [...questions, ...duplicateQuestions(before, after)];
 }
 
-function outsideOptions(table: Table, column: Column, was: Field | undefined): Sql | undefined {
+function outsideOptions(table: Table, column: Column, was: Field | undefined): Condition | undefined {
   const optionsOf = (field: Field): unknown[] => (field.options ?? []).map(({ value }) => value);
   if (!hasChoices(column.field) || column.isAbsent) return undefined;
   const kept = new Set(optionsOf(column.field));
   const isList = column.storage === 'json';
+  const value = fieldIn(table, column);
   if (!was || !hasChoices(was))
-    return isList ? undefined : allOf([isFilled(table, column), not(membership(table, column, [...kept]))]);
-  const removed = optionsOf(was).filter((value) => !kept.has(value));
+    return isList ? undefined : every(isFilled(table, column), negation({ kind: 'among', value, operands: [...kept] }));
+  const removed = optionsOf(was).filter((option) => !kept.has(option));
   if (removed.length === 0) return undefined;
-  return isList ? valuesOf(table).hasMember(column, removed) : membership(table, column, removed);
+  return { kind: isList ? 'member' : 'among', value, operands: removed };
 }
 
 function duplicateQuestions(before: Table, after: Table): Question[] {
@@ -100,15 +126,18 @@ function duplicateQuestions(before: Table, after: Table): Question[] {
     )
       return [];
     const owner = after.isDivided && !isGlobalKey(after.object, key) ? after.columns.get(OWNER) : undefined;
-    const groups = sql`select count(*) as size from ${after.id} as t where ${within(after, allOf(columns.map((column) => isFilled(after, column))))}
-      group by ${sql.join([...columns, ...(owner ? [owner] : [])].map((column) => valuesOf(after).key(after, column)))} having count(*) > 1`;
+    const groupBy = [...columns, ...(owner ? [owner] : [])].map((column) =>
+      column.field.type === 'email' ? operation('lowercase', 'text', fieldIn(after, column)) : fieldIn(after, column),
+    );
+    const filled = rowsOf(after, every(...columns.map((column) => isFilled(after, column))));
+    const groups = new QueryWriter(after).select({ ...filled, groupBy }, sql`count(*) as size`);
     const index = after.object.indexes?.findIndex(({ fields, unique }) => unique && String(fields) === name) ?? -1;
     const path = index < 0 ? `fields.${name}.unique` : `indexes.${index}`;
     return {
       path,
       says: `would share the unique ${key.map(quote).join(' and ')} with another`,
       hint: STAY,
-      query: sql`select coalesce(sum(size), 0) from (${groups}) as sizes`,
+      query: sql`select coalesce(sum(size), 0) from (${groups}) as sizes where size > 1`,
     };
   });
 }

@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { columnKeyOf } from '@metaledger/catalog';
 import { type Cells, isNumeric, isoTimeOf, jsonOf, type Shape } from '@metaledger/datasources';
 import { Digits, fitsDouble, isDecimal, isObject, printExact } from '@metaledger/json';
-import { isLookup, valueKindOf } from '@metaledger/model';
+import { isFarTime, isLookup, valueKindOf } from '@metaledger/model';
 import type { Sealer } from '@metaledger/secrets';
 import type { Column, Table } from './table';
 
@@ -36,16 +36,10 @@ export function timeFor({ managed }: Table, value: unknown): string {
 
 export const textOfValue = (value: unknown): string => (typeof value === 'string' ? value : printExact(value));
 
-export const isStorable = (text: string): boolean => !/[\0\p{Surrogate}]/u.test(text);
-
 export const isBase64 = (text: string): boolean => Buffer.from(text, 'base64').toString('base64') === text;
 
 /** A time as a read of PostgreSQL may give it, also outside the years 1 to 9999. */
-export const isTimeText = (text: string): boolean =>
-  isoTimeOf(text) !== undefined || /^-?infinity$|^\d{5,6}-\d\d-\d\d|^\d{4}-[\d:.T-]+ BC$/.test(text);
-
-/** A number as a read may give it: with all its digits, or as a word. */
-export const isNumberText = (text: string): boolean => isDecimal(text) || /^(NaN|-?Infinity)$/.test(text);
+export const isTimeText = (text: string): boolean => isoTimeOf(text) !== undefined || isFarTime(text);
 
 /** A copy of a JSON value in which `change` has replaced each string, number and the like. */
 export function mapLeaves(value: unknown, change: (leaf: unknown, path: string) => unknown, path = ''): unknown {

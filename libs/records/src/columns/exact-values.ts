@@ -1,19 +1,37 @@
 import { type Cells, isNumeric, isoTimeOf, jsonOf } from '@metaledger/datasources';
-import { Digits, fitsDouble, isDecimal, parseExact, sameJson } from '@metaledger/json';
-import { hasChoices, isConcealed, type ValueFlaw } from '@metaledger/model';
-import { asInt64, isBase64, isNumberText, isTimeText, mapLeaves, textOfValue } from './codec';
+import { areEqual } from '@metaledger/expressions';
+import {
+  compareNumbers,
+  Digits,
+  digitsOf,
+  doubleOf,
+  fitsDouble,
+  isDecimal,
+  numberIn,
+  parseExact,
+  rounded,
+  sameJson,
+} from '@metaledger/json';
+import { hasChoices, isConcealed, isNumberText, type ValueFlaw } from '@metaledger/model';
+import { asInt64, isBase64, isTimeText, mapLeaves, textOfValue } from './codec';
 import type { Column, Table } from './table';
 
 /** Some programs print a double with 17 digits, which is still that double. */
 const isPrintedDouble = ({ text }: Digits): boolean =>
-  text.replace(/e.*|\D/gi, '').replace(/^0+/, '').length <= 17 && /[.e]/i.test(text) && Number.isFinite(Number(text));
+  /[.e]/i.test(text) && areEqual(numberIn(text), numberIn(Number(text).toPrecision(17)) ?? null);
 
-/** A long number is rounded only where it stands for a double: in a column of floats, or when it was one to begin with. */
-export function roundedFor({ managed, dialect }: Table, { shape, storage }: Column, value: unknown): unknown {
-  if (storage === 'json')
-    return managed
-      ? mapLeaves(value, (leaf) => (leaf instanceof Digits && isPrintedDouble(leaf) ? Number(leaf.text) : leaf))
-      : value;
+/** In a managed table's JSON, a long number that was a double to begin with is that double. */
+export const withDoubles = ({ managed }: Table, { storage }: Column, value: unknown): unknown =>
+  managed && storage === 'json'
+    ? mapLeaves(value, (leaf) => (leaf instanceof Digits && isPrintedDouble(leaf) ? Number(leaf.text) : leaf))
+    : value;
+
+/** A filter's long number is rounded where the column holds doubles. */
+export function roundedFor(table: Table, column: Column, value: unknown): unknown {
+  const { dialect } = table;
+  const { shape, storage } = column;
+  if (storage === 'json') return withDoubles(table, column, value);
+
   if (!(value instanceof Digits) || storage !== 'number') return value;
   const holdsDoubles = dialect.name === 'sqlite' && shape !== 'text';
   return shape === 'float' || (holdsDoubles && isPrintedDouble(value)) ? Number(value.text) : value;
@@ -41,6 +59,7 @@ export function inexactFlaw(
   { storage, shape }: Column,
   value: unknown,
 ): ValueFlaw | undefined {
+  if (storage === 'number' && value instanceof Digits && (managed || shape === 'float')) return TOO_LONG;
   if (managed || storage === 'json') return undefined;
   if (shape === 'bytes' && !(typeof value === 'string' && isBase64(value)))
     return { code: 'invalid_type', message: 'must be base64' };
@@ -52,7 +71,17 @@ export function inexactFlaw(
     isDecimal(text) &&
     !fitsDouble(text) &&
     asInt64(text) === undefined;
-  return isRounded ? { code: 'inexact', message: 'has more digits than SQLite can keep' } : undefined;
+  return isRounded ? TOO_LONG : undefined;
+}
+
+export const TOO_LONG: ValueFlaw = { code: 'inexact', message: 'has more digits than its column can keep' };
+
+/** Whether a database has rounded a number to make it fit. A trigger may change one in other ways. */
+export function wasRounded({ storage, shape }: Column, sent: unknown, held: unknown): boolean {
+  const [given, kept] = [sent, held].map((value) => (storage === 'number' ? numberIn(textOfValue(value)) : undefined));
+  if (given === undefined || kept === undefined || compareNumbers(given, kept) === 0) return false;
+  const isSameFloat = shape === 'float' && Math.fround(doubleOf(given)) === Math.fround(doubleOf(kept));
+  return isSameFloat || compareNumbers(rounded(given, digitsOf(kept).decimals), kept) === 0;
 }
 
 /** A read shows a long number inside JSON as a string. Sent back, it is stored as the number that it was. */

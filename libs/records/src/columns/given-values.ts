@@ -5,6 +5,8 @@ import { type Field, isComputedDefault, type ObjectBody, valueFlaw, valueKindOf 
 export interface Author {
   name: string;
   now: string;
+  /** Both keep the given numbers, authors and times, and may start in any state. A seed may also move to any. */
+  loads?: 'migration' | 'seed';
 }
 
 /** The service fills these in. */
@@ -43,4 +45,12 @@ export function defaultOf(field: Field, { name, now }: Author): unknown {
   const value =
     defaultValue === 'NOW()' ? today : defaultValue === 'current_user' ? (kind === 'texts' ? [name] : name) : undefined;
   return value === undefined || valueFlaw(field, value) ? undefined : value;
+}
+
+/** Whether a new record's `owner_id` is its creator. An object may use that name for something else. */
+export function isOwnedByCreator(name: string, field: Field): boolean {
+  const namesUser = ['text', 'user'].includes(field.type) || field.reference === 'sys_user';
+  return (
+    name === 'owner_id' && namesUser && valueKindOf(field) === 'text' && (field.reference ?? 'sys_user') === 'sys_user'
+  );
 }

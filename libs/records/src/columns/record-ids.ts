@@ -1,6 +1,7 @@
 import { isNumeric, jsonOf } from '@metaledger/datasources';
 import { isDecimal } from '@metaledger/json';
-import { isBase64, isStorable, isTimeText, textOfValue } from './codec';
+import { isStorable } from '@metaledger/model';
+import { isBase64, isTimeText, textOfValue } from './codec';
 import type { Column, Table } from './table';
 
 /** The id of a row whose key has several columns is their values, joined by commas. */

@@ -1,12 +1,13 @@
 import { sql } from 'kysely';
 import type { Placement } from '@metaledger/catalog';
+import { DataError, type DataErrorCode } from '@metaledger/databases';
 import type { Dialect, RemoteColumn, Sql, Storage } from '@metaledger/datasources';
-import { own } from '@metaledger/json';
-import { type Field, type ObjectBody, valueKindOf } from '@metaledger/model';
+import { didYouMean, own, quote } from '@metaledger/json';
+import { type Field, type ObjectBody, type Tenancy, valueKindOf } from '@metaledger/model';
 
 export type Row = Record<string, unknown>;
 
-export interface Column extends Pick<RemoteColumn, 'shape' | 'isArray'> {
+export interface Column extends Pick<RemoteColumn, 'shape' | 'isArray' | 'trigger'> {
   /** The field's name, and its definition. */
   name: string;
   field: Field;
@@ -45,17 +46,33 @@ export interface Table {
   isDivided?: boolean;
   /** The one column that holds all of an organization's fields, so that no organization adds a column. */
   pack?: Column;
-  /** The condition that picks the rows that are seen, and for a divided table the organization that they belong to. */
-  rows?: { condition: Sql; organizationId?: string };
+  /** What of it is seen. Absent for the platform, and for the system's own checks. */
+  scope?: AccessScope;
   /** An external table's column `organization_id`, if its object leaves that out. It still says whose each row is. */
   unboundOwner?: Column;
 }
 
-/** Every search of a table goes through this, so that an organization sees only what it may. */
-export const within = ({ rows }: Table, where: Sql): Sql => (rows ? sql`(${where}) and ${rows.condition}` : where);
+/** The rows that one organization may see of a table. */
+export interface AccessScope {
+  organizationId: string;
+  tenancy: Tenancy;
+}
 
 /** For work that must see what the tenant cannot, such as a check for uniqueness or for references. */
-export const everyRowOf = (table: Table): Table => (table.rows ? { ...table, rows: undefined } : table);
+export const inSystemScope = (table: Table): Table => (table.scope ? { ...table, scope: undefined } : table);
+
+/** The organization that all the rows in a table's scope belong to, if there is one. */
+export const ownerOfRows = ({ scope }: Table): string | undefined =>
+  scope?.tenancy === 'divided' ? scope.organizationId : undefined;
+
+export function columnFor({ object, columns }: Table, name: string, code: DataErrorCode = 'INVALID_FIELD'): Column {
+  const column = columns.get(name);
+  if (column) return column;
+  const message = own(object.fields, name)
+    ? `The field ${quote(name)} holds no value here.`
+    : `${quote(object.name)} has no field ${quote(name)}.${didYouMean(name, columns.keys())}`;
+  throw new DataError(code, message, [{ field: name, code: 'unknown_field', message }]);
+}
 
 export const tableId = (schema: string, name: string): Sql => sql.id(schema, name);
 

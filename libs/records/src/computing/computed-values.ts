@@ -1,5 +1,5 @@
-import { EXPRESSION_LIMITS, NotComputed, weightOf } from '@metaledger/expressions';
-import { printExact } from '@metaledger/json';
+import { durationText, EXPRESSION_LIMITS, isDuration, NotComputed, weightOf } from '@metaledger/expressions';
+import { Digits, digitsOf, doubleOf, printExact } from '@metaledger/json';
 import { type Field, fieldOf, isComputed, type ObjectBody } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
 import { STAMPS } from '../columns/given-values';
@@ -61,7 +61,7 @@ export async function addComputed(
         known instanceof ExactTotal
           ? known.shown
           : bytes < MOST_BYTES
-            ? shown(view.valueOf(name, field, run), isDay)
+            ? shown(view.valueOf(name, field, run), field, isDay)
             : null;
       bytes += weightOf(value, MOST_BYTES) * 16;
       view.values[name] = value;
@@ -80,12 +80,22 @@ function showsDay({ tables }: RelatedRecords, { returnType, summaryOperations: s
   return (returnType ?? source?.returnType ?? source?.type) === 'date';
 }
 
-function shown(value: unknown, isDay = false): unknown {
+const EXACT_DECIMALS = 6;
+const EXACT_WHOLE_DIGITS = 30;
+
+/** An amount that no double holds is given as text, like a long number of an external table. A long fraction is no amount. */
+function shownNumber(value: Digits, { scale = EXACT_DECIMALS }: Field): number | string {
+  const { whole, decimals } = digitsOf(value);
+  return decimals <= Math.max(scale, EXACT_DECIMALS) && whole <= EXACT_WHOLE_DIGITS ? value.text : doubleOf(value);
+}
+
+function shown(value: unknown, field: Field, isDay: boolean): unknown {
   if (typeof value !== 'object' || value === null)
     return typeof value === 'number' && !Number.isFinite(value) ? null : value;
   if (value instanceof NotComputed) return null;
+  if (value instanceof Digits) return shownNumber(value, field);
   if (value instanceof Date) return value.toISOString().slice(0, isDay ? 10 : undefined);
   if (value instanceof Uint8Array) return Buffer.from(value).toString('base64');
-  // A duration has a text of its own, such as "90s".
+  if (isDuration(value)) return durationText(value);
   return Symbol.toStringTag in value ? (value as { toString(): string }).toString() : JSON.parse(printExact(value));
 }

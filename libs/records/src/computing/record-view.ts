@@ -6,11 +6,10 @@ import {
   memberOf,
   NotComputed,
   type PathTerm,
-  roundTo,
   type Surroundings,
   weightOf,
 } from '@metaledger/expressions';
-import { Digits, isDecimal, own, quote } from '@metaledger/json';
+import { isNumber, numberIn, own, quote, rounded } from '@metaledger/json';
 import {
   type Definition,
   type Field,
@@ -111,12 +110,12 @@ export class RecordView {
     run.depth++;
     const value = this.evaluate(expression, run);
     run.depth--;
-    const rounded = typeof value === 'number' && field.scale !== undefined ? roundTo(value, field.scale) : value;
+    const result = toScale(value, field);
     // A failure may be this run's alone, and a request has no room for a large value of each of its records.
-    const isKept = !(rounded instanceof NotComputed) && weightOf(rounded, KEPT_WEIGHT) <= KEPT_WEIGHT;
-    if (isKept) this.computed.set(name, rounded);
+    const isKept = !(result instanceof NotComputed) && weightOf(result, KEPT_WEIGHT) <= KEPT_WEIGHT;
+    if (isKept) this.computed.set(name, result);
     else this.computed.delete(name);
-    return rounded;
+    return result;
   }
 
   private whole(run: Run): Row {
@@ -131,11 +130,14 @@ export class RecordView {
 const hostRecord = (name: string): NotComputed =>
   new NotComputed(`The record behind ${quote(name)} belongs to the host platform`);
 
-/** Expressions count in doubles, and see a date as a time. */
+export const toScale = (value: unknown, { scale }: Field): unknown =>
+  isNumber(value) && scale !== undefined ? rounded(value, scale) : value;
+
+/** A read gives a long number and a time as text, and expressions see them as what they are. */
 export function asOperand(field: Field, value: unknown): unknown {
-  if (value instanceof Digits) return Number(value.text);
   if (typeof value !== 'string') return value;
   const kind = valueKindOf(field);
-  if (kind === 'number') return isDecimal(value) ? Number(value) : value;
-  return kind === 'date' || kind === 'datetime' ? (asTime(value) ?? value) : value;
+  if (kind === 'number') return numberIn(value) ?? value;
+  const time = kind === 'date' || kind === 'datetime' ? asTime(value) : undefined;
+  return time && kind === 'datetime' ? new Date(time) : (time ?? value);
 }

@@ -1,19 +1,19 @@
-import { sql } from 'kysely';
 import { DataError } from '@metaledger/databases';
-import { type Db, sizeOf, type Sql } from '@metaledger/datasources';
+import { sizeOf } from '@metaledger/datasources';
 import { NotComputed } from '@metaledger/expressions';
 import { own, quote } from '@metaledger/json';
-import { type Definition, type Field, LIMITS, type ObjectBody, valueKindOf } from '@metaledger/model';
+import { type Definition, type Field, LIMITS, NotQueryable, valueKindOf } from '@metaledger/model';
 import { inSlices } from '@metaledger/platform';
 import { textOfValue } from '../columns/codec';
-import { isBlank, type Table } from '../columns/table';
-import { hasId } from '../sql/comparison';
-import { Selection } from '../sql/selection';
+import { isBlank } from '../columns/table';
+import type { Asker } from '../queries/asker';
+import { Planning } from '../queries/planning';
+import { mayBeCut, Selection } from '../sql/selection';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 import type { Visit } from '../tables/visit';
 import { type Needs, needsOf } from './needs';
 import { closedRecords, RecordView } from './record-view';
-import { type Reach, summarise } from './summaries';
+import { type Chunk, type Picker, type Reach, summarise } from './summaries';
 
 /** What one request may load for its formulas, summaries and rules. */
 const MOST = { queries: 500, rows: 50_000, bytes: 32 * 1024 * 1024, idsInQuery: 5000 };
@@ -27,9 +27,13 @@ export class RelatedRecords {
   /** Inside a transaction a failure is thrown. In a read it only leaves the value uncomputed. */
   constructor(
     readonly tables: Tables,
-    readonly now: Date,
+    private readonly asker: Asker,
     private readonly transaction?: Visit,
   ) {}
+
+  get now(): Date {
+    return this.asker.now;
+  }
 
   async load(views: readonly RecordView[], { summaries, links }: Needs, depth = 0): Promise<void> {
     const object = views[0]?.object;
@@ -76,6 +80,7 @@ export class RelatedRecords {
     } catch (error) {
       if (error instanceof TooMuch)
         return new NotComputed('It reads more related records than one request may load', true);
+      if (error instanceof NotQueryable) return new NotComputed(error.message.replace(/\.$/, ''), true);
       if (!(error instanceof DataError) || (this.transaction && error.code === 'DATASOURCE_UNAVAILABLE')) throw error;
       return new NotComputed(error.message.replace(/\.$/, ''), true);
     }
@@ -91,7 +96,7 @@ export class RelatedRecords {
     if (!target || valueKindOf(field) === 'texts')
       return new NotComputed(`The records of ${quote(field.reference ?? '')} cannot be followed`);
     if (this.tables.isClosed(target)) return closedRecords(target);
-    const views = await this.fetch(target, paths, ids, hasId, depth);
+    const views = await this.fetch(target, paths, ids, byId, depth);
     return new Map(views.map((view) => [textOfValue(view.values.id), view]));
   }
 
@@ -100,20 +105,17 @@ export class RelatedRecords {
     target: Definition,
     paths: string[][],
     ids: string[],
-    where: (table: Table, ids: string[]) => Sql,
+    where: Picker,
     depth: number,
   ): Promise<RecordView[]> {
     const needs = needsOf(objectOf(target), paths);
     const views: RecordView[] = [];
-    await this.inChunks(target, ids, async (db, table, chunk) => {
+    await this.inChunks(target, ids, async ({ ids: some, table, planning, visit }) => {
       const selection = needs.isWhole ? Selection.ofAll(table) : Selection.of(table, needs.fields);
-      const { rows, mayBeCut } = await selection.fetchWithin(
-        db,
-        this.left.bytes,
-        where(table, chunk),
-        sql`limit ${this.left.rows + 1}`,
-      );
-      if (mayBeCut || rows.length > this.left.rows) throw new TooMuch();
+      const query = planning.rows.query(where(planning.rows, some), { limit: this.left.rows + 1 });
+      const { bytes } = this.left;
+      const rows = await visit.db.rows(selection.within(bytes, await planning.writer(visit, table), query), bytes);
+      if (mayBeCut(rows, bytes) || rows.length > this.left.rows) throw new TooMuch();
       this.left.rows -= rows.length;
       await inSlices(rows, (cells) => {
         this.left.bytes -= sizeOf(cells);
@@ -124,16 +126,14 @@ export class RelatedRecords {
     return views;
   }
 
-  private async inChunks(
-    target: Definition,
-    ids: string[],
-    work: (db: Db, table: Table, chunk: string[]) => Promise<void>,
-  ): Promise<void> {
+  private async inChunks(target: Definition, ids: string[], work: (chunk: Chunk) => Promise<void>): Promise<void> {
     if (ids.length === 0) return;
     await this.tables.visit(homeOf(target), this.transaction, async (visit) => {
       const table = await this.tables.asItIs(visit, target);
-      for (let at = 0; at < ids.length; at += MOST.idsInQuery)
-        await work(visit.db, table, ids.slice(at, at + MOST.idsInQuery));
+      for (let at = 0; at < ids.length; at += MOST.idsInQuery) {
+        const planning = new Planning(this.tables, this.asker, { definition: target, table });
+        await work({ ids: ids.slice(at, at + MOST.idsInQuery), table, planning, visit });
+      }
     });
   }
 }
@@ -147,20 +147,4 @@ const idsIn = (views: readonly RecordView[], name: string): string[] => [
   ...new Set(views.flatMap((view) => idIn(view, name) ?? [])),
 ];
 
-/** Whether loading what `needs` names would read from a datasource other than `home`. */
-export function leavesDatasource(tables: Tables, home: string, object: ObjectBody, needs: Needs, depth = 0): boolean {
-  const summaries = needs.summaries.flatMap((name) => own(object.fields, name)?.summaryOperations ?? []);
-  const reached = [
-    ...[...needs.links].map(([name, paths]) => ({ name: own(object.fields, name)?.reference, paths })),
-    ...summaries.map((summary) => ({
-      name: summary.object,
-      paths: summary.function === 'count' ? [] : [summary.field.split('.')],
-    })),
-  ];
-  // Beyond a few hops it is cheaper to assume that it does.
-  return reached.some(({ name = '', paths }) => {
-    const target = tables.find(name);
-    if (!target || homeOf(target) !== home || depth >= 3) return target !== undefined;
-    return leavesDatasource(tables, home, objectOf(target), needsOf(objectOf(target), paths), depth + 1);
-  });
-}
+export const byId: Picker = (rows, ids) => ({ kind: 'names', value: rows.stored('id'), ids });

@@ -1,36 +1,54 @@
-import { sql } from 'kysely';
-import { DataError } from '@metaledger/databases';
-import type { Db, Sql } from '@metaledger/datasources';
+import { codeOf } from '@metaledger/databases';
 import { NotComputed, weightOf } from '@metaledger/expressions';
-import { addTo, own, quote } from '@metaledger/json';
+import { addTo, ARITHMETIC, compareNumbers, isNumber, own, Sum } from '@metaledger/json';
 import {
+  type Condition,
   type Definition,
+  every,
+  type Field,
+  fieldLike,
   fieldOf,
-  isComputed,
+  holdsJson,
   isConcealed,
+  NotQueryable,
   type ObjectBody,
-  relationshipOf,
-  valueKindOf,
+  type Rows,
+  summarisedBy,
+  type Summary,
 } from '@metaledger/model';
 import { inSlices } from '@metaledger/platform';
 import { decode, textOfValue } from '../columns/codec';
-import { type Table, within } from '../columns/table';
-import { columnFor, FilterCompiler } from '../reading/filter';
-import { namesAny, valuesOf } from '../sql/comparison';
-import { allOf } from '../sql/conditions';
+import type { Table } from '../columns/table';
+import type { Planning } from '../queries/planning';
+import { isStored } from '../sql/value-writer';
 import { objectOf, type Tables } from '../tables/tables';
-import { asOperand, closedRecords, ExactTotal, newRun, type RecordView } from './record-view';
+import type { Visit } from '../tables/visit';
+import { asOperand, closedRecords, ExactTotal, newRun, type RecordView, toScale } from './record-view';
+
+/** One query's worth of the records that are read. */
+export interface Chunk {
+  ids: string[];
+  table: Table;
+  planning: Planning;
+  visit: Visit;
+}
+
+export type Picker = (rows: Rows, ids: string[]) => Condition;
 
 /** How a summary gets at the records that it adds up. */
 export interface Reach {
   tables: Tables;
   now: Date;
-  inChunks(
-    target: Definition,
-    ids: string[],
-    work: (db: Db, table: Table, chunk: string[]) => Promise<void>,
-  ): Promise<void>;
-  fetch(target: Definition, paths: string[][], ids: string[], where: Total['where']): Promise<RecordView[]>;
+  inChunks(target: Definition, ids: string[], work: (chunk: Chunk) => Promise<void>): Promise<void>;
+  fetch(target: Definition, paths: string[][], ids: string[], where: Picker): Promise<RecordView[]>;
+}
+
+interface Total {
+  field: Field;
+  summary: Summary;
+  child: Definition;
+  link: string;
+  where: Picker;
 }
 
 /** A summary's value for each of some records, by their ids. */
@@ -40,58 +58,46 @@ export async function summarise(
   name: string,
   ids: readonly (string | undefined)[],
 ): Promise<unknown[] | NotComputed> {
-  const summary = own(parent.fields, name)?.summaryOperations;
-  const child = summary && reach.tables.find(summary.object);
-  const link = child && relationshipOf(objectOf(child), parent.name, summary.relationshipField);
-  const linkField = child && link !== undefined ? fieldOf(objectOf(child), link) : undefined;
-  if (!child || link === undefined || !linkField || (linkField.reference ?? parent.name) !== parent.name)
-    return new NotComputed(`The summary ${quote(name)} has no lookup to follow`);
-  if (reach.tables.isClosed(child)) return closedRecords(child);
-  const path = summary.function === 'count' ? ['id'] : summary.field.split('.');
-  const field = fieldOf(objectOf(child), path[0] ?? '');
-  if (!field || isConcealed(field) || isConcealed(linkField))
-    return new NotComputed(`The summary ${quote(name)} cannot read its field`);
-
-  const where = (table: Table, ids: string[]): Sql =>
-    allOf([
-      namesAny(table, columnFor(table, link, 'INVALID_FIELD'), ids),
-      new FilterCompiler(table).compile(summary.filter ?? {}),
-    ]);
-  const isStored = path.length === 1 && !isComputed(field) && valueKindOf(linkField) !== 'texts';
-  const operation: Total = { child, link, path, where, name: summary.function };
-  const totals = await (isStored ? totalInDatabase : totalHere)(
-    reach,
-    operation,
-    [...new Set(ids)].filter((id) => id !== undefined),
-  );
+  const field = own(parent.fields, name) as Field;
+  const child = reach.tables.find(field.summaryOperations?.object ?? '');
+  const { summary, link } = summarisedBy(parent, name, { objectNamed: () => child && objectOf(child) });
+  if (!child || reach.tables.isClosed(child)) return closedRecords(child as Definition);
+  const where: Picker = (rows, some) =>
+    every({ kind: 'names', value: rows.stored(link), ids: some }, rows.filter(summary.filter ?? {}));
+  const total = { field, summary, child, link, where };
+  const known = [...new Set(ids)].filter((id) => id !== undefined);
+  const totals = await totalInDatabase(reach, total, known).catch((error: unknown) => {
+    if (!(error instanceof NotQueryable) && codeOf(error) !== 'INVALID_FILTER') throw error;
+    return totalHere(reach, total, known);
+  });
   const empty = summary.function === 'count' || summary.function === 'sum' ? 0 : null;
   return ids.map((id) => totals.get(id ?? '') ?? empty);
 }
 
 async function totalInDatabase(
   reach: Reach,
-  { child, link, path, where, name }: Total,
+  { field, summary, child, link, where }: Total,
   ids: string[],
 ): Promise<Map<string, unknown>> {
   const totals = new Map<string, unknown>();
-  await reach.inChunks(child, ids, async (db, table, chunk) => {
-    const [values, owner] = [valuesOf(table), columnFor(table, link, 'INVALID_FIELD')];
-    const column = name === 'count' ? undefined : columnFor(table, path[0] ?? '', 'INVALID_FIELD');
-    const isExtreme = name === 'min' || name === 'max';
-    if (column && column.storage !== 'number' && !isExtreme)
-      throw new DataError('INVALID_FIELD', `${quote(column.name)} is not a number.`);
-    const total = column
-      ? values.read({ ...column, id: sql`${sql.raw(name)}(${values.key(table, column)})` })
-      : sql`count(*)`;
-    const rows = await db.rows(
-      sql`select ${values.read(owner)}, ${total} from ${table.id} as t where ${within(table, where(table, chunk))} group by ${owner.id}`,
-    );
-    for (const [id = null, cell = null] of rows) {
-      // A managed column holds doubles, so its sum has no more digits than one.
-      const isExact = column && cell !== null && (isExtreme || (name === 'sum' && !table.managed));
-      const read = isExact ? decode(table, column, cell) : cell === null ? null : Number(cell);
-      const value = isExact ? new ExactTotal(read, asOperand(column.field, read)) : read;
-      totals.set(textOfValue(decode(table, owner, id)), value);
+  await reach.inChunks(child, ids, async ({ ids: some, table, planning, visit }) => {
+    const { rows } = planning;
+    const owner = rows.stored(link);
+    if (holdsJson(owner.field)) throw new NotQueryable('One record would count in several groups.');
+    const total = rows.total(summary, field.scale);
+    const query = rows.query(where(rows, some), { select: [owner, total], groupBy: [owner] });
+    const writer = await planning.writer(visit, table);
+    // An external column's long numbers are text in a read, and so is their sum.
+    const external = !table.managed && summary.function === 'sum' ? table.columns.get(summary.field) : undefined;
+    for (const [id = null, cell = null] of await visit.db.rows(writer.select(query))) {
+      const value = writer.decode(total, cell);
+      const exact = isStored(total)
+        ? new ExactTotal(value, asOperand(fieldLike(total), value))
+        : external &&
+          external.shape !== 'float' &&
+          isNumber(value) &&
+          new ExactTotal(decode(table, external, cell), value);
+      totals.set(textOfValue(writer.decode(owner, id)), value !== null && exact ? exact : value);
     }
   });
   return totals;
@@ -100,37 +106,34 @@ async function totalInDatabase(
 const LARGEST_WEIGHT = 64;
 const TOO_LARGE = new NotComputed('A summary takes no computed value of over 1,000 characters');
 
-/** For a formula, or a path through a lookup, which the database cannot add up. */
+/** For a formula, a path or a lookup with which the database cannot add up. */
 async function totalHere(
   reach: Reach,
-  { child, link, path, where, name }: Total,
+  { field, summary, child, link, where }: Total,
   ids: string[],
 ): Promise<Map<string, unknown>> {
+  const path = summary.function === 'count' ? ['id'] : summary.field.split('.');
+  const source = fieldOf(objectOf(child), path[0] ?? '');
+  if (!source || isConcealed(source)) throw new NotQueryable('The summary cannot read its field.');
   const groups = new Map<string, unknown[]>();
   await inSlices(await reach.fetch(child, [[link], path], ids, where), (view) => {
     const value = view.read(path, 0, newRun(reach.now)) ?? null;
     if (value === null || (value instanceof NotComputed && !value.isOutOfReach)) return;
     const kept = weightOf(value, LARGEST_WEIGHT) > LARGEST_WEIGHT ? TOO_LARGE : value;
-    for (const id of [view.values[link]].flat()) addTo(groups, textOfValue(id), kept);
+    for (const id of new Set([view.values[link]].flat())) addTo(groups, textOfValue(id), kept);
   });
-  return new Map([...groups].map(([id, values]) => [id, totalOf(name, values)]));
+  return new Map([...groups].map(([id, values]) => [id, toScale(totalOf(summary.function, values), field)]));
 }
 
-interface Total {
-  child: Definition;
-  link: string;
-  path: string[];
-  name: 'count' | 'sum' | 'min' | 'max' | 'avg';
-  where: (table: Table, ids: string[]) => Sql;
-}
-
-function totalOf(name: Total['name'], values: unknown[]): unknown {
+function totalOf(name: Summary['function'], values: unknown[]): unknown {
   const failure = values.find((value) => value instanceof NotComputed);
   if (failure) return failure;
-  const numbers = values as number[];
   if (name === 'count') return values.length;
+  const isLess = (left: unknown, right: unknown): boolean =>
+    isNumber(left) && isNumber(right) ? compareNumbers(left, right) < 0 : (left as string) < (right as string);
   if (name === 'min' || name === 'max')
-    return numbers.reduce((best, next) => ((name === 'min' ? next < best : next > best) ? next : best));
-  if (!values.every(Number.isFinite)) return new NotComputed('A summary adds up what is not a number');
-  return numbers.reduce((sum, next) => sum + next) / (name === 'avg' ? values.length : 1);
+    return values.reduce((best, next) => ((name === 'min' ? isLess(next, best) : isLess(best, next)) ? next : best));
+  if (!values.every(isNumber)) return new NotComputed('A summary adds up what is not a number');
+  const { total } = values.reduce((sum, value) => sum.add(value), new Sum());
+  return name === 'avg' ? ARITHMETIC['/'](total, values.length) : total;
 }

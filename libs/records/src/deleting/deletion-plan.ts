@@ -2,8 +2,10 @@ import { sql } from 'kysely';
 import { DataError } from '@metaledger/databases';
 import { addTo, quote } from '@metaledger/json';
 import { OWNER } from '@metaledger/model';
-import { type Column, everyRowOf, type Row, type Table, within } from '../columns/table';
-import { namesAny, valuesOf } from '../sql/comparison';
+import { type Column, inSystemScope, type Row, type Table } from '../columns/table';
+import { namesAny } from '../sql/comparison';
+import { valuesOf } from '../sql/dialects';
+import { within } from '../sql/scope';
 import { Selection } from '../sql/selection';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 import { mayWrite } from '../tables/tenant';
@@ -73,11 +75,11 @@ export class DeletionPlan {
     return this;
   }
 
-  /** Finds only what an organization's own lookups name directly, and follows nothing. */
-  async ownLookupsTo(start: Doomed): Promise<this> {
+  /** Finds only what some lookups name directly, and follows nothing. */
+  async lookupsTo(start: Doomed, isWanted: (referrer: Referrer) => boolean): Promise<this> {
     for (const [object, ids] of start) {
-      const own = this.referrers.of(object).filter(({ isOwn }) => isOwn);
-      this.matches.push(...(await this.naming(own, this.condemn(object, [...ids]))));
+      const wanted = this.referrers.of(object).filter(isWanted);
+      this.matches.push(...(await this.naming(wanted, this.condemn(object, [...ids]))));
     }
     return this;
   }
@@ -135,7 +137,7 @@ export class DeletionPlan {
       const column = seen?.columns.get(referrer.field);
       if (!seen || !column || column.isAbsent) return [];
       // Another organization may have a field of the same name, which is another lookup.
-      const table = referrer.isOwn ? seen : everyRowOf(seen);
+      const table = referrer.isOwn ? seen : inSystemScope(seen);
       return { ...referrer, table, column, where: namesAny(table, column, ids) };
     });
     const matches: Match[] = [];
@@ -152,7 +154,7 @@ export class DeletionPlan {
           : undefined;
       for (const { where, ...match } of group.filter((_, at) => found?.includes(at) ?? true)) {
         const lock = this.transaction ? valuesOf(match.table).lock('update') : sql``;
-        const rows = await Selection.of(match.table, [match.field, OWNER]).fetch(
+        const rows = await Selection.of(match.table, [match.field, OWNER, 'updated_at']).fetch(
           visit.db,
           where,
           sql`limit ${MOST_AFFECTED + 1} ${lock}`,

@@ -4,16 +4,26 @@ import { DataError, refusedByDatabase } from '@metaledger/databases';
 import type { Db } from '@metaledger/datasources';
 import type { Definition } from '@metaledger/model';
 import type { Author } from '../columns/given-values';
-import { type Table, within } from '../columns/table';
-import { rowById } from '../reading/queries';
+import type { Table } from '../columns/table';
+import { assertCurrent } from '../columns/versions';
+import { rowById } from '../reading/by-id';
 import { hasId } from '../sql/comparison';
+import { within } from '../sql/scope';
 import { idsOf, Selection } from '../sql/selection';
 import { managedDatasources } from '../tables/stored-tables';
 import { homeOf, type Tables } from '../tables/tables';
+import type { Visit } from '../tables/visit';
+import type { Site, Step, Transaction, Written } from '../writing/steps';
 import { DeletionPlan, type Doomed } from './deletion-plan';
 import { clearHiddenLookups, hasLookupsTo } from './hidden-lookups';
-import { assertNoOwnLookups, clearOwnLookups, organizationsNaming } from './organization-lookups';
-import { Referrers } from './referrers';
+import {
+  assertNoOwnLookups,
+  clearOwnLookups,
+  clearOwnLookupsIn,
+  isOwnLookup,
+  organizationsNaming,
+} from './organization-lookups';
+import { type Referrer, Referrers } from './referrers';
 import { sweep } from './sweep';
 
 const WAIT_FOR_DOWN_MS = 150;
@@ -26,35 +36,81 @@ export class RecordDeleter {
     this.referrers = new Referrers(tables);
   }
 
-  async delete(definition: Definition, id: string, author: Author): Promise<void> {
-    this.tables.assertWritable(definition);
+  async delete(definition: Definition, id: string, author: Author, ifMatch?: readonly string[]): Promise<void> {
+    const { tables } = this;
+    tables.assertWritable(definition);
+    // Nothing may be cleared for a deletion that is stale from the start.
+    if (ifMatch)
+      await tables.use(definition, (table, connection) =>
+        connection.run((db) => rootOf(db, table, id, false, ifMatch)),
+      );
     await this.settleOwnLookups(definition, id, author);
     const elsewhere = this.referrers.leaveDatasource(definition)
       ? await this.clearOtherDatasources(definition, id, author)
       : [];
-    await this.clearHiddenElsewhere(definition, id);
-    await this.tables.use(definition, (table, connection, datasource) =>
+    let planning: Promise<DeletionPlan> | undefined;
+    await this.clearHiddenElsewhere(definition, async () => (await (planning ??= this.plan(definition, id))).doomed);
+    await tables.use(definition, (table, connection, datasource) =>
       connection.transaction(undefined, async (db) => {
-        const doomed: Doomed = new Map([...elsewhere, await rootOf(db, table, id, true)]);
-        await sweep(this.tables, { db, connection, datasource }, doomed, author);
-        const gone = await db.rows(sql`delete from ${table.id} where ${within(table, hasId(table, [id]))} returning 1`);
-        if (gone.length === 0 && !table.managed) throw refusedByDatabase('a trigger or a policy kept the row');
+        const doomed: Doomed = new Map([...elsewhere, await rootOf(db, table, id, true, ifMatch)]);
+        await this.remove({ db, connection, datasource }, table, id, doomed, author);
       }),
     );
   }
 
-  /** Any organization may have added a lookup to a record that is no single organization's. */
-  private async settleOwnLookups(definition: Definition, id: string, author: Author): Promise<void> {
+  /** A deletion as a part of a batch. All of it must be in the batch's transaction, so it changes no other datasource. */
+  async step(
+    site: Site,
+    definition: Definition,
+    id: string,
+    author: Author,
+    ifMatch?: readonly string[],
+  ): Promise<Step> {
     const { tables } = this;
-    const { rowsOf, actsBy } = tables.tenant;
-    if (rowsOf !== undefined && tables.isDivided(definition)) return;
+    const table = await tables.prepare(site.connection, site.datasource, definition);
+    const others = this.otherOrganizations(definition);
+    let deleted: Doomed = new Map();
+    const run = async ({ visit }: Transaction): Promise<Written> => {
+      const root: Doomed = new Map([await rootOf(visit.db, table, id, true, ifMatch)]);
+      const { doomed } = await new DeletionPlan(tables, this.referrers, visit).follow(root);
+      await assertNoneElsewhere(tables, visit, doomed, () => true);
+      for (const theirs of others) {
+        await assertNoneElsewhere(theirs, visit, doomed, isOwnLookup);
+        await (tables.tenant.actsBy
+          ? assertNoOwnLookups(theirs, doomed, visit)
+          : clearOwnLookupsIn(visit, theirs, doomed, author));
+      }
+      await this.remove(visit, table, id, root, author);
+      deleted = doomed;
+      return { outcome: 'deleted', records: [{ id }], warnings: [] };
+    };
+    const afterwards = (): Promise<void> => this.clearHiddenElsewhere(definition, () => Promise.resolve(deleted));
+    return { locks: [], crosses: others.length > 0 || this.referrers.leaveDatasource(definition), run, afterwards };
+  }
+
+  private async remove(visit: Visit, table: Table, id: string, doomed: Doomed, author: Author): Promise<void> {
+    await sweep(this.tables, visit, doomed, author);
+    const gone = await visit.db.rows(
+      sql`delete from ${table.id} where ${within(table, hasId(table, [id]))} returning 1`,
+    );
+    if (gone.length === 0 && !table.managed) throw refusedByDatabase('a trigger or a policy kept the row');
+  }
+
+  /** Any organization may have added a lookup to a record that is no single organization's. */
+  private otherOrganizations(definition: Definition): Tables[] {
+    const { tables } = this;
+    const { rowsOf } = tables.tenant;
+    if (rowsOf !== undefined && tables.isDivided(definition)) return [];
     const others = organizationsNaming(tables, this.referrers.cascadesOf(definition)).filter((one) => one !== rowsOf);
+    return others.map((organizationId) => tables.for({ organizationId, rowsOf: organizationId }));
+  }
+
+  private async settleOwnLookups(definition: Definition, id: string, author: Author): Promise<void> {
+    const others = this.otherOrganizations(definition);
     if (others.length === 0) return;
     const { doomed } = await this.plan(definition, id);
-    for (const organizationId of others) {
-      const theirs = tables.for({ organizationId, rowsOf: organizationId });
-      await (actsBy ? assertNoOwnLookups(theirs, doomed) : clearOwnLookups(theirs, doomed, author));
-    }
+    for (const theirs of others)
+      await (this.tables.tenant.actsBy ? assertNoOwnLookups(theirs, doomed) : clearOwnLookups(theirs, doomed, author));
   }
 
   /**
@@ -77,13 +133,12 @@ export class RecordDeleter {
   }
 
   /** No served lookup depends on these datasources, so one that is down does not hold the deletion up. */
-  private async clearHiddenElsewhere(definition: Definition, id: string): Promise<void> {
+  private async clearHiddenElsewhere(definition: Definition, findDoomed: () => Promise<Doomed>): Promise<void> {
     const { tables } = this;
     const [{ connections }, objects] = [tables, this.referrers.cascadesOf(definition)];
-    let planning: Promise<DeletionPlan> | undefined;
     const clear = async (name: string): Promise<void> => {
       if (!(await hasLookupsTo(tables, name, objects))) return;
-      const { doomed } = await (planning ??= this.plan(definition, id));
+      const doomed = await findDoomed();
       await connections.use(name, (connection, datasource) =>
         connection.transaction(undefined, (db) => clearHiddenLookups(tables, { db, connection, datasource }, doomed)),
       );
@@ -107,9 +162,34 @@ export class RecordDeleter {
 }
 
 /** The record's id as lookups hold it. */
-async function rootOf(db: Db, table: Table, id: string, isLocked: boolean): Promise<[string, Set<string>]> {
-  const selection = Selection.of(table, []);
-  // Locking an external row would need the right to update it.
-  const cells = await rowById(db, table, selection, id, isLocked && table.managed ? 'update' : undefined);
-  return [table.object.name, new Set(idsOf([selection.decode(cells)]))];
+async function rootOf(
+  db: Db,
+  table: Table,
+  id: string,
+  isLocked: boolean,
+  ifMatch?: readonly string[],
+): Promise<[string, Set<string>]> {
+  const selection = ifMatch ? Selection.ofAll(table) : Selection.of(table, []);
+  // Locking an external row needs the right to update it, so that is done only for a precondition.
+  const record = selection.decode(
+    await rowById(db, table, selection, id, isLocked && (table.managed || ifMatch) ? 'update' : undefined),
+  );
+  assertCurrent(table, record, ifMatch);
+  return [table.object.name, new Set(idsOf([record]))];
+}
+
+async function assertNoneElsewhere(
+  tables: Tables,
+  { datasource }: Visit,
+  doomed: Doomed,
+  isWanted: (referrer: Referrer) => boolean,
+): Promise<void> {
+  const isElsewhere = (referrer: Referrer): boolean =>
+    homeOf(referrer.holder) !== datasource.name && isWanted(referrer);
+  const { matches } = await new DeletionPlan(tables, new Referrers(tables)).lookupsTo(doomed, isElsewhere);
+  if (matches.length > 0)
+    throw new DataError(
+      'DELETE_RESTRICTED',
+      'A record in another datasource refers to it, and one transaction cannot change both. Delete it by itself.',
+    );
 }

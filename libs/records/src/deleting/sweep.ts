@@ -5,6 +5,7 @@ import { Pacer } from '@metaledger/platform';
 import { encode, textOfValue } from '../columns/codec';
 import type { Author } from '../columns/given-values';
 import type { Column, Row } from '../columns/table';
+import { timeAfter } from '../columns/versions';
 import { assigning } from '../sql/assignments';
 import { hasId } from '../sql/comparison';
 import { idsOf } from '../sql/selection';
@@ -34,7 +35,8 @@ export async function sweep(
 
 export async function unlink(db: Db, match: Match, plan: DeletionPlan, { name, now }: Author): Promise<void> {
   const { table, column, field } = match;
-  const stamps = Object.entries({ updated_at: now, updated_by: name }).flatMap(([key, value]): [Column, unknown][] => {
+  const time = match.rows.reduce((latest, row) => timeAfter(row.updated_at, latest), now);
+  const stamps = Object.entries({ updated_at: time, updated_by: name }).flatMap(([key, value]): [Column, unknown][] => {
     const stamp = table.columns.get(key);
     return stamp && !stamp.isAbsent ? [[stamp, encode(table, stamp, value)]] : [];
   });

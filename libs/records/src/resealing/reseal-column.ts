@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { z } from 'zod';
 import { type Cells, type Connection, jsonOf, type Sql } from '@metaledger/datasources';
 import type { Sealer } from '@metaledger/secrets';
-import { valuesOf } from '../sql/comparison';
+import { valuesOf } from '../sql/dialects';
 import type { SealedColumn } from './sealed-columns';
 import type { Tally } from './tally';
 

@@ -9,14 +9,18 @@ import type { Violation, Write } from './validations';
 import type { Values } from './value-checks';
 
 /** Rules run inside the write's transaction, which holds up other writers. */
-const BATCH_LIMIT_MS = 3000;
+export const newRuleTime = (): RuleTime => ({ leftMs: 3000 });
+
+export interface RuleTime {
+  leftMs: number;
+}
 
 /** How each record of a write breaks its object's rules. */
 export async function violationsIn(
   related: RelatedRecords,
   { object, managed }: Table,
   batch: readonly Values[],
-  author: Author,
+  { author, time }: { author: Author; time: RuleTime },
   before?: Row,
 ): Promise<Violation[][]> {
   const rules = RecordRules.of(object);
@@ -25,10 +29,10 @@ export async function violationsIn(
   const writes = batch.map((values): Write => {
     const given = Object.fromEntries([...values].map(([{ name }, value]) => [name, value]));
     const record = new RecordView(object, { ...before, ...stamps, ...given });
-    return { record, previous, changed: new Set(Object.keys(given)), now: related.now };
+    return { record, previous, changed: new Set(Object.keys(given)), now: related.now, loads: author.loads };
   });
   await related.load([...writes.map(({ record }) => record), ...(previous ? [previous] : [])], rules.needs);
-  const [found, pacer, deadline] = [[] as Violation[][], new Pacer(), performance.now() + BATCH_LIMIT_MS];
+  const [found, pacer, deadline] = [[] as Violation[][], new Pacer(), performance.now() + time.leftMs];
   for (const write of writes) {
     if (performance.now() > deadline)
       throw new DataError(
@@ -41,5 +45,6 @@ export async function violationsIn(
     // A rule that has run out of time would do so for each record of a batch.
     if (violations.some(({ code, isError }) => isError && code === 'rule_failed')) break;
   }
+  time.leftMs = deadline - performance.now();
   return found;
 }

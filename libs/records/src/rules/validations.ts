@@ -13,6 +13,7 @@ import { Digits, isObject, type JsonObject, nameAt, own, quote, sameJson } from 
 import { isComputed, isConcealed } from '@metaledger/model';
 import { labelOf } from '@metaledger/requests';
 import { mapLeaves, MASK, textOfValue } from '../columns/codec';
+import type { Author } from '../columns/given-values';
 import { isBlank, storageOf } from '../columns/table';
 import { pathsOf, runnable } from '../computing/needs';
 import { newRun, type RecordView } from '../computing/record-view';
@@ -26,6 +27,7 @@ export interface Write {
   /** The fields that the write gives a new value. */
   changed: ReadonlySet<string>;
   now: Date;
+  loads?: Author['loads'];
 }
 
 /** `code` is `rule_failed` when a rule cannot be evaluated. */
@@ -72,7 +74,8 @@ function stateMachine(write: Write, { field, transitions, initialStates }: JsonO
     write.previous ? valueFor({ ...write, record: write.previous }, field) : null,
   ];
   if (to instanceof NotComputed) return to;
-  if (sameJson(to, from) || !isObject(transitions)) return undefined;
+  const isFree = write.loads === 'seed' || (write.loads === 'migration' && isBlank(from));
+  if (isFree || sameJson(to, from) || !isObject(transitions)) return undefined;
   const lists = (states: unknown, state: unknown): boolean =>
     Array.isArray(states) && states.some((one) => asText(one) === asText(state));
   if (isBlank(from))

@@ -1,18 +1,20 @@
 import { DataError, fieldError, type FieldFlaw } from '@metaledger/databases';
 import { isoTimeOf } from '@metaledger/datasources';
-import { didYouMean, Digits, isObject, own, quote } from '@metaledger/json';
+import { didYouMean, Digits, isObject, numberIn, own, quote } from '@metaledger/json';
 import {
   boundsFlaw,
   isComputed,
   isConcealed,
+  isLookup,
+  isStorable,
   SYSTEM_FIELDS,
   valueFlaw,
   type ValueFlaw,
   valueKindOf,
 } from '@metaledger/model';
-import { isStorable, MASK, textOfValue } from '../columns/codec';
-import { inexactFlaw, isExternalForm, roundedFor } from '../columns/exact-values';
-import { type Author, defaultOf, STAMPS } from '../columns/given-values';
+import { MASK, textOfValue } from '../columns/codec';
+import { inexactFlaw, isExternalForm, withDoubles } from '../columns/exact-values';
+import { type Author, defaultOf, isOwnedByCreator, STAMPS } from '../columns/given-values';
 import { keyValue, splitId } from '../columns/record-ids';
 import { type Column, isBlank, type Table } from '../columns/table';
 
@@ -20,7 +22,7 @@ export type Values = Map<Column, unknown>;
 
 const LONGEST_ID = 100;
 
-/** The values that a write sets, with defaults on creation. What the service computes is ignored, so a read can be sent back. */
+/** The values that a write sets, with defaults on creation. Formulas and stamps are ignored, so a read can be sent back. */
 export function valuesFor(table: Table, input: unknown, creating: boolean, author: Author): Values {
   if (!isObject(input) || input instanceof Digits)
     throw new DataError('VALIDATION_FAILED', 'A record must be a JSON object.', []);
@@ -28,13 +30,15 @@ export function valuesFor(table: Table, input: unknown, creating: boolean, autho
   const values: Values = new Map();
   for (const column of table.columns.values()) {
     const { name, field } = column;
-    const isStamp = table.managed && (Object.hasOwn(STAMPS, name) || field.type === 'autonumber');
-    const isOurs = column.generated === true || (name === 'id' ? !creating : isStamp);
+    const isStamp = table.managed && Object.hasOwn(STAMPS, name);
     const given = own(input, name);
-    const sent = isConcealed(field) && given === MASK ? undefined : given;
-    const value = sent === undefined && creating ? defaultOf(field, author) : sent;
-    if (isOurs || value === undefined || (name === 'id' && value === null)) continue;
-    if (!column.parts) values.set(column, roundedFor(table, column, value));
+    const sent = isConcealed(field) && given === MASK ? undefined : isLookup(field) ? withoutExpansion(given) : given;
+    const isIgnored = name === 'id' ? !creating : isStamp && !author.loads;
+    const mayDefault = creating && !isStamp && !isFilledIn(table, column);
+    const value = sent === undefined && mayDefault ? firstValue(table, column, author) : sent;
+    const isLeftToFill = isFilledIn(table, column) ? isBlank(value) : isStamp || name === 'id' ? value === null : false;
+    if (isIgnored || value === undefined || isLeftToFill) continue;
+    if (!column.parts) values.set(column, withDoubles(table, column, value));
     else
       for (const [part, text] of splitId(column, textOfValue(value)))
         values.set(part, keyValue(table, part, text)[0] ?? text);
@@ -46,21 +50,39 @@ export function valuesFor(table: Table, input: unknown, creating: boolean, autho
   return values;
 }
 
+/** Whether the service or the database gives a field its value. */
+const isFilledIn = ({ managed }: Table, { generated, field }: Column): boolean =>
+  generated === true || (managed && field.type === 'autonumber');
+
+/** A lookup that was read with `expand` names its records by their ids. */
+const withoutExpansion = (value: unknown): unknown =>
+  Array.isArray(value) ? value.map(withoutExpansion) : isObject(value) && Object.hasOwn(value, 'id') ? value.id : value;
+
+const firstValue = ({ managed }: Table, { name, field }: Column, author: Author): unknown =>
+  defaultOf(field, author) ??
+  (managed && isOwnedByCreator(name, field) ? author.name : field.defaultValue === null ? null : undefined);
+
 /** What is wrong with the values that a write sets. A new record must also have every required field. */
-export function flawsOf(table: Table, values: Values, creating: boolean): FieldFlaw[] {
+export function flawsOf(table: Table, values: Values, creating: boolean, { loads }: Author): FieldFlaw[] {
   const given = new Set([...values.keys()].map(({ physical }) => physical));
-  const isMissing = ({ field, physical, hasDefault, generated }: Column): boolean =>
-    field.required === true &&
-    !given.has(physical) &&
-    !hasDefault &&
-    !generated &&
-    !(table.managed && field.type === 'autonumber');
+  // What a trigger might fill in is left to the database, which refuses the row if it does not.
+  const isMissing = (column: Column): boolean =>
+    column.field.required === true &&
+    !given.has(column.physical) &&
+    !column.hasDefault &&
+    !column.trigger &&
+    !isFilledIn(table, column);
+  const readOnly = (column: Column): ValueFlaw | undefined => {
+    if (column.generated) return { code: 'readonly', message: 'is generated by the database' };
+    const message = 'is numbered by the service. An admin can keep a given number with ?migrate=true';
+    return isFilledIn(table, column) && !loads ? { code: 'readonly', message } : undefined;
+  };
   const parts = table.columns.get('id')?.parts ?? [];
   return [...parts, ...table.columns.values()].flatMap((column) => {
     const { name } = column;
     const flaw =
       values.has(column) || (creating && isMissing(column))
-        ? flawOf(table, column, values.get(column) ?? null)
+        ? (readOnly(column) ?? flawOf(table, column, values.get(column) ?? null))
         : undefined;
     return flaw ? { field: name, code: flaw.code, message: `${quote(name)} ${flaw.message}.` } : [];
   });
@@ -86,7 +108,7 @@ function flawOf(table: Table, column: Column, value: unknown): ValueFlaw | undef
   if (isExternalForm(table, column, value))
     return (
       inexactFlaw(table, column, value) ??
-      (storage === 'number' ? boundsFlaw(field, Number(textOfValue(value))) : undefined)
+      (storage === 'number' ? boundsFlaw(field, numberIn(textOfValue(value)) ?? Number(value)) : undefined)
     );
   const mismatch = valueFlaw(field, value instanceof Digits ? 0 : value) ?? inexactFlaw(table, column, value);
   if (mismatch || (storage === 'json' && typeof value !== 'number')) return mismatch;

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
 import type { Column, Table } from '../columns/table';
-import { valuesOf } from './comparison';
+import { valuesOf } from './dialects';
 
 /** The columns and values that store some encoded values of fields. An organization's fields all go into one column. */
 export function storing(table: Table, encoded: readonly [Column, unknown][], isNew: boolean): [Sql, unknown][] {

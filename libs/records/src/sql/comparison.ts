@@ -5,12 +5,8 @@ import { quote } from '@metaledger/json';
 import { textOfValue } from '../columns/codec';
 import { keyValue, splitId } from '../columns/record-ids';
 import type { Column, Table } from '../columns/table';
-import { allOf, anyOf, type Operator, type ValueSql } from './conditions';
-import { postgresValues } from './postgres-values';
-import { sqliteValues } from './sqlite-values';
-
-export const valuesOf = ({ dialect }: Pick<Table, 'dialect'>): ValueSql =>
-  dialect.name === 'postgres' ? postgresValues : sqliteValues;
+import { allOf, anyOf, type Operator } from './conditions';
+import { calculationsOf, valuesOf } from './dialects';
 
 /** A date's column may hold times of day: it may be external, or the field may have been a datetime. */
 function dayOf({ field }: Column, value: unknown): [first: string, last: string] | undefined {
@@ -62,3 +58,14 @@ export function hasId(table: Table, ids: readonly string[]): Sql {
 /** Whether a lookup, of one record or of several, names one of these ids. */
 export const namesAny = (table: Table, column: Column, ids: readonly string[]): Sql =>
   column.storage === 'json' ? valuesOf(table).hasMember(column, ids) : membership(table, column, ids);
+
+/** Whether a column holds a value, as a unique key sees it: an e-mail address is the same in any case. */
+export function holdsSame(table: Table, column: Column, value: unknown): Sql {
+  if (column.field.type !== 'email' || typeof value !== 'string') return comparison(table, column, '=', value);
+  const values = valuesOf(table);
+  // An index serves the addresses that have only ASCII, which are nearly all.
+  const lower = /^[ -~]*$/.test(value)
+    ? values.lowerAscii(column.id)
+    : calculationsOf(table).operations.lowercase(values.text(column.id));
+  return sql`${lower} = ${value.toLowerCase()}`;
+}

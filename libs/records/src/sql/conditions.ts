@@ -1,8 +1,10 @@
 import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
+import type { Numeric } from '@metaledger/json';
+import type { Comparison, OperationName, ValueType } from '@metaledger/model';
 import type { Column, Table } from '../columns/table';
 
-export type Operator = '=' | '>' | '>=' | '<' | '<=';
+export type Operator = '=' | Comparison;
 
 export const allOf = (terms: readonly Sql[]): Sql => joined(terms, 'and') ?? sql`(1 = 1)`;
 export const anyOf = (terms: readonly Sql[]): Sql => joined(terms, 'or') ?? sql`(1 = 0)`;
@@ -28,13 +30,23 @@ export interface ValueSql {
   read(column: Column): Sql;
   /** What a sort and a comparison look at. */
   key(table: Table, column: Column): Sql;
+  /** What breaks a tie in a sort. Any order will do, so it is the one that an index has. */
+  tieKey(table: Table, column: Column): Sql;
   /** A checked value in the form of that key. */
   operand(table: Table, column: Column, value: unknown): unknown;
   equals(table: Table, column: Column, values: readonly unknown[]): Sql;
   /** Whether a list holds one of these. */
   hasMember(column: Column, members: readonly unknown[]): Sql;
-  /** Where `part` starts in a column's text, from 1, or 0. */
-  position(column: Column, part: string): Sql;
+  /** Whether a list has a member that passes a test, which is given it as text. */
+  hasText(column: Column, test: (member: Sql) => Sql): Sql;
+  /** A value as text that is compared by its bytes. */
+  text(value: Sql): Sql;
+  /** With `ignoresCase`, the pattern has been folded already. */
+  like(text: Sql, pattern: string, ignoresCase: boolean): Sql;
+  /** What a sort looks at to put texts in a dictionary's order. */
+  alphabetical(text: Sql): Sql;
+  /** A text with its ASCII letters in lower case, in a form that an index can hold. */
+  lowerAscii(text: Sql): Sql;
   /** Reads one key of a packed column, as a value of a column's type. */
   unpack(pack: Sql, key: string, sqlType: string): Sql;
   /** A packed column with some keys set. A null takes its key out. */
@@ -46,6 +58,33 @@ export interface ValueSql {
   /** Locks the selected rows. SQLite needs none, since it has one writer at a time. */
   lock(strength: 'update' | 'no key update' | 'key share'): Sql;
 }
+
+/** How one database calculates as formulas do: in decimals, and with times as milliseconds. */
+export interface CalculationSql {
+  constant(type: ValueType, value: Numeric | string | boolean): Sql;
+  /** A column's value, ready for a calculation. */
+  operand(table: Table, column: Column, type: ValueType): Sql;
+  operations: Record<OperationName, (...operands: Sql[]) => Sql>;
+  total(name: 'sum' | 'min' | 'max', numbers: Sql): Sql;
+  /** A number that has a quotient in it, without the digits that only its cutting off has made. */
+  settle(number: Sql): Sql;
+  /** A result as a managed column would hold it. */
+  held(result: Sql, type: ValueType): Sql;
+}
+
+export const call = (name: string, ...operands: Sql[]): Sql => sql`${sql.raw(name)}(${sql.join(operands)})`;
+
+/** The operations that both databases write in the same way. */
+export const COMMON_OPERATIONS = {
+  and: (...all) => allOf(all),
+  or: (...all) => anyOf(all),
+  not: (value) => sql`(not ${value})`,
+  isNull: (value) => sql`(${value} is null)`,
+  choice: (test, yes, no) => sql`(case ${test} when true then ${yes} when false then ${no} end)`,
+  coalesce: (...all) => call('coalesce', ...all, sql`null`),
+  concat: (left, right) => sql`(${left} || ${right})`,
+  joinNonEmpty: (separator, ...parts) => call('concat_ws', separator, ...parts.map((part) => sql`nullif(${part}, '')`)),
+} satisfies Partial<CalculationSql['operations']>;
 
 /** Columns are selected under their positions, since a field's name may be too long for an alias. */
 export const aliasAt = (position: number): string => `$${position}`;

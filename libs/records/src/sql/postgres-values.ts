@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { isNumeric, jsonOf, type Shape, type Sql } from '@metaledger/datasources';
 import { Digits, fitsDouble, printExact } from '@metaledger/json';
-import { asInt64, encode, isNumberText, mapLeaves, textOfValue, timeFor } from '../columns/codec';
+import { isNumberText } from '@metaledger/model';
+import { asInt64, encode, mapLeaves, textOfValue, timeFor } from '../columns/codec';
 import type { Column } from '../columns/table';
 import { aliasAt, isIn, paddedTime, type ValueSql } from './conditions';
 
@@ -15,6 +16,12 @@ const isTimeAsText = ({ field, shape }: Column): boolean => field.type === 'time
 /** `jsonb` refuses a NUL, which `json` keeps. */
 const asJsonb = ({ id, isArray }: Column): Sql =>
   isArray ? sql`to_jsonb(${id})` : sql`replace(${id}::text, ${'\\u0000'}, ${'\\u0001'})::jsonb`;
+
+const asList = (column: Column): Sql =>
+  sql`case when jsonb_typeof(${asJsonb(column)}) = 'array' then ${asJsonb(column)} end`;
+
+/** Under the rules of every script, whatever the database's own locale is. */
+export const inUnicode = (text: Sql): Sql => sql`((${text}) collate "und-x-icu")`;
 
 /** A read gives a number that a double cannot hold as a string, so such a string may stand for either. */
 function jsonForms(value: unknown): string[] {
@@ -37,6 +44,10 @@ export const postgresValues: ValueSql = {
   key(_table, column) {
     if (isTimeAsText(column)) return paddedTime(column.id);
     return isJson(column) || column.shape === 'opaque' ? sql`${column.id}::text` : column.id;
+  },
+
+  tieKey(table, column) {
+    return this.key(table, column);
   },
 
   operand(table, column, value) {
@@ -70,11 +81,16 @@ export const postgresValues: ValueSql = {
   },
 
   hasMember(column, members) {
-    const list = sql`case when jsonb_typeof(${asJsonb(column)}) = 'array' then ${asJsonb(column)} end`;
-    return sql`exists (select from jsonb_array_elements(${list}) as members (member) where members.member = any(${members.flatMap(jsonForms)}::jsonb[]))`;
+    return sql`exists (select from jsonb_array_elements(${asList(column)}) as members (member) where members.member = any(${members.flatMap(jsonForms)}::jsonb[]))`;
   },
 
-  position: ({ id }, part) => sql`strpos(${id}::text, ${part})`,
+  hasText: (column, test) =>
+    sql`exists (select from jsonb_array_elements_text(${asList(column)}) as members (member) where ${test(sql`members.member`)})`,
+  text: (value) => sql`((${value})::text collate "C")`,
+  like: (text, pattern, ignoresCase) =>
+    sql`${ignoresCase ? sql`regexp_replace(upper(lower(${inUnicode(text)})), ${'I\\u0307'}, 'I', 'g')` : text} like ${pattern}`,
+  alphabetical: (text) => inUnicode(text),
+  lowerAscii: (text) => sql`lower(${text}::text collate "C")`,
 
   unpack: (pack, key, sqlType) => sql`((${pack} ->> ${sql.lit(key)})::${sql.raw(sqlType)})`,
   pack: (previous, values) =>

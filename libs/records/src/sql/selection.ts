@@ -1,14 +1,18 @@
 import { type CompiledQuery, sql } from 'kysely';
 import { type Cells, type Db, sizeOf, type Sql } from '@metaledger/datasources';
+import type { Query } from '@metaledger/model';
 import { decode, textOfValue } from '../columns/codec';
 import { joinId } from '../columns/record-ids';
-import { type Column, type Row, type Table, within } from '../columns/table';
-import { valuesOf } from './comparison';
+import type { Column, Row, Table } from '../columns/table';
+import { qualified } from './aliases';
 import { aliasAt } from './conditions';
+import { valuesOf } from './dialects';
+import type { QueryWriter } from './query-writer';
+import { within } from './scope';
 
 /** Some columns of a table: how to select them, and how to make records of the rows. */
 export class Selection {
-  readonly list: Sql;
+  private readonly lists = new Map<string | undefined, Sql>();
   private readonly stored: readonly Column[];
   private byId?: CompiledQuery;
 
@@ -17,9 +21,18 @@ export class Selection {
     readonly columns: readonly Column[],
   ) {
     this.stored = columns.flatMap((column) => column.parts ?? column);
-    const reads = this.stored.map((column, at) => sql`${valuesOf(table).read(column)} as ${sql.id(aliasAt(at))}`);
-    // It has no parameters, so it is written once.
-    this.list = sql.raw(table.dialect.compile(reads.length > 0 ? sql.join(reads) : sql`1`).sql);
+  }
+
+  /** It has no parameters, so it is written once. */
+  list(alias?: string): Sql {
+    const { table } = this;
+    const read = (column: Column, at: number): Sql =>
+      sql`${valuesOf(table).read(alias === undefined ? column : qualified(table, column, alias))} as ${sql.id(aliasAt(at))}`;
+    const list =
+      this.lists.get(alias) ??
+      sql.raw(table.dialect.compile(this.stored.length > 0 ? sql.join(this.stored.map(read)) : sql`1`).sql);
+    this.lists.set(alias, list);
+    return list;
   }
 
   static ofAll(table: Table): Selection {
@@ -37,7 +50,7 @@ export class Selection {
   }
 
   query(where: Sql, rest: Sql = sql``): Sql {
-    return sql`select ${this.list} from ${this.table.id} as t where ${within(this.table, where)} ${rest}`;
+    return sql`select ${this.list()} from ${this.table.id} as t where ${within(this.table, where)} ${rest}`;
   }
 
   /** For a managed table, whose ids are plain text. */
@@ -50,13 +63,9 @@ export class Selection {
     return (await db.rows(this.query(where, rest))).map((cells) => this.decode(cells));
   }
 
-  /** Ends after the row that passes a size. `mayBeCut` errs on the side of yes, since a character may be three bytes. */
-  async fetchWithin(db: Db, mostBytes: number, where: Sql, rest?: Sql): Promise<{ rows: Cells[]; mayBeCut: boolean }> {
-    const rows = await db.rows(
-      valuesOf(this.table).withinBytes(this.query(where, rest), this.stored, mostBytes),
-      mostBytes,
-    );
-    return { rows, mayBeCut: rows.reduce((bytes, cells) => bytes + sizeOf(cells), 0) * 3 >= mostBytes };
+  /** A query's rows with these columns. It ends after the row that passes a size. */
+  within(mostBytes: number, writer: QueryWriter, query: Query): Sql {
+    return valuesOf(this.table).withinBytes(writer.select(query, this.list(query.from.alias)), this.stored, mostBytes);
   }
 
   /** A record of nulls, with room for more fields. V8 makes a slow dictionary of an object that grows key by key. */
@@ -82,3 +91,7 @@ export class Selection {
 const wholeRows = new WeakMap<Table, Selection>();
 
 export const idsOf = (rows: readonly Row[]): string[] => rows.map(({ id }) => textOfValue(id));
+
+/** It errs on the side of yes, since a character may be three bytes. */
+export const mayBeCut = (rows: readonly Cells[], mostBytes: number): boolean =>
+  rows.reduce((bytes, cells) => bytes + sizeOf(cells), 0) * 3 >= mostBytes;

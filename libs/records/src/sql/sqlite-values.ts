@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { canonicalJson, isNumeric, sortableTime } from '@metaledger/datasources';
-import { Digits, fitsDouble, isDecimal } from '@metaledger/json';
+import { Digits, fitsDouble, isDecimal, own } from '@metaledger/json';
 import { asInt64, encode, mapLeaves, textOfValue, timeFor } from '../columns/codec';
 import type { Column, Table } from '../columns/table';
 import { isIn, paddedTime, type ValueSql } from './conditions';
@@ -23,6 +23,12 @@ function storedForms(table: Table, column: Column, value: unknown): unknown[] {
   );
 }
 
+const WILDCARDS: Record<string, string> = { '%': '*', _: '?' };
+
+/** SQLite's own `like` always ignores the case of ASCII letters. */
+const asGlob = (pattern: string): string =>
+  pattern.replace(/\\.|[%_*?[]/gs, (part) => own(WILDCARDS, part) ?? part.slice(-1).replace(/[*?[]/, '[$&]'));
+
 export const sqliteValues: ValueSql = {
   read: ({ id }) => id,
 
@@ -31,6 +37,8 @@ export const sqliteValues: ValueSql = {
     if (storage === 'moment' && !managed) return sql`metaledger_time(${id})`;
     return shape === 'any' && storage === 'text' ? sql`cast(${id} as text)` : id;
   },
+
+  tieKey: (_table, { id }) => id,
 
   operand(table, column, value) {
     if (column.field.type === 'time') return paddedTime(sql`${value}`);
@@ -54,7 +62,13 @@ export const sqliteValues: ValueSql = {
   },
 
   hasMember: ({ id }, members) => sql`metaledger_has(${id}, ${JSON.stringify(members.map(canonical))})`,
-  position: ({ id }, part) => sql`instr(${id}, ${part})`,
+  hasText: ({ id }, test) =>
+    sql`exists (select 1 from json_each(case when json_valid(${id}) then ${id} end) as members where ${test(sql`members.value`)})`,
+  text: (value) => sql`(cast(${value} as text) collate binary)`,
+  like: (text, pattern, ignoresCase) =>
+    sql`${ignoresCase ? sql`metaledger_fold(${text})` : text} glob ${asGlob(pattern)}`,
+  alphabetical: (text) => sql`metaledger_alphabetical(${text})`,
+  lowerAscii: (text) => sql`lower(${text})`,
   unpack: (pack, key, sqlType) => sql`cast(json_extract(${pack}, ${sql.lit(`$."${key}"`)}) as ${sql.raw(sqlType)})`,
   pack(previous, values) {
     const json = JSON.stringify(values, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));

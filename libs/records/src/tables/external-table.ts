@@ -16,7 +16,7 @@ import { type Column, storageOf, type Table, tableId } from '../columns/table';
 import type { PlacedObject } from './placements';
 
 function columnOf(name: string, remote: RemoteColumn, field: Field = { type: fieldTypeFor(remote) }): Column {
-  const { name: physical, shape, isArray, generated, hasDefault } = remote;
+  const { name: physical, shape, isArray, generated, hasDefault, trigger } = remote;
   return {
     name,
     field,
@@ -27,6 +27,7 @@ function columnOf(name: string, remote: RemoteColumn, field: Field = { type: fie
     isArray,
     generated,
     hasDefault,
+    trigger,
   };
 }
 

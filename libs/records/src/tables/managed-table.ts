@@ -4,6 +4,7 @@ import { unavailable } from '@metaledger/databases';
 import { type Connection, type Db, type Dialect, ifReadOnly } from '@metaledger/datasources';
 import { COLUMN_REGISTRY, isLookup, OWNER } from '@metaledger/model';
 import { isGlobalKey, type Table, tableId, uniqueKeysOf } from '../columns/table';
+import { valuesOf } from '../sql/dialects';
 import {
   absentColumns,
   COUNTERS,
@@ -75,7 +76,7 @@ async function createRegistry(db: Db, { dialect, schema }: Connection): Promise<
   await db.rows(sql`create table if not exists ${tableId(schema, COLUMN_REGISTRY)}
     (object text, field text, storage text, name text not null, primary key (object, field, storage))`);
   await db.rows(sql`create table if not exists ${tableId(schema, COUNTERS)}
-    (object text, field text, last integer not null, primary key (object, field))`);
+    (object text, field text, last bigint not null, primary key (object, field))`);
 }
 
 async function addColumns(db: Db, { table, unclaimed }: Layout): Promise<void> {
@@ -110,7 +111,11 @@ async function absentIndexes(db: Db, { object, placement, dialect, schema, colum
         (key) => [OWNER, ...key],
       )
     : [];
-  for (const names of [...declared, ...lookups, ...byOwner]) {
+  const lists = [...declared, ...lookups, ...byOwner].map((names) => ({ names, isLowered: false }));
+  // A unique e-mail address is looked for in lower case.
+  const isEmail = (name: string): boolean => columns.get(name)?.field.type === 'email';
+  for (const names of uniqueKeysOf(object)) if (names.some(isEmail)) lists.push({ names, isLowered: true });
+  for (const { names, isLowered } of lists) {
     const indexed = names
       .flatMap((name) => (name === 'id' ? [] : (columns.get(name) ?? [])))
       .filter(({ storage }) => storage !== 'json');
@@ -120,9 +125,12 @@ async function absentIndexes(db: Db, { object, placement, dialect, schema, colum
       const isFirst = [key, `${key}$${storage}`].map(physicalName).includes(physical);
       return [isFirst ? key : physical, storage];
     });
-    const name = `_metaledger_index_${digest(JSON.stringify([table, parts]))}`;
+    const name = `_metaledger_index_${digest(JSON.stringify(isLowered ? [table, parts, 'lower'] : [table, parts]))}`;
     const mayBeLong = indexed.some((column) => isLong(column.name));
-    if (indexed.length > 0) wanted.set(name, { schema, table, name, columns: indexed.map(({ id }) => id), mayBeLong });
+    const keys = indexed.map((column) =>
+      isLowered && isEmail(column.name) ? valuesOf({ dialect }).lowerAscii(column.id) : column.id,
+    );
+    if (keys.length > 0) wanted.set(name, { schema, table, name, columns: keys, mayBeLong });
   }
   for (const name of wanted.size > 0 ? await dialect.indexNames(db, schema, table) : []) wanted.delete(name);
   return [...wanted.values()];

@@ -1,4 +1,4 @@
-import { compareText, isObject, own } from '@metaledger/json';
+import { compareText, isObject, nameAt, own } from '@metaledger/json';
 import {
   type Field,
   fieldOf,
@@ -10,7 +10,7 @@ import {
   tenancyOf,
 } from '@metaledger/model';
 import { labelOf } from '@metaledger/requests';
-import { defaultOf, STAMPS, withSystemFields } from '../columns/given-values';
+import { defaultOf, isOwnedByCreator, STAMPS, withSystemFields } from '../columns/given-values';
 import { comment, propertyName, typeName } from './source-text';
 import { type FieldFinder, valueTypes } from './value-types';
 
@@ -92,10 +92,12 @@ function membersOf(object: ObjectBody, find: FieldFinder, givesWay: GivesWay): M
   const fields = { ...withSystemFields(object), ...(isExternal && object.fields) };
   const memberOf = ([name, field]: [string, Field]): Member => {
     const isStamp = !isExternal && (Object.hasOwn(STAMPS, name) || field.type === 'autonumber');
+    const isGenerated = isExternal && field.system === true && field.readonly === true;
     const isRequired = field.required === true && !isComputed(field);
     const isAlwaysGiven = name === 'id' || isStamp || isRequired;
     const mayBeEmptied = field.deleteBehavior === 'set_null' || givesWay(object, name, field);
     const types = name === 'id' && isExternal ? ['number', 'string'] : valueTypes(field, isExternal, find);
+    const isFilled = isExternal ? nameAt(field.defaultValue, 'dialect') === 'sql' : isOwnedByCreator(name, field);
     const masked = isConcealed(field) ? 'A read gives a mask in its place.' : undefined;
     return {
       name,
@@ -103,11 +105,11 @@ function membersOf(object: ObjectBody, find: FieldFinder, givesWay: GivesWay): M
       read: [...types, ...(isAlwaysGiven && !mayBeEmptied ? [] : ['null'])].join(' | '),
       written: [...types, ...(isAlwaysGiven ? [] : ['null'])].join(' | '),
       mayBeAbsent: isExternal && name !== 'id' && !own(object.fields, name),
-      isNeededOnCreate: isRequired && (defaultOf(field, ANY_AUTHOR) ?? null) === null,
+      isNeededOnCreate: isRequired && !isFilled && (defaultOf(field, ANY_AUTHOR) ?? null) === null,
       writtenOn:
         name === 'id'
           ? ['create']
-          : isStamp || isComputed(field)
+          : isStamp || isGenerated || isComputed(field)
             ? []
             : field.readonly === true
               ? ['create']

@@ -1,12 +1,14 @@
-import { DataError } from '@metaledger/databases';
+import { DataError, fieldError } from '@metaledger/databases';
+import { quote } from '@metaledger/json';
 import { textOfValue } from '../columns/codec';
+import type { Table } from '../columns/table';
 import type { Values } from '../rules/value-checks';
 
 /** PostgreSQL cannot index a value of much more than this. */
 const LONG_BYTES = 2000;
 
 /** A database's refusal rarely says which field it means. This finds those that its message names or quotes. */
-export function namingFields(error: unknown, batch: readonly Values[]): unknown {
+export function namingFields(error: unknown, table: Table, batch: readonly Values[]): unknown {
   if (
     !(error instanceof DataError) ||
     error.fields?.length ||
@@ -14,6 +16,11 @@ export function namingFields(error: unknown, batch: readonly Values[]): unknown 
   )
     return error;
   const { code, message } = error;
+  const empty = [...table.columns.values()].findLast(({ physical }) =>
+    message.includes(`null value in column "${physical}"`),
+  );
+  if (empty)
+    return fieldError(code, [{ field: empty.name, code: 'required', message: `${quote(empty.name)} is required.` }]);
   const words = new Set(message.split(/[\s".,:()]+/));
   const written = batch.flatMap((values) => [...values]);
   const isUnique = code === 'UNIQUE_VIOLATION';

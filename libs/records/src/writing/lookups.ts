@@ -6,10 +6,12 @@ import { textOfValue } from '../columns/codec';
 import type { Column, Row, Table } from '../columns/table';
 import { closedToOrganizations } from '../record-access';
 import type { Values } from '../rules/value-checks';
-import { hasId, valuesOf } from '../sql/comparison';
+import { hasId } from '../sql/comparison';
+import { valuesOf } from '../sql/dialects';
 import { Selection } from '../sql/selection';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 import type { Visit } from '../tables/visit';
+import type { Earlier } from './steps';
 
 const IDS_PER_QUERY = 2000;
 
@@ -42,23 +44,25 @@ export class LookupCheck {
   async lookElsewhere(): Promise<void> {
     for (const [column, target] of this.targets) {
       if (homeOf(target) === datasourceOf(this.table.object)) continue;
-      const asking = this.existing(column, target);
+      const asking = this.existing(column, target, this.batch);
       this.found.set(column, await asking.catch((error: unknown) => error as Error));
     }
   }
 
   /** Locks the records that are named, so that none is deleted before the transaction ends. */
-  async lookWithin(transaction: Visit): Promise<void> {
+  async lookWithin(transaction: Visit, batch: readonly Values[]): Promise<void> {
     for (const [column, target] of this.targets)
       if (homeOf(target) === transaction.datasource.name)
-        this.found.set(column, await this.existing(column, target, transaction));
+        this.found.set(column, await this.existing(column, target, batch, transaction));
   }
 
   /** In a list, only the ids that it gains are judged. */
-  flawsOf(values: Values, previous?: Row): FieldFlaw[] {
+  flawsOf(values: Values, earlier: Earlier | undefined, previous?: Row): FieldFlaw[] {
     return [...this.found].flatMap(([column, found]) => {
       const held = new Set([own(previous, column.name) ?? []].flat().map(textOfValue));
-      const ids = idsIn(values, column).filter((id) => !held.has(id));
+      const ids = idsIn(values, column).filter(
+        (id) => !held.has(id) && !earlier?.vouchesFor(column.field.reference ?? '', id),
+      );
       if (ids.length > 0 && !(found instanceof Set)) throw found;
       const missing = ids.find((id) => found instanceof Set && !found.has(id));
       if (missing === undefined) return [];
@@ -67,12 +71,17 @@ export class LookupCheck {
     });
   }
 
-  private async existing(column: Column, target: Definition, transaction?: Visit): Promise<Set<string>> {
-    const ids = [...new Set(this.batch.flatMap((values) => idsIn(values, column)))];
+  private async existing(
+    column: Column,
+    target: Definition,
+    batch: readonly Values[],
+    transaction?: Visit,
+  ): Promise<Set<string>> {
+    const ids = [...new Set(batch.flatMap((values) => idsIn(values, column)))];
     // A batch may refer to its own records.
     const key = column.field.reference === this.table.object.name ? this.table.columns.get('id') : undefined;
     const keys = [...this.table.columns.values()].filter(({ physical }) => physical === key?.physical);
-    const found = new Set(this.batch.flatMap((values) => keys.flatMap((one) => idsIn(values, one))));
+    const found = new Set(batch.flatMap((values) => keys.flatMap((one) => idsIn(values, one))));
     if (ids.length === 0) return found;
     return this.tables.visit(homeOf(target), transaction, async (visit) => {
       const table = await this.tables.asItIs(visit, target);

@@ -11,7 +11,9 @@ export const ownerOf = (record: Row): string | undefined =>
   isBlank(own(record, OWNER)) ? undefined : textOfValue(record[OWNER]);
 
 const refusal = (field: string, code: string, says: string, index?: number): DataError =>
-  fieldError('VALIDATION_FAILED', [{ field, code, message: `${quote(field)} ${says}.`, index }]);
+  Object.assign(fieldError('VALIDATION_FAILED', [{ field, code, message: `${quote(field)} ${says}.`, index }]), {
+    index,
+  });
 
 /** The organization that a write names, if any. In an organization, it can name no other. */
 export function ownerNamedIn(input: unknown, { organizationId }: Tenant, index?: number): string | undefined {

@@ -2,11 +2,16 @@ import { Digits, isObject } from '@metaledger/json';
 import { type Definition, OWNER } from '@metaledger/model';
 import { objectOf, type Tables } from '../tables/tables';
 import { ownerNamedIn, ownerOfNew } from './ownership';
-import type { Part } from './record-writer';
+import type { Part } from './preparation';
 
 /** New records, in runs that each belong to one organization, which they are stamped with. */
-export function partsOfNew(tables: Tables, definition: Definition, inputs: readonly unknown[]): [Part, ...Part[]] {
-  const placeOf = (at: number): number | undefined => (inputs.length > 1 ? at : undefined);
+export function partsOfNew(
+  tables: Tables,
+  definition: Definition,
+  inputs: readonly unknown[],
+  isBatch: boolean,
+): [Part, ...Part[]] {
+  const placeOf = (at: number): number | undefined => (isBatch ? at : undefined);
   const whole = { tables, definition, inputs, offset: placeOf(0) };
   if (inputs.some((input) => !isObject(input) || input instanceof Digits)) return [whole];
   if (!tables.isDivided(definition)) {

@@ -38,6 +38,11 @@ export const postgresDialect: Dialect = {
     await db.rows(sql`alter table ${table} ${sql.join(columns.map((column) => sql`add column ${column}`))}`);
   },
 
+  async widenInteger(db, table, column) {
+    const [[type] = []] = await db.rows(sql`select pg_typeof((select ${column} from ${table} limit 0))`);
+    if (type !== 'bigint') await db.rows(sql`alter table ${table} alter column ${column} type bigint`);
+  },
+
   async indexNames(db, schema, table) {
     const rows = await db.rows(
       sql`select indexname from pg_indexes where schemaname = ${schema} and tablename = ${table}`,
@@ -99,7 +104,7 @@ const CATEGORIES: Record<string, Shape> = {
   V: 'other',
 };
 
-/** One JSON text for each column. `base` goes down through domains and arrays to the type that they hold. */
+/** One JSON text for each column. `base` goes down through domains and arrays to the type that they hold. A `tgtype` of 7 is before each inserted row. */
 const columnsQuery = (schemas: readonly string[], names?: readonly string[]): Sql => sql`
   select json_strip_nulls(json_build_object(
     'schema', n.nspname, 'table', c.relname, 'isView', c.relkind not in ('r', 'p'), 'name', a.attname,
@@ -108,6 +113,11 @@ const columnsQuery = (schemas: readonly string[], names?: readonly string[]): Sq
     'labels', (select json_agg(enumlabel order by enumsortorder) from pg_enum where enumtypid = t.oid),
     'nullable', not (a.attnotnull or declared.typnotnull), 'generated', a.attgenerated <> '' or a.attidentity = 'a',
     'hasDefault', a.atthasdef or a.attidentity <> '' or declared.typdefault is not null,
+    'trigger', (
+      select min(case when fn.prosrc ~* ('(into\\s+[\\w."\\s,]*)new\\."?' || word.name || '\\M|(;|\\m(begin|then|else|loop))\\s*(--[^\\n]*\\s*)*new\\."?' || word.name || '"?\\s*:?=')
+        or split_part(encode(g.tgargs, 'escape'), '\\000', 1) = a.attname then 'assigns' else 'may' end)
+      from pg_trigger g join pg_proc fn on fn.oid = g.tgfoid, regexp_replace(a.attname, '(\\W)', '.', 'g') as word (name)
+      where g.tgrelid = c.oid and g.tgtype & 7 = 7 and g.tgenabled <> 'D'),
     'keyPosition', coalesce((
       select array_position(k.conkey, a.attnum) from pg_constraint k where k.conrelid = c.oid and k.contype = 'p'), 0),
     'references', (

@@ -3,7 +3,7 @@ import { type CompiledQuery, sql } from 'kysely';
 import type { CustomTypesConfig, PoolClient, PoolConfig } from 'pg';
 import { DataError, type PostgresServer } from '@metaledger/databases';
 import { PostgresPool } from '@metaledger/databases/postgres-pool';
-import type { Cells, Connection, Db, Work } from '../connection';
+import type { Cells, Connection, Db, Locks, Work } from '../connection';
 import { withinTime } from '../time-limit';
 import { compileForPostgres, postgresDialect } from './postgres-dialect';
 import { LostRace, translatePostgres } from './postgres-failures';
@@ -54,10 +54,12 @@ export class PostgresConnection implements Connection {
     return this.borrow((client) => dbOver(client).rows(query));
   }
 
-  async transaction<Result>(lock: string | undefined, work: Work<Result>): Promise<Result> {
+  async transaction<Result>(named: Locks, work: Work<Result>): Promise<Result> {
+    // Everyone takes locks in one order, so nobody waits in a circle.
+    const locks = [...new Set([named ?? []].flat())].sort();
     for (let tries = 1; ; tries++) {
       try {
-        return await this.borrow((client) => this.inTransaction(client, lock, work), lock);
+        return await this.borrow((client) => this.inTransaction(client, locks, work), locks);
       } catch (error) {
         if (!(error instanceof LostRace) || tries === TRIES) throw error;
       }
@@ -67,14 +69,14 @@ export class PostgresConnection implements Connection {
   /** Even a read is a transaction: behind a pooler, that is the only place for a setting. */
   private async inTransaction<Result>(
     client: PoolClient,
-    lock: string | undefined,
+    locks: readonly string[],
     work: Work<Result>,
   ): Promise<Result> {
     const db = dbOver(client);
     const settings = `statement_timeout = ${this.session.statementTimeoutMs}; set local timezone = 'UTC'; set local extra_float_digits = 3; set local jit = off`;
     await send(client.query(`begin isolation level read committed; set local ${settings}`));
     try {
-      if (lock !== undefined)
+      for (const lock of locks)
         await db.rows(sql`select pg_advisory_xact_lock(hashtextextended(${`metaledger ${this.schema} ${lock}`}, 0))`);
       const result = await work(db);
       await send(client.query('commit'));
@@ -85,7 +87,10 @@ export class PostgresConnection implements Connection {
     }
   }
 
-  private async borrow<Result>(work: (client: PoolClient) => Promise<Result>, lock?: string): Promise<Result> {
+  private async borrow<Result>(
+    work: (client: PoolClient) => Promise<Result>,
+    locks: readonly string[] = [],
+  ): Promise<Result> {
     let client: PoolClient | undefined;
     const giveBack = (isBroken: boolean): void => {
       client?.release(isBroken);
@@ -106,7 +111,7 @@ export class PostgresConnection implements Connection {
     };
     try {
       return await withinTime(this.session.timeoutMs, 'PostgreSQL', (late) =>
-        this.inTurn(lock, () => this.places.runExclusive(() => use(late))),
+        this.inTurn(locks, () => this.places.runExclusive(() => use(late))),
       );
     } finally {
       // A connection that timed out is still busy, so it is destroyed rather than reused.
@@ -114,12 +119,12 @@ export class PostgresConnection implements Connection {
     }
   }
 
-  private async inTurn<Result>(lock: string | undefined, work: () => Promise<Result>): Promise<Result> {
+  private async inTurn<Result>([lock, ...others]: readonly string[], work: () => Promise<Result>): Promise<Result> {
     if (lock === undefined) return work();
     const turn = this.turns.get(lock) ?? new Mutex();
     this.turns.set(lock, turn);
     try {
-      return await turn.runExclusive(work);
+      return await turn.runExclusive(() => this.inTurn(others, work));
     } finally {
       if (!turn.isLocked()) this.turns.delete(lock);
     }

@@ -21,6 +21,7 @@ export const sqliteDialect: Dialect = {
   compile: compileForSqlite,
   schemasWithTables: () => Promise.resolve([]),
   ensureSchema: () => Promise.resolve(),
+  widenInteger: () => Promise.resolve(),
 
   async addColumns(db, table, columns) {
     for (const column of columns) await db.rows(sql`alter table ${table} add column ${column}`);

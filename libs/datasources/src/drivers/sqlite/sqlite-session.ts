@@ -1,7 +1,7 @@
 import type Database from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
 import { type Cells, sizeOf } from '../connection';
-import { canonicalJson, jsonOf, sortableTime } from '../stored-values';
+import { addFunctions, cellOf } from './sqlite-functions';
 
 export interface Statement {
   sql: string;
@@ -33,13 +33,6 @@ export function openFile(Sqlite: typeof Database, { file, mode }: SqliteFile): D
   }
 }
 
-/** An integer that a double cannot hold becomes a string, and a blob becomes base64. */
-function cellOf(value: unknown): Cells[number] {
-  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
-  return typeof value === 'string' || value === null ? value : (value as Buffer).toString('base64');
-}
-
 /** Runs statements on one connection, in whichever process has it. */
 export class SqliteSession {
   private readonly prepared = new LRUCache<string, Database.Statement>({
@@ -48,18 +41,7 @@ export class SqliteSession {
   });
 
   constructor(readonly database: Database.Database) {
-    // Filters and sorts see times and JSON just as reads show them.
-    const options = { deterministic: true, safeIntegers: true };
-    const sets = new LRUCache<string, Set<string>>({
-      max: 8,
-      memoMethod: (list) => new Set(JSON.parse(list) as string[]),
-    });
-    database.function('metaledger_time', options, (value) => sortableTime(cellOf(value)));
-    database.function('metaledger_json', options, (value) => canonicalJson(jsonOf(cellOf(value))));
-    database.function('metaledger_has', options, (value, wanted) => {
-      const [list, set] = [jsonOf(cellOf(value)), sets.memo(String(wanted))];
-      return Number(Array.isArray(list) && list.some((member) => set.has(canonicalJson(member))));
-    });
+    addFunctions(database);
   }
 
   run({ sql, parameters, mostBytes }: Statement): Cells[] {

@@ -10,7 +10,7 @@ import {
   retryWhileBusy,
   unavailable,
 } from '@metaledger/databases';
-import type { Cells, Connection, Db, Work } from '../connection';
+import type { Cells, Connection, Db, Locks, Work } from '../connection';
 import { withinTime } from '../time-limit';
 import { compileForSqlite, sqliteDialect } from './sqlite-dialect';
 import { inMemory, inProcesses, type Lane, type Lanes, onThisThread } from './sqlite-lanes';
@@ -66,7 +66,7 @@ class SqliteConnection implements Connection {
     return this.shortcuts ? send(this.shortcuts.reads, query) : this.run((db) => db.rows(query));
   }
 
-  transaction<Result>(_lock: string | undefined, work: Work<Result>): Promise<Result> {
+  transaction<Result>(_locks: Locks, work: Work<Result>): Promise<Result> {
     return this.inTurn(this.writers, (late) => this.lanes.use(late, (lane) => transact(lane, late, work)));
   }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject, nameAt, valueAt } from '@metaledger/json';
 import { LIMITS } from '../../limits';
-import { filter } from '../../references/filters';
+import { runFilter } from '../../references/filters';
 import { datasetMember, fieldName, filterableName, item, objectName, optionOf } from '../../references/names';
 import { all, each, guess, keys, ofDatasetAt, ofObjectAt, type Reader, warning, within } from '../../references/reader';
 import type { MetadataType } from '../../schema/metadata-type';
@@ -68,7 +68,7 @@ const widgetReferences = ofDatasetAt(
     dataset: item('dataset', 'widget-dataset-unknown'),
     dimensions: each(datasetMember('dimension', 'widget-dimension-unknown')),
     values: each(datasetMember('measure', 'widget-measure-unknown')),
-    filter: within({ rule: 'widget-filter-field-unknown' }, filter),
+    filter: within({ rule: 'widget-filter-field-unknown' }, runFilter),
     filterBindings: within({ rule: 'dashboard-filter-field-unknown', severity: 'warning' }, each(filterableName)),
     chartConfig: chartAxes,
     options: guess(keys({ sortBy: chartMember })),
@@ -81,7 +81,7 @@ const filterSource = keys({
   object: warning(objectName),
   optionsFrom: within(
     { rule: 'dashboard-filter-field-unknown' },
-    ofObjectAt('object', keys({ object: objectName, 'valueField labelField': fieldName, filter })),
+    ofObjectAt('object', keys({ object: objectName, 'valueField labelField': fieldName, filter: runFilter })),
   ),
 });
 

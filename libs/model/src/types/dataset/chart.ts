@@ -1,4 +1,4 @@
-import { filterOn } from '../../references/filters';
+import { runFilterOn } from '../../references/filters';
 import { datasetMember, filterableName, item } from '../../references/names';
 import { all, each, guess, keys, ofDatasetAt, oneOrMany, warning, within } from '../../references/reader';
 
@@ -20,7 +20,7 @@ export const chartReferences = ofDatasetAt(
       dataset: item('dataset', 'chart-dataset-unknown'),
       'rows columns dimensions': each(dimension),
       values: each(measure),
-      runtimeFilter: within({ rule: 'chart-filter-field-unknown' }, filterOn(filterableName)),
+      runtimeFilter: within({ rule: 'chart-filter-field-unknown' }, runFilterOn(filterableName)),
       order: each(keys({ by: chartMember })),
       chart: chartAxes,
     }),

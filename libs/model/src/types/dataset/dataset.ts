@@ -1,7 +1,7 @@
 import { nameAt, quote } from '@metaledger/json';
 import { objectLacks } from '../../fields/field-needs';
 import { objectNamed } from '../../fields/field-paths';
-import { filterOn } from '../../references/filters';
+import { runFilterOn } from '../../references/filters';
 import { fieldName, refer } from '../../references/names';
 import { all, child, each, keys, ofObjectAt, type Reader, within } from '../../references/reader';
 import { datasetObjectTopic } from '../../references/reference';
@@ -36,9 +36,9 @@ export const datasetType: MetadataType<DatasetBody> = {
         baseObject,
         keys({
           include: each(all(fieldName, crossesDatasources(true))),
-          filter: filterOn(joinedField),
+          filter: runFilterOn(joinedField),
           dimensions: each(keys({ field: joinedField })),
-          measures: each(all(keys({ field: joinedField, filter: filterOn(joinedField) }), measureOfNumbers)),
+          measures: each(all(keys({ field: joinedField, filter: runFilterOn(joinedField) }), measureOfNumbers)),
         }),
       ),
     ),

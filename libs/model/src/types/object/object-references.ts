@@ -5,7 +5,7 @@ import { lookupTarget, MASTER, masterOf } from '../../fields/field-paths';
 import { returnedTypes } from '../../fields/field-types';
 import type { ObjectBody } from '../../fields/object-shape';
 import { cel, condition } from '../../formulas/expressions';
-import { filter } from '../../references/filters';
+import { filter, runFilter } from '../../references/filters';
 import {
   capabilityNames,
   fieldEntry,
@@ -59,7 +59,7 @@ const lookup: Reader = (place) => {
   if (name) within({ object: name }, PICKER)(place);
 };
 const PICKER = warning(
-  keys({ 'displayField descriptionField': fieldName, lookupColumns: each(fieldEntry), lookupFilters: filter }),
+  keys({ 'displayField descriptionField': fieldName, lookupColumns: each(fieldEntry), lookupFilters: runFilter }),
 );
 
 const formula: Reader = (place) => {
@@ -67,7 +67,8 @@ const formula: Reader = (place) => {
   formulaCycle(place);
 };
 
-const COMPUTED: Record<string, Reader> = { formula, summary: formulaCycle };
+const autonumber = keys({ 'autonumberFormat format': warning(fieldTemplate) });
+const BY_TYPE: Record<string, Reader> = { formula, summary: formulaCycle, autonumber };
 const OTHER_EXPRESSION = keys({ expression: cel() });
 
 const fieldKeys = keys({
@@ -83,11 +84,10 @@ const fieldKeys = keys({
   // A parent shows these of its children, so they are fields of this object.
   'inlineAmountField referenceVia': warning(fieldName),
   relatedListColumns: warning(each(fieldEntry)),
-  relatedListFilter: warning(filter),
+  relatedListFilter: warning(runFilter),
   inlineColumns: warning(
     each(all(fieldEntry, keys({ reference: objectName, 'readonlyWhen requiredWhen': condition }))),
   ),
-  autonumberFormat: guess(fieldTemplate),
   requiredPermissions: capabilityNames,
 });
 
@@ -95,7 +95,7 @@ const field: Reader = (place) => {
   const { value } = place;
   if (!isObject(value)) return;
   lookup(place);
-  (own(COMPUTED, String(value.type)) ?? OTHER_EXPRESSION)(place);
+  (own(BY_TYPE, String(value.type)) ?? OTHER_EXPRESSION)(place);
   fieldKeys(place);
 };
 

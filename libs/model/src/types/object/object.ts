@@ -3,6 +3,7 @@ import { fieldSchema } from '../../fields/field';
 import { objectLacks, objectSurface } from '../../fields/field-needs';
 import { type ObjectBody, objectSchema } from '../../fields/object-shape';
 import type { MetadataType } from '../../schema/metadata-type';
+import { autonumberInvalid } from './autonumber-invalid';
 import { defaultOutOfBounds } from './default-out-of-bounds';
 import { destructiveChanges } from './destructive-change';
 import { objectReferences } from './object-references';
@@ -30,6 +31,7 @@ export const objectType: MetadataType<ObjectBody> = {
     ...uniqueConcealed(object),
     ...defaultOutOfBounds(object),
     ...validationInvalid(object),
+    ...autonumberInvalid(object),
   ],
   references: objectReferences,
   surface: objectSurface,

@@ -1,15 +1,14 @@
-import { nameAt, own, quote, valueAt, words } from '@metaledger/json';
-import { isComputed } from '../../fields/computed-fields';
-import { fieldOf, followPath, isConcealed, relationshipOf } from '../../fields/field-paths';
+import { nameAt, quote, valueAt } from '@metaledger/json';
+import { fieldOf, followPath, isConcealed, objectNamed, relationshipOf } from '../../fields/field-paths';
 import { notSummable } from '../../fields/field-types';
 import type { ObjectBody } from '../../fields/object-shape';
 import type { FlawDetail } from '../../findings/finding';
-import { filter } from '../../references/filters';
+import { Planner } from '../../queries/planner';
+import { NotQueryable } from '../../queries/setting';
+import { filter as filterNames } from '../../references/filters';
 import { refer } from '../../references/names';
 import { child, keys, ofObjectAt, type Reader, readReferences } from '../../references/reader';
 import { lookupsCrossed, type Resolve } from '../../references/reference';
-
-const OPERATORS = words('$eq $ne $gt $gte $lt $lte $in $nin $between $null $contains $startsWith $and $or $not');
 
 /** Reads a field's `summaryOperations`, which must add up numbers, read no secret, and have a way back to their parent. */
 export const summaryInvalid: Reader = (place) => {
@@ -29,26 +28,12 @@ export const summaryInvalid: Reader = (place) => {
   };
   refer(child(place, 'field', field), { ...about, check: checkField, listens: lookupsCrossed(field) });
 
-  const checkFilter = (object: ObjectBody): FlawDetail | undefined => {
-    const operator = [...JSON.stringify(valueAt(value, 'filter')).matchAll(/"(\$\w+)":/g)].find(
-      ([, key = '']) => !OPERATORS.includes(key),
-    )?.[1];
-    if (operator !== undefined)
-      return {
-        message: `Records cannot be filtered with ${operator}, so the summary is null.`,
-        hint: `Use ${OPERATORS.join(' ')}.`,
-      };
-    const named = readReferences(ofObjectAt('object', keys({ filter })), value).references;
-    const unusable = named.find(({ need }) => {
-      const filtered = own(object.fields, need?.name ?? '');
-      return need?.name.includes('.') === true || (filtered && (isConcealed(filtered) || isComputed(filtered)));
-    });
-    if (!unusable) return undefined;
-    const message = `Records cannot be filtered by ${quote(unusable.need?.name ?? '')}, so the summary is null.`;
-    return { message, hint: 'Filter by a stored field of that object, other than a password or a secret.' };
-  };
-  if (valueAt(value, 'filter') !== undefined)
-    refer(child(place, 'filter', field), { ...about, severity: 'warning', check: checkFilter });
+  const filter = valueAt(value, 'filter');
+  if (filter !== undefined) {
+    const named = readReferences(ofObjectAt('object', keys({ filter: filterNames })), value).references;
+    const check = (object: ObjectBody, resolve: Resolve): FlawDetail | undefined => filterFlaw(object, filter, resolve);
+    refer(child(place, 'filter', field), { ...about, check, listens: named.flatMap(({ listens = [] }) => listens) });
+  }
 
   // The parent is often saved before the lookup to it can be, so this only warns.
   const checkLink = (object: ObjectBody): FlawDetail | undefined => {
@@ -59,3 +44,28 @@ export const summaryInvalid: Reader = (place) => {
   };
   refer(child(place, 'object', name), { ...about, severity: 'warning', check: checkLink });
 };
+
+/** It is planned as a read would plan it. A field that is not there has a finding of its own. */
+function filterFlaw(object: ObjectBody, filter: unknown, resolve: Resolve): FlawDetail | undefined {
+  const planner = new Planner({
+    now: SOME_DAY,
+    timezone: 'UTC',
+    userId: 'someone',
+    organizationId: 'somewhere',
+    columns: object.external === undefined ? 'managed' : 'untyped',
+    objectNamed: (name) => objectNamed(resolve, name),
+  });
+  try {
+    planner.rowsOf(object, 1).filter(filter);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof NotQueryable)) throw error;
+    if (error.unknownField !== undefined) return undefined;
+    return {
+      message: `The summary's filter cannot run. ${error.message}`,
+      hint: 'Write a filter that /data would take.',
+    };
+  }
+}
+
+const SOME_DAY = new Date('2030-01-01');

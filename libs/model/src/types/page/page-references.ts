@@ -101,7 +101,7 @@ const component: Reader = choose((value) => {
 });
 
 export const pageReferences = within(
-  { rule: 'page-field-unknown' },
+  { rule: 'page-field-unknown', hasOwnVariables: true },
   all(
     keys({ object: objectName, assignedProfiles: guess(each(item('permission'))) }),
     ofObjectAt(

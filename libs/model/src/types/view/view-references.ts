@@ -1,6 +1,6 @@
 import { nameAt } from '@metaledger/json';
 import { condition } from '../../formulas/expressions';
-import { filter, sort } from '../../references/filters';
+import { runFilter, sort } from '../../references/filters';
 import {
   actionName,
   capabilityNames,
@@ -44,7 +44,7 @@ const fields = each(fieldEntry);
 
 const column = all(fieldEntry, keys({ 'summary prefix': warning(keys({ field: fieldName })), action: actionName }));
 
-const tabs = each(keys({ view: viewName, filter: warning(filter) }));
+const tabs = each(keys({ view: viewName, filter: warning(runFilter) }));
 
 /** In a block such as `kanban`, each key that ends in `Field` names one, and each that ends in `Fields` several. */
 export const fieldKeys = each(
@@ -69,7 +69,7 @@ const bulkAction = keys({
 /** What a list view and a list page have in common. */
 export const listKeyReferences = keys({
   columns: each(column),
-  'filter filterBy': filter,
+  'filter filterBy': runFilter,
   sort,
   searchableFields: each(fieldName),
   kanban: all(fieldKeys, keys({ columns: guess(fields) })),
@@ -101,7 +101,7 @@ const formField = all(
     dependsOn: oneOrMany(fieldEntry),
     reference: objectName,
     options: each(keys({ visibleWhen: condition })),
-    publicPicker: ofObjectAt('object', keys({ object: objectName, displayFields: fields, filter })),
+    publicPicker: ofObjectAt('object', keys({ object: objectName, displayFields: fields, filter: runFilter })),
   }),
 );
 

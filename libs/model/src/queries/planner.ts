@@ -1,0 +1,236 @@
+import { expressionOf } from '@metaledger/expressions';
+import { didYouMean, own, quote, words } from '@metaledger/json';
+import { isComputed, ownPath } from '../fields/computed-fields';
+import type { Field } from '../fields/field';
+import { fieldOf, isConcealed, isLookup, lookupTarget, relationshipOf, SYSTEM_FIELDS } from '../fields/field-paths';
+import { valueKindOf } from '../fields/field-values';
+import { datasourceOf, type ObjectBody } from '../fields/object-shape';
+import { LIMITS } from '../limits';
+import { type Calculation, ifPresent, sizeOfValue } from './calculation';
+import { type Filtered, FilterReader } from './filter';
+import { calculationOf, roundedTo } from './formula';
+import { holdsJson } from './operands';
+import { Operators } from './operators';
+import {
+  type Condition,
+  every,
+  fieldLike,
+  type FieldValue,
+  type Join,
+  numberConstant,
+  operation,
+  type Query,
+  ROOT_ALIAS,
+  type Source,
+  type Value,
+  valueTypeOf,
+} from './query';
+import { NotQueryable, type QuerySetting } from './setting';
+
+const MOST_SOURCES = 40;
+/** The parts of all the formulas in one query, once they are written out. */
+const MOST_PARTS = 4000;
+/** SQLite refuses an expression that is 1,000 levels deep. */
+const MOST_DEPTH = 8;
+
+/** What all the parts of one query share. */
+export class Planner {
+  /** Every object that the query reads. */
+  readonly sources: Source[] = [];
+  readonly operators: Operators;
+  private parts = 0;
+
+  constructor(readonly setting: QuerySetting) {
+    this.operators = new Operators(setting);
+  }
+
+  /** A rough count of the query's parameters. */
+  get size(): number {
+    return this.parts + this.operators.size;
+  }
+
+  rowsOf(object: ObjectBody, depth = 0): Rows {
+    return new Rows(this, this.newSource(object), depth);
+  }
+
+  newSource(object: ObjectBody): Source {
+    const { length } = this.sources;
+    if (length >= MOST_SOURCES)
+      throw new NotQueryable(`A query follows ${MOST_SOURCES} lookups and summaries at most.`);
+    const source = { alias: length === 0 ? ROOT_ALIAS : `${ROOT_ALIAS}${length}`, object };
+    this.sources.push(source);
+    return source;
+  }
+
+  fieldNamed(object: ObjectBody, name: string): Field {
+    return this.setting.fieldHeld?.(object, name) ?? fieldNamed(object, name);
+  }
+
+  spend(value: Value): void {
+    if ((this.parts += sizeOfValue(value, MOST_PARTS)) > MOST_PARTS)
+      throw new NotQueryable('Its formulas and summaries are too large for one query.');
+  }
+}
+
+/** The records of one object, and the lookups that have been followed from them. */
+export class Rows implements Filtered {
+  private readonly joins = new Map<string, Join>();
+  private readonly computed = new Map<string, Calculation>();
+
+  constructor(
+    private readonly planner: Planner,
+    readonly source: Source,
+    /** How many formulas and summaries these rows stand in. At 0, paths are the request's own. */
+    private readonly depth: number,
+  ) {}
+
+  get object(): ObjectBody {
+    return this.source.object;
+  }
+
+  /** Call it last, once every path has been named. */
+  query(where: Condition, more: Omit<Query, 'from' | 'joins' | 'where'> = {}): Query {
+    return { from: this.source, joins: [...this.joins.values()], where, ...more };
+  }
+
+  filter(filter: unknown): Condition {
+    return new FilterReader(this, this.planner.operators).read(filter);
+  }
+
+  valueAt(path: string): Value {
+    const names = path.split('.', LIMITS.pathSegments + 1);
+    if (names.length > LIMITS.pathSegments) throw new NotQueryable(`A path has ${LIMITS.pathSegments} fields at most.`);
+    const { value } = this.follow(this.source, names, this.depth, true);
+    if (value.kind !== 'field') this.planner.spend(value);
+    return value;
+  }
+
+  /** One of the object's own fields that holds a value. */
+  stored(name: string): FieldValue {
+    return { kind: 'field', source: this.source, name, field: this.planner.fieldNamed(this.object, name) };
+  }
+
+  /** A summary's value, for the rows that it adds up. */
+  total({ function: name, field: path }: Summary, scale: number | undefined): Value {
+    if (name === 'count') return { kind: 'aggregate', name };
+    const of = this.valueAt(path);
+    const type = valueTypeOf(of);
+    const isExtreme = name === 'min' || name === 'max';
+    if (isExtreme ? type === 'boolean' || holdsJson(fieldLike(of)) : type !== 'number')
+      throw new NotQueryable(`There is no ${name} of ${quote(path)}.`);
+    const sum: Value = { kind: 'aggregate', name: isExtreme ? name : 'sum', of };
+    const total = isExtreme
+      ? sum
+      : name === 'sum'
+        ? operation('coalesce', 'number', sum, numberConstant(0))
+        : operation('/', 'number', sum, { kind: 'aggregate', name: 'count', of });
+    return type === 'number' && scale !== undefined ? roundedTo(total, scale) : total;
+  }
+
+  private follow(
+    source: Source,
+    [name = '', ...rest]: readonly string[],
+    depth: number,
+    isShown: boolean,
+  ): Calculation {
+    const field = this.planner.fieldNamed(source.object, name);
+    if (isConcealed(field)) throw new NotQueryable(`The field ${quote(name)} is concealed, and no query can read it.`);
+    const value: FieldValue = { kind: 'field', source, name, field };
+    if (rest.length > 0) return this.follow(this.join(value, depth === 0), rest, depth, isShown);
+    if (!isComputed(field)) return { value };
+    const key = `${source.alias}.${name}`;
+    const calculation = this.computed.get(key) ?? this.compute(value, depth + 1);
+    this.computed.set(key, calculation);
+    const isDay = isShown && field.returnType === 'date' && valueTypeOf(calculation.value) === 'time';
+    return isDay ? { value: operation('day', 'day', calculation.value) } : calculation;
+  }
+
+  private join(lookup: FieldValue, isAsked: boolean): Source {
+    const { source, name, field } = lookup;
+    const cannot = (why: string): NotQueryable => new NotQueryable(`A path cannot go through ${quote(name)}: ${why}.`);
+    if (lookupTarget(field) === undefined) throw cannot('it is not a lookup');
+    if (valueKindOf(field) === 'texts') throw cannot('it names several records');
+    const object = isLookup(field) ? this.planner.setting.objectNamed(field.reference, isAsked) : undefined;
+    if (!object) throw cannot('its records belong to the host platform');
+    if (datasourceOf(object) !== datasourceOf(source.object)) throw cannot('its records are in another datasource');
+    const key = `${source.alias}.${name}`;
+    const join = this.joins.get(key) ?? { lookup, target: this.planner.newSource(object) };
+    this.joins.set(key, join);
+    return join.target;
+  }
+
+  private compute(computed: FieldValue, depth: number): Calculation {
+    const { source, name, field } = computed;
+    try {
+      if (depth > MOST_DEPTH) throw new NotQueryable(`it stands on more than ${MOST_DEPTH} others`);
+      const found = field.type === 'summary' ? { value: this.summary(computed, depth) } : this.formula(computed, depth);
+      if (sizeOfValue(found.value, MOST_PARTS) > MOST_PARTS) throw new NotQueryable('it is too large');
+      const id: Value = { kind: 'field', source, name: 'id', field: { type: 'text' } };
+      return source === this.source ? found : ifPresent(id, found);
+    } catch (error) {
+      if (!(error instanceof NotQueryable) || error.message.startsWith(NOT_EXACT)) throw error;
+      const reason = error.message.replace(/^./, (first) => first.toLowerCase()).replace(/\.$/, '');
+      throw new NotQueryable(`${NOT_EXACT} the ${field.type} ${quote(name)} exactly: ${reason}.`);
+    }
+  }
+
+  private formula({ source, field }: FieldValue, depth: number): Calculation {
+    const { term, fault } = expressionOf(field.expression) ?? {};
+    if (!term || fault) throw new NotQueryable('this service does not run it');
+    const { value, fails } = calculationOf(term, this.planner.setting.now, (path) => {
+      const names = path.names[0] === 'previous' ? undefined : ownPath(source.object, path);
+      const read = names?.length ? this.follow(source, names, depth, false) : undefined;
+      if (!read || !valueTypeOf(read.value)) throw new NotQueryable(`it reads ${path.names.join('.')}`);
+      return read;
+    });
+    const isRounded = field.scale !== undefined && valueTypeOf(value) === 'number';
+    return { value: isRounded ? roundedTo(value, field.scale ?? 0) : value, fails };
+  }
+
+  private summary({ source, name, field }: FieldValue, depth: number): Value {
+    const { summary, child, link } = summarisedBy(source.object, name, this.planner.setting);
+    if (datasourceOf(child) !== datasourceOf(source.object))
+      throw new NotQueryable('its records are in another datasource');
+    const rows = this.planner.rowsOf(child, depth);
+    const where = every({ kind: 'link', lookup: rows.stored(link), target: source }, rows.filter(summary.filter ?? {}));
+    const value = rows.total(summary, field.scale);
+    return { kind: 'subquery', rows: rows.query(where), value };
+  }
+}
+
+const NOT_EXACT = 'The database cannot work out';
+
+export type Summary = NonNullable<Field['summaryOperations']>;
+
+/** The object whose records a summary adds up, and the lookup by which they name their parent. */
+export function summarisedBy(
+  parent: ObjectBody,
+  name: string,
+  setting: Pick<QuerySetting, 'objectNamed'>,
+): { summary: Summary; child: ObjectBody; link: string } {
+  const summary = own(parent.fields, name)?.summaryOperations;
+  const child = summary && setting.objectNamed(summary.object, false);
+  const link = child && relationshipOf(child, parent.name, summary.relationshipField);
+  const field = child && link !== undefined ? fieldOf(child, link) : undefined;
+  if (
+    !child ||
+    link === undefined ||
+    !field ||
+    isConcealed(field) ||
+    isComputed(field) ||
+    (field.reference ?? parent.name) !== parent.name
+  )
+    throw new NotQueryable(`The summary ${quote(name)} has no lookup to follow.`);
+  return { summary, child, link };
+}
+
+const STAMP_NAMES = words('created_at created_by updated_at updated_by');
+
+export function fieldNamed(object: ObjectBody, name: string): Field {
+  // The service fills these in, whatever a managed object declares under their names.
+  const isStamp = object.external === undefined && (name === 'id' || STAMP_NAMES.includes(name));
+  const field = fieldOf(isStamp ? { ...object, fields: {} } : object, name);
+  if (field) return field;
+  const meant = didYouMean(name, [...Object.keys(object.fields), ...SYSTEM_FIELDS]);
+  throw new NotQueryable(`${quote(object.name)} has no field ${quote(name)}.${meant}`, name);
+}

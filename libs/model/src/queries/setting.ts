@@ -1,0 +1,28 @@
+import type { Field } from '../fields/field';
+import type { ObjectBody } from '../fields/object-shape';
+
+/** What a query depends on beside its own text. */
+export interface QuerySetting {
+  now: Date;
+  /** The zone in which days begin and end. */
+  timezone: string;
+  userId?: string;
+  organizationId?: string;
+  /** What the columns may hold: only what their fields say, that in other forms too, or anything at all. */
+  columns: 'managed' | 'external' | 'untyped';
+  /** What a table really has in a field, which for an external table's system fields only it can say. */
+  fieldHeld?(object: ObjectBody, name: string): Field | undefined;
+  /** `isAsked` is set if the request itself leads there, and not a formula or a summary. It may refuse. */
+  objectNamed(name: string, isAsked: boolean): ObjectBody | undefined;
+}
+
+/** Why a query cannot be run. */
+export class NotQueryable extends Error {
+  constructor(
+    message: string,
+    /** Set if it names a field that is not there. */
+    readonly unknownField?: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,19 @@
+export const RECORD_ERRORS = [
+  'OBJECT_NOT_FOUND',
+  'OBJECT_API_DISABLED',
+  'OBJECT_API_METHOD_NOT_ALLOWED',
+  'DATASOURCE_REFUSED',
+  'DATASOURCE_UNAVAILABLE',
+] as const;
+
+export const FIND_ERRORS = [...RECORD_ERRORS, 'INVALID_FIELD', 'INVALID_FILTER', 'INVALID_SORT'] as const;
+
+export const WRITE_ERRORS = [
+  ...RECORD_ERRORS,
+  'VALIDATION_FAILED',
+  'INVALID_FIELD',
+  'UNIQUE_VIOLATION',
+  'EXTERNAL_WRITE_FORBIDDEN',
+] as const;
+
+export const byApi = <Request>(request: Request): Request & { usesApi: true } => ({ ...request, usesApi: true });

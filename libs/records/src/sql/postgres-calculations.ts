@@ -1,0 +1,66 @@
+import { sql } from 'kysely';
+import { isNumeric, type Sql } from '@metaledger/datasources';
+import { DAY_MS } from '@metaledger/expressions';
+import { textOfValue } from '../columns/codec';
+import { type CalculationSql, call, COMMON_OPERATIONS } from './conditions';
+import { inUnicode, postgresValues } from './postgres-values';
+
+const SPACE = '[\\s\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff]+';
+
+const infix =
+  (operator: string) =>
+  (left: Sql, right: Sql): Sql =>
+    sql`(${left} ${sql.raw(operator)} ${right})`;
+const named =
+  (name: string) =>
+  (...operands: Sql[]): Sql =>
+    call(name, ...operands);
+
+export const postgresCalculations: CalculationSql = {
+  constant: (type, value) =>
+    typeof value === 'boolean'
+      ? sql.lit(value)
+      : sql`${textOfValue(value)}::${sql.raw(type === 'text' ? 'text' : 'numeric')}`,
+
+  operand(_table, { id, shape }, type) {
+    if (type === 'text') return postgresValues.text(id);
+    if (type === 'boolean') return isNumeric(shape) ? sql`(${id} <> 0)` : sql`(${id})::boolean`;
+    // A cast straight from a double keeps only 15 digits.
+    if (type === 'number') return shape === 'float' ? sql`(${id})::text::numeric` : sql`(${id})::numeric`;
+    const time = sql`(${id})::timestamptz`;
+    return sql`floor(extract(epoch from ${type === 'day' ? sql`date_trunc('day', ${time})` : time})::numeric * 1000)`;
+  },
+
+  operations: {
+    ...COMMON_OPERATIONS,
+    '+': infix('+'),
+    '-': infix('-'),
+    '*': infix('*'),
+    // A quotient has as many decimals as its dividend.
+    '/': (left, right) => sql`(round(${left}, 80) / nullif(${right}, 0))`,
+    '>': infix('>'),
+    '>=': infix('>='),
+    '<': infix('<'),
+    '<=': infix('<='),
+    same: infix('is not distinct from'),
+    abs: named('abs'),
+    floor: named('floor'),
+    ceil: named('ceil'),
+    trunc: named('trunc'),
+    least: named('least'),
+    greatest: named('greatest'),
+    round: (value, decimals) => sql`round(${value}, ${decimals}::int)`,
+    day: (time) => sql`(floor(round(${time}, 20) / ${sql.lit(DAY_MS)}) * ${sql.lit(DAY_MS)})`,
+    trim: (text) => sql`regexp_replace(${text}, ${`^${SPACE}|${SPACE}$`}, '', 'g')`,
+    lowercase: (text) => postgresValues.text(sql`lower(${inUnicode(text)})`),
+  },
+
+  total: call,
+  settle: (number) => sql`round(${number}, 40)`,
+
+  held(result, type) {
+    if (type === 'number') return sql`(${result})::float8`;
+    if (type === 'text') return postgresValues.text(result);
+    return type === 'boolean' ? result : sql`to_timestamp((${result}) / 1000)`;
+  },
+};

@@ -1,0 +1,150 @@
+import { sql } from 'kysely';
+import { DataError } from '@metaledger/databases';
+import type { Cells, Sql } from '@metaledger/datasources';
+import { Day } from '@metaledger/expressions';
+import { ARITHMETIC, doubleOf, numberIn, quote } from '@metaledger/json';
+import {
+  type Condition,
+  isConcealed,
+  type Join,
+  type Order,
+  type Query,
+  ROOT_ALIAS,
+  type Source,
+  type Value,
+  valueKindOf,
+  valueTypeOf,
+} from '@metaledger/model';
+import { decode } from '../columns/codec';
+import type { Table } from '../columns/table';
+import { aliased } from './aliases';
+import { aliasAt, allOf, anyOf, not } from './conditions';
+import { valuesOf } from './dialects';
+import { within } from './scope';
+import { linkSql, testSql } from './tests';
+import { isStored, ValueWriter } from './value-writer';
+
+/** Writes a query as SQL. Every source gets its access scope here, so no part of a query can reach past it. */
+export class QueryWriter {
+  readonly values: ValueWriter;
+
+  /** `tables` has the table of each object other than the first. */
+  constructor(
+    private readonly root: Table,
+    private readonly tables: ReadonlyMap<Source, Table> = new Map(),
+  ) {
+    this.values = new ValueWriter(
+      root,
+      (source) => this.tableOf(source),
+      (rows, list) => this.select(rows, list),
+    );
+  }
+
+  /** `list` stands in for the query's own `select`. */
+  select(query: Query, list: Sql = this.listOf(query)): Sql {
+    const { from, joins, where, groupBy = [], select = [], order, limit, offset } = query;
+    const table = this.tableOf(from);
+    const groups = groupBy.map((value) => {
+      const held = this.values.held(value);
+      return select.includes(value) ? held.column.id : valuesOf(table).key(held.table, held.column);
+    });
+    const terms = order ? [...order.flatMap((one) => this.ordering(one)), ...tieBreakers(table, order.at(-1))] : [];
+    return sql.join(
+      [
+        sql`select ${list} from ${table.id} as ${sql.id(from.alias)}`,
+        ...joins.map((join) => this.join(join)),
+        sql`where ${within(table, this.condition(where))}`,
+        ...(groups.length > 0 ? [sql`group by ${sql.join(groups)}`] : []),
+        ...(terms.length > 0 ? [sql`order by ${sql.join(terms)}`] : []),
+        ...(limit === undefined ? [] : [sql`limit ${limit} offset ${offset ?? 0}`]),
+      ],
+      sql` `,
+    );
+  }
+
+  count(query: Query): Sql {
+    return this.select(query, sql`count(*)`);
+  }
+
+  /** What a selected value gives: a stored one as a read shows it, and a calculated one as a formula would. */
+  decode(value: Value, cell: Cells[number]): unknown {
+    if (cell === null) return null;
+    if (isStored(value)) {
+      const { table, column } = this.values.held(value);
+      return decode(table, column, cell);
+    }
+    const type = valueTypeOf(value);
+    if (type === 'text') return String(cell);
+    if (type === 'boolean') return cell === 't' || cell === 1;
+    const number = numberIn(String(cell));
+    if (number === undefined) return null;
+    // Adding nothing settles a quotient.
+    return type === 'number' ? ARITHMETIC['+'](number, 0) : new (type === 'day' ? Day : Date)(doubleOf(number));
+  }
+
+  private listOf({ select = [] }: Query): Sql {
+    const read = (value: Value): Sql =>
+      isStored(value) ? valuesOf(this.root).read(this.values.held(value).column) : this.values.exact(value);
+    return sql.join(select.map((value, at) => sql`${read(value)} as ${sql.id(aliasAt(at))}`));
+  }
+
+  private tableOf(source: Source): Table {
+    return aliased(this.tables.get(source) ?? this.root, source.alias);
+  }
+
+  private join(join: Join): Sql {
+    const table = this.tableOf(join.target);
+    if (!table.hasUniqueId)
+      throw new DataError(
+        'INVALID_FILTER',
+        `A path cannot go through ${quote(join.lookup.name)}: ${quote(table.object.name)} has no primary key.`,
+      );
+    return sql`left join ${table.id} as ${sql.id(join.target.alias)} on ${within(table, this.condition({ kind: 'link', ...join }))}`;
+  }
+
+  private condition(condition: Condition): Sql {
+    switch (condition.kind) {
+      case 'all':
+      case 'any':
+        return (condition.kind === 'all' ? allOf : anyOf)(condition.of.map((part) => this.condition(part)));
+      case 'not':
+        return not(this.condition(condition.of));
+      case 'link':
+        return linkSql(this.values.held(condition.lookup), this.tableOf(condition.target));
+      default:
+        return testSql(condition, this.values.held(condition.value));
+    }
+  }
+
+  /** Nulls sort as the lowest values on every database. */
+  private ordering({ value, isDescending, isAlphabetical }: Order): Sql[] {
+    const { table, column } = this.values.held(value);
+    if (column.storage === 'json' || column.shape === 'opaque')
+      throw new DataError(
+        'INVALID_SORT',
+        `Records cannot be sorted by the field ${quote(column.name)}: it has no order.`,
+      );
+    const values = valuesOf(table);
+    const isOwnId = value.kind === 'field' && value.name === 'id' && value.source.alias === ROOT_ALIAS;
+    const direction = sql.raw(
+      isDescending ? `desc${isOwnId ? '' : ' nulls last'}` : `asc${isOwnId ? '' : ' nulls first'}`,
+    );
+    return (column.parts ?? [column]).flatMap((part) => {
+      const isWord = isAlphabetical === true && valueKindOf(part.field) === 'text';
+      const keys = isWord
+        ? [values.alphabetical(values.text(part.id)), values.text(part.id)]
+        : [values.key(table, part)];
+      return keys.map((key) => sql`${key} ${direction}`);
+    });
+  }
+}
+
+/** The key breaks ties, or else every column, so pages never overlap. */
+function tieBreakers(table: Table, last: Order | undefined): Sql[] {
+  const id = table.hasUniqueId ? table.columns.get('id') : undefined;
+  const columns = id ? [id] : [...table.columns.values()].filter(({ field }) => !isConcealed(field));
+  const direction = sql.raw(last?.isDescending ? 'desc' : 'asc');
+  return columns
+    .flatMap((column) => column.parts ?? column)
+    .map((column) => sql`${valuesOf(table).tieKey(table, column)} ${direction}`);
+}

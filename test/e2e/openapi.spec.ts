@@ -76,6 +76,7 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   await sendAll('publishDrafts discardDrafts rollbackPackage disablePackage enablePackage');
   await sendAll('testConnection createDatasource patchDatasource testDatasource createRecords queryRecords');
   known.id = (await send('createRecord')).id;
+  await sendAll('writeRecords updateRecords deleteRecords writeBatch loadSeeds');
   await sendAll('updateRecord setPolicy openChange');
   const [writer, note] = [await api.withRoles('writer', ['author']), await api.read('object', 'note')];
   await writer.save('object', { ...note, label: 'Mine' }, '?change=add-notes');

@@ -36,6 +36,7 @@ const ALLOWED = {
   listDatasources: AUDITOR, getDatasource: AUDITOR, listDrivers: AUDITOR, listTables: AUDITOR,
   findRecords: DATA_READERS, queryRecords: DATA_READERS, getRecord: DATA_READERS,
   createRecord: WRITER, createRecords: WRITER, updateRecord: WRITER, deleteRecord: WRITER,
+  updateRecords: WRITER, deleteRecords: WRITER, writeRecords: WRITER, writeBatch: WRITER, loadSeeds: [],
   createDatasource: [], patchDatasource: [], deleteDatasource: [], testConnection: [], testDatasource: [],
   draftFromTable: [], importTable: [], snapshotTables: [], validateTables: [], issueToken: [], revokeToken: [],
 };

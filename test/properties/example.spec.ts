@@ -19,8 +19,12 @@ const MERE_TEXT = [
   'object/bike: object/repair fields.bike',
   'object/bike: view/repair listViews.open.columns.1',
   'object/bike: view/repair listViews.open.columns.2',
+  'object/bike: seed/workshop_repairs externalId.0',
+  ...[0, 1, 2, 3, 4, 5].map((at) => `object/bike: seed/workshop_repairs records.${at}.bike`),
+  'repair.bike: seed/workshop_bikes object',
   // The object "repair", which is named like its view.
   'view/repair: dataset/repair_figures object',
+  'view/repair: seed/workshop_repairs object',
   'view/repair: object/bike fields.spent.summaryOperations.object',
 ];
 

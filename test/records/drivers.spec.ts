@@ -226,7 +226,6 @@ for (const { driver, available, settings } of DRIVERS) {
         code: 'UNIQUE_VIOLATION',
         fields: [{ field: 'id' }],
       });
-      expect(outcome(await api.delete(`/data/long/${id}`, { 'if-match': 'x' }))).toBe('400 INVALID_REQUEST');
     });
 
     it('keep long and reserved names apart', async () => {

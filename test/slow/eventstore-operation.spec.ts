@@ -245,7 +245,7 @@ it('acknowledges an apply into a change when the store fails right after its com
     return append(...args);
   };
   const applied = ok(await node.post('/apply?change=release', { pages: [page('fixed', { label: 'next' })] }));
-  expect([applied.commitId, applied.advisories]).toEqual([expect.any(String), undefined]);
+  expect(applied).toMatchObject({ commitId: expect.any(String), advisories: [{ rule: 'overwrites-direct-edit' }] });
 
   standIn.readFaults = [];
   const { findings } = await eventually(async () => ok(await node.get('/changes/release')));

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own, without } from '@metaledger/json';
+import { isObject, type JsonObject, nameAt, own, without } from '@metaledger/json';
 import {
   containerObject,
   type DashboardBody,
@@ -98,9 +98,19 @@ const filtersOf = ({ dateRange, globalFilters = [] }: Partial<DashboardBody>): D
   ...globalFilters.slice(0, MOST_FILTERED).map((one) => dashboardFilter('', one)),
 ];
 
+/** A seed that names no key goes by the field `name`. */
+const seedKey: Defaults = ({ before, after, view, renames }) => {
+  const need = { kind: 'field', name: 'name' } as const;
+  const reference = { path: '', rule: '', target: { type: 'object', name: nameAt(before, 'object') ?? '' }, need };
+  const value =
+    before.externalId === undefined ? respelt('name', mentionsIn(view, renames, reference)) : after.externalId;
+  return { body: after, pins: [{ path: ['externalId'], value, byDefault: 'name' }] };
+};
+
 /** For each type in which a name is also a default, what keeps its meaning. They are given well-formed bodies. */
 export const DEFAULTS: Readonly<Record<string, Defaults>> = {
   object: externalObject,
   view: viewContainer,
   dashboard: dashboardFilters,
+  seed: seedKey,
 };

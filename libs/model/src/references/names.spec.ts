@@ -157,7 +157,7 @@ it("holds a state machine to its field's options, and warns of a filter on one t
   start(['object', deal(machine)])
     .when(narrowed(machine))
     .thenRefused('INVALID_METADATA', { rule: 'option-unknown' });
-  start(board({}, { filter: { stage: { $in: ['won', '{token}'] } } }))
+  start(board({}, { filter: { stage: { $in: ['won', '{current_user_id}'] } } }))
     .when(narrowed())
     .thenAdvises({ rule: 'option-unknown', severity: 'warning' });
 });

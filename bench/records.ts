@@ -32,7 +32,9 @@ async function measure(sandbox, driver, server, place, execute) {
       rounds: 500,
     });
   }
-  await againstBareSql(driver, server, await startBaseline(sandbox, 'bare-records.mjs', place));
+  const bare = await startBaseline(sandbox, 'bare-records.mjs', place);
+  await againstBareSql(driver, server, bare);
+  await throughLookups(driver, server, bare, execute);
   await deletes(driver, server);
 }
 
@@ -46,6 +48,53 @@ async function againstBareSql(driver, server, bare) {
     await compare(`${driver}: ${work}`, 'ms', timeOf(server, next), ['bare Fastify', timeOf(bare, next)], {
       rounds: 9,
     });
+}
+
+/** Each firm has 200 sales whatever the table's size, and a page of 100 names as many firms and sellers. */
+async function throughLookups(driver, server, bare, execute) {
+  const numbers = (count) =>
+    `with recursive numbers(n) as (select 1 union all select n + 1 from numbers where n < ${count})`;
+  const named = { fields: { title: { type: 'text' } }, indexes: [{ fields: ['title'] }] };
+  const fields = {
+    amount: { type: 'currency' },
+    firm: { type: 'lookup', reference: 'firm' },
+    seller: { type: 'lookup', reference: 'seller' },
+  };
+  const sizes = { many_sales: 1_000_000, few_sales: 10_000 };
+  const objects = [
+    { name: 'firm', ...named },
+    { name: 'seller', ...named },
+    ...Object.keys(sizes).map((name) => ({ name, fields })),
+  ];
+  ok(await server.post('/apply', { objects }));
+  for (const { name } of objects) ok(await server.get(`/data/${name}`));
+  for (const name of ['firm', 'seller'])
+    await execute(`${numbers(5000)} insert into ${name} (id, title) select 'r' || n, 'Name ' || n from numbers`);
+  for (const [name, rows] of Object.entries(sizes))
+    await execute(`${numbers(rows)} insert into ${name} (id, amount, firm, seller)
+      select 'r' || n, n % 500, 'r' || (1 + n % ${rows / 200}), 'r' || (1 + n % 4999) from numbers`);
+  // Nothing gathers statistics in a SQLite file by itself, so it gets none here.
+  if (driver !== 'SQLite') await execute('vacuum analyze');
+  let turn = 0;
+  const filtered = (name) => () =>
+    timed(async () =>
+      ok(await server.get(`/data/${name}?top=50&firm.title=Name ${1 + ((++turn * 7919) % (sizes[name] / 200))}`)),
+    );
+  await compare(
+    `${driver}: a filter through a lookup, of 1,000,000`,
+    'ms',
+    filtered('many_sales'),
+    ['of 10,000', filtered('few_sales')],
+    { rounds: 300 },
+  );
+  const page = () => ({ method: 'GET', path: '/api/v1/data/few_sales?top=100&expand=firm,seller' });
+  await compare(
+    `${driver}: a page of 100 with two expansions`,
+    'ms',
+    timeOf(server, page),
+    ['bare Fastify', timeOf(bare, page)],
+    { rounds: 9 },
+  );
 }
 
 async function deletes(driver, server) {

@@ -10,11 +10,12 @@ function sqlite() {
   const db = new Database(place);
   db.pragma('synchronous = FULL');
   const prepared = new Map();
-  const run = (text, values) => {
-    if (!prepared.has(text)) prepared.set(text, db.prepare(text.replace(/\$\d/g, '?')));
-    return prepared.get(text).get(values);
+  const statement = (text) => {
+    if (!prepared.has(text)) prepared.set(text, db.prepare(text.replace(/\$\d+/g, '?')));
+    return prepared.get(text);
   };
-  return { read: run, write: db.transaction(run).immediate };
+  const run = (text, values) => statement(text).get(values);
+  return { read: run, write: db.transaction(run).immediate, list: (text, values) => statement(text).all(values) };
 }
 
 function postgres() {
@@ -27,10 +28,11 @@ function postgres() {
     client.release();
     return rows[0];
   }
-  return { read: async (text, values) => (await pool.query(text, values)).rows[0], write };
+  const list = async (text, values) => (await pool.query(text, values)).rows;
+  return { read: async (text, values) => (await list(text, values))[0], write, list };
 }
 
-const { read, write } = place.startsWith('postgres') ? postgres() : sqlite();
+const { read, write, list } = place.startsWith('postgres') ? postgres() : sqlite();
 const reply = (record) => ({ object: 'small', id: record.id, record });
 
 const app = Fastify();
@@ -42,5 +44,18 @@ app.post('/api/v1/data/small', async ({ body: { title, region } }) => {
   const insert = `insert into small (id, title, region, created_at, created_by, updated_at, updated_by)
     values ($1, $2, $3, $4, $5, $6, $7) returning *`;
   return reply(await write(insert, [`z${Date.now()}${randomUUID()}`, title, region, now, 'admin', now, 'admin']));
+});
+app.get('/api/v1/data/few_sales', async () => {
+  const records = await list(
+    'select *, (select count(*) from few_sales) as total from few_sales order by id limit 100',
+    [],
+  );
+  for (const name of ['firm', 'seller']) {
+    const ids = [...new Set(records.map((record) => record[name]))];
+    const named = await list(`select * from ${name} where id in (${ids.map((_, at) => `$${at + 1}`)})`, ids);
+    const byId = new Map(named.map((record) => [record.id, record]));
+    for (const record of records) record[name] = byId.get(record[name]);
+  }
+  return { object: 'few_sales', records, total: Number(records[0].total), hasMore: true };
 });
 console.log(await app.listen({ port: 0, host: '127.0.0.1' }));

@@ -4,6 +4,7 @@ import ts from 'typescript';
 import { choice, formula, lookup, object, text } from '../../libs/catalog/src/testing/bodies';
 import { ok } from '../support/client';
 import { useNodes } from '../support/in-process';
+import { ROOT } from '../support/server';
 
 const sandbox = useNodes();
 
@@ -28,13 +29,14 @@ const OBJECTS = [
   ...['a_1', 'a1', 'records', 'json'].map((name) => object(name)),
 ];
 
-function errorsIn(folder, source) {
+function errorsIn(folder, source, options: ts.CompilerOptions = {}) {
   writeFileSync(join(folder, 'use.ts'), source);
   const program = ts.createProgram([join(folder, 'use.ts')], {
     strict: true,
     noEmit: true,
     types: [],
     lib: ['lib.es5.d.ts'],
+    ...options,
   });
   return ts.getPreEmitDiagnostics(program).map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
 }
@@ -66,6 +68,55 @@ it('writes types that real records fit, and wrong ones do not', async () => {
     ${wrong.map((line) => `// @ts-expect-error\n${line};`).join('\n')}`;
   expect(errorsIn(folder, source)).toEqual([]);
 });
+
+it("holds the client's record calls to those types", async () => {
+  const folder = sandbox.folder({ 'bundle.json': { objects: OBJECTS } });
+  expect((await sandbox.cli(['types', '--out', join(folder, 'records.ts'), join(folder, 'bundle.json')])).status).toBe(
+    0,
+  );
+  const [deal, one] = ["path: { object: 'deal' }", "path: { object: 'deal', id: 'a' }"];
+  const right = [
+    `const title: string = (await client.post('/data/{object}', { ${deal}, body: { title: 'x' } })).record.title`,
+    `const amount: number | null = (await client.get('/data/{object}', { ${deal}, query: { stage: 'won', sort: '-amount', top: 5 } })).records[0].amount`,
+    `await client.post('/data/{object}/query', { ${deal}, body: { where: { $or: [{ amount: { $gt: 1 } }, ['title', '=', 'x']] }, orderBy: [{ field: 'title' }] } })`,
+    `await client.patch('/data/{object}/{id}', { ${one}, body: { amount: 2 }, replaces: 'version' })`,
+    `await client.delete('/data/{object}/{id}', { ${one} })`,
+    `await client.post('/data/{object}/updateMany', { ${deal}, body: { records: [{ id: 'a', data: { amount: 1 } }] } })`,
+    `await client.post('/batch', { body: { operations: [{ object: 'deal', data: { title: 'x' } }, { object: 'deal_create', data: { deal: { $ref: 0 } } }] } })`,
+    `const id: string | null = (await client.get('/data/{object}', { path: { object: 'deal_create' } })).records[0].deal`,
+    `await client.get('/meta/{type}', { path: { type: 'object' } })`,
+    `await new MetaledgerClient({ url: '' }).get('/data/{object}', { path: { object: 'any' }, query: { field: 1 } })`,
+  ];
+  const wrong = [
+    `await client.get('/data/{object}', { path: { object: 'dael' } })`,
+    `await client.get('/data/{object}', { ${deal}, query: { titel: 'x' } })`,
+    `await client.get('/data/{object}', { ${deal}, query: { sort: '-amuont' } })`,
+    `await client.get('/data/{object}/{id}', { ${one}, query: { expand: ['dael'] } })`,
+    `(await client.get('/data/{object}/{id}', { ${one} })).record.titel`,
+    `await client.post('/data/{object}', { ${deal}, body: { title: 'x', amuont: 1 } })`,
+    `await client.post('/data/{object}/createMany', { ${deal}, body: [{}] })`,
+    `await client.patch('/data/{object}/{id}', { ${one}, body: { stage: 'lost' } })`,
+    `await client.post('/data/{object}/query', { ${deal}, body: { where: { $or: [{ titel: 'x' }] } } })`,
+    `await client.post('/data/{object}/query', { ${deal}, body: { where: ['titel', '=', 'x'] } })`,
+    `await client.post('/data/{object}/query', { ${deal}, body: { fields: ['titel'] } })`,
+    `await client.post('/data/{object}/batch', { ${deal}, body: { operation: 'upsert', records: [{ data: { titel: 'x' } }] } })`,
+    `await client.post('/batch', { body: { operations: [{ object: 'deal', data: { title: 'x', deal: 'a' } }] } })`,
+    `const expanded: string | null = (await client.get('/data/{object}', { path: { object: 'deal_create' }, query: { expand: ['deal'] } })).records[0].deal`,
+  ];
+  const source = `import { MetaledgerClient } from '${join(ROOT, 'dist/libs/client/src/index.js')}';
+    import type { Records } from './records';
+    const client = new MetaledgerClient<Records>({ url: '' });
+    export async function use() {
+      ${[...right, ...wrong.map((line) => `// @ts-expect-error\n${line}`)].join(';\n')};
+    }`;
+  expect(
+    errorsIn(folder, source, {
+      lib: ['lib.es2022.d.ts', 'lib.dom.d.ts'],
+      module: ts.ModuleKind.Node20,
+      skipLibCheck: true,
+    }),
+  ).toEqual([]);
+}, 60_000);
 
 it('writes the same from files in any order, and checks a file that git has given other line ends', async () => {
   const api = await sandbox.start({ definitions: { objects: OBJECTS } });

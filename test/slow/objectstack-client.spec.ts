@@ -165,7 +165,9 @@ it("writes batches and builds queries with ObjectStack's client", async () => {
 });
 
 it('has called just the methods that the manual lists', () => {
-  const rows = textOf('docs/api.md').matchAll(/^\| `(meta|packages|datasources\.external|data)` +\|(.*)\|$/gm);
+  const rows = textOf('docs/api.md')
+    .split('## Beside ObjectStack')[1]
+    .matchAll(/^\| `(meta|packages|datasources\.external|data)` +\|(.*)\|$/gm);
   const listed = [...rows].flatMap(([, group, names]) => names.match(/\w+/g)!.map((name) => `${group}.${name}`));
   expect([...called].sort()).toEqual(listed.sort());
 });

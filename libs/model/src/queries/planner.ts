@@ -1,23 +1,21 @@
 import { expressionOf } from '@metaledger/expressions';
-import { didYouMean, own, quote, words } from '@metaledger/json';
+import { quote } from '@metaledger/json';
 import { isComputed, ownPath } from '../fields/computed-fields';
 import type { Field } from '../fields/field';
-import { fieldOf, isConcealed, isLookup, lookupTarget, relationshipOf, SYSTEM_FIELDS } from '../fields/field-paths';
+import { isConcealed, isLookup, lookupTarget } from '../fields/field-paths';
 import { valueKindOf } from '../fields/field-values';
 import { datasourceOf, type ObjectBody } from '../fields/object-shape';
 import { LIMITS } from '../limits';
 import { type Calculation, ifPresent, sizeOfValue } from './calculation';
+import { fieldNamed } from './field-named';
 import { type Filtered, FilterReader } from './filter';
 import { calculationOf, roundedTo } from './formula';
-import { holdsJson } from './operands';
 import { Operators } from './operators';
 import {
   type Condition,
   every,
-  fieldLike,
   type FieldValue,
   type Join,
-  numberConstant,
   operation,
   type Query,
   ROOT_ALIAS,
@@ -26,6 +24,7 @@ import {
   valueTypeOf,
 } from './query';
 import { NotQueryable, type QuerySetting } from './setting';
+import { summarisedBy, totalOf } from './summary';
 
 const MOST_SOURCES = 40;
 /** The parts of all the formulas in one query, once they are written out. */
@@ -110,23 +109,6 @@ export class Rows implements Filtered {
     return { kind: 'field', source: this.source, name, field: this.planner.fieldNamed(this.object, name) };
   }
 
-  /** A summary's value, for the rows that it adds up. */
-  total({ function: name, field: path }: Summary, scale: number | undefined): Value {
-    if (name === 'count') return { kind: 'aggregate', name };
-    const of = this.valueAt(path);
-    const type = valueTypeOf(of);
-    const isExtreme = name === 'min' || name === 'max';
-    if (isExtreme ? type === 'boolean' || holdsJson(fieldLike(of)) : type !== 'number')
-      throw new NotQueryable(`There is no ${name} of ${quote(path)}.`);
-    const sum: Value = { kind: 'aggregate', name: isExtreme ? name : 'sum', of };
-    const total = isExtreme
-      ? sum
-      : name === 'sum'
-        ? operation('coalesce', 'number', sum, numberConstant(0))
-        : operation('/', 'number', sum, { kind: 'aggregate', name: 'count', of });
-    return type === 'number' && scale !== undefined ? roundedTo(total, scale) : total;
-  }
-
   private follow(
     source: Source,
     [name = '', ...rest]: readonly string[],
@@ -193,44 +175,9 @@ export class Rows implements Filtered {
       throw new NotQueryable('its records are in another datasource');
     const rows = this.planner.rowsOf(child, depth);
     const where = every({ kind: 'link', lookup: rows.stored(link), target: source }, rows.filter(summary.filter ?? {}));
-    const value = rows.total(summary, field.scale);
+    const value = totalOf(rows, summary, field.scale);
     return { kind: 'subquery', rows: rows.query(where), value };
   }
 }
 
 const NOT_EXACT = 'The database cannot work out';
-
-export type Summary = NonNullable<Field['summaryOperations']>;
-
-/** The object whose records a summary adds up, and the lookup by which they name their parent. */
-export function summarisedBy(
-  parent: ObjectBody,
-  name: string,
-  setting: Pick<QuerySetting, 'objectNamed'>,
-): { summary: Summary; child: ObjectBody; link: string } {
-  const summary = own(parent.fields, name)?.summaryOperations;
-  const child = summary && setting.objectNamed(summary.object, false);
-  const link = child && relationshipOf(child, parent.name, summary.relationshipField);
-  const field = child && link !== undefined ? fieldOf(child, link) : undefined;
-  if (
-    !child ||
-    link === undefined ||
-    !field ||
-    isConcealed(field) ||
-    isComputed(field) ||
-    (field.reference ?? parent.name) !== parent.name
-  )
-    throw new NotQueryable(`The summary ${quote(name)} has no lookup to follow.`);
-  return { summary, child, link };
-}
-
-const STAMP_NAMES = words('created_at created_by updated_at updated_by');
-
-export function fieldNamed(object: ObjectBody, name: string): Field {
-  // The service fills these in, whatever a managed object declares under their names.
-  const isStamp = object.external === undefined && (name === 'id' || STAMP_NAMES.includes(name));
-  const field = fieldOf(isStamp ? { ...object, fields: {} } : object, name);
-  if (field) return field;
-  const meant = didYouMean(name, [...Object.keys(object.fields), ...SYSTEM_FIELDS]);
-  throw new NotQueryable(`${quote(object.name)} has no field ${quote(name)}.${meant}`, name);
-}

@@ -15,6 +15,7 @@ import {
   type Rows,
   summarisedBy,
   type Summary,
+  totalOf,
 } from '@metaledger/model';
 import { inSlices } from '@metaledger/platform';
 import { decode, textOfValue } from '../columns/codec';
@@ -84,7 +85,7 @@ async function totalInDatabase(
     const { rows } = planning;
     const owner = rows.stored(link);
     if (holdsJson(owner.field)) throw new NotQueryable('One record would count in several groups.');
-    const total = rows.total(summary, field.scale);
+    const total = totalOf(rows, summary, field.scale);
     const query = rows.query(where(rows, some), { select: [owner, total], groupBy: [owner] });
     const writer = await planning.writer(visit, table);
     // An external column's long numbers are text in a read, and so is their sum.
@@ -122,10 +123,10 @@ async function totalHere(
     const kept = weightOf(value, LARGEST_WEIGHT) > LARGEST_WEIGHT ? TOO_LARGE : value;
     for (const id of new Set([view.values[link]].flat())) addTo(groups, textOfValue(id), kept);
   });
-  return new Map([...groups].map(([id, values]) => [id, toScale(totalOf(summary.function, values), field)]));
+  return new Map([...groups].map(([id, values]) => [id, toScale(addUp(summary.function, values), field)]));
 }
 
-function totalOf(name: Summary['function'], values: unknown[]): unknown {
+function addUp(name: Summary['function'], values: unknown[]): unknown {
   const failure = values.find((value) => value instanceof NotComputed);
   if (failure) return failure;
   if (name === 'count') return values.length;

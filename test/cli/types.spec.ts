@@ -38,7 +38,10 @@ function errorsIn(folder, source, options: ts.CompilerOptions = {}) {
     lib: ['lib.es5.d.ts'],
     ...options,
   });
-  return ts.getPreEmitDiagnostics(program).map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
+  const lineAt = (start = 0) => source.slice(start).split('\n', 2).join(' ');
+  return ts
+    .getPreEmitDiagnostics(program)
+    .map(({ messageText, start }) => `${ts.flattenDiagnosticMessageText(messageText, ' ')} ${lineAt(start)}`);
 }
 
 it('writes types that real records fit, and wrong ones do not', async () => {
@@ -84,11 +87,19 @@ it("holds the client's record calls to those types", async () => {
     `await client.post('/data/{object}/updateMany', { ${deal}, body: { records: [{ id: 'a', data: { amount: 1 } }] } })`,
     `await client.post('/batch', { body: { operations: [{ object: 'deal', data: { title: 'x' } }, { object: 'deal_create', data: { deal: { $ref: 0 } } }] } })`,
     `const id: string | null = (await client.get('/data/{object}', { path: { object: 'deal_create' } })).records[0].deal`,
+    `await client.get('/data/{object}/{id}', { path: { object: 'deal_create', id: 'a' }, query: { expand: ['deal'] } })`,
+    `const linked: string | object | null = (await client.get('/data/{object}', { path: { object: 'deal_create' }, query: { expand: ['deal'], top: 1 } })).records[0].deal`,
+    `await client.post('/data/{object}/query', { path: { object: 'deal_create' }, body: { expand: { deal: { fields: ['title'] } } } })`,
+    `const picked: string = (await client.post('/data/{object}/query', { ${deal}, body: { fields: ['title'], where: [{ field: 'stage', operator: 'equals', value: 'won' }] } })).records[0].title`,
+    `await client.post('/data/{object}', { ${deal}, query: { migrate: true }, body: { title: 'x', ticket: '7' } })`,
     `await client.get('/meta/{type}', { path: { type: 'object' } })`,
     `await new MetaledgerClient({ url: '' }).get('/data/{object}', { path: { object: 'any' }, query: { field: 1 } })`,
   ];
   const wrong = [
     `await client.get('/data/{object}', { path: { object: 'dael' } })`,
+    `await client.post('/data/{object}', { ${deal}, body: { title: 'x', ticket: '7' } })`,
+    `await client.post('/data/{object}/query', { ${deal}, body: { where: { amount: { $gtt: 1 } } } })`,
+    `(await client.get('/data/{object}', { ${deal}, query: { select: ['title'] } })).records[0].amount`,
     `await client.get('/data/{object}', { ${deal}, query: { titel: 'x' } })`,
     `await client.get('/data/{object}', { ${deal}, query: { sort: '-amuont' } })`,
     `await client.get('/data/{object}/{id}', { ${one}, query: { expand: ['dael'] } })`,

@@ -27,7 +27,12 @@ export function dealView(deal, firms) {
     doubled: amount === null ? null : money(cents(amount) * 2n),
     band: amount === null ? null : amount > 10 ? 'high' : 'low',
     age: day === null || at === null ? null : dayNumber(at) - dayNumber(day),
-    caption: [deal.title, firm?.title].map((part) => part?.trim()).filter(Boolean).join('/'),
+    is_half: amount === null ? null : amount === 20.2,
+    timing: day === null || at === null ? null : dayNumber(at) === dayNumber(day) ? 'same' : 'other',
+    caption: [deal.title, firm?.title]
+      .map((part) => part?.trim())
+      .filter(Boolean)
+      .join('/'),
   };
 }
 
@@ -38,6 +43,8 @@ export const FORMULAS = {
   doubled: { expression: 'coalesce(record.amount * 2, 0)' },
   band: { expression: "record.amount > 10 ? 'high' : 'low'" },
   age: { expression: 'daysBetween(record.day, record.at)' },
+  is_half: { expression: 'record.amount / 2 == 10.1' },
+  timing: { expression: "daysBetween(record.day, record.at) == 0 ? 'same' : 'other'" },
   caption: { expression: "joinNonEmpty([record.title, record.firm.title], '/')" },
 };
 
@@ -62,6 +69,7 @@ export function matches(row, filter, zone): boolean {
   const [[field, test]] = Object.entries(filter);
   const [[operator, operand]] = Object.entries(test as object);
   const value = row[field];
+  if (operand?.$field) return row.day !== null && matches(row, { [field]: { [operator]: row.day } }, zone);
   const against = (other) => order(field === 'at' && other.length === 10 ? dayIn(value, zone) : value, other);
   const equals = (other) => {
     if (other === null || value === null) return other === value;
@@ -99,7 +107,8 @@ export function sorted(rows, terms) {
   };
   return rows.toSorted((left, right) =>
     all.reduce(
-      (found, { field, order, alphabetical }) => found || compare(left[field], right[field], alphabetical) * (order === 'desc' ? -1 : 1),
+      (found, { field, order, alphabetical }) =>
+        found || compare(left[field], right[field], alphabetical) * (order === 'desc' ? -1 : 1),
       0,
     ),
   );

@@ -148,12 +148,40 @@ for (const { store, available, env } of RECORD_STORES) {
       expect(await ids('bill', { where: { 'client.name': 'Secret' } }, north)).toEqual([]);
       expect(await ids('client', { where: { owed: 5 } }, south)).toEqual([]);
       expect(await ids('client', { where: { owed: 5 } })).toEqual(['theirs']);
-      for (const asked of ['expand=NAME', 'NAME.name=x', 'sort=NAME.name', 'search=x&searchFields=NAME']) {
+      expect(await ids('bill', { search: 'x', searchFields: ['closed', 'unoffered'] }, north)).toEqual([]);
+      for (const asked of ['expand=NAME', 'NAME.name=x', 'sort=NAME.name', 'search=x&searchFields=NAME.name']) {
         expect(outcome(await north.get(`/data/bill?${asked.replace('NAME', 'closed')}`))).toBe('403 FORBIDDEN');
         expect(outcome(await api.get(`/data/bill?${asked.replace('NAME', 'unoffered')}`))).toBe(
           '404 OBJECT_API_DISABLED',
         );
       }
+    });
+
+    it('refuse what would be a huge statement, and sort by a constant', async () => {
+      const count = (filter?) => ({
+        type: 'summary',
+        summaryOperations: { object: 'tree', field: 'id', function: 'count', filter },
+      });
+      const tenOf = (name) => ({ $or: Array.from({ length: 10 }, (_, n) => ({ [name]: n })) });
+      const fields = { up: lookup('tree'), s0: count(), s1: count(tenOf('s0')), always: formula('true') };
+      const deep = plain('tree', { ...fields, s2: count(tenOf('s1')), s3: count(tenOf('s2')) });
+      expect((await api.trySave('object', deep)).body.message).toMatch(/too large/);
+      await define(plain('tree', fields));
+      expect((await query('tree', { where: { $or: Array(10).fill(tenOf('s1')) } })).body.message).toMatch(/too large/);
+      expect(outcome(await query('tree', { search: 'a'.repeat(1001) }))).toBe('400 INVALID_FILTER');
+      expect(await ids('tree', { where: { s1: 0 }, orderBy: ['always'] })).toEqual([]);
+    });
+
+    it("add an organization's searchable field to those of the environment", async () => {
+      await define(ofTenants('memo', { title: text }));
+      const north = api.inOrganization('north');
+      await north.save('object_extension', {
+        name: 'memo',
+        extend: 'memo',
+        fields: { tag: { ...text, searchable: true } },
+      });
+      await create(north, 'memo', { id: 'm', title: 'Alder', tag: 'Birch' });
+      expect(await ids('memo', { search: 'alder birch' }, north)).toEqual(['m']);
     });
 
     it('keep a number as it was sent or refuse it, and lose no cent of a long sum', async () => {
@@ -175,7 +203,7 @@ for (const { store, available, env } of RECORD_STORES) {
         'inexact',
       ]);
       await define(amounts({ scale: 2, precision: 5 }));
-      expect([await codeFor('10.129'), await codeFor('1234.56'), await codeFor('123.450')]).toEqual([
+      expect([await codeFor('10.129'), await codeFor('1000'), await codeFor('123.450')]).toEqual([
         'max_scale',
         'max_precision',
         undefined,

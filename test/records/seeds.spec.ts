@@ -110,6 +110,47 @@ for (const { store, available, env } of RECORD_STORES) {
       expect(await rows(api, 'part')).toHaveLength(2);
     });
 
+    it('lose no row that lacks a key of its own, and find each again after a rename', async () => {
+      const calls = [1, 2, 2].map((days) => ({ title: 'Call', at: cel(`daysAgo(${days})`) }));
+      const records = [
+        ...calls,
+        { title: 'Mail' },
+        { title: 'Mail', size: 2 },
+        { name: 'Twin' },
+        { name: 'Twin', size: 1 },
+      ];
+      const api = await start({
+        objects: [plain('task', { name: text, title: text, at: { type: 'date' }, size: number })],
+        seeds: [seed('task', records)],
+      });
+      expect(await load(api)).toEqual(['task 7/0/0']);
+      await renameField(api, 'task', 'title', 'subject');
+      ok(await api.post('/meta/object/task/rename', { to: 'chore' }));
+      expect(await load(api)).toEqual(['chore 0/0/7']);
+      expect(outcome(await api.trySave('seed', seed('chore', [], { mode: 'merge' })))).toBe('422 INVALID_METADATA');
+    });
+
+    it("undo all of a datasource's rows, though another datasource's stand between them", async () => {
+      const api = await start({
+        datasources: [{ name: 'far', driver: 'memory', config: {} }],
+        objects: [
+          plain('a', { name: text, c: lookup('c') }, { datasource: 'far' }),
+          plain('b', { name: text, c: lookup('c'), size: number }),
+          plain('c', { name: text }),
+        ],
+        seeds: [
+          seed('a', [{ name: 'A', c: 'C' }]),
+          seed('b', [{ name: 'B', c: 'C', size: 'wrong' }]),
+          seed('c', [{ name: 'C' }]),
+        ],
+      });
+      expect([outcome(await api.post('/seed')), await rows(api, 'a'), await rows(api, 'c')]).toEqual([
+        '400 VALIDATION_FAILED',
+        [],
+        [],
+      ]);
+    });
+
     it("give each organization its own records, and leave the platform's to it", async () => {
       const api = await start({
         objects: [ofTenants('team', { name: text, above: lookup('team') }), plain('setting', { name: text })],

@@ -38,7 +38,8 @@ for (const { store, available, env } of RECORD_STORES) {
       expect(outcome(await api.delete('/data/lamp/l', { 'if-match': edited.body.version }))).toBe(
         '409 CONCURRENT_UPDATE',
       );
-      ok(await api.delete('/data/lamp/l', { 'if-match': '2999-01-01T02:00:00.002+02:00' }));
+      ok(await api.patch('/data/lamp/l?migrate=true', { updated_at: '2999-01-01T00:00:00Z' }));
+      ok(await api.delete('/data/lamp/l', { 'if-match': '2999-01-01T02:00:00.003+02:00' }));
     });
 
     it('hold rules on both sides of a lookup against a batch and against two nodes', async () => {
@@ -144,6 +145,51 @@ for (const { store, available, env } of RECORD_STORES) {
       expect(await titles('item', north)).toEqual([]);
     });
 
+    it('let batches that name the same rows in any order all succeed', async () => {
+      await define(plain('seat', { title: text }));
+      const { records } = ok(await api.post('/data/seat/createMany', Array(20).fill({})));
+      const sending = [0, 1, 2, 3, 4, 5].map((n) => {
+        const rows = records.map(({ id }) => ({ id, data: { title: String(n) } }));
+        return api.post('/data/seat/updateMany', { records: n % 2 ? rows.reverse() : rows, options: { atomic: true } });
+      });
+      expect((await Promise.all(sending)).map((reply) => ok(reply).succeeded)).toEqual(Array(6).fill(20));
+      expect(new Set(await titles('seat')).size).toBe(1);
+    });
+
+    it('take a reference for an id alone, and a natural key within its organization', async () => {
+      await define(
+        ofTenants('login', { pin: { type: 'password' }, extra: { type: 'json' }, code: { ...text, externalId: true } }),
+      );
+      const batch = (data) =>
+        api.inOrganization('north').post('/batch', {
+          operations: [
+            { object: 'login', data: {} },
+            { object: 'login', data },
+          ],
+        });
+      expect(flaws(await batch({ pin: { $ref: 0 } }))).toEqual(['pin invalid_type']);
+      expect(ok(await batch({ extra: { $ref: 0 }, code: 'K' })).results[1].extra).toEqual({ $ref: 0 });
+      const upsert = (row) => api.post('/data/login/batch', { operation: 'upsert', records: [row] });
+      for (let run = 0; run < 2; run++)
+        expect(ok(await upsert({ externalId: 'K', data: { organization_id: 'south' } })).success).toBe(true);
+      expect(ok(await api.get('/data/login?code=K')).total).toBe(2);
+      expect((await upsert({ externalId: 'K', data: { code: 'L' } })).body).toMatchObject({
+        code: 'INVALID_REQUEST',
+        index: 0,
+      });
+    });
+
+    it('keep series apart whose values run into their counts', async () => {
+      await define(plain('crate', { depot: text, serial: { type: 'autonumber', format: '{depot}{0}' } }));
+      const { records } = ok(
+        await api.post(
+          '/data/crate/createMany',
+          ['A1', ...Array(11).fill('A')].map((depot) => ({ depot })),
+        ),
+      );
+      expect(records.map(({ serial }) => serial).join(' ')).toBe('A11 A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A12');
+    });
+
     it('give a record to its creator, and take an address for the same in any case', async () => {
       await define(plain('person', { email: { type: 'email', unique: true } }));
       const writer = await api.withRoles('writer', ['data-writer']);
@@ -217,8 +263,9 @@ describeIf(sharedPostgres)('writes to an imported table of PostgreSQL', () => {
   it('leave to the database what it fills in, and refuse what it would round', async () => {
     const { api, objects, sql } = await onPostgres(
       sandbox,
-      `create table post (id serial primary key, title text not null, slug text not null, state text not null default 'new',
-        price numeric(6, 2), weight real, size int generated always as (length(title)) stored, updated_at timestamptz(0));
+      `create domain cents as numeric(6, 2);
+      create table post (id serial primary key, title text not null, slug text not null, state text not null default 'new',
+        price cents, cost numeric(6, 2), weight real, size int generated always as (length(title)) stored, updated_at timestamptz(0));
       create function fill() returns trigger language plpgsql as $$ begin
         if new.title = '' then return null; end if; new.slug := lower(new.title); return new; end $$;
       create trigger fill before insert on post for each row execute function fill()`,
@@ -235,6 +282,8 @@ describeIf(sharedPostgres)('writes to an imported table of PostgreSQL', () => {
       'price inexact',
       'weight inexact',
     ]);
+
+    expect(flaws(await api.patch('/data/post/1', { cost: 12_345 }))).toEqual(['cost max_precision']);
 
     const versions: string[] = [];
     for (const price of [1, 2, 3]) versions.push(ok(await api.patch('/data/post/1', { price })).record.updated_at);

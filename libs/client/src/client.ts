@@ -30,7 +30,7 @@ type SendTo<M extends Method, Route extends keyof Routes<M>> = <
 
 type Send<M extends Method, Records> = unknown extends Records
   ? SendTo<M, keyof Routes<M>>
-  : SendRecords<M, Records> & SendTo<M, Exclude<keyof Routes<M>, RecordRoute>>;
+  : SendRecords<Records>[M] & SendTo<M, Exclude<keyof Routes<M>, RecordRoute>>;
 
 /**
  * Typed calls of the REST API. Each gives the reply, or throws `Refused` or `Unreachable`. With the `Records` that

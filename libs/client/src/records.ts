@@ -1,64 +1,24 @@
 import type { Method, Preconditions, Routes } from './calls';
+import type {
+  BodyShowing,
+  FieldOf,
+  PageParameters,
+  PathOf,
+  QueryBody,
+  RecordParameters,
+  Shown,
+  Types,
+} from './record-queries';
 import type { ReplyTo } from './replies';
 
-/** What `metaledger types` writes for one object. */
-interface Types {
-  read: object;
-  create: object;
-  update: object;
-}
+export type RecordRoute = `/data/${string}` | '/batch';
 
-type FieldOf<Of extends Types> = keyof Of['read'] & string;
-
-/** Beyond a lookup, any name is taken. */
-type PathOf<Of extends Types> = FieldOf<Of> | `${FieldOf<Of>}.${string}`;
-
-export type Where<Of extends Types> =
-  | ({ [Path in PathOf<Of>]?: unknown } & { $and?: readonly Where<Of>[]; $or?: readonly Where<Of>[]; $not?: Where<Of> })
-  | readonly [path: PathOf<Of>, operator: string, value?: unknown]
-  | readonly ['and' | 'or' | 'not', ...Where<Of>[]]
-  | readonly Where<Of>[];
-
-type SortText<Of extends Types> = `${'' | '-'}${PathOf<Of>}${'' | ` ${string}` | `,${string}`}`;
-type Sort<Of extends Types> = SortText<Of> | { field: PathOf<Of>; order?: 'asc' | 'desc'; alphabetical?: boolean };
-
-interface Showing<Of extends Types, Expanded> {
-  select?: readonly FieldOf<Of>[];
-  expand?: readonly Expanded[];
-  timezone?: string;
-  minSeq?: number;
-}
-
-interface Searching<Of extends Types> {
-  search?: string;
-  searchFields?: readonly PathOf<Of>[];
-}
-
-type Equalities<Of extends Types> = {
-  [Path in Exclude<PathOf<Of>, keyof Page<Of, never>>]?: string | number | boolean;
-};
-
-interface Page<Of extends Types, Expanded> extends Showing<Of, Expanded>, Searching<Of> {
-  top?: number;
-  skip?: number;
-  sort?: SortText<Of>;
-  filter?: string;
-}
-
-interface QueryBody<Of extends Types, Expanded>
-  extends Searching<Of>, Omit<Showing<Of, Expanded>, 'select' | 'minSeq'> {
-  where?: Where<Of>;
-  fields?: readonly FieldOf<Of>[];
-  orderBy?: readonly Sort<Of>[];
-  limit?: number;
-  offset?: number;
-}
+type TypesOf<Records, Name extends keyof Records> = Extract<Records[Name], Types>;
 
 type Id = string | number;
 
-interface Writing<Body> {
-  query?: { migrate?: boolean; timezone?: string };
-  body: Body;
+interface Writing<Migrates> {
+  query?: { migrate?: Migrates; timezone?: string };
 }
 
 interface Many<Row> {
@@ -66,78 +26,94 @@ interface Many<Row> {
   options?: { atomic?: boolean; continueOnError?: boolean; returnRecords?: boolean };
 }
 
-type Bulk<Of extends Types> =
-  | ({ operation: 'create' } & Many<{ id?: Id; data: Of['create'] }>)
-  | ({ operation: 'update' } & Many<{ id: Id; data: Of['update'] }>)
-  | ({ operation: 'upsert' } & Many<{ id?: Id; externalId?: Id; data: Partial<Of['create']> }>)
-  | ({ operation: 'delete' } & Many<{ id: Id }>);
-
-/** The options of each record route, by its method. */
-interface RecordOptions<Of extends Types, Expanded> {
-  get: {
-    '/data/{object}': { query?: Page<Of, Expanded> & Equalities<Of> };
-    '/data/{object}/{id}': { query?: Showing<Of, Expanded> };
-  };
+/** The body of each route that writes. */
+interface Bodies<Create, Update> {
   post: {
-    '/data/{object}': Writing<Of['create']>;
-    '/data/{object}/query': { body?: QueryBody<Of, Expanded> };
-    '/data/{object}/createMany': Writing<readonly Of['create'][]>;
-    '/data/{object}/updateMany': Writing<Many<{ id: Id; data: Of['update'] }>>;
-    '/data/{object}/deleteMany': Writing<{ ids: readonly Id[] } & Pick<Many<unknown>, 'options'>>;
-    '/data/{object}/batch': Writing<Bulk<Of>>;
+    '/data/{object}': Create;
+    '/data/{object}/createMany': readonly Create[];
+    '/data/{object}/updateMany': Many<{ id: Id; data: Update }>;
+    '/data/{object}/deleteMany': { ids: readonly Id[] } & Pick<Many<unknown>, 'options'>;
+    '/data/{object}/batch':
+      | ({ operation: 'create' } & Many<{ id?: Id; data: Create }>)
+      | ({ operation: 'update' } & Many<{ id: Id; data: Update }>)
+      | ({ operation: 'upsert' } & Many<{ id?: Id; externalId?: Id; data: Partial<Create> }>)
+      | ({ operation: 'delete' } & Many<{ id: Id }>);
   };
-  patch: { '/data/{object}/{id}': Writing<Of['update']> };
-  delete: { '/data/{object}/{id}': unknown };
-  put: unknown;
+  patch: { '/data/{object}/{id}': Update };
 }
 
-export type RecordRoute = `/data/${string}` | '/batch';
+type At<Values, Key> = Key extends keyof Values ? Values[Key] : never;
 
-type FirstOf<Path> = Path extends `${infer Name}.${string}` ? Name : Path;
+/** A migration may also give what the service otherwise fills in. */
+type DataOf<Of extends Types, Write extends 'create' | 'update', Migrates> = Migrates extends true
+  ? Partial<Of['read']>
+  : Of[Write];
 
-/** An expanded lookup is a record, unless it names none that can be seen. */
-type Expanding<Value> = Value extends readonly (infer Member)[]
-  ? Expanding<Member>[]
-  : Value extends null | undefined
-    ? Value
-    : Value | Record<string, unknown>;
+type BodyOf<M, Route, Of extends Types, Migrates> = At<
+  At<Bodies<DataOf<Of, 'create', Migrates>, DataOf<Of, 'update', Migrates>>, M>,
+  Route
+>;
 
-type Shown<Read, Expanded> = [Expanded] extends [never]
-  ? Read
-  : { [Name in keyof Read]: Name extends FirstOf<Expanded> ? Expanding<Read[Name]> : Read[Name] };
-
-type WithRecords<Reply, Read> = {
-  [Key in keyof Reply]: Key extends 'record' ? Read : Key extends 'records' ? Read[] : Reply[Key];
+type Options<Route, Name> = Preconditions & {
+  path: Route extends `${string}{id}` ? { object: Name; id: string } : { object: Name };
 };
 
-type TypesOf<Records, Name extends keyof Records> = Extract<Records[Name], Types>;
+type Answer<M extends Method, Route, Read, Reply = ReplyTo<At<Routes<M>, Route>>> = Promise<{
+  [Key in keyof Reply]: Key extends 'record' ? Read : Key extends 'records' ? Read[] : Reply[Key];
+}>;
+
+type Write<M extends 'post' | 'patch', Records> = <
+  Route extends keyof Bodies<never, never>[M],
+  Name extends keyof Records,
+  Migrates extends boolean = false,
+>(
+  route: Route,
+  options: Preconditions &
+    Writing<Migrates> & {
+      path: { object: Name } & Options<Route, unknown>['path'];
+      body: NoInfer<BodyOf<M, Route, TypesOf<Records, Name>, Migrates>>;
+    },
+) => Answer<M, Route, TypesOf<Records, Name>['read']>;
+
+type Read<M extends 'get' | 'post', Route, Records> = <
+  Name extends keyof Records,
+  Picked extends FieldOf<TypesOf<Records, Name>> = FieldOf<TypesOf<Records, Name>>,
+  Expanded extends PathOf<TypesOf<Records, Name>> = never,
+>(
+  route: Route,
+  options: Options<Route, Name> &
+    (M extends 'post'
+      ? { body?: BodyShowing<Picked, Expanded> & NoInfer<QueryBody<TypesOf<Records, Name>>> }
+      : {
+          query?: RecordParameters<Picked, Expanded> &
+            (Route extends '/data/{object}' ? NoInfer<PageParameters<TypesOf<Records, Name>>> : unknown);
+        }),
+) => Answer<M, Route, Shown<TypesOf<Records, Name>['read'], Picked, Expanded>>;
 
 type Referring<Data> = { [Name in keyof Data]: Data[Name] | { $ref: number } | readonly (string | { $ref: number })[] };
 
-type BatchOperation<Records> = {
+type BatchOperation<Records, Migrates> = {
   [Name in keyof Records]: { object: Name; ifMatch?: string } & (
-    | { action?: 'create'; data: Referring<TypesOf<Records, Name>['create']> }
-    | { action: 'update'; id: Id; data: Referring<TypesOf<Records, Name>['update']> }
+    | { action?: 'create'; data: Referring<DataOf<TypesOf<Records, Name>, 'create', Migrates>> }
+    | { action: 'update'; id: Id; data: Referring<DataOf<TypesOf<Records, Name>, 'update', Migrates>> }
     | { action: 'delete'; id: Id }
   );
 }[keyof Records];
 
-/** The record routes of one method, held to the types of a catalog's objects. */
-export type SendRecords<M extends Method, Records> = (<
-  Route extends keyof RecordOptions<Types, never>[M] & keyof Routes<M>,
-  Name extends keyof Records & string,
-  const Expanded extends PathOf<TypesOf<Records, Name>> = never,
->(
-  route: Route,
-  options: Preconditions & {
-    path: { object: Name } & (Route extends `${string}{id}` ? { id: string } : unknown);
-  } & At<RecordOptions<TypesOf<Records, NoInfer<Name>>, Expanded>[M], Route>,
-) => Promise<WithRecords<ReplyTo<Routes<M>[Route]>, Shown<TypesOf<Records, Name>['read'], Expanded>>>) &
-  (M extends 'post'
-    ? (
-        route: '/batch',
-        options: Preconditions & Writing<{ operations: readonly BatchOperation<Records>[] }>,
-      ) => Promise<ReplyTo<Routes<'post'>['/batch']>>
-    : unknown);
+type WriteBatch<Records> = <Migrates extends boolean = false>(
+  route: '/batch',
+  options: Preconditions &
+    Writing<Migrates> & { body: { operations: readonly NoInfer<BatchOperation<Records, Migrates>>[] } },
+) => Answer<'post', '/batch', never>;
 
-type At<Options, Route> = Route extends keyof Options ? Options[Route] : never;
+/** The record routes of each method, held to the types of a catalog's objects. */
+export interface SendRecords<Records> {
+  get: Read<'get', '/data/{object}', Records> & Read<'get', '/data/{object}/{id}', Records>;
+  post: Write<'post', Records> & Read<'post', '/data/{object}/query', Records> & WriteBatch<Records>;
+  patch: Write<'patch', Records>;
+  delete: (
+    route: '/data/{object}/{id}',
+    options: Options<'{id}', keyof Records>,
+  ) => Answer<'delete', '/data/{object}/{id}', never>;
+  put: unknown;
+}

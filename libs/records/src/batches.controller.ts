@@ -11,7 +11,7 @@ import {
   Requires,
   Returns,
 } from '@metaledger/http';
-import { Batch, Bulk, DeleteMany, UpdateMany } from './batches/requests';
+import { BatchBody, Bulk, DeleteMany, UpdateMany } from './batches/requests';
 import { RecordWriteQuery, SeedQuery } from './records.dto';
 import * as Replies from './records.replies';
 import { byApi, WRITE_ERRORS } from './records.routes';
@@ -65,7 +65,7 @@ export class BatchesController {
   @Returns(Replies.BatchResult)
   @ApiErrors(...WRITE_ERRORS, 'RECORD_NOT_FOUND', 'CONCURRENT_UPDATE', 'DELETE_RESTRICTED')
   batch(
-    @input(Batch, { operations: [{ object: 'note', action: 'create', data: NOTE }] })
+    @input(BatchBody, { operations: [{ object: 'note', action: 'create', data: NOTE }] })
     { caller, request, body }: Call<RecordWriteQuery, Buffer>,
   ): Promise<Replies.BatchResult> {
     return this.records.batch(caller, body, byApi(request));

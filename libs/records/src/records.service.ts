@@ -7,7 +7,7 @@ import { assertPlainJson, LIMITS, Refusal, zoneNamed } from '@metaledger/model';
 import { ownExactJson, type Scope } from '@metaledger/requests';
 import type { ApiMethod } from './api-methods';
 import type { Done, Operation } from './batches/operation';
-import { Batch, Bulk, DeleteMany, MOST_ROWS, operationOf, parseRequest, UpdateMany } from './batches/requests';
+import { BatchBody, Bulk, DeleteMany, MOST_ROWS, operationOf, parseRequest, UpdateMany } from './batches/requests';
 import { LoadedStores } from './loaded-stores';
 import type { RecordQuery, Showing } from './reading/record-query';
 import { admitToObject, isReading, type RecordOptions, type RecordWriteOptions, tenantOf } from './record-access';
@@ -136,14 +136,14 @@ export class RecordsService {
   async batch(caller: Caller, body: unknown, options: RecordWriteOptions = {}): Promise<BatchResult> {
     const stores = await this.stores.get();
     const tenant = tenantOf(caller, 'write-records', options);
-    const operations = parseRequest(Batch, plain(body)).operations.map((row, at) =>
+    const operations = parseRequest(BatchBody, plain(body)).operations.map((row, at) =>
       inRowNow(at, () => {
         admitToObject(this.catalog, caller, tenant, { ...options, object: row.object, methods: [row.action, 'bulk'] });
         return operationOf(row.object, row.action, row);
       }),
     );
     const { writes } = stores.for(tenant, askerOf(caller, options));
-    const done = await writes.all(operations);
+    const done = await writes.all(operations, { references: 'checked' });
     await writes.complete(done);
     const warnings = done
       .flatMap((result, index) => result.warnings.map((warning) => ({ ...warning, index })))
@@ -210,7 +210,8 @@ function askerOf(
   { timezone: named, usesApi, migrate }: RecordWriteOptions,
 ): Parameters<RecordStores['for']>[1] {
   if (migrate) demand(caller, 'migrate-records');
-  const timezone = named === undefined ? 'UTC' : zoneNamed(named);
+  // A URL reads the plus of an offset as a space.
+  const timezone = named === undefined ? 'UTC' : zoneNamed(named.replace(/^ /, '+'));
   if (timezone === undefined)
     throw new Refusal(
       'INVALID_REQUEST',

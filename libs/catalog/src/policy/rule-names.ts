@@ -13,7 +13,7 @@ export const RULE_NAMES: readonly string[] = [
     secret-suspected secret-inline secret-detached secret-missing
     datasource-unknown external-on-managed datasource-path-outside table-reserved driver-unavailable schema-not-allowed
     expression-invalid expression-field-unknown expression-not-run formula-cycle summary-invalid validation-invalid
-    placeholder-unknown autonumber-invalid
+    placeholder-unknown autonumber-invalid seed-invalid
     options-closed not-reverted tenancy-invalid owner-field unique-concealed
     default-out-of-bounds too-many-fields dataset-measure-invalid dataset-crosses-datasources
     field-reference-unknown option-unknown object-field-ref-unknown dataset-field-unknown

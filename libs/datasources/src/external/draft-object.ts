@@ -84,17 +84,24 @@ export function draftObject(
 }
 
 /** What the database puts into a column by itself. This service runs no default in the dialect `sql`. */
-function filling({ generated, hasDefault, trigger, nullable }: RemoteColumn): Partial<Field> {
+function filling({ generated, hasDefault, trigger }: RemoteColumn): Partial<Field> {
   if (generated) return { readonly: true, system: true };
   const source = trigger === 'assigns' ? 'trigger' : hasDefault ? 'default' : undefined;
-  return source === undefined || nullable ? {} : { defaultValue: { dialect: 'sql', source } };
+  return source === undefined ? {} : { defaultValue: { dialect: 'sql', source } };
 }
 
 function kindOf(column: RemoteColumn, reference: string | undefined): Field {
   if (reference !== undefined)
     return { type: 'lookup', reference, ...(isNumeric(column.shape) && { format: 'number' }) };
   const options = column.labels?.map((value) => ({ value, label: value }));
-  return options ? { type: column.isArray ? 'multiselect' : 'select', options } : { type: fieldTypeFor(column) };
+  return options
+    ? { type: column.isArray ? 'multiselect' : 'select', options }
+    : { type: fieldTypeFor(column), ...digitsIn(column) };
+}
+
+function digitsIn({ shape, sqlType }: RemoteColumn): Partial<Field> {
+  const [, precision, scale] = (shape === 'decimal' && /\(\s*(\d+)\s*,\s*(\d+)\s*\)$/.exec(sqlType)) || [];
+  return Number(precision) >= Number(scale) ? { precision: Number(precision), scale: Number(scale) } : {};
 }
 
 /** The object whose ids a foreign key holds, if its table is imported, or is this one. */

@@ -109,7 +109,11 @@ function numberFlaw({ min, max, scale, precision }: Bounds, value: Numeric): Val
   const { whole, decimals } = digitsOf(value);
   if (scale !== undefined && decimals > scale)
     return { code: 'max_scale', message: `may have ${scale} decimals at most` };
-  if (precision !== undefined && whole + decimals > precision)
-    return { code: 'max_precision', message: `may have ${precision} digits at most` };
+  // As in SQL, the decimals that the scale allows count whether or not they are written.
+  if (precision !== undefined && whole + (scale ?? decimals) > precision) {
+    const limit =
+      scale === undefined ? `${precision} digits` : `${Math.max(0, precision - scale)} digits before its point`;
+    return { code: 'max_precision', message: `may have ${limit} at most` };
+  }
   return undefined;
 }

@@ -74,20 +74,3 @@ function asTimeBeside(value: Value, other: Value): Value {
   const time = isText && isTimeType(valueTypeOf(other)) ? asTime(value.value) : undefined;
   return time ? { kind: 'constant', type: 'time', value: time.getTime() } : value;
 }
-
-/** How many parts a value has once it is written out, counted up to `most`. One part may stand in it many times. */
-export function sizeOfValue(value: Value, most: number): number {
-  const parts =
-    value.kind === 'operation'
-      ? value.operands
-      : value.kind === 'subquery'
-        ? [value.value]
-        : value.kind === 'aggregate' && value.of
-          ? [value.of]
-          : [];
-  let size = value.kind === 'subquery' ? SUBQUERY_SIZE : 1;
-  for (const part of parts) if ((size += sizeOfValue(part, most - size)) > most) break;
-  return size;
-}
-
-const SUBQUERY_SIZE = 40;

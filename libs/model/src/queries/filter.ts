@@ -6,8 +6,9 @@ import { isLiteral } from '../references/placeholder-names';
 import { compared } from './calculation';
 import { holdsJson } from './operands';
 import type { Operators, Subject } from './operators';
-import { type Condition, every, fieldLike, negation, type Value } from './query';
+import { type Condition, every, fieldLike, negation, type Value, valueTypeOf } from './query';
 import { NotQueryable } from './setting';
+import { dayInZone } from './zones';
 
 /** The names that lists and views give to operators, in lower case and without `_` or `$`. */
 // prettier-ignore
@@ -107,10 +108,20 @@ export class FilterReader {
   }
 
   private apply(subject: Subject, operator: string, operand: unknown): Condition {
-    if (operator === '$not') return negation(this.constrain(subject, operand));
+    if (operator === '$not') {
+      this.operators.count(1);
+      return negation(this.constrain(subject, operand));
+    }
     const other = isObject(operand) ? own(operand, '$field') : undefined;
     if (typeof other !== 'string') return this.operators.apply(subject, operator, operand);
-    const value = compared(own(BETWEEN_FIELDS, operator) ?? '', subject.value, this.subjectAt(other).value);
+    const both = [subject.value, this.subjectAt(other).value];
+    // Against a date, a time goes by its day.
+    const [left, right] = (
+      both.some((one) => valueTypeOf(one) === 'day')
+        ? both.map((one) => dayInZone(one, this.operators.setting.timezone))
+        : both
+    ) as [Value, Value];
+    const value = compared(own(BETWEEN_FIELDS, operator) ?? '', left, right);
     if (value) return { kind: 'true', value };
     throw new NotQueryable(`${operator} cannot compare ${quote(subject.name)} with ${quote(other)}.`);
   }

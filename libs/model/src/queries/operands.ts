@@ -37,7 +37,7 @@ export function operandFlaw(
   isEquality: boolean,
 ): string | undefined {
   if (holdsJson(field)) return undefined;
-  if (typeof value === 'string' && !isStorable(value)) return 'holds a NUL';
+  if (typeof value === 'string' && !isStorable(value)) return 'holds a NUL or half of a surrogate pair';
   if (field.options?.some((option) => option.value === value)) return undefined;
   if (columns === 'untyped' && isEquality && typeof value !== 'object') return undefined;
   const kind = valueKindOf(field);

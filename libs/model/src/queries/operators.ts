@@ -1,4 +1,4 @@
-import { didYouMean, own, quote, words } from '@metaledger/json';
+import { didYouMean, numberIn, own, quote, words } from '@metaledger/json';
 import { valueKindOf } from '../fields/field-values';
 import { holdsJson, isStorable, meaningOf, NOTHING, operandFlaw } from './operands';
 import { type Comparison, type Condition, either, every, fieldLike, negation, type Value } from './query';
@@ -7,6 +7,8 @@ import { boundsOfDay, dayIn, isBareDate, withZone } from './zones';
 
 const MOST_TERMS = 500;
 const MOST_VALUES = 10_000;
+/** SQLite takes no pattern of over 50,000 bytes. */
+const LONGEST_PATTERN = 10_000;
 
 const COMPARISONS: Record<string, Comparison> = { $gt: '>', $gte: '>=', $lt: '<', $lte: '<=' };
 const OPPOSITES: Record<string, string> = { $ne: '$eq', $nin: '$in', $notContains: '$contains' };
@@ -42,12 +44,7 @@ export class Operators {
   private terms = 0;
   private values = 0;
 
-  constructor(private readonly setting: QuerySetting) {}
-
-  /** How many values the conditions hold so far. */
-  get size(): number {
-    return this.terms + this.values;
-  }
+  constructor(readonly setting: QuerySetting) {}
 
   count(terms: number): void {
     if ((this.terms += terms) > MOST_TERMS) throw new NotQueryable(`A filter has ${MOST_TERMS} terms at most.`);
@@ -129,6 +126,8 @@ export class Operators {
       return { kind: 'member', value, operands: [text] };
     if (typeof text !== 'string' || !isStorable(text) || !['text', 'time', 'texts'].includes(valueKindOf(field)))
       throw new NotQueryable(`${operator} on ${quote(name)} needs a text field and a string.`);
+    if (text.length > LONGEST_PATTERN)
+      throw new NotQueryable(`${operator} takes ${LONGEST_PATTERN} characters at most.`);
     const pattern = own(PATTERNS, operator)?.(text) ?? text;
     return { kind: 'like', value, pattern, ignoresCase: operator.startsWith('$i') };
   }
@@ -141,7 +140,10 @@ export class Operators {
   private operand({ name, value }: Subject, written: unknown, isEquality: boolean): unknown {
     const { columns, timezone } = this.setting;
     const field = fieldLike(value);
-    const operand = this.meaning(written);
+    const given = this.meaning(written);
+    // A read gives a long result as text.
+    const isLong = value.kind !== 'field' && valueKindOf(field) === 'number' && typeof given === 'string';
+    const operand = (isLong ? numberIn(given) : undefined) ?? given;
     if (operand === NOTHING || (operand === null && isEquality)) return operand;
     const flaw = operandFlaw(field, operand, value.kind === 'field' ? columns : 'managed', isEquality);
     if (flaw !== undefined) throw new NotQueryable(`A value compared with ${quote(name)} ${flaw}.`);

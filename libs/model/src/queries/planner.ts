@@ -6,7 +6,7 @@ import { isConcealed, isLookup, lookupTarget } from '../fields/field-paths';
 import { valueKindOf } from '../fields/field-values';
 import { datasourceOf, type ObjectBody } from '../fields/object-shape';
 import { LIMITS } from '../limits';
-import { type Calculation, ifPresent, sizeOfValue } from './calculation';
+import { type Calculation, ifPresent } from './calculation';
 import { fieldNamed } from './field-named';
 import { type Filtered, FilterReader } from './filter';
 import { calculationOf, roundedTo } from './formula';
@@ -24,32 +24,34 @@ import {
   valueTypeOf,
 } from './query';
 import { NotQueryable, type QuerySetting } from './setting';
+import { assertQueryFits, assertValueFits } from './size';
 import { summarisedBy, totalOf } from './summary';
 
 const MOST_SOURCES = 40;
-/** The parts of all the formulas in one query, once they are written out. */
-const MOST_PARTS = 4000;
+
 /** SQLite refuses an expression that is 1,000 levels deep. */
 const MOST_DEPTH = 8;
+
+/** Who names a path: the request itself, or a formula or a summary that stands in `depth` others. */
+interface Origin {
+  isAsked: boolean;
+  depth: number;
+}
+
+class NotExact extends NotQueryable {}
 
 /** What all the parts of one query share. */
 export class Planner {
   /** Every object that the query reads. */
   readonly sources: Source[] = [];
   readonly operators: Operators;
-  private parts = 0;
 
   constructor(readonly setting: QuerySetting) {
     this.operators = new Operators(setting);
   }
 
-  /** A rough count of the query's parameters. */
-  get size(): number {
-    return this.parts + this.operators.size;
-  }
-
-  rowsOf(object: ObjectBody, depth = 0): Rows {
-    return new Rows(this, this.newSource(object), depth);
+  rowsOf(object: ObjectBody, origin: Origin): Rows {
+    return new Rows(this, this.newSource(object), origin);
   }
 
   newSource(object: ObjectBody): Source {
@@ -64,11 +66,6 @@ export class Planner {
   fieldNamed(object: ObjectBody, name: string): Field {
     return this.setting.fieldHeld?.(object, name) ?? fieldNamed(object, name);
   }
-
-  spend(value: Value): void {
-    if ((this.parts += sizeOfValue(value, MOST_PARTS)) > MOST_PARTS)
-      throw new NotQueryable('Its formulas and summaries are too large for one query.');
-  }
 }
 
 /** The records of one object, and the lookups that have been followed from them. */
@@ -79,8 +76,7 @@ export class Rows implements Filtered {
   constructor(
     private readonly planner: Planner,
     readonly source: Source,
-    /** How many formulas and summaries these rows stand in. At 0, paths are the request's own. */
-    private readonly depth: number,
+    private readonly origin: Origin,
   ) {}
 
   get object(): ObjectBody {
@@ -89,7 +85,9 @@ export class Rows implements Filtered {
 
   /** Call it last, once every path has been named. */
   query(where: Condition, more: Omit<Query, 'from' | 'joins' | 'where'> = {}): Query {
-    return { from: this.source, joins: [...this.joins.values()], where, ...more };
+    const query = { from: this.source, joins: [...this.joins.values()], where, ...more };
+    assertQueryFits(query);
+    return query;
   }
 
   filter(filter: unknown): Condition {
@@ -99,9 +97,7 @@ export class Rows implements Filtered {
   valueAt(path: string): Value {
     const names = path.split('.', LIMITS.pathSegments + 1);
     if (names.length > LIMITS.pathSegments) throw new NotQueryable(`A path has ${LIMITS.pathSegments} fields at most.`);
-    const { value } = this.follow(this.source, names, this.depth, true);
-    if (value.kind !== 'field') this.planner.spend(value);
-    return value;
+    return this.follow(this.source, names, this.origin, true).value;
   }
 
   /** One of the object's own fields that holds a value. */
@@ -112,16 +108,16 @@ export class Rows implements Filtered {
   private follow(
     source: Source,
     [name = '', ...rest]: readonly string[],
-    depth: number,
+    origin: Origin,
     isShown: boolean,
   ): Calculation {
     const field = this.planner.fieldNamed(source.object, name);
     if (isConcealed(field)) throw new NotQueryable(`The field ${quote(name)} is concealed, and no query can read it.`);
     const value: FieldValue = { kind: 'field', source, name, field };
-    if (rest.length > 0) return this.follow(this.join(value, depth === 0), rest, depth, isShown);
+    if (rest.length > 0) return this.follow(this.join(value, origin.isAsked), rest, origin, isShown);
     if (!isComputed(field)) return { value };
     const key = `${source.alias}.${name}`;
-    const calculation = this.computed.get(key) ?? this.compute(value, depth + 1);
+    const calculation = this.computed.get(key) ?? this.compute(value, { isAsked: false, depth: origin.depth + 1 });
     this.computed.set(key, calculation);
     const isDay = isShown && field.returnType === 'date' && valueTypeOf(calculation.value) === 'time';
     return isDay ? { value: operation('day', 'day', calculation.value) } : calculation;
@@ -141,27 +137,28 @@ export class Rows implements Filtered {
     return join.target;
   }
 
-  private compute(computed: FieldValue, depth: number): Calculation {
+  private compute(computed: FieldValue, origin: Origin): Calculation {
     const { source, name, field } = computed;
     try {
-      if (depth > MOST_DEPTH) throw new NotQueryable(`it stands on more than ${MOST_DEPTH} others`);
-      const found = field.type === 'summary' ? { value: this.summary(computed, depth) } : this.formula(computed, depth);
-      if (sizeOfValue(found.value, MOST_PARTS) > MOST_PARTS) throw new NotQueryable('it is too large');
+      if (origin.depth > MOST_DEPTH) throw new NotQueryable(`it stands on more than ${MOST_DEPTH} others`);
+      const found =
+        field.type === 'summary' ? { value: this.summary(computed, origin) } : this.formula(computed, origin);
+      assertValueFits(found.value);
       const id: Value = { kind: 'field', source, name: 'id', field: { type: 'text' } };
       return source === this.source ? found : ifPresent(id, found);
     } catch (error) {
-      if (!(error instanceof NotQueryable) || error.message.startsWith(NOT_EXACT)) throw error;
+      if (!(error instanceof NotQueryable) || error instanceof NotExact) throw error;
       const reason = error.message.replace(/^./, (first) => first.toLowerCase()).replace(/\.$/, '');
-      throw new NotQueryable(`${NOT_EXACT} the ${field.type} ${quote(name)} exactly: ${reason}.`);
+      throw new NotExact(`The database cannot work out the ${field.type} ${quote(name)} exactly: ${reason}.`);
     }
   }
 
-  private formula({ source, field }: FieldValue, depth: number): Calculation {
+  private formula({ source, field }: FieldValue, origin: Origin): Calculation {
     const { term, fault } = expressionOf(field.expression) ?? {};
     if (!term || fault) throw new NotQueryable('this service does not run it');
     const { value, fails } = calculationOf(term, this.planner.setting.now, (path) => {
       const names = path.names[0] === 'previous' ? undefined : ownPath(source.object, path);
-      const read = names?.length ? this.follow(source, names, depth, false) : undefined;
+      const read = names?.length ? this.follow(source, names, origin, false) : undefined;
       if (!read || !valueTypeOf(read.value)) throw new NotQueryable(`it reads ${path.names.join('.')}`);
       return read;
     });
@@ -169,15 +166,13 @@ export class Rows implements Filtered {
     return { value: isRounded ? roundedTo(value, field.scale ?? 0) : value, fails };
   }
 
-  private summary({ source, name, field }: FieldValue, depth: number): Value {
+  private summary({ source, name, field }: FieldValue, origin: Origin): Value {
     const { summary, child, link } = summarisedBy(source.object, name, this.planner.setting);
     if (datasourceOf(child) !== datasourceOf(source.object))
       throw new NotQueryable('its records are in another datasource');
-    const rows = this.planner.rowsOf(child, depth);
+    const rows = this.planner.rowsOf(child, origin);
     const where = every({ kind: 'link', lookup: rows.stored(link), target: source }, rows.filter(summary.filter ?? {}));
     const value = totalOf(rows, summary, field.scale);
     return { kind: 'subquery', rows: rows.query(where), value };
   }
 }
-
-const NOT_EXACT = 'The database cannot work out';

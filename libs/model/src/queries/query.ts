@@ -48,7 +48,7 @@ export type Comparison = '>' | '>=' | '<' | '<=';
 /** Each gives null if an operand is null, but for those of the last line. */
 export type OperationName =
   | ('+' | '-' | '*' | '/' | 'abs' | 'floor' | 'ceil' | 'trunc' | 'round' | 'day' | Comparison)
-  | ('not' | 'concat' | 'trim' | 'lowercase')
+  | ('not' | 'concat' | 'trim' | 'lowercase' | 'localTime')
   | ('and' | 'or' | 'same' | 'isNull' | 'choice' | 'coalesce' | 'least' | 'greatest' | 'joinNonEmpty');
 
 export type Value =

@@ -1,8 +1,10 @@
-import { fitsDouble, foldCase, isDecimal, isObject, own, quote, words } from '@metaledger/json';
+import { asText } from '@metaledger/expressions';
+import { fitsDouble, foldCase, isDecimal, isObject, nameAt, own, quote, words } from '@metaledger/json';
 import type { Field } from '../fields/field';
 import { isConcealed, isLookup } from '../fields/field-paths';
 import { hasChoices, valueKindOf } from '../fields/field-values';
 import { datasourceOf, type ObjectBody } from '../fields/object-shape';
+import { sourceOf } from '../fields/tenancy';
 import { isStorable } from './operands';
 import { likeText } from './operators';
 import type { Rows } from './planner';
@@ -10,22 +12,28 @@ import { type Condition, either, every, fieldLike, type Value } from './query';
 import { NotQueryable, type QuerySetting } from './setting';
 
 const MOST_WORDS = 16;
+const LONGEST = 1000;
 /** Words times fields. */
 const MOST_MATCHES = 3000;
 
 const TEXT_TYPES = words('text textarea email url phone markdown html richtext code autonumber');
 
-function searchedFields({ searchableFields = [], fields }: ObjectBody): string[] {
+/** An organization's marks add to the environment's choice, and do not replace it. */
+function searchedFields(object: ObjectBody): string[] {
+  const { searchableFields = [], fields } = object;
   const namesOf = (isWanted: (field: Field) => boolean): string[] =>
     Object.entries(fields).flatMap(([name, field]) => (isWanted(field) ? name : []));
   const marked = namesOf(({ searchable }) => searchable === true);
-  const names =
-    [searchableFields, marked].find(({ length }) => length > 0) ?? namesOf(({ type }) => TEXT_TYPES.includes(type));
-  return names.filter((name) => !isConcealed(own(fields, name) ?? { type: 'text' }));
+  const common = marked.filter((name) => sourceOf(object, name)?.organizationId === undefined);
+  const chosen =
+    [searchableFields, common].find(({ length }) => length > 0) ?? namesOf(({ type }) => TEXT_TYPES.includes(type));
+  const names = new Set([...chosen, ...marked.filter((name) => !common.includes(name))]);
+  return [...names].filter((name) => !isConcealed(own(fields, name) ?? { type: 'text' }));
 }
 
 /** Every word of the text must be in one of the fields, in any case. */
 export function searchOf(rows: Rows, setting: QuerySetting, text: string, only?: readonly string[]): Condition {
+  if (text.length > LONGEST) throw new NotQueryable(`A search has ${LONGEST} characters at most.`);
   const sought = [...new Set(text.split(/\s+/).filter(Boolean))];
   if (sought.length === 0) return every();
   const paths = only?.length ? [...new Set(only)] : searchedFields(rows.object);
@@ -38,25 +46,41 @@ export function searchOf(rows: Rows, setting: QuerySetting, text: string, only?:
   return every(...sought.map((word) => either(...values.map((value) => holding(value, word)))));
 }
 
-/** People know a lookup by its record's name. */
+/** People know a lookup by its record's name. Where they cannot read that, they have only its id. */
 function shownFor(rows: Rows, setting: QuerySetting, path: string): Value {
   const value = rows.valueAt(path);
   const field = fieldLike(value);
-  const target =
-    isLookup(field) && valueKindOf(field) === 'text' ? setting.objectNamed(field.reference, true) : undefined;
-  const name = target?.nameField ?? target?.displayNameField ?? (own(target?.fields, 'name') && 'name');
-  return target && name && datasourceOf(target) === datasourceOf(rows.object) ? rows.valueAt(`${path}.${name}`) : value;
+  const isFollowed = isLookup(field) && valueKindOf(field) === 'text' && setting.mayRead?.(field.reference);
+  const target = isFollowed ? setting.objectNamed(field.reference, true) : undefined;
+  if (!target || datasourceOf(target) !== datasourceOf(rows.object)) return value;
+  const name = [nameAt(field, 'displayField'), target.nameField, target.displayNameField, 'name', 'title'].find(
+    (one) => {
+      const shown = own(target.fields, one ?? '');
+      return shown !== undefined && !isConcealed(shown);
+    },
+  );
+  return name === undefined ? value : rows.valueAt(`${path}.${name}`);
+}
+
+const foldedOptions = new WeakMap<Field, [value: unknown, text: string][]>();
+
+function optionsWith(field: Field, word: string): unknown[] {
+  const options =
+    foldedOptions.get(field) ??
+    (field.options ?? []).map(({ value, label }): [unknown, string] => [
+      value,
+      foldCase([asText(value), ...(isObject(label) ? Object.values(label) : [label])].join(' ')),
+    ]);
+  foldedOptions.set(field, options);
+  const folded = foldCase(word);
+  return options.flatMap(([value, text]) => (text.includes(folded) ? [value] : []));
 }
 
 function holding(value: Value, word: string): Condition {
   const field = fieldLike(value);
   const kind = valueKindOf(field);
   if (hasChoices(field)) {
-    const has = (text: unknown): boolean =>
-      isObject(text) ? Object.values(text).some(has) : foldCase(String(text)).includes(foldCase(word));
-    const operands = (field.options ?? [])
-      .filter((option) => has(option.label) || has(option.value))
-      .map((option) => option.value);
+    const operands = optionsWith(field, word);
     return operands.length === 0 ? either() : { kind: kind === 'texts' ? 'member' : 'among', value, operands };
   }
   if (kind === 'text' || kind === 'texts')

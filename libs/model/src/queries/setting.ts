@@ -12,6 +12,8 @@ export interface QuerySetting {
   columns: 'managed' | 'external' | 'untyped';
   /** What a table really has in a field, which for an external table's system fields only it can say. */
   fieldHeld?(object: ObjectBody, name: string): Field | undefined;
+  /** Whether the request could read an object by itself. */
+  mayRead?(name: string): boolean;
   /** `isAsked` is set if the request itself leads there, and not a formula or a summary. It may refuse. */
   objectNamed(name: string, isAsked: boolean): ObjectBody | undefined;
 }

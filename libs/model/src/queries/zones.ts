@@ -1,5 +1,6 @@
 import { DateTime, FixedOffsetZone, IANAZone } from 'luxon';
 import { valueFlaw } from '../fields/field-values';
+import { numberConstant, operation, type Value, valueTypeOf } from './query';
 
 const FIRST_TIME = '0001-01-01T00:00:00.000Z';
 const LAST_TIME = '9999-12-31T23:59:59.999Z';
@@ -39,3 +40,13 @@ export function withZone(time: string, zone: string): string {
 /** The day on which a time falls in a zone. */
 export const dayIn = (time: string, zone: string): string =>
   (zone === 'UTC' || isBareDate(time) ? null : DateTime.fromISO(time, { zone }).toISODate()) ?? time;
+
+/** For a time in a query, the day on which it falls in a zone. Any other value stays as it is. */
+export function dayInZone(value: Value, zone: string): Value {
+  if (valueTypeOf(value) !== 'time') return value;
+  const fixed = FixedOffsetZone.parseSpecifier(zone) as FixedOffsetZone | null;
+  const local = fixed
+    ? operation('+', 'time', value, numberConstant(fixed.offset(0) * 60_000))
+    : operation('localTime', 'time', value, { kind: 'constant', type: 'text', value: zone });
+  return operation('day', 'day', local);
+}

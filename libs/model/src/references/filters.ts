@@ -10,9 +10,9 @@ const comparedWith = (field: string | undefined, operator: unknown): Reader | fa
   EQUALITY.test(String(operator)) && warning(optionOf(field));
 
 /** Reads a filter in any notation: Mongo's, a list of `{field, operator, value}`, or `[field, operator, value]`. */
-export function filterOn(name: Reader): Reader {
-  const otherFields = each(keys({ $field: warning(name) }));
-  const oneField = keys({ $field: warning(name) });
+export function filterOn(name: Reader, compared = warning(name)): Reader {
+  const otherFields = each(keys({ $field: compared }));
+  const oneField = keys({ $field: compared });
   // `{account: {owner: 1}}` names `account` alone: the rest may be JSON.
   const constraint = choose((value, { key: field }) =>
     isObject(value)
@@ -47,7 +47,7 @@ const placeholders: Reader = (place) => {
 };
 
 /** A filter that is sent to this service as it is written. */
-export const runFilterOn = (name: Reader): Reader => all(filterOn(name), placeholders);
+export const runFilterOn = (name: Reader): Reader => all(filterOn(name, name), placeholders);
 export const runFilter = runFilterOn(fieldName);
 
 /** A sort as text, such as `"-amount, name desc"`, or as a list. */

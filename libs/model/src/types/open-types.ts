@@ -30,6 +30,7 @@ import {
 } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
 import { chartMember } from './dataset/chart';
+import { seedInvalid } from './seed/seed';
 
 /** A hook may name several objects. Its condition is then judged for each. */
 const hook = choose((value) => {
@@ -174,6 +175,7 @@ export const OPEN_TYPE_TRAITS: Readonly<Record<string, Partial<MetadataType>>> =
   translation: { isNotRun: false, perOrganization: true, impliedName: (_, packageName) => packageName ?? 'texts' },
   seed: {
     isNotRun: false,
+    inspect: seedInvalid,
     // Two packages may both seed one object.
     impliedName: ({ object }, packageName) =>
       typeof object === 'string' && [packageName, object].filter(Boolean).join('.'),

@@ -27,8 +27,15 @@ export interface Upsert {
 export interface Done extends Omit<Written, 'records'> {
   object: string;
   record?: Row;
-  version?: string;
 }
+
+export const doneOf = (object: string, { outcome, records: [record], version, warnings }: Written): Done => ({
+  object,
+  outcome,
+  record,
+  version,
+  warnings,
+});
 
 export const refIn = (value: unknown): number | undefined =>
   isObject(value) && Object.keys(value).length === 1 && typeof value.$ref === 'number' ? value.$ref : undefined;
@@ -58,6 +65,10 @@ export class Results implements Earlier {
       );
     if (this.areLasting) this.ids.add(`${object} ${textOfValue(id)}`);
     return textOfValue(id);
+  }
+
+  hasCreated(at: number): boolean {
+    return this.all[at]?.outcome === 'created';
   }
 
   vouchesFor(object: string, id: string): boolean {

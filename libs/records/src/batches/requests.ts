@@ -1,13 +1,15 @@
 import { z } from 'zod';
+import { asText } from '@metaledger/expressions';
 import { versionsIn } from '@metaledger/http';
-import { numberIn, own } from '@metaledger/json';
+import { type JsonObject, numberIn, own, quote } from '@metaledger/json';
 import { type Field, Refusal, valueKindOf } from '@metaledger/model';
+import { isBlank } from '../columns/table';
 import { atRow } from '../row-refusals';
 import type { Operation } from './operation';
 
 export const MOST_ROWS = 1000;
 
-const id = z.union([z.string(), z.number()]).transform(String);
+const id = z.union([z.string(), z.number()], { error: 'An id is a text or a number' }).transform(String);
 const ifMatch = z.string().transform(versionsIn).optional().describe("The record's `version` or `updated_at`");
 const rowsOf = <Row extends z.ZodType>(row: Row): z.ZodArray<Row> =>
   z.array(row).max(MOST_ROWS, `A batch has ${MOST_ROWS} records at most`);
@@ -38,7 +40,7 @@ export const Bulk = z.strictObject({
   object,
 });
 
-export const Batch = z.strictObject({
+export const BatchBody = z.strictObject({
   operations: rowsOf(
     z.strictObject({
       object: z.string(),
@@ -74,17 +76,25 @@ export function operationOf(
     if (action === 'update' && data === undefined) throw lacks('its "data"');
     return { object, action, id, data, ifMatch };
   }
-  const given = { ...data, ...(id !== undefined && data?.id === undefined && { id }) };
+  const given = withKey(data ?? {}, 'id', id);
   if (action === 'create' && ifMatch) throw lacks('no "ifMatch"');
   if (action === 'create') return { object, action, data: given };
-  const known = id ?? given.id ?? undefined;
-  if (known !== undefined) return { object, action, key: { id: known }, data: given, changes: given, ifMatch };
   const [name, field] = externalIdField ?? [];
   if (name === undefined && externalId !== undefined)
     throw lacks('its "id", or mark one field of its object with "externalId": true');
   const isNumeric = externalId !== undefined && field && valueKindOf(field) === 'number';
-  const value = (isNumeric ? numberIn(externalId) : undefined) ?? externalId ?? own(given, name ?? '') ?? null;
-  if (name === undefined || value === null) return { object, action: 'create', data: given };
-  const keyed = { [name]: value, ...given };
-  return { object, action, key: { [name]: value }, data: keyed, changes: keyed, ifMatch };
+  const values = withKey(given, name ?? '', (isNumeric ? numberIn(externalId) : undefined) ?? externalId);
+  const by = ['id', name ?? ''].find((key) => !isBlank(own(values, key)));
+  if (by === undefined) return { object, action: 'create', data: values };
+  return { object, action, key: { [by]: values[by] }, data: values, changes: values, ifMatch };
+}
+
+/** A row may give a key beside its data, or in it, but not two different ones. */
+function withKey(data: JsonObject, name: string, key: unknown): JsonObject {
+  if (key === undefined) return data;
+  if (asText(own(data, name) ?? key) === asText(key)) return { ...data, [name]: own(data, name) ?? key };
+  throw new Refusal(
+    'INVALID_REQUEST',
+    `The row is named ${quote(asText(key))}, and its "data" has another ${quote(name)}.`,
+  );
 }

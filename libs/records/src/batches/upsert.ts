@@ -6,6 +6,7 @@ import { textOfValue } from '../columns/codec';
 import { columnFor, type Row, type Table } from '../columns/table';
 import { hasId, holdsSame } from '../sql/comparison';
 import { allOf } from '../sql/conditions';
+import { belongsTo } from '../sql/scope';
 import { Selection } from '../sql/selection';
 import { lockOf } from '../writing/mutations';
 import type { Update } from '../writing/record-writer';
@@ -16,9 +17,8 @@ const SKIPPED: Written = { outcome: 'skipped', records: [], warnings: [] };
 
 /** It looks for the record under its table's lock, so two of them never both create it. */
 export function upsertStep(
-  { key, changes, ifMatch }: Upsert & Pick<Operation, 'ifMatch'>,
-  update: Update,
-  creation: Step | Error | undefined,
+  { key, changes, ifMatch, ifCreated }: Upsert & Pick<Operation, 'ifMatch'>,
+  { update, creation, owner }: { update: Update; creation?: Step | Error; owner?: string },
 ): Step {
   const { table } = update;
   const made = creation instanceof Error ? undefined : creation;
@@ -26,7 +26,8 @@ export function upsertStep(
     locks: [lockOf(table.placement), ...update.locks, ...(made?.locks ?? [])],
     crosses: update.crosses,
     async run(transaction) {
-      const found = await recordWith(transaction, table, key);
+      if (ifCreated !== undefined && !transaction.earlier?.hasCreated(ifCreated)) return SKIPPED;
+      const found = await recordWith(transaction, table, key, owner);
       if (found && changes === undefined) return { outcome: 'unchanged', records: [found], warnings: [] };
       if (found) return update.run(transaction, textOfValue(found.id), ifMatch);
       if (ifMatch) throw new DataError('CONCURRENT_UPDATE', 'The record has been deleted since it was read.');
@@ -36,9 +37,12 @@ export function upsertStep(
   };
 }
 
-export const skipped = (): Promise<Written> => Promise.resolve(SKIPPED);
-
-async function recordWith({ visit, earlier }: Transaction, table: Table, key: Row): Promise<Row | undefined> {
+async function recordWith(
+  { visit, earlier }: Transaction,
+  table: Table,
+  key: Row,
+  owner: string | undefined,
+): Promise<Row | undefined> {
   const matches = Object.entries(key).map(([name, given]) => {
     const column = columnFor(table, name);
     const value = earlier?.resolve(given) ?? given;
@@ -52,6 +56,8 @@ async function recordWith({ visit, earlier }: Transaction, table: Table, key: Ro
       { field: name, code: 'invalid_type', message: `The key ${quote(name)} ${flaw}.` },
     ]);
   });
+  // Organizations may have the same natural keys, and the platform sees them all.
+  if (table.isDivided && owner !== undefined && key.id === undefined) matches.push(belongsTo(table, owner));
   const [found, other] = await Selection.of(table, []).fetch(visit.db, allOf(matches), sql`limit 2`);
   if (!other) return found;
   const names = Object.keys(key).map(quote).join(' and ');

@@ -81,12 +81,13 @@ function showsDay({ tables }: RelatedRecords, { returnType, summaryOperations: s
 }
 
 const EXACT_DECIMALS = 6;
-const EXACT_WHOLE_DIGITS = 30;
+const WHOLE_DIGITS = { inDouble: 15, inAmount: 30 };
 
 /** An amount that no double holds is given as text, like a long number of an external table. A long fraction is no amount. */
 function shownNumber(value: Digits, { scale = EXACT_DECIMALS }: Field): number | string {
   const { whole, decimals } = digitsOf(value);
-  return decimals <= Math.max(scale, EXACT_DECIMALS) && whole <= EXACT_WHOLE_DIGITS ? value.text : doubleOf(value);
+  const isAmount = decimals <= Math.max(scale, EXACT_DECIMALS) || whole > WHOLE_DIGITS.inDouble;
+  return isAmount && whole <= WHOLE_DIGITS.inAmount ? value.text : doubleOf(value);
 }
 
 function shown(value: unknown, field: Field, isDay: boolean): unknown {

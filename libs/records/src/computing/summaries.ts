@@ -97,7 +97,7 @@ async function totalInDatabase(
         : external &&
           external.shape !== 'float' &&
           isNumber(value) &&
-          new ExactTotal(decode(table, external, cell), value);
+          new ExactTotal(decode(table, external, textOfValue(value)), value);
       totals.set(textOfValue(writer.decode(owner, id)), value !== null && exact ? exact : value);
     }
   });

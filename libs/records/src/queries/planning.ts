@@ -6,6 +6,7 @@ import {
   type ObjectBody,
   Planner,
   type QuerySetting,
+  Refusal,
   type Rows,
 } from '@metaledger/model';
 import { assertOffered } from '../api-methods';
@@ -29,7 +30,7 @@ export class Planning {
     private readonly asker: Asker,
     root: { definition: Definition; table?: Table; isAsked?: boolean },
   ) {
-    const { definition, table, isAsked } = root;
+    const { definition, table, isAsked = false } = root;
     const object = objectOf(definition);
     this.setting = {
       now: asker.now,
@@ -38,14 +39,11 @@ export class Planning {
       organizationId: tables.tenant.rowsOf,
       columns: table?.managed ? 'managed' : table?.dialect.name === 'postgres' ? 'external' : 'untyped',
       fieldHeld: (holder, name) => (holder === object ? table?.columns.get(name)?.field : undefined),
+      mayRead: (name) => mayRead(tables, asker, name),
       objectNamed: (name, isAskedFor) => this.objectNamed(name, isAskedFor),
     };
     this.planner = new Planner(this.setting);
-    this.rows = this.planner.rowsOf(object, isAsked ? 0 : 1);
-  }
-
-  get size(): number {
-    return this.planner.size;
+    this.rows = this.planner.rowsOf(object, { isAsked, depth: 0 });
   }
 
   /** The objects that lookups and summaries have led to. */
@@ -81,6 +79,15 @@ export function reachable(tables: Tables, { usesApi }: Asker, name: string): Def
   const object = objectOf(definition);
   if (usesApi) assertOffered(object, object.enable?.apiMethods?.includes('list') ? 'list' : 'get');
   return definition;
+}
+
+function mayRead(tables: Tables, asker: Asker, name: string): boolean {
+  try {
+    return reachable(tables, asker, name) !== undefined;
+  } catch (error) {
+    if (error instanceof Refusal || error instanceof DataError) return false;
+    throw error;
+  }
 }
 
 /** Gives a query that cannot be planned the code of the part that it is in. */

@@ -10,6 +10,7 @@ import {
   type Order,
   type Rows,
   searchOf,
+  sizeOfQuery,
   valueKindOf,
 } from '@metaledger/model';
 import type { Chunk } from '../computing/summaries';
@@ -26,14 +27,15 @@ export async function findRows(
   selection: Selection,
   query: RecordQuery,
 ): Promise<{ rows: Cells[]; total: number }> {
-  const matching = planning.rows.query(planned('INVALID_FILTER', () => conditionOf(planning, query)));
+  const matching = planned('INVALID_FILTER', () => planning.rows.query(conditionOf(planning, query)));
   const order = planned('INVALID_SORT', () => orderOf(planning.rows, query.orderBy ?? []));
   const limit = Math.min(query.limit ?? PAGE.usual, PAGE.largest);
   const offset = query.offset ?? 0;
+  const ordered = planned('INVALID_SORT', () => planning.rows.query(matching.where, { order, limit, offset }));
   const writer = await planning.writer(visit, table);
-  const page = selection.within(PAGE.bytes, writer, planning.rows.query(matching.where, { order, limit, offset }));
+  const page = selection.within(PAGE.bytes, writer, ordered);
   // A page that is not full tells the total by itself, so only the last row of a full one has it counted.
-  const isCounted = planning.size <= LARGEST_REPEATED && query.search === undefined;
+  const isCounted = sizeOfQuery(matching) <= LARGEST_REPEATED;
   const count = sql`case when row_number() over () = ${sql.lit(limit)} then (${writer.count(matching)}) end`;
   const rows = await visit.db.rows(isCounted ? sql`select *, ${count} from (${page}) as listed` : page, PAGE.bytes);
   const isLast = !mayBeCut(rows, PAGE.bytes) && rows.length < limit && (rows.length > 0 || offset === 0);

@@ -2,21 +2,32 @@ import type { DataError } from '@metaledger/databases';
 import { compareText } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
-import { datasourceOf, itemRef, tenancyOf } from '@metaledger/model';
+import { datasourceOf, itemRef, Refusal, tenancyOf } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
 import type { Done, Operation } from '../batches/operation';
 import type { RecordOperations } from '../batches/record-operations';
 import type { Asker } from '../queries/asker';
 import type { RecordReader } from '../reading/record-reader';
 import type { SeedsLoaded } from '../records.replies';
-import { homeOf, objectOf, type Tables } from '../tables/tables';
+import { objectOf, type Tables } from '../tables/tables';
 import { mayWrite } from '../tables/tenant';
 import { ownerOf } from '../writing/ownership';
 import { NaturalKeys } from './natural-keys';
+import { giveKeys } from './row-keys';
 import { inSeed, parseSeed, rowOf, type Seed, type SeedRow } from './seed';
 import { type Planned, planSeeds } from './seed-plan';
 
 type Report = SeedsLoaded['seeds'][number];
+
+/** A datasource's share is one transaction, which has a time limit. */
+const MOST_RECORDS = 10_000;
+
+const untried = ({ object }: Operation): Done => ({
+  object,
+  outcome: 'skipped',
+  record: { id: 'untried' },
+  warnings: [],
+});
 
 /** Loads the served seeds of one environment. Each run of rows in one datasource is one transaction. */
 export class SeedLoader {
@@ -36,16 +47,15 @@ export class SeedLoader {
       ]),
     );
     const loaded = seeds.filter((seed) => reports.get(seed)?.skipped === undefined);
+    if (loaded.reduce((sum, { records }) => sum + records.length, 0) > MOST_RECORDS)
+      throw new Refusal(
+        'INVALID_REQUEST',
+        `One load takes ${MOST_RECORDS} records at most. Send more in batches to /data.`,
+      );
     const rows = await this.rowsOf(loaded);
+    giveKeys(this.tables, rows);
     const plan = await planSeeds(rows, new NaturalKeys(this.tables, this.reader, seeds, rows));
-    const done: Done[] = [];
-    for (const operations of this.byDatasource(plan)) {
-      const results = await this.writes.all(operations, { before: done, isTrial }).catch((error: unknown) => {
-        const { row } = plan[(error as DataError).index ?? -1] ?? {};
-        throw row ? inSeed(error, row.seed, row.index) : error;
-      });
-      for (const result of results) done.push(result);
-    }
+    const done = await this.write(plan, isTrial);
     const outcomes = new Map<SeedRow, 'created' | 'updated' | 'unchanged'>();
     plan.forEach(({ row }, at) => {
       const outcome = done[at]?.outcome;
@@ -54,6 +64,24 @@ export class SeedLoader {
     });
     for (const [{ seed }, outcome] of outcomes) (reports.get(seed) as Report)[outcome]++;
     return [...reports.values()];
+  }
+
+  private async write(plan: readonly Planned[], isTrial: boolean): Promise<Done[]> {
+    let done: Done[] = [];
+    const undone = new Set<string>();
+    for (const { home, operations } of this.byDatasource(plan)) {
+      // A trial has undone the records that a second run in this datasource would build on.
+      const writing = undone.has(home)
+        ? Promise.resolve(operations.map(untried))
+        : this.writes.all(operations, { references: 'lasting', before: done, isTrial });
+      const results = await writing.catch((error: unknown) => {
+        const { row } = plan[(error as DataError).index ?? -1] ?? {};
+        throw row ? inSeed(error, row.seed, row.index) : error;
+      });
+      done = done.concat(results);
+      if (isTrial) undone.add(home);
+    }
+    return done;
   }
 
   private served(): Seed[] {
@@ -79,14 +107,12 @@ export class SeedLoader {
     return isOwnerless ? 'Its records belong to an organization. Name one.' : undefined;
   }
 
-  /** Those of one datasource come together, unless their lookups need another order. */
   private async rowsOf(seeds: readonly Seed[]): Promise<SeedRow[]> {
     const { tables, asker } = this;
     const [user, org] = [{ id: asker.name }, { id: tables.tenant.organizationId ?? null }];
     const host = { now: asker.now, variables: { os: { user, org }, current_user: user } };
-    const homeOfSeed = ({ object }: Seed): string => homeOf(tables.served(object));
     const rows: SeedRow[] = [];
-    for (const seed of seeds.toSorted((left, right) => compareText(homeOfSeed(left), homeOfSeed(right)))) {
+    for (const seed of seeds) {
       const object = objectOf(tables.served(seed.object));
       await new Pacer().each(seed.records, (_, index) => {
         try {
@@ -99,13 +125,13 @@ export class SeedLoader {
     return rows;
   }
 
-  private byDatasource(plan: readonly Planned[]): Operation[][] {
+  private byDatasource(plan: readonly Planned[]): { home: string; operations: Operation[] }[] {
     const runs: { home: string; operations: Operation[] }[] = [];
     for (const { row, operation } of plan) {
       const home = datasourceOf(row.object);
       if (runs.at(-1)?.home !== home) runs.push({ home, operations: [] });
       runs.at(-1)?.operations.push(operation);
     }
-    return runs.map(({ operations }) => operations);
+    return runs;
   }
 }

@@ -1,7 +1,7 @@
-import { own, without } from '@metaledger/json';
+import { addTo, own, without } from '@metaledger/json';
 import {
+  datasourceOf,
   type Field,
-  fieldOf,
   isComputed,
   isComputedDefault,
   isLookup,
@@ -14,7 +14,7 @@ import type { Operation, Upsert } from '../batches/operation';
 import { defaultOf } from '../columns/given-values';
 import type { Row } from '../columns/table';
 import type { NaturalKeys } from './natural-keys';
-import { inSeed, keyFieldsOf, type SeedRow } from './seed';
+import { inSeed, type SeedRow } from './seed';
 
 /** A row's lookup, and the records that it names. */
 interface Link {
@@ -28,8 +28,6 @@ interface Link {
 export interface Planned {
   row: SeedRow;
   operation: Operation;
-  /** Set if it only adds the lookups that went round in a circle. */
-  isAddition?: boolean;
 }
 
 const rowsNamedBy = ({ targets }: Link): SeedRow[] => targets.flatMap((target) => ('row' in target ? target.row : []));
@@ -44,9 +42,9 @@ export async function planSeeds(rows: readonly SeedRow[], keys: NaturalKeys): Pr
     );
   });
   const linksFrom = (row: SeedRow): Link[] => links.get(row) ?? [];
-  const ordered = inOrder(
-    inOrder(rows, (row) => linksFrom(row).flatMap(rowsNamedBy)),
-    (row) => linksFrom(row).flatMap((link) => (link.mayWait ? [] : rowsNamedBy(link))),
+  const byLookups = inOrder(rows, (row) => linksFrom(row).flatMap(rowsNamedBy));
+  const ordered = inOrder(byDatasource(byLookups, linksFrom), (row) =>
+    linksFrom(row).flatMap((link) => (link.mayWait ? [] : rowsNamedBy(link))),
   );
   const places = new Map(ordered.map((row, at) => [row, at]));
   const valueOf = ({ name, isList, targets }: Link): [string, unknown] => {
@@ -70,11 +68,14 @@ export async function planSeeds(rows: readonly SeedRow[], keys: NaturalKeys): Pr
         ...Object.entries(all).filter(([name]) => name === OWNER),
       ]);
       const ifCreated = operation.changes === undefined ? at : undefined;
-      additions.push({ row, isAddition: true, operation: { ...operation, data: undefined, changes, ifCreated } });
+      additions.push({ row, operation: { ...operation, data: undefined, changes, ifCreated } });
     }
     return { row, operation };
   });
-  return [...planned, ...additions];
+  // Those of the last datasource can join its transaction.
+  const isLastHome = ({ row }: Planned): number =>
+    Number(datasourceOf(row.object) === datasourceOf((ordered.at(-1) as SeedRow).object));
+  return [...planned, ...additions.sort((left, right) => isLastHome(right) - isLastHome(left))];
 }
 
 async function linksOf(row: SeedRow, keys: NaturalKeys): Promise<Link[]> {
@@ -84,16 +85,41 @@ async function linksOf(row: SeedRow, keys: NaturalKeys): Promise<Link[]> {
     if (!field || !isLookup(field)) continue;
     const targets: Link['targets'] = [];
     for (const one of [value].flat()) targets.push(await keys.find(row, field.reference, one));
-    const mayWait = !field.required && !field.readonly && !keyFieldsOf(row.seed).includes(name);
+    const mayWait = !field.required && !field.readonly && !row.key.includes(name);
     links.push({ name, isList: Array.isArray(value), mayWait, targets });
   }
   return links;
 }
 
+/** Each datasource's rows come together, after those of the datasources that they cannot do without. */
+function byDatasource(rows: readonly SeedRow[], linksFrom: (row: SeedRow) => Link[]): SeedRow[] {
+  const homes = new Map<string, SeedRow[]>();
+  for (const row of rows) addTo(homes, datasourceOf(row.object), row);
+  const named =
+    (isWanted: (link: Link) => boolean) =>
+    (home: string): string[] => [
+      ...new Set(
+        (homes.get(home) ?? [])
+          .flatMap(linksFrom)
+          .filter(isWanted)
+          .flatMap(rowsNamedBy)
+          .map(({ object }) => datasourceOf(object)),
+      ),
+    ];
+  const loosely = inOrder(
+    [...homes.keys()],
+    named(() => true),
+  );
+  return inOrder(
+    loosely,
+    named(({ mayWait }) => !mayWait),
+  ).flatMap((home) => homes.get(home) ?? []);
+}
+
 /** Depth first, with a stack of its own, since a chain of rows may be long. A circle is cut where it closes. */
-function inOrder(rows: readonly SeedRow[], needs: (row: SeedRow) => SeedRow[]): SeedRow[] {
-  const ordered: SeedRow[] = [];
-  const seen = new Set<SeedRow>();
+function inOrder<Node>(rows: readonly Node[], needs: (row: Node) => Node[]): Node[] {
+  const ordered: Node[] = [];
+  const seen = new Set<Node>();
   const stack = rows.map((row) => ({ row, isReady: false })).reverse();
   for (let next; (next = stack.pop());) {
     const { row, isReady } = next;
@@ -114,20 +140,10 @@ function upsertOf(row: SeedRow, all: Row, late: readonly string[]): Operation & 
   return {
     object: seed.object,
     action: 'upsert',
-    key: keyOf(row, lasting),
+    key: Object.fromEntries(row.key.map((name) => [name, all[name]])),
     data: seed.mode === 'update' ? undefined : data,
     changes: seed.mode === 'insert' || seed.mode === 'ignore' ? undefined : { ...cleared, ...lasting },
   };
-}
-
-/** A row that lacks its seed's key is known by its id, or else by all that it says. */
-function keyOf({ seed, object }: SeedRow, values: Row): Row {
-  const isStored = (name: string): boolean => fieldOf(object, name) !== undefined && !isComputed(fieldOf(object, name));
-  const choices = [keyFieldsOf(seed), ['id'], Object.keys(values).filter(isStored)];
-  const names = choices.find(
-    (fields) => fields.length > 0 && fields.every((name) => isStored(name) && own(values, name) !== undefined),
-  );
-  return Object.fromEntries((names ?? []).map((name) => [name, values[name]]));
 }
 
 /** What a replaced record no longer says goes back to its default. */
@@ -137,6 +153,7 @@ function leftOut(object: ObjectBody, values: Row): Row {
     !SYSTEM_FIELDS.includes(name) &&
     !isComputed(field) &&
     field.type !== 'autonumber' &&
+    !field.readonly &&
     !isComputedDefault(field.defaultValue);
   const reset = Object.entries(object.fields).filter(isReset);
   return Object.fromEntries(reset.map(([name, field]) => [name, defaultOf(field, { name: '', now: '' }) ?? null]));

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { DataError, fieldError } from '@metaledger/databases';
 import {
   asText,
@@ -21,24 +20,23 @@ import {
   printExact,
   quote,
 } from '@metaledger/json';
-import { type Field, fieldOf, isConcealed, type ObjectBody, Refusal, valueKindOf } from '@metaledger/model';
+import {
+  type Field,
+  fieldOf,
+  isConcealed,
+  type ObjectBody,
+  Refusal,
+  type SeedBody,
+  seedShape,
+  valueKindOf,
+} from '@metaledger/model';
 import type { Row } from '../columns/table';
 import { newRun, toScale } from '../computing/record-view';
 
-const ENVIRONMENTS = ['prod', 'dev', 'test'] as const;
-
-const shape = z.object({
-  object: z.string(),
-  externalId: z.union([z.string(), z.array(z.string()).min(1)]).optional(),
-  mode: z.enum(['upsert', 'insert', 'update', 'ignore', 'replace']).default('upsert'),
-  env: z.array(z.enum(ENVIRONMENTS)).default([...ENVIRONMENTS]),
-  records: z.array(z.record(z.string(), z.unknown())),
-});
-
-export type Seed = z.infer<typeof shape> & { name: string };
+export type Seed = SeedBody & { name: string };
 
 export function parseSeed(name: string, body: JsonObject): Seed {
-  const { data, error } = shape.safeParse(body);
+  const { data, error } = seedShape.safeParse(body);
   if (!error) return { ...data, name };
   const { path = [], message } = error.issues[0] ?? {};
   throw new Refusal('INVALID_METADATA', `The seed ${quote(name)} cannot be loaded. At ${path.join('.')}: ${message}.`);
@@ -54,6 +52,8 @@ export interface SeedRow {
   values: Row;
   /** The fields that would differ at each run, so that only a new record gets them. */
   once: Set<string>;
+  /** The fields by which its record is found again. */
+  key: string[];
 }
 
 const READS_CLOCK = ['now', 'today', 'daysFromNow', 'daysAgo'];
@@ -86,7 +86,7 @@ export function rowOf(
       once.add(name);
     return [name, asValueOf(field, result)];
   });
-  return { seed, index, object, values: Object.fromEntries(entries), once };
+  return { seed, index, object, values: Object.fromEntries(entries), once, key: keyFieldsOf(seed) };
 }
 
 function asValueOf(field: Field, result: unknown): unknown {

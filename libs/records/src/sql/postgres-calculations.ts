@@ -51,6 +51,8 @@ export const postgresCalculations: CalculationSql = {
     greatest: named('greatest'),
     round: (value, decimals) => sql`round(${value}, ${decimals}::int)`,
     day: (time) => sql`(floor(round(${time}, 20) / ${sql.lit(DAY_MS)}) * ${sql.lit(DAY_MS)})`,
+    localTime: (time, zone) =>
+      sql`floor(extract(epoch from to_timestamp(${time} / 1000) at time zone ${zone})::numeric * 1000)`,
     trim: (text) => sql`regexp_replace(${text}, ${`^${SPACE}|${SPACE}$`}, '', 'g')`,
     lowercase: (text) => postgresValues.text(sql`lower(${inUnicode(text)})`),
   },
@@ -61,6 +63,6 @@ export const postgresCalculations: CalculationSql = {
   held(result, type) {
     if (type === 'number') return sql`(${result})::float8`;
     if (type === 'text') return postgresValues.text(result);
-    return type === 'boolean' ? result : sql`to_timestamp((${result}) / 1000)`;
+    return type === 'boolean' ? sql`(${result})::boolean` : sql`to_timestamp((${result}) / 1000)`;
   },
 };

@@ -55,6 +55,7 @@ export const sqliteCalculations: CalculationSql = {
     least: (...all) => call('metaledger_least', ...all),
     greatest: (...all) => call('metaledger_greatest', ...all),
     day: dayOf,
+    localTime: (time, zone) => call('metaledger_local_time', time, zone),
     trim: (text) => sql`trim(${text}, ${SPACES})`,
     lowercase: (text) => sql`metaledger_lower(${text})`,
   },

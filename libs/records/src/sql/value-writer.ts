@@ -10,6 +10,8 @@ import type { Held } from './tests';
 const SETTLING: readonly OperationName[] = ['>', '>=', '<', '<=', 'same', 'floor', 'ceil', 'trunc', 'round'];
 
 function hasQuotient(value: Value): boolean {
+  const type = valueTypeOf(value);
+  if (type === 'text' || type === 'boolean') return false;
   if (value.kind === 'subquery') return hasQuotient(value.value);
   if (value.kind === 'aggregate') return value.name !== 'count' && value.of !== undefined && hasQuotient(value.of);
   return (

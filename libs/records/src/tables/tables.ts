@@ -94,6 +94,13 @@ export class Tables {
     );
   }
 
+  /** A served object whose records may be written. */
+  writable(name: string): Definition {
+    const definition = this.served(name);
+    this.assertWritable(definition);
+    return definition;
+  }
+
   /** Runs work on an object's own table, once that is up to date. */
   use<Result>(
     definition: Definition,

@@ -4,12 +4,10 @@ import { columnKeyOf, keyWithin } from '@metaledger/catalog';
 import { fieldError } from '@metaledger/databases';
 import type { Db } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
-import { likeText, mayNumberBy, type NumberPart, numberPartsOf } from '@metaledger/model';
-import { textOfValue } from '../columns/codec';
+import { likeText, numberPartsOf } from '@metaledger/model';
 import {
   type Column,
   inSystemScope,
-  isBlank,
   isGlobalKey,
   ownerOfRows,
   type Table,
@@ -17,13 +15,14 @@ import {
   uniqueKeysOf,
 } from '../columns/table';
 import type { Values } from '../rules/value-checks';
-import { isIn } from '../sql/conditions';
+import { comparison } from '../sql/comparison';
+import { allOf, isIn } from '../sql/conditions';
 import { valuesOf } from '../sql/dialects';
 import { within } from '../sql/scope';
 import { COUNTERS, digest } from '../tables/managed-layout';
+import { MOST_COUNT_DIGITS, NumberFormat } from './number-format';
 
 const TRIED_AT_ONCE = 500;
-const MOST_DIGITS = 15;
 const LARGEST_INTEGER = 2_000_000_000;
 
 /** For each column as a definition has it, the highest number that its rows had when this node first looked. */
@@ -31,7 +30,7 @@ const floors = new WeakMap<Column, LRUCache<string, number>>();
 
 /** The numbers of one autonumber field. Each organization, and each value of its `{field}` parts, counts by itself. */
 export class Series {
-  private readonly parts: NumberPart[];
+  private readonly format: NumberFormat;
   /** Its row among the counters. */
   private readonly key: [object: string, field: string];
 
@@ -42,14 +41,8 @@ export class Series {
     values: Values,
   ) {
     const { placement } = table;
-    const filled: string[] = [];
-    this.parts = numberPartsOf(column.field).map((part) => {
-      const source = part.kind === 'field' ? table.columns.get(part.name) : undefined;
-      if (!source || !mayNumberBy(source.field)) return part;
-      const value = values.get(source) ?? null;
-      filled.push(isBlank(value) ? '' : textOfValue(value));
-      return isBlank(value) ? part : { kind: 'text', text: textOfValue(value) };
-    });
+    this.format = new NumberFormat(table, column, values);
+    const filled = this.format.filled.map(([, text]) => text);
     const owner = ownerOfRows(table);
     const field = columnKeyOf(placement, column.name);
     this.key = [
@@ -60,71 +53,38 @@ export class Series {
 
   /** A given number that fits the format moves the count past it. */
   async keep(given: string): Promise<void> {
-    const { before, after } = this.around(
-      (text) => text,
-      (text) => '0'.repeat(text.length),
-    );
-    const digits = given.slice(before.length, given.length - after.length);
-    const fits = /^\d+$/.test(digits) && digits.length <= MOST_DIGITS;
-    const undated = (text: string): string => text.replace(/\d/g, '0');
-    if (fits && undated(before + digits + after) === undated(given)) await this.advance(0, Number(digits));
+    const count = this.format.countIn(given);
+    if (count !== undefined) await this.advance(0, count);
   }
 
   /** A unique field moves past the numbers that other organizations, or other series, have taken. */
   async next(now: string): Promise<string> {
     const { db, table, column } = this;
     const { object } = table;
-    const lacking = this.parts.find(
-      (part) => part.kind === 'field' && mayNumberBy(table.columns.get(part.name)?.field ?? { type: 'json' }),
-    );
-    if (lacking?.kind === 'field') {
+    const [lacking] = this.format.filled.find(([, text]) => text === '') ?? [];
+    if (lacking) {
       const message = `${quote(lacking.name)} is required, since it is a part of ${quote(column.name)}.`;
       throw fieldError('VALIDATION_FAILED', [{ field: lacking.name, code: 'required', message }]);
     }
     const owner = ownerOfRows(table);
     const first = await this.advance(1, await this.floor());
     const keys = uniqueKeysOf(object).filter((key) => key.includes(column.name));
-    if (keys.length === 0 && first > (owner === undefined ? 0 : await this.lastBeforeDivision()))
-      return this.textOf(first, now);
+    if (
+      keys.length === 0 &&
+      !this.format.isAmbiguous &&
+      first > (owner === undefined ? 0 : await this.lastBeforeDivision())
+    )
+      return this.format.textOf(first, now);
     const searched = keys.some((key) => isGlobalKey(object, key)) ? inSystemScope(table) : table;
     for (let [from, count] = [first, 1]; ; [from, count] = [from + count, TRIED_AT_ONCE]) {
-      const texts = Array.from({ length: count }, (_, at) => this.textOf(from + at, now));
+      const texts = Array.from({ length: count }, (_, at) => this.format.textOf(from + at, now));
       const rows = await db.rows(
         sql`select ${column.id} from ${table.id} where ${within(searched, isIn(column.id, texts))}`,
       );
       const taken = new Set(rows.flat());
       const free = texts.findIndex((text) => !taken.has(text));
-      if (free >= 0) return this.textOf(from + free === first ? first : await this.advance(0, from + free), now);
+      if (free >= 0) return this.format.textOf(from + free === first ? first : await this.advance(0, from + free), now);
     }
-  }
-
-  private textOf(number: number, now: string): string {
-    const dates: Record<string, string> = {
-      YYYY: now.slice(0, 4),
-      YY: now.slice(2, 4),
-      MM: now.slice(5, 7),
-      DD: now.slice(8, 10),
-    };
-    const written = (part: NumberPart): string =>
-      part.kind === 'count'
-        ? String(number).padStart(part.width, '0')
-        : part.kind === 'date'
-          ? part.text.replace(/YYYY|YY|MM|DD/g, (token) => dates[token] ?? token)
-          : part.text;
-    return this.parts.map(written).join('');
-  }
-
-  /** What stands before the count, and after it. */
-  private around(plain: (text: string) => string, digits: (text: string) => string): { before: string; after: string } {
-    const at = this.parts.findIndex(({ kind }) => kind === 'count');
-    const texts = this.parts.map((part) =>
-      part.kind === 'count'
-        ? digits('0'.repeat(part.width))
-        : part.kind === 'date'
-          ? digits(part.text)
-          : plain(part.text),
-    );
-    return { before: texts.slice(0, at).join(''), after: texts.slice(at + 1).join('') };
   }
 
   /** The field may have been a text, or had another format, so the counter does not know every number. */
@@ -139,15 +99,17 @@ export class Series {
 
   private async highest(): Promise<number> {
     const { db, table, column } = this;
-    const blanks = (text: string): string => '_'.repeat(text.length);
-    const pattern = this.around(likeText, blanks);
-    const [before, after] = Object.values(this.around((text) => text, blanks)).map(
-      (text) => Array.from(text).length,
-    ) as [number, number];
-    const length = sql`(length(${column.id}) - ${sql.lit(before + after)})`;
-    const digits = sql`substr(${column.id}, ${sql.lit(before + 1)}, ${length})`;
-    const number = sql`case when ${length} between 1 and ${sql.lit(MOST_DIGITS)} then case when ltrim(${digits}, '0123456789') = '' then cast(${digits} as bigint) end end`;
-    const fits = valuesOf(table).like(column.id, `${pattern.before}%${pattern.after}`, false);
+    const [before, after] = this.format.around;
+    const length = sql`(length(${column.id}) - ${sql.lit(before.length + after.length)})`;
+    const digits = sql`substr(${column.id}, ${sql.lit(before.length + 1)}, ${length})`;
+    const number = sql`case when ${length} between 1 and ${sql.lit(MOST_COUNT_DIGITS)} then case when ltrim(${digits}, '0123456789') = '' then cast(${digits} as bigint) end end`;
+    const pattern = [before, after]
+      .map((side) => side.map((one) => (one === null ? '_' : likeText(one))).join(''))
+      .join('%');
+    const ofSeries = this.format.isAmbiguous
+      ? this.format.filled.map(([source, text]) => comparison(table, source, '=', text))
+      : [];
+    const fits = allOf([valuesOf(table).like(column.id, pattern, false), ...ofSeries]);
     return Number((await db.rows(sql`select max(${number}) from ${table.id} where ${within(table, fits)}`))[0]?.[0]);
   }
 
@@ -175,6 +137,9 @@ export class Series {
 
 export const numberedColumns = ({ managed, columns }: Table): Column[] =>
   managed ? [...columns.values()].filter(({ field }) => field.type === 'autonumber') : [];
+
+export const hasSeveralSeries = (table: Table): boolean =>
+  numberedColumns(table).some(({ field }) => numberPartsOf(field).some(({ kind }) => kind === 'field'));
 
 /** Tells the counters of the numbers that a migration brings along. */
 export async function keepNumbers(db: Db, table: Table, values: Values, held = values): Promise<void> {

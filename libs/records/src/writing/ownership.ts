@@ -25,11 +25,14 @@ export function ownerNamedIn(input: unknown, { organizationId }: Tenant, index?:
   return named;
 }
 
+/** Whether an id is taken would tell of another organization's record. */
+export function assertMayGiveId(input: unknown, { actsBy }: Tenant, index?: number): void {
+  if (actsBy === 'binding' && isObject(input) && (own(input, 'id') ?? null) !== null)
+    throw refusal('id', 'readonly', "is chosen by the service for an organization's token", index);
+}
+
 /** The organization that a new record belongs to. */
 export function ownerOfNew(input: unknown, tenant: Tenant, index?: number): string {
-  // Whether an id is taken would tell of another organization's record.
-  if (tenant.actsBy === 'binding' && isObject(input) && (own(input, 'id') ?? null) !== null)
-    throw refusal('id', 'readonly', "is chosen by the service for an organization's token", index);
   const owner = ownerNamedIn(input, tenant, index) ?? tenant.organizationId;
   if (owner !== undefined) return owner;
   throw refusal(OWNER, 'required', 'is required, unless X-Organization-Id names the organization', index);

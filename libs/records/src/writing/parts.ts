@@ -1,7 +1,7 @@
 import { Digits, isObject } from '@metaledger/json';
 import { type Definition, OWNER } from '@metaledger/model';
 import { objectOf, type Tables } from '../tables/tables';
-import { ownerNamedIn, ownerOfNew } from './ownership';
+import { assertMayGiveId, ownerNamedIn, ownerOfNew } from './ownership';
 import type { Part } from './preparation';
 
 /** New records, in runs that each belong to one organization, which they are stamped with. */
@@ -9,7 +9,7 @@ export function partsOfNew(
   tables: Tables,
   definition: Definition,
   inputs: readonly unknown[],
-  isBatch: boolean,
+  { isBatch = false, isSeed = false },
 ): [Part, ...Part[]] {
   const placeOf = (at: number): number | undefined => (isBatch ? at : undefined);
   const whole = { tables, definition, inputs, offset: placeOf(0) };
@@ -20,6 +20,7 @@ export function partsOfNew(
   }
   const parts: (Part & { inputs: unknown[] })[] = [];
   for (const [at, input] of inputs.entries()) {
+    if (!isSeed) assertMayGiveId(input, tables.tenant, placeOf(at));
     const rowsOf = ownerOfNew(input, tables.tenant, placeOf(at));
     if (parts.at(-1)?.tables.tenant.rowsOf !== rowsOf) {
       const own = tables.for({ ...tables.tenant, rowsOf });

@@ -1,11 +1,11 @@
 import { Memo } from '@metaledger/catalog';
-import { fieldError, type FieldFlaw } from '@metaledger/databases';
-import { type Definition, isConcealed } from '@metaledger/model';
+import { DataError, fieldError, type FieldFlaw } from '@metaledger/databases';
+import { type Definition, isConcealed, isLookup, LIMITS } from '@metaledger/model';
 import { inSlices } from '@metaledger/platform';
 import type { Sealer } from '@metaledger/secrets';
 import { conceal } from '../columns/codec';
 import type { Author } from '../columns/given-values';
-import type { Row, Table } from '../columns/table';
+import type { Column, Row, Table } from '../columns/table';
 import { objectsRead } from '../computing/objects-read';
 import { RelatedRecords } from '../computing/related-records';
 import type { Asker } from '../queries/asker';
@@ -26,6 +26,8 @@ export interface Part {
   /** In a batch, the place of its first record. */
   offset?: number;
 }
+
+const takesId = ({ field, storage }: Column): boolean => isLookup(field) || storage === 'text' || storage === 'number';
 
 const readByRules = new Memo<Definition[]>(10_000);
 
@@ -101,7 +103,10 @@ export class Preparation {
   /** Gives the batch with its references filled in, and locks the records that it names. */
   async begin({ visit, earlier }: Transaction): Promise<Values[]> {
     const batch = earlier
-      ? this.batch.map((values) => new Map([...values].map(([column, value]) => [column, earlier.resolve(value)])))
+      ? this.batch.map(
+          (values) =>
+            new Map([...values].map(([column, value]) => [column, takesId(column) ? earlier.resolve(value) : value])),
+        )
       : this.batch;
     // A delete locks a parent and then its children. The same order here keeps the two from a deadlock.
     await this.lookups?.lookWithin(visit, batch);
@@ -154,6 +159,13 @@ export class Preparation {
   }
 
   private refuse(flaws: readonly FieldFlaw[]): void {
-    if (flaws.length > 0) throw atRow(fieldError('VALIDATION_FAILED', flaws), flaws[0]?.index);
+    const [first] = flaws;
+    if (!first) return;
+    // The message is about the row that `index` names, and `fields` has those of every row.
+    const { message } = fieldError(
+      'VALIDATION_FAILED',
+      flaws.filter(({ index }) => index === first.index),
+    );
+    throw atRow(new DataError('VALIDATION_FAILED', message, flaws.slice(0, LIMITS.findings)), first.index);
   }
 }

@@ -1,16 +1,17 @@
 import { DataError } from '@metaledger/databases';
+import { isoTimeOf } from '@metaledger/datasources';
 import { type ObjectBody, tenancyOf } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
 import type { Sealer } from '@metaledger/secrets';
 import { isSameValue, withNumbersKept } from '../columns/exact-values';
 import type { Author } from '../columns/given-values';
 import type { Column, Row, Table } from '../columns/table';
-import { assertCurrent } from '../columns/versions';
+import { assertCurrent, versionOf } from '../columns/versions';
 import { rowById } from '../reading/by-id';
 import { atRow, inRow } from '../row-refusals';
 import type { Values } from '../rules/value-checks';
 import { Selection } from '../sql/selection';
-import { keepNumbers } from './autonumber';
+import { hasSeveralSeries, keepNumbers } from './autonumber';
 import { namingFields } from './blame';
 import { insertRecord, updateRecord, withGenerated } from './mutations';
 import { assertStaysWithOwner } from './ownership';
@@ -41,8 +42,8 @@ export class RecordWriter {
       const written: Written = { outcome: 'created', records: [], warnings: [] };
       const pacer = new Pacer();
       if (author.loads) await pacer.each(batch, (values) => keepNumbers(db, table, values));
-      // Where rules read the object's own records, each new one is judged once those before it are written.
-      const size = ready.readsOwnObject ? 1 : batch.length;
+      // Where a rule or a number depends on the object's own records, each new one waits until those before it are written.
+      const size = ready.readsOwnObject || hasSeveralSeries(table) ? 1 : batch.length;
       for (let from = 0; from < batch.length; from += size) {
         const whole: Values[] = [];
         await pacer.each(batch.slice(from, from + size), (values, at) =>
@@ -58,7 +59,7 @@ export class RecordWriter {
           ),
         );
       }
-      return written;
+      return versioned(table, written);
     };
     return { ...ready.needs(site, true), run };
   }
@@ -77,7 +78,12 @@ export class RecordWriter {
       assertCurrent(table, previous, ifMatch);
       const changes: Values = new Map();
       for (const [column, value] of sent) {
-        if (isSameValue(column, value, previous[column.name])) continue;
+        // Not even a migration turns a version back, which would let a stale `If-Match` pass again.
+        const isOlder =
+          table.managed &&
+          column.name === 'updated_at' &&
+          (isoTimeOf(value) ?? '~') < (isoTimeOf(previous.updated_at) ?? '');
+        if (isOlder || isSameValue(column, value, previous[column.name])) continue;
         changes.set(
           column,
           column.storage === 'json' ? withNumbersKept(value, selection.cellOf(cells, column)) : value,
@@ -92,17 +98,24 @@ export class RecordWriter {
         );
       ready.assertValid(transaction, [changes], previous);
       const warnings = await ready.judge(transaction, [changes], 0, previous);
-      if (changes.size === 0 && !table.managed) return { outcome: 'updated', records: [previous], warnings };
+      if (changes.size === 0 && !table.managed)
+        return versioned(table, { outcome: 'updated', records: [previous], warnings });
       if (author.loads) await keepNumbers(db, table, changes, new Map([...valuesIn(table, previous), ...changes]));
       const record = await updateRecord(db, table, { id, previous }, ready.concealed(changes, 0), author).catch(
         (error: unknown) => {
           throw namingFields(error, table, [changes]);
         },
       );
-      return { outcome: 'updated', records: [record], warnings };
+      return versioned(table, { outcome: 'updated', records: [record], warnings });
     };
     return { ...ready.needs(site, false), table, run };
   }
+}
+
+function versioned({ managed }: Table, written: Written): Written {
+  const [record] = written.records;
+  written.version = record && versionOf(record, managed);
+  return written;
 }
 
 const valuesIn = ({ columns }: Table, record: Row): [Column, unknown][] =>

@@ -9,6 +9,7 @@ import type { Visit } from '../tables/visit';
 export interface Earlier {
   /** The value, with each `{"$ref": n}` in it replaced by the id of that step's record. */
   resolve(value: unknown): unknown;
+  hasCreated(at: number): boolean;
   /** Whether a record is known to exist, wherever it is. */
   vouchesFor(object: string, id: string): boolean;
 }
@@ -25,6 +26,8 @@ export interface Transaction {
 export interface Written {
   outcome: 'created' | 'updated' | 'unchanged' | 'deleted' | 'skipped';
   records: Row[];
+  /** That of the first record. */
+  version?: string;
   /** The violations of rules whose severity is below `error`. */
   warnings: FieldFlaw[];
 }

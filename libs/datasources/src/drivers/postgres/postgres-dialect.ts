@@ -104,6 +104,12 @@ const CATEGORIES: Record<string, Shape> = {
   V: 'other',
 };
 
+/** In a trigger's source: `select … into new.slug`, or a statement that starts with `new.slug :=`. */
+const ASSIGNS_COLUMN = [
+  String.raw`into\s+[\w."\s,]*new\."?COLUMN\M`,
+  String.raw`(;|\m(begin|then|else|loop))\s*(--[^\n]*\s*)*new\."?COLUMN"?\s*:?=`,
+].join('|');
+
 /** One JSON text for each column. `base` goes down through domains and arrays to the type that they hold. A `tgtype` of 7 is before each inserted row. */
 const columnsQuery = (schemas: readonly string[], names?: readonly string[]): Sql => sql`
   select json_strip_nulls(json_build_object(
@@ -114,7 +120,7 @@ const columnsQuery = (schemas: readonly string[], names?: readonly string[]): Sq
     'nullable', not (a.attnotnull or declared.typnotnull), 'generated', a.attgenerated <> '' or a.attidentity = 'a',
     'hasDefault', a.atthasdef or a.attidentity <> '' or declared.typdefault is not null,
     'trigger', (
-      select min(case when fn.prosrc ~* ('(into\\s+[\\w."\\s,]*)new\\."?' || word.name || '\\M|(;|\\m(begin|then|else|loop))\\s*(--[^\\n]*\\s*)*new\\."?' || word.name || '"?\\s*:?=')
+      select min(case when fn.prosrc ~* replace(${ASSIGNS_COLUMN}, 'COLUMN', word.name)
         or split_part(encode(g.tgargs, 'escape'), '\\000', 1) = a.attname then 'assigns' else 'may' end)
       from pg_trigger g join pg_proc fn on fn.oid = g.tgfoid, regexp_replace(a.attname, '(\\W)', '.', 'g') as word (name)
       where g.tgrelid = c.oid and g.tgtype & 7 = 7 and g.tgenabled <> 'D'),

@@ -32,7 +32,7 @@ let levels: Ranks[] | undefined;
 /** Letters come first, then their accents, then their case. */
 export function alphabeticalKey(text: string): Buffer {
   levels ??= (['base', 'accent', 'variant'] as const).map(ranksBy);
-  const characters = Array.from(text.slice(0, MOST_CHARACTERS).normalize());
+  const characters = Array.from(text.slice(0, MOST_CHARACTERS).normalize('NFKC'));
   const bytes: number[] = [];
   for (const ranks of levels) {
     for (const character of characters)

@@ -14,6 +14,7 @@ import {
 import type { Cells } from '../connection';
 import { canonicalJson, isoTimeOf, jsonOf, sortableTime } from '../stored-values';
 import { alphabeticalKey } from './alphabetical';
+import { IANAZone } from 'luxon';
 
 /** An integer that a double cannot hold becomes a string, and a blob becomes base64. */
 export function cellOf(value: unknown): Cells[number] {
@@ -65,6 +66,9 @@ export function addFunctions(database: Database.Database): void {
   add('time', (value) => sortableTime(cellOf(value)));
   add('milliseconds', (value) => Date.parse(isoTimeOf(cellOf(value)) ?? ''));
   add('iso', (value) => (value === null ? null : new Date(Number(value)).toJSON()));
+  add('local_time', (time, zone) =>
+    time === null ? null : Number(time) + IANAZone.create(String(zone)).offset(Number(time)) * 60_000,
+  );
   add('json', (value) => canonicalJson(jsonOf(cellOf(value))));
   add('has', (value, wanted) => {
     const [list, set] = [jsonOf(cellOf(value)), sets.memo(String(wanted))];

@@ -1,13 +1,15 @@
-import { own, quote } from '@metaledger/json';
+import { quote } from '@metaledger/json';
 import { formatKeyOf, mayNumberBy, type NumberPart, numberPartsOf } from '../../fields/autonumber';
 import { fieldsWhere } from '../../fields/field';
+import { fieldOf } from '../../fields/field-paths';
 import type { ObjectBody } from '../../fields/object-shape';
 import type { Flaw } from '../../findings/finding';
 
 /** A part of a format that cannot be filled in stays in every number as it is written. */
-export function autonumberInvalid({ fields }: ObjectBody): Flaw[] {
+export function autonumberInvalid(object: ObjectBody): Flaw[] {
+  const { fields } = object;
   const isUnusable = (part: NumberPart): part is NumberPart & { text: string } =>
-    part.kind === 'unknown' || (part.kind === 'field' && !mayNumberBy(own(fields, part.name) ?? { type: 'text' }));
+    part.kind === 'unknown' || (part.kind === 'field' && !mayNumberBy(fieldOf(object, part.name) ?? { type: 'text' }));
   return fieldsWhere(fields, ({ type }) => type === 'autonumber').flatMap(([name, field]) =>
     numberPartsOf(field)
       .filter(isUnusable)

@@ -5,7 +5,7 @@ import { lookupTarget, MASTER, masterOf } from '../../fields/field-paths';
 import { returnedTypes } from '../../fields/field-types';
 import type { ObjectBody } from '../../fields/object-shape';
 import { cel, condition } from '../../formulas/expressions';
-import { filter, runFilter } from '../../references/filters';
+import { filterOn, runFilter } from '../../references/filters';
 import {
   capabilityNames,
   fieldEntry,
@@ -73,7 +73,10 @@ const OTHER_EXPRESSION = keys({ expression: cel() });
 
 const fieldKeys = keys({
   summaryOperations: all(
-    ofObjectAt('object', keys({ object: objectName, 'field relationshipField': fieldName, filter })),
+    ofObjectAt(
+      'object',
+      keys({ object: objectName, 'field relationshipField': fieldName, filter: filterOn(fieldName, fieldName) }),
+    ),
     summaryInvalid,
   ),
   'requiredWhen readonlyWhen': runCondition,

@@ -56,7 +56,8 @@ function filterFlaw(object: ObjectBody, filter: unknown, resolve: Resolve): Flaw
     objectNamed: (name) => objectNamed(resolve, name),
   });
   try {
-    planner.rowsOf(object, 1).filter(filter);
+    const rows = planner.rowsOf(object, { isAsked: false, depth: 0 });
+    rows.query(rows.filter(filter));
     return undefined;
   } catch (error) {
     if (!(error instanceof NotQueryable)) throw error;

@@ -20,12 +20,36 @@ import { Tables } from './tables/tables';
 import type { Tenant } from './tables/tenant';
 
 /** The records of served objects, as one caller sees and writes them. */
-export interface RecordStore {
-  reader: RecordReader;
-  writes: RecordOperations;
+export class RecordStore {
+  readonly reader: RecordReader;
+  private operations?: RecordOperations;
+
+  constructor(
+    private readonly tables: Tables,
+    private readonly asker: Asker,
+    private readonly sealer: Sealer,
+    private readonly loads: Author['loads'],
+  ) {
+    this.reader = new RecordReader(tables, asker);
+  }
+
+  get writes(): RecordOperations {
+    const { tables, reader, sealer, asker, loads } = this;
+    return (this.operations ??= new RecordOperations(tables, reader, sealer, {
+      name: asker.name,
+      now: asker.now.toISOString(),
+      loads,
+    }));
+  }
+
   /** Writes records of one object, and says for each what became of it. */
-  bulk(operations: readonly Operation[], options: BulkOptions): Promise<RowResult[]>;
-  seed(env: string, isTrial: boolean): Promise<SeedsLoaded['seeds']>;
+  bulk(operations: readonly Operation[], options: BulkOptions): Promise<RowResult[]> {
+    return runBulk(this.writes, operations, options);
+  }
+
+  seed(env: string, isTrial: boolean): Promise<SeedsLoaded['seeds']> {
+    return new SeedLoader(this.tables, this.reader, this.writes, this.asker).load(env, isTrial);
+  }
 }
 
 /** What all tenants' requests share. */
@@ -53,20 +77,9 @@ export class RecordStores {
     if (definition) await tables.noteNames(definition);
   }
 
-  for(tenant: Tenant, { loads, ...caller }: Omit<Asker, 'now'> & Pick<Author, 'loads'>): RecordStore {
+  for(tenant: Tenant, { name, timezone, usesApi, loads }: Omit<Asker, 'now'> & Pick<Author, 'loads'>): RecordStore {
     const tables = this.tables.for(tenant);
-    const asker = { ...caller, now: this.clock.now() };
-    const reader = new RecordReader(tables, asker);
-    const writes = new RecordOperations(tables, reader, this.sealer, {
-      name: asker.name,
-      now: asker.now.toISOString(),
-      loads,
-    });
-    return {
-      reader,
-      writes,
-      bulk: (operations, options) => runBulk(writes, operations, options),
-      seed: (env, isTrial) => new SeedLoader(tables, reader, writes, asker).load(env, isTrial),
-    };
+    const asker = { name, timezone, usesApi, now: this.clock.now() };
+    return new RecordStore(tables, asker, this.sealer, loads);
   }
 }

@@ -81,7 +81,12 @@ export class RecordsController {
     @Input({ query: RecordQueryOptions }) { caller, request }: Call<Path<'object' | 'id'> & RecordQueryOptions>,
   ): Promise<JsonText> {
     return tagged(
-      await this.records.get(caller, request.object, request.id, { ...byApi(request), fields: request.select }),
+      await this.records.get(
+        caller,
+        request.object,
+        request.id,
+        Object.assign(byApi(request), { fields: request.select }),
+      ),
     );
   }
 

@@ -16,4 +16,6 @@ export const WRITE_ERRORS = [
   'EXTERNAL_WRITE_FORBIDDEN',
 ] as const;
 
-export const byApi = <Request>(request: Request): Request & { usesApi: true } => ({ ...request, usesApi: true });
+/** Marks a request as one of the API's. */
+export const byApi = <Request extends object>(request: Request): Request & { usesApi: boolean } =>
+  Object.assign(request, { usesApi: true });

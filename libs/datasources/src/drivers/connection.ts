@@ -84,8 +84,8 @@ export interface Connection {
   readonly schema: string;
   /** For reads. */
   run<Result>(work: Work<Result>): Promise<Result>;
-  /** For a read of a managed table by its key. That cannot be slow, so it needs no time limit and no other process. */
-  lookUp(query: CompiledQuery): Promise<Cells[]>;
+  /** For a read of a managed table by its keys. That cannot be slow, so it needs no time limit and no other process. */
+  lookUp(query: CompiledQuery, mostBytes?: number): Promise<Cells[]>;
   /** Transactions that have one of their `locks` in common run one at a time, on every node. `work` may be retried. */
   transaction<Result>(locks: Locks, work: Work<Result>): Promise<Result>;
   /** The same for a few statements on rows by their keys. They cannot be slow, so SQLite spares them its other process. */

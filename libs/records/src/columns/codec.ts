@@ -30,6 +30,8 @@ export async function conceal(
 
 /** A time as a table keeps it: a managed one to the millisecond. What is no ISO time is left to the database. */
 export function timeFor({ managed }: Table, value: unknown): string {
+  // A checked time in this form needs no parsing, and every stamp has it.
+  if (typeof value === 'string' && /^[\d-]{10}T[\d:]{8}\.\d{3}Z$/.test(value)) return value;
   const iso = isoTimeOf(value) ?? String(value);
   return managed ? `${iso.slice(0, 23)}Z` : iso;
 }

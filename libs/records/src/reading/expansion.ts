@@ -1,18 +1,18 @@
 import { DataError } from '@metaledger/databases';
-import { sizeOf } from '@metaledger/datasources';
+import { type Connection, sizeOf } from '@metaledger/datasources';
+import { Pacer } from '@metaledger/platform';
 import { textOfValue } from '../columns/codec';
-import { isBlank, type Row } from '../columns/table';
+import { isBlank, type Row, type Table } from '../columns/table';
 import { addComputed } from '../computing/computed-values';
 import { byId, RelatedRecords } from '../computing/related-records';
 import type { Asker } from '../queries/asker';
 import { Planning } from '../queries/planning';
 import { QueryWriter } from '../sql/query-writer';
 import { mayBeCut } from '../sql/selection';
-import { homeOf, objectOf, type Tables } from '../tables/tables';
-import type { Visit } from '../tables/visit';
+import { objectOf, type Tables } from '../tables/tables';
 import type { Shown } from './showing';
 
-const MOST = { rows: 50_000, bytes: 32 * 1024 * 1024, idsInQuery: 5000 };
+const MOST = { rows: 50_000, bytes: 32 * 1024 * 1024, idsInQuery: 1000 };
 
 /** Some records, and for each expanded lookup the records that they name. */
 export interface Loaded {
@@ -27,7 +27,13 @@ const tooMuch = (): DataError =>
     'The expanded records pass the limit of 50,000 records or 32 MiB. Ask for a smaller page, or for fewer of their fields.',
   );
 
-const idsIn = (value: unknown): string[] => (isBlank(value) ? [] : [value].flat().map(textOfValue));
+function idsIn(records: readonly Row[], name: string): string[] {
+  const ids = new Set<string>();
+  for (const { [name]: value } of records)
+    if (Array.isArray(value)) for (const id of value) ids.add(textOfValue(id));
+    else if (!isBlank(value)) ids.add(textOfValue(value));
+  return [...ids];
+}
 
 /** Loads the records of lookups: one query for each lookup, however many records name one. */
 export class Expansion {
@@ -38,17 +44,16 @@ export class Expansion {
     private readonly asker: Asker,
   ) {}
 
-  /** It reads through `current` wherever that is the right datasource. */
-  async load(shown: Shown, records: Row[], current?: Visit): Promise<Loaded> {
+  async load(shown: Shown, records: Row[]): Promise<Loaded> {
     const named = new Map<string, Loaded>();
     for (const [name, target] of shown.expanded) {
-      const ids = [...new Set(records.flatMap((record) => idsIn(record[name])))];
+      const ids = idsIn(records, name);
       if (ids.length > this.left.rows) throw tooMuch();
       const found =
         ids.length === 0
           ? []
-          : await this.tables.visit(homeOf(target.definition), current, (visit) => this.fetch(visit, target, ids));
-      named.set(name, await this.load(target, found, current));
+          : await this.tables.use(target.definition, (table, connection) => this.fetch(connection, table, target, ids));
+      named.set(name, await this.load(target, found));
     }
     return { shown, records, named };
   }
@@ -100,19 +105,23 @@ export class Expansion {
     return { records, sizes };
   }
 
-  private async fetch(visit: Visit, shown: Shown, ids: string[]): Promise<Row[]> {
+  private async fetch(connection: Connection, table: Table, shown: Shown, ids: string[]): Promise<Row[]> {
     const { definition } = shown;
-    const table = await this.tables.asItIs(visit, definition);
+    const pacer = new Pacer();
     const selection = shown.selection(table);
     const { rows: all } = new Planning(this.tables, this.asker, { definition, table });
     const records: Row[] = [];
     for (let at = 0; at < ids.length && table.columns.has('id'); at += MOST.idsInQuery) {
       const { bytes } = this.left;
       const query = all.query(byId(all, ids.slice(at, at + MOST.idsInQuery)), { limit: this.left.rows + 1 });
-      const rows = await visit.db.rows(selection.within(bytes, new QueryWriter(table), query), bytes);
+      const statement = table.dialect.compile(selection.within(bytes, new QueryWriter(table), query));
+      const rows = await (table.managed && !table.notWritable
+        ? connection.lookUp(statement, bytes)
+        : connection.run((db) => db.rows(statement, bytes)));
       if (mayBeCut(rows, bytes) || (this.left.rows -= rows.length) < 0) throw tooMuch();
       for (const cells of rows) this.left.bytes -= sizeOf(cells);
       records.push(...shown.decode(selection, rows));
+      if (pacer.isDue) await pacer.pause();
     }
     return records;
   }

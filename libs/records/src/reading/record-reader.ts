@@ -50,17 +50,11 @@ export class RecordReader {
         const planning = new Planning(tables, asker, { definition, table, isAsked: true });
         const { rows, total } = await findRows({ visit, table, planning }, selection, query);
         if (rows.length > 0 && sizeOf(rows[0] ?? []) > LARGE_ROW_BYTES) heap.forWork.assertRoom();
-        const records = shown.decode(selection, rows);
-        // No connection is held while another datasource's is waited for.
-        return {
-          records,
-          total,
-          loaded: shown.staysIn(datasource.name) && (await expansion.load(shown, records, visit)),
-        };
+        return { records: shown.decode(selection, rows), total };
       }),
     );
     const { total, ...page } = await finding.catch(refusedAs((message) => new DataError('INVALID_FILTER', message)));
-    const records = await expansion.finish(page.loaded || (await expansion.load(shown, page.records)), PAGE.bytes);
+    const records = await expansion.finish(await expansion.load(shown, page.records), PAGE.bytes);
     return { records, total, hasMore: (query.offset ?? 0) + records.length < total };
   }
 

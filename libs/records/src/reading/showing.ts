@@ -7,7 +7,7 @@ import { type Computed, computedOf } from '../computing/computed-values';
 import type { Asker } from '../queries/asker';
 import { planned, reachable } from '../queries/planning';
 import { Selection } from '../sql/selection';
-import { homeOf, objectOf, type Tables } from '../tables/tables';
+import { objectOf, type Tables } from '../tables/tables';
 import type { Showing } from './record-query';
 
 const MOST = { lookups: 20, depth: 4 };
@@ -41,13 +41,6 @@ export class Shown {
     }
     this.asked = fields?.length ? [...new Set([...fields, ...this.expanded.keys()])] : undefined;
     this.computed = computedOf(object, this.asked);
-  }
-
-  /** Whether all that it expands is in one datasource. */
-  staysIn(datasource: string): boolean {
-    return (
-      homeOf(this.definition) === datasource && [...this.expanded.values()].every((one) => one.staysIn(datasource))
-    );
   }
 
   selection(table: Table): Selection {

@@ -24,6 +24,7 @@ export async function violationsIn(
   before?: Row,
 ): Promise<Violation[][]> {
   const rules = RecordRules.of(object);
+  if (rules.isEmpty) return [];
   const previous = before && new RecordView(object, before);
   const stamps = managed && { updated_at: author.now, updated_by: author.name };
   const writes = batch.map((values): Write => {

@@ -39,6 +39,10 @@ export class RecordRules {
     return rules;
   }
 
+  get isEmpty(): boolean {
+    return this.rules.length === 0;
+  }
+
   /** It yields after each rule. */
   *violations(write: Write): Steps<Violation[]> {
     const { record, previous, changed, now } = write;

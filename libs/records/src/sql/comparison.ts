@@ -2,10 +2,11 @@ import { sql } from 'kysely';
 import { DataError } from '@metaledger/databases';
 import { isoTimeOf, type Sql } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
+import { isStorable } from '@metaledger/model';
 import { textOfValue } from '../columns/codec';
 import { keyValue, splitId } from '../columns/record-ids';
 import type { Column, Table } from '../columns/table';
-import { allOf, anyOf, type Operator } from './conditions';
+import { allOf, anyOf, isIn, type Operator } from './conditions';
 import { calculationsOf, valuesOf } from './dialects';
 
 /** A date's column may hold times of day: it may be external, or the field may have been a datetime. */
@@ -46,6 +47,7 @@ export function hasId(table: Table, ids: readonly string[]): Sql {
       column,
       texts.flatMap((text) => keyValue(table, column, text)),
     );
+  if (table.managed) return isIn(key.id, ids.filter(isStorable));
   if (!key.parts) return matching(key, ids);
   return anyOf(
     ids.flatMap((id) => {

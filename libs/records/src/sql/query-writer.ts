@@ -53,7 +53,8 @@ export class QueryWriter {
       [
         sql`select ${list} from ${table.id} as ${sql.id(from.alias)}`,
         ...joins.map((join) => this.join(join)),
-        sql`where ${within(table, this.condition(where))}`,
+        // With no condition at all, SQLite counts a table without reading its rows.
+        ...(isAlwaysTrue(where) && !table.scope ? [] : [sql`where ${within(table, this.condition(where))}`]),
         ...(groups.length > 0 ? [sql`group by ${sql.join(groups)}`] : []),
         ...(terms.length > 0 ? [sql`order by ${sql.join(terms)}`] : []),
         ...(limit === undefined ? [] : [sql`limit ${limit} offset ${offset ?? 0}`]),
@@ -138,6 +139,8 @@ export class QueryWriter {
     });
   }
 }
+
+const isAlwaysTrue = (condition: Condition): boolean => condition.kind === 'all' && condition.of.every(isAlwaysTrue);
 
 /** The key breaks ties, or else every column, so pages never overlap. */
 function tieBreakers(table: Table, last: Order | undefined): Sql[] {

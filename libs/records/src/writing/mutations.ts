@@ -36,9 +36,10 @@ export const lockOf = ({ table }: Placement): string => `records ${table}`;
 
 function stamped(table: Table, values: Values, stamps: Row): Values {
   const all = new Map(values);
+  const given = new Set(Array.from(values.keys(), ({ physical }) => physical));
   for (const [name, value] of Object.entries(stamps)) {
     const column = table.columns.get(name);
-    if (column && ![...all.keys()].some(({ physical }) => physical === column.physical)) all.set(column, value);
+    if (column && value !== undefined && !given.has(column.physical)) all.set(column, value);
   }
   return all;
 }
@@ -64,11 +65,11 @@ export async function withGenerated(db: Db, table: Table, given: Values, { name,
     ['text', 'uuid', 'any'].includes(key.shape) &&
     !key.hasDefault &&
     key.trigger !== 'assigns';
-  const id = isOurs ? { id: v7() } : {};
+  const id = isOurs ? v7() : undefined;
   const values = stamped(
     table,
     given,
-    table.managed ? { ...id, created_at: now, created_by: name, updated_at: now, updated_by: name } : id,
+    table.managed ? { id, created_at: now, created_by: name, updated_at: now, updated_by: name } : { id },
   );
   for (const column of numberedColumns(table))
     if (!values.has(column)) values.set(column, await new Series(db, table, column, values).next(now));

@@ -62,8 +62,9 @@ class SqliteConnection implements Connection {
     return this.inTurn(this.readers, (late) => this.lanes.use(late, (lane) => work(dbOver(lane, late))));
   }
 
-  lookUp(query: CompiledQuery): Promise<Cells[]> {
-    return this.shortcuts ? send(this.shortcuts.reads, query) : this.run((db) => db.rows(query));
+  lookUp(query: CompiledQuery, mostBytes?: number): Promise<Cells[]> {
+    if (!this.shortcuts) return this.run((db) => db.rows(query, mostBytes));
+    return send(this.shortcuts.reads, { sql: query.sql, parameters: query.parameters, mostBytes });
   }
 
   transaction<Result>(_locks: Locks, work: Work<Result>): Promise<Result> {

@@ -26,11 +26,17 @@ function settled(value: Decimal): Numeric {
   return numeric(near.precision() <= 36 ? near : value);
 }
 
-/** Most amounts are a whole number of millionths, which doubles add up exactly and fast. */
-function millionthsOf(value: Numeric): number | undefined {
-  if (typeof value !== 'number' || Math.abs(value) >= 5e8) return undefined;
-  const millionths = Math.round(value * 1e6);
-  return millionths / 1e6 === value ? millionths : undefined;
+/** Most amounts are a whole number of small units, of up to 15 digits, with which doubles count exactly and fast. */
+function unitsOf(value: Numeric, perOne: number): number | undefined {
+  const units = typeof value === 'number' ? Math.round(value * perOne) : NaN;
+  return Math.abs(units) < 5e14 && units / perOne === value ? units : undefined;
+}
+
+const millionthsOf = (value: Numeric): number | undefined => unitsOf(value, 1e6);
+
+function multiply(left: Numeric, right: Numeric): Numeric {
+  const units = (unitsOf(left, 1e3) ?? NaN) * (unitsOf(right, 1e3) ?? NaN);
+  return Math.abs(units) < 1e15 ? units / 1e6 + 0 : settled(exact(left).times(exact(right)));
 }
 
 function add(left: Numeric, right: Numeric): Numeric {
@@ -46,7 +52,7 @@ export const negated = (value: Numeric): Numeric =>
 export const ARITHMETIC = {
   '+': add,
   '-': (left, right) => add(left, negated(right)),
-  '*': (left, right) => settled(exact(left).times(exact(right))),
+  '*': multiply,
   '/': (left, right) => settled(exact(left).dividedBy(exact(right))),
   '%': (left, right) => settled(exact(left).modulo(exact(right))),
 } satisfies Record<string, (left: Numeric, right: Numeric) => Numeric>;
@@ -61,6 +67,7 @@ const MOST_DECIMALS = 400;
 /** A half goes away from zero. Negative `decimals` round to tens, hundreds and so on. */
 export function rounded(value: Numeric, decimals = 0): Numeric {
   const places = Math.max(-308, Math.min(MOST_DECIMALS, Math.trunc(decimals)));
+  if (places >= 0 && places <= 6 && unitsOf(value, 10 ** places) !== undefined) return value;
   return numeric(places >= 0 ? exact(value).toDecimalPlaces(places) : exact(value).toNearest(`1e${-places}`));
 }
 

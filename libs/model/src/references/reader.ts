@@ -62,9 +62,15 @@ export const part = (place: Place, value: string, start: number): Place => ({
 /** Reads the named keys of a map. One entry may name several, with spaces between them. */
 export function keys(readers: Readonly<Record<string, Reader>>): Reader {
   const entries = Object.entries(readers).flatMap(([names, read]) => words(names).map((key) => ({ key, read })));
+  const named = new Set(entries.map(({ key }) => key));
+  const hasAny = (value: JsonObject): boolean => {
+    for (const key in value) if (named.has(key)) return true;
+    return false;
+  };
   return (place) => {
     const { value } = place;
-    if (!isObject(value)) return;
+    // Most maps have few keys and none of these, and asking a map for a key that it lacks is slow.
+    if (!isObject(value) || !hasAny(value)) return;
     for (const { key, read } of entries) if (value[key] !== undefined) read(child(place, key, value[key]));
   };
 }

@@ -3,19 +3,24 @@ import { dotted, editDistance, isObject, type JsonObject, own, quote } from '@me
 import type { Flaw } from '../findings/finding';
 import { untypedKeysOf } from '../schema/shapes';
 
+/** zod's own `instanceof` is too slow for every value of a body. */
+const isA = <Kind extends z.ZodType>(shape: z.core.$ZodType, type: Kind['def']['type']): shape is Kind =>
+  (shape as z.ZodType).type === type;
+
 /** Reports the keys that a closed shape does not know: an error for a near miss, else a warning. */
 export function unknownKeys(schema: z.core.$ZodType, body: unknown): Flaw[] {
   const found: Flaw[] = [];
   const visit = (shape: z.core.$ZodType, value: unknown, path: string): void => {
     if (typeof value !== 'object' || value === null) return;
-    if (shape instanceof z.ZodObject) {
+    if (isA<z.ZodObject>(shape, 'object')) {
       if (isObject(value)) visitKeys(shape, value, path);
-    } else if (shape instanceof z.ZodOptional || shape instanceof z.ZodLazy) visit(shape.unwrap(), value, path);
+    } else if (isA<z.ZodOptional>(shape, 'optional') || isA<z.ZodLazy>(shape, 'lazy'))
+      visit(shape.unwrap(), value, path);
     // The members of our unions differ in their JSON kind, so at most one of them looks at the value.
-    else if (shape instanceof z.ZodUnion) for (const option of shape.options) visit(option, value, path);
+    else if (isA<z.ZodUnion>(shape, 'union')) for (const option of shape.options) visit(option, value, path);
     else if (Array.isArray(value)) {
-      if (shape instanceof z.ZodArray) value.forEach((child, at) => visit(shape.element, child, dotted(path, at)));
-    } else if (shape instanceof z.ZodRecord) {
+      if (isA<z.ZodArray>(shape, 'array')) value.forEach((child, at) => visit(shape.element, child, dotted(path, at)));
+    } else if (isA<z.ZodRecord>(shape, 'record')) {
       // zod passes over this key without a look at its value.
       if (Object.hasOwn(value, '__proto__') && !isLeaf(shape.valueType)) found.push(reservedName(path));
       for (const [key, child] of Object.entries(value)) visit(shape.valueType, child, dotted(path, key));
@@ -37,7 +42,8 @@ export function unknownKeys(schema: z.core.$ZodType, body: unknown): Flaw[] {
   return found;
 }
 
-const isLeaf = (schema: z.core.$ZodType): boolean => schema instanceof z.ZodString || schema instanceof z.ZodUnknown;
+const isLeaf = (schema: z.core.$ZodType): boolean =>
+  isA<z.ZodString>(schema, 'string') || isA<z.ZodUnknown>(schema, 'unknown');
 
 function reservedName(parent: string): Flaw {
   const message = '"__proto__" cannot be a name.';

@@ -17,7 +17,7 @@ describeIf(chromium)('authors and publishers in the console', () => {
   it('finds a code item, says where it is defined, and follows its graph', async () => {
     const tab = await world.signIn(author);
     await tab.field('Search').fill('bike');
-    await tab.sees('1 item', '.lead');
+    await tab.sees('2 items', '.lead');
     await tab.link('bike').click();
     await tab.sees('frame_number');
     await tab.sees('object/bike.json');

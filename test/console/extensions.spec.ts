@@ -1,5 +1,8 @@
+import { cpSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Client, ok } from '../support/client';
 import { chromium, describeIf } from '../support/programs';
+import { ROOT } from '../support/server';
 import { useConsole } from './browser';
 import { object } from './fixtures';
 
@@ -12,6 +15,15 @@ describeIf(chromium)("organizations' fields, objects and records in the console"
   const world = useConsole();
   let north: Client;
   let tenant: Client;
+
+  /** Only code can hide what an organization has: a stored change that would is refused. */
+  async function deploy(body) {
+    const { server } = world;
+    const definitions = `${server.data}.definitions`;
+    cpSync(join(ROOT, 'examples/bike-shop'), definitions, { recursive: true });
+    writeFileSync(join(definitions, `object/${body.name}.json`), JSON.stringify(body));
+    await server.restart({ port: Number(new URL(server.url).port), definitions });
+  }
 
   beforeAll(async () => {
     north = world.server.inOrganization('north');
@@ -70,7 +82,8 @@ describeIf(chromium)("organizations' fields, objects and records in the console"
     await tab.sees('Our visit', 'h1');
     expect(await server.names('object')).not.toContain('visit');
 
-    await server.save('object', object('visit', 'Vendor visit'));
+    await deploy(object('visit', 'Vendor visit'));
+    await tab.page.reload();
     await tab.button('Rename the shadowed object').click();
     await tab.sees('It comes back when it is renamed.', 'main');
     await tab.field('New name').fill('our_visit');
@@ -85,9 +98,9 @@ describeIf(chromium)("organizations' fields, objects and records in the console"
     const { server } = world;
     await server.save('object', divided('lead'));
     await north.save('object_extension', extension('lead', { score: text }));
-    await server.save('object', { ...divided('lead'), fields: { title: text, score: { type: 'number' } } });
+    await deploy({ ...divided('lead'), fields: { title: text, score: { type: 'number' } } });
     const tab = await world.signIn(tenant, '/diagnostics');
-    await tab.link('lead').click();
+    await tab.link('lead').last().click();
     await tab.button('Rename').click();
     await tab.field('What to rename').selectOption('field score');
     await tab.field('New name').fill('our_score');

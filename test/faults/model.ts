@@ -34,7 +34,7 @@ export class Model {
         complain(`gives ${key} the version ${event.version}`);
       this.versions.set(key, event.version);
       if (event.event === 'ItemDeleted') this.active.delete(key);
-      else if (event.event !== 'DraftSaved') this.active.set(key, body);
+      else if (!event.event.startsWith('Draft')) this.active.set(key, body);
     }
     for (const [key, body] of this.active) {
       const target = TARGETS[key.split('/')[0]]?.(body);
@@ -73,7 +73,7 @@ export class Model {
     }
   }
 
-  compareNode(name: string, head, { packages, ...lists }) {
+  compareNode(name: string, head, { packages, identities, ...lists }) {
     const labels = (entries) => JSON.stringify(entries.map(([key, body]) => [key, body.label]).sort());
     const served = Object.entries(lists).flatMap(([plural, items]) =>
       (items as { name: string }[]).map((body) => [`${plural.slice(0, -1)}/${body.name}`, body]),

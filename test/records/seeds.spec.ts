@@ -4,7 +4,7 @@ import { ok, outcome } from '../support/client';
 import { useNodes } from '../support/in-process';
 import { describeIf } from '../support/programs';
 import { ROOT } from '../support/server';
-import { create, number, ofTenants, plain, renameField, rows } from './shapes';
+import { create, fromNewTo, number, ofTenants, plain, renameField, rows } from './shapes';
 import { RECORD_STORES } from './stores';
 
 const sandbox = useNodes();
@@ -25,14 +25,6 @@ for (const { store, available, env } of RECORD_STORES) {
     };
 
     it('load in the order of their lookups, across datasources and in circles, and only once', async () => {
-      const machine = {
-        name: 'flow',
-        type: 'state_machine',
-        message: 'No',
-        field: 'stage',
-        initialStates: ['new'],
-        transitions: { new: ['won'] },
-      };
       const api = await start({
         datasources: [{ name: 'far', driver: 'sqlite', config: {} }],
         objects: [
@@ -45,7 +37,7 @@ for (const { store, available, env } of RECORD_STORES) {
               stage: choice('new', 'won'),
               pin: { type: 'password' },
             },
-            { validations: [machine], datasource: 'far' },
+            { validations: [fromNewTo('won')], datasource: 'far' },
           ),
           plain('firm', {
             name: text,

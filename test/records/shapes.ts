@@ -15,3 +15,13 @@ export async function openChange(api, name) {
   ok(await api.post('/changes', { name }));
   return `?change=${name}`;
 }
+
+/** A state machine on `stage`, whose records start as `new` and go on to one other state. */
+export const fromNewTo = (state) => ({
+  name: 'flow',
+  type: 'state_machine',
+  message: 'No',
+  field: 'stage',
+  initialStates: ['new'],
+  transitions: { new: [state] },
+});

@@ -5,7 +5,7 @@ import { sharedPostgres } from '../support/postgres';
 import { describeIf } from '../support/programs';
 import type { Server } from '../support/server';
 import { onPostgres, onSqlite } from './external-databases';
-import { create, number, ofTenants, plain, renameField, rows, rules } from './shapes';
+import { create, fromNewTo, number, ofTenants, plain, renameField, rows, rules } from './shapes';
 import { RECORD_STORES } from './stores';
 
 const sandbox = useNodes(afterAll);
@@ -223,20 +223,12 @@ for (const { store, available, env } of RECORD_STORES) {
     });
 
     it('count for each value of a field, and keep a given number only in a migration', async () => {
-      const machine = {
-        name: 'flow',
-        type: 'state_machine',
-        message: 'No',
-        field: 'stage',
-        initialStates: ['new'],
-        transitions: { new: ['done'] },
-      };
       const fields = {
         depot: text,
         serial: { type: 'autonumber', autonumberFormat: '{depot}-{000}' },
         stage: choice('new', 'done'),
       };
-      await define(plain('parcel', fields, { validations: [machine] }));
+      await define(plain('parcel', fields, { validations: [fromNewTo('done')] }));
       const serials = async (query, ...records) =>
         ok(await api.post(`/data/parcel/createMany${query}`, records)).records.map(({ serial }) => serial);
       expect(await serials('', { depot: 'E' }, { depot: 'W' }, { depot: 'E' })).toEqual(['E-001', 'W-001', 'E-002']);

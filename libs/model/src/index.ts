@@ -8,6 +8,7 @@ export * from './fields/field-paths';
 export * from './fields/field-values';
 export * from './fields/field';
 export * from './fields/object-shape';
+export * from './fields/stamps';
 export * from './fields/tenancy';
 export * from './findings/finding';
 export * from './findings/present';

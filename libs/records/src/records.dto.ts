@@ -3,7 +3,7 @@ import { DataError } from '@metaledger/databases';
 import { apiSchemaOf } from '@metaledger/http';
 import { IsCount, IsFlag, IsJson, IsOneOf, IsText, IsTexts, keysOf, MinSeqQuery } from '@metaledger/http/dto';
 import { parseExact } from '@metaledger/json';
-import { assertPlainJson, LIMITS } from '@metaledger/model';
+import { assertPlainJson, ENVIRONMENTS, LIMITS } from '@metaledger/model';
 import type { RecordQuery, Showing } from './reading/record-query';
 
 const TIMEZONE = 'Where days begin and end, such as `Europe/Oslo` or `+02:00`. UTC by default';
@@ -26,7 +26,7 @@ export class RecordWriteQuery {
 }
 
 export class SeedQuery {
-  @IsOneOf('The environment whose seeds are loaded. `prod` by default', ['prod', 'dev', 'test']) env?: string;
+  @IsOneOf('The environment whose seeds are loaded. `prod` by default', [...ENVIRONMENTS]) env?: string;
   @IsFlag('Says what would be loaded, and changes nothing') dryRun?: boolean;
 }
 

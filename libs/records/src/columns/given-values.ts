@@ -1,4 +1,4 @@
-import { type Field, isComputedDefault, type ObjectBody, valueFlaw, valueKindOf } from '@metaledger/model';
+import { type Field, isComputedDefault, type ObjectBody, STAMPS, valueFlaw, valueKindOf } from '@metaledger/model';
 
 /** What the service gives a record by itself: system fields and defaults. */
 
@@ -8,15 +8,6 @@ export interface Author {
   /** Both keep the given numbers, authors and times, and may start in any state. A seed may also move to any. */
   loads?: 'migration' | 'seed';
 }
-
-/** The service fills these in. */
-export const STAMPS: Record<string, Field> = {
-  id: { type: 'text' },
-  created_at: { type: 'datetime' },
-  created_by: { type: 'text' },
-  updated_at: { type: 'datetime' },
-  updated_by: { type: 'text' },
-};
 
 const OWNERSHIP: Record<string, Field> = {
   organization_id: { type: 'text' },

@@ -1,8 +1,7 @@
 import { durationText, EXPRESSION_LIMITS, isDuration, NotComputed, weightOf } from '@metaledger/expressions';
 import { Digits, digitsOf, doubleOf, printExact } from '@metaledger/json';
-import { type Field, fieldOf, isComputed, type ObjectBody } from '@metaledger/model';
+import { type Field, fieldOf, isComputed, type ObjectBody, STAMPS } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
-import { STAMPS } from '../columns/given-values';
 import type { Row } from '../columns/table';
 import { objectOf } from '../tables/tables';
 import { type Needs, needsOf } from './needs';

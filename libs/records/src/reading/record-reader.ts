@@ -50,11 +50,11 @@ export class RecordReader {
         const planning = new Planning(tables, asker, { definition, table, isAsked: true });
         const { rows, total } = await findRows({ visit, table, planning }, selection, query);
         if (rows.length > 0 && sizeOf(rows[0] ?? []) > LARGE_ROW_BYTES) heap.forWork.assertRoom();
-        return { records: shown.decode(selection, rows), total };
+        return { stored: shown.decode(selection, rows), total };
       }),
     );
-    const { total, ...page } = await finding.catch(refusedAs((message) => new DataError('INVALID_FILTER', message)));
-    const records = await expansion.finish(await expansion.load(shown, page.records), PAGE.bytes);
+    const { stored, total } = await finding.catch(refusedAs((message) => new DataError('INVALID_FILTER', message)));
+    const records = await expansion.finish(await expansion.load(shown, stored), PAGE.bytes);
     return { records, total, hasMore: (query.offset ?? 0) + records.length < total };
   }
 

@@ -7,6 +7,7 @@ import {
   isConcealed,
   isLookup,
   isStorable,
+  STAMPS,
   SYSTEM_FIELDS,
   valueFlaw,
   type ValueFlaw,
@@ -14,7 +15,7 @@ import {
 } from '@metaledger/model';
 import { MASK, textOfValue } from '../columns/codec';
 import { inexactFlaw, isExternalForm, withDoubles } from '../columns/exact-values';
-import { type Author, defaultOf, isOwnedByCreator, STAMPS } from '../columns/given-values';
+import { type Author, defaultOf, isOwnedByCreator } from '../columns/given-values';
 import { keyValue, splitId } from '../columns/record-ids';
 import { type Column, isBlank, type Table } from '../columns/table';
 

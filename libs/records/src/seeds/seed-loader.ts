@@ -3,7 +3,7 @@ import { compareText } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
 import { datasourceOf, itemRef, Refusal, tenancyOf } from '@metaledger/model';
-import { Pacer } from '@metaledger/platform';
+import { inSlices } from '@metaledger/platform';
 import type { Done, Operation } from '../batches/operation';
 import type { RecordOperations } from '../batches/record-operations';
 import type { Asker } from '../queries/asker';
@@ -114,9 +114,9 @@ export class SeedLoader {
     const rows: SeedRow[] = [];
     for (const seed of seeds) {
       const object = objectOf(tables.served(seed.object));
-      await new Pacer().each(seed.records, (_, index) => {
+      await inSlices(seed.records.keys(), (index) => {
         try {
-          return Promise.resolve(rows.push(rowOf(seed, index, object, host)));
+          rows.push(rowOf(seed, index, object, host));
         } catch (error) {
           throw inSeed(error, seed, index);
         }

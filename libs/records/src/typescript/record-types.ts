@@ -7,10 +7,11 @@ import {
   lookupTarget,
   type ObjectBody,
   sourceOf,
+  STAMPS,
   tenancyOf,
 } from '@metaledger/model';
 import { labelOf } from '@metaledger/requests';
-import { defaultOf, isOwnedByCreator, STAMPS, withSystemFields } from '../columns/given-values';
+import { defaultOf, isOwnedByCreator, withSystemFields } from '../columns/given-values';
 import { comment, propertyName, typeName } from './source-text';
 import { type FieldFinder, valueTypes } from './value-types';
 

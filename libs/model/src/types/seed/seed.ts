@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Flaw } from '../../findings/finding';
 import { LIMITS } from '../../limits';
 
-const ENVIRONMENTS = ['prod', 'dev', 'test'] as const;
+export const ENVIRONMENTS = ['prod', 'dev', 'test'] as const;
 
 export const seedShape = z.object({
   object: z.string(),

@@ -23,7 +23,7 @@ describeIf(sharedPostgres)('a server that takes only TLS, from a private CA', ()
 
   beforeAll(async () => {
     tls = makeCertificates(shared.folder());
-    server = await Postgres.create(tls);
+    server = await Postgres.create({ tls });
     shared.defer(() => server.destroy());
   });
 

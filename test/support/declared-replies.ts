@@ -17,7 +17,14 @@ export const OPERATIONS = Object.entries(DOCUMENT.paths).flatMap(([path, methods
   })),
 );
 
-const ajv = new Ajv({ strict: false });
+const ajv = new Ajv({
+  strict: false,
+  meta: false,
+  validateSchema: false,
+  inlineRefs: false,
+  code: { optimize: false },
+});
+ajv.addSchema({ components: DOCUMENT.components }, 'api');
 const validators = new Map();
 
 /** Throws unless the OpenAPI document declares a JSON reply: its status, its error code and every key. */
@@ -29,7 +36,11 @@ export function assertDeclared(method: string, route: string, status: number, bo
     throw new Error(`${call} ${body.code}, which ${operation.operationId} does not declare.`);
   const schema = status >= 400 ? DOCUMENT.components.schemas.Error : declared?.content['application/json'].schema;
   if (!schema) throw new Error(`${call}, which is not declared.`);
-  if (!validators.has(schema)) validators.set(schema, ajv.compile({ ...schema, components: DOCUMENT.components }));
+  if (!validators.has(schema))
+    validators.set(
+      schema,
+      ajv.compile(JSON.parse(JSON.stringify(schema).replaceAll('"#/components', '"api#/components'))),
+    );
   const validate = validators.get(schema);
   if (!validate(body))
     throw new Error(`${call} with a reply that is not as declared: ${JSON.stringify(validate.errors)}`);

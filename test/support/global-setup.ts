@@ -4,6 +4,8 @@ import { chromium, initdb, nginx, pgbouncer, prlimit, python } from './programs'
 export default async function setUp() {
   // A zone far from UTC shows any date that goes through local time.
   process.env.TZ = 'Pacific/Kiritimati';
+  // Every process would read these certificates first, and no test leaves this machine.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   const missing = [
     !initdb && 'the PostgreSQL tests (no initdb was found)',
     !pgbouncer && 'the PgBouncer tests (no pgbouncer was found)',
@@ -19,6 +21,6 @@ export default async function setUp() {
   globalThis.skipped = missing;
 
   if (!initdb) return;
-  globalThis.postgres = await Postgres.create();
+  globalThis.postgres = await Postgres.create({ isDurable: false });
   process.env.METALEDGER_TEST_POSTGRES = globalThis.postgres.url;
 }

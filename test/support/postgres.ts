@@ -80,7 +80,7 @@ export class Postgres {
   }
 
   /** With `tls`, it takes no other connection. */
-  static async create(tls?: { cert: Buffer; key: Buffer }) {
+  static async create({ tls, isDurable = true }: { tls?: { cert: Buffer; key: Buffer }; isDurable?: boolean } = {}) {
     const folder = ownedFolder({ password: POSTGRES_PASSWORD, ...(tls && { cert: tls.cert, key: tls.key }) });
     execFileSync(
       initdb!,
@@ -98,6 +98,7 @@ export class Postgres {
       ],
       { cwd: folder, ...account(), stdio: 'pipe' },
     );
+    if (!isDurable) appendFileSync(join(folder, 'data/postgresql.conf'), 'fsync = off\nfull_page_writes = off\n');
     if (tls) {
       appendFileSync(
         join(folder, 'data/postgresql.conf'),

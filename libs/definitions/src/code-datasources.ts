@@ -8,7 +8,8 @@ import {
   Refusal,
   type TypeRegistry,
 } from '@metaledger/model';
-import { type HostConnection, StartupError } from '@metaledger/platform';
+import type { HostConnection } from '@metaledger/platform';
+import { StartupError } from '@metaledger/platform/files/data-folder';
 import type { DefaultHome } from './default-home';
 import { builtInDatasource } from './to-code';
 

@@ -7,7 +7,8 @@ import {
   sqlitePathOf,
   trustedServer,
 } from '@metaledger/databases';
-import { type RecordFiles, StartupError } from '@metaledger/platform';
+import type { RecordFiles } from '@metaledger/platform';
+import { StartupError } from '@metaledger/platform/files/data-folder';
 import { holdsRecords, markOf } from './default-file';
 
 /** Where one node would keep the records of the `default` datasource. An EventStoreDB log gives it no `config`. */

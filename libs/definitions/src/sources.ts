@@ -23,7 +23,7 @@ import {
   sectionIgnored,
   type TypeRegistry,
 } from '@metaledger/model';
-import { NotText } from '@metaledger/platform';
+import { NotText } from '@metaledger/platform/files/text';
 import { type FileFlaw, Unreadable } from './errors';
 import type { Document } from './formats/document';
 import { IdentityFiles } from './identity-files';

@@ -15,4 +15,3 @@ export * from './transparency/merkle-proofs';
 export * from './transparency/merkle-tree';
 export * from './transparency/proof-file';
 export * from './verify';
-export * from './erasure/byte-remover';

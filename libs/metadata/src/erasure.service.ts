@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type BodyCopy, type Caller, demand, type Erase } from '@metaledger/catalog';
-import { ByteRemover } from '@metaledger/event-log';
+import { ByteRemover } from '@metaledger/event-log/erasure/byte-remover';
 import { CatalogHistory, CommandBus, CopySearch, LiveCatalog, receiptOf } from '@metaledger/ledger';
 import { assertNameFor, itemRef, LIMITS, Refusal } from '@metaledger/model';
 import { type ItemName, type Scope, scopeOf } from '@metaledger/requests';

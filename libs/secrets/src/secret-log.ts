@@ -1,7 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import {
   Bodies,
-  ByteRemover,
   type Entry,
   type ErasedBody,
   ERASURE,
@@ -12,6 +11,7 @@ import {
   HashChainedStream,
   hashOf,
 } from '@metaledger/event-log';
+import { ByteRemover } from '@metaledger/event-log/erasure/byte-remover';
 import { Clock } from '@metaledger/platform';
 
 export interface Sealed {

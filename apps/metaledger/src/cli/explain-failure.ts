@@ -1,8 +1,9 @@
 import { Refused, Unreachable } from '@metaledger/client';
-import { DefinitionsError, describeFileFlaw } from '@metaledger/definitions';
-import { LogError } from '@metaledger/event-log';
-import { Refusal } from '@metaledger/model';
-import { NotText, StartupError } from '@metaledger/platform';
+import { DefinitionsError, describeFileFlaw } from '@metaledger/definitions/errors';
+import { LogError } from '@metaledger/event-log/errors';
+import { Refusal } from '@metaledger/model/findings/refusal';
+import { StartupError } from '@metaledger/platform/files/data-folder';
+import { NotText } from '@metaledger/platform/files/text';
 import { EXIT, Failure } from '../terminal/failure';
 import { complain, printJson } from '../terminal/terminal';
 

@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
 import { isBackup, linesOf, type LogRecord, recordsOfLines } from '@metaledger/event-log';
-import { decodeChunks } from '@metaledger/platform';
+import { decodeChunks } from '@metaledger/platform/files/text';
 import { Failure, wrongCall } from '../terminal/failure';
 
 export function assertFile(file: string): void {

@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { Command, Option } from 'commander';
-import { VERSION } from '@metaledger/platform';
+import { VERSION } from '@metaledger/platform/files/package-files';
 import {
   lazily,
   MERGE_ORGANIZATIONS,

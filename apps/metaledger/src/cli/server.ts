@@ -1,8 +1,6 @@
-import { z } from 'zod';
 import { type Call, MetaledgerClient, Unreachable } from '@metaledger/client';
 import { linesOf } from '@metaledger/event-log/format/lines';
-import { TypeRegistry } from '@metaledger/model';
-import { DataFolder } from '@metaledger/platform';
+import { DataFolder } from '@metaledger/platform/files/data-folder';
 import { wrongCall } from '../terminal/failure';
 
 export interface ServerOptions {
@@ -52,13 +50,4 @@ async function* textOf(server: MetaledgerClient, { body }: Response): AsyncGener
     throw cutShort(server);
   }
   if (!last.endsWith('\n')) throw cutShort(server);
-}
-
-/** The server's types. Those that its host added are read as plain JSON here, and judged there. */
-export async function typesOf(server: MetaledgerClient): Promise<TypeRegistry> {
-  const builtIn = new TypeRegistry();
-  const { types } = await server.get('/meta');
-  return new TypeRegistry({
-    hostTypes: types.filter((name) => !builtIn.find(name)).map((name) => ({ name, schema: z.unknown() })),
-  });
 }

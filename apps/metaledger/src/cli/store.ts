@@ -1,5 +1,5 @@
 import { assertNotHalfRestored, type EventLog, openLog } from '@metaledger/event-log';
-import { DataFolder } from '@metaledger/platform';
+import { DataFolder } from '@metaledger/platform/files/data-folder';
 import { Failure } from '../terminal/failure';
 import { complain } from '../terminal/terminal';
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { LIMITS } from '@metaledger/model';
-import { decodeText } from '@metaledger/platform';
+import { decodeText } from '@metaledger/platform/files/text';
 import { Unreadable } from '../errors';
 import type { Document } from './document';
 

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import type { Placement } from '@metaledger/catalog';
 import { DataError, type DataErrorCode } from '@metaledger/databases';
 import type { Dialect, RemoteColumn, Sql, Storage } from '@metaledger/datasources';
@@ -73,8 +72,6 @@ export function columnFor({ object, columns }: Table, name: string, code: DataEr
     : `${quote(object.name)} has no field ${quote(name)}.${didYouMean(name, columns.keys())}`;
   throw new DataError(code, message, [{ field: name, code: 'unknown_field', message }]);
 }
-
-export const tableId = (schema: string, name: string): Sql => sql.id(schema, name);
 
 /** Undefined for a formula or a summary, which hold no value. */
 export function storageOf(field: Field): Storage | undefined {

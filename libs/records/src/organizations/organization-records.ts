@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import { keyWithin } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
-import { tableId } from '../columns/table';
 import { clearLookup, lookupsByTarget } from '../deleting/hidden-lookups';
 import { isIn } from '../sql/conditions';
 import { COUNTERS } from '../tables/managed-layout';
@@ -90,7 +89,7 @@ export class OrganizationRecords {
 
 async function forget({ db, connection }: Visit, organizationId: string): Promise<void> {
   await db.rows(
-    sql`delete from ${tableId(connection.schema, COUNTERS)} where object like ${keyWithin(organizationId, '%')}`,
+    sql`delete from ${sql.id(connection.schema, COUNTERS)} where object like ${keyWithin(organizationId, '%')}`,
   );
   await new NameRegistry(db, connection).forgetNames(organizationId);
 }

@@ -3,7 +3,7 @@ import { columnKeyOf } from '@metaledger/catalog';
 import type { Connection, Db, Shape, Sql } from '@metaledger/datasources';
 import { COLUMN_REGISTRY } from '@metaledger/model';
 import { ownerOfSecret } from '../columns/codec';
-import { type Table, tableId } from '../columns/table';
+import type { Table } from '../columns/table';
 import { PACK, physicalName } from '../tables/managed-layout';
 
 /** A column that may hold sealed values. */
@@ -26,7 +26,7 @@ export async function managedColumns(db: Db, { dialect, schema }: Connection): P
   const tables = new Map((await dialect.tables(db, [schema])).map((table) => [table.name.toLowerCase(), table]));
   if (!tables.has(COLUMN_REGISTRY)) return [];
   const claims = await db.rows(
-    sql`select object, field, storage, name from ${tableId(schema, COLUMN_REGISTRY)} where storage = 'secret' or field = 'id' order by 1, 2`,
+    sql`select object, field, storage, name from ${sql.id(schema, COLUMN_REGISTRY)} where storage = 'secret' or field = 'id' order by 1, 2`,
   );
   return claims.flatMap((cells): SealedColumn[] => {
     const [object = '', field = '', storage, physical = ''] = cells.map(String);
@@ -36,7 +36,7 @@ export async function managedColumns(db: Db, { dialect, schema }: Connection): P
     return [
       {
         name: isPack ? `organizations' fields of ${object}` : `${object}.${field}`,
-        table: tableId(schema, physicalName(object)),
+        table: sql.id(schema, physicalName(object)),
         id: sql.id(column),
         key: sql.id('id'),
         ownerOf: (packed) => ownerOfSecret(object, packed ?? field),

@@ -12,7 +12,7 @@ import {
 } from '@metaledger/datasources';
 import { own, quote } from '@metaledger/json';
 import { type DatasourceBody, type Field, isConcealed, OWNER, SYSTEM_FIELDS } from '@metaledger/model';
-import { type Column, storageOf, type Table, tableId } from '../columns/table';
+import { type Column, storageOf, type Table } from '../columns/table';
 import type { PlacedObject } from './placements';
 
 function columnOf(name: string, remote: RemoteColumn, field: Field = { type: fieldTypeFor(remote) }): Column {
@@ -83,7 +83,7 @@ export async function bindExternalTable(
     managed: false,
     dialect,
     schema,
-    id: tableId(schema, remote.name),
+    id: sql.id(schema, remote.name),
     columns,
     hasUniqueId,
     isVirtual: remote.isView,

@@ -6,7 +6,7 @@ import type { Connection, Db, RemoteTable, Storage } from '@metaledger/datasourc
 import { addTo, own } from '@metaledger/json';
 import { COLUMN_REGISTRY, type Field, isLookup, OWNER } from '@metaledger/model';
 import { withSystemFields } from '../columns/given-values';
-import { type Column, storageOf, type Table, tableId } from '../columns/table';
+import { type Column, storageOf, type Table } from '../columns/table';
 import { isIn } from '../sql/conditions';
 import type { PlacedObject } from './placements';
 
@@ -59,7 +59,7 @@ export async function inspectLayouts(
   const made = objects.flatMap(({ placement: { table } }) =>
     found.has(physicalName(table)) || objects.length === 1 ? table : [],
   );
-  const listed = sql`select object, field, storage, name from ${tableId(schema, COLUMN_REGISTRY)} where ${isIn(sql`object`, made)}`;
+  const listed = sql`select object, field, storage, name from ${sql.id(schema, COLUMN_REGISTRY)} where ${isIn(sql`object`, made)}`;
   const claims = new Map<string, Claim[]>();
   for (const [object, field, kind, column] of hasRegistry && made.length > 0 ? await db.rows(listed) : [])
     addTo(claims, `${object}.${field}`, { field: String(field), kind: String(kind), column: String(column) });
@@ -99,7 +99,7 @@ function layoutOf(
     columns.set(name, columnAt(physical, name, field, storage));
     unclaimed.push(...added);
   }
-  const id = found ? tableId(schema, physicalName(placement.table)) : sql`(select 1 where false)`;
+  const id = found ? sql.id(schema, physicalName(placement.table)) : sql`(select 1 where false)`;
   const divided = {
     isDivided: division !== undefined,
     pack: division === 'by row' ? columnAt(PACK, PACK, { type: 'json' }, 'packed') : undefined,

@@ -3,7 +3,7 @@ import { columnKeyOf } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/databases';
 import { type Connection, type Db, type Dialect, ifReadOnly } from '@metaledger/datasources';
 import { COLUMN_REGISTRY, isLookup, OWNER } from '@metaledger/model';
-import { isGlobalKey, type Table, tableId, uniqueKeysOf } from '../columns/table';
+import { isGlobalKey, type Table, uniqueKeysOf } from '../columns/table';
 import { valuesOf } from '../sql/dialects';
 import {
   absentColumns,
@@ -66,16 +66,16 @@ export async function claimPackedLookups(
   await connection.transaction(undefined, async (db) => {
     if ((await connection.dialect.tables(db, [schema], [COLUMN_REGISTRY])).length > 0)
       await db.rows(
-        sql`insert into ${tableId(schema, COLUMN_REGISTRY)} values ${sql.join(claims)} on conflict do nothing`,
+        sql`insert into ${sql.id(schema, COLUMN_REGISTRY)} values ${sql.join(claims)} on conflict do nothing`,
       );
   });
 }
 
 async function createRegistry(db: Db, { dialect, schema }: Connection): Promise<void> {
   await dialect.ensureSchema(db, schema);
-  await db.rows(sql`create table if not exists ${tableId(schema, COLUMN_REGISTRY)}
+  await db.rows(sql`create table if not exists ${sql.id(schema, COLUMN_REGISTRY)}
     (object text, field text, storage text, name text not null, primary key (object, field, storage))`);
-  await db.rows(sql`create table if not exists ${tableId(schema, COUNTERS)}
+  await db.rows(sql`create table if not exists ${sql.id(schema, COUNTERS)}
     (object text, field text, last bigint not null, primary key (object, field))`);
 }
 
@@ -87,10 +87,10 @@ async function addColumns(db: Db, { table, unclaimed }: Layout): Promise<void> {
       physical === 'id' ? sql` not null constraint ${sql.id(`_metaledger_key_${digest(name)}`)} primary key` : sql``;
     return sql`${sql.id(physical)} ${sql.raw(dialect.columnTypes[storage][0])}${key}`;
   });
-  if (table.isVirtual) await db.rows(sql`create table ${tableId(schema, name)} (${sql.join(definitions)})`);
+  if (table.isVirtual) await db.rows(sql`create table ${sql.id(schema, name)} (${sql.join(definitions)})`);
   else if (definitions.length > 0) await dialect.addColumns(db, table.id, definitions);
   const claims = unclaimed.map(({ field, kind, column }) => sql`(${sql.join([placement.table, field, kind, column])})`);
-  if (claims.length > 0) await db.rows(sql`insert into ${tableId(schema, COLUMN_REGISTRY)} values ${sql.join(claims)}`);
+  if (claims.length > 0) await db.rows(sql`insert into ${sql.id(schema, COLUMN_REGISTRY)} values ${sql.join(claims)}`);
 }
 
 type Index = Parameters<Dialect['createIndex']>[1];

@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import type { Connection, Db, Sql } from '@metaledger/datasources';
 import { NAME_REGISTRY } from '@metaledger/model';
-import { tableId } from '../columns/table';
 import { allOf, isIn } from '../sql/conditions';
 
 /** What a database notes of one table, or with `field` of one column or organization's field. Both are keys. */
@@ -35,7 +34,7 @@ export class NameRegistry {
     private readonly db: Db,
     private readonly connection: Connection,
   ) {
-    this.id = tableId(connection.schema, NAME_REGISTRY);
+    this.id = sql.id(connection.schema, NAME_REGISTRY);
   }
 
   async exists(): Promise<boolean> {

@@ -3,7 +3,6 @@ import { keyWithin } from '@metaledger/catalog';
 import type { Sql } from '@metaledger/datasources';
 import { addTo } from '@metaledger/json';
 import { COLUMN_REGISTRY, type DatasourceBody, isManaged, OWNER } from '@metaledger/model';
-import { tableId } from '../columns/table';
 import { type Claim, PACK, physicalName } from './managed-layout';
 import { NameRegistry } from './name-registry';
 import type { Provenance } from './provenance';
@@ -38,7 +37,7 @@ export async function storedTables(
 ): Promise<StoredTable[]> {
   const { dialect, schema } = connection;
   if ((await dialect.tables(db, [schema], [COLUMN_REGISTRY])).length === 0) return [];
-  const rows = await db.rows(sql`select object, field, storage, name from ${tableId(schema, COLUMN_REGISTRY)}
+  const rows = await db.rows(sql`select object, field, storage, name from ${sql.id(schema, COLUMN_REGISTRY)}
     where storage like '%>%' or (field = ${OWNER} and storage = 'text')`);
   const claims = new Map<string, Claim[]>();
   for (const [object = '', field = '', kind = '', column = ''] of rows.map((cells) => cells.map(String)))
@@ -56,7 +55,7 @@ export async function storedTables(
       ? []
       : {
           key,
-          id: tableId(schema, physicalName(key)),
+          id: sql.id(schema, physicalName(key)),
           isForeign: foreignKeys.has(key),
           owner: owner === undefined ? undefined : sql.id(owner),
           lookups,

@@ -5,15 +5,7 @@ import { fieldError } from '@metaledger/databases';
 import type { Db } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
 import { likeText, numberPartsOf } from '@metaledger/model';
-import {
-  type Column,
-  inSystemScope,
-  isGlobalKey,
-  ownerOfRows,
-  type Table,
-  tableId,
-  uniqueKeysOf,
-} from '../columns/table';
+import { type Column, inSystemScope, isGlobalKey, ownerOfRows, type Table, uniqueKeysOf } from '../columns/table';
 import type { Values } from '../rules/value-checks';
 import { comparison } from '../sql/comparison';
 import { allOf, isIn } from '../sql/conditions';
@@ -116,7 +108,7 @@ export class Series {
   /** Raises the count to `floor`, and then by `step`. */
   private async advance(step: number, floor: number): Promise<number> {
     const { db, table } = this;
-    const counters = tableId(table.schema, COUNTERS);
+    const counters = sql.id(table.schema, COUNTERS);
     if (floor > LARGEST_INTEGER) await table.dialect.widenInteger(db, counters, sql`last`);
     const least = sql.lit(floor + step);
     const rows = await db.rows(sql`
@@ -130,7 +122,7 @@ export class Series {
   private async lastBeforeDivision(): Promise<number> {
     const { schema, placement } = this.table;
     const [[last = 0] = []] = await this.db.rows(sql`
-      select last from ${tableId(schema, COUNTERS)} where object = ${placement.table} and field = ${this.key[1]}`);
+      select last from ${sql.id(schema, COUNTERS)} where object = ${placement.table} and field = ${this.key[1]}`);
     return Number(last);
   }
 }

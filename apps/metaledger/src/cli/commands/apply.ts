@@ -1,4 +1,4 @@
-import { bundleText } from '@metaledger/catalog';
+import { bundleText } from '@metaledger/catalog/reads/export';
 import { api, type Call, type MetaledgerClient, type Query, Refused, withQuery } from '@metaledger/client';
 import { locate, type Sources } from '@metaledger/definitions';
 import { type Finding, LIMITS, listIdentities } from '@metaledger/model';
@@ -18,7 +18,8 @@ import {
   reportRefusal,
   typesNotRun,
 } from '../reports';
-import { connect, type ServerOptions, typesOf } from '../server';
+import { connect, type ServerOptions } from '../server';
+import { typesOf } from '../server-types';
 
 interface Options extends ServerOptions {
   package?: string;

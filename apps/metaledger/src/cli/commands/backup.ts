@@ -16,7 +16,8 @@ import {
 } from '@metaledger/event-log';
 import { replayOffline } from '@metaledger/ledger/history/offline-replay';
 import { TypeRegistry } from '@metaledger/model';
-import { DataFolder, RecordFiles } from '@metaledger/platform';
+import { DataFolder } from '@metaledger/platform/files/data-folder';
+import { RecordFiles } from '@metaledger/platform/files/record-files';
 import { Failure, wrongCall } from '../../terminal/failure';
 import { counted, counting, print, printJson, safe } from '../../terminal/terminal';
 import { type Contents, contentsOf, lackOfAll } from '../backups/contents';

@@ -1,6 +1,6 @@
 import { builtInDatasource, checkAsStored, checkSources } from '@metaledger/definitions';
 import { TypeRegistry } from '@metaledger/model';
-import { DataFolder } from '@metaledger/platform';
+import { DataFolder } from '@metaledger/platform/files/data-folder';
 import { EXIT, Failure } from '../../terminal/failure';
 import { counted, print, printJson } from '../../terminal/terminal';
 import { asFinding, readFiles } from '../read-files';

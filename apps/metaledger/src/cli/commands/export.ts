@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { filesOfBundle, isBehindLink, strayFiles, writeFiles } from '@metaledger/definitions';
 import { wrongCall } from '../../terminal/failure';
 import { clearProgress, complain, counted, print, printJson, progress, safe } from '../../terminal/terminal';
-import { connect, type ServerOptions, typesOf } from '../server';
+import { connect, type ServerOptions } from '../server';
+import { typesOf } from '../server-types';
 
 export async function exportFiles(
   folder: string,

@@ -4,7 +4,8 @@ import type * as Replies from '../../replies';
 import { wrongCall } from '../../terminal/failure';
 import { clearProgress, color, complain, counting, print, printJson, safe } from '../../terminal/terminal';
 import { itemName } from '../reports';
-import { connect, cutShort, linesFrom, typesOf } from '../server';
+import { connect, cutShort, linesFrom } from '../server';
+import { typesOf } from '../server-types';
 import { placeOf } from './erase';
 import type { LogOptions } from './log';
 

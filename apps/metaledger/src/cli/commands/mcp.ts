@@ -2,7 +2,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toolServer } from '@metaledger/agents/tool-server';
-import { VERSION } from '@metaledger/platform';
+import { VERSION } from '@metaledger/platform/files/package-files';
 import { addressOf, connect, type ServerOptions } from '../server';
 
 /** Passes each call on to the server's `/mcp`, so it has the token's roles, and outlives a restart of the server. */

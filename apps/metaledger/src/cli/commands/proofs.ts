@@ -9,7 +9,7 @@ import {
   provesConsistency,
   VerifierKey,
 } from '@metaledger/event-log';
-import { decodeText } from '@metaledger/platform';
+import { decodeText } from '@metaledger/platform/files/text';
 import type * as Replies from '../../replies';
 import { EXIT, Failure, wrongCall } from '../../terminal/failure';
 import { color, counted, print, printJson, safe } from '../../terminal/terminal';

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { catalogOf, DefinitionsError } from '@metaledger/definitions';
 import { itemRef, type ObjectBody, TypeRegistry } from '@metaledger/model';
-import { decodeText } from '@metaledger/platform';
+import { decodeText } from '@metaledger/platform/files/text';
 import { recordTypes } from '@metaledger/records/typescript/record-types';
 import { Failure, wrongCall } from '../../terminal/failure';
 import { counted, print, printJson, safe } from '../../terminal/terminal';

@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type Database from 'better-sqlite3';
 import { codeOf, loadSqlite, retryWhileBusy, SqliteMissing } from '@metaledger/databases';
-import { ERASE_WORKER_FILE } from '@metaledger/platform';
+import { ERASE_WORKER_FILE } from '@metaledger/platform/files/package-files';
 import {
   AppendConflict,
   LogError,

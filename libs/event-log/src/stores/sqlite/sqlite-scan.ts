@@ -1,6 +1,6 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { SCAN_WORKER_FILE } from '@metaledger/platform';
+import { SCAN_WORKER_FILE } from '@metaledger/platform/files/package-files';
 import { type LogRecord, NO_PAYLOAD, type StreamName } from '../../event-log';
 
 const PAGES_AHEAD = 4;

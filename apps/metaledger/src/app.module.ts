@@ -9,6 +9,7 @@ import { LedgerModule } from '@metaledger/ledger';
 import { MetadataModule } from '@metaledger/metadata';
 import { OrganizationsModule } from '@metaledger/organizations';
 import { PackagesModule } from '@metaledger/packages';
+import { PermissionsModule } from '@metaledger/permissions';
 import { Clock, type MetaledgerOptions, PlatformModule } from '@metaledger/platform';
 import { PolicyModule } from '@metaledger/policy';
 import { RecordsModule } from '@metaledger/records';
@@ -23,6 +24,7 @@ const FEATURES = [
   BundlesModule,
   DatasourcesModule,
   RecordsModule,
+  PermissionsModule,
   OrganizationsModule,
   AuditModule,
   AccessModule,

@@ -11,6 +11,7 @@ export {
   type Finding,
   type FlowBody,
   type HostType,
+  type Membership,
   type ObjectBody,
   type PageBody,
   type PermissionBody,

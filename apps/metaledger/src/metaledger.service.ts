@@ -17,6 +17,7 @@ import {
 import type { Refusal } from '@metaledger/model';
 import { OrganizationsService } from '@metaledger/organizations';
 import { PackageDraftsService, PackagesService, RevertsService } from '@metaledger/packages';
+import { AccessAuditService, MembersService } from '@metaledger/permissions';
 import { type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions } from '@metaledger/platform';
 import { PolicyService } from '@metaledger/policy';
 import { AdoptionService, RecordsService, ResealService } from '@metaledger/records';
@@ -50,6 +51,8 @@ export class MetaledgerService {
     readonly datasources: DatasourcesService,
     readonly externalTables: ExternalTablesService,
     readonly records: RecordsService,
+    readonly members: MembersService,
+    readonly access: AccessAuditService,
     readonly adoption: AdoptionService,
     readonly organizations: OrganizationsService,
     readonly metrics: Metrics,

@@ -1,13 +1,22 @@
 import { z } from 'zod';
 import { ROLES } from '@metaledger/catalog';
-import { optionalText } from '@metaledger/requests';
+import { json, optionalText } from '@metaledger/requests';
 
-const grant = { name: z.string(), roles: z.array(z.enum(ROLES)), organizationId: optionalText };
+const names = z.array(z.string()).readonly().optional();
+
+/** Only a member has these. */
+export const membershipKeys = { permissionSets: names, positions: names, attributes: json.optional() };
+
+const grant = { name: z.string(), roles: z.array(z.enum(ROLES)), organizationId: optionalText, ...membershipKeys };
 
 export const Me = z.object({ ...grant, permissions: z.array(z.string()) });
 export type Me = z.infer<typeof Me>;
 
-export const TokenIssued = z.object({ id: z.string(), token: z.string().describe('Shown this once') });
+export const TokenIssued = z.object({
+  id: z.string(),
+  token: z.string().describe('Shown this once'),
+  warnings: z.array(z.string()).optional(),
+});
 export type TokenIssued = z.infer<typeof TokenIssued>;
 
 export const TokenList = z.object({

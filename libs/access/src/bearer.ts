@@ -7,7 +7,7 @@ import { Oidc } from './oidc';
 import { idOfToken } from './token-form';
 import { type Holder, TokenStore, unauthenticated } from './token-store';
 
-const ADMIN: Caller = { name: 'admin', roles: ['admin'], credential: { tokenId: 'bootstrap' } };
+export const ADMIN: Caller = { name: 'admin', roles: ['admin'], credential: { tokenId: 'bootstrap' } };
 
 /** Says who holds an `Authorization: Bearer` header: the bootstrap admin, one of our tokens, or an OIDC subject. */
 @Injectable()
@@ -42,7 +42,7 @@ export class Bearer {
     throw unauthenticated('The token is not valid.');
   }
 
-  private remember(authorization: string, holder: Holder): Caller {
+  private remember(authorization: string, holder: Holder): ReturnType<Holder> {
     this.genuine.set(authorization, holder);
     return holder();
   }

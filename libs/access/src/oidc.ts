@@ -1,7 +1,7 @@
 import type { JWTPayload } from 'jose';
 import { type Caller, ROLES } from '@metaledger/catalog';
 import { isObject, own, quote } from '@metaledger/json';
-import { isOrganizationId } from '@metaledger/model';
+import { isOrganizationId, type Membership, membershipIn } from '@metaledger/model';
 import type { OidcOptions } from '@metaledger/platform';
 import { IssuerKeys, IssuerUnavailable } from './issuer-keys';
 import { unauthenticated } from './token-store';
@@ -38,6 +38,12 @@ function claimAt(parent: unknown, path: string): unknown {
   return found;
 }
 
+/** An issuer gives names as a list, or as one text. */
+function namesAt(payload: JWTPayload, path: string): unknown {
+  const claimed = claimAt(payload, path);
+  return typeof claimed === 'string' ? claimed.split(/[\s,]+/).filter(Boolean) : claimed;
+}
+
 export class Oidc {
   private readonly keys: IssuerKeys;
 
@@ -49,19 +55,28 @@ export class Oidc {
     const { issuer, rolesClaim = 'roles' } = this.options;
     const payload = await this.verify(token);
     const subject = String(payload.sub);
-    const claimed = claimAt(payload, rolesClaim);
-    const names: unknown[] = Array.isArray(claimed)
-      ? claimed
-      : typeof claimed === 'string'
-        ? claimed.split(/[\s,]+/)
-        : [];
+    const claimed = namesAt(payload, rolesClaim);
+    const names: unknown[] = Array.isArray(claimed) ? claimed : [];
     // The prefix keeps a subject from passing as one of our tokens, whose names hold no colon.
     return {
       name: `oidc:${subject}`,
       roles: ROLES.filter((role) => names.includes(role)),
       organizationId: this.organizationOf(payload, names.includes(PLATFORM_ROLE)),
+      ...this.membershipOf(payload),
       credential: { issuer, subject },
     };
+  }
+
+  /** Once any of these claims is configured, everybody is a member, so that a missing claim opens nothing. */
+  private membershipOf(payload: JWTPayload): Membership {
+    const { permissionSetsClaim, positionsClaim, attributeClaims } = this.options;
+    const permissionSets = namesAt(payload, permissionSetsClaim ?? 'permission_sets');
+    if ([permissionSets, permissionSetsClaim, positionsClaim, attributeClaims].every((one) => one === undefined))
+      return {};
+    const attributes = attributeClaims
+      ? Object.fromEntries(Object.entries(attributeClaims).map(([key, claim]) => [key, claimAt(payload, claim)]))
+      : payload.attributes;
+    return membershipIn({ permissionSets, positions: namesAt(payload, positionsClaim ?? 'positions'), attributes });
   }
 
   /** A token that names an organization stays in it, even with the role for staff, which a tenant may be able to grant. */

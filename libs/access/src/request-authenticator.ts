@@ -2,7 +2,7 @@ import { HttpException, Inject, Injectable } from '@nestjs/common';
 import { boundTo, type Caller, PLATFORM, ROLES } from '@metaledger/catalog';
 import { type Authenticator, type HttpRequest, RequestContext } from '@metaledger/http';
 import { quote } from '@metaledger/json';
-import { isOrganizationId } from '@metaledger/model';
+import { isMember, isOrganizationId, membershipIn } from '@metaledger/model';
 import { type Identity, LOGGER, type Logger, type MetaledgerOptions, OPTIONS, Unavailable } from '@metaledger/platform';
 import { Bearer } from './bearer';
 import { withoutSecretsOf } from './failure-text';
@@ -33,7 +33,7 @@ export class RequestAuthenticator implements Authenticator {
       );
     }
     const caller = { name, roles: ROLES.filter((role) => identity.roles.includes(role)), organizationId };
-    return { ...caller, organizationId: boundTo(caller) };
+    return { ...caller, organizationId: boundTo(caller), ...(isMember(identity) && membershipIn(identity)) };
   }
 
   private async identityOf(request: HttpRequest): Promise<Identity | null | undefined> {

@@ -3,11 +3,13 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Caller, Role } from '@metaledger/catalog';
 import { EVENT_LOG, type EventLog, HashChainedStream, NewerFormat } from '@metaledger/event-log';
 import { quote } from '@metaledger/json';
-import { Refusal } from '@metaledger/model';
+import { LiveCatalog } from '@metaledger/ledger';
+import { isMember, type Membership, Refusal } from '@metaledger/model';
 import { Clock } from '@metaledger/platform';
 import { digest, sameDigest } from './digest';
+import { membershipAt } from './token-membership';
 
-export interface TokenGrant {
+export interface TokenGrant extends Membership {
   name: string;
   roles: Role[];
   organizationId?: string;
@@ -18,16 +20,19 @@ export interface TokenInfo extends TokenGrant {
   id: string;
   issuedBy: string;
   issuedAt: string;
+  /** For a member, the commit in whose names its sets and positions are written. */
+  namedAt?: number;
   revokedBy?: string;
   revokedAt?: string;
 }
 
-export type Holder = () => Caller;
+export type Holder = () => Caller | Promise<Caller>;
 
 interface Written {
   actor: string;
   events: (
-    ({ event: 'TokenIssued'; id: string; secretHash: string } & TokenGrant) | { event: 'TokenRevoked'; id: string }
+    | ({ event: 'TokenIssued'; id: string; secretHash: string; namedAt?: number } & TokenGrant)
+    | { event: 'TokenRevoked'; id: string }
   )[];
 }
 
@@ -35,6 +40,12 @@ interface Written {
 const RESERVED_NAMES = ['admin', 'system'];
 
 export const unauthenticated = (reason: string): Refusal => new Refusal('UNAUTHENTICATED', reason);
+
+/** Why a token no longer opens anything, if that is so. */
+export function lapseOf({ revokedAt, expiresAt }: TokenInfo, now: number): string | undefined {
+  if (revokedAt !== undefined) return `The token was revoked at ${revokedAt}.`;
+  return expiresAt !== undefined && Date.parse(expiresAt) <= now ? `The token expired at ${expiresAt}.` : undefined;
+}
 
 /** Tokens are events in a stream of their own, so that every node agrees on them. */
 @Injectable()
@@ -45,6 +56,7 @@ export class TokenStore {
   constructor(
     @Inject(EVENT_LOG) log: EventLog,
     private readonly clock: Clock,
+    private readonly live: LiveCatalog,
   ) {
     this.stream = new HashChainedStream<Written>(log, clock, 'tokens', (entries) => {
       for (const { header } of entries) for (const event of header.events) this.evolve(event, header.actor, header.ts);
@@ -54,6 +66,8 @@ export class TokenStore {
   async issue(actor: string, grant: TokenGrant): Promise<{ id: string; token: string }> {
     const id = randomBytes(8).toString('hex');
     const token = `ml_${id}_${randomBytes(32).toString('base64url')}`;
+    if (isMember(grant)) await this.live.sync();
+    const namedAt = isMember(grant) ? this.live.seq : undefined;
     await this.stream.write(() => {
       // A name stays taken after revocation, so that history never confuses two holders.
       const taken = [...RESERVED_NAMES, ...[...this.byId.values()].map(({ info }) => info.name)];
@@ -62,7 +76,7 @@ export class TokenStore {
           'RESOURCE_CONFLICT',
           `The token name ${quote(grant.name)} is taken. A name is never used twice.`,
         );
-      return { actor, events: [{ event: 'TokenIssued', id, ...grant, secretHash: digest(token) }] };
+      return { actor, events: [{ event: 'TokenIssued', id, ...grant, namedAt, secretHash: digest(token) }] };
     });
     return { id, token };
   }
@@ -92,19 +106,24 @@ export class TokenStore {
     const known = this.byId.get(id);
     if (!known || !sameDigest(known.secretHash, tokenDigest)) throw unauthenticated('The token is not valid.');
     return () => {
-      const { revokedAt, expiresAt } = known.info;
-      if (revokedAt !== undefined) throw unauthenticated(`The token was revoked at ${revokedAt}.`);
-      if (expiresAt !== undefined && Date.parse(expiresAt) <= this.clock.now().getTime())
-        throw unauthenticated(`The token expired at ${expiresAt}.`);
-      return known.caller;
+      const lapse = lapseOf(known.info, this.clock.now().getTime());
+      if (lapse !== undefined) throw unauthenticated(lapse);
+      const { namedAt } = known.info;
+      if (namedAt === undefined) return known.caller;
+      const present = (): Caller => ({
+        ...known.caller,
+        ...membershipAt(this.live.catalog, this.live.index, known.info),
+      });
+      return this.live.seq >= namedAt ? present() : this.live.reach(namedAt).then(present);
     };
   }
 
   private evolve(event: Written['events'][number], actor: string, ts: string): void {
     switch (event.event) {
       case 'TokenIssued': {
-        const { id, name, roles, organizationId, expiresAt } = event;
-        const info = { id, name, roles, organizationId, expiresAt, issuedBy: actor, issuedAt: ts };
+        const { id, name, roles, organizationId, expiresAt, permissionSets, positions, attributes, namedAt } = event;
+        const membership = namedAt !== undefined && { permissionSets, positions, attributes, namedAt };
+        const info = { id, name, roles, organizationId, expiresAt, ...membership, issuedBy: actor, issuedAt: ts };
         this.byId.set(id, {
           info,
           secretHash: event.secretHash,

@@ -84,6 +84,7 @@ export class ReadingTools {
     const lists = {
       findings: findings.map(brief),
       conflicts: conflicts.map(({ item, path }) => ({ item, path })),
+      access: (review.access ?? []).map(({ text }) => text),
       comments,
       items: review.items.map(({ type, name, action, renamedFrom, renamed }) => ({
         type,

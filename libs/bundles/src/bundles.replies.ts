@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  accessKeys,
   action,
   FindingReply,
   ItemAction,
@@ -28,6 +29,7 @@ export const Plan = z.object({
   unchanged: z.int(),
   findings: z.array(FindingReply),
   organizations,
+  ...accessKeys,
   refusal: z.object({ code: z.string(), message: z.string() }).optional(),
 });
 export type Plan = z.infer<typeof Plan>;

@@ -23,6 +23,7 @@ import {
 import { type Bundle, BundleReader, type Finding, openBundle, type Origin, Refusal } from '@metaledger/model';
 import { heap, inSlices, Pacer, Unavailable } from '@metaledger/platform';
 import {
+  type AccessKeys,
   type BundleReply,
   differencesOf,
   hiddenTypes,
@@ -144,24 +145,26 @@ export class BundlesService {
     caller: Caller,
     options: WriteOptions,
     command: Apply,
-  ): Promise<Pick<Replies.Plan, 'findings' | 'refusal' | 'organizations'>> {
+  ): Promise<Pick<Replies.Plan, 'findings' | 'refusal' | 'organizations' | keyof AccessKeys>> {
     try {
-      const { advisories = [], organizations } = receiptOf(
-        await this.bus.submit(caller, options, this.withDirectEdits(command)),
-        options,
-      );
-      return { findings: advisories, organizations };
+      const {
+        advisories = [],
+        organizations,
+        access,
+        moreAccess,
+      } = receiptOf(await this.bus.submit(caller, options, this.withDirectEdits(command)), options);
+      return { findings: advisories, organizations, access, moreAccess };
     } catch (error) {
       if (!(error instanceof Refusal) || ['FORBIDDEN', 'INVALID_REQUEST'].includes(error.code)) throw error;
       const { code, message, issues } = error;
       // What would break is worth knowing before one decides to force it.
-      const { findings: behind = [], organizations } =
+      const { findings: behind = [], ...forced } =
         !options.force && isLiftedByForce(error)
           ? await this.verdictOn(caller, { ...options, force: true }, command)
           : {};
       const own = behind.length > 0 ? issues.filter(({ severity }) => severity === 'error') : issues;
       const isNews = ({ rule }: Finding): boolean => !rule.startsWith('overwrites-');
-      return { findings: [...own, ...behind.filter(isNews)], organizations, refusal: { code, message } };
+      return { ...forced, findings: [...own, ...behind.filter(isNews)], refusal: { code, message } };
     }
   }
 

@@ -1,4 +1,5 @@
 import {
+  accessChanges,
   type Caller,
   type Catalog,
   Code,
@@ -14,7 +15,7 @@ import {
 import { BUILT_IN, HOST_CONNECTION } from '@metaledger/definitions';
 import { asDeployed, type Bundle, identityOf, isError, itemKey, present, type RawFinding } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
-import { differencesOf, differingPairs, type Pair, visibleTo } from '@metaledger/requests';
+import { differencesOf, differingPairs, listedAccess, type Pair, visibleTo } from '@metaledger/requests';
 import type { Plan } from './bundles.replies';
 
 /** What would be shadowed or broken if a bundle replaced the definition files that this node runs. */
@@ -50,6 +51,14 @@ export async function planAsCode(catalog: Catalog, bundle: Bundle, caller: Calle
     packages: [],
     unchanged: proposed.length - changes.filter(({ action }) => action !== 'delete').length,
     findings: present(shownTo(caller, added)),
+    ...(await listedAccess(
+      caller,
+      accessChanges(
+        catalog,
+        deployed,
+        pairs.map(({ ref }) => ref),
+      ),
+    )),
     refusal:
       errors > 0
         ? {

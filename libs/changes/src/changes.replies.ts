@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  accessKeys,
   FindingReply,
   ItemAction,
   ItemDifference,
@@ -51,6 +52,7 @@ export const Change = ChangeSummary.extend({
     .array(conflict.extend({ take: z.enum(['change', 'live']) }))
     .describe('The conflicts that are settled'),
   findings: z.array(FindingReply),
+  ...accessKeys,
   approvals: z.array(remark.extend({ current: z.boolean() })),
   missingApprovals: z.int(),
   comments: z.array(remark),

@@ -1,19 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import {
+  accessChangesOfMerge,
   boundTo,
   type Caller,
   type Catalog,
   type ChangeId,
   type ChangeRequest,
+  decidesAccess,
+  DECIDING_TYPES,
   hasRenamesSince,
   type Merge,
   mergeOf,
+  PACKAGE,
   requireChangeRequest,
   reviewOf,
 } from '@metaledger/catalog';
 import { CatalogHistory, CommandBus, DirectEditFinder, LiveCatalog } from '@metaledger/ledger';
 import { Pacer, ReadQueue } from '@metaledger/platform';
-import { visibleTo } from '@metaledger/requests';
+import { type AccessKeys, listedAccess, visibleTo } from '@metaledger/requests';
 import { SecretLog } from '@metaledger/secrets';
 import { summaryOf, viewOf } from './change-view';
 import type * as Replies from './changes.replies';
@@ -52,7 +56,8 @@ export class ReviewsService {
     );
     const advice = decision ? await this.bus.adviceOn(caller, decision) : [];
 
-    return viewOf(caller, { ...review, findings: [...review.findings, ...advice] });
+    const access = await listedAccess(caller, accessChangesOfMerge(review.request, review));
+    return { ...(await viewOf(caller, { ...review, findings: [...review.findings, ...advice] })), ...access };
   }
 
   private async ofEnded(caller: Caller, ended: ChangeRequest): Promise<Replies.Change> {
@@ -65,8 +70,14 @@ export class ReviewsService {
       request.renames.size > 0 || [...request.edits.values()].some((edit) => hasRenamesSince(few, edit.seq));
     const merge = await (hasRenames ? this.history.withCatalogAt(seq - 1, undefined, mergeOver) : mergeOver(few));
     const view = await viewOf(caller, { ...merge, request, findings: [], isRefused: true, missingApprovals: 0 });
+    const touchesAccess = ended.status === 'merged' && refs.some((ref) => decidesAccess(ref) || ref.type === PACKAGE);
+    const accessOver = async (catalog: Catalog): Promise<AccessKeys> =>
+      listedAccess(caller, accessChangesOfMerge(request, await mergeOver(catalog)));
     return {
       ...view,
+      ...(touchesAccess
+        ? await this.history.withCatalogAt(seq - 1, hasRenames ? undefined : DECIDING_TYPES, accessOver)
+        : { access: [] }),
       ...summaryOf(ended),
       endedAtSeq: seq,
       organizations: ended.ending?.organizations?.filter(visibleTo(caller, boundTo(caller))),

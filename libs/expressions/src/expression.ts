@@ -150,6 +150,8 @@ export interface ExpressionUse {
   isRun?: boolean;
   /** Whether a name that stands alone may be a field of the object, as in a flow or a row rule. */
   hasBareFields?: boolean;
+  /** Set if such a name can be nothing else, unless it is `current_user`. */
+  hasOnlyFields?: boolean;
 }
 
 /** The fields that a path of an expression names, and the object that it starts from. */

@@ -38,3 +38,9 @@ export function nameAt(value: unknown, path: string): string | undefined {
   const found = valueAt(value, path);
   return typeof found === 'string' && found !== '' ? found : undefined;
 }
+
+/** A list of texts, of which none at all is an empty one. Undefined for anything else. */
+export function textsIn(value: unknown): string[] | undefined {
+  const list = value ?? [];
+  return Array.isArray(list) && list.every((one) => typeof one === 'string') ? list : undefined;
+}

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
+  accessChangesOf,
   assertLength,
   boundTo,
   type Caller,
@@ -13,7 +14,7 @@ import {
 } from '@metaledger/catalog';
 import { type Finding, itemKey, present, type RawFinding, Refusal, type RefusalCode } from '@metaledger/model';
 import { Metrics } from '@metaledger/platform';
-import { changeIdOf, type WriteOptions } from '@metaledger/requests';
+import { type AccessKeys, changeIdOf, listedAccess, type WriteOptions } from '@metaledger/requests';
 import { RefusalLog } from './refusals/refusal-log';
 import type { RefusedTarget } from './refusals/refusal-record';
 import { recordableTarget } from './refusals/refusal-target';
@@ -111,7 +112,8 @@ export class CommandBus {
     try {
       const receipt = await this.writer.submit(submission);
       const advisories = [...receipt.decision.advisories, ...(await adviceOn(receipt))];
-      return { ...receipt, decision: { ...receipt.decision, advisories } };
+      const access = await listedAccess(caller, accessChangesOf(receipt.decision));
+      return { ...receipt, access, decision: { ...receipt.decision, advisories } };
     } catch (error) {
       if (!(error instanceof Refusal) || !isLiftedByForce(error)) throw error;
       // It is most needed by someone who must decide whether to force the change.
@@ -146,12 +148,12 @@ export class CommandBus {
 }
 
 export const receiptOf = (
-  { seq, decision }: Receipt,
+  { seq, decision, access }: Receipt,
   { dryRun }: WriteOptions,
-): { success: true; seq: number; dryRun?: true; advisories?: Finding[]; organizations?: Outcome[] } => ({
+): { success: true; seq: number; dryRun?: true; advisories?: Finding[]; organizations?: Outcome[] } & AccessKeys => ({
   success: true,
   seq,
-  ...(dryRun && { dryRun }),
+  ...(dryRun && { dryRun, ...access }),
   ...(decision.advisories.length > 0 && { advisories: [...decision.advisories] }),
   ...(decision.organizations && { organizations: [...decision.organizations] }),
 });

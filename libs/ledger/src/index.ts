@@ -6,7 +6,7 @@ export * from './feed/commit-feed';
 export * from './history/catalog-history';
 export * from './history/direct-edits';
 export type * from './history/commit-reader';
-export type * from './history/history-index';
+export * from './history/history-index';
 export type * from './history/item-trail';
 export * from './history/moment';
 export type * from './history/rename-index';

@@ -28,6 +28,12 @@ export interface OidcOptions {
   rolesClaim?: string;
   /** By default `organization_id` or `org_id`. With `none`, there are no tenants, and every token is the platform's. */
   organizationClaim?: string;
+  /** By default `permission_sets`. With this or one of the next two, every sign-in is a member, even without the claim. */
+  permissionSetsClaim?: string;
+  /** By default `positions`. */
+  positionsClaim?: string;
+  /** The claim of each attribute. By default they are the keys of the claim `attributes`. */
+  attributeClaims?: Readonly<Record<string, string>>;
 }
 
 /** A folder, a bundle file, one item's file, or a bundle itself. */
@@ -61,7 +67,10 @@ export interface ServiceOptions {
 }
 
 /** `organizationId` says where a request acts: in that organization, or with `*` for the platform. One with neither is refused. */
-export type Identity = Pick<Caller, 'name' | 'roles' | 'organizationId'>;
+export type Identity = Pick<
+  Caller,
+  'name' | 'roles' | 'organizationId' | 'permissionSets' | 'positions' | 'attributes'
+>;
 
 /** What Express's and Fastify's requests have in common. A host may declare its own, fuller type. */
 export interface HostRequest {

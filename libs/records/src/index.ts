@@ -1,7 +1,11 @@
-export type * from './reading/record-query';
-export * from './records.module';
-export * from './records.service';
-export * from './resealing/reseal.service';
 export * from './adoption/adoption.service';
 export * from './loaded-stores';
-export type * from './record-access';
+export type * from './reading/explain-row';
+export type * from './reading/record-query';
+export * from './record-access';
+export * from './records.dto';
+export * from './records.module';
+export * from './records.replies';
+export * from './records.routes';
+export * from './records.service';
+export * from './resealing/reseal.service';

@@ -1,8 +1,8 @@
-import { boundTo, type Caller, type Catalog, demand, type Permission } from '@metaledger/catalog';
+import { boundTo, type Caller, type Catalog, demand, memberIn, type Permission } from '@metaledger/catalog';
 import { quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
-import { itemRef, type ObjectBody, Refusal, tenancyOf } from '@metaledger/model';
+import { type Action, isMember, itemRef, ObjectAccess, type ObjectBody, Refusal, tenancyOf } from '@metaledger/model';
 import { type Scope, scopeOf } from '@metaledger/requests';
 import { type ApiMethod, assertOffered } from './api-methods';
 import { mayWrite, type Tenant } from './tables/tenant';
@@ -29,7 +29,7 @@ export function tenantOf(caller: Caller, permission: Permission, scope: Scope): 
   return { organizationId, rowsOf: organizationId, actsBy: boundTo(caller) === undefined ? 'header' : 'binding' };
 }
 
-/** Checks that a tenant may do that with an object's records. */
+/** Checks that a caller may do that with an object's records: first its organization, and then its permission sets. */
 export function admitToObject(
   catalog: Catalog,
   caller: Caller,
@@ -41,15 +41,25 @@ export function admitToObject(
     ? projectionOf(ServedMetadataProjection, catalog).find(itemRef('object', object, organizationId))?.definition
     : undefined;
   if (offered?.wellFormed) assertOffered(offered.body as ObjectBody, ...methods);
-  if (organizationId === undefined) return;
+  if (organizationId === undefined && !isMember(caller)) return;
   const served = catalog.served(itemRef('object', object, organizationId));
   if (!served) return;
   const tenancy = tenancyOf(served.base.body, served.ref.organizationId);
-  if (tenancy === 'unstated') throw closedToOrganizations(object);
-  if (!methods.every(isReading) && !mayWrite(tenant, tenancy)) {
+  if (organizationId !== undefined && tenancy === 'unstated') throw closedToOrganizations(object);
+  if (organizationId !== undefined && !methods.every(isReading) && !mayWrite(tenant, tenancy)) {
     const reason = `is bound to one organization, and may only read the shared object ${quote(object)}`;
     throw new Refusal('FORBIDDEN', `${quote(caller.name)} ${reason}.`);
   }
+  const access = memberIn(catalog, caller, organizationId)?.access.to(object);
+  for (const method of methods) if (access && method !== 'bulk') assertAllowed(caller.name, access, ACTION_OF[method]);
+}
+
+const ACTION_OF = { get: 'read', list: 'read', create: 'create', update: 'edit', delete: 'delete' } as const;
+
+export function assertAllowed(name: string, { grant, object }: ObjectAccess, action: Action): void {
+  const reason = grant.refusal(action);
+  if (reason !== undefined)
+    throw new Refusal('FORBIDDEN', `${quote(name)} may not ${action} records of ${quote(object.name)}: ${reason}.`);
 }
 
 export const isReading = (method: ApiMethod): boolean => method === 'get' || method === 'list';

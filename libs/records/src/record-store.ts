@@ -1,6 +1,7 @@
+import type { Caller, RowAction } from '@metaledger/catalog';
 import type { Connections } from '@metaledger/datasources';
 import type { LiveCatalog } from '@metaledger/ledger';
-import type { ItemRef } from '@metaledger/model';
+import { isMember, type ItemRef } from '@metaledger/model';
 import type { Clock } from '@metaledger/platform';
 import type { Sealer } from '@metaledger/secrets';
 import { AffectedRecords } from './affected/affected-records';
@@ -11,9 +12,11 @@ import type { BulkOptions } from './batches/requests';
 import type { Author } from './columns/given-values';
 import { OrganizationRecords } from './organizations/organization-records';
 import type { Asker } from './queries/asker';
+import { explainRow, type RowVerdict } from './reading/explain-row';
 import { RecordReader } from './reading/record-reader';
 import type { RowResult, SeedsLoaded } from './records.replies';
 import { SeedLoader } from './seeds/seed-loader';
+import { MemberTables } from './tables/member-tables';
 import { Provenance } from './tables/provenance';
 import { TableMemory } from './tables/table-memory';
 import { Tables } from './tables/tables';
@@ -39,12 +42,17 @@ export class RecordStore {
       name: asker.name,
       now: asker.now.toISOString(),
       loads,
+      isMember: tables instanceof MemberTables,
     }));
   }
 
   /** Writes records of one object, and says for each what became of it. */
   bulk(operations: readonly Operation[], options: BulkOptions): Promise<RowResult[]> {
     return runBulk(this.writes, operations, options);
+  }
+
+  explain(object: string, id: string, action: RowAction): Promise<RowVerdict> {
+    return explainRow(this.tables, object, id, action);
   }
 
   seed(env: string, isTrial: boolean): Promise<SeedsLoaded['seeds']> {
@@ -56,6 +64,7 @@ export class RecordStore {
 export class RecordStores {
   readonly counter: AffectedRecords;
   readonly ofOrganizations: OrganizationRecords;
+  private readonly memory: TableMemory;
   private readonly tables: Tables;
 
   constructor(
@@ -65,7 +74,8 @@ export class RecordStores {
     private readonly clock: Clock,
     isNotingSoon: () => boolean,
   ) {
-    this.tables = new Tables(live.catalog, connections, new TableMemory(new Provenance(live, isNotingSoon)));
+    this.memory = new TableMemory(new Provenance(live, isNotingSoon));
+    this.tables = new Tables(live.catalog, connections, this.memory);
     this.ofOrganizations = new OrganizationRecords(this.tables);
     this.counter = new AffectedRecords(this.tables);
   }
@@ -77,9 +87,16 @@ export class RecordStores {
     if (definition) await tables.noteNames(definition);
   }
 
-  for(tenant: Tenant, { name, timezone, usesApi, loads }: Omit<Asker, 'now'> & Pick<Author, 'loads'>): RecordStore {
-    const tables = this.tables.for(tenant);
-    const asker = { name, timezone, usesApi, now: this.clock.now() };
+  for(
+    tenant: Tenant,
+    caller: Caller,
+    { timezone, usesApi, loads }: Pick<Asker, 'timezone' | 'usesApi'> & Pick<Author, 'loads'>,
+  ): RecordStore {
+    const asker = { name: caller.name, timezone, usesApi, now: this.clock.now() };
+    const whole = this.tables.for(tenant);
+    const tables = isMember(caller)
+      ? new MemberTables(whole, this.memory, caller, asker.now, tenant.organizationId)
+      : whole;
     return new RecordStore(tables, asker, this.sealer, loads);
   }
 }

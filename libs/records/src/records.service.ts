@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
-import { type Caller, Catalog, demand } from '@metaledger/catalog';
+import { type Caller, Catalog, demand, type RowAction } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
 import { quote } from '@metaledger/json';
 import { assertPlainJson, LIMITS, Refusal, zoneNamed } from '@metaledger/model';
@@ -9,6 +9,7 @@ import type { ApiMethod } from './api-methods';
 import type { Done, Operation } from './batches/operation';
 import { BatchBody, Bulk, DeleteMany, MOST_ROWS, operationOf, parseRequest, UpdateMany } from './batches/requests';
 import { LoadedStores } from './loaded-stores';
+import type { RowVerdict } from './reading/explain-row';
 import type { RecordQuery, Showing } from './reading/record-query';
 import { admitToObject, isReading, type RecordOptions, type RecordWriteOptions, tenantOf } from './record-access';
 import type { RecordStore, RecordStores } from './record-store';
@@ -44,7 +45,7 @@ const METHODS: Record<Operation['action'], ApiMethod[]> = {
   upsert: ['create', 'update'],
 };
 
-/** A thin record API that roles guard. Hooks, flows and permission items are not run. */
+/** A thin record API, which holds a service to its roles and a member to its permission sets. */
 @Injectable()
 export class RecordsService {
   constructor(
@@ -142,7 +143,7 @@ export class RecordsService {
         return operationOf(row.object, row.action, row);
       }),
     );
-    const { writes } = stores.for(tenant, askerOf(caller, options));
+    const { writes } = stores.for(tenant, caller, askerOf(caller, options));
     const done = await writes.all(operations, { references: 'checked' });
     await writes.complete(done);
     const warnings = done
@@ -154,14 +155,18 @@ export class RecordsService {
     return { results, ...(warnings.length > 0 && { warnings }) };
   }
 
+  /** Whether a caller reaches a record, and in which ways. It tells of records that the caller may not see. */
+  async explain(caller: Caller, object: string, id: string, action: RowAction, scope: Scope): Promise<RowVerdict> {
+    return (await this.open(caller, object, ['get'], scope)).explain(object, id, action);
+  }
+
   /** Loads the served seeds. A second run adds nothing. */
   async seed(
     caller: Caller,
     { env = 'prod', dryRun = false, ...scope }: Scope & { env?: string; dryRun?: boolean } = {},
   ): Promise<SeedsLoaded> {
     const stores = await this.stores.get();
-    const store = stores.for(tenantOf(caller, 'migrate-records', scope), {
-      name: caller.name,
+    const store = stores.for(tenantOf(caller, 'migrate-records', scope), caller, {
       timezone: 'UTC',
       loads: 'seed',
     });
@@ -201,14 +206,14 @@ export class RecordsService {
     const stores = await this.stores.get();
     const tenant = tenantOf(caller, methods.every(isReading) ? 'read-records' : 'write-records', options);
     admitToObject(this.catalog, caller, tenant, { object, methods, usesApi: options.usesApi });
-    return stores.for(tenant, askerOf(caller, options));
+    return stores.for(tenant, caller, askerOf(caller, options));
   }
 }
 
 function askerOf(
   caller: Caller,
   { timezone: named, usesApi, migrate }: RecordWriteOptions,
-): Parameters<RecordStores['for']>[1] {
+): Parameters<RecordStores['for']>[2] {
   if (migrate) demand(caller, 'migrate-records');
   // A URL reads the plus of an offset as a space.
   const timezone = named === undefined ? 'UTC' : zoneNamed(named.replace(/^ /, '+'));
@@ -217,5 +222,5 @@ function askerOf(
       'INVALID_REQUEST',
       `${quote(named ?? '')} is no time zone. Give one such as Europe/Oslo, or an offset such as +02:00.`,
     );
-  return { name: caller.name, timezone, usesApi, loads: migrate ? 'migration' : undefined };
+  return { timezone, usesApi, loads: migrate ? 'migration' : undefined };
 }

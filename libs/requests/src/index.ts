@@ -1,6 +1,7 @@
 export * from './json-input';
 export * from './replies/differences';
 export * from './replies/json-text';
+export * from './replies/listed-access';
 export * from './replies/print-large';
 export * from './replies/reply-parts';
 export * from './requests';

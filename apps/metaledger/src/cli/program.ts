@@ -1,6 +1,7 @@
 import { delimiter } from 'node:path';
 import { Command, Option } from 'commander';
 import { VERSION } from '@metaledger/platform/files/package-files';
+import { addAccessCommands } from './access-commands';
 import {
   lazily,
   MERGE_ORGANIZATIONS,
@@ -29,7 +30,7 @@ export function createProgram(): Command {
   addHistoryCommands(program);
   addStoreCommands(program);
   addSecrecyCommands(program);
-  addTokenCommands(program);
+  addAccessCommands(program);
   addOrganizationCommands(program);
   addSeed(program);
   addAdopt(program);
@@ -239,25 +240,6 @@ function addStoreCommands(program: Command): void {
     .option('--log-only', 'leave the records that it holds out')
     .option('--json', 'print JSON')
     .action(lazily(() => import('./commands/backup.js'), 'restore'));
-}
-
-function addTokenCommands(program: Command): void {
-  const token = program.command('token').description('Create, list and revoke tokens');
-  onServer(token.command('create').description('Issue a token, and print it this once'))
-    .argument('<name>', 'the actor of whatever it does')
-    .requiredOption(
-      '--roles <roles>',
-      'reader, author, publisher, auditor, data-reader, data-writer or admin, joined by commas',
-    )
-    .option('--expires <time>', 'an ISO time')
-    .addHelpText('after', '\nWith --organization, the token is bound to that organization.')
-    .action(lazily(() => import('./commands/token.js'), 'create'));
-  onServer(token.command('list').description('List every token')).action(
-    lazily(() => import('./commands/token.js'), 'list'),
-  );
-  onServer(token.command('revoke').description('Revoke a token'))
-    .argument('<token>', 'its id or its name')
-    .action(lazily(() => import('./commands/token.js'), 'revoke'));
 }
 
 function addOrganizationCommands(program: Command): void {

@@ -68,6 +68,12 @@ export function printOutcomes({ organizations = [] }: Pick<Replies.Applied, 'org
   }
 }
 
+export function printAccess({ access = [], moreAccess }: Pick<Replies.Plan, 'access' | 'moreAccess'>): void {
+  if (access.length > 0) print(color.bold('Access to records:'));
+  for (const { gained, text } of access) print(`    ${(gained.length > 0 ? color.yellow : String)(safe(text))}`);
+  if (moreAccess) print(`    And ${counted(moreAccess, 'more change')}.`);
+}
+
 export function shownValue(value: unknown, longest = LONGEST_VALUE): string {
   const text = value === undefined ? 'nothing' : JSON.stringify(value);
   return safe(text.length > longest ? `${text.slice(0, longest)}…` : text);

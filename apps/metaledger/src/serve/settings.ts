@@ -19,6 +19,14 @@ const count = z
   .trim()
   .regex(/^\d{1,9}$/, 'must be a whole number')
   .transform(Number);
+const attributeClaims = z
+  .string()
+  .transform((text) => text.split(',').map((entry) => entry.split('=').map((part) => part.trim())))
+  .refine(
+    (entries) => entries.every(([key = '', ...claim]) => /^[A-Za-z]\w*$/.test(key) && claim.length <= 1),
+    'Expected names or name=claim, joined by commas, such as email,region=custom.region',
+  )
+  .transform((entries) => Object.fromEntries(entries.map(([key = '', claim = key]) => [key, claim])));
 const address = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
 
 /** Most have no flags: a secret on a command line shows in the list of processes. */
@@ -46,6 +54,9 @@ const environmentSchema = z
     OIDC_JWKS_URL: address,
     OIDC_ROLES_CLAIM: z.string(),
     OIDC_ORGANIZATION_CLAIM: z.string(),
+    OIDC_PERMISSION_SETS_CLAIM: z.string(),
+    OIDC_POSITIONS_CLAIM: z.string(),
+    OIDC_ATTRIBUTE_CLAIMS: attributeClaims,
   })
   .partial();
 
@@ -71,6 +82,9 @@ export function readSettings({ port, data, store, definitions }: ServeFlags, env
     jwksUrl: env.OIDC_JWKS_URL,
     rolesClaim: env.OIDC_ROLES_CLAIM,
     organizationClaim: env.OIDC_ORGANIZATION_CLAIM,
+    permissionSetsClaim: env.OIDC_PERMISSION_SETS_CLAIM,
+    positionsClaim: env.OIDC_POSITIONS_CLAIM,
+    attributeClaims: env.OIDC_ATTRIBUTE_CLAIMS,
   };
   // A browser sends an origin in lower case, with no slash at its end.
   const corsOrigins = env.CORS_ORIGINS?.map((origin) => origin.toLowerCase().replace(/\/$/, ''));

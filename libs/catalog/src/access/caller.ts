@@ -1,10 +1,10 @@
 import { type JsonObject, quote } from '@metaledger/json';
-import { type ItemRef, Refusal } from '@metaledger/model';
+import { isMember, type ItemRef, type Membership, Refusal } from '@metaledger/model';
 
 export const ROLES = ['reader', 'author', 'publisher', 'auditor', 'data-reader', 'data-writer', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
 
-export interface Caller {
+export interface Caller extends Membership {
   readonly name: string;
   readonly roles: readonly Role[];
   /** The one organization that the caller is bound to. The platform's own staff and services have `*`, or none. */
@@ -26,6 +26,8 @@ interface Grant {
   roles: readonly Role[];
   /** It reaches across organizations, so a caller bound to one never has it. */
   environmentWide?: true;
+  /** A member has it with no role, or never: its permission sets alone say what it may do with records. */
+  members?: 'always' | 'never';
 }
 
 const GRANTS = {
@@ -39,9 +41,10 @@ const GRANTS = {
   'change-packages': { action: 'change packages', roles: ['publisher'], environmentWide: true },
   'read-datasources': { action: 'read datasources', roles: ['auditor'], environmentWide: true },
   'change-datasources': { action: 'change or connect to datasources', roles: [], environmentWide: true },
-  'read-records': { action: 'read records', roles: ['data-reader', 'data-writer'] },
-  'write-records': { action: 'write records', roles: ['data-writer'] },
-  'migrate-records': { action: 'migrate or seed records', roles: [] },
+  'read-records': { action: 'read records', roles: ['data-reader', 'data-writer'], members: 'always' },
+  'write-records': { action: 'write records', roles: ['data-writer'], members: 'always' },
+  'migrate-records': { action: 'migrate or seed records', roles: [], members: 'never' },
+  'act-as-member': { action: 'see records as a member does', roles: [], members: 'never' },
   'merge-organizations': {
     action: "merge into organizations' copies",
     roles: ['author', 'publisher'],
@@ -63,6 +66,7 @@ export const rolesWith = (permission: Permission): Role[] => [...GRANTS[permissi
 export function may(caller: Caller, permission: Permission): boolean {
   const grant: Grant = GRANTS[permission];
   if (isAdrift(caller) || (grant.environmentWide && boundTo(caller) !== undefined)) return false;
+  if (grant.members && isMember(caller)) return grant.members === 'always';
   return caller.roles.some((role) => role === 'admin' || grant.roles.includes(role));
 }
 
@@ -70,9 +74,11 @@ export function demand(caller: Caller, permission: Permission): void {
   if (may(caller, permission)) return;
   if (isAdrift(caller))
     throw new Refusal('FORBIDDEN', `${quote(caller.name)} has a null "organizationId". Give its organization, or "*".`);
-  const reason = may({ name: caller.name, roles: caller.roles }, permission)
-    ? 'it is bound to one organization'
-    : `that needs the role ${rolesWith(permission).join(' or ')}`;
+  const reason = !may({ name: caller.name, roles: caller.roles }, permission)
+    ? `that needs the role ${rolesWith(permission).join(' or ')}`
+    : 'members' in GRANTS[permission]
+      ? 'it is held to its permission sets'
+      : 'it is bound to one organization';
   throw new Refusal('FORBIDDEN', `${quote(caller.name)} may not ${GRANTS[permission].action}: ${reason}.`);
 }
 

@@ -68,7 +68,10 @@ export function editsOf(merged: readonly MergedEdit[]): { edits: ItemEdit[]; fac
 }
 
 /** The catalog as it would be after the merge. It is a fork, so it costs only what the change request touches. */
-export function* previewOf(request: ChangeRequest, { renamed, merged }: Merge): Steps<Catalog> {
+export function* previewOf(
+  request: ChangeRequest,
+  { renamed, merged }: Pick<Merge, 'renamed' | 'merged'>,
+): Steps<Catalog> {
   const { edits, facts } = editsOf(merged);
   const preview = yield* rehearse(renamed.after, edits);
   for (const fact of facts) evolvePackages(preview, fact, { ts: request.updatedAt });

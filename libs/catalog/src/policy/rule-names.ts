@@ -22,5 +22,6 @@ export const RULE_NAMES: readonly string[] = [
     chart-member-unknown chart-filter-field-unknown list-view-field-unknown form-field-unknown view-page-unresolved
     page-field-unknown action-field-unknown action-flow-unknown nav-target-unresolved
     flow-field-unknown flow-edge-unknown flow-trigger-unknown-object
+    access-rule-invalid needs-hierarchy master-missing
     security-fls-unknown-field security-book-audience-unknown-set`),
 ];

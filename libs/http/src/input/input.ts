@@ -26,6 +26,8 @@ interface Expected {
   query?: Type<object>;
   /** Set if the route reads the query's other parameters itself. */
   isQueryOpen?: boolean;
+  /** Set for a read whose answer would mislead if a parameter were passed over. */
+  isQueryStrict?: boolean;
   body?: ExpectedBody;
 }
 
@@ -65,7 +67,7 @@ type Reader = (request: HttpRequest) => Call<unknown, unknown> | Promise<Call<un
 
 const ReadBy = createParamDecorator((read: Reader, context) => read(requestOf(context)));
 
-function readerOf({ query: dto = MinSeqQuery, isQueryOpen, body }: Expected): Reader {
+function readerOf({ query: dto = MinSeqQuery, isQueryOpen, isQueryStrict, body }: Expected): Reader {
   const known = [...keysOf(dto), ...keysOf(MinSeqQuery)];
   let noQuery: object | undefined;
   return (http) => {
@@ -75,7 +77,7 @@ function readerOf({ query: dto = MinSeqQuery, isQueryOpen, body }: Expected): Re
     // Ignoring a parameter could change the meaning of a write. Of a read's, that holds only for `change`.
     if (query && !isQueryOpen)
       assertKnownKeys(
-        [...query.keys()].filter((key) => !reads || key === 'change'),
+        [...query.keys()].filter((key) => !reads || isQueryStrict || key === 'change'),
         known,
         'query',
       );

@@ -142,6 +142,10 @@ export class HistoryIndex {
     return [this.prints[0], seq, this.prints[seq - 1]].join(':');
   }
 
+  timeOf(seq: number): number {
+    return this.times[seq - 1] ?? 0;
+  }
+
   headerBytes(seq: number): number {
     return this.sizes[seq - 1] ?? 0;
   }

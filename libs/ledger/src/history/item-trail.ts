@@ -17,6 +17,9 @@ export interface AppliedBody {
 export class ItemTrail {
   /** The body that an apply last gave it, directly or through a change request, and the commit that made that live. */
   applied?: AppliedBody & { liveAt: number };
+  /** Each time that it was deleted, and then saved with another body. A rollback or a revert is not among them. */
+  replacements?: { deletedAt: number; madeAt: number }[];
+  private deletion?: { seq: number; hash?: string };
   /** Written over in place. A string for each version would live long enough to burden a boot's garbage collector. */
   private readonly hashBytes = Buffer.allocUnsafe(HASH_LENGTH);
   private hashLength = 0;
@@ -41,6 +44,7 @@ export class ItemTrail {
     const isActive = changesActive(event);
     this.marks.push(seq * FLAGS + (isActive ? ACTIVE : 0) + (changesDraft(event) ? DRAFT : 0));
     if (!isActive) return;
+    if (this.deletion || event.event === 'ItemDeleted') this.noteDeletion(seq, event);
     this.hashLength = this.hashBytes.write(bodyHashOf(event) ?? '', 'latin1');
     const packageId = event.event === 'ItemDeleted' ? undefined : event.packageId;
     if (packageId !== this.moves?.at(-1)?.packageId) (this.moves ??= []).push({ seq, packageId });
@@ -69,6 +73,20 @@ export class ItemTrail {
   /** The versions whose events make up the item at `seq`: the last to change its active body, and its draft. */
   standingAt(seq: number): number[] {
     return [...new Set([this.lastWith(ACTIVE, seq), this.lastWith(DRAFT, seq)])].filter((version) => version > 0);
+  }
+
+  private noteDeletion(seq: number, event: ItemEvent): void {
+    const { deletion } = this;
+    const isDeleted = event.event === 'ItemDeleted';
+    this.deletion = isDeleted && event.renamedTo === undefined ? { seq, hash: this.activeHash } : undefined;
+    if (
+      deletion &&
+      !isDeleted &&
+      event.event !== 'ItemRestored' &&
+      event.renamedFrom === undefined &&
+      bodyHashOf(event) !== deletion.hash
+    )
+      (this.replacements ??= []).push({ deletedAt: deletion.seq, madeAt: seq });
   }
 
   private lastWith(flag: number, seq: number): number {

@@ -1,4 +1,5 @@
 import type { ChangeId, Command, Decision, Requester } from '@metaledger/catalog';
+import type { AccessKeys } from '@metaledger/requests';
 import type { CommitContent } from '../commit';
 import type { CatalogHistory } from '../history/catalog-history';
 
@@ -22,6 +23,8 @@ export interface Receipt<Result = unknown> {
   readonly commitId?: string;
   /** The time that the commit has, or would have had. */
   readonly ts: string;
+  /** What a dry run would do to access. */
+  readonly access?: AccessKeys;
 }
 
 export const readsThePast = ({ command, mergesOrganizations = false }: Submission): boolean =>

@@ -61,9 +61,12 @@ export function followPath(resolve: Resolve, start: ObjectBody | undefined, name
 export const fieldAt = (resolve: Resolve, object: string, names: readonly string[]): Field | undefined =>
   followPath(resolve, objectNamed(resolve, object), names)[names.length - 1]?.field;
 
+export const mastersOf = (object: Pick<ObjectBody, 'fields'>): [string, Field][] =>
+  ownFirst(object, ({ type }) => type === 'master_detail');
+
 /** The field that `parent` stands for in an expression: the object's one master. */
 export function masterOf(object: Pick<ObjectBody, 'fields'>): string | undefined {
-  const masters = ownFirst(object, ({ type }) => type === 'master_detail');
+  const masters = mastersOf(object);
   return masters.length === 1 ? masters[0]?.[0] : undefined;
 }
 

@@ -43,8 +43,8 @@ function fieldPathOf({ names, ranges }: PathTerm, setting: Setting, use: Express
   const isGuess = !isRecord && root !== 'parent';
   if (object !== undefined)
     return fields.length > 0 ? { object, names: fields, ranges: ranges.slice(1), isGuess } : undefined;
-  const isBare = use.hasBareFields && !isRecord && setting.object !== undefined;
-  return isBare ? { object: setting.object ?? '', names, ranges, isGuess: true } : undefined;
+  const isBare = use.hasBareFields && !isRecord && root !== 'current_user' && setting.object !== undefined;
+  return isBare ? { object: setting.object ?? '', names, ranges, isGuess: !use.hasOnlyFields } : undefined;
 }
 
 function referToPath(place: Place, path: FieldPath | undefined): void {

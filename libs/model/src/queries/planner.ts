@@ -1,4 +1,4 @@
-import { expressionOf } from '@metaledger/expressions';
+import { expressionOf, type Term } from '@metaledger/expressions';
 import { quote } from '@metaledger/json';
 import { isComputed, ownPath } from '../fields/computed-fields';
 import type { Field } from '../fields/field';
@@ -23,7 +23,7 @@ import {
   type Value,
   valueTypeOf,
 } from './query';
-import { NotQueryable, type QuerySetting } from './setting';
+import { fieldForbidden, NotQueryable, type QuerySetting } from './setting';
 import { assertQueryFits, assertValueFits } from './size';
 import { summarisedBy, totalOf } from './summary';
 
@@ -46,7 +46,11 @@ export class Planner {
   readonly sources: Source[] = [];
   readonly operators: Operators;
 
-  constructor(readonly setting: QuerySetting) {
+  /** `alias` is that of the first source. A query that stands inside another needs its own. */
+  constructor(
+    readonly setting: QuerySetting,
+    private readonly alias = ROOT_ALIAS,
+  ) {
     this.operators = new Operators(setting);
   }
 
@@ -58,12 +62,13 @@ export class Planner {
     const { length } = this.sources;
     if (length >= MOST_SOURCES)
       throw new NotQueryable(`A query follows ${MOST_SOURCES} lookups and summaries at most.`);
-    const source = { alias: length === 0 ? ROOT_ALIAS : `${ROOT_ALIAS}${length}`, object };
+    const source = { alias: length === 0 ? this.alias : `${this.alias}${length}`, object };
     this.sources.push(source);
     return source;
   }
 
   fieldNamed(object: ObjectBody, name: string): Field {
+    if (this.setting.isHidden?.(object, name)) throw fieldForbidden(object.name, name, 'read');
     return this.setting.fieldHeld?.(object, name) ?? fieldNamed(object, name);
   }
 }
@@ -103,6 +108,16 @@ export class Rows implements Filtered {
   /** One of the object's own fields that holds a value. */
   stored(name: string): FieldValue {
     return { kind: 'field', source: this.source, name, field: this.planner.fieldNamed(this.object, name) };
+  }
+
+  /** What an expression over `record` gives. */
+  calculate(term: Term, source = this.source, origin = this.origin): Calculation {
+    return calculationOf(term, this.planner.setting.now, (path) => {
+      const names = path.names[0] === 'previous' ? undefined : ownPath(source.object, path);
+      const read = names?.length ? this.follow(source, names, origin, false) : undefined;
+      if (!read || !valueTypeOf(read.value)) throw new NotQueryable(`it reads ${path.names.join('.')}`);
+      return read;
+    });
   }
 
   private follow(
@@ -156,12 +171,7 @@ export class Rows implements Filtered {
   private formula({ source, field }: FieldValue, origin: Origin): Calculation {
     const { term, fault } = expressionOf(field.expression) ?? {};
     if (!term || fault) throw new NotQueryable('this service does not run it');
-    const { value, fails } = calculationOf(term, this.planner.setting.now, (path) => {
-      const names = path.names[0] === 'previous' ? undefined : ownPath(source.object, path);
-      const read = names?.length ? this.follow(source, names, origin, false) : undefined;
-      if (!read || !valueTypeOf(read.value)) throw new NotQueryable(`it reads ${path.names.join('.')}`);
-      return read;
-    });
+    const { value, fails } = this.calculate(term, source, origin);
     const isRounded = field.scale !== undefined && valueTypeOf(value) === 'number';
     return { value: isRounded ? roundedTo(value, field.scale ?? 0) : value, fails };
   }

@@ -36,7 +36,8 @@ export function searchOf(rows: Rows, setting: QuerySetting, text: string, only?:
   if (text.length > LONGEST) throw new NotQueryable(`A search has ${LONGEST} characters at most.`);
   const sought = [...new Set(text.split(/\s+/).filter(Boolean))];
   if (sought.length === 0) return every();
-  const paths = only?.length ? [...new Set(only)] : searchedFields(rows.object);
+  const isShown = (name: string): boolean => !setting.isHidden?.(rows.object, name);
+  const paths = only?.length ? [...new Set(only)] : searchedFields(rows.object).filter(isShown);
   if (paths.length === 0) throw new NotQueryable(`${quote(rows.object.name)} has no text field to search.`);
   if (sought.length > MOST_WORDS || sought.length * paths.length > MOST_MATCHES || !isStorable(text))
     throw new NotQueryable(
@@ -56,7 +57,7 @@ function shownFor(rows: Rows, setting: QuerySetting, path: string): Value {
   const name = [nameAt(field, 'displayField'), target.nameField, target.displayNameField, 'name', 'title'].find(
     (one) => {
       const shown = own(target.fields, one ?? '');
-      return shown !== undefined && !isConcealed(shown);
+      return shown !== undefined && !isConcealed(shown) && !setting.isHidden?.(target, one ?? '');
     },
   );
   return name === undefined ? value : rows.valueAt(`${path}.${name}`);

@@ -9,7 +9,7 @@ import type { DatasourceBody } from './datasource/datasource-shape';
 import type { FlowBody } from './flow/flow';
 import type { ExtensionBody } from './object/object-extension';
 import type { PageBody } from './page/page';
-import type { PermissionBody } from './permission/permission';
+import type { PermissionBody } from './permission/permission-shape';
 import type { ReportBody } from './report/report';
 import type { ViewBody } from './view/view';
 

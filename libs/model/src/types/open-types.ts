@@ -1,7 +1,5 @@
-import { TYPE } from '@metaledger/expressions';
 import { isObject, nameAt, valueAt } from '@metaledger/json';
 import { cel, condition } from '../formulas/expressions';
-import { filter } from '../references/filters';
 import {
   actionName,
   fieldName,
@@ -11,7 +9,6 @@ import {
   matches,
   objectName,
   optionOf,
-  positionName,
   staticName,
   viewName,
 } from '../references/names';
@@ -30,6 +27,7 @@ import {
 } from '../references/reader';
 import type { MetadataType } from '../schema/metadata-type';
 import { chartMember } from './dataset/chart';
+import { sharingRuleIdle, sharingRuleReferences } from './permission/sharing-rule';
 import { seedInvalid } from './seed/seed';
 
 /** A hook may name several objects. Its condition is then judged for each. */
@@ -65,16 +63,6 @@ const mapping = ofObjectAt(
       }),
     ),
     upsertKey: fieldNames,
-  }),
-);
-
-const sharingRule = ofObjectAt(
-  'object',
-  keys({
-    object: objectName,
-    condition: cel({ gives: [TYPE.bool], hasBareFields: true }),
-    criteria: warning(filter),
-    sharedWith: choose((value) => nameAt(value, 'type') === 'position' && keys({ value: positionName })),
   }),
 );
 
@@ -165,13 +153,16 @@ export const OPEN_TYPES: Readonly<Record<string, Reader | undefined>> = {
   capability: undefined,
   webhook: ofObjectAt('object', keys({ object: staticName(objectName), payloadFields: warning(fieldNames) })),
   connector: undefined,
-  sharing_rule: sharingRule,
+  sharing_rule: sharingRuleReferences,
   analytics_cube: cube,
 };
 
 /** Where one of them differs from the rest. */
 export const OPEN_TYPE_TRAITS: Readonly<Record<string, Partial<MetadataType>>> = {
   doc: { isNotRun: false },
+  position: { isNotRun: false },
+  capability: { isNotRun: false },
+  sharing_rule: { isNotRun: false, inspect: sharingRuleIdle },
   translation: { isNotRun: false, perOrganization: true, impliedName: (_, packageName) => packageName ?? 'texts' },
   seed: {
     isNotRun: false,

@@ -3,7 +3,7 @@ import { DataError, fieldError } from '@metaledger/databases';
 import { quote } from '@metaledger/json';
 import { isConcealed, operandFlaw } from '@metaledger/model';
 import { textOfValue } from '../columns/codec';
-import { columnFor, type Row, type Table } from '../columns/table';
+import { columnFor, inSystemScope, type Row, type Table } from '../columns/table';
 import { hasId, holdsSame } from '../sql/comparison';
 import { allOf } from '../sql/conditions';
 import { belongsTo } from '../sql/scope';
@@ -20,14 +20,14 @@ export function upsertStep(
   { key, changes, ifMatch, ifCreated }: Upsert & Pick<Operation, 'ifMatch'>,
   { update, creation, owner }: { update: Update; creation?: Step | Error; owner?: string },
 ): Step {
-  const { table } = update;
+  const { table, guard } = update;
   const made = creation instanceof Error ? undefined : creation;
   return {
     locks: [lockOf(table.placement), ...update.locks, ...(made?.locks ?? [])],
     crosses: update.crosses,
     async run(transaction) {
       if (ifCreated !== undefined && !transaction.earlier?.hasCreated(ifCreated)) return SKIPPED;
-      const found = await recordWith(transaction, table, key, owner);
+      const found = await recordWith(transaction, (await guard?.readable(transaction.visit)) ?? table, key, owner);
       if (found && changes === undefined) return { outcome: 'unchanged', records: [found], warnings: [] };
       if (found) return update.run(transaction, textOfValue(found.id), ifMatch);
       if (ifMatch) throw new DataError('CONCURRENT_UPDATE', 'The record has been deleted since it was read.');
@@ -57,7 +57,8 @@ async function recordWith(
     ]);
   });
   // Organizations may have the same natural keys, and the platform sees them all.
-  if (table.isDivided && owner !== undefined && key.id === undefined) matches.push(belongsTo(table, owner));
+  if (table.isDivided && owner !== undefined && key.id === undefined)
+    matches.push(belongsTo(inSystemScope(table), owner));
   const [found, other] = await Selection.of(table, []).fetch(visit.db, allOf(matches), sql`limit 2`);
   if (!other) return found;
   const names = Object.keys(key).map(quote).join(' and ');

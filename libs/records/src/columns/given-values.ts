@@ -5,6 +5,8 @@ import { type Field, isComputedDefault, type ObjectBody, STAMPS, valueFlaw, valu
 export interface Author {
   name: string;
   now: string;
+  /** A member's new record is its own in an external table too, and when it leaves the owner empty. */
+  isMember?: boolean;
   /** Both keep the given numbers, authors and times, and may start in any state. A seed may also move to any. */
   loads?: 'migration' | 'seed';
 }
@@ -36,12 +38,4 @@ export function defaultOf(field: Field, { name, now }: Author): unknown {
   const value =
     defaultValue === 'NOW()' ? today : defaultValue === 'current_user' ? (kind === 'texts' ? [name] : name) : undefined;
   return value === undefined || valueFlaw(field, value) ? undefined : value;
-}
-
-/** Whether a new record's `owner_id` is its creator. An object may use that name for something else. */
-export function isOwnedByCreator(name: string, field: Field): boolean {
-  const namesUser = ['text', 'user'].includes(field.type) || field.reference === 'sys_user';
-  return (
-    name === 'owner_id' && namesUser && valueKindOf(field) === 'text' && (field.reference ?? 'sys_user') === 'sys_user'
-  );
 }

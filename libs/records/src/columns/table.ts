@@ -2,7 +2,14 @@ import type { Placement } from '@metaledger/catalog';
 import { DataError, type DataErrorCode } from '@metaledger/databases';
 import type { Dialect, RemoteColumn, Sql, Storage } from '@metaledger/datasources';
 import { didYouMean, own, quote } from '@metaledger/json';
-import { type Field, type ObjectBody, type Tenancy, valueKindOf } from '@metaledger/model';
+import {
+  type Field,
+  fieldForbidden,
+  type ObjectBody,
+  type QuerySetting,
+  type Tenancy,
+  valueKindOf,
+} from '@metaledger/model';
 
 export type Row = Record<string, unknown>;
 
@@ -47,6 +54,10 @@ export interface Table {
   pack?: Column;
   /** What of it is seen. Absent for the platform, and for the system's own checks. */
   scope?: AccessScope;
+  /** Set if it is what a member sees. Its `columns` then lack the hidden ones. */
+  member?: MemberScope;
+  /** What its columns are written with. A statement about one table alone calls that `t`. */
+  alias?: string;
   /** An external table's column `organization_id`, if its object leaves that out. It still says whose each row is. */
   unboundOwner?: Column;
 }
@@ -57,16 +68,31 @@ export interface AccessScope {
   tenancy: Tenancy;
 }
 
-/** For work that must see what the tenant cannot, such as a check for uniqueness or for references. */
-export const inSystemScope = (table: Table): Table => (table.scope ? { ...table, scope: undefined } : table);
+/** The rows and fields that a member reaches, of those in the table's `scope`. */
+export interface MemberScope {
+  whole: Table;
+  /** Absent if it reaches every row. */
+  rows?: (alias: string) => Sql;
+}
+
+/** For work that must see what the caller cannot, such as a check for uniqueness or for references. */
+export function inSystemScope(seen: Table): Table {
+  const table = seen.member?.whole ?? seen;
+  return table.scope ? { ...table, scope: undefined } : table;
+}
 
 /** The organization that all the rows in a table's scope belong to, if there is one. */
 export const ownerOfRows = ({ scope }: Table): string | undefined =>
   scope?.tenancy === 'divided' ? scope.organizationId : undefined;
 
-export function columnFor({ object, columns }: Table, name: string, code: DataErrorCode = 'INVALID_FIELD'): Column {
+export function columnFor(
+  { object, columns, member }: Table,
+  name: string,
+  code: DataErrorCode = 'INVALID_FIELD',
+): Column {
   const column = columns.get(name);
   if (column) return column;
+  if (member?.whole.columns.has(name)) throw fieldForbidden(object.name, name, 'read');
   const message = own(object.fields, name)
     ? `The field ${quote(name)} holds no value here.`
     : `${quote(object.name)} has no field ${quote(name)}.${didYouMean(name, columns.keys())}`;
@@ -96,3 +122,9 @@ export const isGlobalKey = ({ fields, indexes = [] }: ObjectBody, key: readonly 
 
 export const isBlank = (value: unknown): boolean =>
   value === null || value === undefined || value === '' || (Array.isArray(value) && value.length === 0);
+
+/** What a query on an object must know of its table. */
+export const tableSetting = (object: ObjectBody, table?: Table): Pick<QuerySetting, 'columns' | 'fieldHeld'> => ({
+  columns: table?.managed ? 'managed' : table?.dialect.name === 'postgres' ? 'external' : 'untyped',
+  fieldHeld: (holder, name) => (holder === object ? table?.columns.get(name)?.field : undefined),
+});

@@ -13,7 +13,7 @@ import { homeOf, objectOf, type Tables } from '../tables/tables';
 import type { Visit } from '../tables/visit';
 import { type Needs, needsOf } from './needs';
 import { closedRecords, RecordView } from './record-view';
-import { type Chunk, type Picker, type Reach, summarise } from './summaries';
+import { type Children, type Chunk, type Picker, summarise } from './summaries';
 
 /** What one request may load for its formulas, summaries and rules. */
 const MOST = { queries: 500, rows: 50_000, bytes: 32 * 1024 * 1024, idsInQuery: 5000 };
@@ -63,7 +63,7 @@ export class RelatedRecords {
     }
   }
 
-  private reach(depth: number): Reach {
+  private reach(depth: number): Children {
     const { tables, now } = this;
     return {
       tables,

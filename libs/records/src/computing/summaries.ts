@@ -37,7 +37,7 @@ export interface Chunk {
 export type Picker = (rows: Rows, ids: string[]) => Condition;
 
 /** How a summary gets at the records that it adds up. */
-export interface Reach {
+export interface Children {
   tables: Tables;
   now: Date;
   inChunks(target: Definition, ids: string[], work: (chunk: Chunk) => Promise<void>): Promise<void>;
@@ -54,7 +54,7 @@ interface Total {
 
 /** A summary's value for each of some records, by their ids. */
 export async function summarise(
-  reach: Reach,
+  reach: Children,
   parent: ObjectBody,
   name: string,
   ids: readonly (string | undefined)[],
@@ -76,7 +76,7 @@ export async function summarise(
 }
 
 async function totalInDatabase(
-  reach: Reach,
+  reach: Children,
   { field, summary, child, link, where }: Total,
   ids: string[],
 ): Promise<Map<string, unknown>> {
@@ -109,7 +109,7 @@ const TOO_LARGE = new NotComputed('A summary takes no computed value of over 1,0
 
 /** For a formula, a path or a lookup with which the database cannot add up. */
 async function totalHere(
-  reach: Reach,
+  reach: Children,
   { field, summary, child, link, where }: Total,
   ids: string[],
 ): Promise<Map<string, unknown>> {

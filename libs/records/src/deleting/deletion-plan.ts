@@ -11,6 +11,7 @@ import { homeOf, objectOf, type Tables } from '../tables/tables';
 import { mayWrite } from '../tables/tenant';
 import type { Visit } from '../tables/visit';
 import { ownerOf } from '../writing/ownership';
+import { WriteGuard } from '../writing/write-guard';
 import type { Referrer, Referrers } from './referrers';
 
 const MOST_AFFECTED = 10_000;
@@ -29,7 +30,7 @@ export type Doomed = Map<string, Set<string>>;
 /**
  * Follows each lookup's `deleteBehavior` from some records, a generation at a time, and writes nothing. In a
  * transaction it locks what it finds, and keeps to that datasource. It looks at every row, also those that the tenant
- * cannot see, and refuses to change one that the tenant may not write.
+ * cannot see, and refuses to change one that the tenant or the member may not write.
  */
 export class DeletionPlan {
   readonly matches: Match[] = [];
@@ -67,11 +68,7 @@ export class DeletionPlan {
         if (next.length > 0) generations.push({ referrers: this.referrers.of(name), ids: next });
       }
     }
-    for (const match of this.matches.filter(({ behavior }) => behavior === 'restrict')) {
-      const [blocker] = this.survivors(match);
-      const which = `The record ${quote(String(blocker?.id))} of ${quote(match.table.object.name)}`;
-      if (blocker) throw new DataError('DELETE_RESTRICTED', `${which} still needs it, in ${quote(match.field)}.`);
-    }
+    for (const match of this.matches) await this.assertMayFollow(match);
     return this;
   }
 
@@ -86,6 +83,24 @@ export class DeletionPlan {
 
   survivors({ table, rows }: Match): Row[] {
     return rows.filter(({ id }) => !this.doomed.get(table.object.name)?.has(String(id)));
+  }
+
+  private async assertMayFollow(match: Match): Promise<void> {
+    const { holder, table, field, behavior } = match;
+    const guard = WriteGuard.of(this.tables, holder, table);
+    const rows = behavior === 'cascade' ? match.rows : this.survivors(match);
+    if (rows.length === 0) return;
+    // A member may not be able to see the record, so it is not named.
+    const which = `${guard ? 'A record' : `The record ${quote(String(rows[0]?.id))}`} of ${quote(table.object.name)}`;
+    if (behavior === 'restrict')
+      throw new DataError('DELETE_RESTRICTED', `${which} still needs it, in ${quote(field)}.`);
+    if (!guard) return;
+    const mayFollow = (visit: Visit): Promise<boolean> => guard.mayFollow(visit, field, rows, behavior === 'cascade');
+    if (!(await this.tables.visit(homeOf(holder), this.transaction, mayFollow)))
+      throw new DataError(
+        'DELETE_RESTRICTED',
+        `${which} that the caller may not change refers to it, in ${quote(field)}.`,
+      );
   }
 
   private mayChange({ holder }: Match, row: Row): boolean {
@@ -128,7 +143,7 @@ export class DeletionPlan {
 
   /** A table or a column that has not been made holds nothing, and one query asks many of the rest. */
   private async namingIn(visit: Visit, referrers: readonly Referrer[], ids: string[]): Promise<Match[]> {
-    const tables = await this.tables.asTheyAre(
+    const tables = await this.tables.unrestricted.asTheyAre(
       visit,
       referrers.map(({ holder }) => holder),
     );

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { DataError, refusedByDatabase } from '@metaledger/databases';
-import type { Db } from '@metaledger/datasources';
 import type { Definition } from '@metaledger/model';
 import type { Author } from '../columns/given-values';
 import type { Table } from '../columns/table';
@@ -10,10 +9,12 @@ import { rowById } from '../reading/by-id';
 import { hasId } from '../sql/comparison';
 import { within } from '../sql/scope';
 import { idsOf, Selection } from '../sql/selection';
+import { MemberTables } from '../tables/member-tables';
 import { managedDatasources } from '../tables/stored-tables';
 import { homeOf, type Tables } from '../tables/tables';
 import type { Visit } from '../tables/visit';
 import type { Site, Step, Transaction, Written } from '../writing/steps';
+import { WriteGuard } from '../writing/write-guard';
 import { DeletionPlan, type Doomed } from './deletion-plan';
 import { clearHiddenLookups, hasLookupsTo } from './hidden-lookups';
 import {
@@ -40,20 +41,18 @@ export class RecordDeleter {
     const { tables } = this;
     tables.assertWritable(definition);
     // Nothing may be cleared for a deletion that is stale from the start.
-    if (ifMatch)
-      await tables.use(definition, (table, connection) =>
-        connection.run((db) => rootOf(db, table, id, false, ifMatch)),
-      );
+    if (ifMatch) await this.findRoot(definition, id, ifMatch);
     await this.settleOwnLookups(definition, id, author);
     const elsewhere = this.referrers.leaveDatasource(definition)
       ? await this.clearOtherDatasources(definition, id, author)
       : [];
     let planning: Promise<DeletionPlan> | undefined;
     await this.clearHiddenElsewhere(definition, async () => (await (planning ??= this.plan(definition, id))).doomed);
-    await tables.use(definition, (table, connection, datasource) =>
+    await tables.unrestricted.use(definition, (table, connection, datasource) =>
       connection.transaction(undefined, async (db) => {
-        const doomed: Doomed = new Map([...elsewhere, await rootOf(db, table, id, true, ifMatch)]);
-        await this.remove({ db, connection, datasource }, table, id, doomed, author);
+        const visit = { db, connection, datasource };
+        const root = await this.rootOf(visit, definition, table, { id, ifMatch, isLocked: true });
+        await this.remove(visit, table, id, new Map([...elsewhere, root]), author);
       }),
     );
   }
@@ -67,16 +66,16 @@ export class RecordDeleter {
     ifMatch?: readonly string[],
   ): Promise<Step> {
     const { tables } = this;
-    const table = await tables.prepare(site.connection, site.datasource, definition);
+    const table = await tables.unrestricted.prepare(site.connection, site.datasource, definition);
     const others = this.otherOrganizations(definition);
     let deleted: Doomed = new Map();
     const run = async ({ visit }: Transaction): Promise<Written> => {
-      const root: Doomed = new Map([await rootOf(visit.db, table, id, true, ifMatch)]);
+      const root: Doomed = new Map([await this.rootOf(visit, definition, table, { id, ifMatch, isLocked: true })]);
       const { doomed } = await new DeletionPlan(tables, this.referrers, visit).follow(root);
       await assertNoneElsewhere(tables, visit, doomed, () => true);
       for (const theirs of others) {
         await assertNoneElsewhere(theirs, visit, doomed, isOwnLookup);
-        await (tables.tenant.actsBy
+        await (this.isConfined
           ? assertNoOwnLookups(theirs, doomed, visit)
           : clearOwnLookupsIn(visit, theirs, doomed, author));
       }
@@ -102,7 +101,7 @@ export class RecordDeleter {
     const { rowsOf } = tables.tenant;
     if (rowsOf !== undefined && tables.isDivided(definition)) return [];
     const others = organizationsNaming(tables, this.referrers.cascadesOf(definition)).filter((one) => one !== rowsOf);
-    return others.map((organizationId) => tables.for({ organizationId, rowsOf: organizationId }));
+    return others.map((organizationId) => tables.unrestricted.for({ organizationId, rowsOf: organizationId }));
   }
 
   private async settleOwnLookups(definition: Definition, id: string, author: Author): Promise<void> {
@@ -110,7 +109,7 @@ export class RecordDeleter {
     if (others.length === 0) return;
     const { doomed } = await this.plan(definition, id);
     for (const theirs of others)
-      await (this.tables.tenant.actsBy ? assertNoOwnLookups(theirs, doomed) : clearOwnLookups(theirs, doomed, author));
+      await (this.isConfined ? assertNoOwnLookups(theirs, doomed) : clearOwnLookups(theirs, doomed, author));
   }
 
   /**
@@ -153,29 +152,37 @@ export class RecordDeleter {
     await Promise.all(clearings);
   }
 
-  private async plan(definition: Definition, id: string): Promise<DeletionPlan> {
-    const root = await this.tables.use(definition, (table, connection) =>
-      connection.run((db) => rootOf(db, table, id, false)),
-    );
-    return new DeletionPlan(this.tables, this.referrers).follow(new Map([root]));
+  /** Only a service of the platform may change other organizations' records. */
+  private get isConfined(): boolean {
+    return this.tables.tenant.actsBy !== undefined || this.tables instanceof MemberTables;
   }
-}
 
-/** The record's id as lookups hold it. */
-async function rootOf(
-  db: Db,
-  table: Table,
-  id: string,
-  isLocked: boolean,
-  ifMatch?: readonly string[],
-): Promise<[string, Set<string>]> {
-  const selection = ifMatch ? Selection.ofAll(table) : Selection.of(table, []);
-  // Locking an external row needs the right to update it, so that is done only for a precondition.
-  const record = selection.decode(
-    await rowById(db, table, selection, id, isLocked && (table.managed || ifMatch) ? 'update' : undefined),
-  );
-  assertCurrent(table, record, ifMatch);
-  return [table.object.name, new Set(idsOf([record]))];
+  private async plan(definition: Definition, id: string): Promise<DeletionPlan> {
+    return new DeletionPlan(this.tables, this.referrers).follow(new Map([await this.findRoot(definition, id)]));
+  }
+
+  private findRoot(definition: Definition, id: string, ifMatch?: readonly string[]): Promise<[string, Set<string>]> {
+    return this.tables.unrestricted.use(definition, (table, connection, datasource) =>
+      connection.run((db) => this.rootOf({ db, connection, datasource }, definition, table, { id, ifMatch })),
+    );
+  }
+
+  /** The record's id as lookups hold it, if the caller may delete it. */
+  private async rootOf(
+    visit: Visit,
+    definition: Definition,
+    table: Table,
+    { id, ifMatch, isLocked }: { id: string; ifMatch?: readonly string[]; isLocked?: boolean },
+  ): Promise<[string, Set<string>]> {
+    // Locking an external row needs the right to update it, so that is done only for a precondition.
+    const lock = isLocked && (table.managed || ifMatch) ? 'update' : undefined;
+    const guard = WriteGuard.of(this.tables, definition, table);
+    await guard?.admit(visit, id, 'delete', lock);
+    const selection = ifMatch ? Selection.ofAll(table) : Selection.of(table, []);
+    const record = selection.decode(await rowById(visit.db, table, selection, id, lock));
+    assertCurrent(table, guard?.shown(record) ?? record, ifMatch);
+    return [table.object.name, new Set(idsOf([record]))];
+  }
 }
 
 async function assertNoneElsewhere(

@@ -10,9 +10,10 @@ import {
   type Rows,
 } from '@metaledger/model';
 import { assertOffered } from '../api-methods';
-import type { Table } from '../columns/table';
-import { closedToOrganizations } from '../record-access';
+import { type Table, tableSetting } from '../columns/table';
+import { assertAllowed, closedToOrganizations } from '../record-access';
 import { QueryWriter } from '../sql/query-writer';
+import { accessOf } from '../tables/member-tables';
 import { objectOf, type Tables } from '../tables/tables';
 import type { Visit } from '../tables/visit';
 import type { Asker } from './asker';
@@ -37,8 +38,8 @@ export class Planning {
       timezone: asker.timezone,
       userId: asker.name,
       organizationId: tables.tenant.rowsOf,
-      columns: table?.managed ? 'managed' : table?.dialect.name === 'postgres' ? 'external' : 'untyped',
-      fieldHeld: (holder, name) => (holder === object ? table?.columns.get(name)?.field : undefined),
+      ...tableSetting(object, table),
+      isHidden: (holder, name) => accessOf(tables, this.definitions.get(holder) ?? definition)?.isHidden(name) ?? false,
       mayRead: (name) => mayRead(tables, asker, name),
       objectNamed: (name, isAskedFor) => this.objectNamed(name, isAskedFor),
     };
@@ -72,12 +73,14 @@ export class Planning {
 }
 
 /** The object behind a lookup that a request follows. It must be one that the request could read by itself. */
-export function reachable(tables: Tables, { usesApi }: Asker, name: string): Definition | undefined {
+export function reachable(tables: Tables, { name: asker, usesApi }: Asker, name: string): Definition | undefined {
   if (!tables.find(name)) return undefined;
   const definition = tables.served(name);
   if (tables.isClosed(definition)) throw closedToOrganizations(name);
   const object = objectOf(definition);
   if (usesApi) assertOffered(object, object.enable?.apiMethods?.includes('list') ? 'list' : 'get');
+  const access = accessOf(tables, definition);
+  if (access) assertAllowed(asker, access, 'read');
   return definition;
 }
 

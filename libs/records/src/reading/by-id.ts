@@ -29,3 +29,7 @@ export async function rowById(
   if (!row) throw noSuchRecord(table.object.name, id);
   return row;
 }
+
+/** Whether finding rows by their ids cannot be slow. A member's rules may read any number of other rows. */
+export const isQuickToAsk = ({ managed, notWritable, member }: Table): boolean =>
+  managed && !notWritable && !member?.rows;

@@ -10,6 +10,7 @@ import { Planning } from '../queries/planning';
 import { QueryWriter } from '../sql/query-writer';
 import { mayBeCut } from '../sql/selection';
 import { objectOf, type Tables } from '../tables/tables';
+import { isQuickToAsk } from './by-id';
 import type { Shown } from './showing';
 
 const MOST = { rows: 50_000, bytes: 32 * 1024 * 1024, idsInQuery: 1000 };
@@ -115,7 +116,7 @@ export class Expansion {
       const { bytes } = this.left;
       const query = all.query(byId(all, ids.slice(at, at + MOST.idsInQuery)), { limit: this.left.rows + 1 });
       const statement = table.dialect.compile(selection.within(bytes, new QueryWriter(table), query));
-      const rows = await (table.managed && !table.notWritable
+      const rows = await (isQuickToAsk(table)
         ? connection.lookUp(statement, bytes)
         : connection.run((db) => db.rows(statement, bytes)));
       if (mayBeCut(rows, bytes) || (this.left.rows -= rows.length) < 0) throw tooMuch();

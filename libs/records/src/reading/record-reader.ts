@@ -4,13 +4,14 @@ import { type Definition, isStorable } from '@metaledger/model';
 import { heap } from '@metaledger/platform';
 import type { Row } from '../columns/table';
 import { versionOf } from '../columns/versions';
-import { addComputed, computedOf } from '../computing/computed-values';
+import { addComputed } from '../computing/computed-values';
 import { RelatedRecords } from '../computing/related-records';
 import type { Asker } from '../queries/asker';
 import { Planning } from '../queries/planning';
 import { Selection } from '../sql/selection';
+import { accessOf } from '../tables/member-tables';
 import { objectOf, type Tables } from '../tables/tables';
-import { noSuchRecord, rowById } from './by-id';
+import { isQuickToAsk, noSuchRecord, rowById } from './by-id';
 import { Expansion } from './expansion';
 import { findRows } from './pages';
 import { PAGE, type RecordQuery, type Showing } from './record-query';
@@ -77,7 +78,7 @@ export class RecordReader {
       // It refuses a field that is not there.
       shown?.selection(table);
       const selection = Selection.ofAll(table);
-      const isPlain = table.managed && !table.notWritable && isStorable(id);
+      const isPlain = isQuickToAsk(table) && isStorable(id);
       const cells = isPlain
         ? (await connection.lookUp(selection.queryById(id)))[0]
         : await connection.run((db) => rowById(db, table, selection, id));
@@ -90,7 +91,8 @@ export class RecordReader {
   /** Adds the formulas and summaries to written records. In a batch whose values grow too large, the rest have null. */
   async complete(definition: Definition, records: readonly Row[]): Promise<void> {
     const object = objectOf(definition);
-    const computed = computedOf(object);
+    const { computed } = new Shown(this.tables, this.asker, definition, {});
+    if (accessOf(this.tables, definition)?.may('read') === false) return;
     if (computed.fields.length === 0) return;
     const done = await addComputed(new RelatedRecords(this.tables, this.asker), object, computed, records, PAGE.bytes);
     for (const record of records.slice(done)) for (const [name] of computed.fields) record[name] = null;

@@ -7,6 +7,7 @@ import { type Computed, computedOf } from '../computing/computed-values';
 import type { Asker } from '../queries/asker';
 import { planned, reachable } from '../queries/planning';
 import { Selection } from '../sql/selection';
+import { accessOf } from '../tables/member-tables';
 import { objectOf, type Tables } from '../tables/tables';
 import type { Showing } from './record-query';
 
@@ -29,7 +30,10 @@ export class Shown {
     count = { lookups: 0 },
   ) {
     const object = objectOf(definition);
-    for (const [name, showing] of byLookup(expand)) {
+    const access = accessOf(tables, definition);
+    // A view that names a hidden field still works for everybody.
+    const isShown = (name: string): boolean => !access?.isHidden(name);
+    for (const [name, showing] of byLookup(expand).filter(([lookup]) => isShown(lookup))) {
       if (++count.lookups > MOST.lookups || depth >= MOST.depth)
         throw invalid(`A read expands ${MOST.lookups} lookups at most, and ${MOST.depth} in a row.`);
       const field = planned('INVALID_FIELD', () => fieldNamed(object, name));
@@ -39,8 +43,8 @@ export class Shown {
       if (!target) throw invalid(`${quote(name)} cannot be expanded: ${reason}.`);
       this.expanded.set(name, new Shown(tables, asker, target, showing, depth + 1, count));
     }
-    this.asked = fields?.length ? [...new Set([...fields, ...this.expanded.keys()])] : undefined;
-    this.computed = computedOf(object, this.asked);
+    this.asked = fields?.length ? [...new Set([...fields.filter(isShown), ...this.expanded.keys()])] : undefined;
+    this.computed = computedOf(object, this.asked ?? (access && Object.keys(object.fields).filter(isShown)));
   }
 
   selection(table: Table): Selection {

@@ -6,6 +6,7 @@ import {
   isComputed,
   isConcealed,
   isLookup,
+  isOwnedByCreator,
   isStorable,
   STAMPS,
   SYSTEM_FIELDS,
@@ -15,7 +16,7 @@ import {
 } from '@metaledger/model';
 import { MASK, textOfValue } from '../columns/codec';
 import { inexactFlaw, isExternalForm, withDoubles } from '../columns/exact-values';
-import { type Author, defaultOf, isOwnedByCreator } from '../columns/given-values';
+import { type Author, defaultOf } from '../columns/given-values';
 import { keyValue, splitId } from '../columns/record-ids';
 import { type Column, isBlank, type Table } from '../columns/table';
 
@@ -36,7 +37,8 @@ export function valuesFor(table: Table, input: unknown, creating: boolean, autho
     const sent = isConcealed(field) && given === MASK ? undefined : isLookup(field) ? withoutExpansion(given) : given;
     const isIgnored = name === 'id' ? !creating : isStamp && !author.loads;
     const mayDefault = creating && !isStamp && !isFilledIn(table, column);
-    const value = sent === undefined && mayDefault ? firstValue(table, column, author) : sent;
+    const isLeftOut = sent === undefined || (author.isMember && isBlank(sent) && isOwnedByCreator(name, field));
+    const value = isLeftOut && mayDefault ? firstValue(table, column, author) : sent;
     const isLeftToFill = isFilledIn(table, column) ? isBlank(value) : isStamp || name === 'id' ? value === null : false;
     if (isIgnored || value === undefined || isLeftToFill) continue;
     if (!column.parts) values.set(column, withDoubles(table, column, value));
@@ -61,7 +63,11 @@ const withoutExpansion = (value: unknown): unknown =>
 
 const firstValue = ({ managed }: Table, { name, field }: Column, author: Author): unknown =>
   defaultOf(field, author) ??
-  (managed && isOwnedByCreator(name, field) ? author.name : field.defaultValue === null ? null : undefined);
+  ((managed || author.isMember) && isOwnedByCreator(name, field)
+    ? author.name
+    : field.defaultValue === null
+      ? null
+      : undefined);
 
 /** What is wrong with the values that a write sets. A new record must also have every required field. */
 export function flawsOf(table: Table, values: Values, creating: boolean, { loads }: Author): FieldFlaw[] {

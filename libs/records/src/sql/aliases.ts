@@ -9,6 +9,7 @@ export function aliased(table: Table, alias: string): Table {
   const byAlias = known.get(table) ?? new Map<string, Table>();
   const result = byAlias.get(alias) ?? {
     ...table,
+    alias,
     columns: new Map([...table.columns].map(([name, column]) => [name, qualified(table, column, alias)])),
     unboundOwner: table.unboundOwner && qualified(table, table.unboundOwner, alias),
   };

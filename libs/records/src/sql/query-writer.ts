@@ -28,10 +28,11 @@ import { isStored, ValueWriter } from './value-writer';
 export class QueryWriter {
   readonly values: ValueWriter;
 
-  /** `tables` has the table of each object other than the first. */
+  /** `tables` has the table of each object other than the first. `rootAlias` stands in for the alias of the first. */
   constructor(
     private readonly root: Table,
     private readonly tables: ReadonlyMap<Source, Table> = new Map(),
+    private readonly rootAlias?: string,
   ) {
     this.values = new ValueWriter(
       root,
@@ -54,13 +55,25 @@ export class QueryWriter {
         sql`select ${list} from ${table.id} as ${sql.id(from.alias)}`,
         ...joins.map((join) => this.join(join)),
         // With no condition at all, SQLite counts a table without reading its rows.
-        ...(isAlwaysTrue(where) && !table.scope ? [] : [sql`where ${within(table, this.condition(where))}`]),
+        ...(isAlwaysTrue(where) && !table.scope && !table.member?.rows
+          ? []
+          : [sql`where ${within(table, this.condition(where))}`]),
         ...(groups.length > 0 ? [sql`group by ${sql.join(groups)}`] : []),
         ...(terms.length > 0 ? [sql`order by ${sql.join(terms)}`] : []),
         ...(limit === undefined ? [] : [sql`limit ${limit} offset ${offset ?? 0}`]),
       ],
       sql` `,
     );
+  }
+
+  /** Whether the row at hand is one of a query's. */
+  matches({ joins, where }: Query): Sql {
+    if (joins.length === 0) return this.condition(where);
+    const joined = sql.join(
+      joins.map((join) => this.join(join)),
+      sql` `,
+    );
+    return sql`exists (select 1 from (select 1) as one ${joined} where ${this.condition(where)})`;
   }
 
   count(query: Query): Sql {
@@ -90,7 +103,8 @@ export class QueryWriter {
   }
 
   private tableOf(source: Source): Table {
-    return aliased(this.tables.get(source) ?? this.root, source.alias);
+    const table = this.tables.get(source);
+    return table ? aliased(table, source.alias) : aliased(this.root, this.rootAlias ?? source.alias);
   }
 
   private join(join: Join): Sql {

@@ -2,17 +2,23 @@ import { sql } from 'kysely';
 import { unavailable } from '@metaledger/databases';
 import type { Sql } from '@metaledger/datasources';
 import { quote } from '@metaledger/json';
-import { OWNER } from '@metaledger/model';
+import { OWNER, ROOT_ALIAS } from '@metaledger/model';
 import { keyValue } from '../columns/record-ids';
 import type { AccessScope, Column, Table } from '../columns/table';
+import { aliased } from './aliases';
 import { membership } from './comparison';
-import { anyOf } from './conditions';
+import { allOf, anyOf } from './conditions';
 import { valuesOf } from './dialects';
 
 const known = new WeakMap<Table, Sql | undefined>();
 
 /** Every read and write of a table goes through this, so that nobody reaches a row outside their scope. */
 export function within(table: Table, where: Sql): Sql {
+  const { member, alias = ROOT_ALIAS } = table;
+  if (member) {
+    const inOrganization = within(aliased(member.whole, alias), where);
+    return member.rows ? allOf([inOrganization, member.rows(alias)]) : inOrganization;
+  }
   if (!table.scope) return where;
   if (!known.has(table)) known.set(table, rowsSeen(table, table.scope));
   const seen = known.get(table);
@@ -39,7 +45,11 @@ export function belongsTo(table: Table, organizationId: string | undefined): Sql
   if (column?.storage !== 'text' && (table.managed || column?.storage !== 'number'))
     throw unavailable(`The object ${quote(table.object.name)} needs a text field "${OWNER}" to say whose each row is.`);
   if (organizationId === undefined) return sql`coalesce(cast(${column.id} as text), '') = ''`;
-  const matches = membership(table, column, keyValue(table, column, organizationId));
-  // An external column may take two ids for one, such as 7 and 007, or north and NORTH.
-  return table.managed ? matches : sql`${matches} and ${valuesOf(table).text(column.id)} = ${organizationId}`;
+  return holdsId(table, column, organizationId);
+}
+
+/** An external column may take two ids for one, such as 7 and 007, or north and NORTH. */
+export function holdsId(table: Table, column: Column, id: string): Sql {
+  const matches = membership(table, column, keyValue(table, column, id));
+  return table.managed ? matches : sql`${matches} and ${valuesOf(table).text(column.id)} = ${id}`;
 }

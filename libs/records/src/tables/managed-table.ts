@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { columnKeyOf } from '@metaledger/catalog';
 import { unavailable } from '@metaledger/databases';
 import { type Connection, type Db, type Dialect, ifReadOnly } from '@metaledger/datasources';
-import { COLUMN_REGISTRY, isLookup, OWNER } from '@metaledger/model';
+import { COLUMN_REGISTRY, isLookup, OWNER, owningFieldOf } from '@metaledger/model';
 import { isGlobalKey, type Table, uniqueKeysOf } from '../columns/table';
 import { valuesOf } from '../sql/dialects';
 import {
@@ -103,7 +103,8 @@ async function absentIndexes(db: Db, { object, placement, dialect, schema, colum
   const table = physicalName(placement.table);
   const lookups = Object.entries(object.fields).flatMap(([name, field]) => (isLookup(field) ? [[name]] : []));
   const wanted = new Map<string, Index>();
-  const declared = [...(object.indexes ?? []).map(({ fields }) => fields), ...uniqueKeysOf(object)];
+  const owners = object.sharingModel === 'private' ? [[owningFieldOf(object)]] : [];
+  const declared = [...(object.indexes ?? []).map(({ fields }) => fields), ...uniqueKeysOf(object), ...owners];
   const isLong = (name: string): boolean => LONG_TEXT.includes(columns.get(name)?.field.type ?? '');
   // An organization searches its own rows, so those lie together in each index.
   const byOwner = pack

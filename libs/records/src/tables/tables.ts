@@ -37,7 +37,7 @@ export class Tables {
   constructor(
     readonly catalog: Catalog,
     readonly connections: Connections,
-    private readonly memory: TableMemory,
+    protected readonly memory: TableMemory,
     readonly tenant: Tenant = {},
   ) {
     this.placements = memory.placements;
@@ -46,6 +46,11 @@ export class Tables {
 
   for(tenant: Tenant, catalog = this.catalog): Tables {
     return new Tables(catalog, this.connections, this.memory, tenant);
+  }
+
+  /** The same tables with every row and field of the tenant, for the checks that must see what a member cannot. */
+  get unrestricted(): Tables {
+    return this;
   }
 
   /** Records are served for what reads serve: not for a draft, nor for a disabled package. */
@@ -208,7 +213,7 @@ export class Tables {
       : [];
   }
 
-  private place(
+  protected place(
     served: Served | undefined,
     use: string,
     isWanted?: (extension: StoredExtension) => boolean,

@@ -4,6 +4,7 @@ import {
   fieldOf,
   isComputed,
   isConcealed,
+  isOwnedByCreator,
   lookupTarget,
   type ObjectBody,
   sourceOf,
@@ -11,7 +12,7 @@ import {
   tenancyOf,
 } from '@metaledger/model';
 import { labelOf } from '@metaledger/requests';
-import { defaultOf, isOwnedByCreator, withSystemFields } from '../columns/given-values';
+import { defaultOf, withSystemFields } from '../columns/given-values';
 import { comment, propertyName, typeName } from './source-text';
 import { type FieldFinder, valueTypes } from './value-types';
 

@@ -4,8 +4,9 @@ import { type Definition, isConcealed, isLookup, LIMITS } from '@metaledger/mode
 import { inSlices } from '@metaledger/platform';
 import type { Sealer } from '@metaledger/secrets';
 import { conceal } from '../columns/codec';
+import { isSameValue } from '../columns/exact-values';
 import type { Author } from '../columns/given-values';
-import type { Column, Row, Table } from '../columns/table';
+import { type Column, isBlank, type Row, type Table } from '../columns/table';
 import { objectsRead } from '../computing/objects-read';
 import { RelatedRecords } from '../computing/related-records';
 import type { Asker } from '../queries/asker';
@@ -17,6 +18,7 @@ import { homeOf, objectOf, type Tables } from '../tables/tables';
 import { LookupCheck } from './lookups';
 import { lockOf, needsTurn } from './mutations';
 import type { Site, Step, Transaction } from './steps';
+import { WriteGuard } from './write-guard';
 
 /** Some records of a write that are all judged as one tenant sees things. */
 export interface Part {
@@ -34,6 +36,8 @@ const readByRules = new Memo<Definition[]>(10_000);
 /** The values of a part, with all that is found out about them ahead of the transaction. It judges them inside it. */
 export class Preparation {
   readonly batch: Values[] = [];
+
+  readonly guard?: WriteGuard;
   /** The objects whose records its rules read. */
   private readonly read: Definition[];
   private readonly sealed = new Map<string, string>();
@@ -44,7 +48,8 @@ export class Preparation {
     readonly table: Table,
     private readonly author: Author,
   ) {
-    const { tables } = part;
+    const tables = part.tables.unrestricted;
+    this.guard = WriteGuard.of(part.tables, part.definition, table);
     const { object } = table;
     const { needs } = RecordRules.of(object);
     const key = `${object.name} ${tables.tenant.organizationId ?? ''} ${tables.tenant.rowsOf ?? ''}`;
@@ -62,7 +67,7 @@ export class Preparation {
     sealer: Sealer,
   ): Promise<Preparation> {
     const { tables, definition, inputs } = part;
-    const table = await tables.prepare(connection, datasource, definition);
+    const table = await tables.unrestricted.prepare(connection, datasource, definition);
     if (table.notWritable) throw table.notWritable;
     const ready = new Preparation(part, table, author);
     const { batch, sealed } = ready;
@@ -95,7 +100,7 @@ export class Preparation {
     const hasTurn = read.length > 0 || needsTurn(table, batch, creating);
     return {
       locks: hasTurn ? [table.placement, ...placements].map(lockOf) : [],
-      isBrief: table.managed && batch.length === 1,
+      isBrief: table.managed && batch.length === 1 && !this.guard,
       crosses: read.some((other) => homeOf(other) !== datasource.name),
     };
   }
@@ -111,6 +116,19 @@ export class Preparation {
     // A delete locks a parent and then its children. The same order here keeps the two from a deadlock.
     await this.lookups?.lookWithin(visit, batch);
     return batch;
+  }
+
+  /** A new record's defaults are not the member's doing. */
+  assertMayCreate(batch: readonly Values[]): void {
+    const { guard, table, author } = this;
+    if (!guard) return;
+    const defaults = valuesFor(table, {}, true, author);
+    batch.forEach((values, at) => {
+      const isDefault = (column: Column, value: unknown): boolean =>
+        defaults.has(column) ? isSameValue(column, value, defaults.get(column)) : isBlank(value);
+      const given = new Map([...values].filter(([column, value]) => !isDefault(column, value)));
+      inRowNow(this.placeOf(at), () => guard.assertMayWrite(values, given, true));
+    });
   }
 
   assertValid({ earlier }: Transaction, batch: readonly Values[], previous?: Row): void {
@@ -129,7 +147,7 @@ export class Preparation {
     from: number,
     previous?: Row,
   ): Promise<FieldFlaw[]> {
-    const related = new RelatedRecords(this.part.tables, this.asker, visit);
+    const related = new RelatedRecords(this.part.tables.unrestricted, this.asker, visit);
     const violations = this.placed(
       await violationsIn(related, this.table, batch, { author: this.author, time }, previous),
       from,

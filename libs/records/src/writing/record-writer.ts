@@ -17,10 +17,12 @@ import { insertRecord, updateRecord, withGenerated } from './mutations';
 import { assertStaysWithOwner } from './ownership';
 import { type Part, Preparation } from './preparation';
 import type { Site, Step, Transaction, Written } from './steps';
+import { WriteGuard } from './write-guard';
 
 /** An update whose record is known only once the transaction has begun. */
 export interface Update extends Omit<Step, 'run'> {
   table: Table;
+  guard?: WriteGuard;
   run(transaction: Transaction, id: string, ifMatch?: readonly string[]): Promise<Written>;
 }
 
@@ -34,10 +36,11 @@ export class RecordWriter {
   async creation(site: Site, part: Part): Promise<Step> {
     const { author } = this;
     const ready = await Preparation.of(site, part, true, author, this.sealer);
-    const { table } = ready;
+    const { table, guard } = ready;
     const run = async (transaction: Transaction): Promise<Written> => {
       const { db } = transaction.visit;
       const batch = await ready.begin(transaction);
+      ready.assertMayCreate(batch);
       ready.assertValid(transaction, batch);
       const written: Written = { outcome: 'created', records: [], warnings: [] };
       const pacer = new Pacer();
@@ -59,7 +62,9 @@ export class RecordWriter {
           ),
         );
       }
-      return versioned(table, written);
+      const [at, refusal] = (await guard?.faultIn(transaction.visit, written.records)) ?? [0];
+      if (refusal) throw atRow(refusal, ready.placeOf(at));
+      return versioned(ready, written);
     };
     return { ...ready.needs(site, true), run };
   }
@@ -68,14 +73,15 @@ export class RecordWriter {
   async update(site: Site, part: Part): Promise<Update> {
     const { author } = this;
     const ready = await Preparation.of(site, part, false, author, this.sealer);
-    const { table } = ready;
+    const { table, guard } = ready;
     const run: Update['run'] = async (transaction, id, ifMatch) => {
       const { db } = transaction.visit;
       const [sent = new Map<Column, unknown>()] = await ready.begin(transaction);
+      await guard?.admit(transaction.visit, id, 'edit', 'no key update');
       const selection = Selection.ofAll(table);
       const cells = await rowById(db, table, selection, id, 'no key update');
       const previous = selection.decode(cells);
-      assertCurrent(table, previous, ifMatch);
+      assertCurrent(table, guard?.shown(previous) ?? previous, ifMatch);
       const changes: Values = new Map();
       for (const [column, value] of sent) {
         // Not even a migration turns a version back, which would let a stale `If-Match` pass again.
@@ -89,6 +95,7 @@ export class RecordWriter {
           column.storage === 'json' ? withNumbersKept(value, selection.cellOf(cells, column)) : value,
         );
       }
+      guard?.assertMayWrite(sent, changes, false);
       if (changes.size === 0 && author.loads === 'seed')
         return { outcome: 'unchanged', records: [previous], warnings: [] };
       if (table.isDivided || tenancyOf(table.object) === 'shared')
@@ -99,20 +106,24 @@ export class RecordWriter {
       ready.assertValid(transaction, [changes], previous);
       const warnings = await ready.judge(transaction, [changes], 0, previous);
       if (changes.size === 0 && !table.managed)
-        return versioned(table, { outcome: 'updated', records: [previous], warnings });
+        return versioned(ready, { outcome: 'updated', records: [previous], warnings });
       if (author.loads) await keepNumbers(db, table, changes, new Map([...valuesIn(table, previous), ...changes]));
       const record = await updateRecord(db, table, { id, previous }, ready.concealed(changes, 0), author).catch(
         (error: unknown) => {
           throw namingFields(error, table, [changes]);
         },
       );
-      return versioned(table, { outcome: 'updated', records: [record], warnings });
+      const [, refusal] = (await guard?.faultIn(transaction.visit, [record], changes)) ?? [];
+      if (refusal) throw refusal;
+      return versioned(ready, { outcome: 'updated', records: [record], warnings });
     };
-    return { ...ready.needs(site, false), table, run };
+    return { ...ready.needs(site, false), table, guard, run };
   }
 }
 
-function versioned({ managed }: Table, written: Written): Written {
+/** A version may be a digest of its record, so it is made of what the caller sees. */
+function versioned({ table: { managed }, guard }: Preparation, written: Written): Written {
+  if (guard) written.records = written.records.map((record) => guard.shown(record));
   const [record] = written.records;
   written.version = record && versionOf(record, managed);
   return written;

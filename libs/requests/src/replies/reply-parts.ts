@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { identitiesSchema, manifestSchema, PART_KINDS } from '@metaledger/model';
+import { ACTIONS, identitiesSchema, manifestSchema, PART_KINDS } from '@metaledger/model';
 
 /** What the replies of several features share. A reply's schema types its service and describes it in OpenAPI. */
 
@@ -45,7 +45,32 @@ export const organizations = z
   .optional()
   .describe("With `organizations=merge`, what becomes of organizations' items");
 
+export const accessActions = z.array(z.enum(ACTIONS));
+
+const AccessChange = z
+  .object({
+    permissionSet: z.string(),
+    organizationId: optionalText,
+    object: z.string(),
+    field: optionalText,
+    gained: accessActions.describe('What its holders can do now, or on records that they could not'),
+    lost: accessActions,
+    rows: z.array(z.object({ action: z.enum(ACTIONS), before: z.string(), after: z.string() })).optional(),
+    positions: z.array(z.string()).optional().describe('Only for holders with one of these positions'),
+    together: optionalText.describe('Only for holders of this other set too'),
+    text: z.string().describe('All of it in words'),
+  })
+  .meta({ title: 'AccessChange' });
+
+export const accessKeys = {
+  access: z.array(AccessChange).optional().describe('Who would gain or lose access to records. Gains come first'),
+  moreAccess: z.int().optional().describe('How many further entries `access` has no room for'),
+};
+
+export type AccessKeys = z.infer<z.ZodObject<typeof accessKeys>>;
+
 export const receipt = {
+  ...accessKeys,
   success: z.boolean(),
   seq: z.int(),
   dryRun: z.boolean().optional(),

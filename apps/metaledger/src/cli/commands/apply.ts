@@ -8,6 +8,7 @@ import { clearProgress, color, counted, print, printJson, progress, safe } from 
 import { asFinding, readFiles } from '../read-files';
 import {
   changeCounts,
+  printAccess,
   printAction,
   printChange,
   printDifferences,
@@ -150,6 +151,7 @@ export async function plan(path: string, options: Options): Promise<void> {
   for (const { id, action } of packages) printChange(action, `package ${safe(id)}`);
   printDifferences(changes);
   printOutcomes(planned);
+  printAccess(planned);
   printFindings(findings);
   printNotRun(upload.notRun);
   const isEmpty = changes.length + packages.length + (planned.organizations?.length ?? 0) === 0;

@@ -4,6 +4,7 @@ import { color, counted, print, printJson, printTable, safe } from '../../termin
 import {
   changeCounts,
   itemName,
+  printAccess,
   printAction,
   printDifferences,
   printFindings,
@@ -101,6 +102,7 @@ function printReview(change: Replies.Change): void {
         `Conflict in ${itemName(item)}${path && ` at ${safe(path)}`}: the change has ${shownValue(own)}, and live is ${shownValue(live)}`,
       ),
     );
+  printAccess(change);
   printFindings(change.findings);
   for (const { actor, message = '' } of comments) print(`${safe(actor)} commented: ${safe(message)}`);
   for (const { actor, current, message } of approvals)

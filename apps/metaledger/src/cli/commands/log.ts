@@ -1,7 +1,7 @@
-import { stringify } from 'csv-stringify/sync';
 import { api, follow, type MetaledgerClient, type Query } from '@metaledger/client';
 import type * as Replies from '../../replies';
-import { complain, print, safe, safeJson } from '../../terminal/terminal';
+import { printRow } from '../../terminal/csv';
+import { complain, print, safeJson } from '../../terminal/terminal';
 import { EVENTS_SHOWN, printCommit } from '../commit-report';
 import { connect, type ServerOptions } from '../server';
 
@@ -121,10 +121,4 @@ function printRows(commit: Commit): void {
     const row = { ...commit, ...event, hash: commit.hash };
     printRow(COLUMNS.map((column) => String(row[column] ?? '')));
   }
-}
-
-function printRow(cells: readonly string[]): void {
-  // A spreadsheet runs a cell that starts like a formula, even after spaces, unless an apostrophe comes first.
-  const texts = cells.map((text) => safe(text).replace(/^(?=\s*[=+\-@＝＋－＠])/, "'"));
-  process.stdout.write(stringify([texts], { record_delimiter: 'windows', quoted_match: /[; ]/ }));
 }

@@ -1,15 +1,17 @@
 import type { Role } from '@metaledger/catalog';
 import type * as Replies from '../../replies';
 import { complain, print, printJson, printTable, safe } from '../../terminal/terminal';
+import { type MemberOptions, membershipOf, namesIn } from '../member-options';
 import { connect, type ServerOptions } from '../server';
 
 export async function create(
   name: string,
-  { organization, ...options }: ServerOptions & { roles: string; expires?: string },
+  { organization, ...options }: ServerOptions & MemberOptions & { roles?: string; expires?: string },
 ): Promise<void> {
   const grant = {
     name,
-    roles: options.roles.split(',').map((role) => role.trim() as Role),
+    roles: namesIn(options.roles) as Role[] | undefined,
+    ...membershipOf(options),
     organizationId: organization,
     expiresAt: options.expires,
   };
@@ -19,6 +21,7 @@ export async function create(
     // The token stands alone on standard output, so that a script can take it.
     print(safe(issued.token));
     complain(`Issued the token ${issued.id}. It is shown only this once.`);
+    issued.warnings?.forEach(complain);
   }
 }
 
@@ -28,12 +31,13 @@ export async function list(options: ServerOptions): Promise<void> {
     printJson(reply);
     return;
   }
-  const header = ['ID', 'NAME', 'ROLES', 'ORGANIZATION', 'ISSUED', 'STATE'];
+  const header = ['ID', 'NAME', 'ROLES', 'PERMISSION SETS', 'ORGANIZATION', 'ISSUED', 'STATE'];
   const rows = reply.tokens.map((token) =>
     [
       token.id,
       token.name,
-      token.roles.join(','),
+      token.roles.join(',') || '-',
+      token.permissionSets ? token.permissionSets.join(',') || 'none' : '-',
       token.organizationId ?? '-',
       `${token.issuedAt} by ${token.issuedBy}`,
       stateOf(token),

@@ -35,6 +35,7 @@ import { actionReferences } from '../action/action';
 import { listReferences } from '../view/view-references';
 import { externalOnManaged } from './external-on-managed';
 import { formulaCycle } from './formula-cycle';
+import { masterElsewhere } from './master-missing';
 import { schemaNotAllowed } from './schema-not-allowed';
 import { summaryInvalid } from './summary-invalid';
 import { tooManyFields } from './too-many-fields';
@@ -165,6 +166,7 @@ export const objectReferences = within(
       unknownDatasource(object),
       ...externalOnManaged(object),
       ...schemaNotAllowed(object),
+      ...masterElsewhere(object),
     ]),
     schemaKeys,
     objectKeys,

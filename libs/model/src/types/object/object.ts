@@ -6,6 +6,7 @@ import type { MetadataType } from '../../schema/metadata-type';
 import { autonumberInvalid } from './autonumber-invalid';
 import { defaultOutOfBounds } from './default-out-of-bounds';
 import { destructiveChanges } from './destructive-change';
+import { masterMissing } from './master-missing';
 import { objectReferences } from './object-references';
 import { ownerField } from './owner-field';
 import { tableReserved } from './table-reserved';
@@ -32,6 +33,7 @@ export const objectType: MetadataType<ObjectBody> = {
     ...defaultOutOfBounds(object),
     ...validationInvalid(object),
     ...autonumberInvalid(object),
+    ...masterMissing(object),
   ],
   references: objectReferences,
   surface: objectSurface,

@@ -1,10 +1,10 @@
 import { nameAt, quote, valueAt } from '@metaledger/json';
-import { fieldOf, followPath, isConcealed, objectNamed, relationshipOf } from '../../fields/field-paths';
+import { fieldOf, followPath, isConcealed, relationshipOf } from '../../fields/field-paths';
 import { notSummable } from '../../fields/field-types';
 import type { ObjectBody } from '../../fields/object-shape';
 import type { FlawDetail } from '../../findings/finding';
 import { Planner } from '../../queries/planner';
-import { NotQueryable } from '../../queries/setting';
+import { NotQueryable, trialSetting } from '../../queries/setting';
 import { filter as filterNames } from '../../references/filters';
 import { refer } from '../../references/names';
 import { child, keys, ofObjectAt, type Reader, readReferences } from '../../references/reader';
@@ -47,14 +47,7 @@ export const summaryInvalid: Reader = (place) => {
 
 /** It is planned as a read would plan it. A field that is not there has a finding of its own. */
 function filterFlaw(object: ObjectBody, filter: unknown, resolve: Resolve): FlawDetail | undefined {
-  const planner = new Planner({
-    now: SOME_DAY,
-    timezone: 'UTC',
-    userId: 'someone',
-    organizationId: 'somewhere',
-    columns: object.external === undefined ? 'managed' : 'untyped',
-    objectNamed: (name) => objectNamed(resolve, name),
-  });
+  const planner = new Planner(trialSetting(object, resolve));
   try {
     const rows = planner.rowsOf(object, { isAsked: false, depth: 0 });
     rows.query(rows.filter(filter));
@@ -68,5 +61,3 @@ function filterFlaw(object: ObjectBody, filter: unknown, resolve: Resolve): Flaw
     };
   }
 }
-
-const SOME_DAY = new Date('2030-01-01');

@@ -1,0 +1,99 @@
+import {
+  accessOfSets,
+  allowedBy,
+  type Caller,
+  Catalog,
+  may,
+  objectsNamedBy,
+  setInForce,
+  type SetInScope,
+} from '@metaledger/catalog';
+import { sameJson } from '@metaledger/json';
+import { fieldOf, isMember, ObjectAccess, type PermissionBody, Refusal, rowRulesOf } from '@metaledger/model';
+import { Pacer } from '@metaledger/platform';
+import { allowedTo, objectsFor, servedObject } from './effective-access';
+import type * as Replies from './permissions.replies';
+
+/** The object and the field that a listing is about. Without them it is about all. */
+export interface Asked {
+  object?: string;
+  field?: string;
+}
+
+const MOST_ENTRIES = 50_000;
+
+function add<Entry>(entries: Entry[], entry: Entry): void {
+  if (entries.push(entry) > MOST_ENTRIES)
+    throw new Refusal('INVALID_REQUEST', `The answer would have over ${MOST_ENTRIES} entries. Ask about one object.`);
+}
+
+export async function grantsIn(
+  catalog: Catalog,
+  sets: readonly SetInScope[],
+  { object, field }: Asked,
+): Promise<Replies.Grants> {
+  const [grants, pacer] = [[] as Replies.Grant[], new Pacer()];
+  for (const set of sets) {
+    const { name, organizationId } = set;
+    for (const one of object === undefined ? objectsNamedBy(catalog, [name], organizationId) : [object]) {
+      const grant = servedObject(catalog, one, organizationId) && grantOf(catalog, set, one, field);
+      if (grant) add(grants, grant);
+      if (pacer.isDue) await pacer.pause();
+    }
+  }
+  return { permissionSets: sets.map(({ name, organizationId }) => ({ name, organizationId })), grants };
+}
+
+/** A holder is listed for each object on which all its sets together, or its roles, allow something. */
+export async function holdersIn(
+  catalog: Catalog,
+  callers: readonly Caller[],
+  asIn: string | undefined,
+  { object, field }: Asked,
+): Promise<Replies.Holder[]> {
+  const [holders, pacer] = [[] as Replies.Holder[], new Pacer()];
+  for (const caller of callers.filter((one) => may(one, 'read-records'))) {
+    const { name: actor, roles, organizationId, credential, permissionSets, positions, attributes } = caller;
+    const scope = { organizationId: organizationId ?? asIn };
+    const kind = isMember(caller) ? 'member' : roles.includes('admin') ? 'admin' : 'service';
+    const tokenId = credential && 'tokenId' in credential ? credential.tokenId : '';
+    const objects =
+      object === undefined
+        ? objectsFor(catalog, caller, scope.organizationId)
+        : [servedObject(catalog, object, scope.organizationId) ?? []].flat();
+    for (const one of objects) {
+      const allowed = allowedTo(catalog, caller, scope, one, field);
+      const about = { actor, kind, tokenId, organizationId, permissionSets, positions, attributes } as const;
+      if (allowed.allows.length > 0) add(holders, { ...about, object: one.name, field, ...allowed });
+      if (pacer.isDue) await pacer.pause();
+    }
+  }
+  return holders;
+}
+
+/** What one set gives by itself on an object, or on a field. Undefined if it neither opens nor restricts anything there. */
+function grantOf(catalog: Catalog, set: SetInScope, object: string, field?: string): Replies.Grant | undefined {
+  const { name: permissionSet, organizationId } = set;
+  const accessWith = (...positions: string[]): ObjectAccess | undefined =>
+    accessOfSets(catalog, organizationId, [permissionSet], { positions }).to(object);
+  const access = accessWith();
+  if (!access || (field !== undefined && !fieldOf(access.object, field))) return undefined;
+  const body = setInForce(catalog, permissionSet, organizationId)?.definition.usable as PermissionBody | undefined;
+  const allowed = allowedBy(access, field);
+  const limits = [...access.limits].filter(([name]) => (field ?? name) === name);
+  const restricts = Object.keys(body?.fields ?? {}).some((key) => key.startsWith(`${object}.`));
+  if (allowed.allows.length === 0 && (field !== undefined || !restricts)) return undefined;
+  const positions = [...new Set((body ? rowRulesOf(body) : []).flatMap((rule) => rule.positions))]
+    .map((position) => ({ position, rows: allowedBy(accessWith(position) ?? access, field).rows }))
+    .filter(({ rows }) => !sameJson(rows, allowed.rows));
+  return {
+    permissionSet,
+    organizationId,
+    object,
+    field,
+    ...allowed,
+    hiddenFields: limits.flatMap(([name, { hidden }]) => (hidden === undefined ? [] : name)),
+    readOnlyFields: limits.flatMap(([name, { hidden }]) => (hidden === undefined ? name : [])),
+    positions,
+  };
+}

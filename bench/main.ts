@@ -6,6 +6,7 @@ import { clients } from './clients';
 import { cluster } from './cluster';
 import { history } from './history';
 import { organizations } from './organizations';
+import { permissions } from './permissions';
 import { proofs } from './proofs';
 import { records } from './records';
 import { renames } from './renames';
@@ -20,6 +21,7 @@ const GROUPS = {
   cluster,
   clients,
   records,
+  permissions,
   rules,
   changes,
   renames,

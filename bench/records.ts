@@ -1,13 +1,10 @@
-import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { ok } from '../test/support/client';
-import { Postgres, query } from '../test/support/postgres';
-import { initdb } from '../test/support/programs';
+import { numbers, onEachDatabase } from './databases';
 import { compare, startBaseline, timed, timeOf } from './measure';
 
 /** Each region has 200 rows whatever the table's size, so that the count costs the same. */
 const fill = (table, rows) => `
-  with recursive numbers(n) as (select 1 union all select n + 1 from numbers where n < ${rows})
+  ${numbers(rows)}
   insert into ${table} (id, title, region) select 'r' || n, 'Row ' || n, n % ${rows / 200} from numbers`;
 
 async function measure(sandbox, driver, server, place, execute) {
@@ -52,8 +49,6 @@ async function againstBareSql(driver, server, bare) {
 
 /** Each firm has 200 sales whatever the table's size, and a page of 100 names as many firms and sellers. */
 async function throughLookups(driver, server, bare, execute) {
-  const numbers = (count) =>
-    `with recursive numbers(n) as (select 1 union all select n + 1 from numbers where n < ${count})`;
   const named = { fields: { title: { type: 'text' } }, indexes: [{ fields: ['title'] }] };
   const fields = {
     amount: { type: 'currency' },
@@ -118,13 +113,4 @@ async function deletes(driver, server) {
   await against('the same, when all 300 have records');
 }
 
-export async function records(sandbox) {
-  const embedded = await sandbox.start();
-  const file = join(embedded.data, 'default.db');
-  await measure(sandbox, 'SQLite', embedded, file, (sql) => new Database(file).exec(sql).close());
-  if (!initdb) return console.log('  Skipped: no PostgreSQL was found.');
-  const postgres = await Postgres.create();
-  sandbox.defer(() => postgres.destroy());
-  const server = await sandbox.start({ env: { METALEDGER_DEFAULT_DATASOURCE: postgres.url } });
-  await measure(sandbox, 'PostgreSQL', server, postgres.url, (sql) => query(postgres.url, sql));
-}
+export const records = (sandbox) => onEachDatabase(sandbox, (...args) => measure(sandbox, ...args));

@@ -85,7 +85,7 @@ describeIf(chromium)('signing in, roles and datasources in the console', () => {
     await server.save('hook', { name: 'nightly' });
     const reader = await world.signIn(await server.withRoles('wiki', ['reader']), '/catalog/hook/nightly');
     await reader.sees('Properties');
-    expect(await reader.sections()).toEqual(['Catalog', 'Packages', 'Diagnostics']);
+    expect(await reader.sections()).toEqual(['Catalog', 'Packages', 'Access', 'Diagnostics']);
     expect(await reader.page.getByText(/^\s*(Edit|Delete|History|Go to a moment)$/).count()).toBe(0);
     await reader.go('/catalog?at=1');
     await reader.sees('Only an auditor may look at the past');
@@ -98,6 +98,7 @@ describeIf(chromium)('signing in, roles and datasources in the console', () => {
       'Changes',
       'Timeline',
       'Datasources',
+      'Access',
       'Diagnostics',
     ]);
     expect(await auditor.link('New datasource').count()).toBe(0);

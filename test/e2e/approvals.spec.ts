@@ -12,9 +12,8 @@ const sandbox = useNodes();
 const EXEMPT = `planBundle discardDrafts setPolicy issueToken revokeToken testConnection testDatasource draftFromTable
   snapshotTables validateTables queryRecords createRecord createRecords updateRecord deleteRecord openChange
   commentOnChange approveChange resolveConflict dropFromChange closeChange rebaseItem eraseItem resealSecrets
-  refreshDraft adoptDatabase removeOrganization updateRecords deleteRecords writeRecords writeBatch loadSeeds`.split(
-  /\s+/,
-);
+  refreshDraft adoptDatabase removeOrganization updateRecords deleteRecords writeRecords writeBatch loadSeeds
+  explainAccess queryRecordsAsMember`.split(/\s+/);
 
 it('holds every write route to the required approvals, and lets an admin override each', async () => {
   const api = await sandbox.start();

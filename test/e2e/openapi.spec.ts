@@ -77,6 +77,9 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   await sendAll('testConnection createDatasource patchDatasource testDatasource createRecords queryRecords');
   known.id = (await send('createRecord')).id;
   await sendAll('writeRecords updateRecords deleteRecords writeBatch loadSeeds');
+  await api.save('permission', { name: 'sales', objects: { note: { allowRead: true } } });
+  await sendAll('explainAccess queryRecordsAsMember');
+  ok(await api.delete('/meta/permission/sales'));
   await sendAll('updateRecord setPolicy openChange');
   const [writer, note] = [await api.withRoles('writer', ['author']), await api.read('object', 'note')];
   await writer.save('object', { ...note, label: 'Mine' }, '?change=add-notes');

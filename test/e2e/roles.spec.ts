@@ -33,6 +33,7 @@ const ALLOWED = {
   getVerifierKey: AUDITOR, getCheckpoint: AUDITOR, proveConsistency: AUDITOR, proveCommit: AUDITOR,
   eraseItem: [], resealSecrets: [], adoptDatabase: [], refreshDraft: AUTHORS,
   listOrganizations: [...PUBLISHER, ...AUDITOR], removeOrganization: [],
+  getMyPermissions: EVERYONE, getAccess: AUDITOR, getGrants: READERS, explainAccess: [], queryRecordsAsMember: [],
   listDatasources: AUDITOR, getDatasource: AUDITOR, listDrivers: AUDITOR, listTables: AUDITOR,
   findRecords: DATA_READERS, queryRecords: DATA_READERS, getRecord: DATA_READERS,
   createRecord: WRITER, createRecords: WRITER, updateRecord: WRITER, deleteRecord: WRITER,

@@ -25,3 +25,20 @@ export const fromNewTo = (state) => ({
   initialStates: ['new'],
   transitions: { new: [state] },
 });
+
+export const ALL = { allowRead: true, allowCreate: true, allowEdit: true, allowDelete: true };
+export const READ = { allowRead: true };
+export const HIDDEN = { readable: false };
+export const OPEN = { sharingModel: 'public_read_write' };
+export const rowRule = (object, operation, using, more = {}) => ({
+  name: `${operation}_rule`,
+  object,
+  operation,
+  using,
+  ...more,
+});
+export const under = (reference) => ({ type: 'master_detail', reference });
+export const sumOf = (object, field, filter?) => ({
+  type: 'summary',
+  summaryOperations: { object, field, function: 'sum', filter },
+});

@@ -1,9 +1,12 @@
 import { type Role, ROLES } from '@metaledger/catalog';
-import { IsJson, IsText, IsTexts } from '@metaledger/http/dto';
+import { IsJson, IsText, IsTexts, KeepsNull } from '@metaledger/http/dto';
 import type { Attributes } from '@metaledger/model';
 
 export class MembershipDto {
-  @IsTexts('Makes it a member, whose permission sets alone say what it may do with records') permissionSets?: string[];
+  // A list that a program has failed to find must not make a service.
+  @KeepsNull()
+  @IsTexts('Makes it a member, whose permission sets alone say what it may do with records')
+  permissionSets?: string[];
   @IsTexts('The positions that row rules and sharing rules go by') positions?: string[];
   @IsJson('Further keys of `current_user` in rules', { type: 'object', additionalProperties: true })
   attributes?: Attributes;

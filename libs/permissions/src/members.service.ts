@@ -13,7 +13,7 @@ import { fieldReason, objectReason, type Reason, recordReasons, setsGone } from 
 
 /** The holder of a token by its name, or with a membership anybody of that name. */
 export interface MemberRequest extends Scope, Membership {
-  actor: string;
+  member: string;
   object: string;
 }
 
@@ -88,7 +88,7 @@ export class MembersService {
     }
     if (field !== undefined) reasons.push(fieldReason(access, field, action));
     const allowed = isReached && reasons.every(({ allows }) => allows);
-    return { allowed, actor: subject.name, permissionSets: [...permissionSets], positions: [...positions], reasons };
+    return { allowed, member: subject.name, permissionSets: [...permissionSets], positions: [...positions], reasons };
   }
 
   async records(caller: Caller, request: MemberRequest, query: RecordQuery = {}): Promise<RecordList> {
@@ -102,7 +102,7 @@ export class MembersService {
     request: MemberRequest,
   ): Promise<{ subject: Caller; scope: Scope; lapse?: string }> {
     demand(caller, 'act-as-member');
-    const { actor: name } = request;
+    const { member: name } = request;
     const organizationId = scopeOf(caller, request);
     const scope = { organizationId };
     if (isMember(request))

@@ -9,7 +9,7 @@ import { MembersService } from './members.service';
 import { ExplainDto, GrantsQuery, HoldersQuery, MemberRecordsDto } from './permissions.dto';
 import * as Replies from './permissions.replies';
 
-const MEMBER = { actor: 'rep', permissionSets: ['sales'], object: 'note' };
+const MEMBER = { member: 'rep', permissionSets: ['sales'], object: 'note' };
 
 @ApiController('Permissions')
 export class PermissionsController {

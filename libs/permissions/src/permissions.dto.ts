@@ -19,7 +19,7 @@ export class MemberDto extends MembershipDto {
   @IsText("A token's name. With sets, positions or attributes, it is the name of anybody who has those", {
     required: true,
   })
-  actor!: string;
+  member!: string;
   @IsText('The object', { required: true }) object!: string;
 }
 

@@ -34,7 +34,7 @@ export type MyPermissions = z.infer<typeof MyPermissions>;
 
 export const Explanation = z.object({
   allowed: z.boolean(),
-  actor: z.string(),
+  member: z.string(),
   permissionSets: z.array(z.string()),
   positions: z.array(z.string()),
   reasons: z.array(

@@ -4,12 +4,17 @@ import { ApiError, asApiError } from './errors';
 import { lastErasure, lastWrite, noteCommit, noteErasure } from './head';
 import { rejected, token } from './token';
 
+const READS_BY_POST = /\/(query|access\/\w+)$/;
+
+const isRead = ({ method, route }: Call): boolean => method === 'get' || READS_BY_POST.test(route);
+
 export const client = new MetaledgerClient({
   url: API_BASE,
   token: () => token.value,
   async fetch(url, init) {
     const response = await fetch(url, init);
-    const isWrite = init.method !== 'GET' && !new URL(url, location.href).searchParams.has('dryRun');
+    const { pathname, searchParams } = new URL(url, location.href);
+    const isWrite = init.method !== 'GET' && !READS_BY_POST.test(pathname) && !searchParams.has('dryRun');
     noteCommit(Number(response.headers.get('metaledger-seq')), { isOwn: response.ok && isWrite });
     noteErasure(Number(response.headers.get('metaledger-erasure')));
     if (response.status === 401) rejected.set(true);
@@ -26,10 +31,10 @@ export const filledIn = (query: Query = {}): Record<string, string> =>
   );
 
 function prepared<Data>(call: Call<Data>): Call<Data> {
-  const { method, query, organization } = call;
+  const { query, organization } = call;
   // Behind a load balancer, a read may reach a node that has not yet applied the user's own write, or an erasure.
   const minSeq =
-    method === 'get' && (Math.max(lastWrite.value, lastErasure.value, Number(query?.minSeq ?? 0)) || undefined);
+    isRead(call) && (Math.max(lastWrite.value, lastErasure.value, Number(query?.minSeq ?? 0)) || undefined);
   return { ...call, query: filledIn({ ...query, minSeq }), organization: organization || undefined };
 }
 
@@ -43,7 +48,7 @@ export function send<Data>(call: Call<Data>, stop?: AbortSignal): Promise<Data> 
   const signal = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(stop ? [stop] : [])]);
   return client.send(prepared(call), { signal }).catch((cause: unknown) => {
     const error = asApiError(cause);
-    if (error.code !== 'UNREACHABLE' || call.method === 'get' || call.query?.dryRun) throw error;
+    if (error.code !== 'UNREACHABLE' || isRead(call) || call.query?.dryRun) throw error;
     throw new ApiError('OUTCOME_UNKNOWN', 'No answer came, so this may or may not have been done.');
   });
 }

@@ -2,6 +2,8 @@ import type { Reply, Schemas } from '@metaledger/client';
 
 export type { Reply };
 
+export type AccessChange = Schemas['AccessChange'];
+export type Grant = Schemas['Grant'];
 export type Change = Schemas['Change'];
 export type ChangeSummary = Schemas['ChangeSummary'];
 export type Conflict = Change['conflicts'][number];
@@ -20,7 +22,7 @@ export type LogEvent = Commit['events'][number];
 export type LogPage = Reply<'listCommits'>;
 export type Me = Reply<'getMe'>;
 export type MetadataType = Reply<'listTypes'>['entries'][number];
-export type Receipt = Pick<Reply<'saveItem'>, 'seq' | 'advisories' | 'organizations'>;
+export type Receipt = Pick<Reply<'saveItem'>, 'seq' | 'advisories' | 'organizations' | 'access' | 'moreAccess'>;
 export type Refusal = Reply<'listRefusals'>['refusals'][number];
 export type RemoteTable = Reply<'listTables'>['tables'][number];
 export type Summary = Reply<'searchItems'>['items'][number];
@@ -45,6 +47,7 @@ export type Permission =
   | 'read-datasources'
   | 'change-datasources'
   | 'read-records'
+  | 'act-as-member'
   | 'change-packages'
   | 'merge-organizations';
 

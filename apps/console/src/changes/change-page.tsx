@@ -5,6 +5,7 @@ import { counted, keyOf, labelOf, numeral, words } from '../format';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
+import { AccessChanges } from '../ui/access-changes';
 import { CommandButton } from '../ui/command';
 import { ChangeHead, DifferenceTable } from '../ui/differences';
 import { Findings } from '../ui/findings';
@@ -58,6 +59,18 @@ export function ChangePage({ name }: { name: string }): ReactNode {
             {loaded.description && <p className="prose">{loaded.description}</p>}
             {loaded.status === 'open' && <Readiness change={loaded} />}
             <Conflicts change={loaded} />
+            {loaded.access && loaded.access.length > 0 && (
+              <Card
+                title="Access to records"
+                aside={
+                  loaded.status === 'open' && (
+                    <a href={hrefTo(['access'], { change: name })}>See the matrix after the merge</a>
+                  )
+                }
+              >
+                <AccessChanges {...loaded} />
+              </Card>
+            )}
             {loaded.organizations && (
               <Card title="What it did to organizations">
                 <div className="padded stack">
@@ -78,7 +91,7 @@ export function ChangePage({ name }: { name: string }): ReactNode {
 
 function Readiness({ change }: { change: Change }): ReactNode {
   const { mergeable, conflicts, findings, missingApprovals, hiddenItems, itemCount, items } = change;
-  const { may } = useScope();
+  const { may, me } = useScope();
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const affected = findings.filter(({ rule }) => rule === 'records-affected');
   const others = findings.filter((finding) => !affected.includes(finding));
@@ -101,9 +114,9 @@ function Readiness({ change }: { change: Change }): ReactNode {
           <Findings findings={others} />
         </Card>
       )}
-      {!may('read-records') && items.some(({ type }) => type === 'object') && (
+      {(!may('read-records') || me.permissionSets) && items.some(({ type }) => type === 'object') && (
         <Notice tone="info" title="Affected records are not counted">
-          Your roles do not let you read records.
+          Your roles do not let you read all records.
         </Notice>
       )}
       {affected.length > 0 && (

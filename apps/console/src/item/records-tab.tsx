@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
+import { useViewedMember, ViewAs } from '../access/view-as';
 import type { Item, Json } from '../api/replies';
 import { clipped, counted, isJson } from '../format';
 import { useScope } from '../state/scope';
@@ -21,7 +22,15 @@ function columnsOf({ fields }: Json, records: Json[]): string[] {
 
 export function RecordsTab({ object }: { object: Item }): ReactNode {
   const { at, change } = useScope();
-  if (at === undefined && change === undefined) return <LiveRecords object={object} />;
+  // One member's records must not stay on show under another's name.
+  const viewed = useViewedMember();
+  if (at === undefined && change === undefined)
+    return (
+      <>
+        <ViewAs />
+        <LiveRecords key={JSON.stringify(viewed)} object={object} />
+      </>
+    );
   return (
     <Card>
       <Empty icon="database" title="Records are shown only for the live catalog">
@@ -34,11 +43,16 @@ export function RecordsTab({ object }: { object: Item }): ReactNode {
 function LiveRecords({ object: { name, item } }: { object: Item }): ReactNode {
   const [page, onPage] = usePageInUrl();
   const skip = (page - 1) * PAGE_SIZE;
-  const query = { top: PAGE_SIZE, skip };
-  const result = useReply(api.get('/data/{object}', { path: { object: name }, query }), { smooth: true });
+  const viewed = useViewedMember();
+  const result = useReply(
+    viewed
+      ? api.post('/access/records', { body: { ...viewed, object: name, query: { limit: PAGE_SIZE, offset: skip } } })
+      : api.get('/data/{object}', { path: { object: name }, query: { top: PAGE_SIZE, skip } }),
+    { smooth: true },
+  );
   return (
     <Card
-      title="Records"
+      title={viewed ? `Records as ${viewed.member} sees them` : 'Records'}
       aside={
         <>
           {result.data && <span className="count">{counted(result.data.total, 'record')}, read-only</span>}

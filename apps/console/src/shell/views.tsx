@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { Route, Router, Switch } from 'wouter';
 import type { ItemRef, Permission } from '../api/replies';
+import { AccessPage } from '../access/access-page';
+import { ObjectAccessPage } from '../access/object-access-page';
 import { CatalogPage } from '../catalog/catalog-page';
 import { ChangePage } from '../changes/change-page';
 import { ChangesPage } from '../changes/changes-page';
@@ -34,6 +36,7 @@ export const SECTIONS: Section[] = [
   { id: 'review', label: 'Review', icon: 'review', needs: 'draft' },
   { id: 'timeline', label: 'Timeline', icon: 'timeline', needs: 'audit' },
   { id: 'datasources', label: 'Datasources', icon: 'database', needs: 'read-datasources' },
+  { id: 'access', label: 'Access', icon: 'lock', needs: 'read' },
   { id: 'diagnostics', label: 'Diagnostics', icon: 'warning', needs: 'read' },
 ];
 
@@ -91,6 +94,8 @@ export function CurrentView(): ReactNode {
         <Route path="/datasources/new-datasource/*?">{() => <DatasourceFormPage />}</Route>
         <Route path="/datasources/:name/edit/*?">{({ name }) => <DatasourceFormPage name={decode(name)} />}</Route>
         <Route path="/datasources/:name/*?">{({ name }) => <DatasourcePage name={decode(name)} />}</Route>
+        <Route path="/access" component={AccessPage} />
+        <Route path="/access/:object/*?">{({ object }) => <ObjectAccessPage object={decode(object)} />}</Route>
         <Route path="/diagnostics/*?" component={DiagnosticsPage} />
         <Route component={NotFound} />
       </Switch>

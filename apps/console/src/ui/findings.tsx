@@ -1,3 +1,4 @@
+import { AccessChanges } from './access-changes';
 import type { ReactNode } from 'react';
 import type { ApiError } from '../api/errors';
 import type { Finding, ItemRef, Receipt } from '../api/replies';
@@ -86,6 +87,7 @@ export function Verdict({ result, ...rest }: { result: Result<Receipt> } & Omit<
         The dry run gave {advisories.length > 0 ? counted(advisories.length, 'advisory note') : 'no findings'}.
       </Notice>
       <Findings findings={advisories} {...rest} />
+      <AccessChanges {...result.data} />
     </>
   );
 }

@@ -27,7 +27,7 @@ export function addAccessCommands(program: Command): void {
     .addOption(new Option('--csv', 'print CSV, a row for each grant and each holder').conflicts('json'))
     .action(lazily(commands, 'access'));
   withMemberOptions(onServer(program.command('explain').description('Say why a member can or cannot do something')))
-    .argument('<actor>', "a token's name, or with --permission-sets any name")
+    .argument('<member>', "a token's name, or with --permission-sets any name")
     .addArgument(new Argument('<action>').choices(['read', 'create', 'edit', 'delete', 'transfer']))
     .argument('<object>')
     .argument('[id]', "a record's id")

@@ -66,6 +66,8 @@ export const IsJson = (description: string, ...oneOf: object[]): PropertyDecorat
 
 export const KEEPS_NULL = Symbol('keeps null');
 
-/** Any JSON value. Unlike in other properties, a null here is not the same as leaving it out. */
+/** Unlike in other properties, a null here is not the same as leaving it out. */
+export const KeepsNull = (): PropertyDecorator => Reflect.metadata(KEEPS_NULL, true);
+
 export const IsAnyValue = (description: string): PropertyDecorator =>
-  field({ description, oneOf: [{}], nullable: true }, Reflect.metadata(KEEPS_NULL, true));
+  field({ description, oneOf: [{}], nullable: true }, KeepsNull());

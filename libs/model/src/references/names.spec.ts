@@ -71,7 +71,8 @@ const NAMING_COST = {
     ['report', { name: 'sums', label: 'x', dataset: 'metrics', values: ['total'], runtimeFilter: { cost: 1 } }],
     action({ params: [{ field: 'cost' }] }), action({ visible: 'record.cost > 1' }), action({ patch: { cost: 0 } }),
     ['page', page('home', { interfaceConfig: { source: 'deal', columns: ['cost'] } })],
-    openItem('hook', { object: 'deal', condition: 'previous.cost != record.cost' }), openItem('sharing_rule', { object: 'deal', condition: 'record.cost > 1' }),
+    openItem('hook', { object: 'deal', condition: 'previous.cost != record.cost' }), openItem('sharing_rule', { object: 'deal', condition: 'record.cost > 1', sharedWith: { type: 'user', value: 'ann' } }),
+    rowRule('cost > 1'), rowRule("cost = 1 AND title = 'x'"),
     openItem('seed', { object: 'deal', records: [{ cost: 1 }] }), openItem('mapping', { targetObject: 'deal', fieldMapping: [{ source: 'C', target: 'cost' }] }),
   ],
   warning: [
@@ -84,7 +85,6 @@ const NAMING_COST = {
     step('notify', { message: 'It costs {record.cost}.' }), step('decision', { condition: 'cost > 1' }),
     component('record:highlights', { fields: ['cost'] }), component('object-grid', { objectName: 'deal', filter: [['cost', '>', 1]] }),
     component('flex', { children: [{ type: 'element:number', properties: { object: 'deal', field: 'cost' } }] }),
-    rowRule('cost > 1'), rowRule("cost = 1 AND title = 'x'"),
     openItem('translation', { en: { objects: { deal: { fields: { cost: { label: 'Cost' } } } } } }),
     openItem('analytics_cube', { sql: 'deal', measures: { spent: { sql: 'SUM(cost)' } } }), openItem('webhook', { object: 'deal', payloadFields: ['cost'] }),
   ],

@@ -78,13 +78,13 @@ function printCsv({ at, seq, grants, holders, notes }: Replies.AccessReport): vo
 }
 
 export async function explain(
-  actor: string,
+  member: string,
   action: Action,
   object: string,
   id: string | undefined,
   options: ServerOptions & MemberOptions & { field?: string },
 ): Promise<void> {
-  const body = { actor, action, object, id, field: options.field, ...membershipOf(options) };
+  const body = { member, action, object, id, field: options.field, ...membershipOf(options) };
   const reply = await connect(options).post('/access/explain', { body });
   if (options.json) printJson(reply);
   else {

@@ -1,4 +1,4 @@
-import { celSource, expressionOf, parseExpression, TYPE } from '@metaledger/expressions';
+import { type Range, celSource, expressionOf, parseExpression, TYPE } from '@metaledger/expressions';
 import { printExact } from '@metaledger/json';
 import type { ObjectBody } from '../../fields/object-shape';
 import type { FlawDetail } from '../../findings/finding';
@@ -44,6 +44,7 @@ export const ruleCondition: Reader = (place) => {
         message: `This condition cannot become SQL, so it would match nothing. ${reason}`,
         hint: 'Compare fields with values or with keys of current_user, and join the comparisons with && and ||.',
         target: printExact(value),
+        range: isInSql(value) ? rangeOfWord(value, error.unknownField) : undefined,
       };
     }
   };
@@ -63,4 +64,9 @@ function positionsIn(outer: Place): void {
   for (const { path, value, range } of parseExpression(source).comparisons)
     if (path.names.join() === 'current_user,positions' && source.slice(range.start + 1, range.end - 1) === value)
       positionName(part(place, value, range.start + 1));
+}
+
+function rangeOfWord(text: string, word: string | undefined): Range | undefined {
+  const found = [...text.matchAll(/'[^']*'|\w+/g)].find(([one]) => one === word);
+  return found && { start: found.index, end: found.index + found[0].length };
 }

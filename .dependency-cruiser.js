@@ -3,7 +3,7 @@ const words = (list) => list.trim().split(/\s+/);
 /** Each library may import only those that stand before it here. */
 const LAYERS = words(`
   client json expressions model catalog databases platform definitions event-log requests secrets ledger http
-  access metadata policy changes packages bundles datasources records permissions organizations audit system agents`);
+  access metadata policy changes packages bundles datasources records analytics permissions organizations audit system agents`);
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 

@@ -20,6 +20,8 @@ export default defineConfig({
     outDir: '../../dist/console',
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    // The charts are one large chunk, which is loaded on first use.
+    chunkSizeWarningLimit: 700,
     modulePreload: { polyfill: false },
     // React Query marks its files "use client", which matters only for rendering on a server.
     rolldownOptions: { checks: { moduleLevelDirective: false } },

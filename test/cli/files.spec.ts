@@ -20,7 +20,7 @@ it('writes a starter that checks clean, and never over other files', async () =>
   expect((await sandbox.cli(['init', folder])).status).toBe(0);
   expect(await sandbox.cli(['check', folder])).toMatchObject({
     status: 0,
-    output: 'Kept but not run by Metaledger: dataset.\n3 items: 0 errors, 0 warnings.\n',
+    output: '3 items: 0 errors, 0 warnings.\n',
   });
   expect(JSON.parse(readFileSync(join(folder, '.schemas/object.schema.json'), 'utf8')).required).toEqual(['fields']);
   expect((await sandbox.cli(['init', folder])).status).toBe(1);

@@ -13,7 +13,7 @@ const EXEMPT = `planBundle discardDrafts setPolicy issueToken revokeToken testCo
   snapshotTables validateTables queryRecords createRecord createRecords updateRecord deleteRecord openChange
   commentOnChange approveChange resolveConflict dropFromChange closeChange rebaseItem eraseItem resealSecrets
   refreshDraft adoptDatabase removeOrganization updateRecords deleteRecords writeRecords writeBatch loadSeeds
-  explainAccess queryRecordsAsMember`.split(/\s+/);
+  explainAccess queryRecordsAsMember queryDataset queryDashboard queryReport`.split(/\s+/);
 
 it('holds every write route to the required approvals, and lets an admin override each', async () => {
   const api = await sandbox.start();

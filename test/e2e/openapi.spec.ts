@@ -9,6 +9,8 @@ import { ROOT } from '../support/server';
 
 const sandbox = useNodes();
 
+const NOTES = { name: 'notes', aggregate: 'count' };
+
 const PROGRAM = `
 import createClient from 'openapi-fetch';
 import type { paths } from './api.js';
@@ -80,12 +82,17 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   await api.save('permission', { name: 'sales', objects: { note: { allowRead: true } } });
   await sendAll('explainAccess queryRecordsAsMember');
   ok(await api.delete('/meta/permission/sales'));
+  await api.save('dataset', { name: 'notes', label: 'Notes', object: 'note', dimensions: [], measures: [NOTES] });
+  await api.save('dashboard', { name: 'overview', label: 'Overview', widgets: [] });
+  await api.save('report', { name: 'summary', label: 'Summary', dataset: 'notes', values: ['notes'] });
+  await sendAll('queryDataset queryDashboard queryReport');
+  for (const item of ['report/summary', 'dashboard/overview', 'dataset/notes']) ok(await api.delete(`/meta/${item}`));
   await sendAll('updateRecord setPolicy openChange');
   const [writer, note] = [await api.withRoles('writer', ['author']), await api.read('object', 'note')];
   await writer.save('object', { ...note, label: 'Mine' }, '?change=add-notes');
   known.digest = (await send('getChange')).digest;
   await api.save('object', { ...note, label: 'Theirs' });
-  await sendAll('commentOnChange approveChange resolveConflict dropFromChange');
+  await sendAll('commentOnChange approveChange getChangeFigures resolveConflict dropFromChange');
   await send('closeChange', '?dryRun=true');
   await send('mergeChange');
   await send('renameItem', '?dryRun=true');
@@ -94,7 +101,8 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   await send('removeOrganization', '?dryRun=true');
   const needsTables = ({ tags }) => tags.includes('External tables');
   for (const operation of OPERATIONS.filter(({ method }) => method === 'GET'))
-    if (!needsTables(operation) && !operation.operationId.startsWith('watch')) await send(operation.operationId);
+    if (unsent.has(operation.operationId) && !needsTables(operation) && !operation.operationId.startsWith('watch'))
+      await send(operation.operationId);
   known.seq = (await send('revertPackageCommit')).data.seq;
   await sendAll('revertCommit deleteRecord deleteItem deleteDatasource deletePackage');
   known.id = (await send('issueToken')).id;

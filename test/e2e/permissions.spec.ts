@@ -191,3 +191,30 @@ it('issues a member on the command line, and explains there', async () => {
     /^Refused\.\n[^]*- It is not among/,
   );
 });
+
+it('keeps a token from a set of the same name that its organization or the environment makes later', async () => {
+  const api = await start();
+  const north = api.inOrganization('north');
+  await north.save('permission', { name: 'local', objects: {} });
+  const rep = await api.withRoles('rep', [], { organizationId: 'north', permissionSets: ['sales', 'local'] });
+  ok(await api.delete('/meta/permission/sales'));
+  ok(await north.delete('/meta/permission/local'));
+  await north.save('permission', sales());
+  await api.save('permission', sales({ name: 'local' }));
+  expect(ok(await rep.get('/me')).permissionSets).toEqual([]);
+});
+
+it("lists a grant that needs another set, and one of the platform under an organization's copy", async () => {
+  const api = await sandbox.start();
+  await api.save('object', { ...firm, tenancy: { enabled: true }, requiredPermissions: ['hr'] });
+  await api.save('permission', sales());
+  await api.inOrganization('north').save('permission', sales({ systemPermissions: ['hr'] }));
+  await api.withRoles('staff', [], { permissionSets: ['sales'] });
+  expect(ok(await api.get('/access?object=firm'))).toMatchObject({
+    grants: [
+      { allows: ['read'], requires: ['hr'] },
+      { organizationId: 'north', requires: [] },
+    ],
+    holders: [{ actor: 'admin' }, { actor: 'staff', organizationId: 'north' }],
+  });
+});

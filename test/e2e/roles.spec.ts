@@ -36,6 +36,7 @@ const ALLOWED = {
   getMyPermissions: EVERYONE, getAccess: AUDITOR, getGrants: READERS, explainAccess: [], queryRecordsAsMember: [],
   listDatasources: AUDITOR, getDatasource: AUDITOR, listDrivers: AUDITOR, listTables: AUDITOR,
   findRecords: DATA_READERS, queryRecords: DATA_READERS, getRecord: DATA_READERS,
+  queryDataset: DATA_READERS, queryDashboard: DATA_READERS, queryReport: DATA_READERS, getChangeFigures: [],
   createRecord: WRITER, createRecords: WRITER, updateRecord: WRITER, deleteRecord: WRITER,
   updateRecords: WRITER, deleteRecords: WRITER, writeRecords: WRITER, writeBatch: WRITER, loadSeeds: [],
   createDatasource: [], patchDatasource: [], deleteDatasource: [], testConnection: [], testDatasource: [],

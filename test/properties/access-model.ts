@@ -220,7 +220,17 @@ export class AccessModel {
     const target = changed.includes(link) && row[link] !== null ? (this.find(link, row[link]) ?? false) : undefined;
     if (target !== undefined && !this.reaches(link, target)) return 400;
     if (object === 'line' && target && !this.writesAll(object) && !this.reaches('deal', target, 'edit')) return 403;
+    if (
+      previous &&
+      object === 'line' &&
+      changed.includes(link) &&
+      !target &&
+      !this.writesAll(object) &&
+      row.owner_id !== ME
+    )
+      return 403;
     if (!this.passesRules(object, previous ? 'update' : 'insert', row, true)) return 403;
+    if (this.may(object, 'read') && !this.passesRules(object, 'select', row)) return 403;
     this.data = { ...this.data, [object]: [...this.data[object].filter((other) => other !== previous), row] };
     return previous ? 200 : 201;
   }

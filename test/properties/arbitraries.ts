@@ -46,7 +46,7 @@ const BODIES = {
   dashboard: fc.tuple(datasetName, constantFrom('m', 'n'), fieldPath).map(([dataset, measure, field]) => ({
     name: 'board',
     label: 'board',
-    widgets: [{ id: 'w', dataset, values: [measure], filter: { [field]: 1 } }],
+    widgets: [{ id: 'w', dataset, values: [measure], filter: { [field]: 'x' } }],
   })),
   view: fc
     .tuple(objectName, fieldPath)

@@ -22,6 +22,8 @@ const MERE_TEXT = [
   'object/bike: seed/workshop_repairs externalId.0',
   ...[0, 1, 2, 3, 4, 5].map((at) => `object/bike: seed/workshop_repairs records.${at}.bike`),
   'repair.bike: seed/workshop_bikes object',
+  // The dimension "status", which is named like its field.
+  'repair.status: dashboard/workshop_overview widgets.0.filter.status',
   // The object "repair", which is named like its view.
   'view/repair: dataset/repair_figures object',
   'view/repair: seed/workshop_repairs object',

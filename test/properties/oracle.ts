@@ -45,6 +45,17 @@ function brokenPath(find, objectName, path) {
   return false;
 }
 
+/** The first lookup of a path that no query can follow, with the object that it leads to, if there is one. */
+function barrierIn(find, objectName, path) {
+  let object = find('object', objectName);
+  for (const name of path.split('.').slice(0, -1)) {
+    if (!object?.fields[name]) return undefined;
+    const next = find('object', object.fields[name].reference);
+    if (!next || next.datasource !== object.datasource) return { away: next?.name };
+    object = next;
+  }
+}
+
 const RULES = {
   datasource: () => [],
   object: ({ datasource, external, fields }, find) => [
@@ -55,14 +66,21 @@ const RULES = {
     ],
     ['object-reference-unknown', missing(find, 'object', fields.link?.reference)],
   ],
-  dataset: ({ object, dimensions: [{ field }] }, find) => [
-    ['object-reference-unknown', missing(find, 'object', object)],
-    ['dataset-field-unknown', brokenPath(find, object, field)],
-  ],
+  dataset({ object, dimensions: [{ field }] }, find) {
+    const barrier = barrierIn(find, object, field);
+    return [
+      ['object-reference-unknown', missing(find, 'object', object)],
+      ['dataset-field-unknown', brokenPath(find, object, field)],
+      ['dataset-crosses-datasources', barrier?.away],
+      ['dataset-not-runnable', barrier && !barrier.away && 'nowhere'],
+    ];
+  },
   dashboard({ widgets: [{ dataset: name, values, filter }] }, find) {
     const dataset = find('dataset', name);
     if (!dataset) return [['widget-dataset-unknown', `dataset/${name}`]];
+    const barrier = barrierIn(find, dataset.object, Object.keys(filter)[0]);
     return [
+      ['dataset-not-runnable', barrier && (barrier.away ? 'elsewhere' : 'nowhere')],
       [
         'widget-measure-unknown',
         !dataset.measures.some((measure) => measure.name === values[0]) && `${name}.${values[0]}`,

@@ -75,3 +75,10 @@ export function groupBy<Row>(rows: readonly Row[], keyFor: (row: Row) => string)
   }
   return [...groups.values()];
 }
+
+/** A part of a body that should be an object, or a list of objects. Text that is being typed may hold anything there. */
+export const objectIn = (value: unknown): Json => (isJson(value) ? value : {});
+
+export const objectsIn = (value: unknown): Json[] => (Array.isArray(value) ? value.filter(isJson) : []);
+
+export const textIn = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);

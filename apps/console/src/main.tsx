@@ -11,6 +11,7 @@ import './styles/surfaces.css';
 import './styles/feedback.css';
 import './styles/catalog.css';
 import './styles/changes.css';
+import './styles/figures.css';
 
 const root = document.getElementById('root');
 if (root) {

@@ -1,6 +1,7 @@
 import { type DynamicModule, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { AccessModule } from '@metaledger/access';
 import { AgentsModule } from '@metaledger/agents';
+import { AnalyticsModule } from '@metaledger/analytics';
 import { AuditModule } from '@metaledger/audit';
 import { BundlesModule } from '@metaledger/bundles';
 import { ChangesModule } from '@metaledger/changes';
@@ -24,6 +25,7 @@ const FEATURES = [
   BundlesModule,
   DatasourcesModule,
   RecordsModule,
+  AnalyticsModule,
   PermissionsModule,
   OrganizationsModule,
   AuditModule,

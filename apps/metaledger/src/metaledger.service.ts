@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { Bearer, TokensService } from '@metaledger/access';
+import { AnalyticsService } from '@metaledger/analytics';
 import { LogService, ProofsService } from '@metaledger/audit';
 import { BundlesService } from '@metaledger/bundles';
 import type { Caller } from '@metaledger/catalog';
@@ -51,6 +52,7 @@ export class MetaledgerService {
     readonly datasources: DatasourcesService,
     readonly externalTables: ExternalTablesService,
     readonly records: RecordsService,
+    readonly analytics: AnalyticsService,
     readonly members: MembersService,
     readonly access: AccessAuditService,
     readonly adoption: AdoptionService,

@@ -17,3 +17,4 @@ export type * from '@metaledger/policy/policy.replies';
 export type * from '@metaledger/records/records.replies';
 export type * from '@metaledger/organizations/organizations.replies';
 export type * from '@metaledger/permissions/permissions.replies';
+export type * from '@metaledger/analytics/analytics.replies';

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
-import type { Caller, Role } from '@metaledger/catalog';
+import { type Caller, Catalog, type Role } from '@metaledger/catalog';
 import { EVENT_LOG, type EventLog, HashChainedStream, NewerFormat } from '@metaledger/event-log';
 import { quote } from '@metaledger/json';
-import { LiveCatalog } from '@metaledger/ledger';
+import { HistoryIndex, LiveCatalog } from '@metaledger/ledger';
 import { isMember, type Membership, Refusal } from '@metaledger/model';
 import { Clock } from '@metaledger/platform';
 import { digest, sameDigest } from './digest';
-import { membershipAt } from './token-membership';
+import { membershipAt, type Naming, namingOf } from './token-membership';
 
 export interface TokenGrant extends Membership {
   name: string;
@@ -16,12 +16,10 @@ export interface TokenGrant extends Membership {
   expiresAt?: string;
 }
 
-export interface TokenInfo extends TokenGrant {
+export interface TokenInfo extends TokenGrant, Naming {
   id: string;
   issuedBy: string;
   issuedAt: string;
-  /** For a member, the commit in whose names its sets and positions are written. */
-  namedAt?: number;
   revokedBy?: string;
   revokedAt?: string;
 }
@@ -31,7 +29,7 @@ export type Holder = () => Caller | Promise<Caller>;
 interface Written {
   actor: string;
   events: (
-    | ({ event: 'TokenIssued'; id: string; secretHash: string; namedAt?: number } & TokenGrant)
+    | ({ event: 'TokenIssued'; id: string; secretHash: string } & TokenGrant & Naming)
     | { event: 'TokenRevoked'; id: string }
   )[];
 }
@@ -40,6 +38,12 @@ interface Written {
 const RESERVED_NAMES = ['admin', 'system'];
 
 export const unauthenticated = (reason: string): Refusal => new Refusal('UNAUTHENTICATED', reason);
+
+/** A token's holder, with its sets and positions as they are named in a catalog. */
+export function callerOf(token: TokenInfo, catalog: Catalog, index: HistoryIndex, seq?: number): Caller {
+  const { id: tokenId, name, roles, organizationId } = token;
+  return { name, roles, organizationId, credential: { tokenId }, ...membershipAt(catalog, index, token, seq) };
+}
 
 /** Why a token no longer opens anything, if that is so. */
 export function lapseOf({ revokedAt, expiresAt }: TokenInfo, now: number): string | undefined {
@@ -67,7 +71,7 @@ export class TokenStore {
     const id = randomBytes(8).toString('hex');
     const token = `ml_${id}_${randomBytes(32).toString('base64url')}`;
     if (isMember(grant)) await this.live.sync();
-    const namedAt = isMember(grant) ? this.live.seq : undefined;
+    const naming = isMember(grant) && namingOf(this.live.catalog, this.live.seq, grant);
     await this.stream.write(() => {
       // A name stays taken after revocation, so that history never confuses two holders.
       const taken = [...RESERVED_NAMES, ...[...this.byId.values()].map(({ info }) => info.name)];
@@ -76,7 +80,7 @@ export class TokenStore {
           'RESOURCE_CONFLICT',
           `The token name ${quote(grant.name)} is taken. A name is never used twice.`,
         );
-      return { actor, events: [{ event: 'TokenIssued', id, ...grant, namedAt, secretHash: digest(token) }] };
+      return { actor, events: [{ event: 'TokenIssued', id, ...grant, ...naming, secretHash: digest(token) }] };
     });
     return { id, token };
   }
@@ -110,10 +114,7 @@ export class TokenStore {
       if (lapse !== undefined) throw unauthenticated(lapse);
       const { namedAt } = known.info;
       if (namedAt === undefined) return known.caller;
-      const present = (): Caller => ({
-        ...known.caller,
-        ...membershipAt(this.live.catalog, this.live.index, known.info),
-      });
+      const present = (): Caller => callerOf(known.info, this.live.catalog, this.live.index);
       return this.live.seq >= namedAt ? present() : this.live.reach(namedAt).then(present);
     };
   }
@@ -121,8 +122,19 @@ export class TokenStore {
   private evolve(event: Written['events'][number], actor: string, ts: string): void {
     switch (event.event) {
       case 'TokenIssued': {
-        const { id, name, roles, organizationId, expiresAt, permissionSets, positions, attributes, namedAt } = event;
-        const membership = namedAt !== undefined && { permissionSets, positions, attributes, namedAt };
+        const {
+          id,
+          name,
+          roles,
+          organizationId,
+          expiresAt,
+          permissionSets,
+          positions,
+          attributes,
+          namedAt,
+          setOwners,
+        } = event;
+        const membership = namedAt !== undefined && { permissionSets, positions, attributes, namedAt, setOwners };
         const info = { id, name, roles, organizationId, expiresAt, ...membership, issuedBy: actor, issuedAt: ts };
         this.byId.set(id, {
           info,

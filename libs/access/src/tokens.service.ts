@@ -63,7 +63,12 @@ export class TokensService {
     const { catalog, index } = this.live;
     const tokens = await this.tokens.list();
     return {
-      tokens: tokens.map((token) => ({ ...token, ...membershipAt(catalog, index, token), namedAt: undefined })),
+      tokens: tokens.map((token) => ({
+        ...token,
+        ...membershipAt(catalog, index, token),
+        namedAt: undefined,
+        setOwners: undefined,
+      })),
     };
   }
 }

@@ -10,8 +10,7 @@ import {
 } from '@metaledger/catalog';
 import { compareText, quote } from '@metaledger/json';
 import type { Projection } from '@metaledger/ledger';
-import { bodyErased, type DatasourceBody, datasourceOf, itemRef, type ObjectBody } from '@metaledger/model';
-import { labelOf } from '@metaledger/requests';
+import { bodyErased, type DatasourceBody, datasourceOf, itemRef, labelOf, type ObjectBody } from '@metaledger/model';
 import type { DatasourceSummary } from './datasources.replies';
 
 /** A datasource as the admin list shows it, less its status, which only a connection can tell. */

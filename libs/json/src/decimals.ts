@@ -103,3 +103,14 @@ export class Sum {
     return add(this.rest, ARITHMETIC['/'](this.millionths, 1e6));
   }
 }
+
+const EXACT_DECIMALS = 6;
+const WHOLE_DIGITS = { inDouble: 15, inAmount: 30 };
+
+/** An amount that no double holds is given as text, like a long number of an external table. A long fraction is no amount. */
+export function shownNumber(value: Numeric, scale = EXACT_DECIMALS): number | string {
+  if (typeof value === 'number') return value;
+  const { whole, decimals } = digitsOf(value);
+  const isAmount = decimals <= Math.max(scale, EXACT_DECIMALS) || whole > WHOLE_DIGITS.inDouble;
+  return isAmount && whole <= WHOLE_DIGITS.inAmount ? value.text : doubleOf(value);
+}

@@ -113,6 +113,7 @@ export const Erased = z.object({
   success: receipt.success,
   seq: receipt.seq,
   dryRun: receipt.dryRun,
+  access: receipt.access,
   erased: z.array(z.int()).describe('The versions whose bodies this erased'),
   others: z
     .array(z.object({ ...named, seq: z.int(), version: z.int().optional(), change: optionalText }))

@@ -1,8 +1,7 @@
 import { type Catalog, isShadowedObject, overridesOf } from '@metaledger/catalog';
 import { compareText } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
-import { isError, itemKey, type ItemRef, type RawFinding } from '@metaledger/model';
-import { labelOf } from '@metaledger/requests';
+import { isError, itemKey, type ItemRef, labelOf, type RawFinding } from '@metaledger/model';
 import type { Summary } from './metadata.replies';
 import { ServedMetadataProjection } from './served-metadata.projection';
 

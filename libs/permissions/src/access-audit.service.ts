@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { ADMIN, membershipAt, type TokenInfo, TokenStore } from '@metaledger/access';
+import { ADMIN, callerOf, type TokenInfo, TokenStore } from '@metaledger/access';
 import {
   boundTo,
   type Caller,
@@ -73,13 +73,7 @@ export class AccessAuditService {
         namedThen(this.live.catalog, catalog, seq, request, organizationId),
         organizationId,
       );
-      const callers = tokens.map(({ id, name, roles, organizationId: own, ...token }): Caller => ({
-        name,
-        roles,
-        organizationId: own,
-        credential: { tokenId: id },
-        ...membershipAt(catalog, this.live.index, { ...token, organizationId: own }, seq),
-      }));
+      const callers = tokens.map((token) => callerOf(token, catalog, this.live.index, seq));
       return {
         seq,
         at: new Date(Math.min(time, this.clock.now().getTime())).toISOString(),

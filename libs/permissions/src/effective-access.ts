@@ -10,12 +10,13 @@ import {
   objectsNamedBy,
   ROW_ACTIONS,
 } from '@metaledger/catalog';
+import { DataError } from '@metaledger/databases';
 import { didYouMean, quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
 import { type Action, ACTIONS, describeReach, fieldOf, itemRef, type ObjectBody, Refusal } from '@metaledger/model';
-import { admitToObject, assertAllowed, tenantOf } from '@metaledger/records';
-import { type Scope, scopeOf } from '@metaledger/requests';
+import { admitToObject, assertAllowed, type RecordOptions, tenantOf } from '@metaledger/records';
+import { scopeOf } from '@metaledger/requests';
 
 const METHODS = { read: 'list', create: 'create', edit: 'update', delete: 'delete', transfer: 'update' } as const;
 
@@ -23,7 +24,7 @@ const METHODS = { read: 'list', create: 'create', edit: 'update', delete: 'delet
 export function refusalOf(
   catalog: Catalog,
   caller: Caller,
-  scope: Scope,
+  scope: RecordOptions,
   object: string,
   action: Action,
 ): string | undefined {
@@ -31,17 +32,23 @@ export function refusalOf(
     const tenant = tenantOf(caller, action === 'read' ? 'read-records' : 'write-records', scope);
     const access = memberIn(catalog, caller, tenant.organizationId)?.access.to(object);
     const method = action === 'transfer' && access?.may('edit') === false ? 'create' : METHODS[action];
-    admitToObject(catalog, caller, tenant, { object, methods: [method] });
+    admitToObject(catalog, caller, tenant, { object, methods: [method], usesApi: scope.usesApi });
     if (access) assertAllowed(caller.name, access, action);
     return undefined;
   } catch (error) {
-    if (error instanceof Refusal) return error.message;
+    if (error instanceof Refusal || error instanceof DataError) return error.message;
     throw error;
   }
 }
 
 /** What a member or a service may do with an object's records, or with one field of them. */
-export function allowedTo(catalog: Catalog, caller: Caller, scope: Scope, object: ObjectBody, field?: string): Allowed {
+export function allowedTo(
+  catalog: Catalog,
+  caller: Caller,
+  scope: RecordOptions,
+  object: ObjectBody,
+  field?: string,
+): Allowed {
   const access = memberIn(catalog, caller, scopeOf(caller, scope))?.access.to(object.name);
   const fitsField = (action: Action): boolean =>
     field === undefined ||

@@ -5,11 +5,13 @@ import {
   Catalog,
   may,
   objectsNamedBy,
+  positionsOf,
   setInForce,
   type SetInScope,
+  setsOf,
 } from '@metaledger/catalog';
 import { sameJson } from '@metaledger/json';
-import { fieldOf, isMember, ObjectAccess, type PermissionBody, Refusal, rowRulesOf } from '@metaledger/model';
+import { fieldOf, isMember, ObjectAccess, type PermissionBody, Refusal, requiredBy } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
 import { allowedTo, objectsFor, servedObject } from './effective-access';
 import type * as Replies from './permissions.replies';
@@ -36,7 +38,7 @@ export async function grantsIn(
   for (const set of sets) {
     const { name, organizationId } = set;
     for (const one of object === undefined ? objectsNamedBy(catalog, [name], organizationId) : [object]) {
-      const grant = servedObject(catalog, one, organizationId) && grantOf(catalog, set, one, field);
+      const grant = grantOf(catalog, set, one, field);
       if (grant) add(grants, grant);
       if (pacer.isDue) await pacer.pause();
     }
@@ -52,8 +54,20 @@ export async function holdersIn(
   { object, field }: Asked,
 ): Promise<Replies.Holder[]> {
   const [holders, pacer] = [[] as Replies.Holder[], new Pacer()];
-  for (const caller of callers.filter((one) => may(one, 'read-records'))) {
-    const { name: actor, roles, organizationId, credential, permissionSets, positions, attributes } = caller;
+  const sets =
+    asIn === undefined ? setsOf(catalog, undefined).filter(({ organizationId }) => organizationId !== undefined) : [];
+  // One of the platform may act in any organization, whose own set may then give it more.
+  const places = callers
+    .filter((one) => may(one, 'read-records'))
+    .flatMap((caller) => {
+      const further =
+        caller.organizationId === undefined ? sets.filter(({ name }) => caller.permissionSets?.includes(name)) : [];
+      return [...new Set([caller.organizationId, ...further.map(({ organizationId }) => organizationId)])].map(
+        (one) => [caller, one] as const,
+      );
+    });
+  for (const [caller, organizationId] of places) {
+    const { name: actor, roles, credential, permissionSets, positions, attributes } = caller;
     const scope = { organizationId: organizationId ?? asIn };
     const kind = isMember(caller) ? 'member' : roles.includes('admin') ? 'admin' : 'service';
     const tokenId = credential && 'tokenId' in credential ? credential.tokenId : '';
@@ -74,16 +88,18 @@ export async function holdersIn(
 /** What one set gives by itself on an object, or on a field. Undefined if it neither opens nor restricts anything there. */
 function grantOf(catalog: Catalog, set: SetInScope, object: string, field?: string): Replies.Grant | undefined {
   const { name: permissionSet, organizationId } = set;
+  const defined = servedObject(catalog, object, organizationId);
+  const systemPermissions = defined ? requiredBy(defined, field === undefined ? [] : [field]) : [];
   const accessWith = (...positions: string[]): ObjectAccess | undefined =>
-    accessOfSets(catalog, organizationId, [permissionSet], { positions }).to(object);
+    accessOfSets(catalog, organizationId, [permissionSet], { positions, systemPermissions }).to(object);
   const access = accessWith();
-  if (!access || (field !== undefined && !fieldOf(access.object, field))) return undefined;
+  if (!defined || !access || (field !== undefined && !fieldOf(access.object, field))) return undefined;
   const body = setInForce(catalog, permissionSet, organizationId)?.definition.usable as PermissionBody | undefined;
   const allowed = allowedBy(access, field);
   const limits = [...access.limits].filter(([name]) => (field ?? name) === name);
   const restricts = Object.keys(body?.fields ?? {}).some((key) => key.startsWith(`${object}.`));
   if (allowed.allows.length === 0 && (field !== undefined || !restricts)) return undefined;
-  const positions = [...new Set((body ? rowRulesOf(body) : []).flatMap((rule) => rule.positions))]
+  const positions = positionsOf(body)
     .map((position) => ({ position, rows: allowedBy(accessWith(position) ?? access, field).rows }))
     .filter(({ rows }) => !sameJson(rows, allowed.rows));
   return {
@@ -92,6 +108,7 @@ function grantOf(catalog: Catalog, set: SetInScope, object: string, field?: stri
     object,
     field,
     ...allowed,
+    requires: systemPermissions.filter((one) => !body?.systemPermissions?.includes(one)),
     hiddenFields: limits.flatMap(([name, { hidden }]) => (hidden === undefined ? [] : name)),
     readOnlyFields: limits.flatMap(([name, { hidden }]) => (hidden === undefined ? name : [])),
     positions,

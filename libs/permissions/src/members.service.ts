@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { checkedMembership, lapseOf, membershipAt, type TokenInfo, TokenStore } from '@metaledger/access';
+import { callerOf, checkedMembership, lapseOf, type TokenInfo, TokenStore } from '@metaledger/access';
 import { boundTo, type Caller, demand, memberIn, setInForce } from '@metaledger/catalog';
 import { quote, textsIn } from '@metaledger/json';
 import { LiveCatalog } from '@metaledger/ledger';
@@ -9,7 +9,7 @@ import { RecordList, type RecordQuery, RecordsService } from '@metaledger/record
 import { type Scope, scopeOf } from '@metaledger/requests';
 import { allowedTo, objectsFor, refusalOf, requireField, requireObject } from './effective-access';
 import type * as Replies from './permissions.replies';
-import { fieldReason, objectReason, type Reason, recordReasons, setsGone } from './reasons';
+import { conditionsOf, fieldReason, objectReason, type Reason, recordReasons, setsGone } from './reasons';
 
 /** The holder of a token by its name, or with a membership anybody of that name. */
 export interface MemberRequest extends Scope, Membership {
@@ -41,7 +41,7 @@ export class MembersService {
     const objects: [string, Replies.MyPermissions['objects'][string]][] = [];
     const fields: [string, Replies.MyPermissions['fields'][string]][] = [];
     await inSlices(objectsFor(catalog, caller, organizationId), (object) => {
-      const { allows, rows } = allowedTo(catalog, caller, scope, object);
+      const { allows, rows } = allowedTo(catalog, caller, { ...scope, usesApi: true }, object);
       if (allows.length === 0) return;
       const [allowRead, allowCreate, allowEdit, allowDelete, allowTransfer] = ACTIONS.map((action) =>
         allows.includes(action),
@@ -69,15 +69,17 @@ export class MembersService {
     const { subject, scope, lapse } = await this.subjectOf(caller, request);
     const { catalog } = this.live;
     const organizationId = scopeOf(subject, scope);
-    requireField(requireObject(catalog, object, organizationId), field);
+    const body = requireObject(catalog, object, organizationId);
+    requireField(body, field);
     const member = memberIn(catalog, subject, organizationId);
     const { permissionSets = [], positions = [] } = member ?? {};
     const access = member?.access.to(object);
-    const refusal = refusalOf(catalog, subject, scope, object, action);
+    const refusal = refusalOf(catalog, subject, { ...scope, usesApi: true }, object, action);
     const reasons: Reason[] = [
       ...(lapse === undefined ? [] : [{ about: 'caller', allows: false, message: lapse } as const]),
       ...setsGone(permissionSets.filter((name) => !setInForce(catalog, name, organizationId))),
       objectReason(refusal, access, action),
+      ...(access && refusal === undefined ? conditionsOf(access, action) : []),
     ];
     let isReached = true;
     if (refusal === undefined && id !== undefined && action !== 'create') {
@@ -86,7 +88,7 @@ export class MembersService {
       if (access) reasons.push(...recordReasons(verdict, access, rowAction));
       ({ isReached } = verdict);
     }
-    if (field !== undefined) reasons.push(fieldReason(access, field, action));
+    if (field !== undefined) reasons.push(fieldReason(body, access, field, action));
     const allowed = isReached && reasons.every(({ allows }) => allows);
     return { allowed, member: subject.name, permissionSets: [...permissionSets], positions: [...positions], reasons };
   }
@@ -115,12 +117,7 @@ export class MembersService {
         'RESOURCE_NOT_FOUND',
         `No token has the name ${quote(name)}. For someone who signs in elsewhere, give "permissionSets".`,
       );
-    const subject = {
-      name,
-      roles: token.roles,
-      organizationId: token.organizationId,
-      ...membershipAt(this.live.catalog, this.live.index, token),
-    };
+    const subject = callerOf(token, this.live.catalog, this.live.index);
     return { subject, scope, lapse: lapseOf(token, this.clock.now().getTime()) };
   }
 }

@@ -49,6 +49,7 @@ const Grant = z
   .object({
     permissionSet: z.string(),
     ...allowed,
+    requires: z.array(z.string()).describe('The system permissions that its holder also needs, from another set'),
     hiddenFields: z.array(z.string()),
     readOnlyFields: z.array(z.string()),
     positions: z

@@ -1,6 +1,14 @@
-import type { RowAction } from '@metaledger/catalog';
+import { isWritten, type RowAction } from '@metaledger/catalog';
 import { quote } from '@metaledger/json';
-import { type Action, describeWay, ObjectAccess } from '@metaledger/model';
+import {
+  type Action,
+  describeReach,
+  describeWay,
+  NEEDS_TRANSFER,
+  ObjectAccess,
+  type ObjectBody,
+  owningFieldOf,
+} from '@metaledger/model';
 import type { RowVerdict } from '@metaledger/records';
 import type * as Replies from './permissions.replies';
 
@@ -42,9 +50,24 @@ export function recordReasons({ clauses }: RowVerdict, { object, grant }: Object
   return [start, ...new Map(reasons.map((reason) => [reason.message, reason])).values()];
 }
 
-export function fieldReason(access: ObjectAccess | undefined, field: string, action: Action): Reason {
+/** What a write must leave, which no record that is there can show. */
+export function conditionsOf(access: ObjectAccess, action: Action): Reason[] {
+  const reach = action === 'create' ? access.reach('created') : action === 'edit' ? access.reach('edited') : [];
+  return reach.length === 0
+    ? []
+    : [{ about: 'record', allows: true, message: `It may write only ${describeReach(reach)}.` }];
+}
+
+export function fieldReason(
+  object: ObjectBody,
+  access: ObjectAccess | undefined,
+  field: string,
+  action: Action,
+): Reason {
   const { hidden, readOnly } = access?.limits.get(field) ?? {};
-  const [use, why] = action === 'read' ? ['read', hidden] : ['write', readOnly];
+  const isTransfer = field === owningFieldOf(object) && access?.may('transfer') === false;
+  const unwritten = !isWritten(object, field) ? 'the service fills it in' : isTransfer ? NEEDS_TRANSFER : undefined;
+  const [use, why] = action === 'read' ? ['read', hidden] : ['write', readOnly ?? unwritten];
   const message =
     why === undefined
       ? `It may ${use} the field ${quote(field)}.`

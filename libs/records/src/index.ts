@@ -1,4 +1,6 @@
 export * from './adoption/adoption.service';
+export * from './batches/requests';
+export type * from './figures/figure-reader';
 export * from './loaded-stores';
 export type * from './reading/explain-row';
 export type * from './reading/record-query';

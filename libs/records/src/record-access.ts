@@ -2,7 +2,16 @@ import { boundTo, type Caller, type Catalog, demand, memberIn, type Permission }
 import { quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
-import { type Action, isMember, itemRef, ObjectAccess, type ObjectBody, Refusal, tenancyOf } from '@metaledger/model';
+import {
+  type Action,
+  isMember,
+  itemRef,
+  ObjectAccess,
+  type ObjectBody,
+  Refusal,
+  tenancyOf,
+  zoneNamed,
+} from '@metaledger/model';
 import { type Scope, scopeOf } from '@metaledger/requests';
 import { type ApiMethod, assertOffered } from './api-methods';
 import { mayWrite, type Tenant } from './tables/tenant';
@@ -70,3 +79,13 @@ export const closedToOrganizations = (object: string): Refusal =>
     `The object ${quote(object)} says nothing of "tenancy", so no request in an organization can use its records. ` +
       'Give it "tenancy": {"enabled": true} for each organization to have its own, or {"enabled": false} for all to read the same.',
   );
+
+export function zoneOf(named: string | undefined): string {
+  // A URL reads the plus of an offset as a space.
+  const zone = named === undefined ? 'UTC' : zoneNamed(named.replace(/^ /, '+'));
+  if (zone !== undefined) return zone;
+  throw new Refusal(
+    'INVALID_REQUEST',
+    `${quote(named ?? '')} is no time zone. Give one such as Europe/Oslo, or an offset such as +02:00.`,
+  );
+}

@@ -1,4 +1,4 @@
-import type { Caller, RowAction } from '@metaledger/catalog';
+import { type Caller, Catalog, type RowAction } from '@metaledger/catalog';
 import type { Connections } from '@metaledger/datasources';
 import type { LiveCatalog } from '@metaledger/ledger';
 import { isMember, type ItemRef } from '@metaledger/model';
@@ -10,6 +10,9 @@ import type { Operation } from './batches/operation';
 import { RecordOperations } from './batches/record-operations';
 import type { BulkOptions } from './batches/requests';
 import type { Author } from './columns/given-values';
+import { FigureReader } from './figures/figure-reader';
+import { previewGuard, unchangedIn } from './figures/preview';
+import { FigureTurns } from './figures/turns';
 import { OrganizationRecords } from './organizations/organization-records';
 import type { Asker } from './queries/asker';
 import { explainRow, type RowVerdict } from './reading/explain-row';
@@ -66,6 +69,7 @@ export class RecordStores {
   readonly ofOrganizations: OrganizationRecords;
   private readonly memory: TableMemory;
   private readonly tables: Tables;
+  private readonly turns = new FigureTurns();
 
   constructor(
     live: LiveCatalog,
@@ -93,10 +97,21 @@ export class RecordStores {
     { timezone, usesApi, loads }: Pick<Asker, 'timezone' | 'usesApi'> & Pick<Author, 'loads'>,
   ): RecordStore {
     const asker = { name: caller.name, timezone, usesApi, now: this.clock.now() };
+    return new RecordStore(this.tablesFor(tenant, caller, asker.now), asker, this.sealer, loads);
+  }
+
+  /** Reads figures with the objects of `catalog`. A member's objects are always the live ones, like its permissions. */
+  figures(tenant: Tenant, caller: Caller, asker: Asker, catalog: Catalog, deadline: number): FigureReader {
+    const live = this.tablesFor(tenant, caller, asker.now);
+    const options = { turns: this.turns, deadline };
+    if (catalog === live.catalog) return new FigureReader(live, asker, options);
+    if (isMember(caller)) return new FigureReader(live, asker, { ...options, admit: unchangedIn(catalog, live) });
+    const preview = live.for(tenant, catalog);
+    return new FigureReader(preview, asker, { ...options, admit: previewGuard(live, preview, caller) });
+  }
+
+  private tablesFor(tenant: Tenant, caller: Caller, now: Date): Tables {
     const whole = this.tables.for(tenant);
-    const tables = isMember(caller)
-      ? new MemberTables(whole, this.memory, caller, asker.now, tenant.organizationId)
-      : whole;
-    return new RecordStore(tables, asker, this.sealer, loads);
+    return isMember(caller) ? new MemberTables(whole, this.memory, caller, now, tenant.organizationId) : whole;
   }
 }

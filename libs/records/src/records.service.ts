@@ -2,8 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
 import { type Caller, Catalog, demand, type RowAction } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
-import { quote } from '@metaledger/json';
-import { assertPlainJson, LIMITS, Refusal, zoneNamed } from '@metaledger/model';
+import { assertPlainJson, LIMITS, Refusal } from '@metaledger/model';
 import { ownExactJson, type Scope } from '@metaledger/requests';
 import type { ApiMethod } from './api-methods';
 import type { Done, Operation } from './batches/operation';
@@ -11,7 +10,14 @@ import { BatchBody, Bulk, DeleteMany, MOST_ROWS, operationOf, parseRequest, Upda
 import { LoadedStores } from './loaded-stores';
 import type { RowVerdict } from './reading/explain-row';
 import type { RecordQuery, Showing } from './reading/record-query';
-import { admitToObject, isReading, type RecordOptions, type RecordWriteOptions, tenantOf } from './record-access';
+import {
+  admitToObject,
+  isReading,
+  type RecordOptions,
+  type RecordWriteOptions,
+  tenantOf,
+  zoneOf,
+} from './record-access';
 import type { RecordStore, RecordStores } from './record-store';
 import type {
   BatchResult,
@@ -212,15 +218,8 @@ export class RecordsService {
 
 function askerOf(
   caller: Caller,
-  { timezone: named, usesApi, migrate }: RecordWriteOptions,
+  { timezone, usesApi, migrate }: RecordWriteOptions,
 ): Parameters<RecordStores['for']>[2] {
   if (migrate) demand(caller, 'migrate-records');
-  // A URL reads the plus of an offset as a space.
-  const timezone = named === undefined ? 'UTC' : zoneNamed(named.replace(/^ /, '+'));
-  if (timezone === undefined)
-    throw new Refusal(
-      'INVALID_REQUEST',
-      `${quote(named ?? '')} is no time zone. Give one such as Europe/Oslo, or an offset such as +02:00.`,
-    );
-  return { timezone, usesApi, loads: migrate ? 'migration' : undefined };
+  return { timezone: zoneOf(timezone), usesApi, loads: migrate ? 'migration' : undefined };
 }

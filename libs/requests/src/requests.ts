@@ -56,9 +56,3 @@ export function textAt(body: unknown, key: string): string | undefined {
   const value = isObject(body) ? body[key] : undefined;
   return typeof value === 'string' ? value : undefined;
 }
-
-/** A label may be a map of locales. */
-export function labelOf(label: unknown): string | undefined {
-  const [text] = isObject(label) ? [label.en ?? Object.values(label)[0]] : [label];
-  return typeof text === 'string' ? text : undefined;
-}

@@ -66,7 +66,8 @@ export class SystemController {
   @Returns(Discovery)
   discovery(): z.infer<typeof Discovery> {
     const routes: Record<string, string> = { metadata: `/${API}/meta` };
-    for (const name of ['packages', 'datasources', 'data', 'log', 'discovery']) routes[name] = `/${API}/${name}`;
+    for (const name of ['packages', 'datasources', 'data', 'analytics', 'log', 'discovery'])
+      routes[name] = `/${API}/${name}`;
     return { name: 'Metaledger', apiName: 'Metaledger', version: VERSION, routes };
   }
 

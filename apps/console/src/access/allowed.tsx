@@ -3,7 +3,7 @@ import type { Grant } from '../api/replies';
 import { groupBy, words } from '../format';
 import { Badge } from '../ui/marks';
 
-type Allowed = Pick<Grant, 'allows' | 'rows'>;
+type Allowed = Pick<Grant, 'allows' | 'rows'> & { requires?: string[] };
 
 const ALL = 'all records';
 
@@ -24,6 +24,9 @@ export function Actions({ allowed }: { allowed: Allowed }): ReactNode {
           </Badge>
         );
       })}
+      {allowed.requires?.map((name) => (
+        <Badge key={name}>with {name}</Badge>
+      ))}
     </span>
   );
 }

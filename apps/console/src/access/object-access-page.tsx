@@ -97,7 +97,7 @@ function Holders({ object, field }: { object: string; field?: string }): ReactNo
               {(rows) => (
                 <Table label="Holders" columns={['Actor', 'Through', 'Allows', 'Records']}>
                   {rows.map((holder) => (
-                    <tr key={holder.tokenId}>
+                    <tr key={`${holder.tokenId} ${holder.organizationId ?? ''}`}>
                       <td>{setLabel(holder.actor, holder.organizationId, organization)}</td>
                       <td>{holder.permissionSets?.join(', ') ?? words(holder.kind)}</td>
                       <td>

@@ -18,6 +18,7 @@ import { ChangeActions } from './change-actions';
 import { ChangeStatus } from './changes-page';
 import { Conflicts } from './conflicts';
 import { Conversation } from './conversation';
+import { MovedFigures } from './moved-figures';
 import { waitsOnlyForOrganizations } from './obstacles';
 import { OutcomeList } from '../ui/merge-choice';
 
@@ -71,6 +72,7 @@ export function ChangePage({ name }: { name: string }): ReactNode {
                 <AccessChanges {...loaded} />
               </Card>
             )}
+            {loaded.status === 'open' && <MovedFigures change={loaded} />}
             {loaded.organizations && (
               <Card title="What it did to organizations">
                 <div className="padded stack">

@@ -3,6 +3,7 @@ import { ApiError } from '../api/errors';
 import type { Finding } from '../api/replies';
 import type { EditorHandle } from '../code/code-editor';
 import { CodeEditor } from '../code/lazy';
+import { FigurePreview, useHasFigures } from '../figures/item-figures';
 import type { ItemState } from '../item/use-item';
 import { MergeOutcomes } from '../ui/merge-choice';
 import { hrefToItem, navigateAfter } from '../state/route';
@@ -30,6 +31,7 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
   const [merges, setMerges] = useState(false);
   const editor = useRef<EditorHandle>(null);
   const action = useAction();
+  const hasFigures = useHasFigures(ref.type);
   const move = draft?.packageId !== undefined && draft.packageId !== active?.packageId;
   const edit: Edit = {
     ref,
@@ -67,7 +69,7 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
         <Notice tone="ok" title="Your save went through, though its answer was lost" />
       )}
       {!edited.isOvertaken && <DraftNotice edited={edited} isServed={active !== undefined} />}
-      <div className="with-aside">
+      <div className={hasFigures ? 'halves with-preview' : 'with-aside'}>
         <Card
           title="Definition"
           aside={
@@ -120,6 +122,7 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
               <DryRunVerdict dryRun={dryRun} state={state} onLocate={reveal} />
             )}
           </section>
+          {hasFigures && <FigurePreview type={ref.type} text={text} />}
         </div>
       </div>
     </>

@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
 import type { Finding, ItemRef } from '../api/replies';
 import { ItemBadges } from '../catalog/item-badges';
-import { labelOf, sameName, shortHash, words } from '../format';
+import { ItemFigures, useHasFigures } from '../figures/item-figures';
+import { authored, labelOf, sameName, shortHash, words } from '../format';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
@@ -19,7 +20,7 @@ import { RecordsTab } from './records-tab';
 import { SourceTab } from './source-tab';
 import { type ItemState, useItem } from './use-item';
 
-export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string }): ReactNode {
+export function ItemPage({ item, tab = '' }: { item: ItemRef; tab?: string }): ReactNode {
   const { view, organization, may } = useScope();
   const result = useItem(item);
   const diagnostics = useReply(api.get('/meta/diagnostics', { query: { type: item.type, ...view } }));
@@ -31,14 +32,16 @@ export function ItemPage({ item, tab = 'fields' }: { item: ItemRef; tab?: string
     .flatMap((entry) => entry.findings);
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const hasRecords = item.type === 'object' && state?.active !== undefined && may('read-records');
+  const hasFigures = useHasFigures(item.type);
   const tabs = [
+    ...(hasFigures ? ['figures'] : []),
     'fields',
     ...(hasRecords ? ['records'] : []),
     'source',
     'dependencies',
     ...(may('history') ? ['history'] : []),
   ];
-  const current = tabs.includes(tab) ? tab : 'fields';
+  const current = tabs.includes(tab) ? tab : hasFigures ? 'figures' : 'fields';
   return (
     <Page
       title={labelOf(shown?.item.label) ?? item.name}
@@ -120,6 +123,10 @@ function TabContent({ tab, state, findings }: { tab: string; state: ItemState; f
       </Card>
     );
   }
+  if (tab === 'figures')
+    return (
+      <ItemFigures type={state.ref.type} name={state.active?.name} body={state.active?.item ?? authored(shown.item)} />
+    );
   if (tab === 'records') return <RecordsTab object={shown} />;
   return tab === 'source' ? <SourceTab state={state} findings={findings} /> : <FieldsTab item={shown} />;
 }

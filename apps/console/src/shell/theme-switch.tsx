@@ -1,16 +1,6 @@
 import type { ReactNode } from 'react';
-import { Store, useStore } from '../api/store';
-
-const KEY = 'metaledger.theme';
-
-const theme = new Store(localStorage.getItem(KEY) ?? 'system');
-document.documentElement.dataset.theme = theme.value;
-
-function choose(chosen: string): void {
-  localStorage.setItem(KEY, chosen);
-  document.documentElement.dataset.theme = chosen;
-  theme.set(chosen);
-}
+import { useStore } from '../api/store';
+import { chooseTheme, theme } from '../state/theme';
 
 export function ThemeSwitch(): ReactNode {
   return (
@@ -18,7 +8,7 @@ export function ThemeSwitch(): ReactNode {
       className="small"
       aria-label="Theme"
       value={useStore(theme)}
-      onChange={({ target }) => choose(target.value)}
+      onChange={({ target }) => chooseTheme(target.value)}
     >
       <option value="system">System</option>
       <option value="light">Light</option>

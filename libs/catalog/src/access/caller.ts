@@ -51,7 +51,7 @@ const GRANTS = {
     environmentWide: true,
   },
   'list-organizations': { action: 'list organizations', roles: ['publisher', 'auditor'], environmentWide: true },
-  'remove-organizations': { action: 'remove organizations', roles: [], environmentWide: true },
+  'remove-organizations': { action: 'remove organizations', roles: [], environmentWide: true, members: 'never' },
   'set-policy': { action: 'change or override the policy', roles: [], environmentWide: true },
   erase: { action: 'erase bodies', roles: [], environmentWide: true },
   reseal: { action: 'seal secrets again', roles: [], environmentWide: true },
@@ -76,7 +76,7 @@ export function demand(caller: Caller, permission: Permission): void {
     throw new Refusal('FORBIDDEN', `${quote(caller.name)} has a null "organizationId". Give its organization, or "*".`);
   const reason = !may({ name: caller.name, roles: caller.roles }, permission)
     ? `that needs the role ${rolesWith(permission).join(' or ')}`
-    : 'members' in GRANTS[permission]
+    : 'members' in GRANTS[permission] && isMember(caller)
       ? 'it is held to its permission sets'
       : 'it is bound to one organization';
   throw new Refusal('FORBIDDEN', `${quote(caller.name)} may not ${GRANTS[permission].action}: ${reason}.`);

@@ -12,6 +12,7 @@ import { packageDependencyMissing } from '../packages/package-dependency-missing
 import { packageMismatch } from '../packages/package-mismatch';
 import { packageNotWritable } from '../packages/package-not-writable';
 import { packageOlder } from '../packages/package-older';
+import { fieldOfNoObject, renamedUnderRule } from '../permissions/rule-on-every-object';
 
 /** The rules about a whole command, in the order in which the gate asks them. Those about one body are on its type. */
 
@@ -33,4 +34,6 @@ export const INSPECTIONS: readonly Inspection[] = [
   quotaExceeded,
   packageOlder,
   packageDependencyMissing,
+  renamedUnderRule,
+  fieldOfNoObject,
 ];

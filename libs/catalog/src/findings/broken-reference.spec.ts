@@ -79,7 +79,7 @@ const TABLE: [string, (name: string) => object, string, string, string][] = [
   [
     'dataset',
     (to) => metrics({ dimensions: [{ name: 'd', field: `account.${to}` }] }),
-    'owner.anything',
+    'title',
     'dataset-field-unknown',
     'dimensions.0.field',
   ],
@@ -103,7 +103,7 @@ const TABLE: [string, (name: string) => object, string, string, string][] = [
   ['dashboard', (to) => board({ values: [to] }), 'total', 'widget-measure-unknown', 'widgets.0.values.0'],
   [
     'dashboard',
-    (to) => board({ filter: { [to]: 1 } }),
+    (to) => board({ filter: { [to]: 'x' } }),
     'account.title',
     'widget-filter-field-unknown',
     'widgets.0.filter.nothing',

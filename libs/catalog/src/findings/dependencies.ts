@@ -23,7 +23,7 @@ export function usesOf(catalog: Catalog, holder: ItemRef): Link[] {
   const links = new Map<string, Link>();
   for (const reference of served.definition.references) {
     // A rule that looks deeper stands beside a reference that names the same item.
-    if (reference.check && reference.target.type === 'object') continue;
+    if (reference.check && reference.target.type !== 'datasource') continue;
     const [passed, { path }, range] = [[] as ItemRef[], reference, spanOf(reference.ranges)];
     const tracing = resolvingBy(view, (type, name) => {
       if (type !== holder.type || name !== holder.name) passed.push({ type, name });

@@ -40,7 +40,12 @@ export function describeAccessChange(change: Omit<AccessChange, 'text'>): string
     const { before, after } = rows.find((row) => row.action === action) ?? {};
     const none = describeReach(NO_ROWS);
     const isLost = after === undefined ? !gained.includes(action) : after === none;
-    const was = before === undefined || before === none ? '' : `, where that was ${before}`;
+    const was =
+      before === undefined || before === none
+        ? ''
+        : before === after
+          ? ', whose fields or formulas have changed'
+          : `, where that was ${before}`;
     addTo(actionsBy, isLost ? '' : `${after ?? 'records'}${was}`, action);
   }
   const parts = [...actionsBy].map(([records, actions]) =>

@@ -133,3 +133,19 @@ it("lists an organization's sets under it, and a package that is switched off", 
   const packaged = [install('crm'), save('object', deal()), save('permission', sales(), { packageId: 'crm' })];
   expect(briefly(packaged, onPackage('disablePackage', 'crm'))).toEqual(['sales deal -read -edit']);
 });
+
+it('lists what two sets gain together on an object that needs a system permission', () => {
+  const gated = (more = {}) => deal({ requiredPermissions: ['hr'], ...more });
+  const steps = [
+    ...start(sales(), gated()),
+    save('permission', { name: 'hr', objects: {}, systemPermissions: ['hr'] }),
+  ];
+  expect(briefly(steps, save('object', gated({ sharingModel: 'public_read' })))).toEqual(['sales hr deal +read']);
+});
+
+it('takes a looser check for a gain alone, and says that the records are the same', () => {
+  const ruledBy = (check) => sales(ruled('amount > 1', { operation: 'update', check }));
+  expect(changesOf(start(ruledBy(undefined)), save('permission', ruledBy('true')))).toMatchObject([
+    { gained: ['edit'], lost: [], text: expect.stringMatching(/\(amount > 1\), if afterwards they are .*\(true\)/) },
+  ]);
+});

@@ -1,10 +1,10 @@
-import { nameAt } from '@metaledger/json';
+import { addTo, nameAt } from '@metaledger/json';
 import { EXTENSION, type ItemRef } from '@metaledger/model';
 import { Catalog } from '../state/catalog';
 import type { Steps } from '../state/steps';
 import { topics } from '../state/topics';
 import type { AccessChange } from './access-change';
-import { setsOf } from './grants';
+import { type SetInScope, setsOf } from './grants';
 import { PERMISSION_SET, SHARING_RULE } from './served-rules';
 import { SetComparison } from './set-comparison';
 
@@ -24,17 +24,17 @@ export function* accessChanges(before: Catalog, after: Catalog, changed?: readon
     if (sets.size === 0) continue;
     const own = refs?.filter(({ organizationId }) => organizationId === scope);
     const objects = own && (yield* objectsReached(catalogs, own));
+    const byScope = new Map<string | undefined, SetInScope[]>();
+    for (const set of sets.values()) addTo(byScope, set.organizationId, set);
     for (const set of sets.values()) {
       const isEdited = own?.some(({ type, name }) => type === PERMISSION_SET && name === set.name) ?? true;
       const comparison = new SetComparison(catalogs, set);
       const candidates = isEdited ? comparison.objectsNamed() : (objects ?? []);
-      const companions = isEdited
-        ? [...sets.values()].filter((other) => other !== set && other.organizationId === set.organizationId)
-        : [];
+      const others = byScope.get(set.organizationId) ?? [];
       for (const object of candidates) {
         // What an organization's set does to a shared object is the environment's doing, and is listed there.
         if (set.organizationId === scope || comparison.isDivided(object))
-          changes.push(...(yield* comparison.on(object, companions)));
+          changes.push(...(yield* comparison.on(object, others)));
       }
     }
   }

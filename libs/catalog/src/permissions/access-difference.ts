@@ -10,7 +10,7 @@ import {
   ReachMeaning,
   type RowTest,
 } from '@metaledger/model';
-import { actionsOf, actionsOn } from './grants';
+import { actionsOf, actionsOn, describeRows } from './grants';
 
 /** What holders gain and lose on an object, or on one field of it. */
 export interface Difference {
@@ -48,8 +48,10 @@ export function differencesOn(object: string, sides: Sides): Difference[] {
       const [isWider, isNarrower] = [!old.covers(next), !next.covers(old)];
       if (!isWider && !isNarrower) continue;
       [gains, loses] = [gains || isWider, loses || isNarrower];
-      if (!whole.rows.some((row) => row.action === action))
-        whole.rows.push({ action, before: describeReach(old.reach), after: describeReach(next.reach) });
+      if (action === 'transfer' || whole.rows.some((row) => row.action === action)) continue;
+      const said = (access: ObjectAccess | undefined, may: boolean): string =>
+        access && may ? describeRows(access, action) : describeReach(NO_ROWS);
+      whole.rows.push({ action, before: said(before, was), after: said(after, is) });
     }
     if (gains) whole.gained.push(action);
     if (loses) whole.lost.push(action);

@@ -7,6 +7,7 @@ import {
   ObjectAccess,
   type ObjectBody,
   type PermissionBody,
+  rowRulesOf,
   STAMPS,
 } from '@metaledger/model';
 import { Catalog } from '../state/catalog';
@@ -41,7 +42,7 @@ export function allowedBy(access: ObjectAccess, field?: string): Allowed {
   const allows = field === undefined ? actionsOf(access) : actionsOn(access, field);
   const rows = ROW_ACTIONS.filter((action) => allows.includes(action)).map((action) => [
     action,
-    describeReach(access.reach(action)),
+    describeRows(access, action),
   ]);
   return { allows, rows: Object.fromEntries(rows) as Allowed['rows'] };
 }
@@ -95,3 +96,16 @@ export function objectsNamedBy(
   );
   return [...(named.has('*') ? catalog.names('object', organizationId) : named)].sort();
 }
+
+/** The records of an action, and for an edit what it must leave of them, if that asks more. */
+export function describeRows(access: ObjectAccess, action: Exclude<Action, 'transfer'>): string {
+  const rows = access.reach(action === 'create' ? 'created' : action);
+  const asked = new Set(rows.map((ways) => describeReach([ways])));
+  const more = action === 'edit' ? access.reach('edited').filter((ways) => !asked.has(describeReach([ways]))) : [];
+  return describeReach(rows) + (more.length > 0 ? `, if afterwards they are ${describeReach(more)}` : '');
+}
+
+/** The positions that the row rules of a set go by. */
+export const positionsOf = (set: PermissionBody | undefined): string[] => [
+  ...new Set((set ? rowRulesOf(set) : []).flatMap(({ positions }) => positions)),
+];

@@ -1,10 +1,10 @@
-import { printExact, sameJson } from '@metaledger/json';
-import { itemRef, type PermissionBody, rowRulesOf, tenancyOf } from '@metaledger/model';
+import { printExact, sameJson, textsIn } from '@metaledger/json';
+import { itemRef, type ObjectBody, type PermissionBody, requiredBy, tenancyOf } from '@metaledger/model';
 import { Catalog } from '../state/catalog';
 import type { Steps } from '../state/steps';
 import { type AccessChange, describeAccessChange } from './access-change';
 import { differencesOn, type Sides } from './access-difference';
-import { objectsIn, type SetInScope } from './grants';
+import { objectsIn, positionsOf, type SetInScope } from './grants';
 import { accessOfSets, setInForce } from './served-rules';
 
 /** Compares what one set gives on both sides. */
@@ -40,7 +40,7 @@ export class SetComparison {
   }
 
   /** First for a holder of the set alone. A position or another set is named only for what that does not show. */
-  *on(object: string, companions: readonly SetInScope[]): Steps<AccessChange[]> {
+  *on(object: string, others: readonly SetInScope[]): Steps<AccessChange[]> {
     const found: Omit<AccessChange, 'text'>[] = [];
     const about = { permissionSet: this.set.name, organizationId: this.set.organizationId, object };
     const add = (sides: Sides, position?: string, together?: string): void => {
@@ -57,21 +57,32 @@ export class SetComparison {
         else if (position !== undefined) twin.positions?.push(position);
       }
     };
-    const positions = [undefined, ...this.positions()];
-    for (const position of positions) add(this.sidesOf(position), position);
-    for (const { name } of this.differsOn(object) ? companions : []) {
-      for (const position of positions) add(this.sidesOf(position, name), position, name);
-      yield;
-    }
-    yield;
+    const positions = [undefined, ...new Set(this.bodies.flatMap(positionsOf))];
+    for (const other of [undefined, ...this.companionsOn(object, others).filter((one) => one !== this.set)])
+      for (const position of positions) {
+        add(this.sidesOf(position, other?.name), position, other?.name);
+        yield;
+      }
     return found.map((change) => ({ ...change, text: describeAccessChange(change) }));
   }
 
-  private positions(): Set<string> {
-    return new Set(this.bodies.flatMap((body) => (body ? rowRulesOf(body) : []).flatMap(({ positions }) => positions)));
+  /** The sets beside which it may do more: any if its own part differs, and else those that unlock what it grants. */
+  private companionsOn(object: string, others: readonly SetInScope[]): readonly SetInScope[] {
+    if (this.differsOn(object)) return others;
+    const { organizationId } = this.set;
+    const required = this.catalogs.flatMap((catalog) => {
+      const body = catalog.served(itemRef('object', object, organizationId))?.definition.usable as
+        ObjectBody | undefined;
+      return body ? requiredBy(body, Object.keys(body.fields)) : [];
+    });
+    if (required.length === 0 || !this.bodies.some((body) => body?.objects[object] ?? body?.objects['*'])) return [];
+    return others.filter(({ name }) =>
+      textsIn(setInForce(this.catalogs[1], name, organizationId)?.definition.body.systemPermissions)?.some((one) =>
+        required.includes(one),
+      ),
+    );
   }
 
-  /** Whether the change may do more to those who hold another set too. */
   private differsOn(object: string): boolean {
     const [before, after] = this.bodies.map((body) => [
       [body?.objects[object], body?.objects['*'], body?.systemPermissions],
@@ -81,7 +92,7 @@ export class SetComparison {
     return printExact(before) !== printExact(after);
   }
 
-  /** With another set, only this one differs between the sides: the other's own changes are listed under its name. */
+  /** The other set is the same on both sides, since its own changes are listed under its name. */
   private sidesOf(position: string | undefined, together?: string): Sides {
     const key = JSON.stringify([position, together]);
     const { name, organizationId } = this.set;
@@ -89,9 +100,7 @@ export class SetComparison {
     const names = together === undefined ? [name] : [name, together];
     const holder = { positions: position === undefined ? [] : [position] };
     const sides = this.sides.get(key) ?? [
-      accessOfSets(together === undefined ? before : after, organizationId, names, holder, (set) =>
-        set === name ? before : after,
-      ),
+      accessOfSets(before, organizationId, names, holder, (set) => (set === name ? before : after)),
       accessOfSets(after, organizationId, names, holder),
     ];
     this.sides.set(key, sides);

@@ -15,7 +15,7 @@ export const RULE_NAMES: readonly string[] = [
     expression-invalid expression-field-unknown expression-not-run formula-cycle summary-invalid validation-invalid
     placeholder-unknown autonumber-invalid seed-invalid
     options-closed not-reverted tenancy-invalid owner-field unique-concealed
-    default-out-of-bounds too-many-fields dataset-measure-invalid dataset-crosses-datasources
+    default-out-of-bounds too-many-fields dataset-measure-invalid dataset-crosses-datasources dataset-not-runnable
     field-reference-unknown option-unknown object-field-ref-unknown dataset-field-unknown
     widget-dataset-unknown widget-dimension-unknown widget-measure-unknown widget-filter-field-unknown
     dashboard-filter-field-unknown chart-dataset-unknown chart-dimension-unknown chart-measure-unknown

@@ -82,8 +82,8 @@ export interface Connection {
   readonly dialect: Dialect;
   /** Where tables are unless an object says otherwise. */
   readonly schema: string;
-  /** For reads. */
-  run<Result>(work: Work<Result>): Promise<Result>;
+  /** For reads. `limitMs` shortens the datasource's own time limit. */
+  run<Result>(work: Work<Result>, limitMs?: number): Promise<Result>;
   /** For a read of a managed table by its keys. That cannot be slow, so it needs no time limit and no other process. */
   lookUp(query: CompiledQuery, mostBytes?: number): Promise<Cells[]>;
   /** Transactions that have one of their `locks` in common run one at a time, on every node. `work` may be retried. */

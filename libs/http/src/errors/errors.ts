@@ -45,6 +45,7 @@ export const STATUS = {
   SERVICE_UNAVAILABLE: 503,
   OUTCOME_UNKNOWN: 503,
   DATASOURCE_UNAVAILABLE: 503,
+  QUERY_TIMEOUT: 503,
 } satisfies Record<RefusalCode | DataErrorCode | 'INTERNAL_ERROR' | 'SERVICE_UNAVAILABLE' | 'OUTCOME_UNKNOWN', number>;
 
 export type ErrorCode = keyof typeof STATUS;

@@ -22,6 +22,8 @@ export interface Governed {
 export interface Holder {
   name?: string;
   positions: readonly string[];
+  /** Those that it is taken to have from other sets. */
+  systemPermissions?: readonly string[];
 }
 
 /** The same holder's access to the other objects. */
@@ -50,7 +52,7 @@ export class ObjectAccess {
   ) {
     const { object, sets } = governed;
     this.object = object;
-    this.grant = new ObjectGrant(sets, object);
+    this.grant = new ObjectGrant(sets, object, access.holder.systemPermissions);
     const { positions } = access.holder;
     this.rules = sets
       .flatMap(rowRulesOf)
@@ -82,16 +84,23 @@ export class ObjectAccess {
     const fields = [...new Set([...Object.keys(object.fields), ...SYSTEM_FIELDS])].map(
       (name): [string, FieldLimits] => [name, this.limitsOf({ object, name, field: fieldOf(object, name) })],
     );
-    const moved = this.isOpen('write') ? [] : this.mastersFor('edit', { left: MOST_MASTERS });
+    const under = (owner?: string): Reach =>
+      this.isOpen('write') ? [] : this.mastersFor('edit', { left: MOST_MASTERS }, owner);
+    // Nobody writes what a row rule would then keep from them. Whoever may only create is told nothing of the record.
+    const readable = this.may('read') ? this.narrowing('select', ({ using }) => using) : [];
+    const checks = (operation: RuleOperation): Reach => [
+      ...readable,
+      ...this.narrowing(operation, ({ check, using }) => check ?? using),
+    ];
     return (this.settled = {
       limits: new Map(fields.filter(([, { readOnly }]) => readOnly !== undefined)),
       reaches: {
         read: this.rowsFor('read'),
         edit: this.rowsFor('edit'),
         delete: this.rowsFor('delete'),
-        created: [...moved, ...this.narrowing('insert', ({ check, using }) => check ?? using)],
-        edited: this.narrowing('update', ({ check, using }) => check ?? using),
-        moved,
+        created: [...under(), ...checks('insert')],
+        edited: checks('update'),
+        moved: under(owningFieldOf(object)),
       },
     });
   }

@@ -43,9 +43,10 @@ export class ObjectGrant {
   constructor(
     sets: readonly PermissionBody[],
     private readonly object: ObjectBody,
+    more: readonly string[] = [],
   ) {
     this.entries = sets.map((set) => ({ set: set.name, entry: entryFor(set, object) }));
-    this.systemPermissions = new Set(sets.flatMap(({ systemPermissions = [] }) => systemPermissions));
+    this.systemPermissions = new Set([...more, ...sets.flatMap(({ systemPermissions = [] }) => systemPermissions)]);
   }
 
   setsAllowing(action: Action): string[] {
@@ -82,3 +83,13 @@ export class ObjectGrant {
     return this.entries.flatMap(({ set, entry }) => (holds(entry) ? set : []));
   }
 }
+
+/** Every name in the `requiredPermissions` of an object, and of some of its fields. */
+export function requiredBy(object: ObjectBody, fields: readonly string[]): string[] {
+  const lists = [object, ...fields.map((name) => own(object.fields, name))].map((one) => one?.requiredPermissions);
+  return [
+    ...new Set(lists.flatMap((list) => (isObject(list) ? Object.values(list) : [list ?? []]).flat().map(asText))),
+  ];
+}
+
+export const NEEDS_TRANSFER = 'another owner needs "allowTransfer" or "modifyAllRecords"';

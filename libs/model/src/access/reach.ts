@@ -1,6 +1,7 @@
 import { celSource } from '@metaledger/expressions';
 import { printExact, quote } from '@metaledger/json';
 import type { ObjectBody } from '../fields/object-shape';
+import { OWNING_USER } from '../fields/record-owner';
 import type { RowRule } from '../types/permission/row-rules';
 import type { SharingRule } from '../types/permission/sharing-rule';
 
@@ -21,15 +22,17 @@ export const reachesNone = (reach: Reach): boolean => reach.some(({ length }) =>
 
 const sourceText = (condition: unknown): string => celSource(condition)?.source ?? printExact(condition);
 
+const ownedIn = (field: string): string => (field === OWNING_USER ? 'the holder owns' : 'the holder has created');
+
 /** What a record must be like, as the end of "records that …". */
 export function describeWay(way: Way): string {
   switch (way.kind) {
     case 'owner':
-      return 'the holder owns';
+      return ownedIn(way.field);
     case 'orphan':
-      return `have no ${quote(way.field)}${way.owner === undefined ? '' : ' and that the holder owns'}`;
+      return `have no ${quote(way.field)}${way.owner === undefined ? '' : ` and that ${ownedIn(way.owner)}`}`;
     case 'master':
-      return `have a ${quote(way.field)} which the holder may ${way.use}`;
+      return `have a ${quote(way.field)} which the holder may ${way.use} (${describeReach(way.reach)})`;
     case 'rule':
       return `pass the row rule ${quote(way.rule.name)} (${sourceText(way.condition)})`;
     case 'shared': {
@@ -41,6 +44,10 @@ export function describeWay(way: Way): string {
 
 export function describeReach(reach: Reach): string {
   if (reachesNone(reach)) return 'no records';
-  const clauses = new Set(reach.map((ways) => ways.map(describeWay).join(' or that ')));
-  return clauses.size === 0 ? 'all records' : `records that ${[...clauses].join(', and that ')}`;
+  const clauses = [...new Map(reach.map((ways) => ways.map(describeWay)).map((ways) => [ways.join(), ways])).values()];
+  // A clause says nothing beside a stricter one, as that of reading beside that of editing.
+  const isImplied = (ways: string[]): boolean =>
+    clauses.some((other) => other.length < ways.length && other.every((way) => ways.includes(way)));
+  const said = clauses.filter((ways) => !isImplied(ways)).map((ways) => ways.join(' or that '));
+  return said.length === 0 ? 'all records' : `records that ${said.join('; and that also ')}`;
 }

@@ -15,7 +15,10 @@ type Period = 'week' | 'month' | 'quarter' | 'year';
 
 /** A date, a time or an id. Undefined if the caller has no such id. */
 export function placeholderValue(name: string, setting: QuerySetting): string | undefined {
-  if (!isKnownPlaceholder(name)) throw new NotQueryable(Object.values(unknownPlaceholder(name)).join(' '));
+  if (!isKnownPlaceholder(name))
+    throw Object.assign(new NotQueryable(Object.values(unknownPlaceholder(name)).join(' ')), {
+      isReportedElsewhere: true,
+    });
   const ofCaller = own(OF_CALLER, name);
   if (ofCaller) return setting[ofCaller];
   const text = timeNamed(name, DateTime.fromJSDate(setting.now, { zone: setting.timezone }));

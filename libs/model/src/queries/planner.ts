@@ -95,8 +95,10 @@ export class Rows implements Filtered {
     return query;
   }
 
-  filter(filter: unknown): Condition {
-    return new FilterReader(this, this.planner.operators).read(filter);
+  /** `pathOf` says which field a name of the filter stands for. */
+  filter(filter: unknown, pathOf = (name: string): string => name): Condition {
+    const named = { object: this.object, valueAt: (name: string) => this.valueAt(pathOf(name)) };
+    return new FilterReader(named, this.planner.operators).read(filter);
   }
 
   valueAt(path: string): Value {
@@ -145,7 +147,8 @@ export class Rows implements Filtered {
     if (valueKindOf(field) === 'texts') throw cannot('it names several records');
     const object = isLookup(field) ? this.planner.setting.objectNamed(field.reference, isAsked) : undefined;
     if (!object) throw cannot('its records belong to the host platform');
-    if (datasourceOf(object) !== datasourceOf(source.object)) throw cannot('its records are in another datasource');
+    if (datasourceOf(object) !== datasourceOf(source.object))
+      throw Object.assign(cannot('its records are in another datasource'), { crossesDatasources: isAsked });
     const key = `${source.alias}.${name}`;
     const join = this.joins.get(key) ?? { lookup, target: this.planner.newSource(object) };
     this.joins.set(key, join);

@@ -9,6 +9,7 @@ export interface Query {
   joins: readonly Join[];
   where: Condition;
   select?: readonly Value[];
+  /** Some of the values in `select`. */
   groupBy?: readonly Value[];
   order?: readonly Order[];
   limit?: number;
@@ -43,6 +44,10 @@ export interface FieldValue {
   field: Field;
 }
 
+export const GRANULARITIES = ['day', 'week', 'month', 'quarter', 'year'] as const;
+
+export type Granularity = (typeof GRANULARITIES)[number];
+
 export type Comparison = '>' | '>=' | '<' | '<=';
 
 /** Each gives null if an operand is null, but for those of the last line. */
@@ -55,7 +60,11 @@ export type Value =
   | FieldValue
   | { kind: 'constant'; type: ValueType; value: Numeric | string | boolean | null }
   | { kind: 'operation'; type: ValueType; name: OperationName; operands: readonly Value[] }
-  | { kind: 'aggregate'; name: 'count' | 'sum' | 'min' | 'max'; of?: Value }
+  | { kind: 'aggregate'; name: 'count' | 'sum' | 'min' | 'max'; of?: Value; isDistinct?: boolean; where?: Condition }
+  /** The first day of the period in which a day or a time falls. */
+  | { kind: 'period'; type: 'day'; of: Value; unit: Granularity; zone: string }
+  /** Each entry of a list, as text. Among `groupBy`, it puts a record in one group for each. */
+  | { kind: 'entry'; type: 'text'; of: Value; alias: string }
   | { kind: 'subquery'; rows: Query; value: Value };
 
 /** `not` is true wherever its condition is not, so also for a null. */

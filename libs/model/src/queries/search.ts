@@ -54,12 +54,7 @@ function shownFor(rows: Rows, setting: QuerySetting, path: string): Value {
   const isFollowed = isLookup(field) && valueKindOf(field) === 'text' && setting.mayRead?.(field.reference);
   const target = isFollowed ? setting.objectNamed(field.reference, true) : undefined;
   if (!target || datasourceOf(target) !== datasourceOf(rows.object)) return value;
-  const name = [nameAt(field, 'displayField'), target.nameField, target.displayNameField, 'name', 'title'].find(
-    (one) => {
-      const shown = own(target.fields, one ?? '');
-      return shown !== undefined && !isConcealed(shown) && !setting.isHidden?.(target, one ?? '');
-    },
-  );
+  const name = nameFieldOf(field, target, (one) => setting.isHidden?.(target, one));
   return name === undefined ? value : rows.valueAt(`${path}.${name}`);
 }
 
@@ -89,3 +84,16 @@ function holding(value: Value, word: string): Condition {
   const isAmount = kind === 'number' && isDecimal(word) && fitsDouble(word);
   return isAmount ? { kind: 'among', value, operands: [Number(word)] } : either();
 }
+
+/** The field by which people know the records that a lookup names. */
+export const nameFieldOf = (
+  lookup: Field,
+  target: ObjectBody,
+  isHidden: (name: string) => boolean | undefined,
+): string | undefined =>
+  [nameAt(lookup, 'displayField'), target.nameField, target.displayNameField, 'name', 'title', 'label'].find(
+    (name = '') => {
+      const shown = own(target.fields, name);
+      return shown !== undefined && !isConcealed(shown) && !isHidden(name);
+    },
+  );

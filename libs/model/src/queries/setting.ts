@@ -26,6 +26,11 @@ export interface QuerySetting {
 
 /** Why a query cannot be run. */
 export class NotQueryable extends Error {
+  /** Set if the gate has a rule of its own for the cause. */
+  isReportedElsewhere = false;
+  /** Set if a path that was asked for leaves its datasource. */
+  crossesDatasources = false;
+
   constructor(
     message: string,
     /** Set if it names a field that is not there. */

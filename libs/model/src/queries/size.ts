@@ -23,6 +23,7 @@ function sizeOfValue(value: Value): number {
     (value.kind === 'subquery'
       ? SUBQUERY_PARTS + sizeOfQuery(value.rows) + sizeOfValue(value.value)
       : 1 +
+        (value.kind === 'aggregate' && value.where ? sizeOfCondition(value.where) : 0) +
         total(value.kind === 'operation' ? value.operands : value.of && [value.of], (part) => sizeOfValue(part) || 1));
   known.set(value, size);
   return size;

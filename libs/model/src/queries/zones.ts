@@ -44,9 +44,14 @@ export const dayIn = (time: string, zone: string): string =>
 /** For a time in a query, the day on which it falls in a zone. Any other value stays as it is. */
 export function dayInZone(value: Value, zone: string): Value {
   if (valueTypeOf(value) !== 'time') return value;
-  const fixed = FixedOffsetZone.parseSpecifier(zone) as FixedOffsetZone | null;
-  const local = fixed
-    ? operation('+', 'time', value, numberConstant(fixed.offset(0) * 60_000))
-    : operation('localTime', 'time', value, { kind: 'constant', type: 'text', value: zone });
+  const minutes = fixedOffsetOf(zone);
+  const local =
+    minutes !== undefined
+      ? operation('+', 'time', value, numberConstant(minutes * 60_000))
+      : operation('localTime', 'time', value, { kind: 'constant', type: 'text', value: zone });
   return operation('day', 'day', local);
 }
+
+/** In minutes, for a zone that is only an offset. */
+export const fixedOffsetOf = (zone: string): number | undefined =>
+  (FixedOffsetZone.parseSpecifier(zone) as FixedOffsetZone | null)?.offset(0);

@@ -3,7 +3,7 @@ import type { ObjectBody } from '../fields/object-shape';
 import type { ActionBody } from '../shared-shapes/action-shape';
 import type { AppBody } from './app/app';
 import type { BookBody } from './book/book';
-import type { DashboardBody } from './dashboard/dashboard';
+import type { DashboardBody } from './dashboard/dashboard-shape';
 import type { DatasetBody } from './dataset/dataset-shape';
 import type { DatasourceBody } from './datasource/datasource-shape';
 import type { FlowBody } from './flow/flow';

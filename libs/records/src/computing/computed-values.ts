@@ -1,5 +1,5 @@
 import { durationText, EXPRESSION_LIMITS, isDuration, NotComputed, weightOf } from '@metaledger/expressions';
-import { Digits, digitsOf, doubleOf, printExact } from '@metaledger/json';
+import { Digits, printExact, shownNumber } from '@metaledger/json';
 import { type Field, fieldOf, isComputed, type ObjectBody, STAMPS } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
 import type { Row } from '../columns/table';
@@ -79,21 +79,11 @@ function showsDay({ tables }: RelatedRecords, { returnType, summaryOperations: s
   return (returnType ?? source?.returnType ?? source?.type) === 'date';
 }
 
-const EXACT_DECIMALS = 6;
-const WHOLE_DIGITS = { inDouble: 15, inAmount: 30 };
-
-/** An amount that no double holds is given as text, like a long number of an external table. A long fraction is no amount. */
-function shownNumber(value: Digits, { scale = EXACT_DECIMALS }: Field): number | string {
-  const { whole, decimals } = digitsOf(value);
-  const isAmount = decimals <= Math.max(scale, EXACT_DECIMALS) || whole > WHOLE_DIGITS.inDouble;
-  return isAmount && whole <= WHOLE_DIGITS.inAmount ? value.text : doubleOf(value);
-}
-
 function shown(value: unknown, field: Field, isDay: boolean): unknown {
   if (typeof value !== 'object' || value === null)
     return typeof value === 'number' && !Number.isFinite(value) ? null : value;
   if (value instanceof NotComputed) return null;
-  if (value instanceof Digits) return shownNumber(value, field);
+  if (value instanceof Digits) return shownNumber(value, field.scale);
   if (value instanceof Date) return value.toISOString().slice(0, isDay ? 10 : undefined);
   if (value instanceof Uint8Array) return Buffer.from(value).toString('base64');
   if (isDuration(value)) return durationText(value);

@@ -84,7 +84,7 @@ export function reachable(tables: Tables, { name: asker, usesApi }: Asker, name:
   return definition;
 }
 
-function mayRead(tables: Tables, asker: Asker, name: string): boolean {
+export function mayRead(tables: Tables, asker: Asker, name: string): boolean {
   try {
     return reachable(tables, asker, name) !== undefined;
   } catch (error) {

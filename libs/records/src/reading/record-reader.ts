@@ -8,9 +8,10 @@ import { addComputed } from '../computing/computed-values';
 import { RelatedRecords } from '../computing/related-records';
 import type { Asker } from '../queries/asker';
 import { Planning } from '../queries/planning';
+import { hasId } from '../sql/comparison';
 import { Selection } from '../sql/selection';
 import { accessOf } from '../tables/member-tables';
-import { objectOf, type Tables } from '../tables/tables';
+import { homeOf, objectOf, type Tables } from '../tables/tables';
 import { isQuickToAsk, noSuchRecord, rowById } from './by-id';
 import { Expansion } from './expansion';
 import { findRows } from './pages';
@@ -69,6 +70,20 @@ export class RecordReader {
     const expansion = new Expansion(tables, asker);
     const [record = stored] = await expansion.finish(await expansion.load(shown, [stored]), PAGE.bytes);
     return { record, version };
+  }
+
+  /** Some fields of the records that have these ids, from their table as it is. */
+  async withIds(definition: Definition, ids: string[], fields: readonly string[]): Promise<Row[]> {
+    const { tables, asker } = this;
+    const shown = new Shown(tables, asker, definition, { fields });
+    const stored = await tables.visit(homeOf(definition), undefined, async (visit) => {
+      const table = await tables.asItIs(visit, definition);
+      if (!table.columns.has('id')) return [];
+      const selection = shown.selection(table);
+      return shown.decode(selection, await visit.db.rows(selection.query(hasId(table, ids)), PAGE.bytes));
+    });
+    const expansion = new Expansion(tables, asker);
+    return expansion.finish(await expansion.load(shown, stored), PAGE.bytes);
   }
 
   /** A record with all its stored fields, and none that is computed. */

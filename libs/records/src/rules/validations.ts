@@ -10,8 +10,7 @@ import {
   typeName,
 } from '@metaledger/expressions';
 import { Digits, isObject, type JsonObject, nameAt, own, quote, sameJson } from '@metaledger/json';
-import { isComputed, isConcealed } from '@metaledger/model';
-import { labelOf } from '@metaledger/requests';
+import { isComputed, isConcealed, labelOf } from '@metaledger/model';
 import { mapLeaves, MASK, textOfValue } from '../columns/codec';
 import type { Author } from '../columns/given-values';
 import { isBlank, storageOf } from '../columns/table';

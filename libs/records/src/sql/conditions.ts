@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
 import type { Numeric } from '@metaledger/json';
-import type { Comparison, OperationName, ValueType } from '@metaledger/model';
+import type { Comparison, Granularity, OperationName, ValueType } from '@metaledger/model';
 import type { Column, Table } from '../columns/table';
 
 export type Operator = '=' | Comparison;
@@ -37,6 +37,8 @@ export interface ValueSql {
   equals(table: Table, column: Column, values: readonly unknown[]): Sql;
   /** Whether a list holds one of these. */
   hasMember(column: Column, members: readonly unknown[]): Sql;
+  /** Joins each distinct member of a list, as the text `value` of `alias`. A row with none stays. */
+  joinMembers(column: Column, alias: Sql): Sql;
   /** Whether a list has a member that passes a test, which is given it as text. */
   hasText(column: Column, test: (member: Sql) => Sql): Sql;
   /** A value as text that is compared by its bytes. */
@@ -54,7 +56,7 @@ export interface ValueSql {
   /** A pack's `secret` fields alone, as a JSON object. */
   packedSecrets(pack: Sql): Sql;
   /** Ends a select after the row that passes a size. */
-  withinBytes(select: Sql, columns: readonly Column[], mostBytes: number): Sql;
+  withinBytes(select: Sql, columns: readonly Pick<Column, 'shape' | 'isArray'>[], mostBytes: number): Sql;
   /** Locks the selected rows. SQLite needs none, since it has one writer at a time. */
   lock(strength: 'update' | 'no key update' | 'key share'): Sql;
 }
@@ -65,7 +67,10 @@ export interface CalculationSql {
   /** A column's value, ready for a calculation. */
   operand(table: Table, column: Column, type: ValueType): Sql;
   operations: Record<OperationName, (...operands: Sql[]) => Sql>;
-  total(name: 'sum' | 'min' | 'max', numbers: Sql): Sql;
+  /** With `isPlain`, the numbers are a managed column's, which costs nothing to read again. */
+  total(name: 'sum' | 'min' | 'max', numbers: Sql, where?: Sql, isPlain?: boolean): Sql;
+  /** The first day of a time's period in a zone: as `YYYY-MM-DD`, or as a count of days from 1970. */
+  period(table: Table, column: Column, unit: Granularity, zone: string): Sql;
   /** A number that has a quotient in it, without the digits that only its cutting off has made. */
   settle(number: Sql): Sql;
   /** A result as a managed column would hold it. */
@@ -73,6 +78,9 @@ export interface CalculationSql {
 }
 
 export const call = (name: string, ...operands: Sql[]): Sql => sql`${sql.raw(name)}(${sql.join(operands)})`;
+
+export const filtered = (aggregate: Sql, where?: Sql): Sql =>
+  where ? sql`${aggregate} filter (where ${where})` : aggregate;
 
 /** The operations that both databases write in the same way. */
 export const COMMON_OPERATIONS = {

@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
 import { isNumeric, type Sql } from '@metaledger/datasources';
 import { DAY_MS } from '@metaledger/expressions';
+import { fixedOffsetOf } from '@metaledger/model';
 import { textOfValue } from '../columns/codec';
-import { type CalculationSql, call, COMMON_OPERATIONS } from './conditions';
+import { type CalculationSql, call, COMMON_OPERATIONS, filtered } from './conditions';
 import { inUnicode, postgresValues } from './postgres-values';
 
 const SPACE = '[\\s\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff]+';
@@ -57,7 +58,15 @@ export const postgresCalculations: CalculationSql = {
     lowercase: (text) => postgresValues.text(sql`lower(${inUnicode(text)})`),
   },
 
-  total: call,
+  total: (name, numbers, where) => filtered(call(name, numbers), where),
+  period(_table, { id }, unit, zone) {
+    // PostgreSQL would read the sign of an offset the other way round.
+    const minutes = fixedOffsetOf(zone);
+    const time = sql`(${id})::timestamptz`;
+    const inZone = minutes === undefined ? sql`${zone}` : sql`make_interval(mins => ${sql.lit(minutes)})`;
+    const local = minutes === 0 ? sql`(${id})::timestamp` : sql`(${time} at time zone ${inZone})`;
+    return sql`(case when isfinite(${time}) then date_trunc(${sql.lit(unit)}, ${local})::date - date '1970-01-01' end)`;
+  },
   settle: (number) => sql`round(${number}, 40)`,
 
   held(result, type) {

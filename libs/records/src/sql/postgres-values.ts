@@ -84,6 +84,8 @@ export const postgresValues: ValueSql = {
     return sql`exists (select from jsonb_array_elements(${asList(column)}) as members (member) where members.member = any(${members.flatMap(jsonForms)}::jsonb[]))`;
   },
 
+  joinMembers: (column, alias) =>
+    sql`left join lateral (select distinct value from jsonb_array_elements_text(${asList(column)})) as ${alias} on true`,
   hasText: (column, test) =>
     sql`exists (select from jsonb_array_elements_text(${asList(column)}) as members (member) where ${test(sql`members.member`)})`,
   text: (value) => sql`((${value})::text collate "C")`,

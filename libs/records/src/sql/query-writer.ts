@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { DataError } from '@metaledger/databases';
 import type { Cells, Sql } from '@metaledger/datasources';
-import { Day } from '@metaledger/expressions';
+import { Day, DAY_MS } from '@metaledger/expressions';
 import { ARITHMETIC, doubleOf, numberIn, quote } from '@metaledger/json';
 import {
   type Condition,
@@ -38,6 +38,7 @@ export class QueryWriter {
       root,
       (source) => this.tableOf(source),
       (rows, list) => this.select(rows, list),
+      (condition) => this.condition(condition),
     );
   }
 
@@ -46,14 +47,20 @@ export class QueryWriter {
     const { from, joins, where, groupBy = [], select = [], order, limit, offset } = query;
     const table = this.tableOf(from);
     const groups = groupBy.map((value) => {
+      // A parameter is another one each time that it is written, so what is selected is named by its place.
+      if (select.includes(value)) return sql.lit(select.indexOf(value) + 1);
       const held = this.values.held(value);
-      return select.includes(value) ? held.column.id : valuesOf(table).key(held.table, held.column);
+      return valuesOf(table).key(held.table, held.column);
     });
+    const entries = groupBy.flatMap((value) =>
+      value.kind === 'entry' ? valuesOf(table).joinMembers(this.values.held(value.of).column, sql.id(value.alias)) : [],
+    );
     const terms = order ? [...order.flatMap((one) => this.ordering(one)), ...tieBreakers(table, order.at(-1))] : [];
     return sql.join(
       [
         sql`select ${list} from ${table.id} as ${sql.id(from.alias)}`,
         ...joins.map((join) => this.join(join)),
+        ...entries,
         // With no condition at all, SQLite counts a table without reading its rows.
         ...(isAlwaysTrue(where) && !table.scope && !table.member?.rows
           ? []
@@ -64,6 +71,14 @@ export class QueryWriter {
       ],
       sql` `,
     );
+  }
+
+  /** It ends after the row that passes a size. */
+  selectWithin(mostBytes: number, query: Query): Sql {
+    const columns = (query.select ?? []).map(
+      (value) => ({ shape: valueTypeOf(value) === 'number' ? 'float' : 'text' }) as const,
+    );
+    return valuesOf(this.root).withinBytes(this.select(query), columns, mostBytes);
   }
 
   /** Whether the row at hand is one of a query's. */
@@ -83,7 +98,8 @@ export class QueryWriter {
   /** What a selected value gives: a stored one as a read shows it, and a calculated one as a formula would. */
   decode(value: Value, cell: Cells[number]): unknown {
     if (cell === null) return null;
-    if (isStored(value)) {
+    if (value.kind === 'period') return dayOfPeriod(String(cell));
+    if (this.isAsStored(value)) {
       const { table, column } = this.values.held(value);
       return decode(table, column, cell);
     }
@@ -98,8 +114,13 @@ export class QueryWriter {
 
   private listOf({ select = [] }: Query): Sql {
     const read = (value: Value): Sql =>
-      isStored(value) ? valuesOf(this.root).read(this.values.held(value).column) : this.values.exact(value);
+      this.isAsStored(value) ? valuesOf(this.root).read(this.values.held(value).column) : this.values.settled(value);
     return sql.join(select.map((value, at) => sql`${read(value)} as ${sql.id(aliasAt(at))}`));
+  }
+
+  /** A field of an external table may hold one value in several forms, or take two texts for one, so it is worked out. */
+  private isAsStored(value: Value): boolean {
+    return value.kind === 'field' ? this.values.isPlain(value) || valueTypeOf(value) === undefined : isStored(value);
   }
 
   private tableOf(source: Source): Table {
@@ -152,6 +173,11 @@ export class QueryWriter {
       return keys.map((key) => sql`${key} ${direction}`);
     });
   }
+}
+
+function dayOfPeriod(cell: string): Day | null {
+  const time = /^-?\d+$/.test(cell) ? Number(cell) * DAY_MS : Date.parse(cell);
+  return Number.isNaN(new Date(time).getTime()) ? null : new Day(time);
 }
 
 const isAlwaysTrue = (condition: Condition): boolean => condition.kind === 'all' && condition.of.every(isAlwaysTrue);

@@ -2,8 +2,8 @@ import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
 import { DAY_MS } from '@metaledger/expressions';
 import { Digits } from '@metaledger/json';
-import type { Comparison } from '@metaledger/model';
-import { type CalculationSql, call, COMMON_OPERATIONS } from './conditions';
+import type { Comparison, Granularity } from '@metaledger/model';
+import { allOf, type CalculationSql, call, COMMON_OPERATIONS, filtered } from './conditions';
 import { sqliteValues } from './sqlite-values';
 
 /** What JavaScript's `trim` takes away. */
@@ -22,6 +22,16 @@ const comparing =
 
 const DAY = sql.lit(DAY_MS);
 const dayOf = (time: Sql): Sql => calculate('*')(calculate('floor')(calculate('/')(time, DAY)), DAY);
+
+/** Each is given a text that starts with a date. */
+const FIRST_DAYS: Record<Granularity, (time: Sql) => Sql> = {
+  day: (time) => sql`substr(${time}, 1, 10)`,
+  week: (time) => sql`date(substr(${time}, 1, 10), '-6 days', 'weekday 1')`,
+  month: (time) => sql`(substr(${time}, 1, 8) || '01')`,
+  quarter: (time) =>
+    sql`(substr(${time}, 1, 5) || substr('010101040404070707101010', substr(${time}, 6, 2) * 2 - 1, 2) || '-01')`,
+  year: (time) => sql`(substr(${time}, 1, 5) || '01-01')`,
+};
 
 export const sqliteCalculations: CalculationSql = {
   constant: (_type, value) =>
@@ -60,7 +70,19 @@ export const sqliteCalculations: CalculationSql = {
     lowercase: (text) => sql`metaledger_lower(${text})`,
   },
 
-  total: (name, numbers) => call(`metaledger_${name}`, numbers),
+  total(name, numbers, where, isPlain) {
+    if (name !== 'sum' || !isPlain) return filtered(call(`metaledger_${name}`, numbers), where);
+    // Most amounts are whole ten-thousandths, which SQLite adds exactly by itself, and much faster.
+    const units = sql`round(${numbers} * 1e4)`;
+    const isSmall = sql`(${units} / 1e4 = ${numbers} and ${numbers} between -1e7 and 1e7)`;
+    const among = (test: Sql): Sql => (where ? allOf([where, test]) : test);
+    const small = filtered(sql`sum(cast(${units} as integer))`, among(isSmall));
+    return call('metaledger_total', small, filtered(call('metaledger_sum', numbers), among(sql`not ${isSmall}`)));
+  },
+  period(table, column, unit, zone) {
+    const time = sqliteValues.key(table, column);
+    return FIRST_DAYS[unit](zone === 'UTC' ? time : call('metaledger_local_day', time, sql`${zone}`));
+  },
   settle: (number) => number,
 
   held(result, type) {

@@ -62,6 +62,10 @@ export const sqliteValues: ValueSql = {
   },
 
   hasMember: ({ id }, members) => sql`metaledger_has(${id}, ${JSON.stringify(members.map(canonical))})`,
+  joinMembers({ id }, alias) {
+    const members = sql`json_each(case when json_valid(${id}) then ${id} end)`;
+    return sql`left join ${members} as ${alias} on not exists (select 1 from ${members} as others where others.value = ${alias}.value and others.id < ${alias}.id)`;
+  },
   hasText: ({ id }, test) =>
     sql`exists (select 1 from json_each(case when json_valid(${id}) then ${id} end) as members where ${test(sql`members.value`)})`,
   text: (value) => sql`(cast(${value} as text) collate binary)`,

@@ -1,8 +1,17 @@
 import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
-import { fieldLike, type OperationName, type Query, type Source, type Value, valueTypeOf } from '@metaledger/model';
+import {
+  type Condition,
+  fieldLike,
+  isTimeType,
+  type OperationName,
+  type Query,
+  type Source,
+  type Value,
+  valueTypeOf,
+} from '@metaledger/model';
 import { columnFor, storageOf, type Table } from '../columns/table';
-import { type CalculationSql, call } from './conditions';
+import { type CalculationSql, call, filtered } from './conditions';
 import { calculationsOf, valuesOf } from './dialects';
 import type { Held } from './tests';
 
@@ -36,6 +45,7 @@ export class ValueWriter {
     private readonly root: Table,
     private readonly tableOf: (source: Source) => Table,
     private readonly select: (rows: Query, list: Sql) => Sql,
+    private readonly condition: (condition: Condition) => Sql,
   ) {
     this.calculations = calculationsOf(root);
   }
@@ -52,7 +62,10 @@ export class ValueWriter {
     }
     if (value.kind === 'aggregate' && value.of && isStored(value)) {
       const { table, column } = this.held(value.of);
-      return { table, column: { ...column, id: call(value.name, valuesOf(table).key(table, column)) } };
+      return {
+        table,
+        column: { ...column, id: filtered(call(value.name, valuesOf(table).key(table, column)), this.whereOf(value)) },
+      };
     }
     const field = fieldLike(value);
     const storage = storageOf(field) ?? 'text';
@@ -73,15 +86,40 @@ export class ValueWriter {
         return value.value === null ? sql`null` : calculations.constant(value.type, value.value);
       case 'subquery':
         return sql`(${this.select(value.rows, this.exact(value.value))})`;
-      case 'aggregate': {
-        if (!value.of) return sql`count(*)`;
-        const isNative = value.name === 'count' || valueTypeOf(value.of) === 'text';
-        const of = this.exact(value.of);
-        return isNative ? call(value.name, of) : calculations.total(value.name as 'sum' | 'min' | 'max', of);
+      case 'aggregate':
+        return this.aggregate(value);
+      case 'period': {
+        const { table, column } = this.held(value.of);
+        return calculations.period(table, column, value.unit, value.zone);
       }
+      case 'entry':
+        return valuesOf(this.root).text(sql.id(value.alias, 'value'));
       default:
         return this.operation(value as Value & { kind: 'operation' });
     }
+  }
+
+  /** Whether a value is a managed column's, and as that holds it the same as what a read shows. */
+  isPlain(value: Value): boolean {
+    return value.kind === 'field' && !isTimeType(valueTypeOf(value)) && this.held(value).table.managed;
+  }
+
+  private aggregate(value: Value & { kind: 'aggregate' }): Sql {
+    const { name, of, isDistinct } = value;
+    const where = this.whereOf(value);
+    if (!of) return filtered(sql`count(*)`, where);
+    const isPlain = this.isPlain(of);
+    if (name === 'count') {
+      const counted = isPlain ? this.held(of).column.id : this.settled(of);
+      return filtered(isDistinct ? sql`count(distinct ${counted})` : call(name, counted), where);
+    }
+    return valueTypeOf(of) === 'text'
+      ? filtered(call(name, this.exact(of)), where)
+      : this.calculations.total(name, this.exact(of), where, isPlain);
+  }
+
+  private whereOf({ where }: Value & { kind: 'aggregate' }): Sql | undefined {
+    return where && this.condition(where);
   }
 
   private operation({ name, operands }: Value & { kind: 'operation' }): Sql {
@@ -91,7 +129,7 @@ export class ValueWriter {
     );
   }
 
-  private settled(value: Value): Sql {
+  settled(value: Value): Sql {
     return hasQuotient(value) ? this.calculations.settle(this.exact(value)) : this.exact(value);
   }
 }

@@ -5,13 +5,13 @@ import {
   isComputed,
   isConcealed,
   isOwnedByCreator,
+  labelOf,
   lookupTarget,
   type ObjectBody,
   sourceOf,
   STAMPS,
   tenancyOf,
 } from '@metaledger/model';
-import { labelOf } from '@metaledger/requests';
 import { defaultOf, withSystemFields } from '../columns/given-values';
 import { comment, propertyName, typeName } from './source-text';
 import { type FieldFinder, valueTypes } from './value-types';

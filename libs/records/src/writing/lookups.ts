@@ -9,6 +9,7 @@ import type { Values } from '../rules/value-checks';
 import { hasId } from '../sql/comparison';
 import { valuesOf } from '../sql/dialects';
 import { Selection } from '../sql/selection';
+import { accessOf } from '../tables/member-tables';
 import { homeOf, objectOf, type Tables } from '../tables/tables';
 import type { Visit } from '../tables/visit';
 import type { Earlier } from './steps';
@@ -66,7 +67,10 @@ export class LookupCheck {
       if (ids.length > 0 && !(found instanceof Set)) throw found;
       const missing = ids.find((id) => found instanceof Set && !found.has(id));
       if (missing === undefined) return [];
-      const message = `${quote(column.name)} names the record ${quote(missing)}, which ${quote(column.field.reference ?? '')} does not have.`;
+      const [target, object] = [this.targets.get(column), quote(column.field.reference ?? '')];
+      const isClosed = target && accessOf(this.tables, target)?.may('read') === false;
+      const why = isClosed ? `but the caller may read no record of ${object}` : `which ${object} does not have`;
+      const message = `${quote(column.name)} names the record ${quote(missing)}, ${why}.`;
       return { field: column.name, code: 'reference_not_found', message };
     });
   }

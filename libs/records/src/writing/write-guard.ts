@@ -4,6 +4,7 @@ import {
   Definition,
   describeReach,
   mastersOf,
+  NEEDS_TRANSFER,
   ObjectAccess,
   OWNER,
   owningFieldOf,
@@ -82,10 +83,7 @@ export class WriteGuard {
         throw this.forbidden(`write the field ${quote(name)}`, readOnly);
       const isTransfer = name === owningFieldOf(table.object) && changed.has(column);
       if (isTransfer && !(isNew && changed.get(column) === this.tables.caller.name) && !access.may('transfer'))
-        throw this.forbidden(
-          `write the field ${quote(name)}`,
-          'another owner needs "allowTransfer" or "modifyAllRecords"',
-        );
+        throw this.forbidden(`write the field ${quote(name)}`, NEEDS_TRANSFER);
     }
   }
 

@@ -1,6 +1,7 @@
 import type { Action } from '@metaledger/model';
 import type * as Replies from '../../replies';
 import { printRow } from '../../terminal/csv';
+import { EXIT } from '../../terminal/failure';
 import { color, complain, print, printJson, printTable, safe } from '../../terminal/terminal';
 import { type MemberOptions, membershipOf } from '../member-options';
 import { connect, type ServerOptions } from '../server';
@@ -37,11 +38,14 @@ export async function access(options: Options): Promise<void> {
 const placeOf = ({ object, field }: Replies.Grant | Replies.Holder): string =>
   field === undefined ? object : `${object}.${field}`;
 
+const requiresOf = (entry: Replies.Grant | Replies.Holder): string =>
+  'requires' in entry && entry.requires.length > 0 ? ` (with ${entry.requires.join(' and ')})` : '';
+
 function printReport({ at, seq, grants, holders, notes }: Replies.AccessReport): void {
   const cellsOf = (entry: Replies.Grant | Replies.Holder): string[] => [
     entry.organizationId ?? '-',
     placeOf(entry),
-    entry.allows.join(',') || '-',
+    (entry.allows.join(',') || '-') + requiresOf(entry),
     entry.rows.read ?? '-',
   ];
   const header = ['ORGANIZATION', 'ON', 'ALLOWS', 'READS'];
@@ -69,7 +73,18 @@ function printCsv({ at, seq, grants, holders, notes }: Replies.AccessReport): vo
   ): void => {
     const { organizationId = '', object, field = '', allows, rows } = entry;
     const reach = [rows.read, rows.edit, rows.delete].map((text) => text ?? '');
-    printRow([at, String(seq), kind, name, organizationId, sets.join(' '), object, field, allows.join(' '), ...reach]);
+    printRow([
+      at,
+      String(seq),
+      kind,
+      name,
+      organizationId,
+      sets.join(' '),
+      object,
+      field,
+      allows.join(' ') + requiresOf(entry),
+      ...reach,
+    ]);
   };
   printRow(COLUMNS);
   for (const grant of grants) printEntry('permission set', grant.permissionSet, [grant.permissionSet], grant);
@@ -86,6 +101,7 @@ export async function explain(
 ): Promise<void> {
   const body = { member, action, object, id, field: options.field, ...membershipOf(options) };
   const reply = await connect(options).post('/access/explain', { body });
+  if (!reply.allowed) process.exitCode = EXIT.failed;
   if (options.json) printJson(reply);
   else {
     print(color.bold(reply.allowed ? 'Allowed.' : 'Refused.'));

@@ -1,6 +1,7 @@
 import { api, type Call, Refused, type Reply } from '@metaledger/client';
 import type * as Replies from '../../replies';
 import { color, counted, print, printJson, printTable, safe } from '../../terminal/terminal';
+import { printFigures } from '../figure-report';
 import {
   changeCounts,
   itemName,
@@ -25,6 +26,20 @@ interface Options extends ServerOptions {
 const review = (change: string, options: Options): Promise<Reply<'getChange'>> =>
   connect(options).get('/changes/{change}', { path: { change } });
 
+/** Undefined for a change that has ended, and for a caller who may not read records. */
+async function figuresOf(
+  { name, status }: Replies.Change,
+  options: Options,
+): Promise<Replies.MovedFigures | undefined> {
+  if (status !== 'open') return undefined;
+  return connect(options)
+    .get('/changes/{change}/figures', { path: { change: name } })
+    .catch((error: unknown) => {
+      if (error instanceof Refused && error.code === 'FORBIDDEN') return undefined;
+      throw error;
+    });
+}
+
 export async function list(options: ServerOptions & { status?: Replies.Change['status'] }): Promise<void> {
   const server = connect(options);
   const changes: Replies.ChangeSummary[] = [];
@@ -43,13 +58,14 @@ export async function list(options: ServerOptions & { status?: Replies.Change['s
 
 export async function show(name: string, options: Options): Promise<void> {
   const change = await review(name, options);
-  if (options.json) printJson(change);
-  else printReview(change);
+  const figures = await figuresOf(change, options);
+  if (options.json) printJson({ ...change, figures: figures?.figures, uncheckedFigures: figures?.unchecked });
+  else printReview(change, figures);
 }
 
 export async function approve(name: string, options: Options): Promise<void> {
   const seen = options.digest === undefined && (await review(name, options));
-  if (seen && !options.json) printReview(seen);
+  if (seen && !options.json) printReview(seen, await figuresOf(seen, options));
   const body = { digest: seen ? seen.digest : (options.digest ?? ''), message: options.message };
   if (await act(api.post('/changes/{change}/approve', { path: { change: name }, body }), options))
     print(`Approved ${safe(name)}.`);
@@ -89,7 +105,7 @@ async function act<Data>(call: Call<Data>, options: Options): Promise<Data | und
   return undefined;
 }
 
-function printReview(change: Replies.Change): void {
+function printReview(change: Replies.Change, figures?: Replies.MovedFigures): void {
   const { name, title, description, status, authors, conflicts, approvals, comments, hiddenItems } = change;
   print(`${color.bold(safe(name))} (${status})${title ? `: ${safe(title)}` : ''}`);
   for (const line of description?.split(/\r?\n/) ?? []) print(safe(line));
@@ -103,6 +119,9 @@ function printReview(change: Replies.Change): void {
       ),
     );
   printAccess(change);
+  if (figures) printFigures(figures);
+  else if (status === 'open' && change.items.some(({ type }) => type === 'dataset' || type === 'dashboard'))
+    print('Figures are not compared, since your roles do not let you read records.');
   printFindings(change.findings);
   for (const { actor, message = '' } of comments) print(`${safe(actor)} commented: ${safe(message)}`);
   for (const { actor, current, message } of approvals)

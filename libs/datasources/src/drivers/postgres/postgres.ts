@@ -3,6 +3,7 @@ import { type CompiledQuery, sql } from 'kysely';
 import type { CustomTypesConfig, PoolClient, PoolConfig } from 'pg';
 import { DataError, type PostgresServer } from '@metaledger/databases';
 import { PostgresPool } from '@metaledger/databases/postgres-pool';
+import { Refusal } from '@metaledger/model';
 import type { Cells, Connection, Db, Locks, Work } from '../connection';
 import { withinTime } from '../time-limit';
 import { compileForPostgres, postgresDialect } from './postgres-dialect';
@@ -42,8 +43,8 @@ export class PostgresConnection implements Connection {
     this.places = new Semaphore(size);
   }
 
-  run<Result>(work: Work<Result>): Promise<Result> {
-    return this.transaction(undefined, work);
+  run<Result>(work: Work<Result>, limitMs?: number): Promise<Result> {
+    return this.transaction(undefined, work, limitMs);
   }
 
   briefTransaction<Result>(work: Work<Result>): Promise<Result> {
@@ -54,12 +55,12 @@ export class PostgresConnection implements Connection {
     return this.borrow((client) => dbOver(client).rows(query));
   }
 
-  async transaction<Result>(named: Locks, work: Work<Result>): Promise<Result> {
+  async transaction<Result>(named: Locks, work: Work<Result>, limitMs = Infinity): Promise<Result> {
     // Everyone takes locks in one order, so nobody waits in a circle.
     const locks = [...new Set([named ?? []].flat())].sort();
     for (let tries = 1; ; tries++) {
       try {
-        return await this.borrow((client) => this.inTransaction(client, locks, work), locks);
+        return await this.borrow((client) => this.inTransaction(client, locks, work, limitMs), locks, limitMs);
       } catch (error) {
         if (!(error instanceof LostRace) || tries === TRIES) throw error;
       }
@@ -71,9 +72,12 @@ export class PostgresConnection implements Connection {
     client: PoolClient,
     locks: readonly string[],
     work: Work<Result>,
+    limitMs: number,
   ): Promise<Result> {
     const db = dbOver(client);
-    const settings = `statement_timeout = ${this.session.statementTimeoutMs}; set local timezone = 'UTC'; set local extra_float_digits = 3; set local jit = off`;
+    // For PostgreSQL, no time at all means no limit.
+    const timeoutMs = Math.min(this.session.statementTimeoutMs || Infinity, limitMs);
+    const settings = `statement_timeout = ${Number.isFinite(timeoutMs) ? timeoutMs : 0}; set local timezone = 'UTC'; set local extra_float_digits = 3; set local jit = off`;
     await send(client.query(`begin isolation level read committed; set local ${settings}`));
     try {
       for (const lock of locks)
@@ -90,6 +94,7 @@ export class PostgresConnection implements Connection {
   private async borrow<Result>(
     work: (client: PoolClient) => Promise<Result>,
     locks: readonly string[] = [],
+    limitMs = Infinity,
   ): Promise<Result> {
     let client: PoolClient | undefined;
     const giveBack = (isBroken: boolean): void => {
@@ -105,12 +110,12 @@ export class PostgresConnection implements Connection {
         giveBack(false);
         return result;
       } catch (error) {
-        giveBack(!(error instanceof DataError) || error.code === 'DATASOURCE_UNAVAILABLE');
+        giveBack(error instanceof DataError ? error.code === 'DATASOURCE_UNAVAILABLE' : !(error instanceof Refusal));
         throw error;
       }
     };
     try {
-      return await withinTime(this.session.timeoutMs, 'PostgreSQL', (late) =>
+      return await withinTime(Math.min(this.session.timeoutMs, limitMs), 'PostgreSQL', (late) =>
         this.inTurn(locks, () => this.places.runExclusive(() => use(late))),
       );
     } finally {

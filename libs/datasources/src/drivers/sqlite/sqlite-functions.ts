@@ -14,7 +14,7 @@ import {
 import type { Cells } from '../connection';
 import { canonicalJson, isoTimeOf, jsonOf, sortableTime } from '../stored-values';
 import { alphabeticalKey } from './alphabetical';
-import { IANAZone } from 'luxon';
+import { localDay, localTime } from './local-times';
 
 /** An integer that a double cannot hold becomes a string, and a blob becomes base64. */
 export function cellOf(value: unknown): Cells[number] {
@@ -66,9 +66,12 @@ export function addFunctions(database: Database.Database): void {
   add('time', (value) => sortableTime(cellOf(value)));
   add('milliseconds', (value) => Date.parse(isoTimeOf(cellOf(value)) ?? ''));
   add('iso', (value) => (value === null ? null : new Date(Number(value)).toJSON()));
-  add('local_time', (time, zone) =>
-    time === null ? null : Number(time) + IANAZone.create(String(zone)).offset(Number(time)) * 60_000,
-  );
+  add('local_time', (time, zone) => (time === null ? null : localTime(Number(time), String(zone))));
+  add('local_day', (time, zone) => (time === null ? null : localDay(String(time), String(zone))));
+  add('total', (units, rest) => {
+    const [small, other] = [numberOf(units), numberOf(rest)];
+    return stored(small === undefined ? other : ARITHMETIC['+'](ARITHMETIC['/'](small, 1e4), other ?? 0));
+  });
   add('json', (value) => canonicalJson(jsonOf(cellOf(value))));
   add('has', (value, wanted) => {
     const [list, set] = [jsonOf(cellOf(value)), sets.memo(String(wanted))];

@@ -58,8 +58,8 @@ class SqliteConnection implements Connection {
     this.readers = shortcuts ? new Semaphore(READERS) : this.writers;
   }
 
-  run<Result>(work: Work<Result>): Promise<Result> {
-    return this.inTurn(this.readers, (late) => this.lanes.use(late, (lane) => work(dbOver(lane, late))));
+  run<Result>(work: Work<Result>, limitMs?: number): Promise<Result> {
+    return this.inTurn(this.readers, (late) => this.lanes.use(late, (lane) => work(dbOver(lane, late))), limitMs);
   }
 
   lookUp(query: CompiledQuery, mostBytes?: number): Promise<Cells[]> {
@@ -88,8 +88,12 @@ class SqliteConnection implements Connection {
     shortcuts?.writes?.database.close();
   }
 
-  private inTurn<Result>(turns: Semaphore, work: (late: AbortSignal) => Promise<Result>): Promise<Result> {
-    return withinTime(this.timeoutMs, 'SQLite', (late) => turns.runExclusive(() => work(late)));
+  private inTurn<Result>(
+    turns: Semaphore,
+    work: (late: AbortSignal) => Promise<Result>,
+    limitMs = Infinity,
+  ): Promise<Result> {
+    return withinTime(Math.min(this.timeoutMs, limitMs), 'SQLite', (late) => turns.runExclusive(() => work(late)));
   }
 }
 

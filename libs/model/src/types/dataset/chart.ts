@@ -1,6 +1,7 @@
 import { runFilterOn } from '../../references/filters';
 import { datasetMember, filterableName, item } from '../../references/names';
 import { all, each, guess, keys, ofDatasetAt, oneOrMany, warning, within } from '../../references/reader';
+import { selectionFilterRuns } from './dataset-not-runnable';
 
 const dimension = datasetMember('dimension', 'chart-dimension-unknown');
 const measure = datasetMember('measure', 'chart-measure-unknown');
@@ -20,7 +21,10 @@ export const chartReferences = ofDatasetAt(
       dataset: item('dataset', 'chart-dataset-unknown'),
       'rows columns dimensions': each(dimension),
       values: each(measure),
-      runtimeFilter: within({ rule: 'chart-filter-field-unknown' }, runFilterOn(filterableName)),
+      runtimeFilter: within(
+        { rule: 'chart-filter-field-unknown' },
+        all(runFilterOn(filterableName), selectionFilterRuns),
+      ),
       order: each(keys({ by: chartMember })),
       chart: chartAxes,
     }),

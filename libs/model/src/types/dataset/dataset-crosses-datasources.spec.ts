@@ -1,7 +1,7 @@
 import { dataset, datasource, dealWith, lookup, object } from '../../../../catalog/src/testing/bodies';
 import { apply, given, save } from '../../../../catalog/src/testing/given';
 
-it('warns when an object that a dataset joins moves to another datasource', () => {
+it('refuses to move an object that a dataset joins to another datasource', () => {
   const metrics = dataset('metrics', 'deal', { include: ['account'] });
   given(
     apply({
@@ -11,5 +11,5 @@ it('warns when an object that a dataset joins moves to another datasource', () =
     }),
   )
     .when(save('object', object('account', { datasource: 'crm' })))
-    .thenAdvises({ rule: 'values-hidden' }, { rule: 'dataset-crosses-datasources', path: 'include.0' });
+    .thenRefused('INVALID_METADATA', { rule: 'dataset-crosses-datasources', path: 'include.0' });
 });

@@ -6,7 +6,7 @@ import { refer } from '../../references/names';
 import type { Reader } from '../../references/reader';
 import { lookupsCrossed, type Resolve } from '../../references/reference';
 
-/** Reads a field path of a dataset, and warns if it leaves the datasource: one query cannot join across two. */
+/** Reads a field path of a dataset, which must not leave the datasource: one query cannot join across two. */
 export const crossesDatasources =
   (endsInJoin: boolean): Reader =>
   (place) => {
@@ -26,7 +26,6 @@ export const crossesDatasources =
     const target = { type: 'object', name: setting.object };
     refer(place, {
       rule: 'dataset-crosses-datasources',
-      severity: 'warning',
       target,
       check,
       listens: lookupsCrossed(path),

@@ -7,7 +7,7 @@ const summing = (field) =>
 
 it('refuses a sum of what is no number, from both sides', () => {
   const { when } = given(
-    save('object', dealWith({ label: formula('upper(record.title)'), twice: formula('record.amount * 2') })),
+    save('object', dealWith({ label: formula('record.title'), twice: formula('record.amount * 2') })),
     summing('amount'),
   );
   when(summing('title')).thenRefused('INVALID_METADATA', invalid);

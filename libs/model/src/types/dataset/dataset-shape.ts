@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { quote } from '@metaledger/json';
+import { GRANULARITIES } from '../../queries/query';
 import { closed, complainOfRepeats, itemShape, maybe, snake, text } from '../../schema/shapes';
 
-export const granularity = maybe.oneOf('day', 'week', 'month', 'quarter', 'year');
+export const granularity = maybe.oneOf(...GRANULARITIES);
 
-const dimension = closed({
+export const dimensionSchema = closed({
   name: snake,
   field: z.string().min(1),
   label: maybe.text,
@@ -13,7 +14,7 @@ const dimension = closed({
   renamedFrom: maybe.string,
 });
 
-const measure = closed(
+export const measureSchema = closed(
   {
     name: snake,
     label: maybe.text,
@@ -40,8 +41,8 @@ export const datasetSchema = itemShape(
     object: z.string().min(1),
     include: maybe.strings,
     filter: maybe.object,
-    dimensions: z.array(dimension),
-    measures: z.array(measure),
+    dimensions: z.array(dimensionSchema),
+    measures: z.array(measureSchema),
   },
   '',
   ({ measures }, complain) => {
@@ -57,3 +58,5 @@ export const datasetSchema = itemShape(
 );
 
 export type DatasetBody = z.infer<typeof datasetSchema>;
+export type Dimension = z.infer<typeof dimensionSchema>;
+export type Measure = z.infer<typeof measureSchema>;

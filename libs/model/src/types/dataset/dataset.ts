@@ -8,6 +8,7 @@ import { datasetObjectTopic } from '../../references/reference';
 import type { MetadataType } from '../../schema/metadata-type';
 import { crossesDatasources } from './dataset-crosses-datasources';
 import { measureOfNumbers, measuresInCircle } from './dataset-measure-invalid';
+import { dimensionRuns, filterRuns, measureRuns, ratioInvalid } from './dataset-not-runnable';
 import { type DatasetBody, datasetSchema } from './dataset-shape';
 
 const namesOf = (members: readonly { name: string }[]): string[] => members.map(({ name }) => name);
@@ -22,12 +23,11 @@ const joinedField = all(fieldName, crossesDatasources(false));
 
 export const datasetType: MetadataType<DatasetBody> = {
   name: 'dataset',
-  isNotRun: true,
   schema: datasetSchema,
   perOrganization: true,
   parts: ['measure', 'dimension'],
 
-  inspect: measuresInCircle,
+  inspect: (dataset) => [...measuresInCircle(dataset), ...ratioInvalid(dataset)],
   references: within(
     { rule: 'dataset-field-unknown' },
     ofObjectAt(
@@ -36,14 +36,20 @@ export const datasetType: MetadataType<DatasetBody> = {
         baseObject,
         keys({
           include: each(all(fieldName, crossesDatasources(true))),
-          filter: runFilterOn(joinedField),
-          dimensions: each(keys({ field: joinedField })),
-          measures: each(all(keys({ field: joinedField, filter: runFilterOn(joinedField) }), measureOfNumbers)),
+          filter: all(runFilterOn(joinedField), filterRuns),
+          dimensions: each(all(keys({ field: joinedField }), dimensionRuns)),
+          measures: each(
+            all(keys({ field: joinedField, filter: runFilterOn(joinedField) }), measureOfNumbers, measureRuns),
+          ),
         }),
       ),
     ),
   ),
-  surface: (dataset) => [dataset.object, namesOf(dataset.dimensions), namesOf(dataset.measures)],
+  surface: (dataset) => [
+    dataset.object,
+    dataset.dimensions.map(({ name, field }) => [name, field]),
+    namesOf(dataset.measures),
+  ],
 
   lacks(dataset, need, resolve) {
     const { kind, name } = need;

@@ -19,6 +19,7 @@ it.each([
   { using: 'region == current_user.home.zone' },
   { using: "region LIKE 'n%'" },
   { using: "regoin = 'north'" },
+  { using: `"region" <> 'north'` },
   { using: { dialect: 'js', source: 'true' } },
   { using: 'isNight()', object: '*' },
   { using: 'true', operation: 'read' },
@@ -36,7 +37,18 @@ it('refuses a field that is not there, and lets a rule on every object name any'
     .thenRefused('INVALID_METADATA', { rule: 'expression-field-unknown' });
   start()
     .when(save('permission', set({ object: '*', using: 'zone == current_user.zone' })))
-    .thenAdvises();
+    .thenAdvises({ rule: 'access-rule-invalid', severity: 'warning' });
+});
+
+it('refuses a rename that a rule on every object cannot follow', () => {
+  const world = given(
+    save('object', deal({ zone: text })),
+    save('permission', set({ object: '*', using: 'zone == "n"' })),
+  );
+  world
+    .when(rename('object', 'deal', 'area', { field: 'zone' }))
+    .thenRefused('INVALID_METADATA', { rule: 'access-rule-invalid' });
+  world.when(rename('object', 'deal', 'area', { field: 'region' })).thenAdvises();
 });
 
 it('refuses a change of an object that would take the SQL from a rule', () => {

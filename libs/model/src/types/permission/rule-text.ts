@@ -30,6 +30,8 @@ export function ruleExpression(written: unknown): Expression | undefined {
   if (typeof written === 'boolean') return parseExpression(String(written));
   if (!isInSql(written)) return expressionOf(written);
   const texts = (written.match(TEXT) ?? []).map((text) => JSON.stringify(text.slice(1, -1).replaceAll("''", "'")));
+  // In SQL that is a column, and in CEL a text. Either guess could open every row.
+  if (written.replace(TEXT, '').includes('"')) return undefined;
   const bare = AS_CEL.reduce((source, [from, to]) => source.replace(from, to), written.replace(TEXT, "''"));
   return parseExpression(bare.replaceAll("''", () => texts.shift() ?? ''));
 }
@@ -42,7 +44,7 @@ export function ruleQuery(
   ...users: [CurrentUser, ...CurrentUser[]]
 ): Query {
   const { term, fault } = ruleExpression(written) ?? {};
-  if (!term || fault) throw new NotQueryable('It is not a condition in CEL.');
+  if (!term || fault) throw new NotQueryable('It is neither CEL nor simple SQL with its texts in single quotes.');
   const rows = planner.rowsOf(object, { isAsked: false, depth: 0 });
   return rows.query(new RowConditionReader(rows, planner.setting.now, users).read(term));
 }

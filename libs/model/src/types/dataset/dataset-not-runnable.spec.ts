@@ -1,0 +1,62 @@
+import {
+  dashboard,
+  dataset,
+  datasource,
+  dealWith,
+  formula,
+  lookup,
+  object,
+  widget,
+} from '../../../../catalog/src/testing/bodies';
+import { apply, given, save } from '../../../../catalog/src/testing/given';
+
+const rule = 'dataset-not-runnable';
+
+const FIELDS = {
+  account: lookup('account'),
+  supplier: lookup('supplier'),
+  owner: { type: 'user' },
+  extras: { type: 'json' },
+  loud: formula('record.title'),
+};
+
+const { when } = given(
+  apply({
+    datasources: [datasource('erp')],
+    objects: [object('account'), object('supplier', { datasource: 'erp' }), dealWith(FIELDS)],
+    datasets: [dataset('metrics', 'deal', { dimensions: [{ name: 'loud', field: 'loud' }] })],
+  }),
+);
+
+const by = (field, more = {}) => ({ dimensions: [{ name: 'by', field, ...more }] });
+const count = { name: 'deals', aggregate: 'count' };
+
+it.each([
+  ["a path into the host's users", by('owner.name'), 'dimensions.0'],
+  ['a dimension on JSON', by('extras'), 'dimensions.0'],
+  ['months of a text', by('title', { dateGranularity: 'month' }), 'dimensions.0'],
+  ['the largest of some JSON', { measures: [{ name: 'most', aggregate: 'max', field: 'extras' }] }, 'measures.0'],
+  ['a number compared with a word', { filter: { amount: { $gt: 'much' } } }, 'filter'],
+  [
+    'a ratio of one measure',
+    { measures: [count, { name: 'share', derived: { op: 'ratio', of: ['deals'] } }] },
+    'measures.1.derived.of',
+  ],
+])('refuses a dataset with %s', (_, more, path) => {
+  when(save('dataset', dataset('other', 'deal', more))).thenRefused('INVALID_METADATA', { rule, path });
+});
+
+it.each([
+  ['a filter that leaves the datasource', { filter: { 'supplier.title': 'x' } }, 'widgets.0.filter'],
+  ['an unknown comparison', { compareTo: { kind: 'nextYear' } }, 'widgets.0.compareTo'],
+])('refuses a widget with %s', (_, more, path) => {
+  const widgets = [widget('metrics', { dimensions: [], ...more })];
+  when(save('dashboard', dashboard('board', 'metrics', { widgets }))).thenRefused('INVALID_METADATA', { rule, path });
+});
+
+it('refuses a formula that the database cannot work out, while a dataset groups by it', () => {
+  when(save('object', dealWith({ ...FIELDS, loud: formula('upper(record.title)') }))).thenRefused('INVALID_METADATA', {
+    rule,
+    item: { type: 'dataset', name: 'metrics' },
+  });
+});

@@ -1,0 +1,36 @@
+import { Semaphore, withTimeout } from 'async-mutex';
+import { DataError } from '@metaledger/databases';
+
+/** A SQLite datasource has four readers, and a PostgreSQL pool has ten by default. The rest stay free for records. */
+const AT_ONCE = 3;
+/** A timer may fire a little early. */
+const TIMER_SLACK_MS = 5;
+
+export const tooSlow = (): DataError =>
+  new DataError(
+    'QUERY_TIMEOUT',
+    'The figures took longer than their time limit. Narrow them with a filter, or add an index.',
+  );
+
+/** Lets only a few grouped queries use one datasource at a time. */
+export class FigureTurns {
+  private readonly places = new Map<string, Semaphore>();
+
+  /** `work` is given the time that is left until the deadline, and must stop by then. */
+  async take<Result>(datasource: string, deadline: number, work: (leftMs: number) => Promise<Result>): Promise<Result> {
+    const places = this.places.get(datasource) ?? new Semaphore(AT_ONCE);
+    this.places.set(datasource, places);
+    const leftMs = (): number => Math.ceil(deadline - performance.now());
+    const [, release] = await withTimeout(places, Math.max(1, leftMs()), tooSlow()).acquire();
+    try {
+      if (leftMs() <= 0) throw tooSlow();
+      return await work(leftMs());
+    } catch (error) {
+      throw error instanceof DataError && error.code === 'DATASOURCE_UNAVAILABLE' && leftMs() <= TIMER_SLACK_MS
+        ? tooSlow()
+        : error;
+    } finally {
+      release();
+    }
+  }
+}

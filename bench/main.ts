@@ -4,6 +4,7 @@ import { batches } from './batches';
 import { changes } from './changes';
 import { clients } from './clients';
 import { cluster } from './cluster';
+import { figures } from './figures';
 import { history } from './history';
 import { organizations } from './organizations';
 import { permissions } from './permissions';
@@ -22,6 +23,7 @@ const GROUPS = {
   clients,
   records,
   permissions,
+  figures,
   rules,
   changes,
   renames,

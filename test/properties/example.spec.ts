@@ -6,21 +6,23 @@ import { ROOT } from '../support/server';
 
 /** Where a name occurs in the example without meaning that field or item: `removed thing: holder path`. */
 const MERE_TEXT = [
-  // Prose.
+  // Prose, and a key of the dashboard's own.
   'object/bike: dashboard/workshop_overview widgets.2.title',
   'bike.owner: object/repair validations.1.message',
   'bike.kind: dashboard/workshop_overview widgets.2.title',
   'repair.bike: dashboard/workshop_overview widgets.2.title',
   'view/repair: object/repair validations.0.message',
   'view/repair: object/repair validations.1.message',
+  'bike.kind: dashboard/workshop_overview widgets.3.compareTo.kind',
   // The lookup "bike", which is named like its object.
   'object/bike: dataset/repair_figures include.0',
   'object/bike: dataset/repair_figures dimensions.1.field',
+  'object/bike: dataset/repair_figures dimensions.3.field',
   'object/bike: object/repair fields.bike',
   'object/bike: view/repair listViews.open.columns.1',
   'object/bike: view/repair listViews.open.columns.2',
   'object/bike: seed/workshop_repairs externalId.0',
-  ...[0, 1, 2, 3, 4, 5].map((at) => `object/bike: seed/workshop_repairs records.${at}.bike`),
+  ...Array.from({ length: 15 }, (_, at) => `object/bike: seed/workshop_repairs records.${at}.bike`),
   'repair.bike: seed/workshop_bikes object',
   // The dimension "status", which is named like its field.
   'repair.status: dashboard/workshop_overview widgets.0.filter.status',

@@ -38,7 +38,9 @@ beforeAll(async () => {
   });
   await connected.connect();
   ({ createQuery } = sdk);
-  client = Object.fromEntries(['meta', 'packages', 'data'].map((group) => [group, noting(group, connected[group])]));
+  client = Object.fromEntries(
+    ['meta', 'packages', 'data', 'analytics'].map((group) => [group, noting(group, connected[group])]),
+  );
   client.external = noting('datasources.external', connected.datasources.external);
 });
 
@@ -68,6 +70,10 @@ it("writes and finds records with ObjectStack's client", async () => {
     [10, 30, 20].map((amount) => ({ title: `${amount} m`, amount })),
   );
   const { records } = await data.find('rope', { filter: ['amount', '>=', 20], sort: ['amount'] });
+  await meta.saveItem('dataset', 'ropes', dataset('ropes', 'rope'));
+  const asked = { datasetName: 'ropes', selection: { measures: ['total'], runtimeFilter: { amount: { $gte: 20 } } } };
+  expect((await client.analytics.queryDataset(asked)).rows).toEqual([{ total: records[0].amount + records[1].amount }]);
+  await meta.deleteItem('dataset', 'ropes');
   await data.update('rope', records[0].id, { title: 'Cut' });
   await data.delete('rope', records[1].id);
   expect([...(await data.query('rope', { orderBy: ['amount'] })).records].map(({ title }) => title)).toEqual([
@@ -167,7 +173,7 @@ it("writes batches and builds queries with ObjectStack's client", async () => {
 it('has called just the methods that the manual lists', () => {
   const rows = textOf('docs/api.md')
     .split('## Beside ObjectStack')[1]
-    .matchAll(/^\| `(meta|packages|datasources\.external|data)` +\|(.*)\|$/gm);
+    .matchAll(/^\| `(meta|packages|datasources\.external|data|analytics)` +\|(.*)\|$/gm);
   const listed = [...rows].flatMap(([, group, names]) => names.match(/\w+/g)!.map((name) => `${group}.${name}`));
   expect([...called].sort()).toEqual(listed.sort());
 });

@@ -8,6 +8,8 @@ export interface Drawing extends Plotted {
   kind: string;
   /** A widget's `chartConfig`. */
   config: Json;
+  /** Whether the widget asks for an order of its own. */
+  isOrdered: boolean;
 }
 
 export interface Colours {
@@ -25,8 +27,9 @@ interface Point {
   data?: { at?: number };
 }
 
-const LABEL = { overflow: 'truncate', width: 120 };
+const LABEL = { overflow: 'truncate', width: 120, lineHeight: 15 };
 const MOST_DOTS = 40;
+const MOST_NAMES = 16;
 
 const numberOf = (value: unknown = null): number | null => (value === null ? null : Number(value));
 
@@ -52,7 +55,7 @@ export function chartOptions(drawing: Drawing, colours: Colours): EChartsCoreOpt
   return {
     animation: false,
     color: colours.series,
-    textStyle: { fontFamily: 'inherit' },
+    textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
     legend: {
       show: hasLegend,
       type: 'scroll',
@@ -77,7 +80,7 @@ export function chartOptions(drawing: Drawing, colours: Colours): EChartsCoreOpt
 }
 
 function onAxes(
-  { kind, config, categories, series }: Drawing,
+  { kind, config, categories, series, isScale }: Drawing,
   colours: Colours,
   hasLegend: boolean,
 ): EChartsCoreOption {
@@ -96,7 +99,13 @@ function onAxes(
     type: 'category',
     data: categories,
     inverse: isFlat,
-    axisLabel: { ...LABEL, color: colours.muted, hideOverlap: true },
+    // A reader can tell which period lies between two others, but not which name.
+    axisLabel: {
+      ...LABEL,
+      color: colours.muted,
+      ...(!isScale &&
+        categories.length <= MOST_NAMES && { interval: 0, rotate: !isFlat && categories.length > 4 ? 30 : 0 }),
+    },
   };
   const valueAxes = sides.map((one, at) => {
     const settings = objectsIn(config.yAxis)[at] ?? {};
@@ -149,7 +158,7 @@ function onAxes(
   };
 }
 
-function shares({ kind, categories, series: [only] }: Drawing, colours: Colours): EChartsCoreOption {
+function shares({ kind, isOrdered, categories, series: [only] }: Drawing, colours: Colours): EChartsCoreOption {
   const textOf = ({ data: { at = -1 } = {} }: Point): string =>
     only && at >= 0 ? `${categories[at]}\n${valueText(only, at)}` : '';
   const label = { ...LABEL, color: colours.text, formatter: textOf };
@@ -160,12 +169,13 @@ function shares({ kind, categories, series: [only] }: Drawing, colours: Colours)
     label,
   };
   const box = { left: 4, right: 4, top: 4, bottom: 4 };
-  if (kind === 'funnel') return { series: [{ ...common, ...box, type: kind, right: 130, sort: 'none' }] };
+  if (kind === 'funnel')
+    return { series: [{ ...common, ...box, type: kind, right: 130, sort: isOrdered ? 'none' : 'descending' }] };
   if (kind !== 'treemap')
     return { series: [{ ...common, type: 'pie', radius: [kind === 'donut' ? '42%' : 0, '66%'] }] };
   const fixed = { roam: false, nodeClick: false, breadcrumb: { show: false } };
   return {
-    series: [{ ...common, ...box, ...fixed, type: kind, label: { color: colours.surface, formatter: textOf } }],
+    series: [{ ...common, ...box, ...fixed, type: kind, label: { ...label, color: colours.surface } }],
   };
 }
 

@@ -36,7 +36,10 @@ export function FigureCard({
   const { figures, drawing } = useMemo(() => {
     const formatted = { ...given, fields: given.fields.map((column) => withFormat(column, options)) };
     const points = plotted(kind, formatted);
-    return { figures: formatted, drawing: points && { ...points, kind, config } };
+    return {
+      figures: formatted,
+      drawing: points && { ...points, kind, config, isOrdered: 'stageOrder' in options || 'sortBy' in options },
+    };
   }, [given, kind, config, options]);
   const isDrawn = drawing !== undefined && figures.rows.length > 0;
 

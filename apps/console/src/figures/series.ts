@@ -33,6 +33,8 @@ export interface Series {
 export interface Plotted {
   categories: string[];
   series: Series[];
+  /** Whether the categories are times or numbers. */
+  isScale: boolean;
 }
 
 /** The first dimension gives the categories, and each measure with each value of the others a series. */
@@ -59,5 +61,5 @@ export function plotted(kind: string, figures: Figures): Plotted | undefined {
   const all = [...series.values()];
   const hasLoss = all.some(({ values }) => values.some((value) => Number(value) < 0));
   const fits = SHARES.includes(kind) ? all.length === 1 && !hasLoss : all.length <= MOST_SERIES;
-  return fits ? { categories, series: all } : undefined;
+  return fits ? { categories, series: all, isScale: first.type === 'time' || first.type === 'number' } : undefined;
 }

@@ -20,7 +20,8 @@ export function localTime(time: number, zone: string): number {
   return time + (Number.isNaN(offset) ? offsetAt(time, zone) : offset);
 }
 
+/** A time that names no zone is in UTC. */
 export function localDay(time: string, zone: string): string | null {
-  const instant = Date.parse(time);
+  const instant = Date.parse(time.endsWith('Z') ? time : `${time}Z`);
   return Number.isNaN(instant) ? null : new Date(localTime(instant, zone)).toJSON().slice(0, 10);
 }

@@ -5,15 +5,20 @@ import { median, memoryMiB, objectJson, report, timed } from './measure';
 
 const ITEMS = 10_000;
 
+const grown = new Map();
+
 /** Lengthens a log with the commits that saves would write, which is far quicker than sending them. */
-export async function growTo(file, commits) {
+export async function growTo(file, commits, bodyOf = (name, n) => objectJson(name, `edit ${n}`)) {
   const log = await openLog(`sqlite:${file}`);
   const { code } = JSON.parse((await log.read('catalog', 1, 1, { payloads: false }))[0].header);
-  const bodyAt = (n) => objectJson(`thing_${n % ITEMS}`, `edit ${n}`);
-  for (let head = await log.head('catalog'); head.seq < commits;) {
+  const bodyAt = (n) => bodyOf(`thing_${n % ITEMS}`, n);
+  let head = await log.head('catalog');
+  // A server may have added commits of its own, so the edits are counted apart.
+  let edits = grown.get(file) ?? 0;
+  while (head.seq < commits) {
     const [after, records] = [head, []];
     while (records.length < 5000 && head.seq < commits) {
-      const n = head.seq - 1;
+      const n = edits++;
       const event = {
         event: 'ItemSaved',
         type: 'object',
@@ -34,6 +39,7 @@ export async function growTo(file, commits) {
     }
     await log.append('catalog', after, records);
   }
+  grown.set(file, edits);
   await log.close();
 }
 

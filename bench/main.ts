@@ -4,6 +4,7 @@ import { batches } from './batches';
 import { changes } from './changes';
 import { clients } from './clients';
 import { cluster } from './cluster';
+import { evidence } from './evidence';
 import { figures } from './figures';
 import { history } from './history';
 import { organizations } from './organizations';
@@ -29,6 +30,7 @@ const GROUPS = {
   renames,
   organizations,
   proofs,
+  evidence,
   soak,
 };
 

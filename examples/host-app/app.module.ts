@@ -1,7 +1,11 @@
-import { Body, Controller, type DynamicModule, Get, Module, Post } from '@nestjs/common';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Body, Controller, type DynamicModule, Get, Module, Param, Post } from '@nestjs/common';
 import Database from 'better-sqlite3';
-import { type HostRequest, type HostType, type Identity, MetaledgerModule, MetaledgerService } from 'metaledger';
-import { z } from 'zod';
+import { type HostRequest, type Identity, MetaledgerModule, MetaledgerService } from 'metaledger';
+import { functions, rules, types } from './additions';
+import { CommitsByActor } from './commits-by-actor';
+import { HOST_DATABASE, LabelHistory } from './label-history';
 
 /** Stands for the host's own sign-in: each API key, and who holds it. */
 export type ApiKeys = ReadonlyMap<string, Identity>;
@@ -10,25 +14,25 @@ export type ApiKeys = ReadonlyMap<string, Identity>;
 const keyIn = (headers: HostRequest['headers']): string =>
   String(headers['x-api-key'] ?? headers.authorization).replace(/^Bearer /, '');
 
-const shortcutSchema = z.object({ name: z.string(), keys: z.string(), opens: z.string() });
-
-/** A type of the host's own. The gate guards its reference like any other. */
-const shortcut: HostType<z.infer<typeof shortcutSchema>> = {
-  name: 'shortcut',
-  schema: shortcutSchema,
-  references: ({ opens }) => [{ type: 'page', name: opens, path: 'opens' }],
-};
-
 const SERVICE_ACCOUNT: Identity = { name: 'host-app', roles: ['publisher'], organizationId: '*' };
 
 @Controller('pages')
 class PagesController {
-  constructor(private readonly metaledger: MetaledgerService) {}
+  constructor(
+    private readonly metaledger: MetaledgerService,
+    private readonly labels: LabelHistory,
+  ) {}
 
   @Get()
   async names(): Promise<unknown[]> {
     const { items } = await this.metaledger.items.list(SERVICE_ACCOUNT, { type: 'page' });
     return items.map(({ name }) => name);
+  }
+
+  @Get(':name/labels')
+  async labelsOf(@Param('name') name: string): Promise<unknown[]> {
+    await this.metaledger.projections.reach(this.labels.name);
+    return this.labels.labelsOf('page', name);
   }
 
   @Post()
@@ -38,18 +42,27 @@ class PagesController {
   }
 }
 
-@Module({ controllers: [PagesController] })
+@Module({ controllers: [PagesController], providers: [CommitsByActor, LabelHistory] })
 export class AppModule {
   static with(data: string, apiKeys: ApiKeys): DynamicModule {
     const metaledger = MetaledgerModule.forRootAsync({
       useFactory: () => ({
         prefix: 'metadata',
         data,
-        types: [shortcut],
+        types,
+        rules,
+        functions,
         connections: [{ name: 'scratch', database: new Database(':memory:') }],
         authenticate: ({ headers }: HostRequest) => apiKeys.get(keyIn(headers)),
       }),
     });
-    return { module: AppModule, imports: [metaledger] };
+    const database = {
+      provide: HOST_DATABASE,
+      useFactory() {
+        mkdirSync(data, { recursive: true });
+        return new Database(join(data, 'host.db'));
+      },
+    };
+    return { module: AppModule, imports: [metaledger], providers: [database] };
   }
 }

@@ -9,7 +9,8 @@ import { useNodes } from '../support/in-process';
 const sandbox = useNodes();
 
 /** The writes that leave alone what the environment serves. */
-const EXEMPT = `planBundle discardDrafts setPolicy issueToken revokeToken testConnection testDatasource draftFromTable
+const EXEMPT =
+  `planBundle discardDrafts setPolicy issueToken rotateToken revokeToken testConnection testDatasource draftFromTable
   snapshotTables validateTables queryRecords createRecord createRecords updateRecord deleteRecord openChange
   commentOnChange approveChange resolveConflict dropFromChange closeChange rebaseItem eraseItem resealSecrets
   refreshDraft adoptDatabase removeOrganization updateRecords deleteRecords writeRecords writeBatch loadSeeds

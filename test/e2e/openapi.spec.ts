@@ -106,7 +106,7 @@ it('has examples that work, when they are sent as /docs fills them in', async ()
   known.seq = (await send('revertPackageCommit')).data.seq;
   await sendAll('revertCommit deleteRecord deleteItem deleteDatasource deletePackage');
   known.id = (await send('issueToken')).id;
-  await send('revokeToken');
+  await sendAll('rotateToken revokeToken');
   expect([...unsent].sort()).toEqual(
     // The example item is an object, which has no copies to rebase.
     [

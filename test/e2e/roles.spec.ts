@@ -30,7 +30,7 @@ const ALLOWED = {
   revertCommit: PUBLISHER,
   getAudit: AUDITOR, exportCatalog: AUDITOR, listCommits: AUDITOR, getHead: AUDITOR, diffCatalog: AUDITOR,
   listRefusals: AUDITOR, exportLog: AUDITOR, watchLog: AUDITOR, listTokens: AUDITOR, listCommitEvents: AUDITOR,
-  getVerifierKey: AUDITOR, getCheckpoint: AUDITOR, proveConsistency: AUDITOR, proveCommit: AUDITOR,
+  getVerifierKey: AUDITOR, getCheckpoint: AUDITOR, proveConsistency: AUDITOR, proveCommit: AUDITOR, getEvidence: AUDITOR,
   eraseItem: [], resealSecrets: [], adoptDatabase: [], refreshDraft: AUTHORS,
   listOrganizations: [...PUBLISHER, ...AUDITOR], removeOrganization: [],
   getMyPermissions: EVERYONE, getAccess: AUDITOR, getGrants: READERS, explainAccess: [], queryRecordsAsMember: [],
@@ -40,7 +40,7 @@ const ALLOWED = {
   createRecord: WRITER, createRecords: WRITER, updateRecord: WRITER, deleteRecord: WRITER,
   updateRecords: WRITER, deleteRecords: WRITER, writeRecords: WRITER, writeBatch: WRITER, loadSeeds: [],
   createDatasource: [], patchDatasource: [], deleteDatasource: [], testConnection: [], testDatasource: [],
-  draftFromTable: [], importTable: [], snapshotTables: [], validateTables: [], issueToken: [], revokeToken: [],
+  draftFromTable: [], importTable: [], snapshotTables: [], validateTables: [], issueToken: [], rotateToken: [], revokeToken: [],
 };
 
 let api: Server;

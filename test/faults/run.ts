@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import Database from 'better-sqlite3';
 import { openLog, recordsOf } from '@metaledger/event-log';
 import { ok } from '../support/client';
 import { Postgres } from '../support/postgres';
@@ -74,7 +75,12 @@ export async function runFaults(sandbox: Sandbox, run: FaultRun) {
   const proxies = server ? await Promise.all(Array.from({ length: NODES }, () => FaultyProxy.to(url))) : [];
   sandbox.defer(() => proxies.forEach((proxy) => proxy.close()));
   const nodes = [];
-  for (let at = 0; at < NODES; at++) nodes.push(await sandbox.start({ store: proxies[at]?.url ?? url }));
+  const host = {
+    executable: join(__dirname, 'host-node.mjs'),
+    env: { PROJECTION_FILE: join(sandbox.folder(), 'a.db') },
+  };
+  for (let at = 0; at < NODES; at++)
+    nodes.push(await sandbox.start({ store: proxies[at]?.url ?? url, ...(at === 0 && host) }));
 
   const reviewer = await nodes[0].withRoles('reviewer', ['admin']);
   const outcomes: Outcome[] = [];
@@ -114,6 +120,7 @@ export async function runFaults(sandbox: Sandbox, run: FaultRun) {
   await Promise.all([saboteur(), ...Array.from({ length: CLIENTS }, (_, number) => client(number))]);
 
   const model = await check(url, run.broken ? [] : nodes, outcomes);
+  if (!run.broken) model.violations.push(...(await checkProjection(sandbox, nodes[0], model.head.seq)));
   const count = (told) => outcomes.filter((outcome) => outcome.told === told).length;
   return {
     violations: model.violations,
@@ -140,4 +147,23 @@ async function check(url, nodes, outcomes) {
   for (const [at, node] of nodes.entries())
     model.compareNode(`node ${at + 1}`, await eventually(() => node.head()), ok(await node.get('/export')));
   return model;
+}
+
+/** The projection that lived through the faults must equal one that is built afresh. */
+async function checkProjection(sandbox, host, head) {
+  const contents = async () => {
+    const database = new Database(host.options.env.PROJECTION_FILE, { readonly: true });
+    sandbox.defer(() => database.close());
+    await eventually(() => {
+      if (database.prepare('select max(seq) from commits').pluck().get() !== head) throw new Error('It still lags.');
+    }, 120_000);
+    return database.prepare('select json from commits order by rowid').pluck().all();
+  };
+  const lived = await contents();
+  await host.restart({ env: { PROJECTION_FILE: join(sandbox.folder(), 'b.db') } }, 'SIGKILL');
+  const fresh = await contents();
+  const at = lived.findIndex((json, place) => json !== fresh[place]);
+  return lived.length === head && at < 0
+    ? []
+    : [`the projection has ${lived.length} of ${head} commits, and differs at ${at + 1}`];
 }

@@ -10,6 +10,7 @@ export {
   type Field,
   type Finding,
   type FlowBody,
+  type HostRule,
   type HostType,
   type Membership,
   type ObjectBody,
@@ -18,8 +19,11 @@ export {
   Refusal,
   type RefusalCode,
   type ReportBody,
+  type RuleCatalog,
+  type RuleFinding,
   type ViewBody,
 } from '@metaledger/model';
+export type { HostFunction, HostFunctions } from '@metaledger/expressions';
 export type { Caller, Role } from '@metaledger/catalog';
 export { DataError, type DataErrorCode } from '@metaledger/databases';
 export type { ReadOptions, WriteOptions } from '@metaledger/requests';
@@ -52,7 +56,15 @@ export {
 } from '@metaledger/definitions';
 export { LogUnavailable, OutcomeUnknown } from '@metaledger/event-log';
 export type { ErrorCode, ErrorReply } from '@metaledger/http';
+export type {
+  DeployedCode,
+  HostProjection,
+  ProjectedCommit,
+  ProjectedEvent,
+  ProjectionStatus,
+} from '@metaledger/ledger';
 export type { RecordOptions, RecordQuery, RecordWriteOptions } from '@metaledger/records';
 export { type MetaledgerAsyncOptions, MetaledgerModule } from './embedding/metaledger.module';
+export { MetaledgerProjection } from './embedding/projection-finder';
 export { MetaledgerService } from './metaledger.service';
 export type * as Replies from './replies';

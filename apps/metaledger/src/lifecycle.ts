@@ -5,7 +5,7 @@ import { ProofsService } from '@metaledger/audit';
 import { Connections, DatabaseMarks, DefaultPlacement } from '@metaledger/datasources';
 import { EVENT_LOG, type EventLog, reasonOf } from '@metaledger/event-log';
 import { ByteRemover } from '@metaledger/event-log/erasure/byte-remover';
-import { LiveCatalog, RefusalLog, Writer } from '@metaledger/ledger';
+import { LiveCatalog, ProjectionsService, RefusalLog, Writer } from '@metaledger/ledger';
 import { NodeFindings } from '@metaledger/metadata';
 import { Clock, DataFolder, type Logger, LOGGER, OPTIONS, type ServiceOptions } from '@metaledger/platform';
 import { LoadedStores } from '@metaledger/records';
@@ -35,6 +35,7 @@ export class Lifecycle {
     private readonly secrets: SecretLog,
     private readonly findings: NodeFindings,
     private readonly proofs: ProofsService,
+    private readonly projections: ProjectionsService,
   ) {}
 
   async start(): Promise<this> {
@@ -77,7 +78,7 @@ export class Lifecycle {
 
   private async closeAll(): Promise<void> {
     await this.writer.close();
-    await this.records.close();
+    await Promise.all([this.records.close(), this.projections.close()]);
     await Promise.all([
       this.proofs.close(),
       this.live.stop(),

@@ -2,12 +2,12 @@ import { Inject, Injectable } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { Bearer, TokensService } from '@metaledger/access';
 import { AnalyticsService } from '@metaledger/analytics';
-import { LogService, ProofsService } from '@metaledger/audit';
+import { EvidenceService, LogService, ProofsService } from '@metaledger/audit';
 import { BundlesService } from '@metaledger/bundles';
 import type { Caller } from '@metaledger/catalog';
 import { ChangesService } from '@metaledger/changes';
 import { Connections, DatasourcesService, ExternalTablesService } from '@metaledger/datasources';
-import { type Attempt, CommandBus, LiveCatalog } from '@metaledger/ledger';
+import { type Attempt, CommandBus, LiveCatalog, ProjectionsService } from '@metaledger/ledger';
 import {
   ErasureService,
   ItemCommandsService,
@@ -19,16 +19,13 @@ import type { Refusal } from '@metaledger/model';
 import { OrganizationsService } from '@metaledger/organizations';
 import { PackageDraftsService, PackagesService, RevertsService } from '@metaledger/packages';
 import { AccessAuditService, MembersService } from '@metaledger/permissions';
-import { type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions } from '@metaledger/platform';
+import { type HostConnection, type Logger, LOGGER, Metrics, type ServiceOptions, SILENT } from '@metaledger/platform';
 import { PolicyService } from '@metaledger/policy';
 import { AdoptionService, RecordsService, ResealService } from '@metaledger/records';
 import { HealthService, type Readiness } from '@metaledger/system';
 import { AppModule } from './app.module';
 import { Lifecycle, STARTED } from './lifecycle';
 import { quietly } from './quietly';
-
-const ignore = (): void => undefined;
-const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
 /** Everything that Metaledger does, with no HTTP. Each call names its caller, and is held to that caller's roles. */
 @Injectable()
@@ -46,6 +43,8 @@ export class MetaledgerService {
     readonly bundles: BundlesService,
     readonly log: LogService,
     readonly proofs: ProofsService,
+    readonly evidence: EvidenceService,
+    readonly projections: ProjectionsService,
     readonly erasure: ErasureService,
     readonly resealing: ResealService,
     readonly tokens: TokensService,

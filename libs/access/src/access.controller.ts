@@ -7,6 +7,7 @@ import {
   Input,
   jsonBody,
   Operation,
+  PastQuery,
   type Path,
   Requires,
   Returns,
@@ -14,7 +15,7 @@ import {
 import { Refusal } from '@metaledger/model';
 import { type MetaledgerOptions, OPTIONS } from '@metaledger/platform';
 import { textAt } from '@metaledger/requests';
-import { TokenDto } from './access.dto';
+import { RenewalDto, TokenDto } from './access.dto';
 import * as Replies from './access.replies';
 import { TokensService } from './tokens.service';
 
@@ -37,8 +38,8 @@ export class AccessController {
   @Operation('listTokens', 'Every token, revoked ones too')
   @Requires('audit-all')
   @Returns(Replies.TokenList)
-  list(@Input() { caller }: Call): Promise<Replies.TokenList> {
-    return this.tokens.list(caller);
+  list(@Input({ query: PastQuery }) { caller, request }: Call<PastQuery>): Promise<Replies.TokenList> {
+    return this.tokens.list(caller, request);
   }
 
   @Post('tokens')
@@ -54,6 +55,18 @@ export class AccessController {
     if (this.settings.authenticate)
       throw new Refusal('INVALID_REQUEST', 'The host authenticates callers here, so a token would open nothing.');
     return this.tokens.issue(caller, grant, request);
+  }
+
+  @Post('tokens/:id/rotate')
+  @Operation('rotateToken', 'Gives a token a new secret, under the same name')
+  @Requires('manage-tokens', { command: 'rotateToken' })
+  @Returns(Replies.TokenIssued)
+  @ApiErrors('RESOURCE_NOT_FOUND', 'RESOURCE_CONFLICT')
+  rotate(
+    @Input({ body: jsonBody(RenewalDto, { overlapSeconds: 3600 }) })
+    { caller, request, body: renewal }: Call<Path<'id'>, RenewalDto>,
+  ): Promise<Replies.TokenIssued> {
+    return this.tokens.rotate(caller, request.id, renewal, request);
   }
 
   @Delete('tokens/:id')

@@ -1,5 +1,5 @@
 import { type Role, ROLES } from '@metaledger/catalog';
-import { IsJson, IsText, IsTexts, KeepsNull } from '@metaledger/http/dto';
+import { IsCount, IsJson, IsText, IsTexts, KeepsNull } from '@metaledger/http/dto';
 import type { Attributes } from '@metaledger/model';
 
 export class MembershipDto {
@@ -17,4 +17,9 @@ export class TokenDto extends MembershipDto {
   @IsTexts('What the token may do. A member needs none', { enum: [...ROLES] }) roles?: Role[];
   @IsText('Binds the token to one organization') organizationId?: string;
   @IsText('An ISO time') expiresAt?: string;
+}
+
+export class RenewalDto {
+  @IsCount('For how long the present secret goes on working. By default it stops at once') overlapSeconds?: number;
+  @IsText('An ISO time. By default the token keeps its expiry') expiresAt?: string;
 }

@@ -20,6 +20,7 @@ export const TokenIssued = z.object({
 export type TokenIssued = z.infer<typeof TokenIssued>;
 
 export const TokenList = z.object({
+  at: optionalText.describe('For the past, the instant that was taken'),
   tokens: z.array(
     z.object({
       id: z.string(),
@@ -29,6 +30,16 @@ export const TokenList = z.object({
       issuedAt: z.string(),
       revokedBy: optionalText,
       revokedAt: optionalText,
+      rotations: z
+        .array(
+          z.object({
+            rotatedBy: z.string(),
+            rotatedAt: z.string(),
+            overlapUntil: optionalText,
+            formerExpiresAt: optionalText,
+          }),
+        )
+        .optional(),
     }),
   ),
 });

@@ -4,5 +4,6 @@ export * from './access.replies';
 export * from './bearer';
 export * from './checked-membership';
 export * from './token-membership';
+export * from './token-info';
 export * from './token-store';
 export * from './tokens.service';

@@ -5,14 +5,12 @@ import { CatalogReader, LiveCatalog } from '@metaledger/ledger';
 import {
   assertPlainJson,
   chosenFilters,
-  type DashboardBody,
   type DashboardChoices,
   dateRangeOf,
   NotQueryable,
   type Plot,
   plotsOf,
   Refusal,
-  type ReportBody,
 } from '@metaledger/model';
 import { Clock, Pacer } from '@metaledger/platform';
 import { LoadedStores, parseRequest, type RecordOptions, tenantOf, zoneOf } from '@metaledger/records';
@@ -58,7 +56,7 @@ export class AnalyticsService {
   ): Promise<Replies.DashboardFigures> {
     const source = await this.open(caller, options);
     const { dashboardName, dashboard: inline, ...choices } = parsed(DashboardQuery, query);
-    const dashboard = source.require<DashboardBody>('dashboard', dashboardName, inline);
+    const dashboard = source.require('dashboard', dashboardName, inline);
     const filters = chosenFilters(dashboard, choices);
     this.assertChoices(choices);
     return {
@@ -75,7 +73,7 @@ export class AnalyticsService {
   ): Promise<Replies.ReportFigures> {
     const source = await this.open(caller, options);
     const { reportName, report: inline, runtimeFilter, timezone } = parsed(ReportQuery, query);
-    const report = source.require<ReportBody>('report', reportName, inline);
+    const report = source.require('report', reportName, inline);
     const plots = fewOf(plotsOf(report, runtimeFilter), 'blocks');
     this.assertChoices({ timezone });
     if (report.type !== 'joined') return source.plot(plots[0] as Plot, timezone);

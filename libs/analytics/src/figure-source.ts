@@ -4,13 +4,13 @@ import { didYouMean, type JsonObject, nameAt, quote, sha256 } from '@metaledger/
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
 import {
+  type BodyOf,
   type ChosenFilter,
   type DatasetBody,
   type DatasetSelection,
   fieldOf,
   isError,
   itemRef,
-  type ObjectBody,
   pathIn,
   type Plot,
   readItem,
@@ -37,7 +37,7 @@ export class FigureSource {
     private readonly readerIn: (timezone: string | undefined) => FigureReader,
   ) {}
 
-  find<Body>(type: string, name: string): Body | undefined {
+  find<Type extends string>(type: Type, name: string): BodyOf<Type> | undefined {
     const definition = projectionOf(ServedMetadataProjection, this.catalog).find(
       itemRef(type, name, this.organizationId),
     )?.definition;
@@ -46,15 +46,15 @@ export class FigureSource {
         'INVALID_METADATA',
         `The ${type} ${quote(name)} does not fit its schema. See /meta/diagnostics.`,
       );
-    return definition?.body as Body | undefined;
+    return definition?.body as BodyOf<Type> | undefined;
   }
 
   /** A served item, or a definition that the request has brought along. */
-  require<Body>(type: string, name: string | undefined, inline?: JsonObject): Body {
+  require<Type extends string>(type: Type, name: string | undefined, inline?: JsonObject): BodyOf<Type> {
     if ((name === undefined) === (inline === undefined))
       throw new Refusal('INVALID_REQUEST', `Give either "${type}Name" or "${type}".`);
-    if (inline) return this.checked(type, inline) as Body;
-    const body = this.find<Body>(type, name ?? '');
+    if (inline) return this.checked(type, inline) as BodyOf<Type>;
+    const body = this.find(type, name ?? '');
     if (body) return body;
     const meant = didYouMean(name ?? '', this.catalog.names(type, this.organizationId));
     throw absent(
@@ -72,8 +72,8 @@ export class FigureSource {
     widget: Widget,
     filters: readonly ChosenFilter[],
   ): ReturnType<typeof widgetSelection> & { dataset: DatasetBody } {
-    const dataset = this.require<DatasetBody>('dataset', widget.dataset);
-    const object = this.find<ObjectBody>('object', dataset.object);
+    const dataset = this.require('dataset', widget.dataset);
+    const object = this.find('object', dataset.object);
     const has = (name: string): boolean =>
       !object || fieldOf(object, pathIn(dataset, name).split('.')[0] ?? '') !== undefined;
     return { dataset, ...widgetSelection(widget, filters, has) };

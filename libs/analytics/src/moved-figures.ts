@@ -68,7 +68,7 @@ export async function movedFigures(
 function pairsOf(sources: readonly FigureSource[], name: string): Pair[] {
   const pairs = new Map<string, Pair>();
   sources.forEach((source, at) => {
-    const dashboard = orNothing(() => source.find<DashboardBody>('dashboard', name));
+    const dashboard = orNothing(() => source.find('dashboard', name));
     for (const widget of dashboard?.widgets ?? []) {
       const pair = pairs.get(widget.id) ?? { dashboard: name, widget: widget.id, sides: [] };
       pair.sides[at] = dashboard && { source, dashboard, widget };

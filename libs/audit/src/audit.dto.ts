@@ -1,4 +1,4 @@
-import { IsCount, IsOneOf, IsText, LimitQuery, PageQuery } from '@metaledger/http/dto';
+import { IsCount, IsFlag, IsOneOf, IsText, LimitQuery, PageQuery } from '@metaledger/http/dto';
 
 export class WatchQuery {
   @IsCount('Only the commits after this seq') after?: number;
@@ -6,6 +6,10 @@ export class WatchQuery {
   @IsText('Only the commits that touch this name') name?: string;
   @IsText('Only the commits of this actor') actor?: string;
   @IsText('Only the commits that touch this package') package?: string;
+  @IsFlag('Only the commits that overrode the approvals, or only the others') override?: boolean;
+  @IsFlag('Only the commits that were forced, or only the others') force?: boolean;
+  @IsText('Only the commits of this change') change?: string;
+  @IsText('Only the merges that this actor had approved') approver?: string;
   @IsCount('Gives only the first events of each commit, and `eventCount`') maxEvents?: number;
 }
 
@@ -29,6 +33,7 @@ export class RefusalsQuery extends LimitQuery {
   @IsText('Only the refusals about this type') type?: string;
   @IsText('Only the refusals about this name') name?: string;
   @IsText('Only the refusals about this package') package?: string;
+  @IsText('Only the refusals about this change') change?: string;
   @IsText('Only the refusals at or after this ISO time') since?: string;
   @IsText('Only the refusals at or before this ISO time') until?: string;
   @IsText('Only the refusals before the one with this `id`') before?: string;
@@ -45,4 +50,9 @@ export class EventsQuery {
 export class ConsistencyQuery {
   @IsCount('The size of the older checkpoint', { required: true, example: 1 }) from!: number;
   @IsCount('The size of the newer checkpoint; by default the head') to?: number;
+}
+
+export class EvidenceQuery {
+  @IsText('An ISO time; by default the first commit') since?: string;
+  @IsText('An ISO time; by default now') until?: string;
 }

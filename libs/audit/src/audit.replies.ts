@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ItemDifference, json, named, optionalText, partRenames } from '@metaledger/requests';
+import { action, difference, ItemDifference, json, named, optionalText, partRenames } from '@metaledger/requests';
 
 export const Head = z.object({ seq: z.int(), hash: z.string() });
 export type Head = z.infer<typeof Head>;
@@ -94,17 +94,43 @@ export const LogCommit = Head.extend({
   affected: z
     .array(z.object({ ...named, packageId: optionalText }))
     .optional()
-    .describe("Up to 100 of the filter's items that a deployment or a package switch changed"),
+    .describe("Up to 100 of the filter's items that it changed through code, a package, an extension or a container"),
 }).meta({ title: 'Commit' });
 export type LogCommit = z.infer<typeof LogCommit>;
 
-export const LogPage = z.object({ commits: z.array(LogCommit), head: Head, hasMore: z.boolean() });
+export const LogPage = z.object({
+  commits: z.array(LogCommit),
+  head: Head,
+  hasMore: z.boolean(),
+  since: optionalText.describe('The instant that `since` was taken for'),
+  until: optionalText.describe('The instant that `until` was taken for'),
+});
 export type LogPage = z.infer<typeof LogPage>;
 
 export const CommitEvents = z.object({ events: z.array(LogEvent), total: z.int() });
 export type CommitEvents = z.infer<typeof CommitEvents>;
 
-export const LogDiff = z.object({ from: z.int(), to: z.int(), changes: z.array(ItemDifference), total: z.int() });
+export const ServedDifference = ItemDifference.extend({
+  action: z.enum([...action.options, 'disable', 'enable']).describe('The last two are the doing of its package'),
+  shadowed: z.boolean().optional().describe('It is stored, but another item is served under its name'),
+}).meta({ title: 'ServedDifference' });
+export type ServedDifference = z.infer<typeof ServedDifference>;
+
+export const SettingDifference = z.object({
+  setting: z.enum(['policy', 'package']),
+  packageId: optionalText,
+  action: ServedDifference.shape.action,
+  ...difference,
+});
+export type SettingDifference = z.infer<typeof SettingDifference>;
+
+export const LogDiff = z.object({
+  from: z.int(),
+  to: z.int(),
+  changes: z.array(ServedDifference),
+  total: z.int(),
+  settings: z.array(SettingDifference).optional().describe('With no filter, the policy and the packages that differ'),
+});
 export type LogDiff = z.infer<typeof LogDiff>;
 
 export const Refusals = z.object({
@@ -128,7 +154,9 @@ export const Refusals = z.object({
       code: z.string(),
       rules: z.array(z.string()),
       requestId: optionalText,
-      items: z.array(z.object(named)).optional(),
+      items: z.array(z.object(named)).optional().describe('The items that its findings name'),
+      bundle: z.array(z.object(named)).optional().describe('The first 1,000 items of a bundle'),
+      bundleSize: z.int().optional(),
       count: z.int().optional().describe('Set when the entry stands for this many refusals'),
     }),
   ),

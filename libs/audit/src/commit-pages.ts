@@ -11,7 +11,7 @@ export async function pageOfCommits(
   span: Span,
   limit: number,
 ): Promise<{ commits: ShownCommit[]; hasMore: boolean }> {
-  const candidates = candidatesFor(index, view, span);
+  const candidates = view.candidates(span);
   const commits: ShownCommit[] = [];
   let [shown, read] = [0, 0];
   let next = await candidates.next();
@@ -35,15 +35,4 @@ export async function pageOfCommits(
     }
   }
   return { commits, hasMore: !next.done };
-}
-
-/** In order: the commits whose events may match, and those that changed a matching item without naming it. */
-async function* candidatesFor(index: HistoryIndex, view: CommitView, span: Span): AsyncGenerator<number, void> {
-  const named = index.find({ ...view.filter, ...span });
-  let next = named.next();
-  for (const seq of view.isAboutItems ? index.findSideEffects({ ...span, actor: view.filter.actor }) : []) {
-    for (; !next.done && (span.descending ? next.value > seq : next.value < seq); next = named.next()) yield next.value;
-    if (next.value !== seq && (await view.affectedBy(seq)).length > 0) yield seq;
-  }
-  for (; !next.done; next = named.next()) yield next.value;
 }

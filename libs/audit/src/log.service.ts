@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { concatAll, from, Observable } from 'rxjs';
-import { activeItems, type Caller, demand } from '@metaledger/catalog';
+import { type Caller, demand } from '@metaledger/catalog';
 import { lineOf, maskedRecords } from '@metaledger/event-log';
 import {
   CatalogHistory,
   CatalogReader,
+  isoOf,
   LiveCatalog,
   parseMoment,
   pastTheHead,
@@ -16,17 +17,9 @@ import {
 } from '@metaledger/ledger';
 import { Refusal } from '@metaledger/model';
 import { Pacer } from '@metaledger/platform';
-import {
-  differencesOf,
-  differingPairs,
-  hiddenTypes,
-  JsonText,
-  type Page,
-  pageOf,
-  type Scope,
-  scopeOf,
-} from '@metaledger/requests';
+import { hiddenTypes, JsonText, type Page, pageOf, readableType, type Scope, scopeOf } from '@metaledger/requests';
 import type { CommitEvents, Head, LogCommit, LogDiff, LogPage, Refusals } from './audit.replies';
+import { CatalogComparison } from './catalog-comparison';
 import { pageOfCommits } from './commit-pages';
 import { CommitView, type LogFilter, type ShownCommit } from './commit-view';
 import { listRefusals, type RefusalsRequest } from './refusal-list';
@@ -93,7 +86,7 @@ export class LogService {
     return JsonText.of([
       '{"commits":[',
       ...commits.flatMap(({ text }, at) => (at === 0 ? [text.json] : [',', text.json])),
-      `],"head":${JSON.stringify(head)},"hasMore":${hasMore}}`,
+      `],${JSON.stringify({ head, hasMore, since: isoOf(since), until: isoOf(until) }).slice(1)}`,
     ]);
   }
 
@@ -108,7 +101,7 @@ export class LogService {
     const [page] = await this.history.reader.map(exists ? [seq] : [], (commit) => {
       const visible = view.eventsOf(commit);
       if (visible.length === 0) return undefined;
-      const events = visible.filter((event) => view.matches(event));
+      const events = visible.filter((event) => view.matches(event, seq));
       const limit = Math.min(request.limit ?? EVENTS.usual, EVENTS.largest);
       return { events: structuredClone(pageOf(events, { limit, offset })), total: events.length };
     });
@@ -125,18 +118,10 @@ export class LogService {
     const { seq: head } = await this.head(caller);
     const to = request.to === undefined ? head : this.catalogs.seqOf(parseMoment(request.to));
     const from = request.from === undefined ? Math.max(0, to - 1) : this.catalogs.seqOf(parseMoment(request.from));
-    const type = request.type && this.live.catalog.types.require(request.type).name;
-    const selection = {
-      organizationId: scopeOf(caller, request),
-      includeCode: true,
-      servedOnly: true,
-      excludeTypes: hiddenTypes(caller),
-    };
-    return this.history.compare(from, to, async (before, after) => {
-      const all = await differingPairs(activeItems(before, selection), activeItems(after, selection));
-      const pairs = all.filter(({ ref }) => (type ?? ref.type) === ref.type && (request.name ?? ref.name) === ref.name);
-      return { from, to, changes: await differencesOf(pageOf(pairs, request)), total: pairs.length };
-    });
+    const { types } = this.live.catalog;
+    const type = request.type ? readableType(types, caller, 'audit', request.type) : undefined;
+    const asked = { ...request, type, organizationId: scopeOf(caller, request), excludeTypes: hiddenTypes(caller) };
+    return new CatalogComparison(this.live.catalog, this.history, { from, to }, asked).diff();
   }
 
   /** Who was refused what, newest first. */

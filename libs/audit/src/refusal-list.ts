@@ -9,6 +9,7 @@ export interface RefusalsRequest extends Scope, Page, Period {
   type?: string;
   name?: string;
   packageId?: string;
+  change?: string;
   /** The `id` of a refusal. Only older ones are listed. */
   before?: string;
 }
@@ -22,7 +23,7 @@ export async function listRefusals(
   request: RefusalsRequest,
 ): Promise<Refusals> {
   demand(caller, 'audit');
-  const { actor, name, packageId, before, offset = 0 } = request;
+  const { actor, name, packageId, change, before, offset = 0 } = request;
   if (before !== undefined && !/^\d{1,15}\.\d{1,15}$/.test(before))
     throw new Refusal('INVALID_REQUEST', '"before" must be the id of a refusal.');
   const type = request.type === undefined ? undefined : readableType(types, caller, 'audit', request.type);
@@ -35,12 +36,14 @@ export async function listRefusals(
   const shown = (refusal: ListedRefusal): ListedRefusal => ({
     ...refusal,
     items: refusal.items?.filter(visible),
+    bundle: refusal.bundle?.filter(visible),
     ...(!visible(refusal) && { name: undefined }),
     ...(!visible({ type: 'datasource' }) && { datasource: undefined, table: undefined }),
   });
   const matches = (refusal: ListedRefusal): boolean =>
     (actor ?? refusal.actor) === refusal.actor &&
     (packageId ?? refusal.packageId) === refusal.packageId &&
+    (change ?? refusal.change) === refusal.change &&
     Date.parse(refusal.ts) >= since &&
     Date.parse(refusal.ts) <= until &&
     [refusal, ...itemsOf(refusal)].some(

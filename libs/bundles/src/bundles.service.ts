@@ -12,6 +12,7 @@ import {
 import { LogError } from '@metaledger/event-log';
 import { isObject, without } from '@metaledger/json';
 import {
+  type Attempt,
   type CatalogHistory,
   CatalogReader,
   CommandBus,
@@ -71,9 +72,11 @@ export class BundlesService {
 
   /** One commit, or none. */
   apply(caller: Caller, request: ApplyRequest): Promise<Replies.Applied> {
-    return this.bus.attempt(caller, 'apply', request, async () => {
+    const attempt: Attempt = { ...request, bundle: undefined };
+    return this.bus.attempt(caller, 'apply', attempt, async () => {
       authorize(caller, 'publish', isTrial(request));
       const { command, message } = await this.read(caller, request, 'runtime');
+      attempt.bundle = command.bundle.items.map(({ ref }) => ref);
       const receipt = await this.bus.submit(caller, { ...request, message }, this.withDirectEdits(command));
       const { result } = receipt.decision;
       if (!request.dryRun) await this.confirm(command, receipt);

@@ -20,6 +20,8 @@ export async function loadCode(options: ServiceOptions, files: RecordFiles, logg
   const types = new TypeRegistry({
     datasourceRoot: files.folder.datasourceRoot,
     hostTypes: options.types,
+    rules: options.rules,
+    functions: options.functions,
     quotas: options.organizationQuotas,
   });
   const defaultHome = await locateDefault(files, options.defaultDatasource);

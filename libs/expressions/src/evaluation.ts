@@ -1,5 +1,6 @@
 import { isNumber, own } from '@metaledger/json';
 import type { Expression } from './expression';
+import { callHost, type HostFunctions } from './host-functions';
 import { EXPRESSION_LIMITS } from './limits';
 import { costOf, costOfNumbers, onNumbers, operate } from './operations';
 import type { CompoundTerm, PathTerm, Term } from './term';
@@ -8,6 +9,7 @@ import { asText, isMap, NotComputed, typeName, weightOf } from './values';
 /** What an expression is evaluated against. */
 export interface Surroundings {
   now: Date;
+  functions?: HostFunctions;
   /** A formula that is computed for another one draws on the same steps. */
   budget: { stepsLeft: number; nesting?: number };
   /** The value of a path, a `NotComputed`, or undefined if it is absent. */
@@ -109,6 +111,8 @@ class Evaluation {
     if (term.kind === 'member') return typeof left === 'string' ? NO_MEMBERS : memberOf(left, right);
     if (!this.spend(costOf(term, values, this.surroundings.budget.stepsLeft))) return TOO_LONG;
     if (term.kind === 'list') return values;
+    const hosts = term.kind === 'operator' ? undefined : own(this.surroundings.functions, term.name);
+    if (hosts) return callHost(term.name, hosts, values);
     if (term.kind !== 'map') return operate(term, values, this.surroundings.now);
     return Object.fromEntries(values.flatMap((key, at) => (at % 2 === 0 ? [[asText(key), values[at + 1]]] : [])));
   }

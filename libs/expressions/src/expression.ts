@@ -21,8 +21,10 @@ export interface Expression {
   term?: Term;
   /** Why it can never work. */
   fault?: Remark;
-  /** A function that only a host knows, or a pattern that we cannot run. */
+  /** A pattern that we cannot run. */
   notRun?: Remark;
+  /** The functions that only a host can know. */
+  hostCalls?: { name: string; range: Range }[];
   paths: PathTerm[];
   /** Each text that a path is compared with, as in `record.stage == 'won'`. */
   comparisons: { path: PathTerm; value: string; range: Range }[];
@@ -108,6 +110,13 @@ function meantFunction(name: string): string | undefined {
   });
 }
 
+/** A call of a name that is, or nearly is, one of ours would never reach the host's function. */
+export function assertFreeFunctionName(name: string): void {
+  const { term, hostCalls } = parse(`${name}(1)`);
+  if (term?.kind !== 'function' || hostCalls?.[0]?.name !== name)
+    throw new Error(`The function name ${quote(name)} is not valid, or is too like that of a built-in function.`);
+}
+
 function noteCall(expression: Expression, call: CompoundTerm): void {
   const { kind, name, operands } = call;
   const start = kind === 'method' ? expression.source.indexOf(name, operands[0]?.range.end) : call.range.start;
@@ -117,7 +126,7 @@ function noteCall(expression: Expression, call: CompoundTerm): void {
     const isOnHost = kind === 'method' && receiver?.kind === 'path' && receiver.names.length === 1;
     const meant = isOnHost ? undefined : meantFunction(name);
     const message = `There is no function ${quote(name)} here.`;
-    if (meant === undefined) expression.notRun ??= { message, hint: 'Only a host that knows it can run this.', range };
+    if (meant === undefined) (expression.hostCalls ??= []).push({ name, range });
     else expression.fault ??= { message, hint: `Did you mean "${meant}"?`, range };
   } else if (name === 'matches' && pattern?.kind === 'literal' && typeof pattern.value === 'string') {
     const { fault, notRun } = patternRemarks(pattern.value, pattern.range);

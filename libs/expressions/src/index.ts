@@ -1,6 +1,7 @@
 export * from './durations';
 export * from './evaluation';
 export * from './expression';
+export * from './host-functions';
 export * from './json-schema';
 export * from './limits';
 export * from './patterns';

@@ -85,6 +85,15 @@ export class CatalogReader {
     return this.previews.set(key, await pacer.run(previewOf(request, await pacer.run(mergeOf(catalog, request)))));
   }
 
+  /** The commit and the time of a moment, which by default is now. A `seq` stands for the instant of its commit. */
+  async instantOf(at: ReadOptions['at']): Promise<{ seq: number; time: number }> {
+    const moment = at === undefined ? undefined : parseMoment(at);
+    await this.live.sync();
+    if (!moment) return { seq: this.live.seq, time: Infinity };
+    const seq = this.seqOf(moment);
+    return { seq, time: 'time' in moment ? moment.time : this.live.index.timeOf(seq) };
+  }
+
   /** The last commit at or before a moment, or 0. The node must have caught up. */
   seqOf(moment: Moment): number {
     const { seq, index } = this.live;

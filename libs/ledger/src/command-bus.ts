@@ -12,7 +12,16 @@ import {
   type Outcome,
   type ResultOf,
 } from '@metaledger/catalog';
-import { type Finding, itemKey, present, type RawFinding, Refusal, type RefusalCode } from '@metaledger/model';
+import {
+  type Finding,
+  itemKey,
+  type ItemRef,
+  LIMITS,
+  present,
+  type RawFinding,
+  Refusal,
+  type RefusalCode,
+} from '@metaledger/model';
 import { Metrics } from '@metaledger/platform';
 import { type AccessKeys, changeIdOf, listedAccess, type WriteOptions } from '@metaledger/requests';
 import { RefusalLog } from './refusals/refusal-log';
@@ -29,7 +38,7 @@ const NOT_RECORDED: readonly RefusalCode[] = [
   'UNAUTHENTICATED',
 ];
 
-export type Attempt = WriteOptions & RefusedTarget;
+export type Attempt = WriteOptions & RefusedTarget & { bundle?: readonly ItemRef[] };
 
 /** Adds to a dry run's advisories what the catalog alone cannot know. */
 export type Advisor = (caller: Caller, decision: Decision) => Promise<RawFinding[]>;
@@ -143,6 +152,10 @@ export class CommandBus {
       rules,
       requestId: request.requestId,
       items,
+      bundle: request.bundle
+        ?.slice(0, LIMITS.findings)
+        .filter(({ name }) => recordableTarget(catalog.types, { name }).name),
+      bundleSize: request.bundle?.length,
     });
   }
 }

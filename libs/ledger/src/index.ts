@@ -1,11 +1,15 @@
 export * from './catalog-reader';
 export * from './command-bus';
-export type * from './commit';
+export * from './commit';
 export * from './erasure/copy-search';
 export * from './feed/commit-feed';
+export type * from './feed/host-projection';
+export * from './feed/projections.service';
 export * from './history/catalog-history';
+export * from './history/catalog-walk';
+export * from './history/commit-reader';
+export * from './history/controls';
 export * from './history/direct-edits';
-export type * from './history/commit-reader';
 export * from './history/history-index';
 export type * from './history/item-trail';
 export * from './history/moment';

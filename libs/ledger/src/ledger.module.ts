@@ -6,6 +6,7 @@ import { EventLogModule } from '@metaledger/event-log/event-log.module';
 import { SecretsModule } from '@metaledger/secrets';
 import { CatalogReader } from './catalog-reader';
 import { CommandBus } from './command-bus';
+import { ProjectionsService } from './feed/projections.service';
 import { CatalogHistory } from './history/catalog-history';
 import { CommitReader } from './history/commit-reader';
 import { DirectEditFinder } from './history/direct-edits';
@@ -27,6 +28,7 @@ const SHARED = [
   RefusalLog,
   CommandBus,
   DirectEditFinder,
+  ProjectionsService,
 ];
 
 /** The running catalog. A feature writes through `CommandBus`, and reads through `CatalogReader` or a projection. */

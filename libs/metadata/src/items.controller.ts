@@ -23,6 +23,7 @@ import {
   GetQuery,
   HistoryQuery,
   ListQuery,
+  ReferencesQuery,
   SearchQuery,
 } from './metadata.dto';
 import * as Replies from './metadata.replies';
@@ -111,9 +112,9 @@ export class ItemsController {
   @Operation('getReferences', 'What depends on an item, and what it depends on')
   @Requires('read')
   @Returns(Replies.References)
-  @ApiErrors('ERASED')
+  @ApiErrors('RESOURCE_NOT_FOUND', 'ERASED')
   references(
-    @Input({ query: ViewQuery }) { caller, request }: Call<ItemName & ViewQuery>,
+    @Input({ query: ReferencesQuery, isQueryStrict: true }) { caller, request }: Call<ItemName & ReferencesQuery>,
   ): Promise<Replies.References> {
     return this.items.references(caller, request);
   }

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { absent, type Caller, Catalog, demand, Memo, referencesTo, usesOf } from '@metaledger/catalog';
+import { absent, type Caller, Catalog, demand, dependences, Memo, placesOfPart, usesOf } from '@metaledger/catalog';
 import { sha256 } from '@metaledger/json';
 import { CatalogHistory, CatalogReader, projectionOf } from '@metaledger/ledger';
 import { bodyErased, describeItem, itemKey, type ItemRef, Refusal, sharedRef, toJsonSchema } from '@metaledger/model';
+import { Pacer } from '@metaledger/platform';
 import {
   type ItemName,
   JsonText,
@@ -131,15 +132,25 @@ export class ItemsService {
     return { ...layers, base: bases.get(slot.copiedFrom)?.body ?? layers.environment };
   }
 
-  async references(caller: Caller, request: ItemName & ReadOptions): Promise<References> {
+  async references(
+    caller: Caller,
+    request: ItemName & ReadOptions & { field?: string; transitive?: boolean },
+  ): Promise<References> {
     const ref = this.refFor(caller, request);
     const catalog = await this.catalogs.at(caller, request, { withReferences: true });
     if (catalog.served(ref)?.base.isErased) throw bodyErased(ref);
     const visible = visibleTo(caller, ref.organizationId);
     const erased = request.at === undefined ? [] : erasedItemsOf(catalog).filter(visible);
+    const { field, transitive = false } = request;
+    const places = field === undefined ? [''] : placesOfPart(catalog, ref, field);
+    const references = await new Pacer().run(dependences(catalog, { ...ref, field }, transitive));
     return {
-      references: referencesTo(catalog, ref).filter(visible),
-      uses: usesOf(catalog, ref).filter(visible),
+      references: references
+        .filter(visible)
+        .map((link) => (visible(link.through ?? {}) ? link : { ...link, through: undefined })),
+      uses: usesOf(catalog, ref).filter(
+        (link) => visible(link) && places.some((place) => `${link.path}.`.startsWith(place)),
+      ),
       ...(erased.length > 0 && { erased }),
     };
   }

@@ -89,3 +89,8 @@ export class EraseDto extends EraseQuery {
   @IsCounts('The versions to erase; by default all that are out of use') versions?: number[];
   @IsText("Why. It becomes the commit's message, which cannot be erased", { required: true }) reason!: string;
 }
+
+export class ReferencesQuery extends ViewQuery {
+  @IsText('Only what depends on this field, measure or dimension') field?: string;
+  @IsFlag('Also what depends on those items, through every step') transitive?: boolean;
+}

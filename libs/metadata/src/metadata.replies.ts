@@ -58,10 +58,11 @@ export const Layers = z.object({
 });
 export type Layers = z.infer<typeof Layers>;
 
-const links = z.array(z.object({ ...named, path: z.string(), range }));
+const link = z.object({ ...named, path: z.string(), range });
+const through = z.object({ ...named, field: optionalText }).describe('What it uses, if it is no direct dependant');
 export const References = z.object({
-  references: links.describe('What depends on this item'),
-  uses: links.describe('What this item depends on'),
+  references: z.array(link.extend({ through: through.optional() })).describe('What depends on this item'),
+  uses: z.array(link).describe('What this item depends on'),
   erased: z.array(z.object(named)).optional().describe('In the past: erased items, which may have depended on it too'),
 });
 export type References = z.infer<typeof References>;

@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
-import { allNames, type Catalog, dependantsOf, findingsUnder } from '@metaledger/catalog';
+import { allNames, type Catalog, dependantsOf, findingsUnder, ruledBy } from '@metaledger/catalog';
 import { EXTENSION, itemKey, itemRef, type ItemRef, nameKey, type RawFinding, refOf } from '@metaledger/model';
-import { heap, inSlices, ReadQueue } from '@metaledger/platform';
+import { heap, inSlices, Pacer, ReadQueue } from '@metaledger/platform';
 import type { Summary } from './metadata.replies';
 import { summariesUnder } from './summaries';
 
@@ -56,7 +56,10 @@ export class ScopeDiagnostics {
     // Commits may land between slices. The next update sees to them.
     this.changed = new Map();
     const asked = new Set<string>();
-    const stale = changed && [...changed.values()].flatMap((ref) => [ref, ...dependantsOf(catalog, ref, asked)]);
+    const refs = changed && [...changed.values()];
+    const stale = refs
+      ?.flatMap((ref) => [ref, ...dependantsOf(catalog, ref, asked)])
+      .concat(await new Pacer().run(ruledBy(catalog, refs)));
     if (!stale) for (const { name } of catalog.types.all) this.rowsByType.set(name, new Map());
     const everything = (): ItemRef[] =>
       catalog.types.all.flatMap(({ name: type }) => allNames(catalog, type).map((name) => ({ type, name })));

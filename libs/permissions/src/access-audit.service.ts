@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { ADMIN, callerOf, type TokenInfo, TokenStore } from '@metaledger/access';
+import { ADMIN, callerOf, lapseOf, type TokenInfo, TokenStore } from '@metaledger/access';
 import {
   boundTo,
   type Caller,
@@ -11,7 +11,7 @@ import {
   type SetInScope,
   setsOf,
 } from '@metaledger/catalog';
-import { CatalogReader, LiveCatalog, parseMoment } from '@metaledger/ledger';
+import { CatalogReader, LiveCatalog } from '@metaledger/ledger';
 import { fieldOf, Refusal } from '@metaledger/model';
 import { Clock, type MetaledgerOptions, OPTIONS } from '@metaledger/platform';
 import { type ReadOptions, scopeOf } from '@metaledger/requests';
@@ -59,12 +59,11 @@ export class AccessAuditService {
   async report(caller: Caller, request: Omit<AccessRequest, 'change'> = {}): Promise<Replies.AccessReport> {
     demand(caller, 'audit');
     const organizationId = scopeOf(caller, request);
-    await this.live.sync();
-    const { seq, time } = this.momentOf(request.at);
+    const { seq, time } = await this.catalogs.instantOf(request.at);
     const isListed = ({ organizationId: own }: TokenInfo): boolean =>
       own === undefined ? boundTo(caller) === undefined : own === (organizationId ?? own);
-    const tokens = (await this.tokens.list()).filter(
-      (token) => isListed(token) && wasValid(token, time, this.clock.now().getTime()),
+    const tokens = (await this.tokens.list(time)).filter(
+      (token) => isListed(token) && lapseOf(token, Math.min(time, this.clock.now().getTime())) === undefined,
     );
     const hasBootstrap = boundTo(caller) === undefined && !this.options.authenticate;
     return this.catalogs.using(caller, request.at === undefined ? {} : { at: seq }, NEEDS, async (catalog) => {
@@ -87,14 +86,6 @@ export class AccessAuditService {
         ],
       };
     });
-  }
-
-  /** A `seq` stands for the instant of its commit. */
-  private momentOf(at: ReadOptions['at']): { seq: number; time: number } {
-    if (at === undefined) return { seq: this.live.seq, time: Infinity };
-    const moment = parseMoment(at);
-    const seq = this.catalogs.seqOf(moment);
-    return { seq, time: 'time' in moment ? moment.time : this.live.index.timeOf(seq) };
   }
 }
 
@@ -121,8 +112,3 @@ function namedThen(
   const former = renames.find((one) => one.part === 'field' && one.name === name && one.to === field)?.from;
   return { object: name, field: body && field !== undefined && !fieldOf(body, field) ? (former ?? field) : field };
 }
-
-const wasValid = ({ issuedAt, revokedAt, expiresAt }: TokenInfo, time: number, now: number): boolean =>
-  Date.parse(issuedAt) <= time &&
-  (revokedAt === undefined || Date.parse(revokedAt) > time) &&
-  (expiresAt === undefined || Date.parse(expiresAt) > Math.min(time, now));

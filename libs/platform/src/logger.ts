@@ -19,3 +19,7 @@ export function nestLogger(): Logger {
     },
   };
 }
+
+const ignore = (): void => undefined;
+
+export const SILENT: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };

@@ -1,6 +1,7 @@
 import type { Caller } from '@metaledger/catalog';
+import type { HostFunctions } from '@metaledger/expressions';
 import type { JsonObject } from '@metaledger/json';
-import type { HostType, Quotas } from '@metaledger/model';
+import type { HostRule, HostType, Quotas } from '@metaledger/model';
 import type { Logger } from './logger';
 
 /** A datasource that the host registers by name. With no way to connect, the name still resolves, but serves no records. */
@@ -47,6 +48,9 @@ export interface ServiceOptions {
   definitions?: DefinitionSource | readonly DefinitionSource[];
   connections?: readonly (HostConnection | string)[];
   types?: readonly HostType[];
+  rules?: readonly HostRule<never>[];
+  /** Functions that formulas and validations may call, by name. */
+  functions?: HostFunctions;
   /** The bootstrap token, whose actor is `admin`. */
   adminToken?: string;
   /** Default: generated into `data` when the first secret is sealed. */

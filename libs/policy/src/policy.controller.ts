@@ -13,7 +13,7 @@ export class PolicyController {
   @Operation('getPolicy', 'What the catalog asks of its changes')
   @Requires('read')
   @Returns(Replies.Policy)
-  get(@Input({ query: PastQuery }) { caller, request }: Call<PastQuery>): Promise<Replies.Policy> {
+  get(@Input({ query: PastQuery, isQueryStrict: true }) { caller, request }: Call<PastQuery>): Promise<Replies.Policy> {
     return this.policy.get(caller, request);
   }
 

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { TokenStore } from '@metaledger/access';
-import { LiveCatalog, Writer } from '@metaledger/ledger';
+import { quote } from '@metaledger/json';
+import { LiveCatalog, ProjectionsService, Writer } from '@metaledger/ledger';
 import { Metrics } from '@metaledger/platform';
 
 export interface Readiness {
@@ -17,6 +18,7 @@ export class HealthService {
   constructor(
     private readonly live: LiveCatalog,
     private readonly tokens: TokenStore,
+    private readonly projections: ProjectionsService,
     writer: Writer,
     metrics: Metrics,
   ) {
@@ -29,12 +31,18 @@ export class HealthService {
     );
     metrics.gauge('metaledger_replay_seconds', 'How long the replay at boot took.', () => live.replayMs / 1000);
     metrics.gauge('metaledger_degraded', '1 while the log cannot be used.', () =>
-      Number(this.readiness.degraded || !this.readiness.ready),
+      Number(this.readiness.degraded || this.fatal !== undefined),
     );
   }
 
   get readiness(): Readiness {
-    const { outage = this.tokens.stream.outage, fatal = this.tokens.stream.fatal } = this.live.stream;
-    return { ready: !fatal, degraded: outage !== undefined, seq: this.live.seq, reason: fatal?.message };
+    const { outage = this.tokens.stream.outage } = this.live.stream;
+    const [unbuilt] = this.projections.unbuilt;
+    const reason = this.fatal?.message ?? (unbuilt && `The projection ${quote(unbuilt)} is still being built.`);
+    return { ready: reason === undefined, degraded: outage !== undefined, seq: this.live.seq, reason };
+  }
+
+  private get fatal(): Error | undefined {
+    return this.live.stream.fatal ?? this.tokens.stream.fatal;
   }
 }

@@ -1,9 +1,9 @@
 import { Argument, type Command, Option } from 'commander';
 import { withMemberOptions } from './member-options';
-import { lazily, onServer } from './options';
+import { lazily, onServer, whole } from './options';
 
 export function addAccessCommands(program: Command): void {
-  const token = program.command('token').description('Create, list and revoke tokens');
+  const token = program.command('token').description('Create, list, rotate and revoke tokens');
   withMemberOptions(onServer(token.command('create').description('Issue a token, and print it this once')))
     .argument('<name>', 'the actor of whatever it does')
     .option(
@@ -13,9 +13,14 @@ export function addAccessCommands(program: Command): void {
     .option('--expires <time>', 'an ISO time')
     .addHelpText('after', '\nWith --organization, the token is bound to that organization.')
     .action(lazily(() => import('./commands/token.js'), 'create'));
-  onServer(token.command('list').description('List every token')).action(
-    lazily(() => import('./commands/token.js'), 'list'),
-  );
+  onServer(token.command('list').description('List every token'))
+    .option('--at <moment>', 'a seq or an ISO time')
+    .action(lazily(() => import('./commands/token.js'), 'list'));
+  onServer(token.command('rotate').description('Give a token a new secret, and print it this once'))
+    .argument('<token>', 'its id or its name')
+    .option('--overlap <seconds>', 'for how long the present secret goes on working (default: 0)', whole)
+    .option('--expires <time>', 'an ISO time (default: it keeps its expiry)')
+    .action(lazily(() => import('./commands/token.js'), 'rotate'));
   onServer(token.command('revoke').description('Revoke a token'))
     .argument('<token>', 'its id or its name')
     .action(lazily(() => import('./commands/token.js'), 'revoke'));

@@ -25,6 +25,7 @@ function subjectOf(event: Commit['events'][number]): string {
   return [
     type !== undefined && name !== undefined ? itemName({ type, name, organizationId }) : safe(packageId),
     version !== undefined && `v${version}`,
+    event.policy && safe(JSON.stringify(event.policy)),
     ...(event.versions ?? []).map((erased) => `v${erased}`),
     ...(event.event === 'IdentitiesAssigned'
       ? Object.entries(event.identities ?? {}).map(([own, identity]) => safe(`${own}=${String(identity)}`))

@@ -45,6 +45,16 @@ export const onServer = (command: Command): Command =>
     .addOption(dataOption())
     .option('--json', 'print JSON');
 
+/** For a command that reads a server, or a log with none. */
+export const onHistory = (command: Command): Command =>
+  onServer(command)
+    .option('--file <file>', 'read an export from /log/export, and no server')
+    .addOption(setting('--store <url>', 'read this store, and no server').argParser(storeUrl))
+    .addHelpText(
+      'after',
+      '\nWith --data and neither --url nor --token, the log in that folder is read, with no server.',
+    );
+
 export const MERGE_ORGANIZATIONS = "merge into organizations' copies, and set aside their items that would break";
 
 export const withBundleOptions = (command: Command): Command =>

@@ -2,6 +2,7 @@ import { delimiter } from 'node:path';
 import { Command, Option } from 'commander';
 import { VERSION } from '@metaledger/platform/files/package-files';
 import { addAccessCommands } from './access-commands';
+import { addHistoryCommands, noteInstants } from './history-commands';
 import {
   lazily,
   MERGE_ORGANIZATIONS,
@@ -21,6 +22,7 @@ export function createProgram(): Command {
     .description('An event-sourced metadata service.')
     .version(VERSION)
     .exitOverride()
+    .hook('preAction', (_, command) => noteInstants(command))
     .showHelpAfterError('Add --help to see the options.');
   addServe(program);
   addFileCommands(program);
@@ -71,6 +73,7 @@ function addFileCommands(program: Command): void {
     .description('Judge definition files, with no server')
     .argument('<paths...>', 'folders of definitions, or bundle files')
     .option('--stored', 'judge them as `apply` would store them, rather than as code')
+    .option('--host <file>', "a file that exports a host's `types`, `rules` and `functions`")
     .option('--connection <names...>', 'datasources that exist outside the files')
     .option('--json', 'print JSON')
     .action(lazily(() => import('./commands/check.js'), 'check'));
@@ -148,51 +151,6 @@ function addChangeCommands(program: Command): void {
     .action(lazily(commands, 'close'));
 }
 
-function addHistoryCommands(program: Command): void {
-  const history = (): Promise<typeof import('./commands/history.js')> => import('./commands/history.js');
-  onServer(program.command('log').description('List commits, newest first'))
-    .option('--type <type>', 'only commits that touch this type')
-    .option('--name <name>', 'only commits that touch this name')
-    .option('--actor <name>', 'only commits of this actor')
-    .option('--package <id>', 'only commits that touch this package')
-    .option('--after <seq>', 'only commits after this one', whole)
-    .option('--before <seq>', 'only commits before this one', whole)
-    .option('--since <time>', 'only commits at or after this ISO time')
-    .option('--until <time>', 'only commits at or before this ISO time')
-    .option('-n, --limit <count>', 'how many at most (default: all)', whole)
-    .addOption(new Option('--csv', 'print CSV, a row for each event').conflicts('json'))
-    .addOption(
-      new Option('-f, --follow', 'print commits as they land, from --after or from now').conflicts([
-        'before',
-        'since',
-        'until',
-      ]),
-    )
-    .addOption(
-      new Option('--grep <text>', 'list the versions of items that hold this text, in its exact spelling').conflicts([
-        'csv',
-        'follow',
-        'package',
-        'since',
-        'until',
-      ]),
-    )
-    .action((options: { grep?: string }) =>
-      (options.grep === undefined
-        ? lazily(() => import('./commands/log.js'), 'log')
-        : lazily(() => import('./commands/grep.js'), 'grep'))(options),
-    );
-  onServer(program.command('show').description('Print an item, now or in the past'))
-    .argument('<type>')
-    .argument('<name>')
-    .option('--at <moment>', 'a seq or an ISO time')
-    .action(lazily(history, 'show'));
-  onServer(program.command('diff').description('Show how the catalog differs between two moments'))
-    .option('--from <moment>', 'a seq or an ISO time (default: the commit before --to)')
-    .option('--to <moment>', 'a seq or an ISO time (default: now)')
-    .action(lazily(history, 'diff'));
-}
-
 function addSecrecyCommands(program: Command): void {
   onServer(program.command('erase').description('Remove old bodies of an item from the log, for good'))
     .argument('<type>')
@@ -209,10 +167,15 @@ function addSecrecyCommands(program: Command): void {
 const VERIFIER_KEY = 'the line that /log/key gives, or a file that holds it';
 
 function addStoreCommands(program: Command): void {
-  onStore(program.command('verify').description('Recompute every hash of a store or an export, or check a proof'))
+  onStore(
+    program.command('verify').description('Recompute every hash of a store or an export, or check a proof or evidence'),
+  )
     .option('--file <file>', 'an export from /log/export')
     .option('--head <seq:hash>', 'a head that was noted elsewhere, which exposes a cut or rewritten tail')
     .addOption(new Option('--proof <file>', 'a proof from /log/SEQ/proof; needs no log').conflicts(['file', 'head']))
+    .addOption(
+      new Option('--evidence <folder>', 'what `evidence` wrote; needs no log').conflicts(['file', 'head', 'proof']),
+    )
     .option('--key <key>', VERIFIER_KEY)
     .option('--json', 'print JSON')
     .action(lazily(() => import('./commands/verify.js'), 'verify'));

@@ -41,15 +41,26 @@ const STYLES = {
   update: ['~', color.yellow],
   rename: ['>', color.yellow],
   delete: ['-', color.red],
+  disable: ['~', color.yellow],
+  enable: ['~', color.yellow],
 } as const;
 
 export function printChange(action: keyof typeof STYLES, subject: string): void {
   const [sign, paint] = STYLES[action];
-  print(paint(`${sign} ${subject}`));
+  print(paint(`${sign} ${subject}${action === 'disable' || action === 'enable' ? `, ${action}d` : ''}`));
 }
 
-export function printAction({ action, renamedFrom, renamed = [], ...item }: Replies.ItemAction): void {
-  printChange(action, `${itemName(item)}${renamedFrom === undefined ? '' : `, renamed from ${safe(renamedFrom)}`}`);
+type Difference = Replies.ServedDifference;
+
+export function printAction({
+  action,
+  renamedFrom,
+  renamed = [],
+  shadowed,
+  ...item
+}: Omit<Difference, 'added' | 'removed' | 'changed'>): void {
+  const former = renamedFrom === undefined ? '' : `, renamed from ${safe(renamedFrom)}`;
+  printChange(action, `${itemName(item)}${former}${shadowed ? ', which code shadows' : ''}`);
   for (const { part, from, to } of renamed)
     print(color.yellow(`    > ${part} ${safe(to)}, renamed from ${safe(from)}`));
 }
@@ -80,24 +91,32 @@ export function shownValue(value: unknown, longest = LONGEST_VALUE): string {
 }
 
 /** A new or deleted item is one line. A changed one has a line for each key. `whole` is for a reviewer, who must see all that is new. */
-export function printDifferences(changes: readonly Replies.ItemDifference[], { whole = false } = {}): void {
-  const shown = (value: unknown): string => shownValue(value, whole ? Infinity : LONGEST_VALUE);
+export function printDifferences(changes: readonly Difference[], { whole = false } = {}): void {
   for (const change of changes) {
     printAction(change);
     if (change.erased) print(color.dim('    A body was erased, so the difference cannot be shown.'));
-    if (change.action === 'delete' || (change.action === 'create' && !whole)) continue;
-    for (const { path, value } of change.added) print(color.green(`    + ${safe(path)}: ${shown(value)}`));
-    for (const { path, value } of change.removed) print(color.red(`    - ${safe(path)}: ${shown(value)}`));
-    for (const { path, from, to } of change.changed)
-      if (change.action === 'create') print(color.green(`    + ${safe(path)}: ${shown(to)}`));
-      else print(`    ${color.yellow(`~ ${safe(path)}:`)} ${color.red(shown(from))} → ${color.green(shown(to))}`);
+    if (change.action !== 'delete' && (change.action !== 'create' || whole)) printKeys(change, whole);
   }
+}
+
+export function printKeys(
+  { action, added, removed, changed }: Omit<Replies.SettingDifference, 'setting'>,
+  whole = false,
+): void {
+  const shown = (value: unknown): string => shownValue(value, whole ? Infinity : LONGEST_VALUE);
+  for (const { path, value } of added) print(color.green(`    + ${safe(path)}: ${shown(value)}`));
+  for (const { path, value } of removed) print(color.red(`    - ${safe(path)}: ${shown(value)}`));
+  for (const { path, from, to } of changed)
+    if (action === 'create') print(color.green(`    + ${safe(path)}: ${shown(to)}`));
+    else print(`    ${color.yellow(`~ ${safe(path)}:`)} ${color.red(shown(from))} → ${color.green(shown(to))}`);
 }
 
 export function changeCounts(changes: readonly { action: string }[]): string {
   const count = (wanted: string): number => changes.filter(({ action }) => action === wanted).length;
-  const renamed = count('rename') > 0 ? ` ${count('rename')} renamed,` : '';
-  return `${count('create')} new, ${count('update')} changed,${renamed} ${count('delete')} deleted`;
+  const rare = ['rename', 'disable', 'enable'].map((action) =>
+    count(action) > 0 ? ` ${count(action)} ${action}d,` : '',
+  );
+  return `${count('create')} new, ${count('update')} changed,${rare.join('')} ${count('delete')} deleted`;
 }
 
 export function reportRefusal(

@@ -1,10 +1,11 @@
 import { type DynamicModule, type FactoryProvider, Global, Module, type ModuleMetadata } from '@nestjs/common';
-import { ApplicationConfig, HttpAdapterHost } from '@nestjs/core';
+import { ApplicationConfig, DiscoveryModule, HttpAdapterHost } from '@nestjs/core';
 import { Clock, type MetaledgerOptions, OPTIONS } from '@metaledger/platform';
 import { MetaledgerService } from '../metaledger.service';
 import { doorwayFor, METHODS } from './doorway';
 import { EmbeddedNode } from './embedded-node';
 import { keepBodiesUnparsed } from './host-parsers';
+import { ProjectionFinder } from './projection-finder';
 
 export interface MetaledgerAsyncOptions
   extends Pick<ModuleMetadata, 'imports'>, Pick<FactoryProvider<MetaledgerOptions>, 'inject' | 'useFactory'> {}
@@ -12,8 +13,10 @@ export interface MetaledgerAsyncOptions
 /** Mounts Metaledger's routes in a Nest application, on Express or Fastify, and offers `MetaledgerService` to all of it. */
 @Global()
 @Module({
+  imports: [DiscoveryModule],
   providers: [
     Clock,
+    ProjectionFinder,
     { provide: MetaledgerService, inject: [EmbeddedNode], useFactory: ({ service }: EmbeddedNode) => service },
   ],
   exports: [MetaledgerService],

@@ -1,8 +1,7 @@
-import { stringify } from 'csv-stringify/sync';
-import { safe } from './terminal';
+import { type Cell, csvOf } from '@metaledger/audit/tables/csv';
 
-export function printRow(cells: readonly string[]): void {
-  // A spreadsheet runs a cell that starts like a formula, even after spaces, unless an apostrophe comes first.
-  const texts = cells.map((text) => safe(text).replace(/^(?=\s*[=+\-@＝＋－＠])/, "'"));
-  process.stdout.write(stringify([texts], { record_delimiter: 'windows', quoted_match: /[; ]/ }));
+export function printRows(rows: readonly (readonly Cell[])[]): void {
+  process.stdout.write(csvOf(rows));
 }
+
+export const printRow = (cells: readonly Cell[]): void => printRows([cells]);

@@ -1,17 +1,15 @@
+import { escapedCharacter, spelledOut } from '@metaledger/json/quote';
 import picocolors from 'picocolors';
 
 export const color = picocolors.createColors(
   !process.env.NO_COLOR && (process.stdout.isTTY || Boolean(process.env.FORCE_COLOR)),
 );
 
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
-/** Users' text, with whatever a terminal would act on spelt out: control codes, and marks that reorder a line. */
-export const safe = (text: string): string => text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, escaped);
+export const safe = spelledOut;
 
 /** JSON escapes the low control codes itself. This escapes the rest, and the text stays the same JSON. */
 export const safeJson = (json: string): string =>
-  json.replace(/[\u007f-\u009f\p{Bidi_Control}\u2028\u2029]/gu, escaped);
+  json.replace(/[\u007f-\u009f\p{Bidi_Control}\u2028\u2029]/gu, escapedCharacter);
 
 /** The caller has made the user's parts of the line safe, before colouring them. */
 export function print(line = ''): void {

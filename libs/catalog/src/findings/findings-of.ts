@@ -4,6 +4,7 @@ import { shadowedFields } from '../state/extensions';
 import { isShadowedObject } from '../state/own-items';
 import { partAt, partsAbout } from '../state/stored-extension';
 import { brokenReference } from './broken-reference';
+import { hostFlaws } from './host-rules';
 import { outOfReach } from './out-of-reach';
 import { ownViewpoint, viewpoint } from './viewpoint';
 
@@ -21,6 +22,11 @@ export function findingsOf(
   for (const reference of served.definition.references) {
     const flaw = brokenReference(view, served.ref, reference);
     if (flaw) findings.push({ ...flaw, item: served.ref });
+  }
+  if (catalog.ruleReads) {
+    // An item of the environment is judged there alone.
+    const own = served.ref.organizationId === view.organizationId ? view : viewpoint(catalog, undefined);
+    findings.push(...hostFlaws(own, served.ref).map((flaw) => ({ ...flaw, item: served.ref })));
   }
   if (!served.definition.type.isSchema || served.origin === 'code') return findings;
   if (served.ref.organizationId !== undefined)

@@ -7,6 +7,7 @@ import { extendedBy } from '../state/extensions';
 import type { Steps } from '../state/steps';
 import { topics } from '../state/topics';
 import { findingsOf } from './findings-of';
+import { ruledBy } from './host-rules';
 import { breaksIn, divergentViews } from './organization-views';
 
 export interface Impact {
@@ -104,6 +105,7 @@ function* suspectsOf(before: Catalog, after: Catalog, changed: readonly ItemRef[
       if (holder.organizationId !== undefined || (isBroken?.(suspect) ?? true)) suspects.set(itemKey(suspect), suspect);
     }
   }
+  if (before.ruleReads) for (const ref of yield* ruledBy(before, changed, after)) suspects.set(itemKey(ref), ref);
   const shared = [...suspects.values()].filter((ref) => ref.organizationId === undefined);
   for (const ref of shared) {
     yield;

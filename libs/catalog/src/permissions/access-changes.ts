@@ -5,6 +5,7 @@ import type { Steps } from '../state/steps';
 import { topics } from '../state/topics';
 import type { AccessChange } from './access-change';
 import { type SetInScope, setsOf } from './grants';
+import { isOnlyReworded } from './reworded';
 import { PERMISSION_SET, SHARING_RULE } from './served-rules';
 import { SetComparison } from './set-comparison';
 
@@ -14,8 +15,8 @@ export const decidesAccess = ({ type }: ItemRef): boolean => DECIDING_TYPES.incl
 
 /** How access differs between two catalogs, by meaning. `changed` has the items that differ, and without it any may. */
 export function* accessChanges(before: Catalog, after: Catalog, changed?: readonly ItemRef[]): Steps<AccessChange[]> {
-  const refs = changed?.filter(decidesAccess);
   const catalogs = [before, after] as const;
+  const refs = changed?.filter((ref) => decidesAccess(ref) && !isOnlyReworded(catalogs, ref));
   const changes: AccessChange[] = [];
   for (const scope of new Set(refs?.map(({ organizationId }) => organizationId) ?? [undefined])) {
     const sets = new Map(

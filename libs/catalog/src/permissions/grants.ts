@@ -89,9 +89,7 @@ export function objectsNamedBy(
 ): string[] {
   const named = new Set(
     names.flatMap((name) =>
-      [organizationId, undefined].flatMap((scope) =>
-        objectsIn(setInForce(catalog, name, scope)?.definition.usable as PermissionBody | undefined),
-      ),
+      [organizationId, undefined].flatMap((scope) => objectsIn(setInForce(catalog, name, scope)?.definition.usable)),
     ),
   );
   return [...(named.has('*') ? catalog.names('object', organizationId) : named)].sort();

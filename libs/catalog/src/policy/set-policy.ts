@@ -26,12 +26,13 @@ export function proposeSetPolicy(
       `"requiredApprovals" is a whole number from 0 to ${LIMITS.requiredApprovals}.`,
     );
   const policy = { refuse: [...new Set(refuse)].sort(), ...(requiredApprovals > 0 && { requiredApprovals }) };
+  const known = [...RULE_NAMES, ...catalog.types.rules.map(({ name }) => name)];
   // A rule that the policy has already may be of another version or of another host.
   for (const rule of policy.refuse.filter((one) => !present.refuse.includes(one))) {
-    const suggestion = didYouMean(rule, RULE_NAMES);
+    const suggestion = didYouMean(rule, known);
     // A host's types name their own rules.
     const mayBeHosts = catalog.types.hasHostTypes && suggestion === '' && /^[\w.-]{1,128}$/.test(rule);
-    if (!RULE_NAMES.includes(rule) && !mayBeHosts)
+    if (!known.includes(rule) && !mayBeHosts)
       throw new Refusal('INVALID_REQUEST', `${quote(rule)} is not a rule.${suggestion}`);
   }
   return { facts: sameJson(policy, present) ? [] : [{ event: { event: 'PolicySet', policy } }], result: policy };

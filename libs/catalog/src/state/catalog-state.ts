@@ -1,6 +1,7 @@
 import { itemKey, type ItemRef, type TypeRegistry } from '@metaledger/model';
 import { Catalog } from './catalog';
 import type { Code } from './code';
+import { RuleReads } from './rule-reads';
 import type { Slot } from './slot';
 import { finish, type Steps } from './steps';
 import type { Table } from './table';
@@ -15,6 +16,7 @@ export const forkOf = (parent: Catalog, code = parent.code): CatalogState =>
 export class CatalogState extends Catalog {
   revision: number;
   holdsErased = false;
+  ruleReads: RuleReads<Catalog> | undefined;
   private readonly slotsByType = new Map<string, Map<string, Slot>>();
   private readonly tables = new Map<Table<unknown>, Map<string, unknown>>();
   private readonly memberIndex = new TopicIndex();
@@ -28,6 +30,8 @@ export class CatalogState extends Catalog {
   ) {
     super();
     this.revision = parent?.revision ?? 0;
+    if (types.rules.length > 0)
+      this.ruleReads = new RuleReads(this, parent?.code === code ? parent.ruleReads : undefined);
   }
 
   slot(ref: ItemRef): Slot | undefined {
@@ -87,6 +91,7 @@ export class CatalogState extends Catalog {
     const key = itemKey(ref);
     this.memberIndex.move(key, membershipTopics(previous), membershipTopics(slot));
     this.holderIndex?.move(key, this.referenceTopicsOf(previous), this.referenceTopicsOf(slot));
+    if (previous?.active !== slot.active) this.ruleReads?.noteChange(ref, [previous?.active, slot.active]);
     this.revision++;
   }
 
@@ -104,6 +109,7 @@ export class CatalogState extends Catalog {
   replaceCode(code: Code): void {
     this.code = code;
     this.holderIndex = undefined;
+    this.ruleReads &&= new RuleReads(this);
     this.revision++;
   }
 

@@ -7,6 +7,7 @@ import {
   type TypeRegistry,
 } from '@metaledger/model';
 import type { Code } from './code';
+import { RuleReads } from './rule-reads';
 import { type Served, winnerOf } from './served';
 import type { Slot } from './slot';
 import type { Steps } from './steps';
@@ -23,6 +24,9 @@ export abstract class Catalog {
   abstract readonly revision: number;
   /** Only a catalog of the past has erased bodies, so the others are spared the search for them. */
   abstract readonly holdsErased: boolean;
+
+  /** Absent unless the host has rules of its own. */
+  abstract readonly ruleReads: RuleReads<Catalog> | undefined;
 
   abstract slot(ref: ItemRef): Slot | undefined;
   /** The slots of every organization, deleted items included. */

@@ -1,5 +1,6 @@
 import { extname, resolve } from 'node:path';
 import { createJiti } from 'jiti';
+import { z } from 'zod';
 import type { JsonObject } from '@metaledger/json';
 import * as helpers from '../define';
 import { Unreadable } from '../errors';
@@ -14,24 +15,37 @@ const jiti = createJiti(__filename, {
   virtualModules: { metaledger: helpers, 'metaledger/define': helpers },
 });
 
-/** Runs a TypeScript or JavaScript file, and takes its default export, or else its only one. */
-export async function loadModule(text: string, file: string): Promise<Document> {
+/** Runs a TypeScript or JavaScript file, and gives what it exports. */
+export async function runModule(text: string, file: string): Promise<JsonObject> {
   const filename = resolve(file);
-  let exported: { default?: unknown; __esModule?: boolean };
   try {
-    exported = (await jiti.evalModule(text, {
+    return (await jiti.evalModule(text, {
       filename,
       ext: extname(file).toLowerCase(),
       async: true,
       forceTranspile: true,
-    })) as typeof exported;
+    })) as JsonObject;
   } catch (error) {
-    const { message = 'it threw', stack = '' } = (error ?? {}) as Partial<Error>;
+    const { message = '', stack = '' } = (error ?? {}) as Partial<Error>;
     const line = /^:(\d+)/.exec(`${message} ${stack}`.split(filename)[1] ?? '')?.[1];
-    throw new Unreadable(`It cannot be loaded: ${message.split('\n')[0]?.trim() ?? ''}`, Number(line ?? 1));
+    throw new Unreadable(`It cannot be loaded: ${causeOf(error)}`, Number(line ?? 1));
   }
+}
+
+/** All of an error on one line, with what caused it. */
+function causeOf(error: unknown, depth = 0): string {
+  if (typeof error !== 'object' || error === null) return String(error);
+  const { message = 'it threw', cause, issues } = error as Partial<Error & z.ZodError>;
+  const text = Array.isArray(issues) ? z.prettifyError({ issues }) : message.replace(/\nRequire stack:.*/s, '');
+  const deeper = cause === undefined || depth >= 5 ? '' : ` Its cause: ${causeOf(cause, depth + 1)}`;
+  return text.replace(/\s+/g, ' ').trim() + deeper;
+}
+
+/** Takes a file's default export, or else its only one. */
+export async function loadModule(text: string, file: string): Promise<Document> {
+  const exported = await runModule(text, file);
   const names = Object.keys(exported).filter((name) => name !== '__esModule');
-  const only = names.length === 1 ? (exported as JsonObject)[names[0] ?? ''] : undefined;
+  const only = names.length === 1 ? exported[names[0] ?? ''] : undefined;
   const value = exported.default ?? (exported.__esModule ? only : exported);
   if (value === undefined)
     throw new Unreadable(

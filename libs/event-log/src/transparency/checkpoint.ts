@@ -22,6 +22,8 @@ export function fromBase64(text: string): Buffer | undefined {
   return bytes.toString('base64') === text ? bytes : undefined;
 }
 
+const textOf = (note: string): string => note.slice(0, note.lastIndexOf('\n\n') + 1);
+
 /** The public half of a log's key, under the log's name. */
 export class VerifierKey {
   readonly id: Buffer;
@@ -46,22 +48,26 @@ export class VerifierKey {
     return `${this.name}+${this.id.toString('hex')}+${Buffer.concat([ED25519, this.bytes]).toString('base64')}`;
   }
 
-  /** What a signed note says. Signatures of other keys, such as a witness's, are passed over. */
   open(note: string): Checkpoint {
-    const end = note.lastIndexOf('\n\n') + 1;
-    const text = note.slice(0, end);
-    const [, origin, size, encoded = ''] = /^(.+)\n(0|[1-9]\d{0,14})\n(\S{44})\n(?:.+\n)*$/.exec(text) ?? [];
+    const [, origin, size, encoded = ''] = /^(.+)\n(0|[1-9]\d{0,14})\n(\S{44})\n(?:.+\n)*$/.exec(textOf(note)) ?? [];
     const root = fromBase64(encoded);
     if (origin === undefined || root?.length !== 32) throw new NotProven('It holds no checkpoint.');
-    const signatures = note
-      .slice(end + 1)
-      .split('\n')
-      .flatMap((line) => this.signatureOn(line) ?? []);
-    if (signatures.length === 0) throw new NotProven('Its checkpoint is not signed with that key.');
-    if (!signatures.every((signature) => verify(null, Buffer.from(text), this.key, signature)))
-      throw new NotProven('Its checkpoint does not match its signature.');
+    this.openNote(note, 'Its checkpoint');
     if (origin !== this.name) throw new NotProven('Its checkpoint is that of another log.');
     return { origin, size: Number(size), root };
+  }
+
+  /** The text of a signed note. Signatures of other keys, such as a witness's, are passed over. */
+  openNote(note: string, what: string): string {
+    const text = textOf(note);
+    const signatures = note
+      .slice(text.length + 1)
+      .split('\n')
+      .flatMap((line) => this.signatureOn(line) ?? []);
+    if (signatures.length === 0) throw new NotProven(`${what} is not signed with that key.`);
+    if (!signatures.every((signature) => verify(null, Buffer.from(text), this.key, signature)))
+      throw new NotProven(`${what} does not match its signature.`);
+    return text;
   }
 
   private signatureOn(line: string): Buffer | undefined {
@@ -81,8 +87,11 @@ export class CheckpointSigner {
   }
 
   sign({ size, root }: TreeHead): string {
+    return this.signNote(`${this.verifierKey.name}\n${size}\n${root.toString('base64')}\n`);
+  }
+
+  signNote(text: string): string {
     const { name, id } = this.verifierKey;
-    const text = `${name}\n${size}\n${root.toString('base64')}\n`;
     return `${text}\n— ${name} ${Buffer.concat([id, sign(null, Buffer.from(text), this.key)]).toString('base64')}\n`;
   }
 }

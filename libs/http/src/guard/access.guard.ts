@@ -5,7 +5,7 @@ import { CommandBus, LiveCatalog, type RefusedTarget } from '@metaledger/ledger'
 import { Refusal } from '@metaledger/model';
 import { isTrial, parseJson, scopeOf } from '@metaledger/requests';
 import { MinSeqQuery } from '../dto/common.dto';
-import { validQuery } from '../dto/validation';
+import { assertKnownKeys, validQuery } from '../dto/validation';
 import { Authenticator } from '../exchange/authenticator';
 import { headerOf, type HttpRequest, requestOf } from '../exchange/messages';
 import { RequestContext } from '../exchange/request-context';
@@ -26,7 +26,9 @@ export class AccessGuard implements CanActivate {
 
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
     const request = requestOf(context);
-    const { requirement } = (RequestContext.of(request).route = routeOf(context.getHandler()));
+    const known = RequestContext.of(request);
+    const { requirement, operationId, hasInput } = (known.route = routeOf(context.getHandler()));
+    if (operationId !== undefined && !hasInput && known.query?.has('at')) assertKnownKeys(['at'], [], 'query');
     if (!requirement)
       throw new Error(`${context.getClass().name}.${context.getHandler().name} needs @Requires or @Public.`);
     return this.enforce(request, requirement);

@@ -8,6 +8,7 @@ import { assertKnownKeys, keysOf, validBody, validQuery } from '../dto/validatio
 import { type HttpRequest, isRead, requestOf } from '../exchange/messages';
 import { RequestContext } from '../exchange/request-context';
 import { ApiErrors, apiSchemaOf, described } from '../openapi/described';
+import { declaring } from '../route/route';
 import { preconditionOf } from './preconditions';
 import { BODY_LIMITS, type BodyLimit, readBody } from './read-body';
 
@@ -26,7 +27,7 @@ interface Expected {
   query?: Type<object>;
   /** Set if the route reads the query's other parameters itself. */
   isQueryOpen?: boolean;
-  /** Set for a read whose answer would mislead if a parameter were passed over. */
+  /** Set for a read whose answer would mislead if a parameter were passed over. Every read for auditors is one. */
   isQueryStrict?: boolean;
   body?: ExpectedBody;
 }
@@ -67,6 +68,8 @@ type Reader = (request: HttpRequest) => Call<unknown, unknown> | Promise<Call<un
 
 const ReadBy = createParamDecorator((read: Reader, context) => read(requestOf(context)));
 
+const FOR_AUDITORS = ['audit', 'audit-all', 'history'];
+
 function readerOf({ query: dto = MinSeqQuery, isQueryOpen, isQueryStrict, body }: Expected): Reader {
   const known = [...keysOf(dto), ...keysOf(MinSeqQuery)];
   let noQuery: object | undefined;
@@ -74,10 +77,11 @@ function readerOf({ query: dto = MinSeqQuery, isQueryOpen, isQueryStrict, body }
     const { caller, organizationId, requestId, query, route } = RequestContext.of(http);
     if (!caller) throw new Error('A route with @Input needs @Requires.');
     const reads = isRead(http);
-    // Ignoring a parameter could change the meaning of a write. Of a read's, that holds only for `change`.
+    // Ignoring a parameter could change the meaning of a write. Of most reads, that holds only for their view.
+    const isStrict = !reads || isQueryStrict === true || FOR_AUDITORS.includes(route?.requirement?.permission ?? '');
     if (query && !isQueryOpen)
       assertKnownKeys(
-        [...query.keys()].filter((key) => !reads || isQueryStrict || key === 'change'),
+        [...query.keys()].filter((key) => isStrict || key === 'change' || key === 'at'),
         known,
         'query',
       );
@@ -91,6 +95,7 @@ function readerOf({ query: dto = MinSeqQuery, isQueryOpen, isQueryStrict, body }
 
 const describing = ({ query, body }: Expected): ReturnType<typeof applyDecorators> =>
   applyDecorators(
+    declaring({ hasInput: true }),
     described(({ ApiBody, ApiQuery }) => [
       ...(query ? [ApiQuery({ type: query })] : []),
       ...(body ? [ApiBody(body.describe())] : []),

@@ -32,4 +32,5 @@ const COMMAND_ERRORS = [
 ] as const;
 
 /** A route that needs no token. One with neither this nor `@Requires` fails. */
-export const Public = (): MethodDecorator => declaring({ requirement: { permission: 'no token' } });
+export const Public = (): MethodDecorator =>
+  applyDecorators(declaring({ requirement: { permission: 'no token' } }), ApiErrors('INVALID_REQUEST'));

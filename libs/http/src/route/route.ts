@@ -22,6 +22,8 @@ export interface ReplySpec {
 export interface Route {
   readonly operationId?: string;
   readonly requirement?: Requirement;
+  /** Set if it has an `@Input`, which judges its query. */
+  readonly hasInput?: boolean;
   readonly reply?: ReplySpec;
   /** The headers of preconditions that it honours. */
   readonly honours?: readonly string[];

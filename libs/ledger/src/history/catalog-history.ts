@@ -201,8 +201,6 @@ export class CatalogHistory {
     return this.bodyOf(ref, trail.activeVersionAt((trail.seqOf(slot.activeVersion) ?? 1) - 1));
   }
 
-  /** If an item was changed in another way since the last apply: by whom, and the body that the apply had left. */
-
   /** The body that an item's draft started from, under whichever name. A draft that renames its item started under the old one. */
   async baseOfDraft(ref: ItemRef): Promise<PastItem | undefined> {
     const { draft } = this.live.slot(ref) ?? {};
@@ -264,7 +262,8 @@ export class CatalogHistory {
     return catalog;
   }
 
-  private async codeAt(seq: number): Promise<Code> {
+  /** The code that the node of a commit ran. */
+  async codeAt(seq: number): Promise<Code> {
     const fingerprint = await this.fingerprintAt(seq);
     if (fingerprint === undefined) return new Code();
     const { code } = this.live;

@@ -4,7 +4,6 @@ import {
   type CatalogEvent,
   type ChangeEnding,
   type ChangeEvent,
-  type ChangeId,
   changeKey,
   changesActive,
   type CodeEvent,
@@ -16,25 +15,15 @@ import {
 } from '@metaledger/catalog';
 import { EMPTY, Erasures } from '@metaledger/event-log';
 import { addTo } from '@metaledger/json';
-import { EXTENSION, itemKey, type ItemRef, refOf } from '@metaledger/model';
+import { EXTENSION, itemKey, refOf } from '@metaledger/model';
 import type { CommitEntry } from '../commit';
+import { type CommitFilter, CommitPostings } from './commit-postings';
 import { CopyIndex } from './copy-index';
 import { Format1Identities } from './format-1-identities';
 import { type AppliedBody, ItemTrail } from './item-trail';
-import { post, Postings } from './postings';
+import { post } from './postings';
 import { RenameIndex } from './rename-index';
-import { countUpTo, matching, type Span } from './sorted';
-
-export interface CommitFilter extends Span {
-  actor?: string;
-  type?: string;
-  name?: string;
-  packageId?: string;
-  /** Only commits that changed active items of `packageId`. */
-  activeOnly?: boolean;
-  /** Only commits that this organization may see. */
-  organizationId?: string;
-}
+import { countUpTo } from './sorted';
 
 /** Why a commit may have changed items that its events do not name. */
 interface SideEffectCause {
@@ -51,8 +40,6 @@ interface ChangeTrail {
   applied?: Map<string, AppliedBody>;
   ending?: Stamp & { event: ChangeEnding };
 }
-
-const ENVIRONMENT = '';
 
 /** Where in the log everything is. It is built from headers alone: bodies stay on disk until history asks. */
 @Injectable()
@@ -92,14 +79,7 @@ export class HistoryIndex {
   /** A few digits of each commit's hash, which tell it from another log's. */
   private readonly prints: number[] = [];
   private readonly everInPackage = new Map<string, Set<ItemTrail>>();
-  private readonly by = {
-    actor: new Postings(),
-    type: new Postings(),
-    name: new Postings(),
-    package: new Postings(),
-    packageActive: new Postings(),
-    scope: new Postings(),
-  };
+  private readonly postings = new CommitPostings();
 
   get seq(): number {
     return this.times.length;
@@ -112,7 +92,7 @@ export class HistoryIndex {
     this.headTs = header.ts;
     this.sizes.push(record.header.length);
     this.prints.push(parseInt(record.hash.slice(-7), 16));
-    this.by.actor.add(header.actor, header.seq);
+    this.postings.add(header);
     for (const event of header.events) this.addEvent(event, header);
     if (this.arrivals.length > 0) for (const [trail, applied] of this.arrivals.splice(0)) trail.applied = applied;
     for (const event of this.format1.eventsOf(header)) this.indexed.push({ event, seq: header.seq });
@@ -164,49 +144,23 @@ export class HistoryIndex {
     return [...new Set([...this.findSideEffects(span)].flatMap((seq) => this.sideEffects.get(seq)?.switched ?? []))];
   }
 
-  findSideEffects({ actor, ...span }: Span & { actor?: string }): Generator<number> {
-    return matching(span, [this.sideEffectCommits, ...(actor === undefined ? [] : [this.by.actor.get(actor)])]);
+  /** The commits that switched a package or deployed code. */
+  findSideEffects(filter: CommitFilter): Generator<number> {
+    return this.postings.find(filter, this.sideEffectCommits);
   }
 
-  /** The commits that may match. One that changed several items can match on two of them, so readers check. */
-  find({ actor, type, name, packageId, activeOnly, organizationId, ...span }: CommitFilter): Generator<number> {
-    const { by } = this;
-    const lists = [
-      actor !== undefined && by.actor.get(actor),
-      type !== undefined && by.type.get(type),
-      name !== undefined && by.name.get(name),
-      packageId !== undefined && (activeOnly ? by.packageActive : by.package).get(packageId),
-    ];
-    const scopes = organizationId === undefined ? undefined : [by.scope.get(ENVIRONMENT), by.scope.get(organizationId)];
-    return matching(
-      { ...span, before: Math.min(span.before, this.seq + 1) },
-      lists.filter((list) => list !== false),
-      scopes,
-    );
+  find(filter: CommitFilter): Generator<number> {
+    return this.postings.find({ ...filter, before: Math.min(filter.before, this.seq + 1) });
   }
 
   private addEvent(event: CatalogEvent, header: CommitEntry['header']): void {
     const { seq } = header;
-    this.post(event, seq);
     const { replay } = kindOf(event);
     if (replay === 'latest') this.addItemEvent(event as ItemEvent, seq);
     else if (replay === 'open') this.addChangeEvent(event as ChangeEvent, header);
     else if (replay === 'indexed') this.indexed.push({ event, seq });
     else if (replay === 'always') post(this.alwaysReplayed, seq);
     if (replay !== 'latest') this.addToHistory(event, seq);
-  }
-
-  /** Any event can be found by its item, its package and its organization, as far as it names them. */
-  private post(event: CatalogEvent & Partial<ItemRef & ChangeId & { packageId: string }>, seq: number): void {
-    const { by } = this;
-    const { type, name, organizationId = ENVIRONMENT, change, changeOrganizationId = ENVIRONMENT, packageId } = event;
-    if (type !== undefined && name !== undefined) {
-      by.type.add(type, seq);
-      by.name.add(name, seq);
-    }
-    if (change !== undefined) by.scope.add(changeOrganizationId, seq);
-    if (change === undefined || type !== undefined) by.scope.add(organizationId, seq);
-    if (packageId !== undefined) by.package.add(packageId, seq);
   }
 
   /** What only questions about the past need. */
@@ -267,12 +221,7 @@ export class HistoryIndex {
       event.renamedFrom === undefined ? undefined : this.trails.get(itemKey({ ...event, name: event.renamedFrom }));
     this.renames.addItemEvent(event, seq, trail, from);
     if (from) this.arrivals.push([trail, from.applied]);
-    if (event.fromPackageId !== undefined) {
-      this.by.package.add(event.fromPackageId, seq);
-      this.by.packageActive.add(event.fromPackageId, seq);
-    }
     if (event.packageId === undefined || !changesActive(event)) return;
-    this.by.packageActive.add(event.packageId, seq);
     const members = this.everInPackage.get(event.packageId) ?? new Set<ItemTrail>();
     this.everInPackage.set(event.packageId, members.add(trail));
   }

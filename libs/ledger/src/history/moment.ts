@@ -54,3 +54,6 @@ function timeOf(text: string | undefined): number | undefined {
   if (moment && 'time' in moment) return moment.time;
   throw new Refusal('INVALID_REQUEST', '"since" and "until" take ISO times, such as 2026-03-03T09:00:00Z.');
 }
+
+export const isoOf = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : new Date(time).toISOString();

@@ -45,3 +45,16 @@ export function* matching(
     if (others.every((list) => has(list, value)) && (any?.some((list) => has(list, value)) ?? true)) yield value;
   }
 }
+
+/** The numbers of several lists that run the same way, in that order and each once. */
+export function* merged(lists: readonly Iterator<number>[], descending: boolean): Generator<number> {
+  const next = (list: Iterator<number>): number | undefined => take(list, 1)[0];
+  const heads = lists.map(next);
+  for (;;) {
+    const left = heads.filter((head) => head !== undefined);
+    if (left.length === 0) return;
+    const value = descending ? Math.max(...left) : Math.min(...left);
+    yield value;
+    for (const [at, list] of lists.entries()) if (heads[at] === value) heads[at] = next(list);
+  }
+}

@@ -24,11 +24,16 @@ export interface RefusalRecord extends RefusedTarget {
   requestId?: string;
   /** The items that the findings of a batch name. */
   items?: ItemRef[];
+  /** The first items of a bundle, and how many it had. */
+  bundle?: ItemRef[];
+  bundleSize?: number;
   /** Set when the record stands for this many refusals that came too fast to list. */
   count?: number;
 }
 
-export function itemsOf({ type, name, organizationId, datasource, items = [] }: RefusalRecord): ItemRef[] {
+/** What a refusal is held against. Of a bundle, that is the items at fault, or all if the fault is none of theirs. */
+export function itemsOf(record: RefusalRecord): ItemRef[] {
+  const { type, name, organizationId, datasource, bundle = [], items = bundle } = record;
   const own = type !== undefined && name !== undefined ? [{ type, name, organizationId }] : items;
   return datasource === undefined ? own : [...own, { type: 'datasource', name: datasource }];
 }

@@ -1,6 +1,6 @@
 import type { Catalog } from '@metaledger/catalog';
 import { projectionOf } from '@metaledger/ledger';
-import { type Definition, EXTENSION, type ItemRef, itemRef, nameKey } from '@metaledger/model';
+import { itemRef, nameKey } from '@metaledger/model';
 import { inSlices } from '@metaledger/platform';
 import type { ItemName } from '@metaledger/requests';
 import { type Readable, ServedMetadataProjection } from '../served-metadata.projection';
@@ -14,13 +14,6 @@ export interface ServedDifference {
   removed: ItemName[];
   /** An erased body may have shaped other names, which can no longer be told. */
   isIncomplete?: boolean;
-}
-
-/** The names whose reads a body takes part in: its own, those that it yields, and the object that it extends. */
-export function namesShapedBy({ type, name }: ItemRef, body: Definition | undefined): ItemName[] {
-  const yielded = [...(body?.entries?.keys() ?? [])].map((entry) => ({ type, name: entry }));
-  const object = type === EXTENSION ? body?.body.extend : undefined;
-  return [{ type, name }, ...yielded, ...(typeof object === 'string' ? [{ type: 'object', name: object }] : [])];
 }
 
 export const distinct = (names: readonly ItemName[]): ItemName[] => [

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { CatalogState, changesActive, Code, containersYielding, isItemEvent } from '@metaledger/catalog';
+import { CatalogState, changesActive, Code, containersYielding, isItemEvent, namesShapedBy } from '@metaledger/catalog';
 import { addTo } from '@metaledger/json';
 import { CatalogHistory, type ItemTrail, LiveCatalog } from '@metaledger/ledger';
 import { EXTENSION, itemRef, type ItemRef, refOf } from '@metaledger/model';
 import { inSlices } from '@metaledger/platform';
 import type { ItemName } from '@metaledger/requests';
-import { distinct, namesShapedBy, type ServedDifference, servedDifference } from './served-difference';
+import { distinct, type ServedDifference, servedDifference } from './served-difference';
 
 /** The commits after `from`, up to and with `to`. */
 export interface Span {

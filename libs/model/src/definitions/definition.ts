@@ -153,7 +153,7 @@ const UNREADABLE = 'references-unreadable';
 function referencesIn(type: MetadataType, body: JsonObject, origin: Origin): Omit<Analysis, 'wellFormed'> {
   try {
     const reader = (origin === 'runtime' ? type.storedReferences : undefined) ?? type.references;
-    const { references, flaws } = readReferences(reader, body);
+    const { references, flaws } = readReferences(reader, body, type.functions);
     return { references: references.filter(isReadable), flaws };
   } catch (error) {
     const message = `The references of this ${type.name} cannot be listed: ${quote(String(error))}.`;

@@ -7,10 +7,18 @@ it.each([
   'amount > 1',
   'parent.title == ""',
   'record.title.matches("(?=a)")',
-])('warns that %s is not run', (source) => {
-  given()
-    .when(save('object', dealWith({}, { validations: [script(source)] })))
-    .thenAdvises({ rule: 'expression-not-run', severity: 'warning' });
+])('refuses a validation of %s, and warns of such a formula', (source) => {
+  const rule = 'expression-not-run';
+  const saving = (fields, validations = []) => given().when(save('object', dealWith(fields, { validations })));
+  saving({}, [script(source)]).thenRefused('INVALID_METADATA', { rule });
+  saving({ note: { ...text, requiredWhen: source } }).thenRefused('INVALID_METADATA', { rule });
+  saving({}, [script(source, { active: false })]).thenAdvises({ rule, severity: 'warning' });
+  saving({ flag: { type: 'formula', expression: source } }).thenAdvises({ rule, severity: 'warning' });
+});
+
+it('refuses to switch on a validation that it cannot run', () => {
+  const deal = (active) => save('object', dealWith({}, { validations: [script('pow(2, 2) > 4', { active })] }));
+  given(deal(false)).when(deal(true)).thenRefused('INVALID_METADATA', { rule: 'expression-not-run' });
 });
 
 it('says nothing where only a host would run it', () => {

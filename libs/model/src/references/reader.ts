@@ -1,3 +1,4 @@
+import type { HostFunctions } from '@metaledger/expressions';
 import { dotted, isObject, type JsonObject, nameAt, words } from '@metaledger/json';
 import type { Flaw, Severity } from '../findings/finding';
 import type { Reference } from './reference';
@@ -32,15 +33,19 @@ export interface Setting {
   isExtension?: boolean;
   /** Set in a page, where a name in braces may be one of its variables. */
   hasOwnVariables?: boolean;
+  /** The functions that the host has added to expressions. */
+  functions?: HostFunctions;
+  /** Set inside a rule that records are held to: what tells it from the object's other rules. */
+  recordRule?: string;
   /** The rule for a field that is not there. */
   rule: string;
   severity?: Severity;
   isGuess?: boolean;
 }
 
-export function readReferences(reader: Reader | undefined, value: unknown): Place['found'] {
+export function readReferences(reader: Reader | undefined, value: unknown, functions?: HostFunctions): Place['found'] {
   const found = { references: [], flaws: [] };
-  reader?.({ value, path: '', key: '', setting: { rule: 'field-reference-unknown' }, found });
+  reader?.({ value, path: '', key: '', setting: { rule: 'field-reference-unknown', functions }, found });
   return found;
 }
 

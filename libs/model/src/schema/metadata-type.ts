@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { HostFunctions } from '@metaledger/expressions';
 import type { JsonObject } from '@metaledger/json';
 import type { Flaw, FlawDetail } from '../findings/finding';
 import type { Reader } from '../references/reader';
@@ -24,6 +25,8 @@ export interface MetadataType<Body = unknown> {
   readonly hasStorage?: boolean;
   /** Its parts that have names of their own, and can be renamed. */
   readonly parts?: readonly PartKind[];
+  /** For objects and extensions, the functions that the host has added to their expressions. */
+  readonly functions?: HostFunctions;
   /** Names that a route uses. */
   readonly reservedNames?: readonly string[];
   /** The name of an item in a bundle that gives it none. The body need not have its shape. */
@@ -34,6 +37,8 @@ export interface MetadataType<Body = unknown> {
   withoutCredentials?(body: JsonObject): JsonObject;
   /** The reference to the sealed secret that a body names. */
   secretOf?(body: JsonObject): string | undefined;
+  /** A body as the host's own code is given it. */
+  parsed?(body: JsonObject): unknown;
   /** Picks among several shapes, for sharper findings than a union gives. */
   schemaFor?(body: JsonObject): z.ZodType;
   /** Finds all that a body names. It is also given bodies that do not fit the schema. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { assertFreeFunctionName, type HostFunctions, NO_FUNCTIONS } from '@metaledger/expressions';
 import { didYouMean, type JsonObject, own, quote } from '@metaledger/json';
 import { Refusal } from '../findings/refusal';
 import { DEFAULT_QUOTAS, type Quotas } from '../limits';
@@ -15,6 +16,7 @@ import { bookType } from './book/book';
 import { dashboardType } from './dashboard/dashboard';
 import { datasetType } from './dataset/dataset';
 import { flowType } from './flow/flow';
+import { checkedRules, type HostRule } from './host-rule';
 import { extensionType } from './object/object-extension';
 import { OPEN_TYPE_TRAITS } from './open-types';
 import { pageType } from './page/page';
@@ -51,16 +53,26 @@ export const SHAPED_TYPES: readonly Pick<MetadataType, 'name' | 'schema'>[] = sh
 export class TypeRegistry {
   readonly hasHostTypes: boolean;
   readonly quotas: Quotas;
+  readonly functions: HostFunctions;
+  readonly rules: readonly HostRule<never>[];
   private readonly types = new Map<string, MetadataType>();
   private readonly spellings = new Map<string, MetadataType>();
 
   constructor({
     datasourceRoot = '/datasources',
     hostTypes = [],
+    rules = [],
+    functions = NO_FUNCTIONS,
     quotas: { objects = DEFAULT_QUOTAS.objects, fields = DEFAULT_QUOTAS.fields } = {},
-  }: { datasourceRoot?: string; hostTypes?: readonly HostType[]; quotas?: Partial<Quotas> } = {}) {
+  }: {
+    datasourceRoot?: string;
+    hostTypes?: readonly HostType[];
+    rules?: readonly HostRule<never>[];
+    functions?: HostFunctions;
+    quotas?: Partial<Quotas>;
+  } = {}) {
     const builtIn: MetadataType[] = [
-      ...shapedTypes(datasourceRoot),
+      ...shapedTypes(datasourceRoot).map((type) => (type.isSchema ? { ...type, functions } : type)),
       ...Object.entries(OPEN_TYPES).map(([name, references]) => ({
         name,
         schema: named,
@@ -72,6 +84,9 @@ export class TypeRegistry {
     this.quotas = { objects, fields };
     this.hasHostTypes = hostTypes.length > 0;
     for (const type of [...builtIn, ...hostTypes.map(adopt)]) this.register(type);
+    Object.keys(functions).forEach(assertFreeFunctionName);
+    this.functions = functions;
+    this.rules = checkedRules(rules, (name) => this.types.has(name));
   }
 
   get all(): MetadataType[] {
@@ -98,6 +113,11 @@ export class TypeRegistry {
     return this.types.get(name) ?? { name, schema: named };
   }
 
+  /** For a reader of a log, who has not been told the types that its host had. */
+  include(name: string): void {
+    if (!this.find(name)) this.register(this.forStored(name));
+  }
+
   private register(type: MetadataType): void {
     const spellings = [type.name, pluralOf(type.name)].flatMap((name) => [name, camelCase(name)]);
     if (!/^[a-z][a-z0-9_]*$/.test(type.name))
@@ -119,6 +139,7 @@ const adopt = (host: HostType): MetadataType => ({
   label: host.label,
   schema: host.schema,
   perOrganization: host.perOrganization,
+  parsed: (body) => parsedBy(host.schema, body),
   references(place) {
     for (const reference of host.references?.(parsedBy(host.schema, place.value as JsonObject)) ?? []) {
       const { type, name, path, field, rule = `${type}-reference-unknown`, severity } = reference;

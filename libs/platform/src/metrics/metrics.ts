@@ -23,6 +23,13 @@ export class Metrics {
     registers: this.registers,
   });
 
+  readonly projectionFailures = new Counter({
+    name: 'metaledger_projection_failures_total',
+    help: "Times that a host's projection failed.",
+    labelNames: ['projection'],
+    registers: this.registers,
+  });
+
   private readonly latency = new Histogram({
     name: 'metaledger_request_duration_seconds',
     help: 'Time to answer a request.',
@@ -42,6 +49,19 @@ export class Metrics {
       this.registry.removeSingleMetric(name);
       this.gauge(name, help, read);
     }
+  }
+
+  /** A gauge with one label, and a value for each thing that `read` lists. */
+  gauges(name: string, help: string, label: string, read: () => [string, number][]): void {
+    const gauge: Gauge = new Gauge({
+      name,
+      help,
+      labelNames: [label],
+      registers: this.registers,
+      collect: () => {
+        for (const [key, value] of read()) gauge.set({ [label]: key }, value);
+      },
+    });
   }
 
   gauge(name: string, help: string, read: () => number): void {

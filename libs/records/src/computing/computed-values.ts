@@ -47,7 +47,7 @@ export async function addComputed(
   records: readonly Row[],
   mostBytes: number,
 ): Promise<number> {
-  const views = records.map((record) => new RecordView(object, record));
+  const views = records.map((record) => new RecordView(object, record, related.tables.functions));
   if (needs.links.size + needs.summaries.length > 0) await related.load(views, needs);
   const columns = fields.map(([name, field]) => ({ name, field, isDay: showsDay(related, field) }));
   const pacer = new Pacer();

@@ -1,4 +1,4 @@
-import { type Expression, expressionOf } from '@metaledger/expressions';
+import { type Expression, expressionOf, type HostFunctions } from '@metaledger/expressions';
 import { addTo, own } from '@metaledger/json';
 import { isLookup, masterOf, type ObjectBody, ownPath, whyNotRun } from '@metaledger/model';
 
@@ -28,21 +28,21 @@ export function needsOf(object: ObjectBody, paths: readonly string[][]): Needs {
     if (needs.fields.has(name)) continue;
     needs.fields.add(name);
     if (field?.type === 'summary') needs.summaries.push(name);
-    if (field?.type === 'formula') waiting.push(...pathsOf(object, runnable(object, field.expression)));
+    if (field?.type === 'formula') waiting.push(...pathsOf(object, expressionOf(field.expression)));
   }
   return needs;
 }
 
 const expressions = new WeakMap<ObjectBody, Map<unknown, Expression | undefined>>();
 
-/** An object's expression, unless it is in another dialect or needs something that only a host has. */
-export function runnable(object: ObjectBody, written: unknown): Expression | undefined {
+/** An object's expression, unless it is in another dialect or needs something that this node does not have. */
+export function runnable(object: ObjectBody, written: unknown, functions: HostFunctions): Expression | undefined {
   let known = expressions.get(object);
   if (!known) expressions.set(object, (known = new Map<unknown, Expression | undefined>()));
   if (!known.has(written)) {
     const expression = expressionOf(written);
-    const isForHost = expression && !expression.fault && whyNotRun(expression, masterOf(object) !== undefined);
-    known.set(written, isForHost ? undefined : expression);
+    const lacks = expression && !expression.fault && whyNotRun(expression, masterOf(object) !== undefined, functions);
+    known.set(written, lacks ? undefined : expression);
   }
   return known.get(written);
 }

@@ -3,6 +3,7 @@ import {
   evaluate,
   type Expression,
   EXPRESSION_LIMITS,
+  type HostFunctions,
   memberOf,
   NotComputed,
   type PathTerm,
@@ -67,6 +68,7 @@ export class RecordView {
   constructor(
     readonly object: ObjectBody,
     readonly values: Row,
+    private readonly functions: HostFunctions,
   ) {}
 
   evaluate(expression: Expression, run: Run, previous?: RecordView): unknown {
@@ -74,7 +76,7 @@ export class RecordView {
       if (names[0] === 'parent') return this.read([masterOf(this.object) ?? '', ...names.slice(1)], 0, run);
       return (names[0] === 'previous' ? previous : this)?.read(names, 1, run);
     };
-    return evaluate(expression, { now: run.now, budget: run.budget, read });
+    return evaluate(expression, { now: run.now, budget: run.budget, functions: this.functions, read });
   }
 
   /** The value at the end of a path, from its name at `from` on. Undefined if something on the way is absent. */
@@ -104,7 +106,7 @@ export class RecordView {
 
   private formula(name: string, field: Field, run: Run): unknown {
     if (this.computed.has(name)) return this.computed.get(name);
-    const expression = runnable(this.object, field.expression);
+    const expression = runnable(this.object, field.expression, this.functions);
     if (!expression || run.depth >= LIMITS.formulaDepth) return expression ? CIRCLE : NOT_RUN;
     this.computed.set(name, CIRCLE);
     run.depth++;

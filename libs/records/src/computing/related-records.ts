@@ -119,7 +119,7 @@ export class RelatedRecords {
       this.left.rows -= rows.length;
       await inSlices(rows, (cells) => {
         this.left.bytes -= sizeOf(cells);
-        views.push(new RecordView(table.object, selection.decode(cells)));
+        views.push(new RecordView(table.object, selection.decode(cells), this.tables.functions));
       });
     });
     await this.load(views, needs, depth + 1);

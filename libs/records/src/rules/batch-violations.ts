@@ -23,13 +23,14 @@ export async function violationsIn(
   { author, time }: { author: Author; time: RuleTime },
   before?: Row,
 ): Promise<Violation[][]> {
-  const rules = RecordRules.of(object);
+  const { functions } = related.tables;
+  const rules = RecordRules.of(object, functions);
   if (rules.isEmpty) return [];
-  const previous = before && new RecordView(object, before);
+  const previous = before && new RecordView(object, before, functions);
   const stamps = managed && { updated_at: author.now, updated_by: author.name };
   const writes = batch.map((values): Write => {
     const given = Object.fromEntries([...values].map(([{ name }, value]) => [name, value]));
-    const record = new RecordView(object, { ...before, ...stamps, ...given });
+    const record = new RecordView(object, { ...before, ...stamps, ...given }, functions);
     return { record, previous, changed: new Set(Object.keys(given)), now: related.now, loads: author.loads };
   });
   await related.load([...writes.map(({ record }) => record), ...(previous ? [previous] : [])], rules.needs);

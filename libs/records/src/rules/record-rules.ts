@@ -1,10 +1,10 @@
 import type { Steps } from '@metaledger/catalog';
-import { areEqual, NotComputed } from '@metaledger/expressions';
+import { areEqual, expressionOf, type HostFunctions, NotComputed } from '@metaledger/expressions';
 import { isObject, type JsonObject, nameAt, own, quote } from '@metaledger/json';
-import { type Field, fieldOf, isComputed, isLookup, type ObjectBody, ownPath } from '@metaledger/model';
+import { type Field, fieldOf, isComputed, isLookup, type ObjectBody, ownPath, ruleNotRun } from '@metaledger/model';
 import { textOfValue } from '../columns/codec';
 import { isBlank } from '../columns/table';
-import { type Needs, needsOf, pathsOf, runnable } from '../computing/needs';
+import { type Needs, needsOf, pathsOf } from '../computing/needs';
 import { newRun } from '../computing/record-view';
 import { FORMAT_CHECKS } from './formats';
 import { holds, ruleFailed, type Violation, violationOf, type Write } from './validations';
@@ -25,7 +25,10 @@ export class RecordRules {
   private readonly rules: Rule[] = [];
   private readonly paths: string[][] = [];
 
-  private constructor(private readonly object: ObjectBody) {
+  private constructor(
+    private readonly object: ObjectBody,
+    private readonly functions: HostFunctions,
+  ) {
     for (const [name, field] of Object.entries(object.fields)) if (!isComputed(field)) this.addField(name, field);
     const priorityOf = ({ priority }: JsonObject): number => (typeof priority === 'number' ? priority : 100);
     for (const rule of (object.validations ?? []).toSorted((left, right) => priorityOf(left) - priorityOf(right)))
@@ -33,8 +36,8 @@ export class RecordRules {
     this.needs = needsOf(object, this.paths);
   }
 
-  static of(object: ObjectBody): RecordRules {
-    const rules = known.get(object) ?? new RecordRules(object);
+  static of(object: ObjectBody, functions: HostFunctions): RecordRules {
+    const rules = known.get(object) ?? new RecordRules(object, functions);
     known.set(object, rules);
     return rules;
   }
@@ -62,7 +65,7 @@ export class RecordRules {
 
   /** Notes what some expressions read. It gives the record's own fields among that, unless the rule must always run. */
   private reading(written: readonly unknown[], fields: readonly string[]): string[] | undefined {
-    const expressions = written.flatMap((one) => runnable(this.object, one) ?? []);
+    const expressions = written.flatMap((one) => expressionOf(one) ?? []);
     this.paths.push(
       ...fields.map((name) => [name]),
       ...expressions.flatMap((expression) => pathsOf(this.object, expression)),
@@ -81,13 +84,29 @@ export class RecordRules {
   private addValidation(validation: JsonObject): void {
     const withBranches = (rule: unknown): JsonObject[] =>
       isObject(rule) ? [rule, ...withBranches(rule.then), ...withBranches(rule.otherwise)] : [];
+    const events = Array.isArray(validation.events) ? validation.events : BOTH;
+    const notRun = ruleNotRun(this.object, { validation }, this.functions);
+    if (notRun) {
+      const rule = nameAt(validation, 'name');
+      const failure = ruleFailed(
+        notRun.fields[0] ?? '',
+        `The rule ${quote(rule ?? '')}`,
+        new NotComputed(notRun.reason),
+      );
+      const isError = (validation.severity ?? 'error') === 'error';
+      this.rules.push({
+        events,
+        watches: this.reading([], notRun.fields) ?? [],
+        judge: () => ({ ...failure, rule, isError }),
+      });
+      return;
+    }
     const parts = withBranches(validation);
     const written = parts.flatMap(({ condition, when }) => [condition, when]);
     const watches = this.reading(
       written,
       parts.flatMap((part) => nameAt(part, 'field') ?? []),
     );
-    const events = Array.isArray(validation.events) ? validation.events : BOTH;
     // A condition that holds only for updates is a lock, such as "a closed record cannot be edited".
     const isLock = !events.includes('insert') && written.some(Boolean);
     this.rules.push({
@@ -108,17 +127,35 @@ export class RecordRules {
         return { ...ruleFailed(name, `"${key}" of ${quote(name)}`, verdict), isError: true };
       return verdict ? { field: name, code, message: `${quote(name)} ${says}.`, isError: true } : undefined;
     };
+    const [readonlyNotRun, requiredNotRun] = [readonlyWhen, requiredWhen].map(
+      (condition) => condition !== undefined && ruleNotRun(this.object, { condition }, this.functions),
+    );
+    const answer = (write: Write, condition: unknown, notRun: typeof requiredNotRun): ReturnType<typeof holds> =>
+      notRun ? new NotComputed(notRun.reason) : holds(write, condition);
     const valueIn = ({ record }: Write): unknown => own(record.values, name);
     if (readonly === true || readonlyWhen !== undefined) {
       this.reading([readonlyWhen], []);
       const judge = (write: Write): Violation | undefined =>
-        refusal('readonly', 'is read-only', readonly === true || holds(write, readonlyWhen), 'readonlyWhen');
+        refusal(
+          'readonly',
+          'is read-only',
+          readonly === true || answer(write, readonlyWhen, readonlyNotRun),
+          'readonlyWhen',
+        );
       this.rules.push({ events: ['update'], watches: [name], judge });
     }
     if (requiredWhen !== undefined && type !== 'autonumber') {
       const judge = (write: Write): Violation | undefined =>
-        refusal('required', 'is required', isBlank(valueIn(write)) && holds(write, requiredWhen), 'requiredWhen');
-      this.rules.push({ events: BOTH, watches: this.reading([requiredWhen], [name]), judge });
+        refusal(
+          'required',
+          'is required',
+          isBlank(valueIn(write)) && answer(write, requiredWhen, requiredNotRun),
+          'requiredWhen',
+        );
+      const watches = requiredNotRun
+        ? this.reading([], [name, ...requiredNotRun.fields])
+        : this.reading([requiredWhen], [name]);
+      this.rules.push({ events: BOTH, watches, judge });
     }
     if (type === 'email' || type === 'url') {
       const isWrong = (value: unknown): boolean =>

@@ -1,20 +1,12 @@
 import type { FieldFlaw } from '@metaledger/databases';
 import { jsonOf } from '@metaledger/datasources';
-import {
-  asText,
-  compileSchema,
-  measurePattern,
-  NotComputed,
-  patternFault,
-  SchemaNotRun,
-  typeName,
-} from '@metaledger/expressions';
+import { asText, compileSchema, expressionOf, NotComputed, typeName } from '@metaledger/expressions';
 import { Digits, isObject, type JsonObject, nameAt, own, quote, sameJson } from '@metaledger/json';
 import { isComputed, isConcealed, labelOf } from '@metaledger/model';
 import { mapLeaves, MASK, textOfValue } from '../columns/codec';
 import type { Author } from '../columns/given-values';
 import { isBlank, storageOf } from '../columns/table';
-import { pathsOf, runnable } from '../computing/needs';
+import { pathsOf } from '../computing/needs';
 import { newRun, type RecordView } from '../computing/record-view';
 import { fitsSchema, FORMAT_CHECKS, matchesPattern } from './formats';
 
@@ -34,9 +26,9 @@ export interface Violation extends FieldFlaw {
   isError: boolean;
 }
 
-/** The answer of a condition. One that this service does not run has none. */
+/** The answer of a condition, if there is one. */
 export function holds({ record, previous, now }: Write, written: unknown): boolean | NotComputed | undefined {
-  const expression = runnable(record.object, written);
+  const expression = expressionOf(written);
   const value = expression && record.evaluate(expression, newRun(now), previous);
   if (value === undefined || typeof value === 'boolean' || value instanceof NotComputed) return value;
   return new NotComputed(`It gives ${typeName(value)}, and not true or false`);
@@ -89,14 +81,13 @@ function format(write: Write, { field, regex, format: name }: JsonObject): Verdi
   const value = valueFor(write, field);
   if (value instanceof NotComputed || isBlank(value)) return value instanceof NotComputed ? value : undefined;
   if (own(FORMAT_CHECKS, String(name))?.(textOfValue(value)) === false) return 'invalid_format';
-  const isRun = typeof regex === 'string' && (patternFault(regex) !== undefined || measurePattern(regex).canRun);
-  return isRun ? unless(matchesPattern(regex, textOfValue(value)), 'invalid_format') : undefined;
+  return typeof regex === 'string' ? unless(matchesPattern(regex, textOfValue(value)), 'invalid_format') : undefined;
 }
 
 function jsonSchema(write: Write, { field, schema }: JsonObject): Verdict {
   const [value, check] = [valueFor(write, field), compileSchema(schema ?? true)];
   if (value instanceof NotComputed) return value;
-  if (value === null || value === '' || check instanceof SchemaNotRun) return undefined;
+  if (value === null || value === '') return undefined;
   if (typeof check !== 'function') return new NotComputed('Its schema cannot be used');
   // A text field holds its JSON as text.
   const isText = storageOf(own(write.record.object.fields, String(field)) ?? { type: 'json' }) === 'text';
@@ -135,7 +126,7 @@ export function violationOf(
   if (typeof branch === 'boolean') return violationOf(write, branch ? rule.then : rule.otherwise, about);
   const verdict = branch ?? own(CHECKS, String(rule.type))?.(write, rule);
   if (verdict === undefined) return undefined;
-  const read = pathsOf(write.record.object, runnable(write.record.object, rule.condition ?? rule.when));
+  const read = pathsOf(write.record.object, expressionOf(rule.condition ?? rule.when));
   const field = [rule.field, rule.fields, read[0]].flat().find((one) => typeof one === 'string') ?? '';
   return typeof verdict === 'string'
     ? { ...about, field, code: verdict }

@@ -1,6 +1,7 @@
 import { absent, type Catalog, isEnabled, type Served, type StoredExtension } from '@metaledger/catalog';
 import { DataError } from '@metaledger/databases';
 import { type Connection, type Connections, ifReadOnly } from '@metaledger/datasources';
+import type { HostFunctions } from '@metaledger/expressions';
 import { quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
@@ -49,8 +50,13 @@ export class Tables {
   }
 
   /** The same tables with every row and field of the tenant, for the checks that must see what a member cannot. */
+  // eslint-disable-next-line @typescript-eslint/prefer-return-this-type -- A member's tables give others.
   get unrestricted(): Tables {
     return this;
+  }
+
+  get functions(): HostFunctions {
+    return this.catalog.types.functions;
   }
 
   /** Records are served for what reads serve: not for a draft, nor for a disabled package. */

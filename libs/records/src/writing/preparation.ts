@@ -51,7 +51,7 @@ export class Preparation {
     const tables = part.tables.unrestricted;
     this.guard = WriteGuard.of(part.tables, part.definition, table);
     const { object } = table;
-    const { needs } = RecordRules.of(object);
+    const { needs } = RecordRules.of(object, tables.functions);
     const key = `${object.name} ${tables.tenant.organizationId ?? ''} ${tables.tenant.rowsOf ?? ''}`;
     const readsOthers = needs.links.size + needs.summaries.length > 0;
     this.read = readsOthers

@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { api } from '@metaledger/client';
 import { Bodies, checkedEntry, recordsOfLines } from '@metaledger/event-log';
 import type * as Replies from '../../replies';
@@ -22,7 +23,9 @@ type Match = Pick<Replies.LogCommit, 'seq' | 'ts' | 'actor'> &
   };
 
 /** It searches an export here, so that the text reaches neither the server nor a proxy's log. */
-export async function grep(options: LogOptions & { grep: string }): Promise<void> {
+export async function grep(options: LogOptions & { grep: string }, command: Command): Promise<void> {
+  if (command.getOptionValueSource('store') === 'cli')
+    throw wrongCall('--grep needs a server, and cannot go with --store.');
   const { grep: text, limit = Infinity, json } = options;
   if (text === '') throw wrongCall('--grep needs a text.');
   const server = connect({ ...options, organization: undefined });

@@ -1,18 +1,33 @@
-import { print, printJson } from '../../terminal/terminal';
-import { changeCounts, printDifferences } from '../reports';
-import { connect, type ServerOptions } from '../server';
+import type { Command } from 'commander';
+import { print, printJson, safe } from '../../terminal/terminal';
+import { type HistorySource, type SourceOptions, withHistory } from '../history-source';
+import { changeCounts, printChange, printDifferences, printKeys } from '../reports';
 
 /** Prints the body. `--json` prints the whole reply, with its hash and origin. */
-export async function show(type: string, name: string, options: ServerOptions & { at?: string }): Promise<void> {
-  const reply = await connect(options).get('/meta/{type}/{name}', { path: { type, name }, query: { at: options.at } });
-  printJson(options.json ? reply : reply.item);
+export function show(
+  type: string,
+  name: string,
+  options: SourceOptions & { at?: string },
+  command: Command,
+): Promise<void> {
+  return withHistory(options, command, async (source) => {
+    const reply = await source.item(type, name, options.at);
+    printJson(options.json ? reply : reply.item);
+  });
 }
 
-export async function diff(options: ServerOptions & { from?: string; to?: string }): Promise<void> {
-  const reply = await connect(options).get('/log/diff', { query: { from: options.from, to: options.to } });
-  if (options.json) printJson(reply);
-  else {
-    printDifferences(reply.changes);
-    print(`From seq ${reply.from} to seq ${reply.to}: ${changeCounts(reply.changes)}.`);
-  }
+export function diff(options: SourceOptions & Parameters<HistorySource['diff']>[0], command: Command): Promise<void> {
+  const { from, to, type, name } = options;
+  return withHistory(options, command, async (source) => {
+    const reply = await source.diff({ from, to, type, name });
+    if (options.json) printJson(reply);
+    else {
+      for (const { setting, packageId, ...difference } of reply.settings ?? []) {
+        printChange(difference.action, safe(`${setting} ${packageId ?? ''}`.trim()));
+        printKeys(difference);
+      }
+      printDifferences(reply.changes);
+      print(`From seq ${reply.from} to seq ${reply.to}: ${changeCounts(reply.changes)}.`);
+    }
+  });
 }

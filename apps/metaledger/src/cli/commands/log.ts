@@ -1,20 +1,15 @@
+import type { Command } from 'commander';
+import { COMMIT_COLUMNS, rowsOfCommit } from '@metaledger/audit/tables/commit-rows';
 import { api, follow, type MetaledgerClient, type Query } from '@metaledger/client';
 import type * as Replies from '../../replies';
-import { printRow } from '../../terminal/csv';
+import { printRow, printRows } from '../../terminal/csv';
+import { wrongCall } from '../../terminal/failure';
 import { complain, print, safeJson } from '../../terminal/terminal';
 import { EVENTS_SHOWN, printCommit } from '../commit-report';
-import { connect, type ServerOptions } from '../server';
+import { historyOf, type HistorySource, type LogFilter, type SourceOptions, withHistory } from '../history-source';
+import { connect } from '../server';
 
-export interface LogOptions extends ServerOptions {
-  type?: string;
-  name?: string;
-  actor?: string;
-  package?: string;
-  after?: number;
-  before?: number;
-  since?: string;
-  until?: string;
-  limit?: number;
+export interface LogOptions extends SourceOptions, LogFilter {
   csv?: boolean;
   follow?: boolean;
 }
@@ -23,78 +18,59 @@ type Commit = Replies.LogCommit;
 
 const PAGE = 1000;
 const EVENTS_PAGE = 5000;
-const COLUMNS = [
-  'seq',
-  'ts',
-  'actor',
-  'command',
-  'message',
-  'event',
-  'type',
-  'name',
-  'organizationId',
-  'packageId',
-  'version',
-  'hash',
-  'reverts',
-  'rollsBackTo',
-] as const;
+export function log(options: LogOptions, command: Command): Promise<void> {
+  if (options.follow && command.getOptionValueSource('store') === 'cli')
+    throw wrongCall('--follow needs a server, and cannot go with --store.');
+  // A feed needs a server, so `--data` only says where its token is.
+  return options.follow
+    ? printLog(options, historyOf(connect(options)))
+    : withHistory(options, command, (source) => printLog(options, source));
+}
 
-export async function log(options: LogOptions): Promise<void> {
-  const server = connect(options);
-  const { type, name, actor, package: packageId, after, limit = Infinity } = options;
+async function printLog(options: LogOptions, source: HistorySource): Promise<void> {
+  const { type, name, actor, package: packageId, override, force, change, approver, after, limit = Infinity } = options;
   const needsAllEvents = options.json ?? options.csv;
-  const filter = {
-    type,
-    name,
-    actor,
-    package: packageId,
-    after,
-    maxEvents: needsAllEvents ? EVENTS_PAGE : EVENTS_SHOWN,
-  };
+  const maxEvents = needsAllEvents ? EVENTS_PAGE : EVENTS_SHOWN;
+  const filter = { type, name, actor, package: packageId, override, force, change, approver, after, maxEvents };
   // A list that never ends cannot be one JSON document, so `--follow` prints a commit to a line.
   const asDocument = options.json && !options.follow;
   const commits = options.follow
-    ? following(server, filter)
-    : pages(server, { ...filter, since: options.since, until: options.until }, options.before, limit);
+    ? following(connect(options), filter)
+    : pages(source, { ...filter, since: options.since, until: options.until }, options.before, limit);
   let printed = 0;
   const begin = (): void => {
-    if (options.csv) printRow(COLUMNS);
+    if (options.csv) printRow(COMMIT_COLUMNS);
     if (asDocument) print('{"commits": [');
   };
   for await (const capped of limit > 0 ? commits : []) {
-    const commit = needsAllEvents ? await withAllEvents(server, capped) : capped;
+    const commit = needsAllEvents ? await withAllEvents(source, capped) : capped;
     if (printed === 0) begin();
     if (options.json) print(`${asDocument && printed > 0 ? ',' : ''}${safeJson(JSON.stringify(commit))}`);
-    else (options.csv ? printRows : printCommit)(commit);
+    else if (options.csv) printRows(rowsOfCommit(commit));
+    else printCommit(commit);
     if (++printed >= limit) break;
   }
   if (printed === 0) begin();
   if (asDocument) print(']}');
 }
 
-async function withAllEvents(server: MetaledgerClient, { eventCount = 0, ...commit }: Commit): Promise<Commit> {
+async function withAllEvents(source: HistorySource, { eventCount = 0, ...commit }: Commit): Promise<Commit> {
   const events = [...commit.events];
   for (let offset = events.length; offset < eventCount; offset += EVENTS_PAGE) {
-    const page = await server.get('/log/{seq}/events', {
-      path: { seq: String(commit.seq) },
-      query: { offset, limit: EVENTS_PAGE },
-    });
+    const page = await source.events(commit.seq, { offset, limit: EVENTS_PAGE });
     events.push(...page.events);
   }
   return { ...commit, events };
 }
 
 async function* pages(
-  server: MetaledgerClient,
-  filter: Query,
+  source: HistorySource,
+  filter: LogFilter,
   start: number | undefined,
   limit: number,
 ): AsyncGenerator<Commit> {
   for (let before = start, more = true; more;) {
-    const { commits, hasMore } = await server.get('/log', {
-      query: { ...filter, before, order: 'desc', limit: Math.min(limit, PAGE) },
-    });
+    const { commits, hasMore } = await source.newestFirst({ ...filter, before, limit: Math.min(limit, PAGE) });
     yield* commits;
     before = commits.at(-1)?.seq;
     more = hasMore && before !== undefined;
@@ -113,12 +89,4 @@ async function* following(server: MetaledgerClient, filter: Query): AsyncGenerat
     },
   });
   for await (const { data } of messages) yield JSON.parse(data) as Commit;
-}
-
-function printRows(commit: Commit): void {
-  const affected = (commit.affected ?? []).map((item) => ({ event: 'Affects', ...item, version: undefined }));
-  for (const event of [...commit.events, ...affected]) {
-    const row = { ...commit, ...event, hash: commit.hash };
-    printRow(COLUMNS.map((column) => String(row[column] ?? '')));
-  }
 }

@@ -29,13 +29,13 @@ function readSigned(file: string): string {
   return `${lines.map((line) => line.trimEnd()).join('\n')}\n`;
 }
 
-function keyFrom(given: string): VerifierKey {
+export function keyFrom(given: string): VerifierKey {
   const key = VerifierKey.parse(given.trim()) ?? (existsSync(given) && VerifierKey.parse(readSigned(given).trim()));
   if (!key) throw wrongCall('--key must be the whole line that /log/key gives, or a file that holds it.');
   return key;
 }
 
-function reportFailure(error: unknown, json: boolean | undefined): void {
+export function reportFailure(error: unknown, json: boolean | undefined): void {
   if (!(error instanceof NotProven)) throw error;
   process.exitCode = EXIT.failed;
   if (json) printJson({ ok: false, message: error.message });

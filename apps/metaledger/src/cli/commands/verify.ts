@@ -16,6 +16,7 @@ interface Options extends StoreOptions {
   file?: string;
   head?: string;
   proof?: string;
+  evidence?: string;
   key?: string;
 }
 
@@ -26,9 +27,12 @@ function parseHead(text: string): Head {
 }
 
 export async function verify(options: Options): Promise<void> {
-  const { proof, key, json } = options;
-  if ((proof === undefined) !== (key === undefined)) throw wrongCall('--proof and --key go together.');
-  if (proof !== undefined && key !== undefined) verifyProof({ proof, key, json });
+  const { proof, evidence, key, json } = options;
+  if (((proof ?? evidence) === undefined) !== (key === undefined))
+    throw wrongCall(`${evidence === undefined ? '--proof' : '--evidence'} and --key go together.`);
+  if (evidence !== undefined && key !== undefined)
+    await (await import('./evidence.js')).verifyEvidenceIn(evidence, { key, json });
+  else if (proof !== undefined && key !== undefined) verifyProof({ proof, key, json });
   else await verifyLog(options);
 }
 

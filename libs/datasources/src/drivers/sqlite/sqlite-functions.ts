@@ -67,7 +67,7 @@ export function addFunctions(database: Database.Database): void {
   add('milliseconds', (value) => Date.parse(isoTimeOf(cellOf(value)) ?? ''));
   add('iso', (value) => (value === null ? null : new Date(Number(value)).toJSON()));
   add('local_time', (time, zone) => (time === null ? null : localTime(Number(time), String(zone))));
-  add('local_day', (time, zone) => (time === null ? null : localDay(String(time), String(zone))));
+  add('local_day', (time, zone) => (typeof time === 'string' ? localDay(time, String(zone)) : null));
   add('total', (units, rest) => {
     const [small, other] = [numberOf(units), numberOf(rest)];
     return stored(small === undefined ? other : ARITHMETIC['+'](ARITHMETIC['/'](small, 1e4), other ?? 0));

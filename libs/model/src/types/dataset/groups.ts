@@ -28,7 +28,7 @@ export class Groups {
   ) {}
 
   /** A group that only one of the two periods has is empty in the other. */
-  *merged(current: readonly unknown[][], earlier?: readonly unknown[][]): Generator<undefined, Group[]> {
+  *merged(current: readonly unknown[][], earlier?: readonly unknown[][]): Generator<void, Group[], void> {
     const { measures, periods } = this.question;
     const [width, empty, groups] = [this.groupings.length, measures.valuesOf(), new Map<string, Group>()];
     const groupOf = (keys: unknown[]): Group => {
@@ -53,7 +53,7 @@ export class Groups {
   }
 
   /** The main rows have the selection's order and window. A null is last, whichever way the order goes. */
-  *sorted(groups: readonly Group[], names: RecordNames, isMain: boolean): Generator<undefined, Group[]> {
+  *sorted(groups: readonly Group[], names: RecordNames, isMain: boolean): Generator<void, Group[], void> {
     const { limit = Infinity, offset = 0 } = isMain ? this.question.selection : {};
     const criteria = this.criteria(names, isMain);
     const compare = (left: Keyed, right: Keyed): number => {

@@ -1,5 +1,5 @@
-import { TYPE } from '@metaledger/expressions';
-import { isObject, nameAt, own, valueAt } from '@metaledger/json';
+import { type HostFunctions, TYPE } from '@metaledger/expressions';
+import { isObject, type JsonObject, nameAt, own, valueAt } from '@metaledger/json';
 import type { Field } from '../../fields/field';
 import { lookupTarget, MASTER, masterOf } from '../../fields/field-paths';
 import { returnedTypes } from '../../fields/field-types';
@@ -26,7 +26,9 @@ import {
   listed,
   ofObjectAt,
   oneOrMany,
+  type Place,
   type Reader,
+  readReferences,
   warning,
   within,
 } from '../../references/reader';
@@ -40,7 +42,7 @@ import { schemaNotAllowed } from './schema-not-allowed';
 import { summaryInvalid } from './summary-invalid';
 import { tooManyFields } from './too-many-fields';
 import { unknownDatasource } from './unknown-datasource';
-import { regexInvalid } from './validation-invalid';
+import { checkNotRun, regexInvalid } from './validation-invalid';
 
 /** A rule of the object that this service runs on records. */
 const runCondition = cel({ gives: [TYPE.bool], isRun: true });
@@ -80,7 +82,7 @@ const fieldKeys = keys({
     ),
     summaryInvalid,
   ),
-  'requiredWhen readonlyWhen': runCondition,
+  'requiredWhen readonlyWhen': within((_, { path }) => ({ recordRule: path }), runCondition),
   visibleWhen: condition,
   defaultValue: choose((value) => isObject(value) && cel()),
   options: each(keys({ visibleWhen: condition })),
@@ -117,6 +119,7 @@ const validationKeys: Reader = all(
     'then otherwise': choose(() => validation),
   }),
   states,
+  choose((value) => isObject(value) && checkNotRun),
 );
 
 /** A rule that is switched off is not run, so what it lacks breaks nothing yet. */
@@ -128,7 +131,7 @@ const whenShown = each(keys({ 'visibleWhen disabledWhen': condition }));
 export const schemaKeys = keys({
   fields: each(field),
   indexes: each(keys({ fields: each(fieldName) })),
-  validations: each(validation),
+  validations: each(within((value) => ({ recordRule: nameAt(value, 'name') ?? '' }), validation)),
 });
 
 const objectKeys = keys({
@@ -173,6 +176,18 @@ export const objectReferences = within(
     listed(tooManyFields),
   ),
 );
+
+/** What the gate finds in one validation of an object, or in one condition of a field. */
+export function readRecordRule(
+  object: ObjectBody,
+  rule: { validation: JsonObject } | { condition: unknown },
+  functions: HostFunctions,
+): Place['found'] {
+  const setting = { object: object.name, variables: { parent: parentOf(object) }, recordRule: '' };
+  return 'validation' in rule
+    ? readReferences(within(setting, validation), rule.validation, functions)
+    : readReferences(within(setting, runCondition), rule.condition, functions);
+}
 
 function parentOf(object: unknown): string | undefined {
   const fields = valueAt(object, 'fields');

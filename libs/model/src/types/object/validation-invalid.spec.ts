@@ -29,8 +29,10 @@ it('refuses a branch that lacks what its type needs, and a pattern that is not v
 });
 
 it('warns of patterns that RE2 cannot run', () => {
-  trying({ type: 'format', field: 'title', regex: '(a{999}){999}' }).thenAdvises({ rule: 'expression-not-run' });
-  withSchema({ pattern: '(a)\\1' }).thenAdvises({ rule: 'expression-not-run' });
+  trying({ type: 'format', field: 'title', regex: '(a{999}){999}' }).thenRefused('INVALID_METADATA', {
+    rule: 'expression-not-run',
+  });
+  withSchema({ pattern: '(a)\\1' }).thenRefused('INVALID_METADATA', { rule: 'expression-not-run' });
   withSchema({
     type: 'object',
     properties: { mail: { type: 'string', format: 'email', pattern: '^a' } },

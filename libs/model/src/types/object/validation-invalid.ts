@@ -1,10 +1,10 @@
 import { compileSchema, EXPRESSION_LIMITS, patternRemarks, SchemaNotRun } from '@metaledger/expressions';
-import { isObject, nameAt, own, quote } from '@metaledger/json';
+import { isObject, type JsonObject, nameAt, own, quote } from '@metaledger/json';
 import { type ObjectBody, VALIDATION_NEEDS } from '../../fields/object-shape';
 import type { Flaw } from '../../findings/finding';
 import { reportInvalid } from '../../formulas/expression-invalid';
 import { reportNotRun } from '../../formulas/expression-not-run';
-import type { Reader } from '../../references/reader';
+import { child, type Reader } from '../../references/reader';
 
 const RULE = 'validation-invalid';
 
@@ -19,19 +19,32 @@ export const regexInvalid: Reader = (place) => {
 
 export const FORMATS = ['email', 'url', 'phone', 'json'];
 
+/** Reads a validation for a format or a JSON Schema that this service cannot hold a value to. */
+export const checkNotRun: Reader = (place) => {
+  const { type, regex, format, schema } = place.value as JsonObject;
+  if (type === 'format' && regex === undefined && !FORMATS.includes(String(format))) {
+    const message = `This service knows only the formats ${FORMATS.join(', ')}.`;
+    reportNotRun(child(place, 'format', format), String(format), { message, hint: 'Give a "regex" in its place.' });
+  }
+  const isSmall = type === 'json_schema' && JSON.stringify(schema ?? true).length <= EXPRESSION_LIMITS.schemaBytes;
+  const failure = isSmall && compileSchema(schema ?? true);
+  if (!(failure instanceof SchemaNotRun)) return;
+  const message = `The pattern ${quote(failure.message)} cannot be run in linear time.`;
+  reportNotRun(child(place, 'schema', schema), failure.message, { message, hint: 'Use a simpler pattern.' });
+};
+
 /** A validation must have what its type needs, also inside a conditional one, and a JSON Schema that compiles. */
 export function validationInvalid({ validations = [] }: ObjectBody): Flaw[] {
   const flaws: Flaw[] = [];
   let schemaBytes = 0;
   const visit = (rule: unknown, path: string, name: string): void => {
-    const report = (key: string, message: string, more?: Partial<Flaw>): void => {
+    const report = (key: string, message: string): void => {
       flaws.push({
         rule: RULE,
         path: `${path}.${key}`,
         target: `${name} ${key}`,
         message,
         hint: 'Mend the validation.',
-        ...more,
       });
     };
     const needs = own(VALIDATION_NEEDS, nameAt(rule, 'type') ?? '');
@@ -44,18 +57,10 @@ export function validationInvalid({ validations = [] }: ObjectBody): Flaw[] {
       if (rule[key] === undefined || !fits(rule[key]))
         report(key, `This validation needs "${key}"${expected && `, as ${expected}`}.`);
     }
-    if (rule.type === 'format' && rule.regex === undefined && !FORMATS.includes(String(rule.format)))
-      report('format', `This service knows only the formats ${FORMATS.join(', ')}, and runs no other.`, NOT_RUN);
     if (rule.type === 'json_schema' && rule.schema !== undefined) {
       const isTooLarge = (schemaBytes += JSON.stringify(rule.schema).length) > EXPRESSION_LIMITS.schemaBytes;
       const failure = isTooLarge ? new Error("An object's schemas may have 32 KiB in all") : compileSchema(rule.schema);
-      if (failure instanceof SchemaNotRun)
-        report(
-          'schema',
-          `The pattern ${quote(failure.message)} cannot be run in linear time, so this service does not run it.`,
-          NOT_RUN,
-        );
-      else if (typeof failure !== 'function')
+      if (typeof failure !== 'function' && !(failure instanceof SchemaNotRun))
         report('schema', `The JSON Schema cannot be used: ${quote(failure.message)}.`);
     }
     for (const key of rule.type === 'conditional' ? ['then', 'otherwise'] : [])
@@ -64,8 +69,6 @@ export function validationInvalid({ validations = [] }: ObjectBody): Flaw[] {
   validations.forEach((rule, at) => visit(rule, `validations.${at}`, rule.name));
   return flaws;
 }
-
-const NOT_RUN = { rule: 'expression-not-run', severity: 'warning' } as const;
 
 const isExpression = (value: unknown): boolean => typeof value === 'string' || nameAt(value, 'dialect') !== undefined;
 

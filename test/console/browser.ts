@@ -49,6 +49,22 @@ export class Tab {
     }, token);
   }
 
+  /** Adds an entry to one of a form's lists, by its label or by a choice. */
+  async add(noun: string, label: string) {
+    const control = this.field(`New ${noun}`).last();
+    await ((await control.evaluate((element) => element.tagName)) === 'SELECT'
+      ? control.selectOption(label)
+      : control.fill(label));
+    await this.button(`Add the ${noun}`).last().click();
+  }
+
+  /** Opens or closes an entry of a form's list. */
+  toggle = (title: string) =>
+    this.page
+      .locator('.part-title', { has: this.page.getByText(title, { exact: true }) })
+      .first()
+      .click();
+
   /** Replaces the editor's text. */
   async write(body: object | string) {
     await this.field('Definition').press('ControlOrMeta+a');
@@ -82,24 +98,26 @@ export class Tab {
 }
 
 /** A server with the example app, and a browser. A test fails if any of its tabs had a mishap. */
-export function useConsole(options: ServerOptions = {}) {
+export function useConsole(options: ServerOptions = {}, editor = 'JSON') {
   const sandbox = useSandbox(afterAll);
   const tabs: Tab[] = [];
   let browser: Browser;
   let shared: BrowserContext;
 
   const world = {
+    sandbox,
     server: undefined as unknown as Server,
 
     /** Tabs share a cache, which is quicker, but not a token. `url` names another service than the server. */
     async openTab({ emptyCache = false, url = '' } = {}) {
       const tab = new Tab(await (emptyCache ? browser : shared).newPage(), url || world.server.url);
       tabs.push(tab);
+      await tab.page.addInitScript(`localStorage.setItem('metaledger.editor', '${editor}')`);
       return tab;
     },
 
-    async signIn({ token }: Client, route = '/') {
-      const tab = await world.openTab();
+    async signIn({ token, url }: Client, route = '/') {
+      const tab = await world.openTab({ url });
       await tab.go(route);
       await tab.paste(token as string);
       await tab.button('Sign out').waitFor();

@@ -44,7 +44,7 @@ it('shows its edits in every read that takes it, and in no other', async () => {
     expect([route, await shows(''), await shows(inside)]).toEqual([route, false, true]);
   }
   ok(await writer.get(`/export${inside}`));
-  for (const route of ['/log', '/meta/_drafts', '/meta/object/lead/history', '/data/lead/1'])
+  for (const route of ['/log/diff', '/meta/_drafts', '/meta/object/lead/history', '/data/lead/1'])
     expect(outcome(await api.get(route + inside))).toBe('400 INVALID_REQUEST');
   expect(outcome(await api.get(`/meta/page${inside}&at=1`))).toBe('400 INVALID_REQUEST');
   expect(outcome(await api.trySave('page', page('draft'), `${inside}&mode=draft`))).toBe('400 INVALID_REQUEST');

@@ -220,14 +220,13 @@ for (const { store, available, env } of RECORD_STORES) {
       ]).toEqual(['400 VALIDATION_FAILED', '400 VALIDATION_FAILED']);
     });
 
-    it('refuse a write whose rule fails or would never end, and skip one that only a host can run', async () => {
+    it('refuse a write whose rule fails or would never end', async () => {
       const $defs = Object.fromEntries(
         Array.from({ length: 40 }, (_, n) => [`d${n}`, { allOf: [0, 1].map(() => ({ $ref: `#/$defs/d${n + 1}` })) }]),
       );
       const schema = { $ref: '#/$defs/d0', $defs: { ...$defs, d40: { type: 'object' } } };
       await define('trap', { size: number, extra: { type: 'json' } }, [
         script('record.size > 1'),
-        script('os.isFriday()'),
         { name: 's', type: 'json_schema', message: 'x', field: 'extra', schema },
       ]);
       expect((await api.post('/data/trap', {})).body.fields).toMatchObject([

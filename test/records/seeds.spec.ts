@@ -172,8 +172,8 @@ it("loads the example's seeds at its first start, and not again", async () => {
   ok(await first.delete(`/data/repair/${repairs[0].id}`));
   await first.stop();
   const second = await start();
-  expect([repairs.length, (await rows(second, 'repair')).length]).toEqual([6, 5]);
+  expect([repairs.length, (await rows(second, 'repair')).length]).toEqual([15, 14]);
   expect((await sandbox.cli(['seed', '--env', 'dev', '--dry-run'], second)).stdout).toContain(
-    'workshop_repairs: 1 created, 0 updated, 5 unchanged',
+    'workshop_repairs: 1 created, 0 updated, 14 unchanged',
   );
 });

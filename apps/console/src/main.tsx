@@ -12,6 +12,7 @@ import './styles/feedback.css';
 import './styles/catalog.css';
 import './styles/changes.css';
 import './styles/figures.css';
+import './styles/forms.css';
 
 const root = document.getElementById('root');
 if (root) {

@@ -4,6 +4,7 @@ import {
   boundTo,
   type Caller,
   Catalog,
+  type Decision,
   type Publish,
   type Rebase,
   type RefreshDraft,
@@ -18,6 +19,7 @@ import {
   differencesOf,
   isTrial,
   itemActions,
+  ItemDifference,
   type ItemWrite,
   ownJson,
   pairsOf,
@@ -140,12 +142,11 @@ export class ItemCommandsService {
         createOnly,
       });
       const visible = visibleTo(caller, boundTo(caller));
-      const rewritten = receipt.decision.edits.filter(({ ref: item, renaming }) => renaming?.was && visible(item));
       return {
         ...receiptOf(receipt, request),
         commitId: receipt.commitId,
         changes: itemActions(receipt.decision).filter(visible),
-        edits: request.dryRun ? await differencesOf(rewritten.flatMap((edit) => pairsOf(edit))) : undefined,
+        edits: request.dryRun ? await rewrittenBy(caller, receipt.decision) : undefined,
       };
     });
   }
@@ -180,10 +181,12 @@ export class ItemCommandsService {
       const { effects, result } = receipt.decision;
       const version = result?.hash ?? '';
       const message = summary(verb, ref, effects.length > 0, request);
+      const edits = request.dryRun ? await rewrittenBy(caller, receipt.decision) : [];
       return {
         version,
         state: isDraft || request.change !== undefined ? 'draft' : 'active',
         message,
+        ...(edits.length > 0 && { edits }),
         ...receiptOf(receipt, request),
       };
     });
@@ -197,6 +200,14 @@ export class ItemCommandsService {
     assertNameFor(types.require(ref.type), ref.name);
     return ref;
   }
+}
+
+/** What the renames in a command would change in each item. */
+function rewrittenBy(caller: Caller, { edits }: Decision): Promise<ItemDifference[]> {
+  const visible = visibleTo(caller, boundTo(caller));
+  return differencesOf(
+    edits.filter(({ ref, renaming }) => renaming?.was && visible(ref)).flatMap((edit) => pairsOf(edit)),
+  );
 }
 
 function partIn(request: RenameRequest): RenameItem['part'] {

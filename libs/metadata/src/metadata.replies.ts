@@ -73,6 +73,10 @@ export const Saved = z.object({
   state: z.enum(['draft', 'active']),
   message: z.string(),
   restoredFromVersion: z.int().optional(),
+  edits: z
+    .array(ItemDifference)
+    .optional()
+    .describe('In a dry run that renames something: what would differ in each item'),
 });
 export type Saved = z.infer<typeof Saved>;
 

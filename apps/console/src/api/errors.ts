@@ -1,4 +1,5 @@
 import { type Finding, Refused, Unreachable } from '@metaledger/client';
+import type { FieldFlaw } from './replies';
 
 /** A failure as the console shows it: the server's, the network's or its own. */
 export class ApiError extends Error {
@@ -11,6 +12,8 @@ export class ApiError extends Error {
     readonly omitted = 0,
     /** For a name that was given up, the one that its item has now. */
     readonly renamedTo?: string,
+    /** For a record, what is wrong with each field. */
+    readonly fields: FieldFlaw[] = [],
   ) {
     super(message);
   }
@@ -45,8 +48,8 @@ export class ApiError extends Error {
 export function asApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   if (error instanceof Refused) {
-    const { code, message, issues, requestId, omittedIssues, renamedTo } = error.reply;
-    return new ApiError(code, message, issues, requestId || undefined, omittedIssues, renamedTo);
+    const { code, message, issues, requestId, omittedIssues, renamedTo, fields } = error.reply;
+    return new ApiError(code, message, issues, requestId || undefined, omittedIssues, renamedTo, fields);
   }
   // A proxy may answer with a body that is not the API's.
   return error instanceof Unreachable && error.status !== undefined

@@ -13,23 +13,28 @@ export type Difference = Pick<Schemas['ItemDifference'], 'added' | 'removed' | '
 export type FigureColumn = Schemas['FigureColumn'];
 export type Figures = Schemas['Figures'];
 export type WidgetFigures = Schemas['WidgetFigures'];
+export type FieldFlaw = NonNullable<Schemas['Error']['fields']>[number];
 export type Finding = Schemas['Finding'];
-export type ItemAction = Schemas['ItemAction'];
+export type ItemChange = Schemas['ServedDifference'];
 export type Package = Schemas['Package'];
 
 export type Draft = Reply<'listDrafts'>['drafts'][number];
 export type Driver = Reply<'listDrivers'>['drivers'][number];
 export type Item = Reply<'getItem'>;
-export type Link = Reply<'getReferences'>['uses'][number];
+export type Link = Reply<'getReferences'>['references'][number];
 export type LogEvent = Commit['events'][number];
 export type LogPage = Reply<'listCommits'>;
 export type Me = Reply<'getMe'>;
 export type MetadataType = Reply<'listTypes'>['entries'][number];
-export type Receipt = Pick<Reply<'saveItem'>, 'seq' | 'advisories' | 'organizations' | 'access' | 'moreAccess'>;
+export type Receipt = Pick<
+  Reply<'saveItem'>,
+  'seq' | 'advisories' | 'organizations' | 'access' | 'moreAccess' | 'edits'
+>;
 export type Refusal = Reply<'listRefusals'>['refusals'][number];
 export type RemoteTable = Reply<'listTables'>['tables'][number];
 export type Summary = Reply<'searchItems'>['items'][number];
 export type TestResult = Reply<'testDatasource'>;
+export type Token = Reply<'listTokens'>['tokens'][number];
 export type Version = Reply<'getHistory'>['events'][number];
 
 /** Some replies leave out the organization of an item that has none, and others give null. */
@@ -50,6 +55,11 @@ export type Permission =
   | 'read-datasources'
   | 'change-datasources'
   | 'read-records'
+  | 'write-records'
+  | 'manage-tokens'
+  | 'set-policy'
+  | 'list-organizations'
+  | 'remove-organizations'
   | 'act-as-member'
   | 'change-packages'
   | 'merge-organizations';

@@ -22,6 +22,10 @@ export function CatalogPage(): ReactNode {
   const [page, onPage] = usePageInUrl();
   const query = { q, type, package: packageId, flag, ...view, limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE };
   const search = useReply(api.get('/meta/_search', { query }), { smooth: true });
+  const asksDeleted = q !== undefined && flag === undefined && may('history');
+  const deleted =
+    useReply(asksDeleted && api.get('/meta/_search', { query: { q, type, flag: 'deleted', ...view, limit: 1 } })).data
+      ?.total ?? 0;
   const flags = ['code', ...(may('draft') ? ['draft'] : []), 'shadowed', ...(may('history') ? ['deleted'] : [])].map(
     (id): Option => [id, words(id)],
   );
@@ -46,6 +50,12 @@ export function CatalogPage(): ReactNode {
         <p className="muted">
           This is what {organization} is served, with its own drafts.{' '}
           <a href={hrefTo(['catalog'], { org: '', flag: 'draft' })}>The environment's drafts</a> are listed apart.
+        </p>
+      )}
+      {deleted > 0 && (
+        <p className="muted">
+          The search also finds{' '}
+          <a href={hrefWith({ flag: 'deleted', page: undefined })}>{counted(deleted, 'deleted item')}</a>.
         </p>
       )}
       <div className="with-index">

@@ -101,13 +101,13 @@ function NewChange({ onClose }: { onClose: () => void }): ReactNode {
   const action = useAction();
   const create = async (): Promise<void> => {
     await send(api.post('/changes', { body, organization }));
-    announce(`Opened the change ${body.name}.`, [organization]);
+    announce(`Opened the change ${body.name}.`, [organization], false);
     navigate(hrefTo(['catalog'], { change: body.name }));
   };
   return (
     <Dialog title="New change" onClose={onClose}>
       <Form onSubmit={() => action.run(create)}>
-        <OwnerNotice owners={[organization]} />
+        <OwnerNotice owners={[organization]} goesLive={false} />
         <Input
           label="Name"
           hint="Such as add-invoices. It is never used twice."

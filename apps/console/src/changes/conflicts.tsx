@@ -9,7 +9,7 @@ import { useAction } from '../state/use-action';
 import { Value } from '../ui/differences';
 import { Refused } from '../ui/findings';
 import { Card } from '../ui/layout';
-import { Badge, ItemLink } from '../ui/marks';
+import { Badge, ItemLink, Path } from '../ui/marks';
 import { Paged } from '../ui/paging';
 
 const textOf = (value: unknown): string => (value === undefined ? '(nothing)' : JSON.stringify(value, null, 2));
@@ -57,7 +57,14 @@ function ConflictCard({ change, conflict }: { change: Change; conflict: Conflict
       title={
         <>
           {taken ? <Badge tone="ok">resolved: {taken}</Badge> : <Badge tone="error">conflict</Badge>}{' '}
-          <ItemLink item={item} /> {path === '' ? 'as a whole' : <code>{path}</code>}
+          <ItemLink item={item} />{' '}
+          {path === '' ? (
+            'as a whole'
+          ) : (
+            <code>
+              <Path path={path} />
+            </code>
+          )}
         </>
       }
       aside={

@@ -1,24 +1,18 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import type { Change } from '../api/replies';
+import { useKept } from '../editing/unsaved';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { Refused } from '../ui/findings';
 import { Form, TextArea } from '../ui/inputs';
 import { Card } from '../ui/layout';
 import { Badge, Time } from '../ui/marks';
-import { unsentComments } from '../editing/unsaved';
 
 export function Conversation({ change }: { change: Change }): ReactNode {
   const { may } = useScope();
-  const key = `${change.organizationId ?? ''}/${change.name}`;
-  const [message, showMessage] = useState(unsentComments.get(key) ?? '');
-  const setMessage = (typed: string): void => {
-    showMessage(typed);
-    if (typed === '') unsentComments.delete(key);
-    else unsentComments.set(key, typed);
-  };
+  const [message, setMessage] = useKept(`comment ${change.organizationId ?? ''}/${change.name}`, '');
   const action = useAction();
   const entries: (Change['comments'][number] & { current?: boolean })[] = [...change.comments, ...change.approvals];
   const comment = async (): Promise<void> => {
@@ -29,7 +23,8 @@ export function Conversation({ change }: { change: Change }): ReactNode {
         organization: change.organizationId,
       }),
     );
-    setMessage('');
+    // What was typed while it was on its way is the start of another.
+    setMessage((typed) => (typed.startsWith(message) ? typed.slice(message.length).trimStart() : typed));
   };
   return (
     <Card title="Conversation">
@@ -49,9 +44,19 @@ export function Conversation({ change }: { change: Change }): ReactNode {
             </li>
           ))}
       </ol>
+      {change.status !== 'open' && message !== '' && (
+        <div className="padded">
+          <TextArea
+            label="Your comment"
+            hint="The change has ended, so this was not sent."
+            value={message}
+            onChange={setMessage}
+          />
+        </div>
+      )}
       {change.status === 'open' && may('draft') && (
         <Form className="padded stack" onSubmit={() => action.run(comment)}>
-          <TextArea label="Your comment" value={message} onChange={setMessage} />
+          <TextArea label="Your comment" maxLength={4000} value={message} onChange={setMessage} />
           {action.error && <Refused error={action.error} />}
           <div className="row">
             <button disabled={action.busy || message.trim() === ''}>Comment</button>

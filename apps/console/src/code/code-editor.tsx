@@ -1,4 +1,4 @@
-import { autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { autocompletion, closeBrackets, closeBracketsKeymap, type CompletionSource } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching, indentOnInput } from '@codemirror/language';
 import { lintGutter, lintKeymap, setDiagnostics } from '@codemirror/lint';
@@ -7,7 +7,7 @@ import { EditorView, keymap } from '@codemirror/view';
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from 'react';
 import type { Finding, JsonSchema } from '../api/replies';
 import { jsonView } from './appearance';
-import { completeFrom } from './completion';
+import { completeFrom, type NameSource } from './completion';
 import { diagnosticsFor, spanOf, type Spot } from './locate';
 import { typingOver } from './typing-over';
 
@@ -23,38 +23,39 @@ export interface CodeEditorProps {
   /** Absent while the findings of newer text are awaited. The marks then stay, and move with the edits. */
   findings?: readonly Finding[];
   schema?: JsonSchema;
+  names?: NameSource;
   /** Without it the text is read-only. */
   onChange?: (text: string) => void;
   handle?: Ref<EditorHandle>;
 }
 
 /** Tab is left unbound, so that a keyboard can leave the editor. */
-const editing = (schema: () => JsonSchema, onChange: (text: string) => void): Extension => [
+const editing = (completion: CompletionSource, onChange: (text: string) => void): Extension => [
   history(),
   typingOver,
   indentOnInput(),
   closeBrackets(),
   bracketMatching(),
-  autocompletion({ override: [(context) => completeFrom(schema())(context)], icons: false }),
+  autocompletion({ override: [completion], icons: false }),
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
   EditorView.updateListener.of(({ docChanged, state }) => {
     if (docChanged) onChange(state.doc.toString());
   }),
 ];
 
-export function CodeEditor({ label, text, findings, schema, onChange, handle }: CodeEditorProps): ReactNode {
+export function CodeEditor({ label, text, findings, schema, names, onChange, handle }: CodeEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const latest = useRef({ onChange, schema });
+  const latest = useRef({ onChange, schema, names });
   const editable = onChange !== undefined;
   useEffect(() => {
-    latest.current = { onChange, schema };
+    latest.current = { onChange, schema, names };
   });
 
   useEffect(() => {
     const behaviour = editable
       ? editing(
-          () => latest.current.schema ?? {},
+          (context) => completeFrom(latest.current.schema ?? {}, latest.current.names)(context),
           (changed) => latest.current.onChange?.(changed),
         )
       : EditorState.readOnly.of(true);

@@ -1,6 +1,9 @@
 import type { CompletionSource } from '@codemirror/autocomplete';
-import { getLocation, type Segment } from 'jsonc-parser';
-import type { JsonSchema } from '../api/replies';
+import { getLocation, parse, type Segment } from 'jsonc-parser';
+import type { Json, JsonSchema } from '../api/replies';
+import type { At } from '../editing/text-edits';
+import { objectIn } from '../format';
+import type { Option } from '../ui/inputs';
 
 const alternatives = (schema: JsonSchema): JsonSchema[] => schema.anyOf?.flatMap(alternatives) ?? [schema];
 
@@ -12,16 +15,23 @@ function schemasAt(schema: JsonSchema, [step, ...rest]: Segment[]): JsonSchema[]
   });
 }
 
-/** Inside a string, offers the keys or the values that the type's schema knows at that place. */
-export function completeFrom(schema: JsonSchema): CompletionSource {
-  return (context) => {
-    const typed = context.matchBefore(/"\w*/);
+/** The names from the catalog that could stand at a place, each with its label. */
+export type NameSource = (at: At, body: Json) => Promise<Option[]>;
+
+/** Inside a string, offers the keys or the values that the type's schema knows at that place, and what it could name. */
+export function completeFrom(schema: JsonSchema, namesAt: NameSource | undefined): CompletionSource {
+  return async (context) => {
+    const typed = context.matchBefore(/"[\w.]*/);
     if (!typed) return null;
-    const { path, isAtPropertyKey, previousNode } = getLocation(context.state.doc.toString(), context.pos);
+    const text = context.state.doc.toString();
+    const { path, isAtPropertyKey, previousNode } = getLocation(text, context.pos);
     if (previousNode?.offset !== typed.from) return null;
     const labels = isAtPropertyKey
       ? schemasAt(schema, path.slice(0, -1)).flatMap(({ properties = {} }) => Object.keys(properties))
       : schemasAt(schema, path).flatMap((found) => found.enum?.filter((value) => typeof value === 'string') ?? []);
-    return { from: typed.from + 1, options: [...new Set(labels)].map((label) => ({ label })), validFor: /^\w*$/ };
+    const isName = !isAtPropertyKey || path.at(-2) === 'objects';
+    const names = (isName && (await namesAt?.(path, objectIn(parse(text))))) || [];
+    const options = [...new Set([...labels, ...names.map(([name]) => name)])].map((label) => ({ label }));
+    return { from: typed.from + 1, options, validFor: /^[\w.]*$/ };
   };
 }

@@ -3,9 +3,9 @@ import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import { inChange } from '../api/outcomes';
 import type { Driver, Item, TestResult } from '../api/replies';
+import { useKept } from '../editing/unsaved';
 import { authored } from '../format';
 import { DefinedInCode } from '../item/item-notices';
-import { OwnerNotice } from '../ui/owner-notice';
 import { hrefTo, navigateAfter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
@@ -13,11 +13,13 @@ import { useReply } from '../state/use-reply';
 import { Refused } from '../ui/findings';
 import { Checkbox, Form, Input, type Option, Select } from '../ui/inputs';
 import { Card, Page } from '../ui/layout';
-import { Loaded } from '../ui/states';
+import { OverrideChoice } from '../ui/override-choice';
+import { OwnerNotice } from '../ui/owner-notice';
+import { Loaded, Notice } from '../ui/states';
 import { announce } from '../ui/toast';
 import { ReadOnly } from '../ui/unavailable';
 import { SchemaFields } from './schema-fields';
-import { definitionFor, hasSecret, patchFor, type Settings, settingsOf } from './settings';
+import { carriedOver, definitionFor, hasSecret, patchFor, type Settings, settingsOf } from './settings';
 import { TestOutcome } from './status';
 
 const MODES: Option[] = [
@@ -32,7 +34,7 @@ export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
   // Datasources belong to no organization, so choosing another one must not empty the form.
   const drivers = useReply(allowed && api.get('/datasources/drivers', { organization: undefined }), { fixed: true });
   const options = { path: { type: 'datasource', name: name ?? '' }, query: view, organization: undefined };
-  const stored = useReply(allowed && name !== undefined && api.get('/meta/{type}/{name}', options), { fixed: true });
+  const stored = useReply(allowed && name !== undefined && api.get('/meta/{type}/{name}', options));
   const title = name === undefined ? 'New datasource' : `Edit ${name}`;
   if (!allowed) return <ReadOnly title={title} />;
   return (
@@ -63,35 +65,56 @@ export function DatasourceFormPage({ name }: { name?: string }): ReactNode {
 
 function DatasourceForm({ drivers, newest }: { drivers: Driver[]; newest?: Item }): ReactNode {
   const { change: into } = useScope();
-  // It is kept, so that a save conflicts with whatever has changed since the form was filled.
-  const [stored, setStored] = useState(newest);
+  // The version that the form was filled from is kept too, so that a save conflicts with whatever has changed since.
+  const [typed, setTyped] = useKept<{ settings: Settings; stored?: Item } | undefined>(
+    `datasource ${into ?? ''}/${newest?.name ?? ''}`,
+    undefined,
+  );
+  const stored = typed ? typed.stored : newest;
   const body = authored(stored?.item ?? {});
-  const [typed, setSettings] = useState<Settings>();
   const untouched = useMemo(() => settingsOf(authored(stored?.item ?? {})), [stored]);
-  const settings = typed ?? untouched;
-  // Only an erasure brings a newer one.
-  if (!typed && stored !== newest) setStored(newest);
+  const settings = typed?.settings ?? untouched;
+  const isOvertaken = stored?.version !== newest?.version;
   const [message, setMessage] = useState('');
+  const [override, setOverride] = useState(false);
   const [tested, setTested] = useState<{ settings: Settings; result: TestResult }>();
   const action = useAction();
   const { name, driver, config } = settings;
-  const change = (changes: Partial<Settings>): void => setSettings({ ...settings, ...changes });
+  const change = (changes: Partial<Settings>): void => setTyped({ settings: { ...settings, ...changes }, stored });
+  const carryOver = (): void => {
+    setTyped({ settings: carriedOver(settings, untouched, settingsOf(authored(newest?.item ?? {}))), stored: newest });
+    action.reset();
+  };
   const test = async (): Promise<void> => {
     setTested(undefined);
     const { result } = await send(api.post('/datasources/test', { body: definitionFor(settings, body) }));
     setTested({ settings, result });
   };
   const save = async (): Promise<void> => {
-    const patch = { query: { message, change: into }, body: JSON.stringify(patchFor(settings, body)) };
+    const patch = { query: { message, change: into, override }, body: JSON.stringify(patchFor(settings, body)) };
     if (stored) await send(api.patch('/datasources/{name}', { ...patch, path: { name }, replaces: stored.version }));
     else await send(api.post('/datasources', patch));
-    announce(inChange(`Saved ${name}.`, into), [undefined]);
+    setTyped(undefined);
+    announce(inChange(`Saved ${name}.`, into), [undefined], into === undefined);
   };
   return (
     <Form
       className="stack narrow"
       onSubmit={() => action.run(() => navigateAfter(save, hrefTo(['datasources', name])))}
     >
+      {isOvertaken && !action.busy && (
+        <Notice
+          tone="warning"
+          title="Someone else has changed this datasource"
+          actions={
+            <button type="button" onClick={carryOver}>
+              Add my changes to theirs
+            </button>
+          }
+        >
+          What you typed is untouched.
+        </Notice>
+      )}
       <Card title="Datasource">
         <div className="padded form-grid">
           <Input
@@ -116,6 +139,14 @@ function DatasourceForm({ drivers, newest }: { drivers: Driver[]; newest?: Item 
             options={MODES}
             onChange={(schemaMode) => change({ schemaMode })}
           />
+          {settings.schemaMode !== 'managed' && driver === 'postgres' && (
+            <Input
+              label="Schemas"
+              hint="Where its tables are, joined by commas. By default it is the connection's."
+              value={settings.schemas}
+              onChange={(schemas) => change({ schemas })}
+            />
+          )}
           <Checkbox label="Active" checked={settings.active} onChange={(active) => change({ active })} />
           {settings.schemaMode !== 'managed' && (
             <Checkbox
@@ -155,7 +186,8 @@ function DatasourceForm({ drivers, newest }: { drivers: Driver[]; newest?: Item 
           )}
         </div>
       </Card>
-      <OwnerNotice owners={[undefined]} />
+      <OwnerNotice owners={[undefined]} goesLive={into === undefined} />
+      {into === undefined && <OverrideChoice checked={override} onChange={setOverride} />}
       <Input label="Message" placeholder="Why this change?" value={message} onChange={setMessage} />
       {action.error ? (
         <Refused error={action.error} about={{ type: 'datasource', name }} />
@@ -163,6 +195,11 @@ function DatasourceForm({ drivers, newest }: { drivers: Driver[]; newest?: Item 
         tested?.settings === settings && <TestOutcome result={tested.result} />
       )}
       <div className="row">
+        {typed && (
+          <button type="button" onClick={() => setTyped(undefined)}>
+            Undo all changes
+          </button>
+        )}
         <button type="button" disabled={action.busy} onClick={() => action.run(test)}>
           Test connection
         </button>

@@ -7,6 +7,7 @@ import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { useReply } from '../state/use-reply';
 import { Refused } from '../ui/findings';
+import { forConsole } from '../ui/hints';
 import { Card, Table } from '../ui/layout';
 import { ItemLink } from '../ui/marks';
 import { Paged } from '../ui/paging';
@@ -22,8 +23,10 @@ export function ExternalTables({ datasource }: { datasource: string }): ReactNod
   const [importing, setImporting] = useState<string>();
   const [drift, setDrift] = useState<Reply<'validateTables'>>();
   const checking = useAction();
-  const check = async (): Promise<void> =>
+  const check = async (): Promise<void> => {
     setDrift(await send(api.post('/datasources/{datasource}/external/validate', { path })));
+    result.reload();
+  };
   return (
     <>
       {checking.error && <Refused error={checking.error} />}
@@ -39,9 +42,11 @@ export function ExternalTables({ datasource }: { datasource: string }): ReactNod
         }
       >
         <Loaded result={result}>
-          {({ tables }) =>
+          {({ tables, hint }) =>
             tables.length === 0 ? (
-              <Empty icon="database" title="This database has no tables" />
+              <Empty icon="database" title={hint ? 'Its schemas have no tables' : 'This database has no tables'}>
+                {hint && forConsole(hint)}
+              </Empty>
             ) : (
               <Paged rows={tables} size={25}>
                 {(rows) => (

@@ -1,5 +1,5 @@
 import type { Json } from '../api/replies';
-import { isJson, labelOf } from '../format';
+import { isJson, isSame, labelOf } from '../format';
 
 /** What the form edits. */
 export interface Settings {
@@ -10,6 +10,8 @@ export interface Settings {
   config: Json;
   active: boolean;
   allowWrites: boolean;
+  /** Joined by commas. */
+  schemas: string;
   secret: string;
   removeSecret: boolean;
 }
@@ -28,15 +30,19 @@ export function settingsOf(body: Json): Settings {
     config: isJson(body.config) ? body.config : {},
     active: body.active !== false,
     allowWrites: externalOf(body).allowWrites === true,
+    schemas: [externalOf(body).allowedSchemas ?? []].flat().join(', '),
     secret: '',
     removeSecret: false,
   };
 }
 
 /** A managed datasource may keep nothing of its `external` block but the reference to its secret. */
-function externalFor({ schemaMode, allowWrites }: Settings, stored: Json): Json | null {
+function externalFor({ schemaMode, allowWrites, schemas }: Settings, stored: Json): Json | null {
   const { credentialsRef, ...rest } = externalOf(stored);
-  if (schemaMode !== 'managed') return { ...rest, credentialsRef, allowWrites: allowWrites || undefined };
+  const listed = schemas.split(',').flatMap((schema) => schema.trim() || []);
+  const allowedSchemas = listed.length > 0 ? listed : undefined;
+  if (schemaMode !== 'managed')
+    return { ...rest, credentialsRef, allowWrites: allowWrites || undefined, allowedSchemas };
   return credentialsRef === undefined ? null : { credentialsRef };
 }
 
@@ -63,4 +69,15 @@ export function definitionFor(settings: Settings, stored: Json): Json {
   if (settings.removeSecret && isJson(merged.external))
     merged.external = { ...merged.external, credentialsRef: undefined };
   return Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
+}
+
+/** What was typed over one version, laid over a later one. */
+export function carriedOver<Values extends object>(typed: Values, was: Values, is: Values): Values {
+  const [mine, before, after] = [typed, was, is] as Json[] as [Json, Json, Json];
+  const entries = Object.keys({ ...after, ...mine }).map((key) => {
+    const [value, old, next] = [mine[key], before[key], after[key]];
+    if (isJson(value) && isJson(old) && isJson(next)) return [key, carriedOver(value, old, next)];
+    return [key, isSame(value, old) ? next : value];
+  });
+  return Object.fromEntries(entries) as Values;
 }

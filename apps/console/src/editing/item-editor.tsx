@@ -2,44 +2,46 @@ import { type ReactNode, useRef, useState } from 'react';
 import { ApiError } from '../api/errors';
 import type { Finding } from '../api/replies';
 import type { EditorHandle } from '../code/code-editor';
-import { CodeEditor } from '../code/lazy';
 import { FigurePreview, useHasFigures } from '../figures/item-figures';
 import type { ItemState } from '../item/use-item';
-import { MergeOutcomes } from '../ui/merge-choice';
 import { hrefToItem, navigateAfter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { Refused, Verdict, WaitsForDrafts } from '../ui/findings';
-import { Card } from '../ui/layout';
-import { Badge } from '../ui/marks';
+import { MergeOutcomes } from '../ui/merge-choice';
 import { Notice } from '../ui/states';
 import { announce } from '../ui/toast';
 import { EditConflict } from './conflict';
+import { DefinitionCard } from './definition-card';
 import { DraftNotice } from './draft-notice';
 import { SavePanel } from './save-panel';
-import type { Edit, Saving } from './saving';
-import { unsaved, unsavedKey } from './unsaved';
+import { type Edit, publish, type Saving } from './saving';
 import { type DryRun, syntaxErrorIn, useDryRun } from './use-dry-run';
 import { useEditedText } from './use-edited-text';
 
 export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () => void }): ReactNode {
-  const { ref, type, active } = state;
+  const { ref, active } = state;
   const { change } = useScope();
   const edited = useEditedText(state);
-  const { text, base, loaded, message, continued: draft } = edited;
+  const { text, base, message, continued: draft } = edited;
   const [force, setForce] = useState(false);
   const [merges, setMerges] = useState(false);
   const editor = useRef<EditorHandle>(null);
   const action = useAction();
   const hasFigures = useHasFigures(ref.type);
-  const move = draft?.packageId !== undefined && draft.packageId !== active?.packageId;
+  const [override, setOverride] = useState(false);
+  const packageId = edited.packageId || draft?.packageId;
+  const holder = (draft ?? active)?.packageId;
+  const move =
+    packageId !== undefined && [holder, active?.packageId].some((one) => one !== undefined && one !== packageId);
   const edit: Edit = {
     ref,
     text,
-    packageId: draft?.packageId ?? edited.packageId,
+    packageId,
     move,
     force,
     merges,
+    override,
     change,
     continuesDraft: draft !== undefined,
   };
@@ -56,62 +58,31 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
       onStale();
       throw error;
     });
-    unsaved.delete(unsavedKey(ref, change));
-    announce(done, [ref.organizationId]);
+    edited.forget();
+    announce(done, [ref.organizationId], saving === publish);
   };
   const onSave = (saving: Saving): void =>
     action.run((signal) => navigateAfter(() => save(saving, signal), hrefToItem(ref)));
 
   return (
     <>
-      {edited.isOvertaken && !action.busy && <EditConflict edited={edited} onResolved={action.reset} />}
+      {edited.isOvertaken && !action.busy && <EditConflict state={state} edited={edited} onResolved={action.reset} />}
       {edited.hasLanded && !action.busy && (
         <Notice tone="ok" title="Your save went through, though its answer was lost" />
       )}
+      {!edited.isOvertaken && !active && state.renamedTo !== undefined && (
+        <Notice tone="warning" title={`The item of this name was renamed to ${state.renamedTo}`}>
+          Saving here makes another.{' '}
+          <a href={hrefToItem({ ...ref, name: state.renamedTo }, 'edit')}>Edit {state.renamedTo}</a> instead.
+        </Notice>
+      )}
       {!edited.isOvertaken && <DraftNotice edited={edited} isServed={active !== undefined} />}
       <div className={hasFigures ? 'halves with-preview' : 'with-aside'}>
-        <Card
-          title="Definition"
-          aside={
-            <>
-              {edited.isDirty && <Badge tone="warning">unsaved</Badge>}
-              {edited.isDirty && (
-                <button type="button" className="link" onClick={edited.reset}>
-                  Undo all changes
-                </button>
-              )}
-              {edited.takeOver && (
-                <button type="button" className="link" onClick={edited.takeOver}>
-                  Use the text I typed outside the change
-                </button>
-              )}
-              {edited.bringBack && (
-                <button type="button" className="link" onClick={edited.bringBack}>
-                  Bring back my text
-                </button>
-              )}
-            </>
-          }
-        >
-          {/* A save ends by closing the editor, which would lose what was typed meanwhile. */}
-          <div inert={action.busy}>
-            <CodeEditor
-              key={loaded.count}
-              handle={editor}
-              label="Definition"
-              text={loaded.text}
-              schema={type?.schema}
-              findings={dryRun.marks}
-              onChange={(changed) => {
-                edited.setText(changed);
-                action.reset();
-              }}
-            />
-          </div>
-        </Card>
+        <DefinitionCard {...{ state, edited, action }} findings={dryRun.marks} handle={editor} />
         <div className="stack">
           <SavePanel
-            {...{ state, edited, dryRun, action, force, merges, onSave }}
+            {...{ state, edited, dryRun, action, force, merges, override, onSave }}
+            onOverride={setOverride}
             onForce={setForce}
             onMerge={setMerges}
           />

@@ -34,7 +34,7 @@ export function NewItemPage(): ReactNode {
 }
 
 function NameForm({ types }: { types: MetadataType[] }): ReactNode {
-  const { me, organization = '' } = useScope();
+  const { me, change, organization = '', mayNow } = useScope();
   const [wanted, setWanted] = useState(useRoute().params.type);
   const [name, setName] = useState('');
   const [org, setOrg] = useState(organization);
@@ -54,7 +54,11 @@ function NameForm({ types }: { types: MetadataType[] }): ReactNode {
       />
       <Input
         label="Name"
-        hint="Lower snake case, such as spare_part."
+        hint={
+          type === 'view'
+            ? 'Its object, a dot and a key, such as repair.open.'
+            : 'Lower snake case, such as spare_part.'
+        }
         required
         maxLength={128}
         pattern="[a-z_][a-z0-9_]*(\.[a-z0-9_]+)*"
@@ -70,7 +74,7 @@ function NameForm({ types }: { types: MetadataType[] }): ReactNode {
           onChange={setOrg}
         />
       )}
-      <OwnerNotice owners={[owner]} />
+      <OwnerNotice owners={[owner]} goesLive={mayNow('publish') && change === undefined} />
       <div className="row">
         <button className="primary">Open the editor</button>
       </div>

@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
+import { RefreshDraft } from '../item/refresh-draft';
 import type { ItemState } from '../item/use-item';
-import { MergeChoice } from '../ui/merge-choice';
-import { OwnerNotice } from '../ui/owner-notice';
 import { useNeedsApproval } from '../state/lookups';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
@@ -11,11 +10,13 @@ import { useReply } from '../state/use-reply';
 import { ForceChoice } from '../ui/force-choice';
 import { Checkbox, Input, PackageSelect } from '../ui/inputs';
 import { Card } from '../ui/layout';
+import { MergeChoice } from '../ui/merge-choice';
+import { OverrideChoice } from '../ui/override-choice';
+import { OwnerNotice } from '../ui/owner-notice';
 import { Notice } from '../ui/states';
 import { publish, saveDraft, saveToChange, type Saving } from './saving';
 import type { DryRun } from './use-dry-run';
 import type { EditedText } from './use-edited-text';
-import { RefreshDraft } from '../item/refresh-draft';
 
 interface SavePanelProps {
   state: ItemState;
@@ -26,21 +27,25 @@ interface SavePanelProps {
   onForce: (force: boolean) => void;
   merges: boolean;
   onMerge: (merges: boolean) => void;
+  override: boolean;
+  onOverride: (override: boolean) => void;
   onSave: (saving: Saving) => void;
 }
 
 export function SavePanel(props: SavePanelProps): ReactNode {
-  const { state, edited, dryRun, action, force, onForce, merges, onMerge, onSave } = props;
+  const { state, edited, dryRun, action, force, onForce, merges, onMerge, override, onOverride, onSave } = props;
   const { ref, active, mayPublish } = state;
   const { continued: draft, passedOver } = edited;
   const { change, may } = useScope();
   const needsApproval = useNeedsApproval(ref.organizationId) && change === undefined;
+  const packageId = draft?.packageId ?? active?.packageId;
   const isStale = useIsDraftStale({ ...state, draft });
   // The permission is for the version that was served when it was given.
   const [overwritten, setOverwritten] = useState<string>();
   const overwrites = overwritten === (active?.version ?? '');
   const [replaced, setReplaced] = useState<string>();
   const sparesDraft = passedOver !== undefined && replaced !== passedOver.version;
+  const lacksApproval = needsApproval && !(override && edited.message.trim() !== '');
   const blocked = action.busy || edited.isOvertaken || dryRun.syntaxError !== undefined;
   const button = (label: string, saving: Saving, isMain: boolean, isBarred = false): ReactNode => (
     <button
@@ -55,10 +60,12 @@ export function SavePanel(props: SavePanelProps): ReactNode {
   return (
     <Card title="Save">
       <div className="padded stack">
-        <OwnerNotice owners={[ref.organizationId]} />
-        {!active?.packageId && !draft?.packageId && (
-          <PackageSelect value={edited.packageId} onChange={edited.setPackageId} />
-        )}
+        <OwnerNotice owners={[ref.organizationId]} goesLive={mayPublish && change === undefined} />
+        <PackageSelect
+          hasOne={packageId !== undefined}
+          value={edited.packageId || (packageId ?? '')}
+          onChange={edited.setPackageId}
+        />
         <Input label="Message" placeholder="Why this change?" value={edited.message} onChange={edited.setMessage} />
         <ForceChoice
           refusal={[dryRun.live.error, action.error].find((error) => error?.yieldsToForce)}
@@ -66,7 +73,7 @@ export function SavePanel(props: SavePanelProps): ReactNode {
           checked={force}
           onChange={onForce}
         />
-        {(ref.organizationId ?? change) === undefined && may('merge-organizations') && (
+        {(ref.organizationId ?? change) === undefined && mayPublish && may('merge-organizations') && (
           <MergeChoice checked={merges} onChange={onMerge} />
         )}
         {isStale && (
@@ -92,13 +99,14 @@ export function SavePanel(props: SavePanelProps): ReactNode {
             Make the edit inside <a href={hrefTo(['changes'])}>a change</a>.
           </Notice>
         )}
+        {needsApproval && <OverrideChoice checked={override} onChange={onOverride} />}
         <div className="row">
           {change === undefined
             ? button('Save as draft', saveDraft, !mayPublish, sparesDraft)
             : button('Save to the change', saveToChange, true)}
           {change === undefined &&
             mayPublish &&
-            button('Publish', publish, true, dryRun.onlyAsDraft || needsApproval || (isStale !== false && !overwrites))}
+            button('Publish', publish, true, dryRun.onlyAsDraft || lacksApproval || (isStale !== false && !overwrites))}
           {action.busy && (
             <button type="button" className="link" onClick={action.stop}>
               Stop waiting

@@ -13,11 +13,13 @@ export interface Edit {
   ref: ItemState['ref'];
   text: string;
   packageId?: string;
-  /** Set when the item leaves its package, as its draft did. */
+  /** Set when the item leaves its package. */
   move?: boolean;
   force: boolean;
   /** Whether publishing also merges organizations' copies. */
   merges: boolean;
+  /** Whether publishing does without the approvals that the policy requires. */
+  override: boolean;
   change?: string;
   continuesDraft: boolean;
 }
@@ -56,7 +58,10 @@ export const publish: Saving = async (edit, base, message, signal) => {
   });
   if (edit.continuesDraft && waiting?.version !== base.draft)
     throw new ApiError('METADATA_CONFLICT', 'Its draft has just changed.');
-  const saved = await send({ ...withQuery(publishCall(edit), { message }), replaces: base.active ?? null }, signal);
+  const saved = await send(
+    { ...withQuery(publishCall(edit), { message, override: edit.override }), replaces: base.active ?? null },
+    signal,
+  );
   const outcome = await outcomeOf(saved, edit, `Published ${ref.name}.`, signal);
   if (!waiting) return outcome;
   if (!edit.continuesDraft) return `${outcome} The draft by ${waiting.draftedBy} is still waiting.`;

@@ -10,6 +10,7 @@ function blank({ type, enum: choices }: JsonSchema = {}): unknown {
 export function templateFor({ type, name }: ItemRef, { required = [], properties = {} }: JsonSchema = {}): Json {
   // An extension is named after its object, and has no label of its own.
   if (type === 'object_extension') return { name, extend: name, fields: {} };
+  if (type === 'view') return { name, object: name.split('.')[0], viewKind: 'list', config: { columns: [] } };
   const blanks = required
     .filter((key) => key !== 'name' && key !== 'label')
     .map((key): [string, unknown] => [key, blank(properties[key])]);

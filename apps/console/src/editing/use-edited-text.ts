@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react';
 import { lastErasure } from '../api/head';
-import { type Item, type Json } from '../api/replies';
+import type { Item, Json } from '../api/replies';
+import { useStore } from '../api/store';
 import { isSame, sourceOf } from '../format';
 import type { ItemState } from '../item/use-item';
 import { useScope } from '../state/scope';
-import { useStore } from '../api/store';
 import { templateFor } from './template';
-import { type Base, unsaved, unsavedKey } from './unsaved';
+import { type Base, unsaved, unsavedElsewhere, unsavedKey, useKept } from './unsaved';
 
 export interface EditedText {
   text: string;
@@ -14,7 +14,7 @@ export interface EditedText {
   base: Base;
   /** Notes that the text is on its way, so that it is known again if its reply is lost. */
   markSent: () => void;
-  /** The server has the text that was last sent. */
+  /** The server has this very text, though its answer never came. */
   hasLanded: boolean;
   packageId: string;
   setPackageId: (packageId: string) => void;
@@ -24,6 +24,10 @@ export interface EditedText {
   loaded: { text: string; count: number };
   /** What has changed on the server since the text was started: the served body, the draft, or both. */
   theirs: { label: string; text: string; take: () => void }[];
+  /** Why the text that it was started from is no longer there, if that is so. */
+  loss?: 'deleted' | 'discarded';
+  /** Forgets what is kept of the text, once that is saved. */
+  forget: () => void;
   /** The draft that the text continues. Saving replaces it, and publishing discards it. */
   continued?: Item;
   /** A draft that the text does not continue. It is left as it is. */
@@ -39,8 +43,8 @@ export interface EditedText {
   reset: () => void;
   /** Brings back the texts that were replaced, one at a time and the last one first. */
   bringBack?: () => void;
-  /** Inside a change, takes the unsaved text that was typed outside it. */
-  takeOver?: () => void;
+  /** Takes the unsaved text that was typed for this item outside the change, or in another. */
+  elsewhere?: { change: string; take: () => void };
 }
 
 export function useEditedText({ ref, type, active, draft }: ItemState): EditedText {
@@ -59,8 +63,7 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   const [packageId, setPackageId] = useState(unsaved.get(key)?.packageId ?? '');
   const [message, setMessage] = useState(unsaved.get(key)?.message ?? '');
   const [sent, setSent] = useState<string>();
-  const [replaced, setReplaced] = useState<readonly string[]>([]);
-  const isDirty = text !== original;
+  const [replaced, setReplaced] = useKept<readonly string[]>(`replaced ${key}`, []);
   const changed = [
     {
       label: 'Their version',
@@ -69,7 +72,7 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
       isDraft: false,
     },
     {
-      label: 'Their draft',
+      label: draft ? 'Their draft' : 'The served text',
       hasChanged: base.draft !== current.draft,
       text: sourceOf((draft ?? active)?.item),
       isDraft: true,
@@ -78,6 +81,8 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   const isOwn = (found: string): boolean =>
     sent !== undefined && found !== '' && isSame(JSON.parse(found), { name: ref.name, ...(JSON.parse(sent) as Json) });
   const theirs = changed.filter((version) => !isOwn(version.text));
+  const hasLanded = theirs.length < changed.length && text === sent;
+  const isDirty = text !== original && !hasLanded;
 
   useEffect(() => {
     if (isDirty) unsaved.set(key, { text, base, choice, packageId, message });
@@ -108,19 +113,27 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   // The text that it was opened with may be what was erased.
   if (erasure > erasureAtStart && !isDirty && text !== stored) replace();
 
-  const outside = change === undefined ? undefined : unsaved.get(unsavedKey(ref));
+  const other = unsavedElsewhere(ref, change);
+  const isGone = theirs.length > 0 && !active && !draft;
   return {
     text,
     setText,
     base: theirs.length > 0 ? base : current,
     markSent: () => setSent(text),
-    hasLanded: theirs.length < changed.length,
+    hasLanded,
     packageId,
     setPackageId,
     message,
     setMessage,
     loaded,
-    theirs: theirs.map((version) => ({ ...version, take: () => chooseDraft(version.isDraft) })),
+    theirs: theirs
+      .filter((version) => version.text !== '')
+      .map((version) => ({ ...version, take: () => chooseDraft(version.isDraft) })),
+    loss: base.active !== undefined && !active ? 'deleted' : isGone ? 'discarded' : undefined,
+    forget: () => {
+      unsaved.delete(key);
+      setReplaced([]);
+    },
     continued: continues ? draft : undefined,
     passedOver: continues ? undefined : draft,
     chooseDraft,
@@ -135,11 +148,12 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
             setReplaced([...(text === stored ? [] : [text]), ...replaced.slice(0, -1)]);
             load(replaced.at(-1) ?? text);
           },
-    takeOver:
-      outside &&
-      (() => {
-        unsaved.delete(unsavedKey(ref));
-        replace(outside.text);
-      }),
+    elsewhere: other && {
+      change: other.change,
+      take: () => {
+        unsaved.delete(other.key);
+        replace(other.text);
+      },
+    },
   };
 }

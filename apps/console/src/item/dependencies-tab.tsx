@@ -1,20 +1,28 @@
 import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
 import type { Link } from '../api/replies';
-import { groupBy, keyOf, numeral } from '../format';
-import { hrefToItem } from '../state/route';
+import { groupBy, keyOf, numeral, sameName } from '../format';
+import { hrefToItem, setFilter, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
+import { Checkbox, type Option, Select } from '../ui/inputs';
 import { Card, Table } from '../ui/layout';
-import { ItemLink } from '../ui/marks';
+import { ItemLink, Path } from '../ui/marks';
 import { Paged } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';
 import { DependencyGraph } from './dependency-graph';
+import { partsOf } from './rename';
 import type { ItemState } from './use-item';
 
 export function DependenciesTab({ state: { ref: item, active } }: { state: ItemState }): ReactNode {
   const { view } = useScope();
-  const result = useReply(api.get('/meta/{type}/{name}/references', { path: item, query: view }));
+  const { field, steps } = useRoute().params;
+  const query = { ...view, field, transitive: steps === 'all' };
+  const result = useReply(api.get('/meta/{type}/{name}/references', { path: item, query }));
+  const parts = partsOf(item.type, active?.item ?? {}).map((part): Option => [
+    part.replace(/^\w+ /, ''),
+    `The ${part}`,
+  ]);
   if (active?.container) {
     return (
       <Card>
@@ -26,38 +34,57 @@ export function DependenciesTab({ state: { ref: item, active } }: { state: ItemS
     );
   }
   return (
-    <Loaded result={result}>
-      {({ references, uses }) => {
-        const [dependants, targets] = [groupBy(references, keyOf), groupBy(uses, keyOf)];
-        if (dependants.length + targets.length === 0) {
+    <>
+      <div className="filters">
+        {parts.length > 0 && (
+          <Select
+            label="Dependencies of"
+            value={field ?? ''}
+            options={[['', 'The whole item'], ...parts]}
+            onChange={(chosen) => setFilter({ field: chosen })}
+          />
+        )}
+        <Checkbox
+          label="Follow every step"
+          checked={steps === 'all'}
+          onChange={(isOn) => setFilter({ steps: isOn && 'all' })}
+        />
+      </div>
+      <Loaded result={result}>
+        {({ references, uses }) => {
+          const [dependants, targets] = [groupBy(references, keyOf), groupBy(uses, keyOf)];
+          if (dependants.length + targets.length === 0) {
+            return (
+              <Card>
+                <Empty icon="timeline" title={active ? 'No dependencies' : 'Not served'}>
+                  {active
+                    ? 'It uses nothing, and nothing that is served uses it.'
+                    : 'Only served items have known dependencies.'}{' '}
+                  Drafts are not counted.
+                </Empty>
+              </Card>
+            );
+          }
           return (
-            <Card>
-              <Empty icon="timeline" title={active ? 'No dependencies' : 'Not served'}>
-                {active
-                  ? 'It uses nothing, and nothing that is served uses it.'
-                  : 'Only served items have known dependencies.'}{' '}
-                Drafts are not counted.
-              </Empty>
-            </Card>
+            <>
+              <Card>
+                <DependencyGraph
+                  item={item}
+                  dependants={dependants
+                    .map(([first]) => first)
+                    .filter((link) => !link.through && !sameName(link, item))}
+                  targets={targets.map(([first]) => first)}
+                />
+              </Card>
+              <div className="halves">
+                <LinkTable title="Used by" groups={dependants} />
+                <LinkTable title="Uses" groups={targets} />
+              </div>
+            </>
           );
-        }
-        return (
-          <>
-            <Card>
-              <DependencyGraph
-                item={item}
-                dependants={dependants.map(([first]) => first)}
-                targets={targets.map(([first]) => first)}
-              />
-            </Card>
-            <div className="halves">
-              <LinkTable title="Used by" groups={dependants} />
-              <LinkTable title="Uses" groups={targets} />
-            </div>
-          </>
-        );
-      }}
-    </Loaded>
+        }}
+      </Loaded>
+    </>
   );
 }
 
@@ -76,8 +103,11 @@ function LinkTable({ title, groups }: { title: string; groups: [Link, ...Link[]]
                     <ItemLink item={links[0]} />
                   </td>
                   <td className="mono muted" title={links.map(({ path }) => path).join('\n')}>
-                    {links[0].path}
+                    <Path path={links[0].path} />
                     {links.length > 1 && ` and ${numeral(links.length - 1)} more`}
+                    {links[0].through && (
+                      <p>through {[links[0].through.name, links[0].through.field].filter(Boolean).join('.')}</p>
+                    )}
                   </td>
                 </tr>
               ))}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { FieldSource, Item, Json } from '../api/replies';
-import { authored, isJson, labelOf, numeral, words } from '../format';
+import { authored, isJson, labelOf, numeral, objectIn, textIn, words } from '../format';
 import { hrefToItem } from '../state/route';
 import { Card, Facts, Table } from '../ui/layout';
 import { Badge } from '../ui/marks';
@@ -94,7 +94,9 @@ function ObjectFields({ fields, sources }: { fields: Json; sources?: Record<stri
 }
 
 function FieldDetails({ field }: { field: Json }): ReactNode {
-  const { reference, options, defaultValue } = field;
+  const { reference, options, defaultValue, expression } = field;
+  const summary = objectIn(field.summaryOperations);
+  const formula = textIn(expression) ?? textIn(objectIn(expression).source);
   const choices: unknown[] = Array.isArray(options) ? options : [];
   return (
     <span className="badges">
@@ -102,6 +104,13 @@ function FieldDetails({ field }: { field: Json }): ReactNode {
         <a className="mono" href={hrefToItem({ type: 'object', name: reference })}>
           → {reference}
         </a>
+      )}
+      {formula && <code className="prose">{formula}</code>}
+      {typeof summary.object === 'string' && (
+        <span className="muted">
+          {words(String(summary.function))} of{' '}
+          {summary.function === 'count' ? summary.object : `${summary.object}.${String(summary.field)}`}
+        </span>
       )}
       {FIELD_FLAGS.filter((flag) => field[flag] === true).map((flag) => (
         <Badge key={flag}>{flag}</Badge>

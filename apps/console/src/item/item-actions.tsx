@@ -43,6 +43,7 @@ export function DiscardDraft({ item, draft, className }: DraftProps): ReactNode 
       explanation={`This is the draft by ${draft.draftedBy}. Its text remains in the history, and what is served stays as it is.`}
       verb="Discard"
       done={`Discarded the draft of ${item.name}.`}
+      servesNothing
       destructive
       call={api.delete('/meta/{type}/{name}', {
         path: item,

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { hrefToItem } from '../state/route';
-import { Notice } from '../ui/states';
+import { hrefTo, hrefToItem } from '../state/route';
+import { Card } from '../ui/layout';
+import { Empty, Notice } from '../ui/states';
 import type { ItemState } from './use-item';
 
 export function DefinedInCode({ file }: { file?: string }): ReactNode {
@@ -40,5 +41,16 @@ export function ItemNotices({ state: { ref, active, original, draft } }: { state
     <Notice tone="info" title={`Only a draft${whose}`}>
       Nothing is served under this name until the draft by {draft.draftedBy} is published.
     </Notice>
+  );
+}
+
+export function DisabledItem(): ReactNode {
+  return (
+    <Card>
+      <Empty icon="package" title="Its package is disabled">
+        The item is kept, and is served again once its package is enabled in <a href={hrefTo(['packages'])}>Packages</a>
+        .
+      </Empty>
+    </Card>
   );
 }

@@ -4,6 +4,7 @@ import type { Finding, ItemRef } from '../api/replies';
 import { ItemBadges } from '../catalog/item-badges';
 import { ItemFigures, useHasFigures } from '../figures/item-figures';
 import { authored, labelOf, sameName, shortHash, words } from '../format';
+import { RecordsTab } from '../records/records-tab';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
@@ -14,9 +15,8 @@ import { DependenciesTab } from './dependencies-tab';
 import { FieldsTab } from './fields-tab';
 import { HistoryTab } from './history-tab';
 import { ItemActions } from './item-actions';
-import { ItemNotices } from './item-notices';
+import { DisabledItem, ItemNotices } from './item-notices';
 import { OrganizationActions } from './organization-actions';
-import { RecordsTab } from './records-tab';
 import { SourceTab } from './source-tab';
 import { type ItemState, useItem } from './use-item';
 
@@ -109,6 +109,7 @@ function TabContent({ tab, state, findings }: { tab: string; state: ItemState; f
         <Empty title="Erased">{state.absence}</Empty>
       </Card>
     );
+  if (state.isDisabled && !shown) return <DisabledItem />;
   if (!shown) {
     return (
       <Card>

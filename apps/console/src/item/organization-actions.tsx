@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
 import type { Finding } from '../api/replies';
+import { objectIn } from '../format';
 import { hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
@@ -41,6 +42,8 @@ export function OrganizationActions({ state, findings }: { state: ItemState; fin
 /** The environment's object that is in view, or that the environment's extension in view adds to. */
 function extensibleObjectOf(state: ItemState): string | undefined {
   const { ref, active } = state;
-  if (ref.type === 'object') return ref.organizationId === undefined ? ref.name : undefined;
+  // The records of a shared object are everyone's, so no organization can give it fields.
+  if (ref.type === 'object')
+    return ref.organizationId === undefined && objectIn(active?.item.tenancy).enabled !== false ? ref.name : undefined;
   return ref.type === 'object_extension' && isInherited(state) ? String(active?.item.extend) : undefined;
 }

@@ -5,6 +5,7 @@ import { SideBySide } from '../code/lazy';
 import { hrefToItem, navigate } from '../state/route';
 import { useReply } from '../state/use-reply';
 import { CommandDialog } from '../ui/command';
+import { Path } from '../ui/marks';
 
 type Side = 'draft' | 'live';
 type Refreshed = Reply<'refreshDraft'>;
@@ -63,6 +64,7 @@ function RefreshDialog({
     title: `Bring the draft of ${item.name} up to date`,
     explanation: 'What has been published or renamed since the draft was started is merged into it. Nothing goes live.',
     verb: 'Update the draft',
+    servesNothing: true,
     done: `Brought the draft of ${item.name} up to date.`,
     call: api.post('/meta/{type}/{name}/refresh', {
       path: item,
@@ -78,7 +80,11 @@ function RefreshDialog({
       {rehearsed.conflicts.map(({ path, live, draft }) => (
         <section key={path} className="stack" aria-label={`Conflict at ${path}`}>
           <p>
-            Both have changed <code>{path}</code>. Choose which value stays.
+            Both have changed{' '}
+            <code>
+              <Path path={path} />
+            </code>
+            . Choose which value stays.
           </p>
           <SideBySide labels={['Live', 'In the draft']} left={textOf(live)} right={textOf(draft)} />
           <div className="row">

@@ -1,15 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import type { Item, Json, Reply } from '../api/replies';
-import { isJson, keyOf } from '../format';
-import { OwnerNotice } from '../ui/owner-notice';
-import { ownersOf } from '../ui/whose';
+import { isJson } from '../format';
 import { hrefToItem, navigate } from '../state/route';
 import { type Command, CommandDialog } from '../ui/command';
 import { Dialog } from '../ui/dialog';
-import { ChangeHead, DifferenceTable } from '../ui/differences';
 import { Form, Input, type Option, Select } from '../ui/inputs';
-import { Paged } from '../ui/paging';
+import { OwnerNotice } from '../ui/owner-notice';
+import { ownersOf } from '../ui/whose';
 import type { ItemState } from './use-item';
 
 const PARTS: Partial<Record<string, string[]>> = {
@@ -19,7 +17,7 @@ const PARTS: Partial<Record<string, string[]>> = {
 };
 
 /** Each part as "field amount". Fields are a map, and the other parts are lists. */
-function partsOf(type: string, body: Json): string[] {
+export function partsOf(type: string, body: Json): string[] {
   return (PARTS[type] ?? []).flatMap((kind) => {
     const parts = body[`${kind}s`];
     const names = Array.isArray(parts)
@@ -59,7 +57,6 @@ export function RenameButton({ item, active, label = 'Rename' }: RenameProps): R
       item.organizationId,
       ...ownersOf((rehearsed as Reply<'renameItem'> | undefined)?.changes ?? []),
     ],
-    preview: (rehearsed) => <Edits edits={(rehearsed as Reply<'renameItem'>).edits ?? []} />,
     onDone: () => {
       setStep(undefined);
       setPart('');
@@ -96,25 +93,5 @@ export function RenameButton({ item, active, label = 'Rename' }: RenameProps): R
       )}
       {typeof step === 'object' && <CommandDialog command={step} onClose={() => setStep(undefined)} />}
     </>
-  );
-}
-
-function Edits({ edits }: { edits: NonNullable<Reply<'renameItem'>['edits']> }): ReactNode {
-  return (
-    <Paged rows={edits} size={5}>
-      {(rows) =>
-        rows.map((edit) => (
-          <div key={keyOf(edit)} className="change">
-            <ChangeHead change={edit}>
-              <span className="mono">
-                {edit.type}/{edit.name}
-                {edit.organizationId && ` (${edit.organizationId})`}
-              </span>
-            </ChangeHead>
-            <DifferenceTable difference={edit} />
-          </div>
-        ))
-      }
-    </Paged>
   );
 }

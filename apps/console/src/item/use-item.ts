@@ -17,6 +17,8 @@ export interface ItemState {
   /** Why nothing is served under this name. */
   absence?: string;
   isErased?: boolean;
+  /** It is stored, but its package is disabled. */
+  isDisabled: boolean;
   renamedTo?: string;
   mayDraft: boolean;
   /** Inside a change, an author may do what only a publisher may do outside. */
@@ -58,6 +60,7 @@ export function useItem(item: ItemRef): Result<ItemState> {
   const organizationId = belongsToOrganization(type, found) ? organization : undefined;
   const isShared = readsBoth && organizationId === undefined;
   const served = isShared ? sharedActive.data : active.data;
+  const isDisabled = active.error?.message.includes('Its package is disabled') === true;
   const withinReach =
     type?.allowRuntimeCreate === true &&
     (item.type !== 'datasource' || may('change-datasources')) &&
@@ -71,6 +74,7 @@ export function useItem(item: ItemRef): Result<ItemState> {
     draft: isShared ? sharedDraft.data : draft.data,
     absence: active.error?.message,
     isErased: active.error?.isErased,
+    isDisabled,
     renamedTo: active.error?.renamedTo,
     mayDraft: withinReach && mayNow('draft'),
     mayPublish: withinReach && mayNow(change === undefined ? 'publish' : 'draft'),

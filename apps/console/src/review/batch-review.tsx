@@ -39,6 +39,7 @@ export function BatchReview({ packageId }: { packageId?: string }): ReactNode {
         explanation="What is served stays as it is. The drafts' text remains in each item's history."
         verb="Discard"
         done={`Discarded ${all}.`}
+        servesNothing
         destructive
         disabled={disabled}
         call={withQuery(discard, { expect: shown?.plan })}

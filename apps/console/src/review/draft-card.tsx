@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
 import type { Draft } from '../api/replies';
 import { SideBySide } from '../code/lazy';
-import { sourceOf } from '../format';
+import { authored, sameName, sourceOf } from '../format';
 import { DiscardDraft, PublishDraft } from '../item/item-actions';
+import { RefreshDraft } from '../item/refresh-draft';
 import { hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
@@ -11,7 +12,7 @@ import { Verdict, waitsForDrafts, WaitsForDrafts } from '../ui/findings';
 import { Card } from '../ui/layout';
 import { Badge, ItemLink, Time } from '../ui/marks';
 import { Loaded } from '../ui/states';
-import { RefreshDraft } from '../item/refresh-draft';
+import { InWords } from './in-words';
 
 export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }): ReactNode {
   const { may } = useScope();
@@ -25,6 +26,11 @@ export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }):
     verdict.error?.code === 'INVALID_METADATA' &&
       proposed.data &&
       api.put('/meta/{type}/{name}', { path: draft, query: { mode: 'draft', dryRun: true }, body: proposed.data.item }),
+  );
+  // A plan of the draft alone gives the difference, with its renames, whatever the gate makes of it.
+  const bundle = proposed.data && { [draft.type]: [authored(proposed.data.item)] };
+  const change = useReply(bundle && api.post('/plan', { body: bundle })).data?.changes.find((one) =>
+    sameName(one, draft),
   );
   const isNew = served.error?.isNotFound === true;
   const shown = draft.type !== 'datasource' || may('change-datasources') ? proposed.data : undefined;
@@ -60,8 +66,8 @@ export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }):
         </div>
       )}
       <Loaded result={proposed}>
-        {({ item }) =>
-          isNew ? (
+        {({ item }) => {
+          const sides = isNew ? (
             <SideBySide labels={['Nothing is served', 'Draft']} left="" right={sourceOf(item)} />
           ) : (
             <Loaded result={served}>
@@ -69,8 +75,9 @@ export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }):
                 <SideBySide labels={['Served', 'Draft']} left={sourceOf(active.item)} right={sourceOf(item)} />
               )}
             </Loaded>
-          )
-        }
+          );
+          return change ? <InWords change={change}>{sides}</InWords> : sides;
+        }}
       </Loaded>
     </Card>
   );

@@ -18,11 +18,11 @@ export function App(): ReactNode {
   // Asked even with no token, because a host application may know the caller by a cookie.
   const { data: me, error } = useQuery({ queryKey: ['me'], queryFn: () => send(api.get('/me')), retry: false });
 
-  const signIn = async (pasted: string): Promise<void> => {
+  const signIn = async (pasted: string, keepsText: boolean): Promise<void> => {
     token.set(pasted);
     try {
       const next = await send(api.get('/me'));
-      if (next.name !== me?.name) forgetUnsaved();
+      if (!keepsText) forgetUnsaved();
       queryClient.setQueryData(['me'], next);
       rejected.set(false);
     } catch (failure) {

@@ -4,14 +4,9 @@ import logo from '../logo.svg';
 import { hrefTo, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { Icon } from '../ui/icon';
+import { SignOut } from './sign-out';
 import { ThemeSwitch } from './theme-switch';
-import { SECTIONS, sectionOf } from './views';
-
-/** Reloading clears this user's data from the page. */
-function signOut(): void {
-  token.set(null);
-  location.reload();
-}
+import { sectionOf, SECTIONS } from './views';
 
 export function Sidebar(): ReactNode {
   const { me, may } = useScope();
@@ -35,11 +30,7 @@ export function Sidebar(): ReactNode {
         </div>
         <div className="row">
           <ThemeSwitch />
-          {token.value !== null && (
-            <button type="button" className="small" onClick={signOut}>
-              Sign out
-            </button>
-          )}
+          {token.value !== null && <SignOut />}
         </div>
       </div>
     </aside>

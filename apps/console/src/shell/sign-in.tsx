@@ -1,24 +1,26 @@
 import { type ReactNode, useState } from 'react';
 import { ApiError } from '../api/errors';
+import { hasUnsaved } from '../editing/unsaved';
 import logo from '../logo.svg';
 import { useAction } from '../state/use-action';
-import { Form, Input } from '../ui/inputs';
+import { Checkbox, Form, Input } from '../ui/inputs';
 import { Notice } from '../ui/states';
 
 interface SignInProps {
   /** The user was signed in until the server stopped accepting the token. */
   interrupted: boolean;
-  onSignIn: (token: string) => Promise<void>;
+  onSignIn: (token: string, keepsText: boolean) => Promise<void>;
 }
 
 export function SignIn({ interrupted, onSignIn }: SignInProps): ReactNode {
   const [text, setText] = useState('');
+  const [keepsText, setKeepsText] = useState(true);
   const action = useAction();
   const submit = (given: string): void =>
     action.run(async () => {
       const token = given.trim().replace(/^Bearer\s+/i, '');
       if (!/^[!-~]+$/.test(token)) throw new ApiError('UNAUTHENTICATED', 'That does not look like a token.');
-      await onSignIn(token);
+      await onSignIn(token, keepsText);
     });
   return (
     <main className="gate">
@@ -30,8 +32,11 @@ export function SignIn({ interrupted, onSignIn }: SignInProps): ReactNode {
         </div>
         {interrupted && !action.error && (
           <Notice tone="warning" title="You were signed out">
-            The token has expired or was revoked. Unsaved text is kept if you sign in under the same name.
+            The token has expired, or was rotated or revoked.
           </Notice>
+        )}
+        {hasUnsaved() && (
+          <Checkbox label="Keep the text that is not saved" checked={keepsText} onChange={setKeepsText} />
         )}
         <Input
           label="Token"

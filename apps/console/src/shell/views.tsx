@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Route, Router, Switch } from 'wouter';
-import type { ItemRef, Permission } from '../api/replies';
 import { AccessPage } from '../access/access-page';
 import { ObjectAccessPage } from '../access/object-access-page';
+import { AdminPage } from '../admin/admin-page';
+import type { ItemRef, Permission } from '../api/replies';
 import { CatalogPage } from '../catalog/catalog-page';
 import { ChangePage } from '../changes/change-page';
 import { ChangesPage } from '../changes/changes-page';
@@ -38,10 +39,19 @@ export const SECTIONS: Section[] = [
   { id: 'datasources', label: 'Datasources', icon: 'database', needs: 'read-datasources' },
   { id: 'access', label: 'Access', icon: 'lock', needs: 'read' },
   { id: 'diagnostics', label: 'Diagnostics', icon: 'warning', needs: 'read' },
+  { id: 'admin', label: 'Admin', icon: 'key', needs: 'manage-tokens' },
 ];
 
 export const sectionOf = ([first = 'catalog']: string[]): Section | undefined =>
   SECTIONS.find(({ id }) => id === first);
+
+const ROLES: Partial<Record<Permission, string>> = {
+  read: 'reader',
+  draft: 'author',
+  history: 'author',
+  audit: 'auditor',
+  'read-datasources': 'auditor',
+};
 
 const decode = decodeURIComponent;
 const itemOf = ({ type, name }: ItemRef): ItemRef => ({ type: decode(type), name: decode(name) });
@@ -61,7 +71,7 @@ export function CurrentView(): ReactNode {
   if (!may(section.needs)) {
     return (
       <Unavailable title={section.label} reason="Your roles do not allow this view">
-        Ask an administrator for a token with the permission <code>{section.needs}</code>.
+        Ask an admin for a token with the role <code>{ROLES[section.needs] ?? 'admin'}</code>.
       </Unavailable>
     );
   }
@@ -88,6 +98,7 @@ export function CurrentView(): ReactNode {
         <Route path="/timeline">{() => <TimelinePage />}</Route>
         <Route path="/timeline/refusals/*?">{() => <TimelinePage tab="refusals" />}</Route>
         <Route path="/timeline/compare/*?">{() => <TimelinePage tab="compare" />}</Route>
+        <Route path="/timeline/evidence/*?">{() => <TimelinePage tab="evidence" />}</Route>
         <Route path={/^\/timeline\/(\d{1,15})(?:\/|$)/}>{(match) => <CommitPage seq={Number(match[0])} />}</Route>
         <Route path="/datasources" component={DatasourcesPage} />
         {/* A name cannot contain a hyphen, so this path hides no datasource. */}
@@ -97,6 +108,7 @@ export function CurrentView(): ReactNode {
         <Route path="/access" component={AccessPage} />
         <Route path="/access/:object/*?">{({ object }) => <ObjectAccessPage object={decode(object)} />}</Route>
         <Route path="/diagnostics/*?" component={DiagnosticsPage} />
+        <Route path="/admin/:tab?/*?">{({ tab }) => <AdminPage tab={tab} />}</Route>
         <Route component={NotFound} />
       </Switch>
     </Router>

@@ -14,10 +14,13 @@ export function usePackages(): Package[] {
   return useReply(api.get('/packages', { query: view }), { smooth: true }).data?.packages ?? [];
 }
 
+/** A bare date is the start of its day as a moment, though its end as the bound of a period. */
+export const instantOf = (moment: string): string => moment.replace(/^\d{4}-\d\d-\d\d$/, '$&T00:00:00Z');
+
 /** The last commit at or before a moment. */
 export function useCommitAt(moment: string | undefined): Result<LogPage> & { commit?: Commit } {
   const seq = wholeNumber(moment);
-  const bound = seq === undefined ? { until: moment } : { before: seq + 1 };
+  const bound = seq === undefined ? { until: moment && instantOf(moment) } : { before: seq + 1 };
   const query = { ...bound, order: 'desc', limit: 1, maxEvents: EVENTS_AT_ONCE };
   const page = useReply(moment !== undefined && api.get('/log', { query }), { fixed: true });
   return { ...page, commit: page.data?.commits[0] };

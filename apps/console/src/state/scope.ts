@@ -5,7 +5,7 @@ import { useRoute } from './route';
 export const Caller = createContext<Me>({ name: '', roles: [], permissions: [] });
 
 /** Who is looking, at which moment or into which change, and in which organization. */
-interface Scope {
+export interface Scope {
   me: Me;
   /** A seq or an ISO time. Absent in the present. */
   at?: string;

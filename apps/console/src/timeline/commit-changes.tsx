@@ -5,19 +5,23 @@ import { keyOf, words } from '../format';
 import { EVENTS_AT_ONCE } from '../state/lookups';
 import { hrefTo, useRoute } from '../state/route';
 import { useReply } from '../state/use-reply';
-import { CatalogChanges, Renames, VersionDifference } from '../ui/differences';
+import { Renames, VersionDifference } from '../ui/differences';
 import { Badge, ItemLink } from '../ui/marks';
 import { Paged, Pager } from '../ui/paging';
 import { Loaded } from '../ui/states';
+import { CatalogChanges } from './catalog-changes';
 import { isCutShort, isDraftEvent, namesItem, renamesIn } from './commit-words';
+import { FilterNotice, useFilterInWords } from './filter-notice';
 
 /** The log's diff covers what is served, so a draft's changes come from the item's own versions. */
 export function CommitChanges({ commit }: { commit: Commit }): ReactNode {
   const { seq, events } = commit;
   const { change, changeOrganizationId: org = '' } = events.find((event) => event.change) ?? {};
+  const isFiltered = useFilterInWords() !== undefined;
   const hasManyDrafts = isCutShort(commit) && events.some(isDraftEvent);
   return (
     <>
+      <FilterNotice seq={seq} />
       {change !== undefined && (
         <p className="padded">
           It is a part of the change <a href={hrefTo(['changes', change], { org })}>{change}</a>.
@@ -26,7 +30,10 @@ export function CommitChanges({ commit }: { commit: Commit }): ReactNode {
       <Renames renames={events.flatMap(renamesIn)} />
       {hasManyDrafts ? <EventPages seq={seq} /> : <UnservedChanges events={events} />}
       {(isCutShort(commit) || !events.every(isDraftEvent)) && (
-        <CatalogChanges to={seq} none={<p className="padded muted">No served definition changed.</p>} />
+        <CatalogChanges
+          to={seq}
+          none={<p className="padded muted">No served definition {isFiltered && 'of that filter '}changed.</p>}
+        />
       )}
     </>
   );
@@ -62,7 +69,7 @@ function EventLine({ event }: { event: LogEvent }): ReactNode {
       {namesItem(event) && event.type !== '_package' ? (
         <ItemLink item={event} />
       ) : (
-        <span className="mono">{event.packageId ?? event.name}</span>
+        <span className="mono">{event.packageId ?? event.name ?? event.organizationId}</span>
       )}
       {event.versions?.map((version) => `v${version}`).join(', ')}
     </div>
@@ -73,8 +80,7 @@ function UnservedChanges({ events }: { events: LogEvent[] }): ReactNode {
   const drafts = events.filter(isDraftEvent).filter(namesItem).filter(useItemFilter());
   const others = events.filter(
     (event) =>
-      event.event.startsWith('Package') ||
-      event.event === 'BodiesErased' ||
+      ['BodiesErased', 'OrganizationRemoved', 'SecretsResealed'].includes(event.event) ||
       (event.change !== undefined && namesItem(event)),
   );
   return (

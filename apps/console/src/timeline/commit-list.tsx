@@ -2,11 +2,11 @@ import { type ReactNode, useState } from 'react';
 import { api, type Call, type Query, withQuery } from '@metaledger/client';
 import { send } from '../api/client';
 import type { Commit, LogPage } from '../api/replies';
-import { EVENTS_AT_ONCE } from '../state/lookups';
+import { EVENTS_AT_ONCE, instantOf } from '../state/lookups';
 import { hrefTo, useRoute, wholeNumber } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
-import { PackageFilter, TextFilter, TimeFilter, TypeFilter } from '../ui/filters';
+import { PackageFilter, SelectFilter, TextFilter, TimeFilter, TypeFilter } from '../ui/filters';
 import { Card, Toggle } from '../ui/layout';
 import { Time } from '../ui/marks';
 import { OlderPager } from '../ui/paging';
@@ -31,13 +31,33 @@ function boundsAt(at: string | undefined, before: number | undefined, until: str
   if (at === undefined) return { before, until };
   const seq = wholeNumber(at);
   if (seq !== undefined) return { before: Math.min(before ?? Infinity, seq + 1), until };
-  return { before, until: until !== undefined && Date.parse(until) < Date.parse(at) ? until : at };
+  return { before, until: until !== undefined && Date.parse(until) < Date.parse(at) ? until : instantOf(at) };
 }
 
 export function CommitList(): ReactNode {
   const { at } = useScope();
-  const { actor, type, name, package: packageId, since, until, before } = useRoute().params;
-  const filter = { actor, type, name, package: packageId, since, ...boundsAt(at, wholeNumber(before), until) };
+  const {
+    actor,
+    type,
+    name,
+    package: packageId,
+    since,
+    until,
+    before,
+    control,
+    approver,
+    inChange,
+  } = useRoute().params;
+  const controls = { override: control === 'override', force: control === 'force', change: inChange, approver };
+  const filter = {
+    actor,
+    type,
+    name,
+    package: packageId,
+    since,
+    ...controls,
+    ...boundsAt(at, wholeNumber(before), until),
+  };
   const result = useReply(
     api.get('/log', { query: { ...filter, order: 'desc', limit: PAGE_SIZE, maxEvents: EVENTS_AT_ONCE } }),
     { fixed: at !== undefined || before !== undefined, smooth: true, update: addNewCommits },
@@ -51,6 +71,18 @@ export function CommitList(): ReactNode {
         <PackageFilter />
         <TimeFilter param="since" label="Since" />
         <TimeFilter param="until" label="Until" />
+      </div>
+      <div className="filters">
+        <SelectFilter
+          param="control"
+          label="Exceptions"
+          options={[
+            ['override', 'Approvals overridden'],
+            ['force', 'Forced'],
+          ]}
+        />
+        <TextFilter param="inChange" label="Of the change" placeholder="Exact name" />
+        <TextFilter param="approver" label="Approved by" placeholder="Exact name" />
       </div>
       <Card>
         <Loaded result={result}>

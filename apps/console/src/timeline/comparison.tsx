@@ -2,11 +2,11 @@ import { type ReactNode, useState } from 'react';
 import { head } from '../api/head';
 import { counted } from '../format';
 import { hrefWith, navigate, useRoute } from '../state/route';
-import { CatalogChanges } from '../ui/differences';
 import { Form } from '../ui/inputs';
 import { Card } from '../ui/layout';
 import { MomentInput } from '../ui/moment-input';
 import { Empty } from '../ui/states';
+import { CatalogChanges } from './catalog-changes';
 
 export function Comparison(): ReactNode {
   const { from, to } = useRoute().params;

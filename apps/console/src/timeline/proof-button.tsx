@@ -1,30 +1,25 @@
 import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
-import { open } from '../api/client';
+import { download } from '../api/download';
 import { useAction } from '../state/use-action';
 import { Dialog } from '../ui/dialog';
 import { Refused } from '../ui/findings';
+import { KeyButton } from './key-button';
 
-/** A link cannot send a token, so the file is fetched first. */
 export function ProofButton({ seq }: { seq: number }): ReactNode {
   const action = useAction();
-  const download = async (signal: AbortSignal): Promise<void> => {
-    const response = await open(api.get('/log/{seq}/proof', { path: { seq: String(seq) } }), signal);
-    // As plain text, a browser would add ".txt" to its name.
-    const href = URL.createObjectURL(new Blob([await response.blob()], { type: 'application/octet-stream' }));
-    Object.assign(document.createElement('a'), { href, download: `commit-${seq}.tlog-proof` }).click();
-    URL.revokeObjectURL(href);
-  };
+  const proof = api.get('/log/{seq}/proof', { path: { seq: String(seq) } });
   return (
     <>
       <button
         type="button"
         title="Anyone who has this log's public key can check it, with metaledger verify --proof"
         disabled={action.busy}
-        onClick={() => action.run(download)}
+        onClick={() => action.run((signal) => download(proof, `commit-${seq}.tlog-proof`, signal))}
       >
         Download its proof
       </button>
+      <KeyButton />
       {action.error && (
         <Dialog title={`The proof of commit ${seq}`} onClose={action.reset}>
           <Refused error={action.error} title="There is no proof" />

@@ -1,13 +1,13 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import type { Refusal } from '../api/replies';
-import { counted, keyOf, words } from '../format';
-import { useCommitAt } from '../state/lookups';
+import { counted, groupBy, keyOf, numeral, words } from '../format';
+import { instantOf, useCommitAt } from '../state/lookups';
 import { useRoute, wholeNumber } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { TextFilter, TimeFilter, TypeFilter } from '../ui/filters';
-import { Card, Table } from '../ui/layout';
+import { Card, Table, Toggle } from '../ui/layout';
 import { Badge, ItemLink, Time } from '../ui/marks';
 import { OlderPager } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';
@@ -19,7 +19,7 @@ export function RefusalList(): ReactNode {
   const { at } = useScope();
   const { actor, type, name, package: packageId, since, until, before } = useRoute().params;
   const { commit } = useCommitAt(at);
-  const moment = wholeNumber(at) === undefined ? at : commit?.ts;
+  const moment = wholeNumber(at) === undefined ? at && instantOf(at) : commit?.ts;
   const end = moment === undefined || Date.parse(until ?? '') < Date.parse(moment) ? until : moment;
   const query = { actor, type, name, package: packageId, since, until: end, before, limit: PAGE_SIZE };
   const result = useReply(api.get('/log/refusals', { query }), { smooth: true });
@@ -61,14 +61,31 @@ export function RefusalList(): ReactNode {
 }
 
 /** What a refusal was about, besides items. */
-const otherTargetsOf = ({ packageId, tokenId, tokenName, commitSeq, commitId, table }: Refusal): string[] =>
-  Object.entries({ package: packageId, token: tokenName ?? tokenId, commit: commitSeq ?? commitId, table }).flatMap(
-    ([kind, name]) => (name === undefined ? [] : `${kind} ${name}`),
-  );
+const otherTargetsOf = ({
+  change,
+  packageId,
+  tokenId,
+  tokenName,
+  commitSeq,
+  commitId,
+  table,
+  organizationId,
+}: Refusal): string[] =>
+  Object.entries({
+    change,
+    package: packageId,
+    token: tokenName ?? tokenId,
+    commit: commitSeq ?? commitId,
+    table,
+    organization: organizationId,
+  }).flatMap(([kind, name]) => (name === undefined ? [] : `${kind} ${name}`));
 
 function RefusalRow({ refusal }: { refusal: Refusal }): ReactNode {
   const { ts, actor, command, type, name, organizationId, code, rules, count } = refusal;
-  const items = type && name ? [{ type, name, organizationId }] : (refusal.items ?? []);
+  const [isWhole, setWhole] = useState(false);
+  const { items: blamed = [], bundle = [], bundleSize = 0 } = refusal;
+  const all = type && name ? [{ type, name, organizationId }] : [...blamed, ...bundle];
+  const items = groupBy(all, keyOf).map(([first]) => first);
   return (
     <tr>
       <td className="muted nowrap">
@@ -79,12 +96,16 @@ function RefusalRow({ refusal }: { refusal: Refusal }): ReactNode {
         {words(command)} {count !== undefined && <Badge>{counted(count, 'time')}</Badge>}
       </td>
       <td>
-        {items.slice(0, MOST_ITEMS).map((item) => (
+        {items.slice(0, isWhole ? undefined : MOST_ITEMS).map((item) => (
           <p key={keyOf(item)}>
-            <ItemLink item={item} />
+            <ItemLink item={item} />{' '}
+            {bundle.length > 0 && blamed.includes(item) && <Badge tone="error">at fault</Badge>}
           </p>
         ))}
-        {items.length > MOST_ITEMS && <p className="muted">and {items.length - MOST_ITEMS} more</p>}
+        {items.length > MOST_ITEMS && (
+          <Toggle label={`All ${counted(items.length, 'item')}`} open={isWhole} onToggle={setWhole} />
+        )}
+        {isWhole && bundleSize > items.length && <p className="muted">The bundle had {numeral(bundleSize)} in all.</p>}
         <p className="mono">{otherTargetsOf(refusal).join(', ')}</p>
       </td>
       <td>

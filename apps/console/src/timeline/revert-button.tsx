@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
 import type { Receipt, Reply } from '../api/replies';
 import { keyOf } from '../format';
-import { ownersOf } from '../ui/whose';
 import { hrefTo, navigate } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
@@ -10,6 +9,8 @@ import { Table } from '../ui/layout';
 import { Badge, ItemLink } from '../ui/marks';
 import { Paged } from '../ui/paging';
 import { Notice } from '../ui/states';
+import { ownersOf } from '../ui/whose';
+import { FilterNotice, useFilterInWords } from './filter-notice';
 
 type Reverted = Reply<'revertCommit'>['reverted'];
 
@@ -18,11 +19,12 @@ const revertedBy = (receipt: Receipt): Reverted => (receipt as Reply<'revertComm
 /** A revert undoes the whole commit, though an organization is shown only its own part of it. */
 export function RevertButton({ seq }: { seq: number }): ReactNode {
   const { organization } = useScope();
+  const isFiltered = useFilterInWords() !== undefined;
   const reachesUnseen = (receipt: Receipt): boolean =>
     organization !== undefined && ownersOf(revertedBy(receipt)).some((owner) => owner && owner !== organization);
   return (
     <CommandButton
-      label="Revert"
+      label={isFiltered ? 'Revert the whole commit' : 'Revert'}
       title={`Revert commit ${seq}`}
       explanation="A new commit undoes this one's changes to served items and to packages. The log keeps both."
       verb="Revert"
@@ -35,6 +37,7 @@ export function RevertButton({ seq }: { seq: number }): ReactNode {
       isBarredBy={reachesUnseen}
       preview={(rehearsed) => (
         <>
+          <FilterNotice seq={seq} consequence="The revert undoes all of it, as listed here." />
           {reachesUnseen(rehearsed) && (
             <Notice tone="error" title="This commit also changed other organizations' items">
               This page does not show those changes.{' '}

@@ -1,16 +1,18 @@
 import type { ReactNode } from 'react';
 import { feedIsLive } from '../api/feed';
+import { useStore } from '../api/store';
 import { hrefTo } from '../state/route';
 import { useScope } from '../state/scope';
-import { useStore } from '../api/store';
 import { Page, Tabs } from '../ui/layout';
 import { Badge } from '../ui/marks';
 import { CommitList } from './commit-list';
 import { Comparison } from './comparison';
+import { Evidence } from './evidence';
 import { RefusalList } from './refusal-list';
 
-export function TimelinePage({ tab }: { tab?: 'refusals' | 'compare' }): ReactNode {
-  const { at } = useScope();
+export function TimelinePage({ tab }: { tab?: 'refusals' | 'compare' | 'evidence' }): ReactNode {
+  const { at, may } = useScope();
+  const View = tab ? { refusals: RefusalList, compare: Comparison, evidence: Evidence }[tab] : CommitList;
   const isLive = useStore(feedIsLive);
   return (
     <Page
@@ -26,9 +28,12 @@ export function TimelinePage({ tab }: { tab?: 'refusals' | 'compare' }): ReactNo
           { label: 'Commits', href: hrefTo(['timeline']), current: tab === undefined },
           { label: 'Refusals', href: hrefTo(['timeline', 'refusals']), current: tab === 'refusals' },
           { label: 'Compare', href: hrefTo(['timeline', 'compare']), current: tab === 'compare' },
+          ...(may('audit-all')
+            ? [{ label: 'Evidence', href: hrefTo(['timeline', 'evidence']), current: tab === 'evidence' }]
+            : []),
         ]}
       />
-      {tab === undefined ? <CommitList /> : tab === 'refusals' ? <RefusalList /> : <Comparison />}
+      <View />
     </Page>
   );
 }

@@ -2,10 +2,8 @@ import { type ReactNode, useState } from 'react';
 import { type Call, withQuery } from '@metaledger/client';
 import { send } from '../api/client';
 import { changedNothing, inChange, NOTHING_CHANGED, withMerges } from '../api/outcomes';
-import type { Receipt } from '../api/replies';
-import { MergeChoice, MergeOutcomes } from './merge-choice';
-import { OwnerNotice } from './owner-notice';
-import { type Owner, ownersOf } from './whose';
+import type { Json, Receipt } from '../api/replies';
+import { isSame } from '../format';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { useReply } from '../state/use-reply';
@@ -13,8 +11,12 @@ import { Dialog } from './dialog';
 import { Refused, Verdict } from './findings';
 import { ForceChoice } from './force-choice';
 import { Form, Input } from './inputs';
+import { MergeChoice, MergeOutcomes } from './merge-choice';
+import { OverrideChoice } from './override-choice';
+import { OwnerNotice } from './owner-notice';
 import { Notice } from './states';
 import { announce } from './toast';
+import { type Owner, ownersOf } from './whose';
 
 export interface Command {
   title: string;
@@ -27,6 +29,8 @@ export interface Command {
   destructive?: boolean;
   /** For a command that needs a reason in place of a message: the call that gives it. */
   withReason?: (reason: string) => Call<Receipt>;
+  /** Set if it changes nothing that is served, as a discard or an approval. */
+  servesNothing?: boolean;
   /** While a change is chosen, the command goes into it. */
   editsChange?: boolean;
   /** In the environment, the command can merge organizations' copies. */
@@ -41,6 +45,15 @@ export interface Command {
   onDone?: () => void;
 }
 
+/** What a dry run shows of the items that a command reaches. */
+const effectsOf = ({ edits, changes, reverted, organizations, access }: Json = {}): unknown => ({
+  edits,
+  changes,
+  reverted,
+  organizations,
+  access,
+});
+
 /** Sends the command as a dry run first, so that the user sees the result before confirming. */
 export function CommandDialog({
   command,
@@ -54,10 +67,13 @@ export function CommandDialog({
   const [message, setMessage] = useState('');
   const [force, setForce] = useState(false);
   const [merges, setMerges] = useState(false);
+  const [override, setOverride] = useState(false);
+  const [hasMoved, setMoved] = useState(false);
   const { change: chosen, may } = useScope();
   const change = command.editsChange ? chosen : undefined;
-  const offersMerge =
-    command.canMerge && (command.call.organization ?? change) === undefined && may('merge-organizations');
+  const goesLive = !command.servesNothing && change === undefined;
+  const isShared = goesLive && command.call.organization === undefined;
+  const offersMerge = command.canMerge && isShared && may('merge-organizations');
   const call = withQuery(command.call, { force, change, organizations: offersMerge && merges && 'merge' });
   const verdict = useReply(withQuery(call, { dryRun: true }), { fixed: true });
   const action = useAction();
@@ -71,10 +87,15 @@ export function CommandDialog({
   const isReady = verdict.data !== undefined && !command.isBarredBy?.(verdict.data) && !action.busy;
   const confirm = async (): Promise<void> => {
     setSent(JSON.stringify(call));
-    const receipt = await send(command.withReason?.(message) ?? withQuery(call, { message }));
+    // Others may have saved something since the preview that the command would now touch too.
+    const isAsShown = isSame(effectsOf(await send(withQuery(call, { dryRun: true }))), effectsOf(verdict.data));
+    setMoved(!isAsShown);
+    if (!isAsShown) return verdict.reload();
+    const receipt = await send(command.withReason?.(message) ?? withQuery(call, { message, override }));
     announce(
       changedNothing(receipt) ? NOTHING_CHANGED : withMerges(inChange(command.done, change), receipt),
       ownersIn(receipt) ?? [],
+      goesLive,
     );
     onClose();
     command.onDone?.();
@@ -83,9 +104,14 @@ export function CommandDialog({
     <Dialog title={command.title} onClose={onClose}>
       <Form onSubmit={() => action.run(confirm)}>
         <p className="muted">{command.explanation}</p>
-        {owners && <OwnerNotice owners={owners} />}
+        {owners && <OwnerNotice owners={owners} goesLive={goesLive} />}
         {change !== undefined && <Notice tone="info" title={`This goes into the change ${change}, and nothing live`} />}
         {children}
+        {hasMoved && (
+          <Notice tone="warning" title="Nothing was done, because the catalog has changed">
+            This is what would happen now. Confirm it again if you still mean it.
+          </Notice>
+        )}
         {failure ? <Refused error={failure} /> : <Verdict result={verdict} />}
         {verdict.data && command.preview?.(verdict.data)}
         {offersMerge && <MergeChoice checked={merges} onChange={setMerges} />}
@@ -96,6 +122,9 @@ export function CommandDialog({
           checked={force}
           onChange={setForce}
         />
+        {isShared && (command.canMerge ?? command.editsChange) && (
+          <OverrideChoice checked={override} onChange={setOverride} />
+        )}
         {command.withReason ? (
           <Input
             label="Reason"
@@ -105,7 +134,13 @@ export function CommandDialog({
             onChange={setMessage}
           />
         ) : (
-          <Input label="Message" hint="Optional. It stays in the log." value={message} onChange={setMessage} />
+          <Input
+            label="Message"
+            hint={`${override ? '' : 'Optional. '}It stays in the log.`}
+            required={override}
+            value={message}
+            onChange={setMessage}
+          />
         )}
         <div className="row end">
           <button type="button" onClick={onClose}>
@@ -124,15 +159,18 @@ export function CommandButton({
   label,
   className,
   disabled,
+  hidden,
   ...command
-}: Command & { label: string; className?: string; disabled?: boolean }): ReactNode {
+}: Command & { label: string; className?: string; disabled?: boolean; hidden?: boolean }): ReactNode {
   // The command is kept as it was at the click. A later commit then causes a conflict, and is not overwritten.
   const [opened, setOpened] = useState<Command>();
   return (
     <>
-      <button type="button" className={className} disabled={disabled} onClick={() => setOpened(command)}>
-        {label}
-      </button>
+      {!hidden && (
+        <button type="button" className={className} disabled={disabled} onClick={() => setOpened(command)}>
+          {label}
+        </button>
+      )}
       {opened && <CommandDialog command={opened} onClose={() => setOpened(undefined)} />}
     </>
   );

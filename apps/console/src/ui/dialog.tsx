@@ -15,7 +15,7 @@ export function Dialog({
   useEffect(() => {
     const opener = document.activeElement;
     dialog.current?.showModal();
-    dialog.current?.querySelector('input')?.focus();
+    dialog.current?.querySelector<HTMLElement>('input, textarea')?.focus();
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
     };

@@ -1,34 +1,39 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
-import type { Difference, ItemAction, ItemRef, Reply } from '../api/replies';
-import { clipped, keyOf } from '../format';
-import { hrefToItem, useRoute } from '../state/route';
+import type { Difference, ItemChange, ItemRef } from '../api/replies';
+import { clipped } from '../format';
 import { useReply } from '../state/use-reply';
 import { Table } from './layout';
-import { Badge, ItemLink } from './marks';
-import { Paged, Pager } from './paging';
+import { Badge, Path } from './marks';
+import { Paged } from './paging';
 import { Loaded } from './states';
-
-type LogDiff = Reply<'diffCatalog'>;
 
 const LONGEST_VALUE = 1500;
 const CONTEXT = 200;
 const ONE_LINE = 60;
-const ITEMS_AT_ONCE = 10;
 
 const ACTIONS = {
   rename: <Badge tone="info">renamed</Badge>,
   create: <Badge tone="ok">created</Badge>,
   update: <Badge tone="info">changed</Badge>,
   delete: <Badge tone="error">deleted</Badge>,
+  disable: <Badge tone="warning">disabled</Badge>,
+  enable: <Badge tone="ok">enabled</Badge>,
 };
 
 /** What happens to an item, around its name. */
-export function ChangeHead({ change, children }: { change: ItemAction; children: ReactNode }): ReactNode {
+export function ChangeHead({
+  change,
+  children,
+}: {
+  change: Pick<ItemChange, 'action' | 'shadowed'>;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className="change-head">
       {ACTIONS[change.action]}
       {children}
+      {change.shadowed && <Badge tone="warning">stored, and shadowed by code</Badge>}
     </div>
   );
 }
@@ -93,7 +98,9 @@ export function DifferenceTable({
           <Table label="Differences" columns={columns}>
             {rows.map(({ path, from, to }, index) => (
               <tr key={index}>
-                <td className="mono">{path}</td>
+                <td className="mono">
+                  <Path path={path} />
+                </td>
                 {hasBefore && (
                   <td>
                     {from !== undefined && (
@@ -126,38 +133,4 @@ export function VersionDifference({ item, from, to }: { item: ItemRef; from?: nu
   // It follows the head, since a later commit may erase one of the two.
   const result = useReply(api.get('/meta/{type}/{name}/diff', options));
   return <Loaded result={result}>{(difference) => <DifferenceTable difference={difference} />}</Loaded>;
-}
-
-interface CatalogChangesProps {
-  from?: string;
-  to?: string | number;
-  /** What to show if nothing differs. */
-  none: ReactNode;
-  /** What to put around the list. */
-  frame?: (diff: LogDiff, list: ReactNode) => ReactNode;
-}
-
-/** How the catalog differs between two moments, a page at a time. Each item links to a moment at which it existed. */
-export function CatalogChanges({ from, to, none, frame = (_, list) => list }: CatalogChangesProps): ReactNode {
-  const [page, setPage] = useState(1);
-  const { type, name } = useRoute().params;
-  const query = { from, to: to?.toString(), type, name, limit: ITEMS_AT_ONCE, offset: (page - 1) * ITEMS_AT_ONCE };
-  const result = useReply(api.get('/log/diff', { query }), { fixed: to !== undefined, smooth: true });
-  const listOf = (diff: LogDiff): ReactNode => (
-    <>
-      {diff.changes.map((change) => (
-        <div key={keyOf(change)} className="change">
-          <ChangeHead change={change}>
-            <ItemLink
-              item={change}
-              href={hrefToItem(change, undefined, { at: change.action === 'delete' ? diff.from : diff.to })}
-            />
-          </ChangeHead>
-          <DifferenceTable difference={change} />
-        </div>
-      ))}
-      <Pager page={page} size={ITEMS_AT_ONCE} total={diff.total} onPage={setPage} />
-    </>
-  );
-  return <Loaded result={result}>{(diff) => frame(diff, diff.total > 0 ? listOf(diff) : none)}</Loaded>;
 }

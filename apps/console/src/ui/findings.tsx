@@ -1,13 +1,15 @@
-import { AccessChanges } from './access-changes';
 import type { ReactNode } from 'react';
 import type { ApiError } from '../api/errors';
 import type { Finding, ItemRef, Receipt } from '../api/replies';
 import { counted, numeral, sameName } from '../format';
+import { useScope } from '../state/scope';
 import type { Result } from '../state/use-reply';
+import { AccessChanges } from './access-changes';
 import { forConsole } from './hints';
 import { Icon } from './icon';
-import { ItemLink } from './marks';
+import { ItemLink, Path } from './marks';
 import { Paged } from './paging';
+import { RewrittenItems } from './rewritten-items';
 import { Notice } from './states';
 
 interface FindingsProps {
@@ -18,6 +20,7 @@ interface FindingsProps {
 }
 
 export function Findings({ findings, about, onLocate }: FindingsProps): ReactNode {
+  const { may } = useScope();
   if (findings.length === 0) return null;
   return (
     <Paged rows={findings} size={20}>
@@ -34,16 +37,20 @@ export function Findings({ findings, about, onLocate }: FindingsProps): ReactNod
                 <Icon name={severity} />
                 <div className="grow">
                   <span className="visually-hidden">{severity}: </span>
-                  <p>{message}</p>
-                  <p className="muted">{forConsole(hint)}</p>
+                  <p>{forConsole(message)}</p>
+                  <p className="muted">{forConsole(hint, may('change-datasources'))}</p>
                   <div className="row detail">
                     {!isOwn && item.type !== 'change' && <ItemLink item={item} />}
                     {path && isOwn && onLocate ? (
                       <button type="button" className="link mono" onClick={() => onLocate(finding)}>
-                        {path}
+                        <Path path={path} />
                       </button>
                     ) : (
-                      path && <code>{path}</code>
+                      path && (
+                        <code>
+                          <Path path={path} />
+                        </code>
+                      )
                     )}
                     <span className="mono muted">{rule}</span>
                   </div>
@@ -69,7 +76,7 @@ export function Refused({
   return (
     <>
       <Notice tone="error" title={isOutage ? 'No answer' : title}>
-        {findings.length > 0 ? summary : message} <span className="mono muted">{code}</span>
+        {findings.length > 0 ? summary : forConsole(message)} <span className="mono muted">{code}</span>
       </Notice>
       <Findings findings={findings} {...rest} />
     </>
@@ -88,6 +95,7 @@ export function Verdict({ result, ...rest }: { result: Result<Receipt> } & Omit<
       </Notice>
       <Findings findings={advisories} {...rest} />
       <AccessChanges {...result.data} />
+      <RewrittenItems edits={result.data.edits ?? []} />
     </>
   );
 }

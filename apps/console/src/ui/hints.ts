@@ -7,7 +7,20 @@ const REWORDINGS: [RegExp, string][] = [
   [/with POST \S+\/rebase/, 'by rebasing the copy'],
   [/under another name: POST \S+\/rename with .*/, 'when it is renamed.'],
   [/The item's layers show the environment's value/, "Until you rebase, the Source tab shows the environment's value"],
+  [
+    /That is not the change's present digest.*/,
+    'The change has been edited since you opened this. Close this, and review it again.',
+  ],
+  [/ Send "overwrite": true to replace its manifest\./, ' Choose another id.'],
+  [/ Add them to "external.allowedSchemas"\./, ' Edit the datasource, and list them under "Schemas".'],
+  [/,? or send it as "secret" to \/datasources, which seals it/, ', or type it under "Secret", which seals it'],
+  [/have an admin override with a message/, 'have an admin override the approvals'],
 ];
 
-export const forConsole = (hint: string): string =>
-  REWORDINGS.reduce((text, [advice, instead]) => text.replace(advice, instead), hint);
+const FOR_ADMINS = /^Create or publish the datasource first.*/;
+
+export function forConsole(hint: string, mayChangeDatasources = true): string {
+  if (!mayChangeDatasources && FOR_ADMINS.test(hint))
+    return 'Ask an admin for that datasource, or leave "datasource" out to use the default.';
+  return REWORDINGS.reduce((text, [advice, instead]) => text.replace(advice, instead), hint);
+}

@@ -4,27 +4,37 @@ import { usePackages } from '../state/lookups';
 interface Labelled {
   label: string;
   hint?: string;
+  /** What is wrong with the value. */
+  faults?: readonly string[];
   value: string;
   onChange: (value: string) => void;
 }
 
 export type Option = [value: string, label: string];
 
+type Described = Pick<ComponentProps<'input'>, 'id' | 'aria-describedby' | 'aria-invalid'>;
+
 function Field({
-  id,
   label,
   hint,
+  faults = [],
   children,
-}: {
-  id: string;
-  label: string;
-  hint?: string;
-  children: ReactNode;
-}): ReactNode {
+}: Omit<Labelled, 'value' | 'onChange'> & { children: (described: Described) => ReactNode }): ReactNode {
+  const id = useId();
+  const notes = [...faults.map((_, index) => `${id}-${index}`), ...(hint ? [`${id}-hint`] : [])];
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {children}
+      {children({
+        id,
+        'aria-describedby': notes.join(' ') || undefined,
+        'aria-invalid': faults.length > 0 || undefined,
+      })}
+      {faults.map((fault, index) => (
+        <small key={index} id={`${id}-${index}`} className="fault">
+          {fault}
+        </small>
+      ))}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
@@ -33,52 +43,95 @@ function Field({
 export function Input({
   label,
   hint,
+  faults,
   onChange,
   ...input
 }: Labelled & Omit<ComponentProps<'input'>, keyof Labelled>): ReactNode {
-  const id = useId();
   return (
-    <Field id={id} label={label} hint={hint}>
-      <input
-        id={id}
-        autoComplete="off"
-        spellCheck={false}
-        aria-describedby={hint && `${id}-hint`}
-        onChange={({ target }) => onChange(target.value)}
-        {...input}
-      />
+    <Field {...{ label, hint, faults }}>
+      {(described) => (
+        <input
+          {...described}
+          autoComplete="off"
+          spellCheck={false}
+          onChange={({ target }) => onChange(target.value)}
+          {...input}
+        />
+      )}
     </Field>
   );
 }
 
-export function TextArea({ label, hint, value, onChange }: Labelled): ReactNode {
-  const id = useId();
+export function TextArea({
+  label,
+  hint,
+  faults,
+  onChange,
+  ...area
+}: Labelled & Omit<ComponentProps<'textarea'>, keyof Labelled>): ReactNode {
   return (
-    <Field id={id} label={label} hint={hint}>
-      <textarea id={id} rows={3} maxLength={4000} value={value} onChange={({ target }) => onChange(target.value)} />
+    <Field {...{ label, hint, faults }}>
+      {(described) => <textarea {...described} rows={3} onChange={({ target }) => onChange(target.value)} {...area} />}
     </Field>
+  );
+}
+
+/** A text to take away, such as a key. It is selected as soon as it has the focus. */
+export function CopyField({ label, hint, value }: Pick<Labelled, 'label' | 'hint' | 'value'>): ReactNode {
+  return (
+    <TextArea
+      {...{ label, hint, value }}
+      className="mono"
+      readOnly
+      onChange={() => undefined}
+      onFocus={({ target }) => target.select()}
+    />
   );
 }
 
 /** A value that the options lack is still shown, because it may come from a link. */
-export function Select({ label, hint, value, onChange, options }: Labelled & { options: Option[] }): ReactNode {
-  const id = useId();
+export function Select({ value, onChange, options, ...about }: Labelled & { options: Option[] }): ReactNode {
   const all: Option[] = options.some(([known]) => known === value) ? options : [...options, [value, value]];
   return (
-    <Field id={id} label={label} hint={hint}>
-      <select
-        id={id}
-        value={value}
-        aria-describedby={hint && `${id}-hint`}
-        onChange={({ target }) => onChange(target.value)}
-      >
-        {all.map(([option, text]) => (
-          <option key={option} value={option}>
-            {text}
-          </option>
-        ))}
-      </select>
+    <Field {...about}>
+      {(described) => (
+        <select {...described} value={value} onChange={({ target }) => onChange(target.value)}>
+          {all.map(([option, text]) => (
+            <option key={option} value={option}>
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
     </Field>
+  );
+}
+
+/** Any of some values, each with a box to tick. */
+export function Checkboxes({
+  label,
+  options,
+  chosen,
+  onChange,
+}: {
+  label: string;
+  options: Option[];
+  chosen: readonly string[];
+  onChange: (chosen: string[]) => void;
+}): ReactNode {
+  const unknown = chosen.filter((value) => !options.some(([known]) => known === value));
+  return (
+    <fieldset className="choices">
+      <legend>{label}</legend>
+      {[...options, ...unknown.map((value): Option => [value, value])].map(([value, text]) => (
+        <Checkbox
+          key={value}
+          label={text}
+          checked={chosen.includes(value)}
+          onChange={(isOn) => onChange(isOn ? [...chosen, value] : chosen.filter((one) => one !== value))}
+        />
+      ))}
+    </fieldset>
   );
 }
 
@@ -119,9 +172,13 @@ export function Form({
   );
 }
 
-export function PackageSelect(props: Pick<Labelled, 'value' | 'onChange'>): ReactNode {
+/** An item that is in a package can move to another, but cannot leave them all. */
+export function PackageSelect({
+  hasOne = false,
+  ...props
+}: Pick<Labelled, 'value' | 'onChange'> & { hasOne?: boolean }): ReactNode {
   const options = usePackages()
     .filter(({ writable, enabled }) => writable && enabled)
     .map(({ manifest: { id, name } }): Option => [id, name]);
-  return <Select label="Package" options={[['', 'None'], ...options]} {...props} />;
+  return <Select label="Package" options={hasOne ? options : [['', 'None'], ...options]} {...props} />;
 }

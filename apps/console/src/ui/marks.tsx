@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { createContext, type ReactNode, use } from 'react';
 import type { ItemRef } from '../api/replies';
 import { dateAndTime, words } from '../format';
 import { hrefToItem } from '../state/route';
@@ -17,13 +17,31 @@ export function Time({ iso }: { iso: string }): ReactNode {
   );
 }
 
-export function ItemLink({ item, href = hrefToItem(item) }: { item: ItemRef; href?: string }): ReactNode {
+/** A dotted path, which may break only after a dot. */
+export function Path({ path }: { path: string }): ReactNode {
+  return path.split(/(?<=\.)/).map((step, index) => (
+    <span key={index} className="step">
+      {step}
+    </span>
+  ));
+}
+
+/** Where the items that a view names can be seen. It gives nothing for one that cannot. */
+export const ItemHrefs = createContext<(item: ItemRef) => string | undefined>(hrefToItem);
+
+export function ItemLink({ item, href: given }: { item: ItemRef; href?: string }): ReactNode {
+  const hrefOf = use(ItemHrefs);
+  const href = given ?? hrefOf(item);
   return (
     <span className="item-link">
       <span className="muted">{words(item.type)}</span>{' '}
-      <a className="mono" href={href}>
-        {item.name}
-      </a>{' '}
+      {href === undefined ? (
+        <span className="mono">{item.name}</span>
+      ) : (
+        <a className="mono" href={href}>
+          {item.name}
+        </a>
+      )}{' '}
       {item.organizationId && <Badge>{item.organizationId}</Badge>}
     </span>
   );

@@ -8,8 +8,8 @@ const SHOWN_MS = 5000;
 const latest = new Store<{ text: string } | undefined>(undefined);
 
 /** Says what was done, and for whom. */
-export const announce = (done: string, owners: readonly Owner[]): void =>
-  latest.set({ text: `${done} ${forWhom(owners)}.` });
+export const announce = (done: string, owners?: readonly Owner[], goesLive = true): void =>
+  latest.set({ text: owners ? `${done} ${forWhom(owners, goesLive)}.` : done });
 
 export function Toast(): ReactNode {
   const toast = useStore(latest);

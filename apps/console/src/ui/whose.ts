@@ -12,8 +12,9 @@ function organizationsNamed(ids: string[]): string {
 }
 
 /** Whom a write is for, in the same words wherever the console says it. */
-export function forWhom(owners: readonly Owner[]): string {
+export function forWhom(owners: readonly Owner[], goesLive = true): string {
   const ids = [...new Set(owners)].filter((owner) => typeof owner === 'string').sort();
+  if (!goesLive && !(ids.length > 0 && owners.every(Boolean))) return 'In the environment, with nothing going live';
   const everyone = 'For the environment, so for everyone';
   if (ids.length === 0) return everyone;
   if (owners.every(Boolean)) return `For ${organizationsNamed(ids)} only`;

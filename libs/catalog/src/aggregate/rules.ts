@@ -6,6 +6,7 @@ import { type Check, eachEdit, type Inspection, type Trial } from '../edits/tria
 import { editNotWritable } from '../items/admission';
 import { fieldTaken } from '../items/field-taken';
 import { nameTaken } from '../items/name-taken';
+import { usedByDraft } from '../items/used-by-draft';
 import { nameInOrganizations } from '../organizations/name-in-organizations';
 import { quotaExceeded } from '../organizations/quota-exceeded';
 import { packageDependencyMissing } from '../packages/package-dependency-missing';
@@ -36,4 +37,5 @@ export const INSPECTIONS: readonly Inspection[] = [
   packageDependencyMissing,
   renamedUnderRule,
   fieldOfNoObject,
+  usedByDraft,
 ];

@@ -8,7 +8,7 @@ export const RULE_NAMES: readonly string[] = [
   ...words(NAMED_TYPES).map((type) => `${type}-reference-unknown`),
   ...words(`
     shape references-unreadable key-misspelt key-unknown section-ignored destructive-change values-hidden
-    not-rewritten name-replaced package-older package-dependency-missing
+    not-rewritten used-by-draft name-replaced package-older package-dependency-missing
     out-of-reach metadata-only quota-exceeded label-ignored copy-kept 
     secret-suspected secret-inline secret-detached secret-missing
     datasource-unknown external-on-managed datasource-path-outside table-reserved driver-unavailable schema-not-allowed

@@ -13,6 +13,7 @@ import { warningAbout } from '../drivers/postgres/postgres-config';
 import { Connector, isInMemory } from './connector';
 import { anotherDatabase, DatabaseMarks, placeOfDatasource } from './database-marks';
 import { DefaultPlacement } from './default-placement';
+import { missingSchema } from './missing-schema';
 
 export interface Status {
   status: 'ok' | 'error' | 'unvalidated';
@@ -154,7 +155,8 @@ export class Connections {
     try {
       const opened = (connection = await this.connector.open(this.withFile(target), true));
       await opened.run((db) => opened.dialect.tables(db, [opened.schema], []));
-      return { ok: true, latencyMs: latencyMs() };
+      const error = await missingSchema(opened, target.body);
+      return { ok: error === undefined, latencyMs: latencyMs(), ...(error && { error }) };
     } catch (error) {
       return { ok: false, latencyMs: latencyMs(), error: reasonOf(error) };
     } finally {

@@ -57,6 +57,7 @@ export interface Dialect {
   readonly name: 'postgres' | 'sqlite';
   readonly columnTypes: Record<Storage, [sqlType: string, shape: Shape]>;
   compile(query: Sql): CompiledQuery;
+  schemas(db: Db): Promise<string[]>;
   schemasWithTables(db: Db): Promise<string[]>;
   ensureSchema(db: Db, schema: string): Promise<void>;
   /** `columns` are definitions: a name and a type. */

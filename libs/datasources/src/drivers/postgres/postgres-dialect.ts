@@ -23,6 +23,8 @@ export const postgresDialect: Dialect = {
   },
   compile: compileForPostgres,
 
+  schemas: async (db) => (await db.rows(sql`select nspname from pg_namespace`)).map(([name]) => String(name)),
+
   async schemasWithTables(db) {
     const rows = await db.rows(sql`select distinct table_schema from information_schema.tables order by 1`);
     return rows.map(([name]) => String(name));

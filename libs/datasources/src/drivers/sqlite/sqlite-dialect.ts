@@ -19,6 +19,7 @@ export const sqliteDialect: Dialect = {
     packed: TEXT,
   },
   compile: compileForSqlite,
+  schemas: () => Promise.resolve(['main']),
   schemasWithTables: () => Promise.resolve([]),
   ensureSchema: () => Promise.resolve(),
   widenInteger: () => Promise.resolve(),

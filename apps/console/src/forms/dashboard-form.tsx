@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import type { Json } from '../api/replies';
+import { setAt, type TextEdit } from '../editing/text-edits';
+import { isJson, labelOf, objectIn, objectsIn, textIn } from '../format';
+import { optionsOfList, useBody } from '../state/names';
+import { ChoiceControl, freeName, ItemControl, NumberControl, SeveralControl, TextControl } from './controls';
+import { useAllowed, useForm } from './document';
+import { OptionFilterControl } from './field-controls';
+import { type Part, PartList } from './part-list';
+
+const LAYOUT = { x: 'Columns from the left', y: 'Rows from the top', w: 'Width in columns', h: 'Height in rows' };
+
+export function DashboardForm(): ReactNode {
+  const widgets = objectsIn(useForm().body.widgets);
+  const ids = widgets.map(({ id }) => String(id));
+  const bottom = Math.max(
+    0,
+    ...widgets.map(({ layout }) => Number(objectIn(layout).y) + Number(objectIn(layout).h) || 0),
+  );
+  const added = (title: string): Json => ({
+    id: freeName(title, ids, 'widget'),
+    title,
+    type: 'bar',
+    dataset: widgets.at(-1)?.dataset ?? '',
+    values: [],
+    layout: { x: 0, y: bottom, w: 6, h: 4 },
+  });
+  return (
+    <>
+      <TextControl at={['label']} label="Label" />
+      <PartList
+        at={['widgets']}
+        title="Widgets"
+        noun="widget"
+        titleOf={({ value }) => labelOf(value.title) ?? String(value.id)}
+        detailOf={({ value }) => [value.type, value.dataset].filter(Boolean).map(String).join(' · ')}
+        add={(title) => [setAt(['widgets', -1], added(title))]}
+      >
+        {(part) => <WidgetForm part={part} />}
+      </PartList>
+    </>
+  );
+}
+
+function WidgetForm({ part: { at, value: widget } }: { part: Part }): ReactNode {
+  const dataset = useBody('dataset', textIn(widget.dataset));
+  const types = useAllowed('widgets', 'type');
+  // They were names in the other dataset.
+  const startAfresh = (): TextEdit[] => [setAt([...at, 'values'], []), setAt([...at, 'dimensions'], undefined)];
+  return (
+    <>
+      <TextControl at={[...at, 'title']} label="Title" />
+      <ChoiceControl at={[...at, 'type']} label="Drawn as" options={types} />
+      <ItemControl at={[...at, 'dataset']} label="Dataset" type="dataset" also={startAfresh} />
+      <OptionFilterControl at={[...at, 'filter']} label="Only where" object={textIn(dataset?.object)} />
+      <SeveralControl at={[...at, 'values']} label="Shows" options={optionsOfList(dataset?.measures)} />
+      <SeveralControl at={[...at, 'dimensions']} label="Grouped by" options={optionsOfList(dataset?.dimensions)} />
+      {isJson(widget.layout) &&
+        Object.entries(LAYOUT).map(([key, label]) => (
+          <NumberControl key={key} at={[...at, 'layout', key]} label={label} />
+        ))}
+    </>
+  );
+}

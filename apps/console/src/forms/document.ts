@@ -1,0 +1,45 @@
+import { createContext, use } from 'react';
+import type { Finding, Json, JsonSchema } from '../api/replies';
+import { type At, setAt, type TextEdit, valueAt } from '../editing/text-edits';
+import { words } from '../format';
+import type { Option } from '../ui/inputs';
+
+/** The text in the editor, as a form reads and changes it. */
+export interface FormDocument {
+  body: Json;
+  /** What is served now, which tells a rename from a new name. */
+  served?: Json;
+  schema?: JsonSchema;
+  findings: readonly Finding[];
+  /** The place that the user has asked to see. It is a new object each time. */
+  wanted?: { path: string };
+  edit: (...edits: TextEdit[]) => void;
+}
+
+export const FormContext = createContext<FormDocument>({ body: {}, findings: [], edit: () => undefined });
+
+export const useForm = (): FormDocument => use(FormContext);
+
+export const isWithin = (path: string, at: At): boolean => `${path}.`.startsWith(`${at.join('.')}.`);
+
+/** One place of the text: its value, what is wrong there, and how to set it. An empty text removes the key. */
+export function usePlace(at: At): { value: unknown; faults: string[]; set: (value: unknown) => void } {
+  const { body, findings, edit } = useForm();
+  return {
+    value: valueAt(body, at),
+    faults: findings.filter(({ path }) => isWithin(path, at)).map(({ message }) => message),
+    set: (value) => edit(setAt(at, value === '' ? undefined : value)),
+  };
+}
+
+/** The values that the type's schema allows under a key of a part. */
+export function useAllowed(...steps: string[]): Option[] {
+  const inner = (schema: JsonSchema | undefined, step: string): JsonSchema | undefined => {
+    const found = schema?.properties?.[step];
+    return (
+      found?.items ??
+      (typeof found?.additionalProperties === 'object' && !found.properties ? found.additionalProperties : found)
+    );
+  };
+  return (steps.reduce(inner, useForm().schema)?.enum ?? []).map((value) => [String(value), words(String(value))]);
+}

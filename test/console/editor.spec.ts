@@ -91,6 +91,7 @@ describeIf(chromium)('the console loses no text, and claims only what happened',
     ok(await server.delete(`/tokens/${id}`));
     await tab.page.evaluate('document.dispatchEvent(new Event("visibilitychange"))');
     await tab.paste(server.token as string);
+    await tab.button('Discard it').click();
     await tab.sees('"Grip"', '.editor');
   });
 

@@ -117,13 +117,13 @@ describeIf(chromium)("organizations' fields, objects and records in the console"
     ok(await server.inOrganization('south').post('/data/ticket', { title: 'Sand' }));
     const tab = await world.signIn(server, '/catalog/object/ticket/records?org=north');
     await tab.sees('Front', 'tbody');
-    await tab.sees('1 record,');
+    await tab.sees('1 record');
     await tab.field('Organization').selectOption('');
-    await tab.sees('2 records,');
+    await tab.sees('2 records');
     await tab.sees('south', 'tbody');
 
     const bound = await world.signIn(tenant, '/catalog/object/ticket/records');
-    await bound.sees('1 record,');
+    await bound.sees('1 record');
     await bound.go('/catalog/object/customer/records');
     await bound.sees('This could not be loaded');
   });

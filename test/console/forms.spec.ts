@@ -22,7 +22,7 @@ describeIf(chromium)('forms in the console', () => {
     await tab.field('Type').selectOption('currency');
     await tab.add('field', 'Tier');
     await tab.field('Type').selectOption('select');
-    await tab.sees('needs options', '.parts');
+    await tab.sees('needs options', '[data-path="fields.tier.options"]');
     for (const label of ['Gold', 'Silver']) await tab.add('option', label);
     await tab.field('Required').check();
     await tab.add('field', 'Buyer');
@@ -202,7 +202,7 @@ describeIf(chromium)('forms in the console', () => {
     });
     await server.save('object', divided('account'));
     const tab = await world.signIn(
-      new Client(server.url, await issuer.sign(issuer.claims({ roles: ['admin'] }))),
+      new Client(server.url, await issuer.sign({ roles: ['admin'] })),
       '/catalog/object/account',
     );
     await tab.link('Add fields for north').click();

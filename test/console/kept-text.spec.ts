@@ -21,6 +21,7 @@ describeIf(chromium)('text in the console', () => {
     ok(await server.delete(`/tokens/${ok(await server.get('/tokens')).tokens[0].id}`));
     await tab.sees('You were signed out');
     await tab.paste((await server.withRoles('second', ['publisher'])).token);
+    await tab.button('It is mine, so keep it').click();
     expect(await tab.field('Label').inputValue()).toBe('Mine');
   });
 

@@ -42,7 +42,7 @@ describeIf(chromium)('whose item the console changes', () => {
     await tab.link('Review').click();
     await tab.sees('environment', 'tbody');
     await tab.link('Drafts in no package').click();
-    await tab.sees('"Rack"', '.side-by-side');
+    await tab.sees('“Rack”', '.sentences');
 
     await tab.go('/catalog/object/shelf?org=north');
     await tab.button('Publish draft').click();

@@ -102,7 +102,7 @@ describeIf(chromium)('the quality of the console', () => {
   it('lets a keyboard leave the editor, and gives the focus back after a dialog', async () => {
     const tab = await world.signIn(world.server, '/catalog/object/part/edit');
     await tab.field('Definition').press('Tab');
-    expect(await tab.field('Message').and(tab.page.locator(':focus')).count()).toBe(1);
+    expect(await tab.field('Package').and(tab.page.locator(':focus')).count()).toBe(1);
     await tab.button('Go to a moment').press('Enter');
     await tab.field('Commit').press('Escape');
     await tab.sees('Go to a moment', 'button:focus');

@@ -90,9 +90,13 @@ function overruled(sent: Json, served: Json): string[] {
     ...['label', 'pluralLabel', 'description'].filter((key) => key in sent && !isSame(sent[key], served[key])),
     ...['validations', 'indexes'].filter(isMissing),
     ...Object.keys(fieldsOf(served))
-      .filter((name) => !isSame(fieldsOf(sent)[name], fieldsOf(served)[name]))
+      .filter((name) => !isSame(asServed(fieldsOf(sent)[name]), fieldsOf(served)[name]))
       .map((name) => `the field ${name}`),
   ];
 }
 
 const length = (list: unknown): number => (Array.isArray(list) ? list.length : 0);
+
+/** A field's `renamedFrom` is an order, and is never served. */
+const asServed = (field: unknown): unknown =>
+  isJson(field) ? Object.fromEntries(Object.entries(field).filter(([key]) => key !== 'renamedFrom')) : field;

@@ -1,16 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import { asApiError } from '../api/errors';
 import { queryClient } from '../api/query-client';
-import { rejected, token } from '../api/token';
-import { forgetUnsaved } from '../editing/unsaved';
-import { Caller } from '../state/scope';
 import { useStore } from '../api/store';
+import { rejected, token } from '../api/token';
+import { hasUnsaved } from '../editing/unsaved';
+import { Caller } from '../state/scope';
 import { Failure, Loading } from '../ui/states';
 import { Shell } from './shell';
-import { SignIn } from './sign-in';
+import { SignIn, UnsavedOfAnother } from './sign-in';
 
 export function App(): ReactNode {
   const isRejected = useStore(rejected);
@@ -18,11 +18,12 @@ export function App(): ReactNode {
   // Asked even with no token, because a host application may know the caller by a cookie.
   const { data: me, error } = useQuery({ queryKey: ['me'], queryFn: () => send(api.get('/me')), retry: false });
 
-  const signIn = async (pasted: string, keepsText: boolean): Promise<void> => {
+  const [former, setFormer] = useState<string>();
+  const signIn = async (pasted: string): Promise<void> => {
     token.set(pasted);
     try {
       const next = await send(api.get('/me'));
-      if (!keepsText) forgetUnsaved();
+      if (next.name !== me?.name && hasUnsaved()) setFormer(former ?? me?.name);
       queryClient.setQueryData(['me'], next);
       rejected.set(false);
     } catch (failure) {
@@ -32,6 +33,7 @@ export function App(): ReactNode {
   };
 
   if (isRejected) return <SignIn interrupted={me !== undefined} onSignIn={signIn} />;
+  if (former !== undefined) return <UnsavedOfAnother name={former} onChosen={() => setFormer(undefined)} />;
   if (me) {
     return (
       <Caller value={me}>

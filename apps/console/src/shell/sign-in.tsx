@@ -1,26 +1,25 @@
 import { type ReactNode, useState } from 'react';
 import { ApiError } from '../api/errors';
-import { hasUnsaved } from '../editing/unsaved';
+import { forgetUnsaved } from '../editing/unsaved';
 import logo from '../logo.svg';
 import { useAction } from '../state/use-action';
-import { Checkbox, Form, Input } from '../ui/inputs';
+import { Form, Input } from '../ui/inputs';
 import { Notice } from '../ui/states';
 
 interface SignInProps {
   /** The user was signed in until the server stopped accepting the token. */
   interrupted: boolean;
-  onSignIn: (token: string, keepsText: boolean) => Promise<void>;
+  onSignIn: (token: string) => Promise<void>;
 }
 
 export function SignIn({ interrupted, onSignIn }: SignInProps): ReactNode {
   const [text, setText] = useState('');
-  const [keepsText, setKeepsText] = useState(true);
   const action = useAction();
   const submit = (given: string): void =>
     action.run(async () => {
       const token = given.trim().replace(/^Bearer\s+/i, '');
       if (!/^[!-~]+$/.test(token)) throw new ApiError('UNAUTHENTICATED', 'That does not look like a token.');
-      await onSignIn(token, keepsText);
+      await onSignIn(token);
     });
   return (
     <main className="gate">
@@ -32,11 +31,8 @@ export function SignIn({ interrupted, onSignIn }: SignInProps): ReactNode {
         </div>
         {interrupted && !action.error && (
           <Notice tone="warning" title="You were signed out">
-            The token has expired, or was rotated or revoked.
+            The token has expired, or was rotated or revoked. Your unsaved text is kept.
           </Notice>
-        )}
-        {hasUnsaved() && (
-          <Checkbox label="Keep the text that is not saved" checked={keepsText} onChange={setKeepsText} />
         )}
         <Input
           label="Token"
@@ -65,6 +61,28 @@ export function SignIn({ interrupted, onSignIn }: SignInProps): ReactNode {
           <code>metaledger token create</code> issues others.
         </p>
       </Form>
+    </main>
+  );
+}
+
+/** A new token often has a new name. Whether the same person holds it, only that person can say. */
+export function UnsavedOfAnother({ name, onChosen }: { name: string; onChosen: () => void }): ReactNode {
+  const discard = (): void => {
+    forgetUnsaved();
+    onChosen();
+  };
+  return (
+    <main className="gate">
+      <div className="card stack">
+        <h1>This tab has unsaved text</h1>
+        <p className="lead">It was typed while {name} was signed in.</p>
+        <button type="button" className="primary" onClick={onChosen}>
+          It is mine, so keep it
+        </button>
+        <button type="button" onClick={discard}>
+          Discard it
+        </button>
+      </div>
     </main>
   );
 }

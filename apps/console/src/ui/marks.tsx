@@ -1,4 +1,4 @@
-import { createContext, type ReactNode, use } from 'react';
+import { createContext, Fragment, type ReactNode, use } from 'react';
 import type { ItemRef } from '../api/replies';
 import { dateAndTime, words } from '../format';
 import { hrefToItem } from '../state/route';
@@ -17,13 +17,18 @@ export function Time({ iso }: { iso: string }): ReactNode {
   );
 }
 
-/** A dotted path, which may break only after a dot. */
+/** A dotted path, which breaks after a dot rather than inside a word. */
 export function Path({ path }: { path: string }): ReactNode {
-  return path.split(/(?<=\.)/).map((step, index) => (
-    <span key={index} className="step">
-      {step}
+  return (
+    <span>
+      {path.split(/(?<=\.)/).map((step, index) => (
+        <Fragment key={index}>
+          {step}
+          <wbr />
+        </Fragment>
+      ))}
     </span>
-  ));
+  );
 }
 
 /** Where the items that a view names can be seen. It gives nothing for one that cannot. */

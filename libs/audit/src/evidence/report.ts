@@ -51,10 +51,7 @@ export class EvidenceReport {
     const names = Object.keys(SECTIONS) as SectionName[];
     const exceptions = names.filter((name) => SECTIONS[name].isException);
     const period = `${since ?? 'the first commit'} to ${until === null || until > madeAt ? madeAt : until}`;
-    const commits =
-      last < first
-        ? 'It has no commits.'
-        : `It has the commits ${first} to ${last}, which are ${numeral(last - first + 1)} in all.`;
+    const commits = last < first ? 'It has no commits.' : `Its commits are those from ${first} to ${last}.`;
     return html`<!doctype html>
       <html lang="en">
         <head>
@@ -71,7 +68,7 @@ export class EvidenceReport {
               This report covers the period from ${period}. ${commits} It was made at ${madeAt} for ${madeBy}. All times
               are in UTC.
             </p>
-            <p>At the start of the period, the policy had ${describePolicy(policy)}.</p>
+            <p>At the start of the period, the policy was this: ${describePolicy(policy)}.</p>
             <h2>Exceptions</h2>
             ${table(
               ['Kind', 'Count'],

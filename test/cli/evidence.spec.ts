@@ -60,7 +60,7 @@ beforeAll(async () => {
 it('lists the exceptions of the period, and of no other', () => {
   const kinds = read('exceptions.csv')
     .trim()
-    .split('\r\n')
+    .split('\n')
     .slice(1)
     .map((row) => row.split(',', 2).join(' '));
   expect(kinds).toEqual([

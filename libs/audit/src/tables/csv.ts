@@ -6,8 +6,8 @@ export type Cell = string | number | boolean | undefined;
 /** A spreadsheet runs a cell that starts like a formula, even after spaces, unless an apostrophe comes first. */
 const asText = (cell: Cell): string => spelledOut(String(cell ?? '')).replace(/^(?=\s*[=+\-@＝＋－＠])/, "'");
 
-export const csvOf = (rows: readonly (readonly Cell[])[]): string =>
+export const csvOf = (rows: readonly (readonly Cell[])[], lineEnd: '\n' | '\r\n' = '\n'): string =>
   stringify(
     rows.map((row) => row.map(asText)),
-    { record_delimiter: 'windows', quoted_match: /[; ]/ },
+    { record_delimiter: lineEnd, quoted_match: /[; ]/ },
   );

@@ -19,7 +19,7 @@ const blocksOf = (page) =>
 export const filesOf = (page) =>
   Object.fromEntries(
     blocksOf(page).flatMap(({ code }) => {
-      const path = /^(?:\/\/|#) ([\w/]+\.\w+)\n/.exec(code)?.[1];
+      const path = /^(?:\/\/|#) ([\w/-]+\.\w+)\n/.exec(code)?.[1];
       return path ? [[path, code]] : [];
     }),
   );

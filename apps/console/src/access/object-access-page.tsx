@@ -6,7 +6,7 @@ import { hrefTo, hrefToItem, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { SelectFilter } from '../ui/filters';
-import type { Option } from '../ui/inputs';
+import type { Option } from '../state/names';
 import { Card, Page, Table } from '../ui/layout';
 import { Paged } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';

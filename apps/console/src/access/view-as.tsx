@@ -4,7 +4,8 @@ import { setFilter, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { TextFilter } from '../ui/filters';
-import { type Option, Select } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Select } from '../ui/inputs';
 
 /** No token's name has a colon. */
 const SOMEONE = ':someone';

@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import type { Reply } from '../api/replies';
-import { useKept } from '../editing/unsaved';
+import { useKept } from '../state/unsaved';
 import { useReply } from '../state/use-reply';
 import { CommandButton } from '../ui/command';
-import { Checkboxes, Input, type Option } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Checkboxes, Input } from '../ui/inputs';
 import { Loaded } from '../ui/states';
 
 /** The warnings that a policy most often turns into refusals. */

@@ -5,12 +5,12 @@ import type { Reply, Token } from '../api/replies';
 import { token as heldToken } from '../api/token';
 import { fromLocalInput } from '../format';
 import { ORGANIZATION_ID } from '../organizations/name-organization';
-import { useNames } from '../state/names';
+import { useNames, type Option } from '../state/names';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { Dialog } from '../ui/dialog';
 import { FormDialog } from '../ui/form-dialog';
-import { Checkboxes, CopyField, Input, type Option, Select } from '../ui/inputs';
+import { Checkboxes, CopyField, Input, Select } from '../ui/inputs';
 import { Notice } from '../ui/states';
 import { announce } from '../ui/toast';
 

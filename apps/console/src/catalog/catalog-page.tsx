@@ -7,7 +7,7 @@ import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { PackageFilter, SelectFilter, TextFilter } from '../ui/filters';
 import { Icon } from '../ui/icon';
-import type { Option } from '../ui/inputs';
+import type { Option } from '../state/names';
 import { Card, Page, Table } from '../ui/layout';
 import { Badge } from '../ui/marks';
 import { Pager, usePageInUrl } from '../ui/paging';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import type { Change } from '../api/replies';
-import { useKept } from '../editing/unsaved';
+import { useKept } from '../state/unsaved';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
 import { Refused } from '../ui/findings';

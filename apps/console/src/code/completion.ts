@@ -1,9 +1,9 @@
 import type { CompletionSource } from '@codemirror/autocomplete';
 import { getLocation, parse, type Segment } from 'jsonc-parser';
 import type { Json, JsonSchema } from '../api/replies';
-import type { At } from '../editing/text-edits';
+import type { At } from './text-edits';
 import { objectIn } from '../format';
-import type { Option } from '../ui/inputs';
+import type { Option } from '../state/names';
 
 const alternatives = (schema: JsonSchema): JsonSchema[] => schema.anyOf?.flatMap(alternatives) ?? [schema];
 

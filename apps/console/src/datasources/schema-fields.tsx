@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Json, JsonSchema } from '../api/replies';
 import { words } from '../format';
-import { Input, type Option, Select } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Input, Select } from '../ui/inputs';
 
 const HINTS: Partial<Record<string, string>> = {
   filename: "Relative to the server's datasources folder.",

@@ -30,7 +30,7 @@ export function settingsOf(body: Json): Settings {
     config: isJson(body.config) ? body.config : {},
     active: body.active !== false,
     allowWrites: externalOf(body).allowWrites === true,
-    schemas: [externalOf(body).allowedSchemas ?? []].flat().join(', '),
+    schemas: [externalOf(body).allowedSchemas ?? []].flat().map(labelOf).join(', '),
     secret: '',
     removeSecret: false,
   };

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import { SideBySide } from '../code/lazy';
-import type { ItemState } from '../item/use-item';
+import type { ItemState } from '../state/use-item';
 import { hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { Card } from '../ui/layout';
 import { Notice } from '../ui/states';
-import { setAt } from './text-edits';
-import { unsaved, unsavedKey } from './unsaved';
+import { setAt } from '../code/text-edits';
+import { unsaved, unsavedKey } from '../state/unsaved';
 import type { EditedText } from './use-edited-text';
 
 const LOSSES = {

@@ -3,14 +3,14 @@ import type { Finding } from '../api/replies';
 import { Store, useStore } from '../api/store';
 import type { EditorHandle } from '../code/code-editor';
 import { CodeEditor } from '../code/lazy';
-import type { ItemState } from '../item/use-item';
+import type { ItemState } from '../state/use-item';
 import { useCatalogNames } from '../state/names';
 import type { Action } from '../state/use-action';
 import { Card } from '../ui/layout';
 import { Badge } from '../ui/marks';
 import { Loading } from '../ui/states';
-import { namesAt } from './names-at';
-import type { PaneProps } from './pane';
+import { namesAt } from '../code/names-at';
+import type { PaneProps } from '../code/pane';
 import type { EditedText } from './use-edited-text';
 
 const KEY = 'metaledger.editor';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { ItemRef } from '../api/replies';
 import { words } from '../format';
 import { DisabledItem, ItemNotices } from '../item/item-notices';
-import { useItem } from '../item/use-item';
+import { useItem } from '../state/use-item';
 import { hrefTo, hrefToItem, hrefWith } from '../state/route';
 import { useScope } from '../state/scope';
 import { CopyField } from '../ui/inputs';
@@ -10,7 +10,7 @@ import { Card, Page } from '../ui/layout';
 import { Loaded } from '../ui/states';
 import { ReadOnly, Unavailable } from '../ui/unavailable';
 import { ItemEditor } from './item-editor';
-import { unsaved, unsavedKey } from './unsaved';
+import { unsaved, unsavedKey } from '../state/unsaved';
 
 export function EditPage({ item }: { item: ItemRef }): ReactNode {
   const { change, organization: selected, mayNow } = useScope();

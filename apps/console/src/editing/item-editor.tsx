@@ -3,7 +3,7 @@ import { ApiError } from '../api/errors';
 import type { Finding } from '../api/replies';
 import type { EditorHandle } from '../code/code-editor';
 import { FigurePreview, useHasFigures } from '../figures/item-figures';
-import type { ItemState } from '../item/use-item';
+import type { ItemState } from '../state/use-item';
 import { hrefToItem, navigateAfter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';
@@ -16,7 +16,8 @@ import { DefinitionCard } from './definition-card';
 import { DraftNotice } from './draft-notice';
 import { SavePanel } from './save-panel';
 import { type Edit, publish, type Saving } from './saving';
-import { type DryRun, syntaxErrorIn, useDryRun } from './use-dry-run';
+import { syntaxErrorIn } from '../code/syntax';
+import { type DryRun, useDryRun } from './use-dry-run';
 import { useEditedText } from './use-edited-text';
 
 export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () => void }): ReactNode {

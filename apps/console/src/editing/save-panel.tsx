@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import { RefreshDraft } from '../item/refresh-draft';
-import type { ItemState } from '../item/use-item';
+import type { ItemState } from '../state/use-item';
 import { useNeedsApproval } from '../state/lookups';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';

@@ -4,8 +4,8 @@ import { ApiError, asApiError } from '../api/errors';
 import { changedNothing, inChange, NOTHING_CHANGED, withMerges } from '../api/outcomes';
 import type { Json, Reply } from '../api/replies';
 import { isJson, isSame } from '../format';
-import type { ItemState } from '../item/use-item';
-import type { Base } from './unsaved';
+import type { ItemState } from '../state/use-item';
+import type { Base } from '../state/unsaved';
 
 type Saved = Reply<'saveItem'>;
 

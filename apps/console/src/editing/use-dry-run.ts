@@ -1,7 +1,7 @@
-import { visit } from 'jsonc-parser';
 import { useMemo } from 'react';
 import { withQuery } from '@metaledger/client';
 import type { Finding, Receipt } from '../api/replies';
+import { syntaxErrorIn } from '../code/syntax';
 import { useDebounced } from '../state/use-debounced';
 import { type Result, useReply } from '../state/use-reply';
 import { waitsForDrafts } from '../ui/findings';
@@ -21,30 +21,6 @@ export interface DryRun {
   outdated: boolean;
   /** The findings within the edited item, once they are known. */
   marks?: Finding[];
-}
-
-export function syntaxErrorIn(text: string): string | undefined {
-  try {
-    JSON.parse(text);
-    return repeatedKeyIn(text);
-  } catch (error) {
-    return error instanceof Error ? error.message : String(error);
-  }
-}
-
-/** `JSON.parse` would keep the last of two values in silence. */
-function repeatedKeyIn(text: string): string | undefined {
-  const open: Set<string>[] = [];
-  let fault: string | undefined;
-  visit(text, {
-    onObjectBegin: () => void open.push(new Set()),
-    onObjectEnd: () => void open.pop(),
-    onObjectProperty(key, _offset, _length, line) {
-      if (open.at(-1)?.has(key)) fault ??= `The key "${key}" is given twice, the second time on line ${line + 1}.`;
-      open.at(-1)?.add(key);
-    },
-  });
-  return fault;
 }
 
 export function useDryRun(edit: Edit): DryRun {

@@ -3,10 +3,10 @@ import { lastErasure } from '../api/head';
 import type { Item, Json } from '../api/replies';
 import { useStore } from '../api/store';
 import { isSame, sourceOf } from '../format';
-import type { ItemState } from '../item/use-item';
+import type { ItemState } from '../state/use-item';
 import { useScope } from '../state/scope';
 import { templateFor } from './template';
-import { type Base, unsaved, unsavedElsewhere, unsavedKey, useKept } from './unsaved';
+import { type Base, unsaved, unsavedElsewhere, unsavedKey, useKept } from '../state/unsaved';
 
 export interface EditedText {
   text: string;

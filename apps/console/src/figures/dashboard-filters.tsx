@@ -6,7 +6,8 @@ import { setFilter, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useTypedValue } from '../state/use-debounced';
 import { useReply } from '../state/use-reply';
-import { Input, type Option, Select } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Input, Select } from '../ui/inputs';
 
 const RANGES = [
   ...['today', 'yesterday'],

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { type At, setAt, type TextEdit } from '../editing/text-edits';
+import { type At, setAt, type TextEdit } from '../code/text-edits';
 import { isJson, objectIn, textIn } from '../format';
-import { inBrief } from '../item/in-brief';
-import { useNames } from '../state/names';
-import { Checkbox, Checkboxes, Input, type Option, Select, TextArea } from '../ui/inputs';
+import { inBrief } from '../ui/in-brief';
+import { useNames, type Option } from '../state/names';
+import { Checkbox, Checkboxes, Input, Select, TextArea } from '../ui/inputs';
 import { useForm, usePlace } from './document';
 
 export interface ControlProps {

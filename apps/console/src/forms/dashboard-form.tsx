@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Json } from '../api/replies';
-import { setAt, type TextEdit } from '../editing/text-edits';
+import { setAt, type TextEdit } from '../code/text-edits';
 import { isJson, labelOf, objectIn, objectsIn, textIn } from '../format';
 import { optionsOfList, useBody } from '../state/names';
 import { ChoiceControl, freeName, ItemControl, NumberControl, SeveralControl, TextControl } from './controls';

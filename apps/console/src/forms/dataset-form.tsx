@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Json } from '../api/replies';
-import { setAt, valueAt } from '../editing/text-edits';
+import { setAt, valueAt } from '../code/text-edits';
 import { labelOf, objectIn, objectsIn, textIn, words } from '../format';
-import { inBrief } from '../item/in-brief';
+import { inBrief } from '../ui/in-brief';
 import { optionsOfList, optionsOfMap } from '../state/names';
 import { Checkbox } from '../ui/inputs';
 import { ChoiceControl, freeName, ItemControl, NameInput, SeveralControl, TextControl } from './controls';

@@ -1,8 +1,8 @@
 import { createContext, use } from 'react';
 import type { Finding, Json, JsonSchema } from '../api/replies';
-import { type At, setAt, type TextEdit, valueAt } from '../editing/text-edits';
+import { type At, setAt, type TextEdit, valueAt } from '../code/text-edits';
 import { words } from '../format';
-import type { Option } from '../ui/inputs';
+import type { Option } from '../state/names';
 
 /** The text in the editor, as a form reads and changes it. */
 export interface FormDocument {

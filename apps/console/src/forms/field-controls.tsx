@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../api/replies';
-import { setAt } from '../editing/text-edits';
+import { setAt } from '../code/text-edits';
 import { isJson, labelOf, objectIn, objectsIn, textIn } from '../format';
-import { fieldsOf, optionsOfMap, targetOf, useBody } from '../state/names';
-import { type Option, Select } from '../ui/inputs';
+import { fieldsOf, optionsOfMap, targetOf, useBody, type Option } from '../state/names';
+import { Select } from '../ui/inputs';
 import { type ControlProps, OnlyInJson, Placed, TextControl, useTextPlace } from './controls';
 import { useForm, usePlace } from './document';
 

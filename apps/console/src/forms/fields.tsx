@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Json } from '../api/replies';
-import { type At, renameKey, setAt, type TextEdit, valueAt } from '../editing/text-edits';
+import { type At, renameKey, setAt, type TextEdit, valueAt } from '../code/text-edits';
 import { labelOf, objectIn, objectsIn, textIn, words } from '../format';
-import type { Option } from '../ui/inputs';
+import type { Option } from '../state/names';
 import { ChoiceControl, FlagControl, freeName, ItemControl, NameInput, NumberControl, TextControl } from './controls';
 import { useAllowed, useForm, usePlace } from './document';
 import { ExpressionControl, FieldControl, OptionFilterControl, useFields } from './field-controls';

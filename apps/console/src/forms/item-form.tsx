@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useImperativeHandle, useMemo, useRef, useState } from 'react';
-import type { PaneProps } from '../editing/pane';
-import type { TextEdit } from '../editing/text-edits';
-import { syntaxErrorIn } from '../editing/use-dry-run';
+import type { PaneProps } from '../code/pane';
+import type { TextEdit } from '../code/text-edits';
+import { syntaxErrorIn } from '../code/syntax';
 import { isJson } from '../format';
 import { Notice } from '../ui/states';
 import { DashboardForm } from './dashboard-form';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { textIn } from '../format';
-import type { Option } from '../ui/inputs';
+import type { Option } from '../state/names';
 import { ChoiceControl, ItemControl, TextControl } from './controls';
 import { useForm } from './document';
 import { FieldControl } from './field-controls';

@@ -1,9 +1,10 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { Json } from '../api/replies';
-import { type At, moveEntry, setAt, type TextEdit, valueAt } from '../editing/text-edits';
+import { type At, moveEntry, setAt, type TextEdit, valueAt } from '../code/text-edits';
 import { objectIn } from '../format';
 import { Icon } from '../ui/icon';
-import { Input, type Option, Select } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Input, Select } from '../ui/inputs';
 import { Faults } from './controls';
 import { isWithin, useForm } from './document';
 

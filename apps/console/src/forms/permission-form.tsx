@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../api/replies';
-import { setAt } from '../editing/text-edits';
+import { setAt } from '../code/text-edits';
 import { labelOf, objectIn, objectsIn, textIn } from '../format';
-import { optionsOfMap, useNames } from '../state/names';
+import { optionsOfMap, useNames, type Option } from '../state/names';
 import { Icon } from '../ui/icon';
-import { type Option, Select } from '../ui/inputs';
+import { Select } from '../ui/inputs';
 import { Table } from '../ui/layout';
 import { ChoiceControl, Faults, freeName, TextControl } from './controls';
 import { isWithin, useForm } from './document';

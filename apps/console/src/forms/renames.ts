@@ -1,6 +1,6 @@
 import type { Json } from '../api/replies';
-import { FIELD_KEYS } from '../editing/names-at';
-import { type At, setAt, type TextEdit } from '../editing/text-edits';
+import { FIELD_KEYS } from '../code/names-at';
+import { type At, setAt, type TextEdit } from '../code/text-edits';
 import { objectIn, textIn } from '../format';
 import type { Part } from './part-list';
 

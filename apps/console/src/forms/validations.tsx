@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
-import { setAt, type TextEdit, valueAt } from '../editing/text-edits';
+import { setAt, type TextEdit, valueAt } from '../code/text-edits';
 import { labelOf, objectsIn, words } from '../format';
-import { optionsOfMap } from '../state/names';
-import type { Option } from '../ui/inputs';
+import { optionsOfMap, type Option } from '../state/names';
 import { ChoiceControl, FlagControl, freeName, SeveralControl, TextControl } from './controls';
 import { useForm } from './document';
 import { ExpressionControl, FieldControl, useFields } from './field-controls';

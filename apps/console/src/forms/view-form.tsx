@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type At, setAt } from '../editing/text-edits';
+import { type At, setAt } from '../code/text-edits';
 import { isJson, labelOf, objectIn, textIn } from '../format';
 import { optionsOfMap } from '../state/names';
 import { freeName, ItemControl, TextControl } from './controls';

@@ -5,14 +5,15 @@ import { groupBy, keyOf, numeral, sameName } from '../format';
 import { hrefToItem, setFilter, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
-import { Checkbox, type Option, Select } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Checkbox, Select } from '../ui/inputs';
 import { Card, Table } from '../ui/layout';
 import { ItemLink, Path } from '../ui/marks';
 import { Paged } from '../ui/paging';
 import { Empty, Loaded } from '../ui/states';
 import { DependencyGraph } from './dependency-graph';
 import { partsOf } from './rename';
-import type { ItemState } from './use-item';
+import type { ItemState } from '../state/use-item';
 
 export function DependenciesTab({ state: { ref: item, active } }: { state: ItemState }): ReactNode {
   const { view } = useScope();

@@ -4,7 +4,7 @@ import type { Receipt, Reply } from '../api/replies';
 import { counted } from '../format';
 import { CommandButton } from '../ui/command';
 import { Notice } from '../ui/states';
-import type { ItemState } from './use-item';
+import type { ItemState } from '../state/use-item';
 
 type Erased = Reply<'eraseItem'>;
 

@@ -6,7 +6,7 @@ import { Card, Facts, Table } from '../ui/layout';
 import { Badge } from '../ui/marks';
 import { Paged } from '../ui/paging';
 import { FieldOrigin } from './field-origin';
-import { inBrief } from './in-brief';
+import { inBrief } from '../ui/in-brief';
 
 const MOST_COLUMNS = 24;
 const FIELD_FLAGS = ['required', 'unique', 'readonly', 'multiple', 'hidden'];

@@ -10,7 +10,7 @@ import { Card, Toggle } from '../ui/layout';
 import { Badge, Time } from '../ui/marks';
 import { Empty, Loaded, Notice } from '../ui/states';
 import { EraseButton } from './erase';
-import { isInherited, type ItemState } from './use-item';
+import { isInherited, type ItemState } from '../state/use-item';
 
 const STEP = 50;
 

@@ -4,7 +4,7 @@ import { type Item, type ItemRef } from '../api/replies';
 import { hrefTo, hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
-import { isInherited, type ItemState } from './use-item';
+import { isInherited, type ItemState } from '../state/use-item';
 import { RenameButton } from './rename';
 import { RefreshDraft } from './refresh-draft';
 

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { hrefTo, hrefToItem } from '../state/route';
 import { Card } from '../ui/layout';
 import { Empty, Notice } from '../ui/states';
-import type { ItemState } from './use-item';
+import type { ItemState } from '../state/use-item';
 
 export function DefinedInCode({ file }: { file?: string }): ReactNode {
   if (file === 'built in')

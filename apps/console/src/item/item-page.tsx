@@ -18,7 +18,7 @@ import { ItemActions } from './item-actions';
 import { DisabledItem, ItemNotices } from './item-notices';
 import { OrganizationActions } from './organization-actions';
 import { SourceTab } from './source-tab';
-import { type ItemState, useItem } from './use-item';
+import { type ItemState, useItem } from '../state/use-item';
 
 export function ItemPage({ item, tab = '' }: { item: ItemRef; tab?: string }): ReactNode {
   const { view, organization, may } = useScope();

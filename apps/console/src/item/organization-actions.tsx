@@ -6,7 +6,7 @@ import { hrefToItem } from '../state/route';
 import { useScope } from '../state/scope';
 import { CommandButton } from '../ui/command';
 import { RenameButton } from './rename';
-import { isInherited, type ItemState } from './use-item';
+import { isInherited, type ItemState } from '../state/use-item';
 
 /** What lets an organization add to the environment's items, and keep up with them. */
 export function OrganizationActions({ state, findings }: { state: ItemState; findings: Finding[] }): ReactNode {

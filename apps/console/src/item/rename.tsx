@@ -5,10 +5,11 @@ import { isJson } from '../format';
 import { hrefToItem, navigate } from '../state/route';
 import { type Command, CommandDialog } from '../ui/command';
 import { Dialog } from '../ui/dialog';
-import { Form, Input, type Option, Select } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Form, Input, Select } from '../ui/inputs';
 import { OwnerNotice } from '../ui/owner-notice';
 import { ownersOf } from '../ui/whose';
-import type { ItemState } from './use-item';
+import type { ItemState } from '../state/use-item';
 
 const PARTS: Partial<Record<string, string[]>> = {
   object: ['field'],

@@ -6,7 +6,7 @@ import { sourceOf } from '../format';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
 import { Card } from '../ui/layout';
-import type { ItemState } from './use-item';
+import type { ItemState } from '../state/use-item';
 
 export function SourceTab({
   state: { ref, active, original, draft },

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import { send } from '../api/client';
 import type { Item, Json, Reply } from '../api/replies';
-import { useKept } from '../editing/unsaved';
+import { useKept } from '../state/unsaved';
 import { isJson, labelOf, objectIn, words } from '../format';
 import { useScope } from '../state/scope';
 import { useAction } from '../state/use-action';

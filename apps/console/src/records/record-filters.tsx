@@ -4,7 +4,8 @@ import { labelOf, objectIn, words } from '../format';
 import { setFilter, useRoute } from '../state/route';
 import { useTypedValue } from '../state/use-debounced';
 import { TextFilter } from '../ui/filters';
-import { type Option, Select } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Select } from '../ui/inputs';
 import { valueFromTyped, ValueInput } from './value-input';
 
 const TESTS: Option[] = [

@@ -4,7 +4,7 @@ import { useViewedMember } from '../access/view-as';
 import { send } from '../api/client';
 import type { Json, Reply } from '../api/replies';
 import { objectIn } from '../format';
-import { inBrief } from '../item/in-brief';
+import { inBrief } from '../ui/in-brief';
 import { targetOf, useCatalogNames } from '../state/names';
 import { useScope } from '../state/scope';
 

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../api/replies';
-import { valueAt } from '../editing/text-edits';
+import { valueAt } from '../code/text-edits';
 import { clipped, isJson, labelOf, objectIn, objectsIn } from '../format';
-import { inBrief } from '../item/in-brief';
+import { inBrief } from '../ui/in-brief';
 import { targetOf } from '../state/names';
 import { Table } from '../ui/layout';
 import { nameOfRecord, useRecordNames } from './record-names';

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import type { Json } from '../api/replies';
 import { fromLocalInput, labelOf, objectsIn, textIn, toLocalInput } from '../format';
-import { targetOf, useBody } from '../state/names';
+import { targetOf, useBody, type Option } from '../state/names';
 import { useDebounced } from '../state/use-debounced';
 import { useReply } from '../state/use-reply';
-import { Checkboxes, Input, type Option, Select, TextArea } from '../ui/inputs';
+import { Checkboxes, Input, Select, TextArea } from '../ui/inputs';
 import { nameOfRecord, useRecordNames, useRecordQuery } from './record-names';
 
 const NUMBERS = ['number', 'currency', 'percent', 'rating', 'slider', 'progress'];

@@ -1,6 +1,6 @@
 import type { ItemChange } from '../api/replies';
 import { clipped, labelOf, objectIn, textIn, words } from '../format';
-import { inBrief } from '../item/in-brief';
+import { inBrief } from '../ui/in-brief';
 
 type Said = Pick<ItemChange, 'type' | 'name' | 'action' | 'renamedFrom' | 'renamed' | 'added' | 'removed' | 'changed'>;
 

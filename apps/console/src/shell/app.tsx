@@ -6,7 +6,7 @@ import { asApiError } from '../api/errors';
 import { queryClient } from '../api/query-client';
 import { useStore } from '../api/store';
 import { rejected, token } from '../api/token';
-import { hasUnsaved } from '../editing/unsaved';
+import { hasUnsaved } from '../state/unsaved';
 import { Caller } from '../state/scope';
 import { Failure, Loading } from '../ui/states';
 import { Shell } from './shell';

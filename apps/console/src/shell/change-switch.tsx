@@ -3,7 +3,8 @@ import { api } from '@metaledger/client';
 import { hrefTo, hrefWith, setFilter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
-import { type Option, Select } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Select } from '../ui/inputs';
 
 export function ChangeSwitch(): ReactNode {
   const { organization, change = '' } = useScope();

@@ -4,7 +4,8 @@ import { NameOrganization } from '../organizations/name-organization';
 import { setFilter } from '../state/route';
 import { useScope } from '../state/scope';
 import { useReply } from '../state/use-reply';
-import { type Option, Select } from '../ui/inputs';
+import type { Option } from '../state/names';
+import { Select } from '../ui/inputs';
 import { Badge } from '../ui/marks';
 
 export function OrganizationSwitch(): ReactNode {

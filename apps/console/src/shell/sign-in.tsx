@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { ApiError } from '../api/errors';
-import { forgetUnsaved } from '../editing/unsaved';
+import { forgetUnsaved } from '../state/unsaved';
 import logo from '../logo.svg';
 import { useAction } from '../state/use-action';
 import { Form, Input } from '../ui/inputs';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { token } from '../api/token';
-import { forgetUnsaved, hasUnsaved } from '../editing/unsaved';
+import { forgetUnsaved, hasUnsaved } from '../state/unsaved';
 import { Dialog } from '../ui/dialog';
 
 /** Reloading clears this user's data from the page. */

@@ -2,9 +2,11 @@ import { api, type Call } from '@metaledger/client';
 import { send } from '../api/client';
 import type { Item, Json, Reply } from '../api/replies';
 import { labelOf, objectIn, objectsIn, textIn, words } from '../format';
-import type { Option } from '../ui/inputs';
 import { type Scope, useScope } from './scope';
 import { useReply } from './use-reply';
+
+/** One choice of a list. */
+export type Option = [value: string, label: string];
 
 const MOST_NAMES = 5000;
 

@@ -90,7 +90,10 @@ export function CommandDialog({
     // Others may have saved something since the preview that the command would now touch too.
     const isAsShown = isSame(effectsOf(await send(withQuery(call, { dryRun: true }))), effectsOf(verdict.data));
     setMoved(!isAsShown);
-    if (!isAsShown) return verdict.reload();
+    if (!isAsShown) {
+      verdict.reload();
+      return;
+    }
     const receipt = await send(command.withReason?.(message) ?? withQuery(call, { message, override }));
     announce(
       changedNothing(receipt) ? NOTHING_CHANGED : withMerges(inChange(command.done, change), receipt),

@@ -4,7 +4,8 @@ import { usePackages, useTypes } from '../state/lookups';
 import { setFilter, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useTypedValue } from '../state/use-debounced';
-import { Input, type Option, Select } from './inputs';
+import type { Option } from '../state/names';
+import { Input, Select } from './inputs';
 
 export function TextFilter({
   param,

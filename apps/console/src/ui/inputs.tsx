@@ -1,4 +1,5 @@
 import { type ComponentProps, type ReactNode, type SyntheticEvent, useId } from 'react';
+import type { Option } from '../state/names';
 import { usePackages } from '../state/lookups';
 
 interface Labelled {
@@ -9,8 +10,6 @@ interface Labelled {
   value: string;
   onChange: (value: string) => void;
 }
-
-export type Option = [value: string, label: string];
 
 type Described = Pick<ComponentProps<'input'>, 'id' | 'aria-describedby' | 'aria-invalid'>;
 

@@ -140,8 +140,8 @@ function signed(
   contents: Record<string, () => AsyncIterable<string> | Iterable<string>>,
 ): EvidenceFile[] {
   const files: Record<string, string> = {};
-  const manifest = (): string[] => [signManifest({ ...period, files }, signer)];
-  return Object.entries({ ...contents, [FILES.manifest]: manifest }).map(([name, content]) => ({
+  const all: typeof contents = { ...contents, [FILES.manifest]: () => [signManifest({ ...period, files }, signer)] };
+  return Object.entries(all).map(([name, content]) => ({
     name,
     async *chunks() {
       const hash = createHash('sha256');

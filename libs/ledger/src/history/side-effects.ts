@@ -42,10 +42,10 @@ export class SideEffects {
 
   /** In order, the commits that may have such an effect on the items of a filter. */
   candidates({ type, name, packageId, ...filter }: CommitFilter): Generator<number> {
-    const shapes = ({ entries, extends: extend, name: own }: MetadataType): boolean =>
-      extend
+    const shapes = (shaper: MetadataType): boolean =>
+      shaper.extends
         ? (type ?? 'object') === 'object'
-        : entries !== undefined && (type ?? own) === own && name?.includes('.') === true;
+        : shaper.entries !== undefined && (type ?? shaper.name) === shaper.name && name?.includes('.') === true;
     const shaping = (type ?? name) === undefined ? [] : this.catalog.types.all.filter(shapes);
     const lists = [
       ...((type ?? name ?? packageId) === undefined ? [] : [this.index.findSideEffects(filter)]),
@@ -71,8 +71,8 @@ export class SideEffects {
   }
 
   private shapesOthers({ type }: Pick<ItemRef, 'type'>): boolean {
-    const { entries, extends: extend } = this.catalog.types.forStored(type);
-    return (entries ?? extend) !== undefined;
+    const stored = this.catalog.types.forStored(type);
+    return stored.entries !== undefined || stored.extends !== undefined;
   }
 
   private bodyAt(ref: ItemRef, seq: number): Promise<Definition | undefined> {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { print, printJson, safe } from '../../terminal/terminal';
-import { type HistorySource, type SourceOptions, withHistory } from '../history-source';
+import type { HistorySource, SourceOptions } from '../history-source';
+import { withHistory } from '../with-history';
 import { changeCounts, printChange, printDifferences, printKeys } from '../reports';
 
 /** Prints the body. `--json` prints the whole reply, with its hash and origin. */

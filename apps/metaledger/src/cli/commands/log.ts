@@ -6,7 +6,8 @@ import { printRow, printRows } from '../../terminal/csv';
 import { wrongCall } from '../../terminal/failure';
 import { complain, print, safeJson } from '../../terminal/terminal';
 import { EVENTS_SHOWN, printCommit } from '../commit-report';
-import { historyOf, type HistorySource, type LogFilter, type SourceOptions, withHistory } from '../history-source';
+import { historyOf, type HistorySource, type LogFilter, type SourceOptions } from '../history-source';
+import { withHistory } from '../with-history';
 import { connect } from '../server';
 
 export interface LogOptions extends SourceOptions, LogFilter {

@@ -1,7 +1,7 @@
 import type { Ref } from 'react';
 import type { Finding } from '../api/replies';
-import type { EditorHandle } from '../code/code-editor';
-import type { ItemState } from '../item/use-item';
+import type { EditorHandle } from './code-editor';
+import type { ItemState } from '../state/use-item';
 
 /** What the form and the JSON editor are both given. */
 export interface PaneProps {

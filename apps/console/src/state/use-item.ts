@@ -1,8 +1,8 @@
 import { api } from '@metaledger/client';
 import type { Item, ItemRef, MetadataType } from '../api/replies';
-import { useTypes } from '../state/lookups';
-import { useScope } from '../state/scope';
-import { type Result, useReply } from '../state/use-reply';
+import { useTypes } from './lookups';
+import { useScope } from './scope';
+import { type Result, useReply } from './use-reply';
 
 /** An item as the caller sees it, with what the caller may do to it. */
 export interface ItemState {

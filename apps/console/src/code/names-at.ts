@@ -1,7 +1,6 @@
 import type { Json } from '../api/replies';
 import { textIn } from '../format';
-import { type CatalogNames, fieldsOf, optionsOfList, optionsOfMap } from '../state/names';
-import type { Option } from '../ui/inputs';
+import { type CatalogNames, fieldsOf, optionsOfList, optionsOfMap, type Option } from '../state/names';
 import { type At, valueAt } from './text-edits';
 
 /** The keys whose value is the name of an item, and its type. */

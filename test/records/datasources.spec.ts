@@ -232,6 +232,21 @@ describeIf(sharedPostgres)('a PostgreSQL datasource', () => {
       expect((await test('env:CRM', address)).error).toMatch(/METALEDGER_DATASOURCE_HOSTS/);
   });
 
+  it('fails its test for a schema that is not there, unless it would make that schema itself', async () => {
+    const [url, api] = [await newDatabase(), await sandbox.start()];
+    await query(url, 'create schema sales');
+    const test = async (more) =>
+      data(await api.post('/datasources/test', postgres(url, { secret: POSTGRES_PASSWORD, ...more }))).result;
+    const external = (schema) => ({ schemaMode: 'external', external: { allowedSchemas: [schema] } });
+    expect(await test(external('sales'))).toMatchObject({ ok: true });
+    expect(await test(external('salse'))).toMatchObject({
+      ok: false,
+      error: expect.stringMatching(/"salse".*"sales"/),
+    });
+    const managed = { config: { url: withoutPassword(url), schema: 'later' } };
+    expect(await test(managed)).toMatchObject({ ok: true });
+  });
+
   it('fails only its own objects while its host is silent, and recovers', async () => {
     const proxy = await FaultyProxy.to(await newDatabase());
     sandbox.defer(() => proxy.close());

@@ -55,6 +55,22 @@ it('stops reads and writes that have timed out, and undoes the writes', async ()
   expect(api.child.exitCode).toBe(0);
 });
 
+it('refuses figures past their time limit, and reads records while they run', async () => {
+  const api = await start(3000);
+  const dataset = { name: 'endless', label: 'Endless', object: 'slow', dimensions: [] };
+  const query = {
+    dataset: { ...dataset, measures: [{ name: 'top', aggregate: 'count_distinct', field: 'id' }] },
+    selection: { measures: ['top'] },
+  };
+  let answered = 0;
+  const asked = Array.from({ length: 8 }, () => api.post('/analytics/dataset/query', query).finally(() => answered++));
+  await eventually(() => expect(busyUnder(api).length).toBeGreaterThan(1));
+  ok(await api.get('/data/small'));
+  expect(answered).toBe(0);
+  expect(new Set((await Promise.all(asked)).map(outcome))).toEqual(new Set(['503 QUERY_TIMEOUT']));
+  await eventually(() => expect(busyUnder(api)).toEqual([]));
+});
+
 it('leaves no query running after its node is killed', async () => {
   const api = await start(60_000);
   ok(await api.get('/data/small'));

@@ -17,7 +17,9 @@ const shortcut: HostType<z.infer<typeof shortcutSchema>> = {
 const calendar: HostType<Calendar> = {
   name: 'calendar',
   schema: calendarSchema,
-  references: ({ object, startField }) => [{ type: 'object', name: object, path: 'object', field: startField }],
+  references: ({ object, startField }) => [
+    { type: 'object', name: object, path: 'object', field: startField, fieldPath: 'startField' },
+  ],
 };
 
 /** It reads the object, so it also refuses a later change of that field's type. */

@@ -47,6 +47,7 @@ beforeAll(async () => {
   ok(await lead.post('/changes/wording/merge', {}));
   await api.save('page', page('home', { label: 'Hotfix' }), `?override=true&message=${encodeURIComponent(HOSTILE)}`);
   await lead.trySave('page', page('sly'));
+  ok(await api.post(`/tokens/${ok(await api.get('/tokens')).tokens[0].id}/rotate`, { overlapSeconds: 600 }));
   const until = await now();
   await api.save('page', page('late'), '?override=true&message=Later');
   await lead.trySave('page', page('slyer'));
@@ -65,11 +66,17 @@ it('lists the exceptions of the period, and of no other', () => {
     .map((row) => row.split(',', 2).join(' '));
   expect(kinds).toEqual([
     ...['unapproved 6', 'unapproved 7', 'force 8', 'unapproved 8', 'erasure 9', 'policy 10', 'override 16'],
-    ...['access ', 'access 6', 'access 15'],
+    ...['access ', 'access ', 'access 6', 'access 15'],
   ]);
   const all = ['report.html', 'commits.csv', 'refusals.csv', 'tokens.csv'].map((name) => read(name)).join();
-  for (const inside of ['Approved by lead', 'can now delete', 'APPROVAL_REQUIRED']) expect(all).toContain(inside);
+  for (const inside of ['Approved by lead', 'given a new secret', 'can now delete', 'APPROVAL_REQUIRED'])
+    expect(all).toContain(inside);
   for (const outside of ['Earlier', 'Later', 'slyer', 'newcomer']) expect(all).not.toContain(outside);
+});
+
+it('takes a token that starts like an option for a token', async () => {
+  const run = await sandbox.cli(['evidence', '--out', sandbox.folder(), '--token', '-V2abc'], api);
+  expect(run).toMatchObject({ status: 1, stdout: '' });
 });
 
 it("keeps users' text as text", () => {

@@ -70,6 +70,10 @@ describeIf(chromium)('forms in the console', () => {
       amount: { type: 'number' },
       double: formula('record.amount * 2'),
       spare: text,
+      kit: { type: 'lookup', reference: 'stock' },
+      share: formula('record.kit.amount'),
+      inside: { type: 'summary', summaryOperations: { object: 'stock', field: 'amount', function: 'sum' } },
+      size: { type: 'select', options: [{ value: 'big', label: 'Big' }] },
     };
     const body = object('stock', {
       fields,
@@ -89,6 +93,8 @@ describeIf(chromium)('forms in the console', () => {
     }
     await tab.toggle('Title');
     await tab.field('Label').nth(1).fill('Heading');
+    await tab.toggle('size');
+    for (const type of ['number', 'radio', 'select']) await tab.field('Type').selectOption(type);
     await tab.button('JSON').click();
     await tab.sees('"renamedFrom": "amount"');
     await tab.button('Form').click();
@@ -99,6 +105,9 @@ describeIf(chromium)('forms in the console', () => {
       fields: {
         title: { label: { en: 'Heading', nb: 'Tittel' }, xWidth: 3 },
         double: { expression: 'record.quantity * 2' },
+        share: { expression: 'record.kit.quantity' },
+        inside: { summaryOperations: { field: 'quantity' } },
+        size: fields.size,
       },
       validations: [{ condition: 'record.quantity < 0 && record.title != "record.amount"' }],
     });

@@ -53,6 +53,17 @@ describe("a host's type whose schema changes", () => {
   });
 });
 
+it("a host's item follows a rename of the object and of the field that it names", async () => {
+  const references = (body) => [{ type: 'object', name: body.object, path: 'object', field: body.by, fieldPath: 'by' }];
+  const schema = z.looseObject({ object: z.string(), by: z.string() });
+  const { commands, items } = await start({ data: sandbox.folder(), types: [{ name: 'badge', schema, references }] });
+  await commands.save(ADMIN, { type: 'object', name: 'deal', body: object('deal') });
+  await commands.save(ADMIN, { type: 'badge', name: 'size', body: { object: 'deal', by: 'amount' } });
+  await commands.rename(ADMIN, { type: 'object', name: 'deal', to: 'sale' });
+  await commands.rename(ADMIN, { type: 'object', name: 'sale', field: 'amount', to: 'price' });
+  expect((await items.get(ADMIN, { type: 'badge', name: 'size' })).item).toMatchObject({ object: 'sale', by: 'price' });
+});
+
 it('a connection that could not be registered has no effect, and can be registered later', async () => {
   const standIn = await startStandIn(sandbox);
   const service = await start({ store: standIn.url, data: sandbox.folder() });

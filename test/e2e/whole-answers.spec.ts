@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   dashboard,
   dataset,
@@ -202,4 +203,25 @@ it('says what would break with a field, through formulas, lookups, measures and 
     'means widgets.0.values.0 mean',
   ]);
   expect((await users('transitive=true')).join()).toContain('counts');
+});
+
+it("lists an item's refusals under its former names, and not those of the next to take one", async () => {
+  const api = await sandbox.start();
+  const broken = (name) => api.trySave('page', page(name, { object: 'absent' }));
+  await api.save('page', page('first'));
+  await broken('first');
+  await sleep(5);
+  ok(await api.post('/meta/page/first/rename', { to: 'second' }));
+  await api.save('page', page('first'));
+  await broken('first');
+  const { events } = ok(await api.get('/meta/page/second/audit'));
+  expect(events.filter(({ outcome: ended }) => ended === 'denied')).toHaveLength(1);
+  expect(ok(await api.get('/log/refusals?type=page&name=second')).refusals).toMatchObject([{ name: 'first' }]);
+});
+
+it('refuses a period that ends before it starts', async () => {
+  const api = await sandbox.start();
+  ok(await api.get('/log?since=2026-03-03T12:00:00Z&until=2026-03-03'));
+  for (const route of ['/log?since=2026-03-04&until=2026-03-03', '/log/evidence?since=2999-01-01'])
+    expect(outcome(await api.get(route))).toBe('400 INVALID_REQUEST');
 });

@@ -42,6 +42,31 @@ for (const { store, available, env } of RECORD_STORES) {
       expect(cells(ok(await api.post('/analytics/dataset/query', { dataset, selection: { measures: ['most'] } })))).toEqual([[1000.1]]);
     });
 
+    it('put each earlier record beside the period that its day falls in once it is moved forward', async () => {
+      const api = await loadSales(await start());
+      await create(api, 'deal', { amount: 7, closes: '2024-02-29', signed: '2025-09-30T22:30:00Z' });
+      const compared = (dimension, granularity, dateRange, kind, timezone?) =>
+        table(api, { timeDimensions: [{ dimension, granularity, dateRange }], compareTo: { kind }, timezone });
+      const [march, spring] = [
+        ['2025-03-01', '2025-03-31'],
+        ['2025-04-01', '2025-06-30'],
+      ];
+      expect(await compared('month', 'month', march, 'previousPeriod')).toEqual([['2025-03', 320.2, 1000.1]]);
+      expect(await compared('month', 'quarter', spring, 'previousPeriod')).toEqual([['2025-Q2', 0, 1320.3]]);
+      expect(await compared('month', 'month', spring, 'previousPeriod')).toEqual([
+        ['2025-05', 0, 1300.1],
+        ['2025-06', 0, 20.2],
+      ]);
+      expect(await compared('month', 'day', ['2025-02-28', '2025-03-01'], 'previousYear')).toEqual([
+        ['2025-02-28', 0, 7],
+        ['2025-03-01', 300, 0],
+      ]);
+      expect(await compared('signed', 'day', ['2025-10-26', '2025-11-19'], 'previousPeriod', 'Europe/Oslo')).toEqual([
+        ['2025-10-26', 1020.3, 7],
+        ['2025-10-27', 300, 0],
+      ]);
+    });
+
     it('add up money that a double cannot hold', async () => {
       const api = await loadSales(await start());
       await create(api, 'deal', { amount: 900_000_000_000_000 });
@@ -133,6 +158,56 @@ for (const { store, available, env } of RECORD_STORES) {
       const peeking = (who) =>
         who.post(`/analytics/dataset/query${peek}`, { dataset, selection: { measures: ['pay'] } });
       expect([outcome(await peeking(author)), cells(ok(await peeking(api)))]).toEqual([FORBIDDEN, [[50]]]);
+    });
+
+    it('keep from an author the values that a change would bring back', async () => {
+      const api = await start();
+      const north = api.inOrganization('north');
+      const staff = (fields) => ({ name: 'staff', tenancy: { enabled: true }, fields: { title: text, ...fields } });
+      const extension = (fields) => ({ name: 'staff', extend: 'staff', fields });
+      await api.save('object', staff({ pay: number }));
+      await api.save('object', { name: 'gone', fields: { pay: number } });
+      await north.save('object_extension', extension({ bonus: number }));
+      await create(north, 'staff', { pay: 50, bonus: 5 });
+      await create(api, 'gone', { pay: 60 });
+      await api.save('object', staff({}), '?force=true');
+      await north.save('object_extension', extension({}), '?force=true');
+      ok(await api.delete('/meta/object/gone'));
+      const summing = (who, query, object, field) =>
+        who.post(`/analytics/dataset/query${query}`, {
+          dataset: { object, dimensions: [], measures: [{ name: 'sum', aggregate: 'sum', field }] },
+          selection: { measures: ['sum'] },
+        });
+
+      const author = await api.withRoles('author', ['author', 'data-reader']);
+      const change = await openChange(author, 'peek');
+      await author.save('object', staff({ fresh: number }), change);
+      expect(cells(ok(await summing(author, change, 'staff', 'fresh')))).toEqual([[0]]);
+      await author.save('object', staff({ pay: number }), `${change}&force=true`);
+      await author.save('object', { name: 'gone', fields: { pay: number } }, change);
+      for (const [object, sum] of [
+        ['staff', 50],
+        ['gone', 60],
+      ]) {
+        expect(outcome(await summing(author, change, object, 'pay'))).toBe(FORBIDDEN);
+        expect(cells(ok(await summing(api, change, object, 'pay')))).toEqual([[sum]]);
+      }
+      const tenant = await api.withRoles('tenant', ['author', 'data-reader'], { organizationId: 'north' });
+      const own = await openChange(tenant, 'own');
+      await tenant.save('object_extension', extension({ bonus: number }), own);
+      expect(cells(ok(await summing(tenant, own, 'staff', 'bonus')))).toEqual([[0]]);
+    });
+
+    it("show what a change of the environment would do to an organization's own dashboard", async () => {
+      const api = await start();
+      const north = await loadSales(api.inOrganization('north'), api, { tenancy: { enabled: true } });
+      await create(api.inOrganization('south'), 'deal', { amount: 7, stage: 'won' });
+      await north.save('dashboard', { ...board(), name: 'ours' });
+      await api.save('dataset', sales({ ...REVENUE, filter: { stage: 'won' } }), await openChange(api, 'won'));
+      expect((await moved(api, 'won')).figures).toMatchObject([
+        { dashboard: 'board', before: [{ revenue: 1331.3 }], after: [{ revenue: 1027.3 }] },
+        { dashboard: 'ours', organizationId: 'north', before: [{ revenue: 1324.3 }], after: [{ revenue: 1020.3 }] },
+      ]);
     });
 
     it('refuse too many groups, unless a limit picks from them', async () => {
@@ -239,4 +314,24 @@ it('groups by no secret, and runs nothing on an object that the API does not lis
     });
     expect([400, 405]).toContain(reply.status);
   }
+});
+
+it('gives the widgets of one request no more than its limit in all', async () => {
+  const api = await sandbox.start();
+  await api.save('object', { name: 'note', fields: { title: { type: 'textarea' } } });
+  const titles = Array.from({ length: 100 }, (_, at) => ({ title: String(at).repeat(4000) }));
+  ok(await api.post('/data/note/createMany', titles));
+  const dimensions = [{ name: 'title', field: 'title' }];
+  await api.save('dataset', {
+    ...sales(),
+    object: 'note',
+    dimensions,
+    measures: [{ name: 'revenue', aggregate: 'count' }],
+  });
+  await api.save('dashboard', board(titles.slice(0, 30).map((_, at) => figure(`w${at}`, { dimensions: ['title'] }))));
+  const all = await widgets(api);
+  expect(new Set(all.map(({ error, rows }) => error?.code ?? rows.length))).toEqual(
+    new Set([100, 'PAYLOAD_TOO_LARGE']),
+  );
+  expect(JSON.stringify(all).length).toBeLessThan(33 * 2 ** 20);
 });

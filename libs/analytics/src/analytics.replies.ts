@@ -49,7 +49,11 @@ export const ReportFigures = Figures.extend({
 });
 export type ReportFigures = z.infer<typeof ReportFigures>;
 
-const place = { dashboard: z.string(), widget: z.string() };
+const place = {
+  dashboard: z.string(),
+  widget: z.string(),
+  organizationId: optionalText.describe("Set for a widget on an organization's own dashboard or dataset"),
+};
 
 export const MovedFigures = z.object({
   figures: z.array(

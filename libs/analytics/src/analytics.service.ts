@@ -1,32 +1,30 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { type Caller, Catalog, demand, mergeOf, previewOf, requireOpen } from '@metaledger/catalog';
+import { type Caller, demand, mergeOf, previewOf, requireOpen } from '@metaledger/catalog';
 import { CatalogReader, LiveCatalog } from '@metaledger/ledger';
 import {
   assertPlainJson,
   chosenFilters,
   type DashboardChoices,
   dateRangeOf,
+  FIGURE_LIMITS,
   NotQueryable,
   type Plot,
   plotsOf,
   Refusal,
 } from '@metaledger/model';
 import { Clock, Pacer } from '@metaledger/platform';
-import { LoadedStores, parseRequest, type RecordOptions, tenantOf, zoneOf } from '@metaledger/records';
+import { Allowance, LoadedStores, parseRequest, type RecordOptions, tenantOf, zoneOf } from '@metaledger/records';
 import { changeIdOf, type ChangeName, ownExactJson, scopeOf } from '@metaledger/requests';
 import { DashboardQuery, DatasetQuery, ReportQuery } from './analytics.dto';
 import type * as Replies from './analytics.replies';
-import { FigureSource, orFailure } from './figure-source';
+import { FigureSource, orFailure, type SourceIn } from './figure-source';
 import { movedFigures } from './moved-figures';
 
 export interface AnalyticsOptions extends Pick<RecordOptions, 'organizationId' | 'usesApi'> {
   /** Runs this change's definitions over the live records. */
   change?: string;
 }
-
-const TIME_LIMIT_MS = 20_000;
-const MOST_PARTS = 100;
 
 /** Runs datasets, dashboards and reports over the records that the caller may read. */
 @Injectable()
@@ -98,8 +96,7 @@ export class AnalyticsService {
     const change = requireOpen(catalog, changeIdOf(caller, request)).copy();
     const merge = await pacer.run(mergeOf(catalog, change));
     const sides = [merge.renamed.after, await pacer.run(previewOf(change, merge))] as const;
-    const names = new Set(sides.flatMap((side) => [...side.names('dashboard', scopeOf(caller, request))]).sort());
-    return movedFigures([sourceIn(sides[0]), sourceIn(sides[1])], names, request.timezone);
+    return movedFigures(sides, sourceIn, scopeOf(caller, request), request.timezone);
   }
 
   private async open(caller: Caller, options: AnalyticsOptions): Promise<FigureSource> {
@@ -108,18 +105,20 @@ export class AnalyticsService {
     return sourceIn(await this.catalogs.at(caller, { change, organizationId }, {}));
   }
 
-  /** All the figures of one request share a moment and a time limit. */
-  private async sources(caller: Caller, options: AnalyticsOptions): Promise<(catalog: Catalog) => FigureSource> {
-    const tenant = tenantOf(caller, 'read-records', options);
+  /** All the figures of one request share a moment and an allowance. */
+  private async sources(caller: Caller, options: AnalyticsOptions): Promise<SourceIn> {
+    const asked = tenantOf(caller, 'read-records', options);
     const stores = await this.stores.get();
-    const [asker, deadline] = [
+    const [asker, allowance] = [
       { name: caller.name, now: this.clock.now(), usesApi: options.usesApi },
-      performance.now() + TIME_LIMIT_MS,
+      new Allowance(),
     ];
-    return (catalog) =>
-      new FigureSource(catalog, tenant.organizationId, (timezone) =>
-        stores.figures(tenant, caller, { ...asker, timezone: zoneOf(timezone) }, catalog, deadline),
+    return (catalog, organizationId) => {
+      const tenant = organizationId === undefined ? asked : tenantOf(caller, 'read-records', { organizationId });
+      return new FigureSource(catalog, tenant.organizationId, (timezone) =>
+        stores.figures(tenant, caller, { ...asker, timezone: zoneOf(timezone) }, catalog, allowance),
       );
+    };
   }
 
   /** What the request itself has wrong is refused, and is not left to each widget. */
@@ -145,6 +144,6 @@ function parsed<Shape extends z.ZodType>(shape: Shape, query: unknown): z.infer<
 }
 
 function fewOf<Part>(parts: readonly Part[], what: string): readonly Part[] {
-  if (parts.length <= MOST_PARTS) return parts;
-  throw new Refusal('INVALID_REQUEST', `One request runs ${MOST_PARTS} ${what} at most.`);
+  if (parts.length <= FIGURE_LIMITS.widgets) return parts;
+  throw new Refusal('INVALID_REQUEST', `One request runs ${FIGURE_LIMITS.widgets} ${what} at most.`);
 }

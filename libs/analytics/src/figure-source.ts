@@ -139,3 +139,6 @@ export async function orFailure<Figures>(
     return { ...NOTHING, error: { code: error.code, message: error.message } };
   }
 }
+
+/** With no organization, it is that of the request. */
+export type SourceIn = (catalog: Catalog, organizationId?: string) => FigureSource;

@@ -1,9 +1,10 @@
 import { Semaphore } from 'async-mutex';
+import { Catalog } from '@metaledger/catalog';
 import { printExact, sameJson } from '@metaledger/json';
-import { chosenFilters, type DashboardBody, labelOf, Refusal, type Widget } from '@metaledger/model';
-import { inSlices } from '@metaledger/platform';
+import { chosenFilters, type DashboardBody, itemRef, labelOf, Refusal, type Widget } from '@metaledger/model';
+import { Pacer } from '@metaledger/platform';
 import type * as Replies from './analytics.replies';
-import { FigureSource } from './figure-source';
+import { FigureSource, type SourceIn } from './figure-source';
 
 const MOST_COMPARED = 200;
 const AT_ONCE = 2;
@@ -18,20 +19,40 @@ interface Side {
 interface Pair {
   dashboard: string;
   widget: string;
+  organizationId?: string;
   sides: [before?: Side, after?: Side];
 }
 
 /** These say that the answer is not known, and not that the widget fails. */
-const UNKNOWN = ['QUERY_TIMEOUT', 'DATASOURCE_UNAVAILABLE', 'FORBIDDEN'];
+const UNKNOWN = ['QUERY_TIMEOUT', 'DATASOURCE_UNAVAILABLE', 'FORBIDDEN', 'PAYLOAD_TOO_LARGE'];
+
+type Catalogs = readonly [before: Catalog, after: Catalog];
 
 /** Runs each widget that a change may reach on both sides, with its dashboard's default filters. */
 export async function movedFigures(
-  sources: readonly [before: FigureSource, after: FigureSource],
-  dashboards: Iterable<string>,
+  catalogs: Catalogs,
+  sourceIn: SourceIn,
+  scope: string | undefined,
   timezone: string | undefined,
 ): Promise<Replies.MovedFigures> {
   const pairs: Pair[] = [];
-  await inSlices(dashboards, (name) => pairs.push(...pairsOf(sources, name).filter(mayDiffer)));
+  const pacer = new Pacer();
+  for (const organizationId of [undefined, ...(scope === undefined ? owners(catalogs) : [])]) {
+    const sources = catalogs.map((catalog) => sourceIn(catalog, organizationId));
+    // What an organization only shares with the environment has been compared there.
+    const isOwn = (pair: Pair): boolean => organizationId === undefined || isOwnedBy(organizationId, pair, catalogs);
+    for (const name of new Set(
+      catalogs.flatMap((one) => [...one.names('dashboard', organizationId ?? scope)]).sort(),
+    )) {
+      pairs.push(
+        ...pairsOf(sources, name)
+          .filter(isOwn)
+          .filter(mayDiffer)
+          .map((pair) => ({ ...pair, organizationId })),
+      );
+      if (pacer.isDue) await pacer.pause();
+    }
+  }
   const turns = new Semaphore(AT_ONCE);
   const run = async (side?: Side): Promise<Replies.WidgetFigures | undefined> =>
     side?.source.widget(side.widget, chosenFilters(side.dashboard, {}), timezone);
@@ -64,6 +85,20 @@ export async function movedFigures(
   }
   return reply;
 }
+
+/** The organizations that have a dashboard or a dataset of their own. */
+function owners(catalogs: Catalogs): string[] {
+  const slots = catalogs.flatMap((catalog) => [...catalog.slots('dashboard'), ...catalog.slots('dataset')]);
+  return [...new Set(slots.flatMap(({ ref, active }) => (active ? (ref.organizationId ?? []) : [])))].sort();
+}
+
+const isOwnedBy = (organizationId: string, { dashboard, sides }: Pair, catalogs: Catalogs): boolean =>
+  catalogs.some((catalog, at) =>
+    [
+      itemRef('dashboard', dashboard, organizationId),
+      itemRef('dataset', sides[at]?.widget.dataset ?? '', organizationId),
+    ].some((ref) => catalog.served(ref)?.ref.organizationId !== undefined),
+  );
 
 function pairsOf(sources: readonly FigureSource[], name: string): Pair[] {
   const pairs = new Map<string, Pair>();

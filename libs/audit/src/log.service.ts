@@ -126,7 +126,7 @@ export class LogService {
 
   /** Who was refused what, newest first. */
   refusals(caller: Caller, request: RefusalsRequest = {}): Promise<Refusals> {
-    return listRefusals(this.refusalLog, this.live.catalog.types, caller, request);
+    return listRefusals(this.refusalLog, this.live, caller, request);
   }
 
   /** The catalog stream up to the present head, a commit to a line. An erasure that overtakes it is included. */

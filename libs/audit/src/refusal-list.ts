@@ -1,6 +1,6 @@
-import { type Caller, demand } from '@metaledger/catalog';
-import { itemsOf, type ListedRefusal, type Period, periodOf, type RefusalLog } from '@metaledger/ledger';
-import { Refusal, type TypeRegistry } from '@metaledger/model';
+import { type Caller, demand, NameTrail } from '@metaledger/catalog';
+import { itemsOf, type ListedRefusal, LiveCatalog, type Period, periodOf, type RefusalLog } from '@metaledger/ledger';
+import { Refusal } from '@metaledger/model';
 import { type Page, readableType, type Scope, scopeOf, visibleTo } from '@metaledger/requests';
 import type { Refusals } from './audit.replies';
 
@@ -18,7 +18,7 @@ const PAGE = { usual: 100, largest: 1000 };
 
 export async function listRefusals(
   log: RefusalLog,
-  types: TypeRegistry,
+  { catalog, index }: LiveCatalog,
   caller: Caller,
   request: RefusalsRequest,
 ): Promise<Refusals> {
@@ -26,10 +26,11 @@ export async function listRefusals(
   const { actor, name, packageId, change, before, offset = 0 } = request;
   if (before !== undefined && !/^\d{1,15}\.\d{1,15}$/.test(before))
     throw new Refusal('INVALID_REQUEST', '"before" must be the id of a refusal.');
-  const type = request.type === undefined ? undefined : readableType(types, caller, 'audit', request.type);
+  const type = request.type === undefined ? undefined : readableType(catalog.types, caller, 'audit', request.type);
   const organizationId = scopeOf(caller, request);
   const visible = visibleTo(caller, organizationId);
   const { since = -Infinity, until = Infinity } = periodOf(request);
+  const trail = new NameTrail(catalog, { type, name, organizationId });
   const limit = Math.min(request.limit ?? PAGE.usual, PAGE.largest);
 
   // A batch that was sent in one organization may name another's items.
@@ -46,13 +47,12 @@ export async function listRefusals(
     (change ?? refusal.change) === refusal.change &&
     Date.parse(refusal.ts) >= since &&
     Date.parse(refusal.ts) <= until &&
-    [refusal, ...itemsOf(refusal)].some(
-      (item) => (type ?? item.type) === item.type && (name ?? item.name) === item.name,
-    );
+    [refusal, ...itemsOf(refusal)].some((item) => trail.covers(item, index.seqAtTime(Date.parse(refusal.ts))));
 
   const refusals: ListedRefusal[] = [];
+  const names = name === undefined ? undefined : trail.names.flatMap((one) => one ?? []);
   let skipped = 0;
-  for await (const stored of log.list({ actor, name, packageId, before, since })) {
+  for await (const stored of log.list({ actor, names, packageId, before, since })) {
     // The environment's refusals may name any organization's items, so an organization sees only its own.
     if ((organizationId ?? stored.organizationId) !== stored.organizationId) continue;
     const refusal = shown(stored);

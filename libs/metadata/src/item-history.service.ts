@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { bodyHashOf, type Caller, changesActive, operationOf, type Permission } from '@metaledger/catalog';
+import { bodyHashOf, type Caller, changesActive, NameTrail, operationOf, type Permission } from '@metaledger/catalog';
 import {
   CatalogHistory,
   type Commit,
-  concerns,
+  itemsOf,
   type ItemTrail,
   LiveCatalog,
   RefusalLog,
@@ -103,8 +103,12 @@ export class ItemHistoryService {
   private async denials(caller: Caller, ref: ItemRef, limit: number): Promise<Audit['events']> {
     const visible = visibleTo(caller, ref.organizationId);
     const denials: Audit['events'] = [];
-    for await (const refusal of this.refusals.list({ name: ref.name })) {
-      if (!concerns(refusal, ref) || !visible(refusal)) continue;
+    const { catalog, index } = this.live;
+    const trail = new NameTrail(catalog, ref);
+    for await (const refusal of this.refusals.list({ names: trail.names.flatMap((name) => name ?? []) })) {
+      const isOurs = (item: ItemRef): boolean =>
+        item.organizationId === ref.organizationId && trail.covers(item, index.seqAtTime(Date.parse(refusal.ts)));
+      if (!itemsOf(refusal).some(isOurs) || !visible(refusal)) continue;
       const { ts, actor, command, code } = refusal;
       if (denials.push({ occurredAt: ts, actor, operation: command, outcome: 'denied', code }) >= limit) break;
     }

@@ -11,3 +11,4 @@ export * from './records.replies';
 export * from './records.routes';
 export * from './records.service';
 export * from './resealing/reseal.service';
+export { Allowance } from './figures/allowance';

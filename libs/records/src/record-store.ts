@@ -1,4 +1,4 @@
-import { type Caller, Catalog, type RowAction } from '@metaledger/catalog';
+import { type Caller, Catalog, may, type RowAction } from '@metaledger/catalog';
 import type { Connections } from '@metaledger/datasources';
 import type { LiveCatalog } from '@metaledger/ledger';
 import { isMember, type ItemRef } from '@metaledger/model';
@@ -10,8 +10,10 @@ import type { Operation } from './batches/operation';
 import { RecordOperations } from './batches/record-operations';
 import type { BulkOptions } from './batches/requests';
 import type { Author } from './columns/given-values';
+import { Allowance } from './figures/allowance';
 import { FigureReader } from './figures/figure-reader';
 import { previewGuard, unchangedIn } from './figures/preview';
+import { PreviewTables } from './figures/preview-tables';
 import { FigureTurns } from './figures/turns';
 import { OrganizationRecords } from './organizations/organization-records';
 import type { Asker } from './queries/asker';
@@ -101,12 +103,14 @@ export class RecordStores {
   }
 
   /** Reads figures with the objects of `catalog`. A member's objects are always the live ones, like its permissions. */
-  figures(tenant: Tenant, caller: Caller, asker: Asker, catalog: Catalog, deadline: number): FigureReader {
+  figures(tenant: Tenant, caller: Caller, asker: Asker, catalog: Catalog, allowance: Allowance): FigureReader {
     const live = this.tablesFor(tenant, caller, asker.now);
-    const options = { turns: this.turns, deadline };
+    const options = { turns: this.turns, allowance };
     if (catalog === live.catalog) return new FigureReader(live, asker, options);
     if (isMember(caller)) return new FigureReader(live, asker, { ...options, admit: unchangedIn(catalog, live) });
-    const preview = live.for(tenant, catalog);
+    const preview = may(caller, 'change-datasources')
+      ? live.for(tenant, catalog)
+      : new PreviewTables(live, catalog, this.memory);
     return new FigureReader(preview, asker, { ...options, admit: previewGuard(live, preview, caller) });
   }
 

@@ -49,7 +49,11 @@ export function MovedFigures({ change: { name, items, packages } }: { change: Ch
             <Paged rows={figures} size={10}>
               {(shown) =>
                 shown.map((moved) => (
-                  <MovedWidget key={`${moved.dashboard}/${moved.widget}`} moved={moved} change={name} />
+                  <MovedWidget
+                    key={[moved.organizationId, moved.dashboard, moved.widget].join('/')}
+                    moved={moved}
+                    change={name}
+                  />
                 ))
               }
             </Paged>
@@ -66,7 +70,7 @@ export function MovedFigures({ change: { name, items, packages } }: { change: Ch
 }
 
 function MovedWidget({ moved, change }: { moved: Moved; change: string }): ReactNode {
-  const { dashboard, widget, title = words(widget), before, after } = moved;
+  const { dashboard, widget, organizationId, title = words(widget), before, after } = moved;
   const side = (name: string, rows: Json[] | null, others: Json[] | null, absence: string): ReactNode => {
     if (!rows?.length) return <p className="padded muted">{rows ? 'No records match.' : absence}</p>;
     const known = new Set(others?.map((row) => JSON.stringify(row)));
@@ -85,10 +89,13 @@ function MovedWidget({ moved, change }: { moved: Moved; change: string }): React
         <strong>{title}</strong>
         <a
           className="mono"
-          href={hrefToItem({ type: 'dashboard', name: dashboard }, undefined, { change: after !== null && change })}
+          href={hrefToItem({ type: 'dashboard', name: dashboard, organizationId }, undefined, {
+            change: after !== null && organizationId === undefined && change,
+          })}
         >
           {dashboard}
         </a>
+        {organizationId !== undefined && <span className="muted">in {organizationId}</span>}
       </div>
       <div className="sides">
         <span>Before</span>

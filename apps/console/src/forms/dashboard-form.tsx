@@ -4,11 +4,13 @@ import { setAt, type TextEdit } from '../code/text-edits';
 import { isJson, labelOf, objectIn, objectsIn, textIn } from '../format';
 import { optionsOfList, useBody } from '../state/names';
 import { ChoiceControl, freeName, ItemControl, NumberControl, SeveralControl, TextControl } from './controls';
-import { useAllowed, useForm } from './document';
+import { useAllowed, useForm, useSetAside } from './document';
 import { OptionFilterControl } from './field-controls';
 import { type Part, PartList } from './part-list';
 
 const LAYOUT = { x: 'Columns from the left', y: 'Rows from the top', w: 'Width in columns', h: 'Height in rows' };
+
+const OF_DATASET = ['values', 'dimensions'];
 
 export function DashboardForm(): ReactNode {
   const widgets = objectsIn(useForm().body.widgets);
@@ -46,12 +48,17 @@ function WidgetForm({ part: { at, value: widget } }: { part: Part }): ReactNode 
   const dataset = useBody('dataset', textIn(widget.dataset));
   const types = useAllowed('widgets', 'type');
   // They were names in the other dataset.
-  const startAfresh = (): TextEdit[] => [setAt([...at, 'values'], []), setAt([...at, 'dimensions'], undefined)];
+  const { drop, restore } = useSetAside(at);
+  const changeDataset = (chosen: string): TextEdit[] => [
+    ...drop(OF_DATASET, textIn(widget.dataset)),
+    setAt([...at, 'values'], []),
+    ...restore(OF_DATASET, chosen),
+  ];
   return (
     <>
       <TextControl at={[...at, 'title']} label="Title" />
       <ChoiceControl at={[...at, 'type']} label="Drawn as" options={types} />
-      <ItemControl at={[...at, 'dataset']} label="Dataset" type="dataset" also={startAfresh} />
+      <ItemControl at={[...at, 'dataset']} label="Dataset" type="dataset" also={changeDataset} />
       <OptionFilterControl at={[...at, 'filter']} label="Only where" object={textIn(dataset?.object)} />
       <SeveralControl at={[...at, 'values']} label="Shows" options={optionsOfList(dataset?.measures)} />
       <SeveralControl at={[...at, 'dimensions']} label="Grouped by" options={optionsOfList(dataset?.dimensions)} />

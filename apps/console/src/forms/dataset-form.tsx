@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import type { Json } from '../api/replies';
 import { setAt, valueAt } from '../code/text-edits';
 import { labelOf, objectIn, objectsIn, textIn, words } from '../format';
-import { inBrief } from '../ui/in-brief';
 import { optionsOfList, optionsOfMap } from '../state/names';
+import { inBrief } from '../ui/in-brief';
 import { Checkbox } from '../ui/inputs';
 import { ChoiceControl, freeName, ItemControl, NameInput, SeveralControl, TextControl } from './controls';
-import { useAllowed, useForm } from './document';
+import { useAllowed, useForm, useSetAside } from './document';
 import { FieldControl, OptionFilterControl, useFields } from './field-controls';
 import { type Part, PartList, partsAt } from './part-list';
 import { markRenamed } from './renames';
@@ -102,12 +102,12 @@ function MeasureForm({ part, object, taken }: { part: Part; object: string | und
   const [aggregates, operations] = [useAllowed('measures', 'aggregate'), useAllowed('measures', 'derived', 'op')];
   const isDerived = measure.derived !== undefined;
   const others = optionsOfList(body.measures).filter(([name]) => name !== measure.name);
-  const derive = (isOn: boolean): void =>
-    edit(
-      setAt([...at, 'derived'], isOn ? { op: 'ratio', of: [] } : undefined),
-      setAt([...at, 'aggregate'], isOn ? undefined : 'count'),
-      ...['field', 'filter'].map((key) => setAt([...at, key], undefined)),
-    );
+  const { drop, restore } = useSetAside(at);
+  const derive = (isOn: boolean): void => {
+    const [own, derived] = [['aggregate', 'field', 'filter'], ['derived']];
+    const start = isOn ? setAt([...at, 'derived'], { op: 'ratio', of: [] }) : setAt([...at, 'aggregate'], 'count');
+    edit(...drop(isOn ? own : derived), start, ...restore(isOn ? derived : own));
+  };
   return (
     <>
       <Naming part={part} list="measures" taken={taken} />

@@ -1,4 +1,4 @@
-import { createContext, use } from 'react';
+import { createContext, use, useState } from 'react';
 import type { Finding, Json, JsonSchema } from '../api/replies';
 import { type At, setAt, type TextEdit, valueAt } from '../code/text-edits';
 import { words } from '../format';
@@ -42,4 +42,38 @@ export function useAllowed(...steps: string[]): Option[] {
     );
   };
   return (steps.reduce(inner, useForm().schema)?.enum ?? []).map((value) => [String(value), words(String(value))]);
+}
+
+/**
+ * For the keys of a part that a choice makes useless. Arrow keys choose each option on their way, so what one choice
+ * drops must come back with the next. `shelf` keeps apart the values that belong to different choices.
+ */
+export function useSetAside(
+  part: At,
+): Record<'drop' | 'restore', (keys: readonly string[], shelf?: string) => TextEdit[]> {
+  const { body } = useForm();
+  const [kept] = useState(() => new Map<string, unknown>());
+  return {
+    drop: (keys, shelf = '') =>
+      keys.map((key) => {
+        const at = [...part, key];
+        kept.set(`${shelf} ${at.join('.')}`, valueAt(body, at));
+        return setAt(at, undefined);
+      }),
+    restore: (keys, shelf = '') =>
+      keys.flatMap((key) => {
+        const value = kept.get(`${shelf} ${[...part, key].join('.')}`);
+        return value === undefined ? [] : setAt([...part, key], value);
+      }),
+  };
+}
+
+/** The edits for a change of kind, where each kind has its own keys. */
+export function useKindChange(
+  part: At,
+  keysOf: (kind: string) => readonly string[],
+): (from: string, to: string) => TextEdit[] {
+  const { drop, restore } = useSetAside(part);
+  const only = (kind: string, other: string): string[] => keysOf(kind).filter((key) => !keysOf(other).includes(key));
+  return (from, to) => [...drop(only(from, to)), ...restore(only(to, from))];
 }

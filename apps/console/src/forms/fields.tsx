@@ -4,7 +4,7 @@ import { type At, renameKey, setAt, type TextEdit, valueAt } from '../code/text-
 import { labelOf, objectIn, objectsIn, textIn, words } from '../format';
 import type { Option } from '../state/names';
 import { ChoiceControl, FlagControl, freeName, ItemControl, NameInput, NumberControl, TextControl } from './controls';
-import { useAllowed, useForm, usePlace } from './document';
+import { useAllowed, useForm, useKindChange, usePlace } from './document';
 import { ExpressionControl, FieldControl, OptionFilterControl, useFields } from './field-controls';
 import { type Part, PartList, partsAt } from './part-list';
 import { followField, markRenamed } from './renames';
@@ -24,6 +24,9 @@ const ONLY_FOR = {
   returnType: ['formula'],
   summaryOperations: ['summary'],
 };
+
+const keysOfType = (type: string): string[] =>
+  Object.entries(ONLY_FOR).flatMap(([key, owners]) => (owners.includes(type) ? key : []));
 
 const ON_DELETE: Option[] = [
   ['set_null', 'Empty this field'],
@@ -79,10 +82,7 @@ function FieldForm({ part, object, taken }: { part: Part; object: string | undef
       ...(field.name === undefined ? [] : [setAt([...at, 'name'], to)]),
       renameKey(at, to),
     );
-  const dropForeignKeys = (chosen: string): TextEdit[] =>
-    Object.entries(ONLY_FOR).flatMap(([key, owners]) =>
-      owners.includes(type) && !owners.includes(chosen) ? setAt([...at, key], undefined) : [],
-    );
+  const changeType = useKindChange(at, keysOfType);
   const former = textIn(field.renamedFrom);
   return (
     <>
@@ -94,7 +94,7 @@ function FieldForm({ part, object, taken }: { part: Part; object: string | undef
         taken={taken}
         onRename={rename}
       />
-      <ChoiceControl at={[...at, 'type']} label="Type" options={types} also={dropForeignKeys} />
+      <ChoiceControl at={[...at, 'type']} label="Type" options={types} also={(chosen) => changeType(type, chosen)} />
       {LOOKUPS.includes(type) && (
         <>
           <ItemControl at={[...at, 'reference']} label="Looks up" type="object" />

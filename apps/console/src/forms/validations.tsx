@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { setAt, type TextEdit, valueAt } from '../code/text-edits';
+import { setAt, valueAt } from '../code/text-edits';
 import { labelOf, objectsIn, words } from '../format';
-import { optionsOfMap, type Option } from '../state/names';
+import { type Option, optionsOfMap } from '../state/names';
 import { ChoiceControl, FlagControl, freeName, SeveralControl, TextControl } from './controls';
-import { useForm } from './document';
+import { useForm, useKindChange } from './document';
 import { ExpressionControl, FieldControl, useFields } from './field-controls';
 import { type Part, PartList } from './part-list';
 
@@ -50,8 +50,7 @@ export function Validations({ object }: { object: string | undefined }): ReactNo
 function ValidationForm({ part: { at, value: rule }, object }: { part: Part; object: string | undefined }): ReactNode {
   const fields = useFields(object);
   const keys = KEYS[String(rule.type)] ?? [];
-  const dropForeignKeys = (chosen: string): TextEdit[] =>
-    keys.flatMap((key) => (KEYS[chosen]?.includes(key) ? [] : setAt([...at, key], undefined)));
+  const changeKind = useKindChange(at, (kind) => KEYS[kind] ?? []);
   const states = objectsIn(valueAt(fields, [String(rule.field), 'options'])).map(({ value, label }): Option => [
     String(value),
     labelOf(label) ?? String(value),
@@ -64,7 +63,7 @@ function ValidationForm({ part: { at, value: rule }, object }: { part: Part; obj
         label="Checks"
         hint={keys.length === 0 ? 'This kind is changed in the JSON.' : undefined}
         options={KINDS}
-        also={dropForeignKeys}
+        also={(chosen) => changeKind(String(rule.type), chosen)}
       />
       <ChoiceControl
         at={[...at, 'severity']}

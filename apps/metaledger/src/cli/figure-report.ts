@@ -7,8 +7,8 @@ const MOST_ROWS = 20;
 /** Each widget that would move, with the rows that only one side has. */
 export function printFigures({ figures, unchecked }: Replies.MovedFigures): void {
   if (figures.length > 0) print(color.bold('Figures that would move:'));
-  for (const { dashboard, widget, title, before, after, errorBefore, errorAfter } of figures) {
-    print(`  ${safe(dashboard)}/${safe(widget)}${title ? ` (${safe(title)})` : ''}`);
+  for (const { title, before, after, errorBefore, errorAfter, ...place } of figures) {
+    print(`  ${placeOf(place)}${title ? ` (${safe(title)})` : ''}`);
     const [was, is] = [before, after].map((rows) => rows?.map(rowText));
     const gone = was ? onlyIn(was, is) : [errorBefore ? safe(errorBefore.message) : 'The widget is new.'];
     const come = is ? onlyIn(is, was) : [errorAfter ? safe(errorAfter.message) : 'The widget goes.'];
@@ -16,9 +16,16 @@ export function printFigures({ figures, unchecked }: Replies.MovedFigures): void
     for (const line of come) print(color.green(`    + ${line}`));
     if (gone.length + come.length === 0) print('    Its rows come in another order.');
   }
-  for (const { dashboard, widget, reason } of unchecked)
-    print(color.yellow(`${safe(dashboard)}/${safe(widget)} was not compared. ${safe(reason)}`));
+  for (const { reason, ...place } of unchecked)
+    print(color.yellow(`${placeOf(place)} was not compared. ${safe(reason)}`));
 }
+
+const placeOf = ({
+  dashboard,
+  widget,
+  organizationId,
+}: Omit<Replies.MovedFigures['unchecked'][number], 'reason'>): string =>
+  safe(`${dashboard}/${widget}${organizationId === undefined ? '' : ` in ${organizationId}`}`);
 
 const rowText = (row: Record<string, unknown>): string =>
   Object.entries(row)

@@ -21,6 +21,8 @@ export function createProgram(): Command {
   const program = new Command('metaledger')
     .description('An event-sourced metadata service.')
     .version(VERSION)
+    // Otherwise a value that starts with -V, as a token may, would ask for the version.
+    .enablePositionalOptions()
     .exitOverride()
     .hook('preAction', (_, command) => noteInstants(command))
     .showHelpAfterError('Add --help to see the options.');

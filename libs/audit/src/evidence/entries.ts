@@ -25,7 +25,7 @@ export const SECTIONS = {
   access: {
     title: 'Gains of access',
     isException: true,
-    about: 'The holders of a permission set could do more with records, or a token was issued.',
+    about: 'The holders of a permission set could do more with records, or a token was issued or rotated.',
   },
   approved: { title: 'Approved changes', isException: false, about: 'Changes that were merged with approvals.' },
   deployment: {

@@ -15,7 +15,7 @@ import { accessGains } from './access-gains';
 import { entriesOf, type ReportEntry, SECTIONS } from './entries';
 import { type EvidencePeriod, FILES, recordSpanOf, signManifest } from './manifest';
 import { EvidenceReport } from './report';
-import { entryOfToken, REFUSAL_COLUMNS, rowOfRefusal, rowOfToken, TOKEN_COLUMNS } from './side-tables';
+import { entriesOfToken, REFUSAL_COLUMNS, rowOfRefusal, rowOfToken, TOKEN_COLUMNS } from './side-tables';
 
 /** The files are made as they are read, and each must be read to its end before the next. */
 export interface EvidenceFile {
@@ -44,9 +44,8 @@ export class EvidenceService {
     if (request.organizationId !== undefined)
       throw new Refusal('INVALID_REQUEST', 'Evidence covers the whole log, so it cannot be made for one organization.');
     const { since, until } = periodOf(request);
-    if ((since ?? -Infinity) > (until ?? Infinity))
-      throw new Refusal('INVALID_REQUEST', '"since" is later than "until".');
     const madeAt = this.clock.now().toISOString();
+    if ((since ?? -Infinity) > Date.parse(madeAt)) throw new Refusal('INVALID_REQUEST', '"since" is in the future.');
     const head = await this.heads.current(caller);
     const seqAt = (time: number): number => Math.min(head.size, this.live.index.seqAtTime(time));
     const [first, last] = [seqAt((since ?? -Infinity) - 1) + 1, seqAt(until ?? Infinity)];
@@ -113,7 +112,7 @@ export class EvidenceService {
       policy = commit.events.find((event) => event.event === 'PolicySet')?.policy ?? policy;
       if (pacer.isDue) await pacer.pause();
     }
-    yield* tokens.filter(({ issuedAt }) => issuedAt >= (period.since ?? '')).map(entryOfToken);
+    yield* tokens.flatMap(entriesOfToken).filter(({ ts }) => ts >= (period.since ?? ''));
     yield* accessGains(this.live, this.history, period);
   }
 }

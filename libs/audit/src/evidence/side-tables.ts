@@ -43,19 +43,27 @@ export const rowOfToken = (token: Token): Cell[] => [
   token.rotations?.map(({ rotatedAt, rotatedBy }) => `${rotatedAt} by ${rotatedBy}`).join(', '),
 ];
 
-export function entryOfToken({
+/** A rotation counts as an issue does, since whoever makes it is given the secret. */
+export function entriesOfToken({
   name,
   roles,
   permissionSets = [],
   organizationId,
   issuedAt,
   issuedBy,
-}: Token): ReportEntry {
+  rotations = [],
+}: Token): ReportEntry[] {
   const rights = [
     ...roles.map((role) => `the role ${role}`),
     ...permissionSets.map((set) => `the permission set ${set}`),
   ];
   const where = organizationId === undefined ? '' : ` in ${quote(organizationId)}`;
-  const what = `The token ${quote(name)} was issued${where}, with ${rights.join(', ') || 'no rights'}.`;
-  return { section: 'access', ts: issuedAt, actor: issuedBy, what };
+  const entry = (deed: string, ts: string, actor: string): ReportEntry => {
+    const what = `The token ${quote(name)} was ${deed}${where}, with ${rights.join(', ') || 'no rights'}.`;
+    return { section: 'access', ts, actor, what };
+  };
+  return [
+    entry('issued', issuedAt, issuedBy),
+    ...rotations.map(({ rotatedAt, rotatedBy }) => entry('given a new secret', rotatedAt, rotatedBy)),
+  ];
 }

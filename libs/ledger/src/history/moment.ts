@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from '@metaledger/expressions';
 import { quote } from '@metaledger/json';
 import { Refusal } from '@metaledger/model';
 
@@ -45,7 +46,11 @@ export interface Period {
 
 export function periodOf({ since, until }: Period): { since?: number; until?: number } {
   // A bare date stands for the whole of its day.
-  return { since: timeOf(since), until: timeOf(until?.replace(/^\d{4}-\d\d-\d\d$/, '$&T23:59:59.999Z')) };
+  const restOfDay = /^\d{4}-\d\d-\d\d$/.test(until ?? '') ? DAY_MS - 1 : 0;
+  const [start, end] = [timeOf(since), timeOf(until)];
+  if ((start ?? -Infinity) > (end ?? Infinity) + restOfDay)
+    throw new Refusal('INVALID_REQUEST', '"since" is later than "until".');
+  return { since: start, until: end === undefined ? end : end + restOfDay };
 }
 
 function timeOf(text: string | undefined): number | undefined {

@@ -18,7 +18,8 @@ export type ListedRefusal = RefusalRecord & { id: string };
 /** Narrows the records that are read. It may let through more than it names. */
 export interface RefusalSearch {
   actor?: string;
-  name?: string;
+  /** Any of these. */
+  names?: readonly string[];
   packageId?: string;
   /** Only the refusals before the one with this id. */
   before?: string;
@@ -35,7 +36,7 @@ const COUNT_EVERY_MS = 5000;
 const MOST_UNWRITTEN = 1000;
 const PAGE = 100;
 
-const topicsOf = ({ actor, name, packageId }: RefusalSearch): string[] =>
+const topicsOf = ({ actor, name, packageId }: RefusalSearch & { name?: string }): string[] =>
   Object.entries({ name, packageId, actor }).flatMap(([key, value]) => (value === undefined ? [] : `${key}:${value}`));
 
 /** Refusals have a stream of their own, so that they never contend with commits. */
@@ -83,8 +84,9 @@ export class RefusalLog {
     await this.flushCounts().catch(this.onFailure);
     await this.stream.sync();
     const [lastSeq = Infinity, lastPlace = 0] = search.before?.split('.').map(Number) ?? [];
-    const [topic] = topicsOf(search);
-    const seqs = topic === undefined ? undefined : (this.seqsByTopic.get(topic) ?? []);
+    const topics = search.names?.map((name) => topicsOf({ name })).flat() ?? topicsOf(search).slice(0, 1);
+    const lists = topics.map((topic) => this.seqsByTopic.get(topic) ?? []);
+    const seqs = lists.length > 1 ? [...new Set(lists.flat())].sort((left, right) => left - right) : lists[0];
     const pacer = new Pacer();
     for (let end = seqs ? countUpTo(seqs, lastSeq) : Math.min(lastSeq, this.stream.head.seq); end > 0; end -= PAGE) {
       const start = Math.max(0, end - PAGE);

@@ -1,4 +1,4 @@
-import { type ItemRef, nameKey } from '@metaledger/model';
+import type { ItemRef } from '@metaledger/model';
 
 /** What a command was about. */
 export interface RefusedTarget extends Partial<ItemRef> {
@@ -37,6 +37,3 @@ export function itemsOf(record: RefusalRecord): ItemRef[] {
   const own = type !== undefined && name !== undefined ? [{ type, name, organizationId }] : items;
   return datasource === undefined ? own : [...own, { type: 'datasource', name: datasource }];
 }
-
-export const concerns = (record: RefusalRecord, ref: ItemRef): boolean =>
-  itemsOf(record).some((item) => nameKey(item) === nameKey(ref) && item.organizationId === ref.organizationId);

@@ -61,8 +61,8 @@ export type Value =
   | { kind: 'constant'; type: ValueType; value: Numeric | string | boolean | null }
   | { kind: 'operation'; type: ValueType; name: OperationName; operands: readonly Value[] }
   | { kind: 'aggregate'; name: 'count' | 'sum' | 'min' | 'max'; of?: Value; isDistinct?: boolean; where?: Condition }
-  /** The first day of the period in which a day or a time falls. */
-  | { kind: 'period'; type: 'day'; of: Value; unit: Granularity; zone: string }
+  /** The first day of the period in which a day or a time falls, or would fall if its day were that much `later`. */
+  | { kind: 'period'; type: 'day'; of: Value; unit: Granularity; zone: string; later?: Distance }
   /** Each entry of a list, as text. Among `groupBy`, it puts a record in one group for each. */
   | { kind: 'entry'; type: 'text'; of: Value; alias: string }
   | { kind: 'subquery'; rows: Query; value: Value };
@@ -132,4 +132,10 @@ export function valueTypeOf(value: Value): ValueType | undefined {
   const field = fieldLike(value);
   const isMixed = field.options?.some((option) => typeof option.value !== 'string');
   return isMixed ? undefined : TYPE_BY_KIND[valueKindOf(field)];
+}
+
+/** A step on the calendar. One of months from the 31st ends on the last day of a shorter month. */
+export interface Distance {
+  unit: 'day' | 'month';
+  count: number;
 }

@@ -25,7 +25,7 @@ export function refer(place: Place, reference: Pick<Reference, 'rule' | 'target'
   });
 }
 
-const named =
+export const named =
   (read: (name: string, place: Place) => void): Reader =>
   (place) => {
     if (typeof place.value === 'string' && place.value !== '') read(place.value, place);

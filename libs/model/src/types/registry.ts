@@ -31,10 +31,20 @@ export interface HostType<Body = unknown> {
   label?: string;
   schema: z.ZodType<Body>;
   perOrganization?: boolean;
-  /** It is given the body as the schema parses it. With `field`, the reference is to that field of the named object. */
-  references?(
-    body: Body,
-  ): { type: string; name: string; path: string; field?: string; rule?: string; severity?: 'error' | 'warning' }[];
+  /** It is given the body as the schema parses it. */
+  references?(body: Body): HostReference[];
+}
+
+interface HostReference {
+  type: string;
+  name: string;
+  /** Where the name stands in the body, dotted. A rename writes the new name there. */
+  path: string;
+  /** A field of the named object, and where that stands. */
+  field?: string;
+  fieldPath?: string;
+  rule?: string;
+  severity?: 'error' | 'warning';
 }
 
 export const pluralOf = (type: string): string =>
@@ -142,10 +152,10 @@ const adopt = (host: HostType): MetadataType => ({
   parsed: (body) => parsedBy(host.schema, body),
   references(place) {
     for (const reference of host.references?.(parsedBy(host.schema, place.value as JsonObject)) ?? []) {
-      const { type, name, path, field, rule = `${type}-reference-unknown`, severity } = reference;
+      const { type, name, path, field, fieldPath = path, rule = `${type}-reference-unknown`, severity } = reference;
       const setting = { object: name, rule, severity };
       item(type, rule)({ ...place, value: name, path, setting });
-      fieldName({ ...place, value: field, path, setting });
+      fieldName({ ...place, value: field, path: fieldPath, setting });
     }
   },
 });

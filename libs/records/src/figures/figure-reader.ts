@@ -31,7 +31,8 @@ import { RecordReader, refusedAs } from '../reading/record-reader';
 import { accessOf } from '../tables/member-tables';
 import { homeOf, objectOf, Tables } from '../tables/tables';
 import type { Visit } from '../tables/visit';
-import { FigureTurns, tooSlow } from './turns';
+import type { Allowance } from './allowance';
+import type { FigureTurns } from './turns';
 
 /** What a dataset answers. */
 export interface Figures {
@@ -58,8 +59,7 @@ interface Finished {
 
 export interface FigureOptions {
   turns: FigureTurns;
-  /** On the monotonic clock. */
-  deadline: number;
+  allowance: Allowance;
   /** It is shown each object that the query reads, and may refuse. */
   admit?: (definition: Definition) => void;
 }
@@ -82,15 +82,19 @@ export class FigureReader {
     const { setting } = new Planning(tables, asker, { definition });
     const question = planned('INVALID_FILTER', () => new Question(dataset, selection, setting));
     const home = homeOf(definition);
-    const { counted, fields } = await options.turns
-      .take(home, options.deadline, (leftMs) =>
-        tables.connections.use(home, (connection, datasource) =>
+    // The rows are made within the turn too, so that only a few widgets hold their groups at once.
+    const { parts, fields } = await options.turns.take(home, options.allowance.deadline, async (leftMs) => {
+      const { counted, fields: columns } = await tables.connections
+        .use(home, (connection, datasource) =>
           connection.run((db) => this.count({ db, connection, datasource }, definition, question), leftMs),
-        ),
-      )
-      .catch(refusedAs((message) => new DataError('INVALID_FILTER', message)));
-    const parts: Finished[] = [];
-    for (const [at, one] of counted.entries()) parts.push(await this.finish(one, at === 0));
+        )
+        .catch(refusedAs((message) => new DataError('INVALID_FILTER', message)));
+      return options.allowance.spend(async (count) => {
+        const finished: Finished[] = [];
+        for (const [at, one] of counted.entries()) finished.push(await this.finish(one, at === 0, count));
+        return { parts: finished, fields: columns };
+      });
+    });
     const [main, ...totals] = parts as [Finished, ...Finished[]];
     return {
       rows: main.rows,
@@ -112,6 +116,7 @@ export class FigureReader {
     const { admit } = this.options;
     const table = await tables.asItIs(visit, definition);
     let fields: FigureColumn[] | undefined;
+    let bytes = 0;
     const run = async (pass: Pass): Promise<{ groupings: Grouping[]; cells: unknown[][] }> => {
       const planning = new Planning(tables, asker, { definition, table, isAsked: true });
       const { query, groupings } = planned('INVALID_FILTER', () => question.plan(planning.rows, pass));
@@ -120,8 +125,8 @@ export class FigureReader {
       const writer = await planning.writer(visit, table);
       const rows = await visit.db.rows(writer.selectWithin(MOST_BYTES, query), MOST_BYTES);
       const most = question.mostGroups(pass.dimensions);
-      if (rows.length > most || rows.reduce((bytes, cells) => bytes + sizeOf(cells), 0) >= MOST_BYTES / 3)
-        throw tooLarge(most);
+      for (const cells of rows) bytes += sizeOf(cells);
+      if (rows.length > most || bytes >= MOST_BYTES / 3) throw tooLarge(most);
       const cells: unknown[][] = [];
       await inSlices(rows, (row) =>
         cells.push((query.select ?? []).map((value, at) => typed(value, writer.decode(value, row[at] ?? null)))),
@@ -137,14 +142,20 @@ export class FigureReader {
     return { counted, fields: fields ?? [] };
   }
 
-  private async finish({ groups, current, earlier }: Counted, isMain: boolean): Promise<Finished> {
-    const pacer = new Pacer();
-    const all = await pacer.run(groups.merged(current, earlier));
+  private async finish(
+    { groups, current, earlier }: Counted,
+    isMain: boolean,
+    count: (part: object) => void,
+  ): Promise<Finished> {
+    const [pacer, { allowance }] = [new Pacer(), this.options];
+    const all = await pacer.run(allowance.timed(groups.merged(current, earlier)));
     const names = await this.namesIn(groups.groupings, all);
     const [rows, raw] = [[] as JsonObject[], [] as JsonObject[]];
-    await inSlices(await pacer.run(groups.sorted(all, names, isMain)), (group) => {
-      rows.push(groups.row(group, names));
-      raw.push(groups.rawRow(group));
+    await inSlices(await pacer.run(allowance.timed(groups.sorted(all, names, isMain))), (group) => {
+      const both = [groups.row(group, names), groups.rawRow(group)] as const;
+      count(both);
+      rows.push(both[0]);
+      raw.push(both[1]);
     });
     return { dimensions: groups.groupings.map(({ dimension }) => dimension.name), rows, raw };
   }
@@ -152,7 +163,7 @@ export class FigureReader {
   /** They are read as any records are, so a record that the caller may not see keeps its id. */
   private async namesIn(groupings: readonly Grouping[], groups: readonly Group[]): Promise<RecordNames> {
     const { tables, asker } = this;
-    const { admit, deadline } = this.options;
+    const { admit, allowance } = this.options;
     const names = new Map<string, Map<string, unknown>>();
     for (const [at, { dimension, field }] of groupings.entries()) {
       if (!isLookup(field) || !mayRead(tables, asker, field.reference)) continue;
@@ -163,7 +174,7 @@ export class FigureReader {
       const ids = [...new Set(groups.flatMap(({ keys }) => (isBlank(keys[at]) ? [] : textOfValue(keys[at]))))];
       const found = new Map<string, unknown>();
       for (let from = 0; from < ids.length; from += PAGE.largest) {
-        if (performance.now() > deadline) throw tooSlow();
+        allowance.assertInTime();
         for (const record of await new RecordReader(tables, asker).withIds(
           target,
           ids.slice(from, from + PAGE.largest),

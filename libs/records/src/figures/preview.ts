@@ -1,8 +1,9 @@
-import { type Caller, Catalog, identityOfItem, itemNames, may } from '@metaledger/catalog';
+import { type Caller, Catalog, may } from '@metaledger/catalog';
 import { quote, sameJson } from '@metaledger/json';
 import { Definition, isComputed, isConcealed, itemRef, Refusal } from '@metaledger/model';
 import { assertOffered } from '../api-methods';
 import { homeOf, objectOf, Tables } from '../tables/tables';
+import { liveNameOf } from './preview-tables';
 
 /**
  * A change is not approved yet, so its objects may show nothing that the live ones do not offer. Only someone who could
@@ -19,8 +20,7 @@ export function previewGuard(live: Tables, preview: Tables, caller: Caller): (de
   let hasChanged = false;
   return (definition) => {
     const { name } = objectOf(definition);
-    const identity = identityOfItem(preview.catalog, { type: 'object', name });
-    const present = live.find(itemNames(live.catalog, { type: 'object' }).nameOf(identity) ?? name);
+    const present = live.find(liveNameOf(name, preview.catalog, live.catalog));
     // A changed formula may lead to an object that has not changed.
     hasChanged ||= !sameJson(present?.body, definition.body);
     if (present && hasChanged) assertOffered(objectOf(present), 'list');

@@ -1,16 +1,11 @@
 import { Semaphore, withTimeout } from 'async-mutex';
 import { DataError } from '@metaledger/databases';
+import { tooSlow } from './allowance';
 
 /** A SQLite datasource has four readers, and a PostgreSQL pool has ten by default. The rest stay free for records. */
 const AT_ONCE = 3;
 /** A timer may fire a little early. */
 const TIMER_SLACK_MS = 5;
-
-export const tooSlow = (): DataError =>
-  new DataError(
-    'QUERY_TIMEOUT',
-    'The figures took longer than their time limit. Narrow them with a filter, or add an index.',
-  );
 
 /** Lets only a few grouped queries use one datasource at a time. */
 export class FigureTurns {

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Sql } from '@metaledger/datasources';
 import type { Numeric } from '@metaledger/json';
-import type { Comparison, Granularity, OperationName, ValueType } from '@metaledger/model';
+import type { Comparison, OperationName, Value, ValueType } from '@metaledger/model';
 import type { Column, Table } from '../columns/table';
 
 export type Operator = '=' | Comparison;
@@ -70,7 +70,7 @@ export interface CalculationSql {
   /** With `isPlain`, the numbers are a managed column's, which costs nothing to read again. */
   total(name: 'sum' | 'min' | 'max', numbers: Sql, where?: Sql, isPlain?: boolean): Sql;
   /** The first day of a time's period in a zone: as `YYYY-MM-DD`, or as a count of days from 1970. */
-  period(table: Table, column: Column, unit: Granularity, zone: string): Sql;
+  period(table: Table, column: Column, period: Value & { kind: 'period' }): Sql;
   /** A number that has a quotient in it, without the digits that only its cutting off has made. */
   settle(number: Sql): Sql;
   /** A result as a managed column would hold it. */

@@ -59,13 +59,14 @@ export const postgresCalculations: CalculationSql = {
   },
 
   total: (name, numbers, where) => filtered(call(name, numbers), where),
-  period(_table, { id }, unit, zone) {
+  period(_table, { id }, { unit, zone, later }) {
     // PostgreSQL would read the sign of an offset the other way round.
     const minutes = fixedOffsetOf(zone);
     const time = sql`(${id})::timestamptz`;
     const inZone = minutes === undefined ? sql`${zone}` : sql`make_interval(mins => ${sql.lit(minutes)})`;
     const local = minutes === 0 ? sql`(${id})::timestamp` : sql`(${time} at time zone ${inZone})`;
-    return sql`(case when isfinite(${time}) then date_trunc(${sql.lit(unit)}, ${local})::date - date '1970-01-01' end)`;
+    const moved = later ? sql`${local} + interval ${sql.lit(`${later.count} ${later.unit}s`)}` : local;
+    return sql`(case when isfinite(${time}) then date_trunc(${sql.lit(unit)}, ${moved})::date - date '1970-01-01' end)`;
   },
   settle: (number) => sql`round(${number}, 40)`,
 

@@ -79,9 +79,11 @@ export const sqliteCalculations: CalculationSql = {
     const small = filtered(sql`sum(cast(${units} as integer))`, among(isSmall));
     return call('metaledger_total', small, filtered(call('metaledger_sum', numbers), among(sql`not ${isSmall}`)));
   },
-  period(table, column, unit, zone) {
+  period(table, column, { unit, zone, later }) {
     const time = sqliteValues.key(table, column);
-    return FIRST_DAYS[unit](zone === 'UTC' ? time : call('metaledger_local_day', time, sql`${zone}`));
+    const local = zone === 'UTC' ? time : call('metaledger_local_day', time, sql`${zone}`);
+    const step = later && sql.lit(`${later.count} ${later.unit}s`);
+    return FIRST_DAYS[unit](step ? sql`date(substr(${local}, 1, 10), ${step}, 'floor')` : local);
   },
   settle: (number) => number,
 

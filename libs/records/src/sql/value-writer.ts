@@ -90,7 +90,7 @@ export class ValueWriter {
         return this.aggregate(value);
       case 'period': {
         const { table, column } = this.held(value.of);
-        return calculations.period(table, column, value.unit, value.zone);
+        return calculations.period(table, column, value);
       }
       case 'entry':
         return valuesOf(this.root).text(sql.id(value.alias, 'value'));

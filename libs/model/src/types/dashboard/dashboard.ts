@@ -2,13 +2,24 @@ import { nameAt } from '@metaledger/json';
 import { LIMITS } from '../../limits';
 import { runFilter, runFilterOn } from '../../references/filters';
 import { datasetMember, fieldName, filterableName, item, objectName, optionOf } from '../../references/names';
-import { all, each, guess, keys, ofDatasetAt, ofObjectAt, type Reader, warning, within } from '../../references/reader';
+import {
+  all,
+  choose,
+  each,
+  guess,
+  keys,
+  ofDatasetAt,
+  ofObjectAt,
+  type Reader,
+  warning,
+  within,
+} from '../../references/reader';
 import type { MetadataType } from '../../schema/metadata-type';
 import { chartAxes, chartMember } from '../dataset/chart';
-import { selectionFilterRuns } from '../dataset/dataset-not-runnable';
+import { orderRuns, selectionFilterRuns } from '../dataset/dataset-not-runnable';
 import { dashboardFilter, listAt } from './dashboard-filter';
+import { dashboardNotRunnable } from './dashboard-not-runnable';
 import { type DashboardBody, dashboardSchema } from './dashboard-shape';
-import { dashboardNotRunnable } from './widget-selection';
 
 const widgetReferences = ofDatasetAt(
   'dataset',
@@ -23,6 +34,11 @@ const widgetReferences = ofDatasetAt(
     compareTo: keys({ dimension: chartMember }),
     requiresObject: guess(objectName),
   }),
+);
+
+const widgetOrder = ofDatasetAt(
+  'dataset',
+  choose((widget) => keys({ options: keys({ sortBy: orderRuns(listAt(widget, 'dimensions')) }) })),
 );
 
 const filterSource = keys({
@@ -61,7 +77,7 @@ export const dashboardType: MetadataType<DashboardBody> = {
   inspect: dashboardNotRunnable,
   references: all(
     keys({
-      widgets: each(widgetReferences),
+      widgets: each(all(widgetReferences, widgetOrder)),
       globalFilters: each(filterSource),
       header: keys({ actions: each(headerAction) }),
     }),

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { didYouMean, isObject, nameAt, own, quote } from '@metaledger/json';
-import type { Flaw } from '../../findings/finding';
 import { Refusal } from '../../findings/refusal';
-import { dateRangeSchema, RANGE_NAMES, type WrittenRange } from '../../queries/date-ranges';
-import { compareToSchema, type DatasetSelection, FIGURE_LIMITS } from '../dataset/selection';
+import { dateRangeSchema, type WrittenRange } from '../../queries/date-ranges';
+import { compareToSchema, type DatasetSelection } from '../dataset/selection';
 import { type DashboardFilter, dashboardFilter } from './dashboard-filter';
 import type { DashboardBody, Widget } from './dashboard-shape';
 
@@ -100,47 +99,5 @@ export function widgetSelection(
 }
 
 /** It may be only the kind. */
-const comparisonOf = ({ compareTo }: Widget): z.ZodSafeParseResult<DatasetSelection['compareTo']> =>
+export const comparisonOf = ({ compareTo }: Widget): z.ZodSafeParseResult<DatasetSelection['compareTo']> =>
   compareToSchema.optional().safeParse(typeof compareTo === 'string' ? { kind: compareTo } : (compareTo ?? undefined));
-
-export function dashboardNotRunnable({ widgets, dateRange }: DashboardBody): Flaw[] {
-  const flaw = (path: string, message: string, hint: string): Flaw => ({
-    rule: 'dataset-not-runnable',
-    path,
-    message,
-    hint,
-  });
-  const range = dateRange?.defaultRange;
-  const isKnown = typeof range !== 'string' || [...RANGE_NAMES, 'all', 'custom'].includes(range);
-  return [
-    ...(isKnown
-      ? []
-      : [
-          flaw(
-            'dateRange.defaultRange',
-            `There is no date range ${quote(range)}.`,
-            `Use one of ${RANGE_NAMES.join(', ')}.`,
-          ),
-        ]),
-    ...widgets.flatMap((widget, at) => [
-      ...(comparisonOf(widget).success
-        ? []
-        : [
-            flaw(
-              `widgets.${at}.compareTo`,
-              'This comparison is not known.',
-              'Write {"kind": "previousPeriod"} or {"kind": "previousYear"}.',
-            ),
-          ]),
-      ...((widget.dimensions?.length ?? 0) > FIGURE_LIMITS.dimensions || widget.values.length > FIGURE_LIMITS.measures
-        ? [
-            flaw(
-              `widgets.${at}`,
-              `A widget has ${FIGURE_LIMITS.dimensions} dimensions and ${FIGURE_LIMITS.measures} measures at most.`,
-              'Split it.',
-            ),
-          ]
-        : []),
-    ]),
-  ];
-}

@@ -1,7 +1,8 @@
 import { runFilterOn } from '../../references/filters';
 import { datasetMember, filterableName, item } from '../../references/names';
-import { all, each, guess, keys, ofDatasetAt, oneOrMany, warning, within } from '../../references/reader';
-import { selectionFilterRuns } from './dataset-not-runnable';
+import { all, choose, each, guess, keys, ofDatasetAt, oneOrMany, warning, within } from '../../references/reader';
+import { listAt } from '../dashboard/dashboard-filter';
+import { orderRuns, selectionFilterRuns } from './dataset-not-runnable';
 
 const dimension = datasetMember('dimension', 'chart-dimension-unknown');
 const measure = datasetMember('measure', 'chart-measure-unknown');
@@ -28,6 +29,13 @@ export const chartReferences = ofDatasetAt(
       order: each(keys({ by: chartMember })),
       chart: chartAxes,
     }),
+    choose((plot) =>
+      keys({
+        order: each(
+          keys({ by: orderRuns([...listAt(plot, 'rows'), ...listAt(plot, 'columns'), ...listAt(plot, 'dimensions')]) }),
+        ),
+      }),
+    ),
     chartAxes,
   ),
 );

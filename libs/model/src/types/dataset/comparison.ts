@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { isObject, quote } from '@metaledger/json';
 import { type DateRange, dateRangeOf, isEndOf, isStartOf, operatorsOf, spanOf } from '../../queries/date-ranges';
-import type { Granularity } from '../../queries/query';
+import type { Distance } from '../../queries/query';
 import { NotQueryable, type QuerySetting } from '../../queries/setting';
 import { placeholderIn } from '../../references/placeholder-names';
 import type { DatasetBody } from './dataset-shape';
@@ -21,7 +21,7 @@ type Kind = z.infer<typeof compareToSchema>['kind'];
 export class Periods {
   readonly current: readonly unknown[];
   readonly earlier?: readonly unknown[];
-  private readonly shift?: { path: string; kind: Kind; from: DateTime; earlierFrom: DateTime };
+  private readonly shift?: { path: string; distance: Distance; ms: number };
 
   constructor(dataset: DatasetBody, selection: DatasetSelection, setting: QuerySetting) {
     const { timeDimensions = [], runtimeFilter, compareTo } = selection;
@@ -59,23 +59,17 @@ export class Periods {
     const others = this.current.filter((term) => !windows.some(({ filter }) => filter === term));
     const [name = path] = Object.keys(windows[0]?.filter ?? {});
     this.earlier = [...others, { [name]: operatorsOf(earlier) }];
-    this.shift = { path, kind: compareTo.kind, from, earlierFrom: earlier.from };
+    this.shift = { path, distance: earlier.distance, ms: +from - +earlier.from };
   }
 
-  /** The period of now that one of the earlier range stands beside. The 29th of February has none in the next year. */
-  aligned(path: string, time: Date, unit: Granularity | undefined): Date | undefined {
-    if (this.shift?.path !== path) return time;
-    const { kind, from, earlierFrom } = this.shift;
-    const then = DateTime.fromJSDate(time, { zone: 'UTC' });
-    if (kind === 'previousYear' && unit !== 'week') {
-      const now = then.plus({ year: 1 });
-      return now.day === then.day ? now.toJSDate() : undefined;
-    }
-    if (unit === undefined) return new Date(+time + +from - +earlierFrom);
-    const firstOf = (start: DateTime): DateTime => start.setZone('UTC', { keepLocalTime: true }).startOf(unit);
-    return firstOf(from)
-      .plus({ [unit]: Math.round(then.diff(firstOf(earlierFrom), unit).as(unit)) })
-      .toJSDate();
+  /** How far the earlier days of a field go forward, so that each falls in the period that it is compared with. */
+  distanceOf(path: string): Distance | undefined {
+    return this.shift?.path === path ? this.shift.distance : undefined;
+  }
+
+  /** The same for an instant that is grouped by as it is. */
+  aligned(path: string, time: Date): Date {
+    return this.shift?.path === path ? new Date(+time + this.shift.ms) : time;
   }
 }
 
@@ -113,13 +107,20 @@ function windowIn(filter: unknown, dataset: DatasetBody, setting: QuerySetting):
 }
 
 /** The previous period is as long as this one. That of named months is as many months, however many days those have. */
-function movedBack(from: DateTime, to: DateTime, kind: Kind, isNamed: boolean): Required<DateRange> {
+function movedBack(
+  from: DateTime,
+  to: DateTime,
+  kind: Kind,
+  isNamed: boolean,
+): Required<DateRange> & { distance: Distance } {
   const isMonths = isNamed && isStartOf(from, 'month') && isEndOf(to, 'month');
   if (kind === 'previousYear') {
-    const end = to.minus({ year: 1 });
-    return { isNamed, from: from.minus({ year: 1 }), to: isMonths ? end.endOf('month') : end };
+    const [end, distance] = [to.minus({ year: 1 }), { unit: 'month', count: 12 }] as const;
+    return { isNamed, distance, from: from.minus({ year: 1 }), to: isMonths ? end.endOf('month') : end };
   }
+  const lengthIn = (unit: 'month' | 'day' | 'millisecond'): number => Math.round(to.plus(1).diff(from, unit).as(unit));
   const unit = isMonths ? 'month' : isStartOf(from, 'day') && isEndOf(to, 'day') ? 'day' : 'millisecond';
-  const length = Math.round(to.plus(1).diff(from, unit).as(unit));
-  return { isNamed, from: from.minus({ [unit]: length }).startOf(unit), to: from.minus(1) };
+  const coarse = isMonths ? 'month' : 'day';
+  const distance = { unit: coarse, count: lengthIn(coarse) } as const;
+  return { isNamed, distance, from: from.minus({ [unit]: lengthIn(unit) }).startOf(unit), to: from.minus(1) };
 }

@@ -42,6 +42,11 @@ it.each([
     { measures: [count, { name: 'share', derived: { op: 'ratio', of: ['deals'] } }] },
     'measures.1.derived.of',
   ],
+  [
+    'a sum of too many measures',
+    { measures: [count, { name: 'many', derived: { op: 'sum', of: Array(51).fill('deals') } }] },
+    'measures.1.derived.of',
+  ],
 ])('refuses a dataset with %s', (_, more, path) => {
   when(save('dataset', dataset('other', 'deal', more))).thenRefused('INVALID_METADATA', { rule, path });
 });
@@ -49,9 +54,26 @@ it.each([
 it.each([
   ['a filter that leaves the datasource', { filter: { 'supplier.title': 'x' } }, 'widgets.0.filter'],
   ['an unknown comparison', { compareTo: { kind: 'nextYear' } }, 'widgets.0.compareTo'],
+  ['an order by a dimension that it does not show', { options: { sortBy: 'loud' } }, 'widgets.0.options.sortBy'],
 ])('refuses a widget with %s', (_, more, path) => {
   const widgets = [widget('metrics', { dimensions: [], ...more })];
   when(save('dashboard', dashboard('board', 'metrics', { widgets }))).thenRefused('INVALID_METADATA', { rule, path });
+});
+
+it('refuses more widgets than one request runs, and a report that is ordered by what it does not show', () => {
+  const widgets = Array.from({ length: 101 }, (_, at) => widget('metrics', { id: `w${at}`, dimensions: [] }));
+  when(save('dashboard', dashboard('board', 'metrics', { widgets }))).thenRefused('INVALID_METADATA', {
+    rule,
+    path: 'widgets',
+  });
+  const report = {
+    name: 'list',
+    label: 'List',
+    dataset: 'metrics',
+    values: widgets[0].values,
+    order: [{ by: 'loud' }],
+  };
+  when(save('report', report)).thenRefused('INVALID_METADATA', { rule, path: 'order.0.by' });
 });
 
 it('refuses a formula that the database cannot work out, while a dataset groups by it', () => {

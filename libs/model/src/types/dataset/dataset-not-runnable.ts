@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { JsonObject } from '@metaledger/json';
+import { type JsonObject, nameAt, quote } from '@metaledger/json';
 import { objectNamed } from '../../fields/field-paths';
 import type { ObjectBody } from '../../fields/object-shape';
 import type { Flaw, FlawDetail } from '../../findings/finding';
@@ -7,13 +7,15 @@ import { Planner, Rows } from '../../queries/planner';
 import { type Condition, every, type Value } from '../../queries/query';
 import { NotQueryable, trialSetting } from '../../queries/setting';
 import { filter } from '../../references/filters';
-import { fieldName, refer } from '../../references/names';
+import { fieldName, named, refer } from '../../references/names';
 import { all, choose, keys, ofObjectAt, type Reader, readReferences } from '../../references/reader';
 import { datasetObjectTopic, type Resolve } from '../../references/reference';
+import { listAt } from '../dashboard/dashboard-filter';
 import { type DatasetBody, type Dimension, dimensionSchema, type Measure, measureSchema } from './dataset-shape';
 import { groupingOf } from './dimensions';
-import { Measures } from './measures';
+import { Measures, TOO_MANY_INPUTS } from './measures';
 import { selectionFilter } from './question';
+import { COMPARED, FIGURE_LIMITS } from './selection';
 
 const RULE = 'dataset-not-runnable';
 
@@ -94,15 +96,27 @@ export const selectionFilterRuns: Reader = (place) => {
   });
 };
 
-export const ratioInvalid = ({ measures }: DatasetBody): Flaw[] =>
-  measures.flatMap(({ name, derived }, at) =>
-    derived?.op === 'ratio' && derived.of.length !== 2
-      ? {
-          rule: RULE,
-          path: `measures.${at}.derived.of`,
-          target: name,
-          message: 'A ratio is of two measures.',
-          hint: 'Name the dividend, and then the divisor.',
-        }
-      : [],
-  );
+/** A name that a widget or a report is ordered by. `selected` are its dimensions. */
+export const orderRuns = (selected: readonly unknown[]): Reader =>
+  named((name, place) => {
+    const { dataset, hasOwnVariables } = place.setting;
+    if (dataset === undefined || hasOwnVariables || selected.includes(name)) return;
+    const check = (body: JsonObject): FlawDetail | undefined => {
+      const measures = listAt(body, 'measures').flatMap((measure) => nameAt(measure, 'name') ?? []);
+      if (measures.some((measure) => name === measure || name === measure + COMPARED)) return undefined;
+      return {
+        message: `No query could run this. ${quote(name)} is neither a measure nor a dimension that is shown.`,
+        hint: 'Order by one of those.',
+      };
+    };
+    refer(place, { rule: RULE, target: { type: 'dataset', name: dataset }, check });
+  });
+
+export const inputsInvalid = ({ measures }: DatasetBody): Flaw[] =>
+  measures.flatMap(({ name, derived }, at) => {
+    const about = { rule: RULE, path: `measures.${at}.derived.of`, target: name };
+    if (derived?.op === 'ratio' && derived.of.length !== 2)
+      return { ...about, message: 'A ratio is of two measures.', hint: 'Name the dividend, and then the divisor.' };
+    const isWide = (derived?.of.length ?? 0) > FIGURE_LIMITS.measures;
+    return isWide ? { ...about, message: TOO_MANY_INPUTS, hint: 'Derive it in steps.' } : [];
+  });

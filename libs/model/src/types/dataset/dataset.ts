@@ -8,7 +8,7 @@ import { datasetObjectTopic } from '../../references/reference';
 import type { MetadataType } from '../../schema/metadata-type';
 import { crossesDatasources } from './dataset-crosses-datasources';
 import { measureOfNumbers, measuresInCircle } from './dataset-measure-invalid';
-import { dimensionRuns, filterRuns, measureRuns, ratioInvalid } from './dataset-not-runnable';
+import { dimensionRuns, filterRuns, measureRuns, inputsInvalid } from './dataset-not-runnable';
 import { type DatasetBody, datasetSchema } from './dataset-shape';
 
 const namesOf = (members: readonly { name: string }[]): string[] => members.map(({ name }) => name);
@@ -27,7 +27,7 @@ export const datasetType: MetadataType<DatasetBody> = {
   perOrganization: true,
   parts: ['measure', 'dimension'],
 
-  inspect: (dataset) => [...measuresInCircle(dataset), ...ratioInvalid(dataset)],
+  inspect: (dataset) => [...measuresInCircle(dataset), ...inputsInvalid(dataset)],
   references: within(
     { rule: 'dataset-field-unknown' },
     ofObjectAt(

@@ -5,7 +5,7 @@ import { valueKindOf } from '../../fields/field-values';
 import { isTimeType } from '../../queries/calculation';
 import { holdsJson } from '../../queries/operands';
 import { Rows } from '../../queries/planner';
-import { fieldLike, type Granularity, type Value, valueTypeOf } from '../../queries/query';
+import { type Distance, fieldLike, type Granularity, type Value, valueTypeOf } from '../../queries/query';
 import { NotQueryable } from '../../queries/setting';
 import type { Dimension } from './dataset-shape';
 
@@ -23,7 +23,7 @@ export function groupingOf(
   rows: Rows,
   dimension: Dimension,
   zone: string,
-  { stated, asked }: { stated?: Granularity; asked?: Granularity } = {},
+  { stated, asked, later }: { stated?: Granularity; asked?: Granularity; later?: Distance } = {},
 ): Grouping {
   const value = rows.valueAt(dimension.field);
   const [field, type] = [fieldLike(value), valueTypeOf(value)];
@@ -34,7 +34,7 @@ export function groupingOf(
       return {
         ...about,
         unit,
-        value: { kind: 'period', type: 'day', of: value, unit, zone: type === 'day' ? 'UTC' : zone },
+        value: { kind: 'period', type: 'day', of: value, unit, zone: type === 'day' ? 'UTC' : zone, later },
       };
   } else if ((stated ?? dimension.dateGranularity) !== undefined)
     throw new NotQueryable(

@@ -44,9 +44,9 @@ export class Groups {
     for (const cells of earlier ?? []) {
       const keys = this.groupings.map(({ dimension, unit }, at) => {
         const key = cells[at];
-        return key instanceof Date ? periods.aligned(dimension.field, key, unit) : key;
+        return key instanceof Date && !unit ? periods.aligned(dimension.field, key) : key;
       });
-      if (!keys.includes(undefined)) groupOf(keys).earlier = measures.valuesOf(cells.slice(width));
+      groupOf(keys).earlier = measures.valuesOf(cells.slice(width));
       yield;
     }
     return [...groups.values()];

@@ -4,7 +4,7 @@ import { Rows } from '../../queries/planner';
 import { every, fieldLike, type Value, valueTypeOf } from '../../queries/query';
 import { NotQueryable } from '../../queries/setting';
 import type { DatasetBody, Measure } from './dataset-shape';
-import { memberNamed } from './selection';
+import { FIGURE_LIMITS, memberNamed } from './selection';
 
 /** What the database adds up: one aggregate, over the rows that pass some filters. */
 interface Part {
@@ -18,7 +18,14 @@ type Operator = NonNullable<Measure['derived']>['op'];
 /** A value of each group: a part, or a calculation on earlier steps. */
 type Step = { part: number } | { op: Operator; of: number[] };
 
+interface Needed {
+  measure: Measure;
+  filterId?: number;
+}
+
 const MOST_STEPS = 200;
+export const TOO_MANY_INPUTS = `A measure is derived from ${FIGURE_LIMITS.measures} others at most.`;
+
 const OPERATORS = { ratio: '/', sum: '+', difference: '-', product: '*' } as const;
 
 /** Breaks measures down into aggregates, each of which is asked for once, and puts their values together again. */
@@ -27,6 +34,9 @@ export class Measures {
   private readonly steps: Step[] = [];
   private readonly known = new Map<string, number>();
   private readonly results: number[];
+  /** Each measure that is needed, with a short name for its filter, which equal filters share. */
+  private readonly needed = new Map<string, Needed>();
+  private readonly filterIds = new Map<string, number>();
 
   constructor(
     private readonly dataset: DatasetBody,
@@ -76,27 +86,36 @@ export class Measures {
   }
 
   /** A derived measure's own filter holds for all that it is derived from. */
-  private stepOf(name: string, outer: readonly unknown[], depth: number): number {
-    const {
-      derived,
-      aggregate = 'count',
-      field,
-      filter,
-    } = memberNamed(this.dataset, 'measure', this.dataset.measures, name);
+  private stepOf(name: string, outer: readonly Needed[], depth: number): number {
+    const needed = this.need(name);
+    const { derived, aggregate = 'count', field } = needed.measure;
     if (depth > MOST_STEPS) throw tooMany();
-    const filters = filter === undefined ? outer : [...outer, filter];
+    const filtering = needed.filterId === undefined ? outer : [...outer, needed];
+    const [ids, filters] = [filtering.map((one) => one.filterId), filtering.map((one) => one.measure.filter)];
     const part = (one: Part['name']): number =>
-      this.once([one, field, filters], () => ({ part: this.parts.push({ name: one, field, filters }) - 1 }));
+      this.once([one, field, ids], () => ({ part: this.parts.push({ name: one, field, filters }) - 1 }));
     if (!derived && aggregate !== 'avg') return part(aggregate);
-    return this.once([name, filters], () =>
+    return this.once([name, ids], () =>
       derived
-        ? { op: derived.op, of: derived.of.map((input) => this.stepOf(input, filters, depth + 1)) }
+        ? { op: derived.op, of: derived.of.map((input) => this.stepOf(input, filtering, depth + 1)) }
         : { op: 'ratio', of: [part('sum'), part('count')] },
     );
   }
 
+  private need(name: string): Needed {
+    const known = this.needed.get(name);
+    if (known) return known;
+    const measure = memberNamed(this.dataset, 'measure', this.dataset.measures, name);
+    if ((measure.derived?.of.length ?? 0) > FIGURE_LIMITS.measures) throw new NotQueryable(TOO_MANY_INPUTS);
+    const text = measure.filter && printExact(measure.filter);
+    if (text && !this.filterIds.has(text)) this.filterIds.set(text, this.filterIds.size);
+    const needed = { measure, filterId: text ? this.filterIds.get(text) : undefined };
+    this.needed.set(name, needed);
+    return needed;
+  }
+
   private once(identity: unknown, make: () => Step): number {
-    const key = printExact(identity);
+    const key = JSON.stringify(identity);
     const step = this.known.has(key) ? undefined : make();
     const at = step ? this.steps.push(step) - 1 : (this.known.get(key) as number);
     if (at >= MOST_STEPS) throw tooMany();

@@ -55,12 +55,14 @@ export class Question {
 
   plan(rows: Rows, { dimensions, isEarlier }: Pass): { query: Query; groupings: Grouping[] } {
     const { dataset, selection, periods } = this;
-    const groupings = dimensions.map((name) =>
-      groupingOf(rows, memberNamed(dataset, 'dimension', dataset.dimensions, name), this.setting.timezone, {
+    const groupings = dimensions.map((name) => {
+      const dimension = memberNamed(dataset, 'dimension', dataset.dimensions, name);
+      return groupingOf(rows, dimension, this.setting.timezone, {
         stated: selection.timeDimensions?.find((one) => one.dimension === name && one.granularity)?.granularity,
         asked: selection.dateGranularity,
-      }),
-    );
+        later: isEarlier ? periods.distanceOf(dimension.field) : undefined,
+      });
+    });
     const filters = (isEarlier ? periods.earlier : periods.current) ?? [];
     const where = every(
       rows.filter(dataset.filter ?? {}),

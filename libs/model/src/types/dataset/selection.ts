@@ -5,7 +5,14 @@ import { NotQueryable } from '../../queries/setting';
 import { maybe } from '../../schema/shapes';
 import { type DatasetBody, granularity } from './dataset-shape';
 
-export const FIGURE_LIMITS = { dimensions: 8, measures: 50, groupings: 8, rows: 10_000, groups: 100_000 } as const;
+export const FIGURE_LIMITS = {
+  dimensions: 8,
+  measures: 50,
+  groupings: 8,
+  widgets: 100,
+  rows: 10_000,
+  groups: 100_000,
+} as const;
 
 const dimensions = z.array(z.string()).max(FIGURE_LIMITS.dimensions);
 

@@ -28,7 +28,8 @@ module.exports = {
     rule(
       'console-uses-only-the-api',
       { path: '^apps/console/' },
-      { path: '^(libs|apps/metaledger)/', pathNot: '^libs/client/' },
+      // It merges two people's texts as the service merges a change.
+      { path: '^(libs|apps/metaledger)/', pathNot: '^libs/client/|^libs/json/src/merge.ts$' },
     ),
     rule(
       'client-runs-in-browsers',

@@ -6,7 +6,12 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   // The server rewrites relative paths to wherever a host mounts it.
   base: './',
-  resolve: { alias: { '@metaledger/client': join(import.meta.dirname, '../../libs/client/src') } },
+  resolve: {
+    alias: {
+      '@metaledger/client': join(import.meta.dirname, '../../libs/client/src'),
+      '@metaledger/json/merge': join(import.meta.dirname, '../../libs/json/src/merge'),
+    },
+  },
   plugins: [
     {
       name: 'gzip-beside-each-asset',

@@ -56,7 +56,7 @@ describeIf(chromium)('authors and publishers in the console', () => {
     const review = await world.signIn(publisher, '/review');
     await review.link('com.example.parts').click();
     await review.sees('This would be accepted');
-    await review.sees('"reference": "bike"');
+    await review.sees('Adds the field Fits (lookup to Bike) to Part.');
     await review.button('Publish 2 drafts').click();
     await review.confirm('Publish', 'Stock parts');
     await review.sees('No drafts are waiting');

@@ -84,6 +84,19 @@ describeIf(chromium)('figures in the console', () => {
     await tab.sees('€0.00', card('All'));
   });
 
+  it('offers the values of the records for a filter that lists none, and shows a plain ratio as a number', async () => {
+    const each = { name: 'each', derived: { op: 'ratio', of: ['revenue', 'deals'] } };
+    await world.server.save('dataset', { ...sales(), name: 'ratios', measures: [...sales().measures, each] });
+    const widgets = [figure('each', { title: 'Each', dataset: 'ratios', values: ['each'] })];
+    await world.server.save(
+      'dashboard',
+      board(widgets, { name: 'bare', globalFilters: [{ field: 'stage', type: 'select' }] }),
+    );
+    const tab = await world.signIn(world.server, '/catalog/dashboard/bare');
+    await tab.field('Stage').selectOption('Closed won');
+    await tab.sees('510.15', card('Each'));
+  });
+
   it("lets a reader try a dataset, and shows users' text as text", async () => {
     const { id } = ok(await world.server.post('/data/firm', { name: HOSTILE }));
     const deal = ok(await world.server.post('/data/deal', { firm: id, amount: 5000 }));

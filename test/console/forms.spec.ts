@@ -157,6 +157,40 @@ describeIf(chromium)('forms in the console', () => {
     ]);
   });
 
+  it('opens an object to organizations, and saves a rename as a draft', async () => {
+    await world.server.save('object', object('ticket'));
+    const tab = await world.signIn(world.server, '/catalog/object/ticket/edit');
+    await tab.field('Organizations').selectOption('Each has its own records');
+    await tab.toggle('amount');
+    await tab.field('Name').fill('price');
+    await tab.field('Name').press('Enter');
+    await tab.button('Save as draft').click();
+    await tab.sees('Saved a draft of ticket');
+    expect((await world.server.read('object', 'ticket', '?state=draft')).tenancy).toEqual({ enabled: true });
+  });
+
+  it("says in a review what happens to rights, and calls a list's entries by their names", async () => {
+    const { server } = world;
+    await server.save('object', object('wage'));
+    await server.save('dataset', dataset('wages', 'wage'));
+    await server.save('permission', { name: 'clerk', objects: { wage: { allowRead: true } } });
+    ok(await server.post('/changes', { name: 'rights' }));
+    const rights = {
+      objects: { wage: { allowRead: true, allowDelete: true } },
+      fields: { 'wage.amount': { readable: false } },
+    };
+    await server.save('permission', { name: 'clerk', ...rights }, '?change=rights');
+    const measures = [{ ...dataset('wages', 'wage').measures[0], label: 'Paid' }];
+    await server.save('dataset', dataset('wages', 'wage', { measures }), '?change=rights');
+    const tab = await world.signIn(server, '/changes/rights');
+    for (const words of [
+      'Lets Clerk delete records of Wage.',
+      'Hides the field wage.amount from Clerk.',
+      'of the measure Paid of Wages',
+    ])
+      await tab.sees(words);
+  });
+
   it('offers the names of the catalog in the JSON too', async () => {
     const tab = await world.signIn(world.server, '/catalog/dashboard/completed/edit');
     await tab.button('JSON').click();

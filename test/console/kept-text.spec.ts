@@ -44,6 +44,25 @@ describeIf(chromium)('text in the console', () => {
     expect(await tab.field('Label').inputValue()).toBe('Mine');
   });
 
+  it("is merged with another's edit, also when it is carried into a change that has one", async () => {
+    const { server } = world;
+    const tab = await typing('pedal');
+    await server.save('object', object('pedal', { description: 'Live' }));
+    await tab.button('Merge with their version').click();
+    ok(await server.post('/changes', { name: 'pedals' }));
+    await server.save('object', object('pedal', { description: 'Live', pluralLabel: 'Pedals' }), '?change=pedals');
+    await tab.field('Change').selectOption('pedals');
+    await tab.button('Use the text I typed outside the change').click();
+    await tab.button('Merge with their version').click();
+    await tab.button('Save to the change').click();
+    await tab.sees('Saved pedal');
+    expect(await server.read('object', 'pedal', '?change=pedals')).toMatchObject({
+      label: 'Mine',
+      description: 'Live',
+      pluralLabel: 'Pedals',
+    });
+  });
+
   it('follows an item that somebody renames, and makes no second one', async () => {
     const { server } = world;
     const tab = await typing('seat');

@@ -35,7 +35,7 @@ describeIf(chromium)('records in the console', () => {
     const tab = await world.signIn(server, '/catalog/object/task/records');
     await tab.button('Show all').click();
     const cells = (await tab.page.getByRole('cell').allInnerTexts()).map((text) => text.trim());
-    expect(cells.slice(1, 6)).toEqual(['one', title, 'false', '0', '{"tags":["a"]}']);
+    expect(cells.slice(1, 6)).toEqual([title, 'false', '0', '{"tags":["a"]}', 'one']);
   });
 
   it('searches, filters and sorts, shows lookups by name, and edits a record beside another writer', async () => {

@@ -222,6 +222,6 @@ it("lists an item's refusals under its former names, and not those of the next t
 it('refuses a period that ends before it starts', async () => {
   const api = await sandbox.start();
   ok(await api.get('/log?since=2026-03-03T12:00:00Z&until=2026-03-03'));
-  for (const route of ['/log?since=2026-03-04&until=2026-03-03', '/log/evidence?since=2999-01-01'])
+  for (const route of ['/log?since=2026-03-04&until=2026-03-03', '/log/evidence?since=2026-03-04&until=2026-03-03'])
     expect(outcome(await api.get(route))).toBe('400 INVALID_REQUEST');
 });

@@ -4,6 +4,7 @@ export * from './diff';
 export * from './entries';
 export * from './exact-json';
 export * from './grouping';
+export * from './hash';
 export * from './json';
 export * from './merge';
 export * from './nearest';

@@ -1,5 +1,3 @@
-import { hash } from 'node:crypto';
-
 export type JsonObject = Record<string, unknown>;
 
 export const isObject = (value: unknown): value is JsonObject =>
@@ -11,8 +9,6 @@ export const own = <Value>(map: Readonly<Record<string, Value>> | undefined, key
 
 export const without = (object: JsonObject, keys: readonly string[]): JsonObject =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
-
-export const sha256 = (bytes: string | Uint8Array): string => `sha256:${hash('sha256', bytes)}`;
 
 export const dotted = (parent: string, key: string | number): string => (parent ? `${parent}.${key}` : String(key));
 

@@ -4,6 +4,7 @@ import type { Change } from '../api/replies';
 import { keyOf, numeral } from '../format';
 import { InWords } from '../review/in-words';
 import { useScope } from '../state/scope';
+import { useReply } from '../state/use-reply';
 import { CommandButton } from '../ui/command';
 import { ChangeHead, DifferenceTable } from '../ui/differences';
 import { Card } from '../ui/layout';
@@ -50,13 +51,28 @@ export function ChangedItems({ change }: { change: Change }): ReactNode {
                   />
                 )}
               </ChangeHead>
-              <InWords change={item}>
-                <DifferenceTable difference={item} />
-              </InWords>
+              <ItemInWords item={item} change={change} />
             </div>
           ))
         }
       </Paged>
     </Card>
+  );
+}
+
+/** A path gives only the place of a list's entry, so the body is read for its name. */
+function ItemInWords({ item, change }: { item: Change['items'][number]; change: Change }): ReactNode {
+  const { type, name, organizationId: organization, added, removed, changed } = item;
+  const isNeeded =
+    change.status === 'open' && [...added, ...removed, ...changed].some(({ path }) => /\.\d+\./.test(path));
+  const { data } = useReply(
+    isNeeded &&
+      organization === change.organizationId &&
+      api.get('/meta/{type}/{name}', { path: { type, name }, query: { change: change.name }, organization }),
+  );
+  return (
+    <InWords change={item} body={data?.item}>
+      <DifferenceTable difference={item} />
+    </InWords>
   );
 }

@@ -57,7 +57,11 @@ export function EditConflict({
     );
   }
   const [title, keep] = edited.loss ? LOSSES[edited.loss] : ['Someone else has changed this item', 'Keep my text'];
+  const clashes = [...new Set(edited.theirs.flatMap(({ merge }) => merge?.clashes ?? []))];
   const choices = [
+    ...edited.theirs.flatMap(({ label, merge }) =>
+      merge ? [choice(`Merge with ${label.toLowerCase()}`, merge.take)] : [],
+    ),
     ...edited.theirs.map(({ label, take }) => choice(`Take ${label.toLowerCase()}`, take)),
     choice(keep, edited.keepMine),
   ];
@@ -65,7 +69,9 @@ export function EditConflict({
     <>
       <Notice tone="warning" title={title} actions={choices}>
         Your text is untouched.{' '}
-        {edited.theirs.length > 0 && 'Bring over what you need, then choose which version to go on with.'}
+        {edited.theirs.length > 0 &&
+          'A merge keeps the edits of both. If you keep your text, saving it undoes theirs. '}
+        {clashes.length > 0 && `You have both changed ${clashes.join(', ')}, where a merge takes your value.`}
       </Notice>
       {edited.theirs.map(({ label, text }) => (
         <Card key={label}>

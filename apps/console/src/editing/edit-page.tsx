@@ -16,7 +16,7 @@ export function EditPage({ item }: { item: ItemRef }): ReactNode {
   const { change, organization: selected, mayNow } = useScope();
   const result = useItem(item);
   const state = result.data;
-  const isNew = state !== undefined && !state.original && !state.draft && !state.isDisabled;
+  const isNew = state !== undefined && !state.original && !state.draft && !state.isDisabled && !state.renamedTo;
   const title = `${isNew ? 'Create' : 'Edit'} ${item.name}`;
   if (!mayNow('draft')) return <ReadOnly title={title} />;
   if (state?.mayDraft === false) {

@@ -20,6 +20,8 @@ import { syntaxErrorIn } from '../code/syntax';
 import { type DryRun, useDryRun } from './use-dry-run';
 import { useEditedText } from './use-edited-text';
 
+const NO_FINDINGS: Finding[] = [];
+
 export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () => void }): ReactNode {
   const { ref, active } = state;
   const { change } = useScope();
@@ -79,7 +81,11 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
       )}
       {!edited.isOvertaken && <DraftNotice edited={edited} isServed={active !== undefined} />}
       <div className={hasFigures ? 'halves with-preview' : 'with-aside'}>
-        <DefinitionCard {...{ state, edited, action }} findings={dryRun.marks} handle={editor} />
+        <DefinitionCard
+          {...{ state, edited, action }}
+          findings={edited.isOvertaken ? NO_FINDINGS : dryRun.marks}
+          handle={editor}
+        />
         <div className="stack">
           <SavePanel
             {...{ state, edited, dryRun, action, force, merges, override, onSave }}
@@ -91,7 +97,7 @@ export function ItemEditor({ state, onStale }: { state: ItemState; onStale: () =
             {failure ? (
               <Refused error={failure} title="Not saved" about={ref} onLocate={reveal} />
             ) : (
-              <DryRunVerdict dryRun={dryRun} state={state} onLocate={reveal} />
+              !edited.isOvertaken && <DryRunVerdict dryRun={dryRun} state={state} onLocate={reveal} />
             )}
           </section>
           {hasFigures && <FigurePreview type={ref.type} text={text} />}

@@ -100,6 +100,17 @@ export function SavePanel(props: SavePanelProps): ReactNode {
           </Notice>
         )}
         {needsApproval && <OverrideChoice checked={override} onChange={onOverride} />}
+        {edited.isOvertaken && !action.busy && (
+          <Notice
+            tone="warning"
+            title="The item is no longer as you found it"
+            actions={
+              <button type="button" onClick={() => scrollTo(0, 0)}>
+                Show the choices
+              </button>
+            }
+          />
+        )}
         <div className="row">
           {change === undefined
             ? button('Save as draft', saveDraft, !mayPublish, sparesDraft)

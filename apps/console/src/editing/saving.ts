@@ -90,13 +90,13 @@ function overruled(sent: Json, served: Json): string[] {
     ...['label', 'pluralLabel', 'description'].filter((key) => key in sent && !isSame(sent[key], served[key])),
     ...['validations', 'indexes'].filter(isMissing),
     ...Object.keys(fieldsOf(served))
-      .filter((name) => !isSame(asServed(fieldsOf(sent)[name]), fieldsOf(served)[name]))
+      .filter((name) => !isSame(asServed(fieldsOf(sent)[name]), asServed(fieldsOf(served)[name])))
       .map((name) => `the field ${name}`),
   ];
 }
 
 const length = (list: unknown): number => (Array.isArray(list) ? list.length : 0);
 
-/** A field's `renamedFrom` is an order, and is never served. */
+/** A field's `renamedFrom` is an order, which only a draft keeps. */
 const asServed = (field: unknown): unknown =>
   isJson(field) ? Object.fromEntries(Object.entries(field).filter(([key]) => key !== 'renamedFrom')) : field;

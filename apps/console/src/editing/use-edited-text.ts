@@ -5,6 +5,7 @@ import { useStore } from '../api/store';
 import { isSame, sourceOf } from '../format';
 import type { ItemState } from '../state/use-item';
 import { useScope } from '../state/scope';
+import { mergedText } from './merged-text';
 import { templateFor } from './template';
 import { type Base, unsaved, unsavedElsewhere, unsavedKey, useKept } from '../state/unsaved';
 
@@ -23,7 +24,7 @@ export interface EditedText {
   /** What the editor was last loaded with. The count tells two loads of the same text apart. */
   loaded: { text: string; count: number };
   /** What has changed on the server since the text was started: the served body, the draft, or both. */
-  theirs: { label: string; text: string; take: () => void }[];
+  theirs: { label: string; text: string; take: () => void; merge?: { clashes: string[]; take: () => void } }[];
   /** Why the text that it was started from is no longer there, if that is so. */
   loss?: 'deleted' | 'discarded';
   /** Forgets what is kept of the text, once that is saved. */
@@ -56,7 +57,7 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   const startFrom = (item: Item | undefined): string => sourceOf(item?.item ?? templateFor(ref, type?.schema));
   const stored = startFrom(continues ? draft : active);
   const current: Base = { active: active?.version, draft: draft?.version };
-  const [original, setOriginal] = useState(stored);
+  const [original, setOriginal] = useState(unsaved.get(key)?.original ?? stored);
   const [loaded, setLoaded] = useState({ text: unsaved.get(key)?.text ?? stored, count: 0 });
   const [text, setText] = useState(loaded.text);
   const [base, setBase] = useState(unsaved.get(key)?.base ?? current);
@@ -85,9 +86,9 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
   const isDirty = text !== original && !hasLanded;
 
   useEffect(() => {
-    if (isDirty) unsaved.set(key, { text, base, choice, packageId, message });
+    if (isDirty) unsaved.set(key, { text, original, base, choice, packageId, message });
     else unsaved.delete(key);
-  }, [key, isDirty, text, base, choice, packageId, message]);
+  }, [key, isDirty, text, original, base, choice, packageId, message]);
 
   const load = (given: string): void => {
     setText(given);
@@ -102,10 +103,10 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
     if (isDirty) setReplaced([...replaced.filter((other) => other !== text), text]);
     load(given);
   };
-  const chooseDraft = (fromDraft: boolean): void => {
+  const chooseDraft = (fromDraft: boolean, merged?: string): void => {
     const start = startFrom(fromDraft ? (draft ?? active) : active);
     setChoice(draft && { version: draft.version, continues: fromDraft });
-    replace(start);
+    replace(merged ?? start);
     setOriginal(start);
   };
   const erasure = useStore(lastErasure);
@@ -128,7 +129,11 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
     loaded,
     theirs: theirs
       .filter((version) => version.text !== '')
-      .map((version) => ({ ...version, take: () => chooseDraft(version.isDraft) })),
+      .map((version) => {
+        const merged = isDirty ? mergedText(original, text, version.text) : undefined;
+        const merge = merged && { clashes: merged.clashes, take: () => chooseDraft(version.isDraft, merged.text) };
+        return { ...version, merge, take: () => chooseDraft(version.isDraft) };
+      }),
     loss: base.active !== undefined && !active ? 'deleted' : isGone ? 'discarded' : undefined,
     forget: () => {
       unsaved.delete(key);
@@ -153,6 +158,9 @@ export function useEditedText({ ref, type, active, draft }: ItemState): EditedTe
       take: () => {
         unsaved.delete(other.key);
         replace(other.text);
+        // If it was started from another version than this one, that is a conflict like any other.
+        setOriginal(other.original);
+        setBase(other.base);
       },
     },
   };

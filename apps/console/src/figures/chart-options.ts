@@ -1,6 +1,6 @@
 import type { EChartsCoreOption } from 'echarts/core';
 import type { Json } from '../api/replies';
-import { labelOf, objectIn, objectsIn } from '../format';
+import { clipped, labelOf, objectIn, objectsIn } from '../format';
 import { COMPARED, figureText, isEarlier } from './figure-text';
 import { type Plotted, type Series, SHARES } from './series';
 
@@ -30,6 +30,8 @@ interface Point {
 const LABEL = { overflow: 'truncate', width: 120, lineHeight: 15 };
 const MOST_DOTS = 40;
 const MOST_NAMES = 16;
+/** In pixels, roughly. */
+const [LETTER_WIDTH, AXIS_WIDTH, NARROW] = [7, 80, 440];
 
 const numberOf = (value: unknown = null): number | null => (value === null ? null : Number(value));
 
@@ -43,7 +45,7 @@ function tooltipOf(lines: string[]): HTMLElement {
   return element;
 }
 
-export function chartOptions(drawing: Drawing, colours: Colours): EChartsCoreOption {
+export function chartOptions(drawing: Drawing, colours: Colours, width: number): EChartsCoreOption {
   const { kind, config, categories, series } = drawing;
   const hasLegend = config.showLegend !== false && series.length > 1;
   const linesAt = (at: number): string[] => [
@@ -72,21 +74,26 @@ export function chartOptions(drawing: Drawing, colours: Colours): EChartsCoreOpt
       formatter: (points: Point | Point[]) => tooltipOf([points].flat().slice(0, 1).flatMap(linesOf)),
     },
     ...(SHARES.includes(kind)
-      ? shares(drawing, colours)
+      ? shares(drawing, colours, width)
       : kind === 'radar'
-        ? radar(drawing, colours)
-        : onAxes(drawing, colours, hasLegend)),
+        ? radar(drawing, colours, width)
+        : onAxes(drawing, colours, { hasLegend, width })),
   };
 }
 
 function onAxes(
   { kind, config, categories, series, isScale }: Drawing,
   colours: Colours,
-  hasLegend: boolean,
+  { hasLegend, width }: { hasLegend: boolean; width: number },
 ): EChartsCoreOption {
   const settingsOf = ({ measure }: Series): Json =>
     objectsIn(config.series).find(({ name }) => name === measure.name.replace(COMPARED, '')) ?? {};
-  const isOnRight = (one: Series): boolean => settingsOf(one).yAxis === 'right';
+  const unitOf = (one: Series | undefined): string => one?.measure.currency ?? '';
+  // A count would lie flat on an axis of money.
+  const isOnRight = (one: Series): boolean =>
+    (settingsOf(one).yAxis ?? (kind === 'combo' && unitOf(one) !== unitOf(series[0]) && 'right')) === 'right';
+  const isCrowded =
+    Math.max(...categories.map(({ length }) => length)) * categories.length * LETTER_WIDTH > width - AXIS_WIDTH;
   const [isFlat, sides] = [kind === 'horizontal-bar', [series.find((one) => !isOnRight(one)), series.find(isOnRight)]];
   const axisOf = (settings: Json): Json => ({
     name: labelOf(settings.title),
@@ -103,8 +110,9 @@ function onAxes(
     axisLabel: {
       ...LABEL,
       color: colours.muted,
-      ...(!isScale &&
-        categories.length <= MOST_NAMES && { interval: 0, rotate: !isFlat && categories.length > 4 ? 30 : 0 }),
+      ...(isScale
+        ? { showMinLabel: true, showMaxLabel: true, hideOverlap: true }
+        : categories.length <= MOST_NAMES && { interval: 0, rotate: !isFlat && isCrowded ? 30 : 0 }),
     },
   };
   const valueAxes = sides.map((one, at) => {
@@ -113,6 +121,7 @@ function onAxes(
     return {
       ...axisOf(settings),
       show: one !== undefined,
+      splitNumber: width < NARROW ? 3 : 5,
       type: settings.logarithmic === true ? 'log' : 'value',
       minInterval: one?.values.every((value) => Number.isInteger(value ?? 0)) ? 1 : undefined,
       splitLine: { show: at === 0 && settings.showGridLines !== false, lineStyle: { color: colours.line } },
@@ -158,7 +167,11 @@ function onAxes(
   };
 }
 
-function shares({ kind, isOrdered, categories, series: [only] }: Drawing, colours: Colours): EChartsCoreOption {
+function shares(
+  { kind, isOrdered, categories, series: [only] }: Drawing,
+  colours: Colours,
+  width: number,
+): EChartsCoreOption {
   const textOf = ({ data: { at = -1 } = {} }: Point): string =>
     only && at >= 0 ? `${categories[at]}\n${valueText(only, at)}` : '';
   const label = { ...LABEL, color: colours.text, formatter: textOf };
@@ -171,22 +184,26 @@ function shares({ kind, isOrdered, categories, series: [only] }: Drawing, colour
   const box = { left: 4, right: 4, top: 4, bottom: 4 };
   if (kind === 'funnel')
     return { series: [{ ...common, ...box, type: kind, right: 130, sort: isOrdered ? 'none' : 'descending' }] };
-  if (kind !== 'treemap')
-    return { series: [{ ...common, type: 'pie', radius: [kind === 'donut' ? '42%' : 0, '66%'] }] };
+  if (kind !== 'treemap') {
+    const [outer, room] = width < NARROW ? [44, width / 4] : [66, LABEL.width];
+    const radius = [kind === 'donut' ? `${outer * 0.64}%` : 0, `${outer}%`];
+    const labelLine = { length: 12, length2: width < NARROW ? 4 : 15 };
+    return { series: [{ ...common, type: 'pie', radius, labelLine, label: { ...label, width: room } }] };
+  }
   const fixed = { roam: false, nodeClick: false, breadcrumb: { show: false } };
   return {
     series: [{ ...common, ...box, ...fixed, type: kind, label: { ...label, color: colours.surface } }],
   };
 }
 
-function radar({ categories, series }: Drawing, colours: Colours): EChartsCoreOption {
+function radar({ categories, series }: Drawing, colours: Colours, width: number): EChartsCoreOption {
   const all = series.flatMap(({ values }) => values.map((value) => numberOf(value) ?? 0));
   const lines = { lineStyle: { color: colours.line } };
   return {
     radar: {
       indicator: categories.map((name) => ({ name, min: Math.min(0, ...all), max: Math.max(0, ...all) || 1 })),
       radius: '62%',
-      axisName: { color: colours.muted },
+      axisName: { color: colours.muted, formatter: (name: string) => clipped(name, width < NARROW ? 9 : 20) },
       axisLine: lines,
       splitLine: lines,
       splitArea: { show: false },

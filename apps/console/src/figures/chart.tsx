@@ -2,7 +2,7 @@ import { BarChart, FunnelChart, LineChart, PieChart, RadarChart, ScatterChart, T
 import { GridComponent, LegendComponent, TooltipComponent } from 'echarts/components';
 import { getInstanceByDom, init, use as register } from 'echarts/core';
 import { SVGRenderer } from 'echarts/renderers';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from '../api/store';
 import { isDark } from '../state/theme';
 import { chartOptions, type Colours, type Drawing } from './chart-options';
@@ -27,10 +27,14 @@ function coloursAt(element: HTMLElement): Colours {
 export default function Chart({ label, drawing }: { label: string; drawing: Drawing }): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const dark = useStore(isDark);
+  const [width, setWidth] = useState<number>();
   useEffect(() => {
     if (!box.current) return;
     const chart = init(box.current, null, { renderer: 'svg' });
-    const observer = new ResizeObserver(() => chart.resize());
+    const observer = new ResizeObserver(() => {
+      chart.resize();
+      setWidth(chart.getWidth());
+    });
     observer.observe(box.current);
     return () => {
       observer.disconnect();
@@ -38,8 +42,12 @@ export default function Chart({ label, drawing }: { label: string; drawing: Draw
     };
   }, []);
   useEffect(() => {
-    if (box.current) getInstanceByDom(box.current)?.setOption(chartOptions(drawing, coloursAt(box.current)), true);
-  }, [drawing, dark]);
+    if (box.current)
+      getInstanceByDom(box.current)?.setOption(
+        chartOptions(drawing, coloursAt(box.current), width ?? box.current.clientWidth),
+        true,
+      );
+  }, [drawing, dark, width]);
   return (
     <div className="chart">
       <div ref={box} role="img" aria-label={`${label}, as a chart`} />

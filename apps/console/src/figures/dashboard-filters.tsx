@@ -6,10 +6,10 @@ import { setFilter, useRoute } from '../state/route';
 import { useScope } from '../state/scope';
 import { useTypedValue } from '../state/use-debounced';
 import { useReply } from '../state/use-reply';
-import type { Option } from '../state/names';
+import { type Option, useBody } from '../state/names';
 import { Input, Select } from '../ui/inputs';
 
-const RANGES = [
+export const RANGES = [
   ...['today', 'yesterday'],
   ...['week', 'month', 'quarter', 'year'].flatMap((period) => [`this_${period}`, `last_${period}`]),
   ...[7, 30, 90].map((days) => `last_${days}_days`),
@@ -62,11 +62,18 @@ export function DashboardFilters({ dashboard }: { dashboard: Json }): ReactNode 
           onChange: (value: unknown) => choose(`filter.${name}`, value),
         };
         if (filter.type === 'date') return <RangeControl key={at} {...control} allowsDates />;
-        if (filter.options ?? filter.optionsFrom) return <OptionControl key={at} {...control} filter={filter} />;
+        if (filter.options ?? filter.optionsFrom ?? (filter.type === 'select' || filter.type === 'lookup'))
+          return <OptionControl key={at} {...control} filter={filter} dataset={datasetFor(filter, dashboard)} />;
         return <TextControl key={at} {...control} isNumber={filter.type === 'number'} />;
       })}
     </>
   );
+}
+
+/** That of the first widget which the filter is for. */
+function datasetFor({ targetWidgets }: Json, dashboard: Json): string | undefined {
+  const isFor = ({ id }: Json): boolean => !Array.isArray(targetWidgets) || targetWidgets.includes(id);
+  return textIn(objectsIn(dashboard.widgets).find(isFor)?.dataset);
 }
 
 interface Control {
@@ -110,9 +117,19 @@ function TextControl({ label, value, isNumber, onChange }: Control & { isNumber:
   return <Input type={isNumber ? 'number' : 'search'} label={label} value={text} onChange={setText} />;
 }
 
-function OptionControl({ label, value = null, filter, onChange }: Control & { filter: Json }): ReactNode {
+/** A filter that lists no options offers the values that its field has in the records. */
+function OptionControl({
+  label,
+  value = null,
+  filter,
+  dataset,
+  onChange,
+}: Control & { filter: Json; dataset?: string }): ReactNode {
   const { change } = useScope();
-  const { object, valueField, labelField, filter: only } = objectIn(filter.optionsFrom);
+  const own = useBody('dataset', (filter.options ?? filter.optionsFrom) ? undefined : dataset);
+  const field = objectsIn(own?.dimensions).find(({ name }) => name === filter.field)?.field ?? filter.field;
+  const source = own ? { object: own.object, valueField: field, labelField: field } : filter.optionsFrom;
+  const { object, valueField, labelField, filter: only } = objectIn(source);
   const dimensions = [
     { name: 'label', field: labelField },
     { name: 'value', field: valueField },

@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense, useMemo, useState } from 'react';
 import type { FigureColumn, Figures, Json, WidgetFigures } from '../api/replies';
+import { forConsole } from '../ui/hints';
 import { Card } from '../ui/layout';
 import { Loading, Notice } from '../ui/states';
 import { FigureTable, PivotTable } from './figure-table';
@@ -47,7 +48,7 @@ export function FigureCard({
     if (figures.error)
       return (
         <Notice tone="warning" title="No figures">
-          {figures.error.message}
+          {forConsole(figures.error.message)}
         </Notice>
       );
     if (figures.rows.length === 0) return <p className="padded muted">No records match.</p>;

@@ -27,7 +27,7 @@ export const withFormat = (column: FigureColumn, { format, currency }: Json): Fi
 function numberStyle({ format = '', currency, percentScale }: FigureColumn): Intl.NumberFormatOptions {
   const digits = /0(?:\.(0*)\[?(0*))?[^0]*$/.exec(format.slice(0, 20));
   const [least, optional] = [digits?.[1]?.length ?? 0, digits?.[2]?.length ?? 0];
-  const isPercent = /%|^percent/.test(format) || (format === '' && percentScale !== undefined);
+  const isPercent = /%|^percent/.test(format) || (format === '' && percentScale === 'whole');
   const code = currency ?? (format.includes('$') ? 'USD' : '');
   return {
     ...(/^[a-z]{3}$/i.test(code) && { style: 'currency', currency: code }),

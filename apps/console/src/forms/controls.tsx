@@ -180,12 +180,16 @@ function faultOfName(name: string, taken: readonly string[]): string | undefined
   return taken.includes(name) ? 'Another has that name.' : undefined;
 }
 
+/** Letters that are no plain one with an accent. */
+const SPELLINGS: Partial<Record<string, string>> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd' };
+
 /** A name that is free, made from what people call the thing. */
 export function freeName(label: string, taken: readonly string[], fallback: string): string {
   const letters = label
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')
     .toLowerCase()
+    .replace(/[ßæœøłđ]/g, (letter) => SPELLINGS[letter] ?? letter)
     .match(/[a-z0-9]+/g)
     ?.join('_');
   const stem = (

@@ -9,6 +9,8 @@ export interface FormDocument {
   body: Json;
   /** What is served now, which tells a rename from a new name. */
   served?: Json;
+  /** The one that a save goes to. */
+  organization?: string;
   schema?: JsonSchema;
   findings: readonly Finding[];
   /** The place that the user has asked to see. It is a new object each time. */

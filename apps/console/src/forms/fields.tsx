@@ -129,6 +129,9 @@ function FieldForm({ part, object, taken }: { part: Part; object: string | undef
         </>
       )}
       {type === 'summary' && <SummaryForm at={[...at, 'summaryOperations']} />}
+      {(type === 'formula' || type === 'summary') && (field.expression ?? field.summaryOperations) === undefined && (
+        <p className="wide fault">This field stays empty until you say what it works out.</p>
+      )}
       {WITH_OPTIONS.includes(type) && <Options at={[...at, 'options']} />}
       {!COMPUTED.includes(type) && (
         <>

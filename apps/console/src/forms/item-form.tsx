@@ -53,7 +53,15 @@ export function ItemForm({ state, text, findings, handle, onChange }: PaneProps)
   };
   return (
     <FormContext
-      value={{ body, served: state.active?.item, schema: state.type?.schema, findings: shown, wanted, edit }}
+      value={{
+        body,
+        served: state.active?.item,
+        organization: state.ref.organizationId,
+        schema: state.type?.schema,
+        findings: shown,
+        wanted,
+        edit,
+      }}
     >
       {isStuck && (
         <Notice tone="error" title="The form cannot change that part">

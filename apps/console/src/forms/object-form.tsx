@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
-import { textIn } from '../format';
+import { setAt } from '../code/text-edits';
+import { objectIn, textIn } from '../format';
 import type { Option } from '../state/names';
-import { ChoiceControl, ItemControl, TextControl } from './controls';
-import { useForm } from './document';
+import { Select } from '../ui/inputs';
+import { ChoiceControl, ItemControl, Placed, TextControl } from './controls';
+import { useForm, usePlace } from './document';
 import { FieldControl } from './field-controls';
 import { Fields } from './fields';
 import { Validations } from './validations';
@@ -14,8 +16,15 @@ const SHARING: Option[] = [
   ['controlled_by_parent', 'Whoever has its master'],
 ];
 
+const TENANCY: Option[] = [
+  ['', 'Cannot use its records'],
+  ['true', 'Each has its own records'],
+  ['false', 'All read the same records'],
+];
+
 export function ObjectForm(): ReactNode {
-  const object = textIn(useForm().body.name);
+  const { body, organization } = useForm();
+  const object = textIn(body.name);
   return (
     <>
       <TextControl at={['label']} label="Label" />
@@ -27,10 +36,30 @@ export function ObjectForm(): ReactNode {
         options={SHARING}
         none="Its owner, by default"
       />
+      {organization === undefined && <TenancyControl />}
       <TextControl at={['description']} label="Description" isLong />
       <Fields object={object} />
       <Validations object={object} />
     </>
+  );
+}
+
+function TenancyControl(): ReactNode {
+  const { edit } = useForm();
+  const { value, faults } = usePlace(['tenancy']);
+  const { enabled } = objectIn(value);
+  const choose = (chosen: string): void =>
+    edit(chosen === '' ? setAt(['tenancy'], undefined) : setAt(['tenancy', 'enabled'], chosen === 'true'));
+  return (
+    <Placed at={['tenancy']}>
+      <Select
+        label="Organizations"
+        faults={faults}
+        options={TENANCY}
+        value={typeof enabled === 'boolean' ? String(enabled) : ''}
+        onChange={choose}
+      />
+    </Placed>
   );
 }
 

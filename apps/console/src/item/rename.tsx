@@ -1,15 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import type { Item, Json, Reply } from '../api/replies';
-import { isJson } from '../format';
+import { isJson, words } from '../format';
+import type { Option } from '../state/names';
 import { hrefToItem, navigate } from '../state/route';
+import type { ItemState } from '../state/use-item';
 import { type Command, CommandDialog } from '../ui/command';
 import { Dialog } from '../ui/dialog';
-import type { Option } from '../state/names';
 import { Form, Input, Select } from '../ui/inputs';
 import { OwnerNotice } from '../ui/owner-notice';
 import { ownersOf } from '../ui/whose';
-import type { ItemState } from '../state/use-item';
 
 const PARTS: Partial<Record<string, string[]>> = {
   object: ['field'],
@@ -78,7 +78,7 @@ export function RenameButton({ item, active, label = 'Rename' }: RenameProps): R
               <Select
                 label="What to rename"
                 value={part}
-                options={[['', `The ${item.type} itself`], ...options]}
+                options={[['', `The ${words(item.type).toLowerCase()} itself`], ...options]}
                 onChange={setPart}
               />
             )}

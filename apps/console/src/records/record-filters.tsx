@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Json } from '../api/replies';
 import { labelOf, objectIn, words } from '../format';
+import { type Option, targetOf, useBody } from '../state/names';
 import { setFilter, useRoute } from '../state/route';
 import { useTypedValue } from '../state/use-debounced';
 import { TextFilter } from '../ui/filters';
-import type { Option } from '../state/names';
 import { Select } from '../ui/inputs';
+import { nameFieldsOf } from './record-names';
 import { valueFromTyped, ValueInput } from './value-input';
 
 const TESTS: Option[] = [
@@ -33,12 +34,16 @@ function asOneValue(field: unknown): Json {
 /** The query that the URL asks for. */
 export function useAskedRecords(fields: Json): Json {
   const { q, sort, order, where, test = '$eq', value } = useRoute().params;
+  // A lookup is shown by its record's name, so it is sorted by that.
+  const lookup = objectIn(fields[sort ?? '']);
+  const target = useBody('object', lookup.multiple === true ? undefined : targetOf(lookup));
+  const name = target && nameFieldsOf(lookup, target).find((key) => key in objectIn(target.fields));
   const operand =
     test === '$null' ||
     (test === '$icontains' ? value : value && valueFromTyped(asOneValue(fields[where ?? '']), value));
   return {
     search: q,
-    orderBy: sort && [{ field: sort, order: order ?? 'asc' }],
+    orderBy: sort && [{ field: name ? `${sort}.${name}` : sort, order: order ?? 'asc' }],
     where: where !== undefined && operand !== undefined ? { [where]: { [test]: operand } } : undefined,
   };
 }

@@ -3,10 +3,10 @@ import { api, type Call } from '@metaledger/client';
 import { useViewedMember } from '../access/view-as';
 import { send } from '../api/client';
 import type { Json, Reply } from '../api/replies';
-import { objectIn } from '../format';
-import { inBrief } from '../ui/in-brief';
+import { objectIn, textIn } from '../format';
 import { targetOf, useCatalogNames } from '../state/names';
 import { useScope } from '../state/scope';
+import { inBrief } from '../ui/in-brief';
 
 export type RecordList = Reply<'queryRecords'>;
 
@@ -20,22 +20,20 @@ export function useRecordQuery(): (object: string, query: Json) => Call<RecordLi
       : api.post('/data/{object}/query', { path: { object }, body: query, organization });
 }
 
+/** The fields that may name a lookup's record, the best first. */
+export const nameFieldsOf = (lookup: unknown, target: Json | undefined): string[] =>
+  [objectIn(lookup).displayField, target?.nameField, target?.displayNameField, 'name', 'title', 'label', 'id'].flatMap(
+    (key) => textIn(key) ?? [],
+  );
+
 /** What people call a record that a lookup names. */
-export function nameOfRecord(record: Json, lookup: unknown, target: Json | undefined): string {
-  const keys = [
-    objectIn(lookup).displayField,
-    target?.nameField,
-    target?.displayNameField,
-    'name',
-    'title',
-    'label',
-    'id',
-  ];
-  return inBrief(
-    keys.map((key) => (typeof key === 'string' ? record[key] : undefined)).find((name) => (name ?? '') !== ''),
+export const nameOfRecord = (record: Json, lookup: unknown, target: Json | undefined): string =>
+  inBrief(
+    nameFieldsOf(lookup, target)
+      .map((key) => record[key])
+      .find((name) => (name ?? '') !== ''),
     80,
   );
-}
 
 /** The names behind the lookups of some records, by field and id. A record that the caller may not read keeps its id. */
 export function useRecordNames(fields: Json, records: readonly Json[]): Map<string, string> {

@@ -9,9 +9,9 @@ import { nameOfRecord, useRecordNames } from './record-names';
 
 const LONGEST_TEXT = 120;
 
-/** The id, the object's fields, and then whichever of the server's own fields have a value on this page. */
+/** The object's fields, the id, and then whichever of the server's own fields have a value on this page. */
 function columnsOf({ fields }: Json, records: Json[]): string[] {
-  const declared = ['id', ...Object.keys(isJson(fields) ? fields : {})];
+  const declared = [...Object.keys(isJson(fields) ? fields : {}), 'id'];
   const given = new Set(records.flatMap((record) => Object.keys(record)));
   const filled = [...given].filter((key) => records.some((record) => (record[key] ?? null) !== null));
   return [...new Set([...declared.filter((key) => given.has(key)), ...filled])];

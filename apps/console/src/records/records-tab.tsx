@@ -56,7 +56,7 @@ function LiveRecords({ object }: { object: Item }): ReactNode {
           <button type="button" className="small" onClick={result.reload}>
             Refresh
           </button>
-          {mayWrite && (
+          {mayWrite && result.error?.code !== 'FORBIDDEN' && (
             <button type="button" className="small primary" onClick={() => setEditing({})}>
               New record
             </button>

@@ -76,7 +76,13 @@ export function DraftCard({ draft, blamed }: { draft: Draft; blamed: boolean }):
               )}
             </Loaded>
           );
-          return change ? <InWords change={change}>{sides}</InWords> : sides;
+          return change ? (
+            <InWords change={change} body={item}>
+              {sides}
+            </InWords>
+          ) : (
+            sides
+          );
         }}
       </Loaded>
     </Card>

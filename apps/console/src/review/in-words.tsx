@@ -1,13 +1,21 @@
 import { type ReactNode, useState } from 'react';
-import type { ItemChange } from '../api/replies';
+import type { ItemChange, Json } from '../api/replies';
 import { Toggle } from '../ui/layout';
 import { Paged } from '../ui/paging';
 import { sentencesOf } from './sentences';
 
 /** Says what changed, with the exact difference, which is its children, a click away. */
-export function InWords({ change, children }: { change: ItemChange; children: ReactNode }): ReactNode {
+export function InWords({
+  change,
+  body,
+  children,
+}: {
+  change: ItemChange;
+  body?: Json;
+  children: ReactNode;
+}): ReactNode {
   const [isExact, setExact] = useState(false);
-  const sentences = sentencesOf(change);
+  const sentences = sentencesOf(change, body);
   if (sentences.length === 0) return children;
   return (
     <>

@@ -65,13 +65,19 @@ function NotFound(): ReactNode {
 }
 
 export function CurrentView(): ReactNode {
-  const { at, may } = useScope();
+  const { at, may, me } = useScope();
   const section = sectionOf(useRoute().path);
   if (!section) return <NotFound />;
   if (!may(section.needs)) {
     return (
       <Unavailable title={section.label} reason="Your roles do not allow this view">
-        Ask an admin for a token with the role <code>{ROLES[section.needs] ?? 'admin'}</code>.
+        {me.roles.includes('admin') ? (
+          'It is for the whole environment, and you are bound to one organization.'
+        ) : (
+          <>
+            Ask an admin for a token with the role <code>{ROLES[section.needs] ?? 'admin'}</code>.
+          </>
+        )}
       </Unavailable>
     );
   }

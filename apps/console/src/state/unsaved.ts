@@ -16,6 +16,8 @@ export interface DraftChoice {
 
 export interface UnsavedText {
   text: string;
+  /** The text that it was started from, which the versions in `base` had. */
+  original: string;
   base: Base;
   choice?: DraftChoice;
   packageId: string;
@@ -28,10 +30,13 @@ export const unsaved = new Map<string, UnsavedText>();
 export const unsavedKey = (ref: ItemRef, change = ''): string => `${change}/${keyOf(ref)}`;
 
 /** The same item's text from outside a change or from another, with the name of that change. */
-export function unsavedElsewhere(ref: ItemRef, change = ''): { key: string; change: string; text: string } | undefined {
-  for (const [key, { text }] of unsaved) {
+export function unsavedElsewhere(
+  ref: ItemRef,
+  change = '',
+): (UnsavedText & { key: string; change: string }) | undefined {
+  for (const [key, kept] of unsaved) {
     const [other = ''] = key.split('/');
-    if (other !== change && key === unsavedKey(ref, other)) return { key, change: other, text };
+    if (other !== change && key === unsavedKey(ref, other)) return { ...kept, key, change: other };
   }
   return undefined;
 }

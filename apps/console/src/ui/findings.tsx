@@ -88,9 +88,13 @@ export function Verdict({ result, ...rest }: { result: Result<Receipt> } & Omit<
   if (result.error) return <Refused error={result.error} title="This would be refused" {...rest} />;
   if (!result.data) return <Notice tone="neutral" icon="clock" title="Checking…" />;
   const { advisories = [] } = result.data;
+  const hasErrors = advisories.some(({ severity }) => severity === 'error');
   return (
     <>
-      <Notice tone="ok" title="This would be accepted">
+      <Notice
+        tone={hasErrors ? 'warning' : 'ok'}
+        title={`This would be accepted${hasErrors ? ', though it has errors' : ''}`}
+      >
         The dry run gave {advisories.length > 0 ? counted(advisories.length, 'advisory note') : 'no findings'}.
       </Notice>
       <Findings findings={advisories} {...rest} />

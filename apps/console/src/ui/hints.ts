@@ -14,6 +14,12 @@ const REWORDINGS: [RegExp, string][] = [
   [/ Send "overwrite": true to replace its manifest\./, ' Choose another id.'],
   [/ Add them to "external.allowedSchemas"\./, ' Edit the datasource, and list them under "Schemas".'],
   [/,? or send it as "secret" to \/datasources, which seals it/, ', or type it under "Secret", which seals it'],
+  [/The JSON Schema of each type is served at \/meta\./, ''],
+  [/A rule for "\w+" needs "using".*/, 'This rule needs a condition.'],
+  [
+    /says nothing of "tenancy", so no request in an organization can use its records\..*/,
+    'is not open to organizations. Whoever looks after the environment can open it, under "Organizations" in its editor.',
+  ],
   [/have an admin override with a message/, 'have an admin override the approvals'],
 ];
 

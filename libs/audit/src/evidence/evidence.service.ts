@@ -45,7 +45,6 @@ export class EvidenceService {
       throw new Refusal('INVALID_REQUEST', 'Evidence covers the whole log, so it cannot be made for one organization.');
     const { since, until } = periodOf(request);
     const madeAt = this.clock.now().toISOString();
-    if ((since ?? -Infinity) > Date.parse(madeAt)) throw new Refusal('INVALID_REQUEST', '"since" is in the future.');
     const head = await this.heads.current(caller);
     const seqAt = (time: number): number => Math.min(head.size, this.live.index.seqAtTime(time));
     const [first, last] = [seqAt((since ?? -Infinity) - 1) + 1, seqAt(until ?? Infinity)];

@@ -33,7 +33,9 @@ function flawOf(issue: z.core.$ZodIssue, body: unknown): Flaw {
     body,
   );
   const absent = value === undefined && issue.code !== 'custom';
-  const message = absent ? `"${String(issue.path.at(-1))}" is required` : issue.message;
+  const isEmpty = issue.code === 'too_small' && issue.minimum === 1 && ['string', 'array'].includes(issue.origin);
+  const key = `"${String(issue.path.at(-1))}"`;
+  const message = absent ? `${key} is required` : isEmpty ? `${key} cannot be empty` : issue.message;
   return {
     rule: 'shape',
     code: issue.code,

@@ -67,8 +67,11 @@ function verifyFolder(folder: string, key: VerifierKey): Promise<EvidenceManifes
   }, key);
 }
 
-const describePeriod = ({ since, until, madeAt, first, last }: EvidenceManifest): string =>
-  `${counted(last - first + 1, 'commit')} from ${since ?? 'the start'} to ${until === null || until > madeAt ? madeAt : until}`;
+function describePeriod({ since, until, madeAt, first, last }: EvidenceManifest): string {
+  const commits = `${counted(last - first + 1, 'commit')} from ${since ?? 'the start'}`;
+  if (since !== null && since > madeAt) return `${commits}, which had not come yet at ${madeAt}`;
+  return `${commits} to ${until === null || until > madeAt ? madeAt : until}`;
+}
 
 export async function verifyEvidenceIn(folder: string, { key, json }: { key: string; json?: boolean }): Promise<void> {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())

@@ -40,3 +40,5 @@ export function textsIn(value: unknown): string[] | undefined {
   const list = value ?? [];
   return Array.isArray(list) && list.every((one) => typeof one === 'string') ? list : undefined;
 }
+
+export const listAt = (value: unknown, key: string): unknown[] => [valueAt(value, key) ?? []].flat();

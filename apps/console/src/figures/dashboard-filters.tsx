@@ -62,13 +62,16 @@ export function DashboardFilters({ dashboard }: { dashboard: Json }): ReactNode 
           onChange: (value: unknown) => choose(`filter.${name}`, value),
         };
         if (filter.type === 'date') return <RangeControl key={at} {...control} allowsDates />;
-        if (filter.options ?? filter.optionsFrom ?? (filter.type === 'select' || filter.type === 'lookup'))
+        if (isChoice(filter))
           return <OptionControl key={at} {...control} filter={filter} dataset={datasetFor(filter, dashboard)} />;
         return <TextControl key={at} {...control} isNumber={filter.type === 'number'} />;
       })}
     </>
   );
 }
+
+const isChoice = ({ options, optionsFrom, type }: Json): boolean =>
+  (options ?? optionsFrom) !== undefined || type === 'select' || type === 'lookup';
 
 /** That of the first widget which the filter is for. */
 function datasetFor({ targetWidgets }: Json, dashboard: Json): string | undefined {

@@ -1,6 +1,4 @@
-import { isObject, nameAt, valueAt } from '@metaledger/json';
-
-export const listAt = (value: unknown, key: string): unknown[] => [valueAt(value, key) ?? []].flat();
+import { isObject, listAt, nameAt, valueAt } from '@metaledger/json';
 
 export interface DashboardFilter {
   name: string;

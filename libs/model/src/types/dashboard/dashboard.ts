@@ -1,4 +1,4 @@
-import { nameAt } from '@metaledger/json';
+import { listAt, nameAt } from '@metaledger/json';
 import { LIMITS } from '../../limits';
 import { runFilter, runFilterOn } from '../../references/filters';
 import { datasetMember, fieldName, filterableName, item, objectName, optionOf } from '../../references/names';
@@ -17,7 +17,7 @@ import {
 import type { MetadataType } from '../../schema/metadata-type';
 import { chartAxes, chartMember } from '../dataset/chart';
 import { orderRuns, selectionFilterRuns } from '../dataset/dataset-not-runnable';
-import { dashboardFilter, listAt } from './dashboard-filter';
+import { dashboardFilter } from './dashboard-filter';
 import { dashboardNotRunnable } from './dashboard-not-runnable';
 import { type DashboardBody, dashboardSchema } from './dashboard-shape';
 

@@ -1,7 +1,7 @@
+import { listAt } from '@metaledger/json';
 import { runFilterOn } from '../../references/filters';
 import { datasetMember, filterableName, item } from '../../references/names';
 import { all, choose, each, guess, keys, ofDatasetAt, oneOrMany, warning, within } from '../../references/reader';
-import { listAt } from '../dashboard/dashboard-filter';
 import { orderRuns, selectionFilterRuns } from './dataset-not-runnable';
 
 const dimension = datasetMember('dimension', 'chart-dimension-unknown');

@@ -60,6 +60,12 @@ it.each([
   when(save('dashboard', dashboard('board', 'metrics', { widgets }))).thenRefused('INVALID_METADATA', { rule, path });
 });
 
+it('accepts an order by a dimension that is shown, or by any measure', () => {
+  const by = (id, sortBy) => widget('metrics', { id, dimensions: ['loud'], options: { sortBy } });
+  const widgets = [by('one', 'loud'), by('other', widget('metrics').values[0])];
+  when(save('dashboard', dashboard('board', 'metrics', { widgets }))).thenAdvises();
+});
+
 it('refuses more widgets than one request runs, and a report that is ordered by what it does not show', () => {
   const widgets = Array.from({ length: 101 }, (_, at) => widget('metrics', { id: `w${at}`, dimensions: [] }));
   when(save('dashboard', dashboard('board', 'metrics', { widgets }))).thenRefused('INVALID_METADATA', {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type JsonObject, nameAt, quote } from '@metaledger/json';
+import { type JsonObject, listAt, nameAt, quote } from '@metaledger/json';
 import { objectNamed } from '../../fields/field-paths';
 import type { ObjectBody } from '../../fields/object-shape';
 import type { Flaw, FlawDetail } from '../../findings/finding';
@@ -10,7 +10,6 @@ import { filter } from '../../references/filters';
 import { fieldName, named, refer } from '../../references/names';
 import { all, choose, keys, ofObjectAt, type Reader, readReferences } from '../../references/reader';
 import { datasetObjectTopic, type Resolve } from '../../references/reference';
-import { listAt } from '../dashboard/dashboard-filter';
 import { type DatasetBody, type Dimension, dimensionSchema, type Measure, measureSchema } from './dataset-shape';
 import { groupingOf } from './dimensions';
 import { Measures, TOO_MANY_INPUTS } from './measures';

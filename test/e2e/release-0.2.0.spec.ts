@@ -18,9 +18,15 @@ const sandbox = useNodes();
 
 it('holds every event that the manual describes, but for those of later versions', () => {
   const namesIn = (text, pattern) => [...new Set([...text.matchAll(pattern)].map(([, name]) => name))].sort();
-  const later = 'DatabaseNoted DefaultPlaced EditsConfirmed IdentitiesAssigned KeysAssigned OrganizationRemoved'.split(
-    ' ',
-  );
+  const later = [
+    'DatabaseNoted',
+    'DefaultPlaced',
+    'EditsConfirmed',
+    'IdentitiesAssigned',
+    'KeysAssigned',
+    'OrganizationRemoved',
+    'TokenRotated',
+  ];
   expect([...namesIn(backup, /"event":"(\w+)"/g), ...later].sort()).toEqual(
     namesIn(manual, /`([A-Z][a-z]+[A-Z]\w+)`/g),
   );

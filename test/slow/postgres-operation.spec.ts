@@ -226,6 +226,11 @@ describeIf(sharedPostgres && pgbouncer)('through PgBouncer in transaction mode',
       },
     });
     expect((await node.get('/data/slow')).body.message).toMatch(/statement timeout/);
+
+    const measures = [{ name: 'all', aggregate: 'count' }];
+    const dataset = { name: 'slow', label: 'Slow', object: 'slow', dimensions: [], measures };
+    const figures = await node.post('/analytics/dataset/query', { dataset, selection: { measures: ['all'] } });
+    expect(outcome(figures)).toBe('503 QUERY_TIMEOUT');
   });
 });
 

@@ -48,6 +48,9 @@ export const unavailable = (reason: string): DataError => new DataError('DATASOU
 /** The datasource can perhaps be read, but not written: it is a standby, its disk is full, or our user lacks the right. */
 export class NotWritable extends DataError {}
 
+/** The work passed its time limit. The datasource may be down, or the query may ask too much. */
+export class OutOfTime extends DataError {}
+
 /** The database is well, and says no to these values or this query. */
 export const refusedByDatabase = (reason: string): DataError =>
   new DataError('VALIDATION_FAILED', `The database refused it: ${reason}.`, []);

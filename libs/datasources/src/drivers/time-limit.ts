@@ -1,4 +1,4 @@
-import { unavailable } from '@metaledger/databases';
+import { OutOfTime } from '@metaledger/databases';
 
 /** Stops waiting for work after a time, and tells the work through its signal. */
 export async function withinTime<Result>(
@@ -10,7 +10,7 @@ export async function withinTime<Result>(
   let timer: NodeJS.Timeout | undefined;
   const expired = new Promise<never>((_, reject) => {
     timer = setTimeout(() => {
-      const error = unavailable(`${database} gave no answer within ${limitMs} ms.`);
+      const error = new OutOfTime('DATASOURCE_UNAVAILABLE', `${database} gave no answer within ${limitMs} ms.`);
       reject(error);
       late.abort(error);
     }, limitMs);

@@ -1,4 +1,4 @@
-import { DataError } from '@metaledger/databases';
+import { DataError, OutOfTime } from '@metaledger/databases';
 import { sizeOf } from '@metaledger/datasources';
 import { type JsonObject, numberIn } from '@metaledger/json';
 import {
@@ -31,7 +31,7 @@ import { RecordReader, refusedAs } from '../reading/record-reader';
 import { accessOf } from '../tables/member-tables';
 import { homeOf, objectOf, Tables } from '../tables/tables';
 import type { Visit } from '../tables/visit';
-import type { Allowance } from './allowance';
+import { type Allowance, tooSlow } from './allowance';
 import type { FigureTurns } from './turns';
 
 /** What a dataset answers. */
@@ -86,7 +86,9 @@ export class FigureReader {
     const { parts, fields } = await options.turns.take(home, options.allowance.deadline, async (leftMs) => {
       const { counted, fields: columns } = await tables.connections
         .use(home, (connection, datasource) =>
-          connection.run((db) => this.count({ db, connection, datasource }, definition, question), leftMs),
+          connection
+            .run((db) => this.count({ db, connection, datasource }, definition, question), leftMs)
+            .catch(blameQuery),
         )
         .catch(refusedAs((message) => new DataError('INVALID_FILTER', message)));
       return options.allowance.spend(async (count) => {
@@ -186,6 +188,11 @@ export class FigureReader {
     }
     return names;
   }
+}
+
+/** Slow figures say nothing about the datasource, which must not be shown as failed for them. */
+function blameQuery(error: unknown): never {
+  throw error instanceof OutOfTime ? tooSlow() : error;
 }
 
 /** A read gives a long number as text, and figures calculate with it. */

@@ -1,11 +1,8 @@
 import { Semaphore, withTimeout } from 'async-mutex';
-import { DataError } from '@metaledger/databases';
 import { tooSlow } from './allowance';
 
 /** A SQLite datasource has four readers, and a PostgreSQL pool has ten by default. The rest stay free for records. */
 const AT_ONCE = 3;
-/** A timer may fire a little early. */
-const TIMER_SLACK_MS = 5;
 
 /** Lets only a few grouped queries use one datasource at a time. */
 export class FigureTurns {
@@ -20,10 +17,6 @@ export class FigureTurns {
     try {
       if (leftMs() <= 0) throw tooSlow();
       return await work(leftMs());
-    } catch (error) {
-      throw error instanceof DataError && error.code === 'DATASOURCE_UNAVAILABLE' && leftMs() <= TIMER_SLACK_MS
-        ? tooSlow()
-        : error;
     } finally {
       release();
     }

@@ -1,5 +1,13 @@
 import type { DatabaseError } from 'pg';
-import { codeOf, DataError, lastingCauseOf, NotWritable, refusedByDatabase, unavailable } from '@metaledger/databases';
+import {
+  codeOf,
+  DataError,
+  lastingCauseOf,
+  NotWritable,
+  OutOfTime,
+  refusedByDatabase,
+  unavailable,
+} from '@metaledger/databases';
 
 /** Two transactions were in each other's way. Trying again helps. */
 export class LostRace extends DataError {}
@@ -25,6 +33,7 @@ export function translatePostgres(error: unknown): unknown {
   const failed = `PostgreSQL failed: ${code.startsWith('58') ? code : message}.`;
   if (severity !== 'FATAL' && OUR_MISTAKE.includes(code)) return error;
   if (code.startsWith('40')) return new LostRace('DATASOURCE_UNAVAILABLE', failed);
+  if (code === '57014') return new OutOfTime('DATASOURCE_UNAVAILABLE', failed);
   if (code === '25006' || code === '53100') return new NotWritable('DATASOURCE_UNAVAILABLE', failed);
   if (severity === 'FATAL' || OUTAGE.test(code)) return unavailable(failed);
   if (code === '42501') return new NotWritable('DATASOURCE_REFUSED', `The database refused it: ${message}.`);

@@ -59,8 +59,8 @@ describe("an item's log", () => {
 
     const diff = async (query) =>
       ok(await api.get(`/log/diff?${query}`)).changes.map(({ action, name }) => `${action} ${name}`);
-    expect(await diff(`to=${off}`)).toEqual(['delete shelf', 'delete own']);
-    expect(await diff(`to=${on}`)).toEqual(['create shelf', 'create own']);
+    expect(await diff(`to=${off}`)).toEqual(['disable shelf', 'disable own']);
+    expect(await diff(`to=${on}`)).toEqual(['enable shelf', 'enable own']);
     expect(await diff(`from=${off - 1}&to=${on}`)).toEqual([]);
     expect(await seqsOf(api, 'name=shelf')).toEqual([3, off, on, moved]);
     expect(await seqsOf(api, 'type=page')).toEqual([4, off, on, later]);

@@ -46,7 +46,7 @@ export function* gate(
   const after = forkOf(before);
   const trial = { before, renamed, after, proposal, edits, effective, events, requester, purpose };
 
-  admit(trial);
+  yield* admit(trial);
   const facts = yield* stage(trial, opening, closing);
   const found = yield* judge(trial);
   const advisories = verdictOn(trial, found);
@@ -55,7 +55,7 @@ export function* gate(
   return { edits, facts, advisories, before: baseline, after };
 }
 
-function admit(trial: Trial): void {
+function* admit(trial: Trial): Steps<void> {
   const { edits, events, requester, purpose } = trial;
   const { caller, dryRun, override } = requester;
   if (purpose.kind !== 'review') {
@@ -63,7 +63,7 @@ function admit(trial: Trial): void {
     for (const edit of edits) authorizeChange(caller, edit.ref, isLive(edit), dryRun);
     if (override) demand(caller, 'set-policy');
   }
-  enforce(ADMISSION, trial);
+  yield* enforce(ADMISSION, trial);
 }
 
 function* stage(
@@ -91,8 +91,7 @@ function* stage(
     record(factOf(after.slot(edit.ref), edit, undefined));
   }
   closing.forEach(record);
-  yield;
-  enforce(CHECKS, trial);
+  yield* enforce(CHECKS, trial);
   return facts;
 }
 
@@ -112,9 +111,10 @@ function* judge(trial: Staged): Steps<Found> {
   return { impact: { errors: blamingOrganizations(after, edits, errors), advisories }, own, losses: lossesOf(trial) };
 }
 
-function enforce<Seen>(checks: readonly Check<Seen>[], trial: Seen): void {
+function* enforce<Seen>(checks: readonly Check<Seen>[], trial: Seen): Steps<void> {
   for (const check of checks) {
-    const refusal = check(trial);
+    const found = check(trial);
+    const refusal = found && 'next' in found ? yield* found : found;
     if (refusal) throw refusal;
   }
 }

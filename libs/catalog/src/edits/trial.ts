@@ -33,16 +33,22 @@ export interface Staged extends Trial {
 }
 
 /** A rule that refuses a whole command. */
-export type Check<Seen = Staged> = (trial: Seen) => Refusal | undefined;
+export type Check<Seen = Staged> = (trial: Seen) => Refusal | undefined | Steps<Refusal | undefined>;
 
 /** A rule that lists findings. An error refuses the command, and so does a warning that the policy names. */
 export type Inspection = (trial: Staged) => readonly RawFinding[] | Steps<readonly RawFinding[]>;
 
 /** Checks every edit, and gives the first refusal with the findings of all that were refused in the same way. */
-export const eachEdit =
-  <Seen extends Trial = Staged>(check: (edit: ItemEdit, trial: Seen) => Refusal | undefined): Check<Seen> =>
-  (trial) => {
-    const refusals = trial.edits.flatMap((edit) => check(edit, trial) ?? []);
+export const eachEdit = <Seen extends Trial = Staged>(
+  check: (edit: ItemEdit, trial: Seen) => Refusal | undefined,
+): Check<Seen> =>
+  function* (trial) {
+    const refusals: Refusal[] = [];
+    for (const edit of trial.edits) {
+      const refusal = check(edit, trial);
+      if (refusal) refusals.push(refusal);
+      yield;
+    }
     const [first] = refusals;
     if (!first) return undefined;
     const issues = refusals.filter(({ code }) => code === first.code).flatMap((refusal) => refusal.issues);

@@ -42,15 +42,14 @@ function flawOf(
   }
 }
 
+const pathsOfPart = ofObjectAt('object', keys({ part: all(keys({ field: fieldName, filter }), filter) }));
+
 const planned =
   (plan: (part: never, rows: Rows) => Value[] | Condition): Reader =>
   (place) => {
     const { value, setting } = place;
     if (setting.object === undefined) return;
-    const paths = readReferences(
-      ofObjectAt('object', keys({ part: all(keys({ field: fieldName, filter }), filter) })),
-      { object: setting.object, part: value },
-    );
+    const paths = readReferences(pathsOfPart, { object: setting.object, part: value });
     const check = (object: ObjectBody, resolve: Resolve): FlawDetail | undefined =>
       flawOf(object, resolve, (rows) => plan(value as never, rows));
     const listens = paths.references.flatMap((one) => one.listens ?? []);

@@ -8,6 +8,7 @@ export * from './credentials/credentials';
 export * from './credentials/secret-suspected';
 export * from './definitions/body-erased';
 export * from './definitions/definition';
+export * from './fields/addresses';
 export * from './fields/autonumber';
 export * from './fields/computed-fields';
 export * from './fields/field';

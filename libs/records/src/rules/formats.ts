@@ -1,15 +1,15 @@
 import { createContext, Script } from 'node:vm';
 import { jsonOf } from '@metaledger/datasources';
 import { compilePattern, EXPRESSION_LIMITS, NotComputed, patternCost, type SchemaCheck } from '@metaledger/expressions';
+import { isEmailAddress, isUrl } from '@metaledger/model';
 
 function isJson(text: string): boolean {
   return jsonOf(text) !== text;
 }
 
 export const FORMAT_CHECKS: Readonly<Record<string, (text: string) => boolean>> = {
-  email: (text) => text.length <= 320 && /^[^\s@]+@[^\s@.]+(\.[^\s@.]+)+$/.test(text),
-  url: (text) =>
-    !/\s/.test(text) && /^([a-z][a-z\d+.-]*:\/\/|(mailto|tel|data|urn):)/i.test(text) && URL.canParse(text),
+  email: isEmailAddress,
+  url: isUrl,
   phone: (text) => /^\+?[\d\s().-]{5,30}$/.test(text) && text.replace(/\D/g, '').length >= 5,
   json: isJson,
 };

@@ -1,12 +1,20 @@
 import type { Steps } from '@metaledger/catalog';
 import { areEqual, expressionOf, type HostFunctions, NotComputed } from '@metaledger/expressions';
 import { isObject, type JsonObject, nameAt, own, quote } from '@metaledger/json';
-import { type Field, fieldOf, isComputed, isLookup, type ObjectBody, ownPath, ruleNotRun } from '@metaledger/model';
+import {
+  addressFlaw,
+  type Field,
+  fieldOf,
+  isComputed,
+  isLookup,
+  type ObjectBody,
+  ownPath,
+  ruleNotRun,
+} from '@metaledger/model';
 import { textOfValue } from '../columns/codec';
 import { isBlank } from '../columns/table';
 import { type Needs, needsOf, pathsOf } from '../computing/needs';
 import { newRun } from '../computing/record-view';
-import { FORMAT_CHECKS } from './formats';
 import { holds, ruleFailed, type Violation, violationOf, type Write } from './validations';
 
 /** One thing that an object asks of its records. */
@@ -158,14 +166,12 @@ export class RecordRules {
       this.rules.push({ events: BOTH, watches, judge });
     }
     if (type === 'email' || type === 'url') {
-      const isWrong = (value: unknown): boolean =>
-        !isBlank(value) && FORMAT_CHECKS[type]?.(textOfValue(value)) === false;
-      const says = type === 'url' ? 'must be a URL' : 'must be an e-mail address';
-      this.rules.push({
-        events: BOTH,
-        watches: [name],
-        judge: (write) => refusal(`invalid_${type}`, says, isWrong(valueIn(write))),
-      });
+      const judge = (write: Write): Violation | undefined => {
+        const value = valueIn(write);
+        const flaw = isBlank(value) ? undefined : addressFlaw(type, textOfValue(value));
+        return flaw && refusal(flaw.code, flaw.message, true);
+      };
+      this.rules.push({ events: BOTH, watches: [name], judge });
     }
   }
 }

@@ -11,3 +11,12 @@ it("refuses a default that breaks its own field's bounds", () => {
   });
   trying({ ...text, maxLength: 2, defaultValue: 'current_user' }).thenAdvises();
 });
+
+it.each([
+  ['email', 'desk@example.test', 'desk'],
+  ['url', 'https://example.test', 'example.test'],
+])('refuses a default that is no %s', (type, fitting, unfit) => {
+  const trying = (defaultValue) => given().when(save('object', dealWith({ field: { type, defaultValue } })));
+  trying(unfit).thenRefused('INVALID_METADATA', { rule: 'default-out-of-bounds' });
+  for (const defaultValue of [fitting, '', null]) trying(defaultValue).thenAdvises();
+});

@@ -65,7 +65,8 @@ function* decideEdit(catalog: Catalog, command: Command, requester: Requester, i
   const purpose = { kind: 'edit', live: merge.renamed.after } as const;
   const verdict = yield* gate(preview, proposal, rehearser, purpose);
   const edit = { command: command.kind, renames: proposal.renamed?.asked ?? [], preview };
-  const kept = yield* editFacts(catalog, merge, edit, verdict);
+  // Catching up with renames waits for a real edit, so that nobody becomes an author by changing nothing.
+  const kept = verdict.facts.length === 0 ? [] : yield* editFacts(catalog, merge, edit, verdict);
   const facts = proposal.exported ? kept.map(asExported) : kept;
   return { ...verdict, facts, effects: verdict.facts, result: proposal.result };
 }

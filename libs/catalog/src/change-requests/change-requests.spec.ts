@@ -1,6 +1,6 @@
 import { edited } from '@metaledger/agents/named-paths';
 import { dataset, page } from '../testing/bodies';
-import { by, draft, given, inChange, mergeChange, onChange, openChange, save } from '../testing/given';
+import { by, draft, given, inChange, mergeChange, onChange, openChange, remove, rename, save } from '../testing/given';
 
 const home = (more = {}) => save('page', page('home', more));
 const edited = [home(), openChange, by('writer', 'author', inChange(home({ label: 'Start' })))];
@@ -34,6 +34,14 @@ it('drops an item when its edit is undone, or on request', () => {
   given(...edited)
     .when(onChange('dropFromChange', { ref: { type: 'page', name: 'home' } }))
     .thenAppends('ChangeItemDropped');
+});
+
+it('appends nothing for a command that changes nothing, even after a rename that the change has yet to follow', () => {
+  const renamed = [...edited, rename('page', 'home', 'start')];
+  for (const step of [remove('page', 'absent'), save('page', page('start', { label: 'Start' }))])
+    given(...renamed)
+      .when(inChange(step))
+      .thenAppends();
 });
 
 it('only advises of a broken reference in an edit, and refuses its merge', () => {

@@ -3,6 +3,7 @@ import { HttpModule } from '@metaledger/http';
 import { provideProjection } from '@metaledger/ledger';
 import { MetadataModule } from '@metaledger/metadata';
 import { AdminDatasourcesProjection } from './admin-datasources.projection';
+import { ConnectionTargets } from './connections/connection-targets';
 import { Connections } from './connections/connections';
 import { Connector } from './connections/connector';
 import { DatabaseMarks } from './connections/database-marks';
@@ -18,7 +19,7 @@ const SHARED = [DatasourcesService, ExternalTablesService, Connections, DefaultP
 @Module({
   imports: [HttpModule, MetadataModule],
   controllers: [DatasourcesController, ExternalTablesController],
-  providers: [provideProjection(AdminDatasourcesProjection), Connector, ...SHARED],
+  providers: [provideProjection(AdminDatasourcesProjection), Connector, ConnectionTargets, ...SHARED],
   exports: [...SHARED],
 })
 export class DatasourcesModule {}

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Inject, Injectable } from '@nestjs/common';
-import { identityOfItem, isItemEvent, type ItemEvent, type Served, withOwnFile } from '@metaledger/catalog';
+import { Injectable } from '@nestjs/common';
+import { identityOfItem, isItemEvent, type ItemEvent, type Served } from '@metaledger/catalog';
 import { DataError, unavailable } from '@metaledger/databases';
-import { CodeDefinitions, connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
+import { connectionNameTaken, type ConnectionTarget, hostConnection } from '@metaledger/definitions';
 import { quote } from '@metaledger/json';
 import { LiveCatalog, Writer } from '@metaledger/ledger';
-import { type DatasourceBody, driverIdOf, isManaged } from '@metaledger/model';
-import { type HostConnection, type Logger, LOGGER } from '@metaledger/platform';
+import { type DatasourceBody, driverIdOf } from '@metaledger/model';
+import type { HostConnection } from '@metaledger/platform';
 import type { TestResult } from '../datasources.replies';
 import type { Connection } from '../drivers/connection';
-import { warningAbout } from '../drivers/postgres/postgres-config';
+import { ConnectionTargets } from './connection-targets';
 import { Connector, isInMemory } from './connector';
-import { anotherDatabase, DatabaseMarks, placeOfDatasource } from './database-marks';
+import { anotherDatabase, DatabaseMarks } from './database-marks';
 import { DefaultPlacement } from './default-placement';
 import { missingSchema } from './missing-schema';
 
@@ -47,8 +47,6 @@ export class Connections {
   /** These hold the only copy of their rows, so they outlast edits of their definition. */
   private readonly inMemory = new Map<string, Promise<Connection>>();
   private readonly closing = new Set<Promise<void>>();
-  /** How to connect to each datasource of code or of the host. */
-  private readonly coded = new Map<string, ConnectionTarget>();
 
   constructor(
     private readonly live: LiveCatalog,
@@ -56,10 +54,8 @@ export class Connections {
     private readonly connector: Connector,
     private readonly placement: DefaultPlacement,
     private readonly marks: DatabaseMarks,
-    @Inject(LOGGER) private readonly logger: Logger,
-    { targets }: CodeDefinitions,
+    private readonly targets: ConnectionTargets,
   ) {
-    for (const target of targets.values()) this.addCoded(target);
     live.entries.subscribe(({ header: { events } }) => {
       const own = events.filter(isItemEvent).filter(({ type }) => type === 'datasource');
       if (own.length === 0) return;
@@ -75,7 +71,7 @@ export class Connections {
       if (code.item(item.ref)) throw connectionNameTaken(item.ref.name);
       return code.with(item);
     });
-    this.addCoded(target);
+    this.targets.addCoded(target);
     this.prune();
   }
 
@@ -104,7 +100,7 @@ export class Connections {
   ): Promise<Result> {
     const served = this.served(name);
     if (!served?.base.wellFormed) throw unavailable(`The datasource ${quote(name)} does not exist, or is not valid.`);
-    const target = this.targetOf(served);
+    const target = this.targets.of(served);
     if (target.body.active === false) throw unavailable(`The datasource ${quote(name)} is not active.`);
     const state = this.stateOf(served);
     try {
@@ -132,7 +128,9 @@ export class Connections {
   isEmpty(name: string): boolean {
     if (this.refusalOf(name) !== undefined) return name === 'default' && this.placement.isNowhere;
     const served = this.served(name);
-    return !served?.base.wellFormed || (!this.inMemory.has(name) && this.connector.wouldCreate(this.targetOf(served)));
+    return (
+      !served?.base.wellFormed || (!this.inMemory.has(name) && this.connector.wouldCreate(this.targets.of(served)))
+    );
   }
 
   /** Whether the last use or test of a datasource has failed. */
@@ -143,7 +141,7 @@ export class Connections {
   /** Whether this service has a driver for a datasource, or its host a connection. */
   canConnect(name: string): boolean {
     const served = this.served(name);
-    const target = served?.base.wellFormed ? this.targetOf(served) : undefined;
+    const target = served?.base.wellFormed ? this.targets.of(served) : undefined;
     return target !== undefined && (target.handle !== undefined || driverIdOf(target.body.driver) !== undefined);
   }
 
@@ -153,7 +151,7 @@ export class Connections {
     let connection: Connection | undefined;
     const latencyMs = (): number => Math.round(performance.now() - started);
     try {
-      const opened = (connection = await this.connector.open(this.withFile(target), true));
+      const opened = (connection = await this.connector.open(this.targets.withFile(target), true));
       await opened.run((db) => opened.dialect.tables(db, [opened.schema], []));
       const error = await missingSchema(opened, target.body);
       return { ok: error === undefined, latencyMs: latencyMs(), ...(error && { error }) };
@@ -167,7 +165,7 @@ export class Connections {
   async testServed(served: Served): Promise<TestResult> {
     const state = this.stateOf(served);
     const error = this.refusalOf(served.ref.name) ?? (state.isAnother ? anotherDatabase(served.ref.name) : undefined);
-    const result = error === undefined ? await this.test(this.targetOf(served)) : { ok: false, latencyMs: 0, error };
+    const result = error === undefined ? await this.test(this.targets.of(served)) : { ok: false, latencyMs: 0, error };
     Object.assign(state, {
       status: result.ok ? 'ok' : 'error',
       statusReason: result.error,
@@ -228,12 +226,6 @@ export class Connections {
     await Promise.race([Promise.all(this.closing), sleep(2000, undefined, { ref: false })]);
   }
 
-  private addCoded(target: ConnectionTarget): void {
-    this.coded.set(target.body.name, target);
-    const warning = warningAbout(target.body);
-    if (warning) this.logger.warn({ datasource: target.body.name }, warning);
-  }
-
   private served(name: string): Served | undefined {
     return this.live.catalog.served({ type: 'datasource', name });
   }
@@ -248,31 +240,8 @@ export class Connections {
       place !== undefined &&
       !connection &&
       this.marks.isNoted(place) &&
-      this.connector.wouldCreate(this.targetOf(served));
+      this.connector.wouldCreate(this.targets.of(served));
     return isMissing ? anotherDatabase(name) : undefined;
-  }
-
-  /** A database in memory is always a new one, and a file for `default` that is apart from the log has a note of its own. */
-  private placeOf(served: Served): string | undefined {
-    if (!served.base.wellFormed) return undefined;
-    const { body, handle } = this.targetOf(served);
-    const isPassing = handle
-      ? 'database' in handle && 'memory' in handle.database && handle.database.memory === true
-      : isInMemory(body);
-    if (!isManaged(body) || isPassing) return undefined;
-    if (served.ref.name === 'default')
-      return this.placement.place === 'file' ? undefined : `default ${this.placement.place}`;
-    return placeOfDatasource(identityOfItem(this.live.catalog, served.ref), served.base.body as DatasourceBody);
-  }
-
-  private targetOf({ ref, origin, base }: Served): ConnectionTarget {
-    const coded = origin === 'code' ? this.coded.get(ref.name) : undefined;
-    return this.withFile(coded ?? { body: base.body as DatasourceBody, stored: true });
-  }
-
-  private withFile(target: ConnectionTarget): ConnectionTarget {
-    const body = withOwnFile(this.live.catalog, target.body);
-    return body === target.body ? target : { ...target, body };
   }
 
   /** Two like datasources that swap their names leave the same definitions, with each other's files. */
@@ -285,7 +254,12 @@ export class Connections {
     const known = this.tracked.get(name);
     if (known?.identity === identity) return known;
     if (known?.connection) this.retire(known.connection);
-    const state: Tracked = { identity, place: this.placeOf(served), status: 'unvalidated', checkedAt: -Infinity };
+    const state: Tracked = {
+      identity,
+      place: this.targets.placeOf(served),
+      status: 'unvalidated',
+      checkedAt: -Infinity,
+    };
     this.tracked.set(name, state);
     return state;
   }

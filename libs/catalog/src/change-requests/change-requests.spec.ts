@@ -1,4 +1,3 @@
-import { edited } from '@metaledger/agents/named-paths';
 import { dataset, page } from '../testing/bodies';
 import { by, draft, given, inChange, mergeChange, onChange, openChange, remove, rename, save } from '../testing/given';
 

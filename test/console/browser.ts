@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { source as axeSource } from 'axe-core';
 import { type Browser, type BrowserContext, chromium as driver, type Page } from 'playwright-core';
 import type { Client } from '../support/client';
@@ -71,13 +72,16 @@ export class Tab {
     await this.page.keyboard.insertText(typeof body === 'string' ? body : JSON.stringify(body, null, 2));
   }
 
-  /** Holds back the next request that matches. The result sends it on. */
+  /** Holds back the requests that match. The result sends them on. */
   async holdBack(url: RegExp) {
     let release!: () => void;
     const released = new Promise<void>((resolve) => (release = resolve));
-    await this.page.route(url, (route) => released.then(() => route.continue()), { times: 1 });
+    await this.page.route(url, (route) => released.then(() => route.continue()));
     return release;
   }
+
+  /** Makes the requests that match take as long as on a poor line. */
+  slowDown = (url: RegExp) => this.page.route(url, (route) => sleep(500).then(() => route.continue()));
 
   /** Confirms the open dialog, once its dry run allows that. */
   async confirm(verb: string, message = '') {

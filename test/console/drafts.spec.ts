@@ -54,8 +54,11 @@ describeIf(chromium)("another's draft in the editor", () => {
     const tab = await open('moving');
     await tab.button('Continue the draft by colleague').click();
     await tab.write(page('moving', { label: 'Mine' }));
-    await colleague.save('page', page('moving', { label: 'Further' }), '?mode=draft');
+    // After the click, since a tab that has heard of the new version no longer offers to publish.
+    const release = await tab.holdBack(/moving\?state=draft/);
     await tab.button('Publish').click();
+    await colleague.save('page', page('moving', { label: 'Further' }), '?mode=draft');
+    release();
     await tab.button('Keep my text').click();
     await tab.button('Publish').click();
     await tab.sees('The draft by colleague is still waiting');

@@ -61,6 +61,21 @@ describeIf(chromium)('the console loses no text, and claims only what happened',
     expect([await labelOf('chain'), await labelOf('chain', '?state=draft')]).toEqual(['Mine', 'Drafted']);
   });
 
+  it('does not show the outcome of the last save beside the next', async () => {
+    const tab = await edit('spoke');
+    await tab.write(object('spoke', 'Spoke'));
+    await tab.button('Publish').click();
+    await tab.sees('Published spoke.');
+    await tab.go('/catalog/object/spoke/edit');
+    await tab.write(object('spoke', 'Spoke', { hub: lookup('nothing') }));
+    await tab.field('Message').fill('Second');
+    const release = await tab.holdBack(/message=Second/);
+    await tab.button('Publish').click();
+    expect(await tab.page.locator('.toast').count()).toBe(0);
+    release();
+    await tab.sees('Not saved');
+  });
+
   it('refuses a repeated key, and says when nothing changed', async () => {
     await server.save('object', object('brake', 'Brake'));
     const tab = await edit('brake');

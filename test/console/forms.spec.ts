@@ -12,7 +12,7 @@ describeIf(chromium)('forms in the console', () => {
   async function publish(tab: Tab) {
     await tab.sees('This would be accepted');
     await tab.button('Publish').click();
-    await tab.sees('Published');
+    await tab.sees('Published', '.toast');
   }
 
   it('builds an object with options, a lookup, a formula, a summary and a validation', async () => {
@@ -231,7 +231,7 @@ describeIf(chromium)('forms in the console', () => {
     expect(await tab.page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(360);
     await tabTo(tab.button('Publish'));
     await keyboard.press('Enter');
-    await tab.sees('Published');
+    await tab.sees('Published', '.toast');
     expect(Object.entries((await world.server.read('object', 'tyre')).fields)).toMatchObject([
       ['maker', { reference: 'customer' }],
       ['width', {}],

@@ -73,8 +73,10 @@ describeIf(chromium)('records in the console', () => {
     await tab.field('Maker').selectOption('Southworks');
     expect(await tab.barriers()).toEqual([]);
     ok(await server.patch('/data/rim/Alloy', { size: 29 }));
+    await tab.slowDown(/data\/rim\/Alloy/);
     await tab.button('Save the record').click();
     await tab.sees('Someone else has changed this record');
+    expect(await tab.field('Size').inputValue()).toBe('29');
     await tab.button('Save the record').click();
     await tab.sees('Southworks', 'tbody');
     expect(ok(await server.get('/data/rim/Alloy')).record).toMatchObject({ size: 29, maker: 'm2' });

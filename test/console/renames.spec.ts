@@ -30,4 +30,23 @@ describeIf(chromium)('renames in the console', () => {
     await old.link('Open sale').click();
     await old.sees('sale', 'h1');
   });
+
+  it('rewrites nothing that was saved after its preview until that is on show too', async () => {
+    const { server } = world;
+    await server.save('object', object('lead'));
+    const tab = await world.signIn(server, '/catalog/object/lead');
+    await tab.button('Rename').click();
+    await tab.field('New name').fill('prospect');
+    await tab.button('Show the edits').click();
+    await tab.sees('This would be accepted');
+    await server.save('dataset', dataset('leads', 'lead'));
+    await tab.slowDown(/rename.*dryRun/);
+    const dialog = tab.page.getByRole('dialog');
+    await dialog.getByRole('button', { name: 'Rename', exact: true }).click();
+    await tab.sees('This is what would happen now');
+    expect(await dialog.innerText()).toContain('dataset/leads');
+    expect((await server.read('dataset', 'leads')).object).toBe('lead');
+    await tab.confirm('Rename');
+    expect((await server.read('dataset', 'leads')).object).toBe('prospect');
+  });
 });

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { api } from '@metaledger/client';
 import { send } from '../api/client';
+import { type ApiError, asApiError } from '../api/errors';
 import type { Item, Json, Reply } from '../api/replies';
 import { useKept } from '../state/unsaved';
 import { isJson, labelOf, objectIn, words } from '../format';
@@ -15,6 +16,8 @@ import { announce } from '../ui/toast';
 import { type Typed, typedOf, valueFromTyped, ValueInput } from './value-input';
 
 const NOT_WRITTEN = ['formula', 'summary', 'autonumber'];
+
+const isConflict = (error?: ApiError): boolean => error?.code === 'CONCURRENT_UPDATE';
 
 interface Props {
   object: Item;
@@ -35,7 +38,7 @@ export function RecordDialog(props: Props): ReactNode {
       {id === undefined ? (
         <RecordForm {...props} />
       ) : (
-        <Loaded result={stored}>{(found) => <RecordForm {...props} stored={found} onStale={stored.reload} />}</Loaded>
+        <Loaded result={stored}>{(found) => <RecordForm {...props} stored={found} onStale={stored.reloaded} />}</Loaded>
       )}
     </Dialog>
   );
@@ -48,7 +51,7 @@ function RecordForm({
   onStale,
   onClose,
   onDone,
-}: Props & { stored?: Reply<'getRecord'>; onStale?: () => void }): ReactNode {
+}: Props & { stored?: Reply<'getRecord'>; onStale?: () => Promise<void> }): ReactNode {
   const { organization } = useScope();
   // Only what was typed is sent, so defaults apply, and another's change to other fields stays.
   const [typed, setTyped] = useKept<Record<string, Typed>>(`record ${organization ?? ''}/${name}/${id ?? ''}`, {});
@@ -58,7 +61,7 @@ function RecordForm({
     .map(([key, field]) => [key, objectIn(field)] as const)
     .filter(([key, { type }]) => !NOT_WRITTEN.includes(String(type)) && (!stored || key in stored.record));
   const flaws = action.error?.fields ?? [];
-  const isOvertaken = action.error?.code === 'CONCURRENT_UPDATE';
+  const isOvertaken = isConflict(action.error);
   const finish = (done: string): void => {
     setTyped({});
     announce(done);
@@ -84,8 +87,9 @@ function RecordForm({
   };
   const run = (work: () => Promise<void>): void =>
     action.run(() =>
-      work().catch((error: unknown) => {
-        onStale?.();
+      work().catch(async (error: unknown) => {
+        // Saving again is offered only with the other's values on show, and their version to replace.
+        if (isConflict(asApiError(error))) await onStale?.();
         throw error;
       }),
     );

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { type ApiError, asApiError } from '../api/errors';
+import { announcement } from './announcement';
 
 export interface Action {
   busy: boolean;
@@ -20,6 +21,11 @@ export function useAction(): Action {
     mutationFn: (work: Work) => work((running.current = new AbortController()).signal),
   });
   const stop = (): void => running.current?.abort();
+  const run = (work: Work): void => {
+    // News of the last action would be taken for the outcome of this one.
+    announcement.set(undefined);
+    mutate(work);
+  };
   if (isPending) return { busy: true, run: () => undefined, stop, reset: () => undefined };
-  return { busy: false, error: error ? asApiError(error) : undefined, run: mutate, stop, reset };
+  return { busy: false, error: error ? asApiError(error) : undefined, run, stop, reset };
 }

@@ -18,6 +18,11 @@ export interface Result<Reply> {
   reload: () => void;
 }
 
+interface Reloadable<Reply> extends Result<Reply> {
+  /** Reloads, for work that must not go on before the new answer is there. */
+  reloaded: () => Promise<void>;
+}
+
 interface Options<Reply> {
   /** No commit but an erasure can change the answer. */
   fixed?: boolean;
@@ -53,7 +58,10 @@ async function answerTo<Reply>(read: Promise<Reply>, isRefresh: boolean): Promis
 }
 
 /** The answer to a call that changes nothing, asked again whenever the head moves. */
-export function useReply<Reply>(given: Call<Reply> | false | undefined, options: Options<Reply> = {}): Result<Reply> {
+export function useReply<Reply>(
+  given: Call<Reply> | false | undefined,
+  options: Options<Reply> = {},
+): Reloadable<Reply> {
   const { organization } = useScope();
   const call = given ? { organization, ...given } : undefined;
   const { fixed = call?.query?.at !== undefined, smooth, everyMs, update } = options;
@@ -81,10 +89,14 @@ export function useReply<Reply>(given: Call<Reply> | false | undefined, options:
       return written > shown.askedAtSeq ? 1 : Math.max(1, shown.restedAt - performance.now());
     },
   });
+  const reloaded = async (): Promise<void> => {
+    if (call) await refetch();
+  };
   return {
     data: data?.data,
     error: isPlaceholderData ? undefined : data?.error,
     pending: call !== undefined && (!data || isPlaceholderData),
-    reload: () => void (call && refetch()),
+    reload: () => void reloaded(),
+    reloaded,
   };
 }

@@ -89,11 +89,9 @@ export function CommandDialog({
     setSent(JSON.stringify(call));
     // Others may have saved something since the preview that the command would now touch too.
     const isAsShown = isSame(effectsOf(await send(withQuery(call, { dryRun: true }))), effectsOf(verdict.data));
+    if (!isAsShown) await verdict.reloaded();
     setMoved(!isAsShown);
-    if (!isAsShown) {
-      verdict.reload();
-      return;
-    }
+    if (!isAsShown) return;
     const receipt = await send(command.withReason?.(message) ?? withQuery(call, { message, override }));
     announce(
       changedNothing(receipt) ? NOTHING_CHANGED : withMerges(inChange(command.done, change), receipt),

@@ -1,20 +1,19 @@
 import { type ReactNode, useEffect } from 'react';
 import { forWhom, type Owner } from './whose';
-import { Store, useStore } from '../api/store';
+import { useStore } from '../api/store';
+import { announcement } from '../state/announcement';
 import { Icon } from './icon';
 
 const SHOWN_MS = 5000;
 
-const latest = new Store<{ text: string } | undefined>(undefined);
-
 /** Says what was done, and for whom. */
 export const announce = (done: string, owners?: readonly Owner[], goesLive = true): void =>
-  latest.set({ text: owners ? `${done} ${forWhom(owners, goesLive)}.` : done });
+  announcement.set({ text: owners ? `${done} ${forWhom(owners, goesLive)}.` : done });
 
 export function Toast(): ReactNode {
-  const toast = useStore(latest);
+  const toast = useStore(announcement);
   useEffect(() => {
-    const timer = setTimeout(() => latest.set(undefined), SHOWN_MS);
+    const timer = setTimeout(() => announcement.set(undefined), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [toast]);
   return (

@@ -144,6 +144,35 @@ for (const { store, available, env } of RECORD_STORES) {
       expect([await ids(api, 'claim'), await ids(api, 'receipt')]).toEqual([['theirs'], []]);
     });
 
+    it('explains a delete by what refers to the record too, and deletes nothing meanwhile', async () => {
+      const behaviors = ['cascade', 'set_null', 'restrict'];
+      const fields = Object.fromEntries(behaviors.map((one) => [one, { ...lookup('depot'), deleteBehavior: one }]));
+      const objects = [plain('depot', {}, { ...OPEN, tenancy: { enabled: false } }), plain('crate', fields)];
+      const rep = await member(objects, { objects: { depot: ALL, crate: ALL } });
+      const { name } = ok(await rep.get('/me'));
+      const north = api.inOrganization('north');
+      await north.save('object', plain('van', { depot: lookup('depot') }));
+      for (const id of [...behaviors, 'own', 'tenant']) await create(api, 'depot', { id });
+      for (const id of behaviors) await create(api, 'crate', { [id]: id });
+      await create(rep, 'crate', { cascade: 'own' });
+      await create(north, 'van', { depot: 'tenant' });
+      const against = async (id, member = name) => {
+        const { allowed, reasons } = ok(
+          await api.post('/access/explain', { member, object: 'depot', id, action: 'delete' }),
+        );
+        return allowed || reasons.find(({ allows }) => !allows).message;
+      };
+      for (const id of [...behaviors, 'tenant']) {
+        const refused = await rep.delete(`/data/depot/${id}`);
+        expect([outcome(refused), await against(id)]).toEqual(['409 DELETE_RESTRICTED', refused.body.message]);
+      }
+      await api.withRoles('loader', ['data-writer']);
+      expect(await against('restrict', 'loader')).toContain('still needs it');
+      expect([await against('own'), await against('tenant', 'loader')]).toEqual([true, true]);
+      expect([(await ids(api, 'crate')).length, (await rows(north, 'van'))[0].depot]).toEqual([4, 'tenant']);
+      ok(await rep.delete('/data/depot/own'));
+    });
+
     it('takes lists, patterns, dates and numbers given as text in a rule, and no attribute as a placeholder', async () => {
       const fields = {
         zone: text,

@@ -86,6 +86,7 @@ export class MembersService {
       const rowAction = action === 'transfer' ? 'edit' : action;
       const verdict = await this.recordsService.explain(subject, object, id, rowAction, scope);
       if (access) reasons.push(...recordReasons(verdict, access, rowAction));
+      if (verdict.obstacle !== undefined) reasons.push({ about: 'record', allows: false, message: verdict.obstacle });
       ({ isReached } = verdict);
     }
     if (field !== undefined) reasons.push(fieldReason(body, access, field, action));

@@ -10,6 +10,7 @@ import type { Operation } from './batches/operation';
 import { RecordOperations } from './batches/record-operations';
 import type { BulkOptions } from './batches/requests';
 import type { Author } from './columns/given-values';
+import { RecordDeleter } from './deleting/record-deleter';
 import { Allowance } from './figures/allowance';
 import { FigureReader } from './figures/figure-reader';
 import { previewGuard, unchangedIn } from './figures/preview';
@@ -56,8 +57,11 @@ export class RecordStore {
     return runBulk(this.writes, operations, options);
   }
 
-  explain(object: string, id: string, action: RowAction): Promise<RowVerdict> {
-    return explainRow(this.tables, object, id, action);
+  async explain(object: string, id: string, action: RowAction): Promise<RowVerdict> {
+    const { tables } = this;
+    const verdict = await explainRow(tables, object, id, action);
+    if (action !== 'delete' || !verdict.isReached) return verdict;
+    return { ...verdict, obstacle: await new RecordDeleter(tables).obstacleTo(tables.served(object), id) };
   }
 
   seed(env: string, isTrial: boolean): Promise<SeedsLoaded['seeds']> {

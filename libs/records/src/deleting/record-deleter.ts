@@ -57,6 +57,19 @@ export class RecordDeleter {
     );
   }
 
+  /** Why the records that refer to one would keep it from being deleted. It writes nothing. */
+  async obstacleTo(definition: Definition, id: string): Promise<string | undefined> {
+    try {
+      const { doomed } = await this.plan(definition, id);
+      if (this.isConfined)
+        for (const theirs of this.otherOrganizations(definition)) await assertNoOwnLookups(theirs, doomed);
+      return undefined;
+    } catch (error) {
+      if (error instanceof DataError && error.code === 'DELETE_RESTRICTED') return error.message;
+      throw error;
+    }
+  }
+
   /** A deletion as a part of a batch. All of it must be in the batch's transaction, so it changes no other datasource. */
   async step(
     site: Site,

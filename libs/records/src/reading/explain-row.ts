@@ -11,6 +11,8 @@ import { rowById } from './by-id';
 export interface RowVerdict {
   isReached: boolean;
   clauses: { way: Way; holds: boolean }[][];
+  /** Why a record that is reached cannot be deleted all the same. */
+  obstacle?: string;
 }
 
 /** It asks the database with the very conditions that a read or a write has. */

@@ -97,6 +97,7 @@ for (const { driver, available, prepare } of EXTERNALS) {
       expect(outcome(await api.get('/data/sales_orders/seven'))).toBe('404 RECORD_NOT_FOUND');
       expect(ok(await api.get('/data/sales_orders?placed=2026-03-01&paid=true')).total).toBe(1);
 
+      const loader = await api.withRoles('loader', ['data-writer']);
       const writable = { external: { ...definition.external, writable: true } };
       for (const [changes, expected] of [
         [writable, '403 EXTERNAL_WRITE_FORBIDDEN'],
@@ -105,6 +106,10 @@ for (const { driver, available, prepare } of EXTERNALS) {
       ] as const) {
         await api.save('object', { ...definition, ...changes });
         expect(outcome(await api.post('/data/sales_orders', { order_no: 8, placed: '2026-03-02' }))).toBe(expected);
+        const asked = { member: 'loader', object: 'sales_orders', action: 'delete', id: '7' };
+        const { allowRead, allowCreate } = ok(await loader.get('/me/permissions')).objects.sales_orders;
+        const { allowed } = ok(await api.post('/access/explain', asked));
+        expect([allowRead, allowCreate, allowed]).toEqual([true, expected === '201', expected === '201']);
       }
       expect(data(await api.get(tables)).tables).toMatchObject([{ name: 'Sales Orders', columnCount: 4 }]);
 

@@ -15,7 +15,7 @@ import { didYouMean, quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
 import { type Action, ACTIONS, describeReach, fieldOf, itemRef, type ObjectBody, Refusal } from '@metaledger/model';
-import { admitToObject, assertAllowed, type RecordOptions, tenantOf } from '@metaledger/records';
+import { admitToObject, assertAllowed, assertWritable, type RecordOptions, tenantOf } from '@metaledger/records';
 import { scopeOf } from '@metaledger/requests';
 
 const METHODS = { read: 'list', create: 'create', edit: 'update', delete: 'delete', transfer: 'update' } as const;
@@ -25,15 +25,16 @@ export function refusalOf(
   catalog: Catalog,
   caller: Caller,
   scope: RecordOptions,
-  object: string,
+  object: ObjectBody,
   action: Action,
 ): string | undefined {
   try {
     const tenant = tenantOf(caller, action === 'read' ? 'read-records' : 'write-records', scope);
-    const access = memberIn(catalog, caller, tenant.organizationId)?.access.to(object);
+    const access = memberIn(catalog, caller, tenant.organizationId)?.access.to(object.name);
     const method = action === 'transfer' && access?.may('edit') === false ? 'create' : METHODS[action];
-    admitToObject(catalog, caller, tenant, { object, methods: [method], usesApi: scope.usesApi });
+    admitToObject(catalog, caller, tenant, { object: object.name, methods: [method], usesApi: scope.usesApi });
     if (access) assertAllowed(caller.name, access, action);
+    if (action !== 'read') assertWritable(catalog, object);
     return undefined;
   } catch (error) {
     if (error instanceof Refusal || error instanceof DataError) return error.message;
@@ -55,7 +56,7 @@ export function allowedTo(
     action === 'read' ||
     ((action === 'create' || action === 'edit') && isWritten(object, field));
   const most = access ? allowedBy(access, field) : { allows: ACTIONS.filter(fitsField), rows: undefined };
-  const allows = most.allows.filter((action) => refusalOf(catalog, caller, scope, object.name, action) === undefined);
+  const allows = most.allows.filter((action) => refusalOf(catalog, caller, scope, object, action) === undefined);
   const rows = ROW_ACTIONS.filter((action) => allows.includes(action)).map((action) => [
     action,
     most.rows?.[action] ?? describeReach([]),

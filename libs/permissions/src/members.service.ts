@@ -74,7 +74,7 @@ export class MembersService {
     const member = memberIn(catalog, subject, organizationId);
     const { permissionSets = [], positions = [] } = member ?? {};
     const access = member?.access.to(object);
-    const refusal = refusalOf(catalog, subject, { ...scope, usesApi: true }, object, action);
+    const refusal = refusalOf(catalog, subject, { ...scope, usesApi: true }, body, action);
     const reasons: Reason[] = [
       ...(lapse === undefined ? [] : [{ about: 'caller', allows: false, message: lapse } as const]),
       ...setsGone(permissionSets.filter((name) => !setInForce(catalog, name, organizationId))),

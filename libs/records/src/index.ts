@@ -11,4 +11,5 @@ export * from './records.replies';
 export * from './records.routes';
 export * from './records.service';
 export * from './resealing/reseal.service';
+export { assertWritable } from './tables/writability';
 export { Allowance } from './figures/allowance';

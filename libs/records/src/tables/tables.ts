@@ -5,14 +5,7 @@ import type { HostFunctions } from '@metaledger/expressions';
 import { quote } from '@metaledger/json';
 import { projectionOf } from '@metaledger/ledger';
 import { ServedMetadataProjection } from '@metaledger/metadata';
-import {
-  type DatasourceBody,
-  datasourceOf,
-  type Definition,
-  isManaged,
-  itemRef,
-  type ObjectBody,
-} from '@metaledger/model';
+import { type DatasourceBody, datasourceOf, type Definition, itemRef, type ObjectBody } from '@metaledger/model';
 import type { Table } from '../columns/table';
 import { bindExternalTable } from './external-table';
 import { inspectLayouts, isComplete } from './managed-layout';
@@ -23,6 +16,7 @@ import { entryOf, type Known, type TableMemory } from './table-memory';
 import { partOf } from './table-part';
 import type { Tenant } from './tenant';
 import type { Visit } from './visit';
+import { assertWritable, hasManagedTable, isWritable } from './writability';
 
 /** An external table, or one on a standby, may change at any time, so what is known of it is not trusted for long. */
 const FRESH_MS = 5000;
@@ -86,23 +80,15 @@ export class Tables {
   }
 
   isManaged(definition: Definition): boolean {
-    const datasource = this.datasourceOf(definition);
-    return definition.body.external === undefined && (!datasource || isManaged(datasource));
+    return hasManagedTable(this.catalog, objectOf(definition));
   }
 
   isWritable(definition: Definition): boolean {
-    const isOpen = this.datasourceOf(definition)?.external?.allowWrites && objectOf(definition).external?.writable;
-    return this.isManaged(definition) || isOpen === true;
+    return isWritable(this.catalog, objectOf(definition));
   }
 
   assertWritable(definition: Definition): void {
-    if (this.isWritable(definition)) return;
-    const object = objectOf(definition);
-    const remedy = 'Writes need both the datasource\'s "external.allowWrites" and the object\'s "external.writable".';
-    throw new DataError(
-      'EXTERNAL_WRITE_FORBIDDEN',
-      `The object ${quote(object.name)} is external and read-only. ${remedy}`,
-    );
+    assertWritable(this.catalog, objectOf(definition));
   }
 
   /** A served object whose records may be written. */
@@ -257,10 +243,5 @@ export class Tables {
       () => prepared.delete(definition),
     );
     return table;
-  }
-
-  private datasourceOf(definition: Definition): DatasourceBody | undefined {
-    return this.catalog.served({ type: 'datasource', name: homeOf(definition) })?.base.body as
-      DatasourceBody | undefined;
   }
 }

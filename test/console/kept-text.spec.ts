@@ -1,4 +1,4 @@
-import { dataset, datasource, object, page } from '../../libs/catalog/src/testing/bodies';
+import { datasource, object, page } from '../../libs/catalog/src/testing/bodies';
 import { ok } from '../support/client';
 import { chromium, describeIf } from '../support/programs';
 import { useConsole } from './browser';
@@ -101,22 +101,6 @@ describeIf(chromium)('text in the console', () => {
     release();
     await tab.sees('First.', '.entries');
     expect(await tab.field('Your comment').inputValue()).toBe('Second.');
-  });
-
-  it('says what a rename would touch again if that has changed since its preview', async () => {
-    const { server } = world;
-    await server.save('object', object('spoke'));
-    const tab = await world.signIn(server, '/catalog/object/spoke');
-    await tab.button('Rename').click();
-    await tab.field('New name').fill('wire');
-    await tab.button('Show the edits').click();
-    await tab.sees('This would be accepted');
-    await server.save('dataset', dataset('spokes', 'spoke'));
-    await tab.page.getByRole('dialog').getByRole('button', { name: 'Rename', exact: true }).click();
-    await tab.sees('dataset/spokes', 'dialog');
-    expect(await server.names('object')).toContain('spoke');
-    await tab.confirm('Rename');
-    expect(await server.names('object')).toContain('wire');
   });
 
   it('keeps the dialog of a merge that is refused, and finds disabled and deleted items for what they are', async () => {

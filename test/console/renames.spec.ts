@@ -46,7 +46,9 @@ describeIf(chromium)('renames in the console', () => {
     await tab.sees('This is what would happen now');
     expect(await dialog.innerText()).toContain('dataset/leads');
     expect((await server.read('dataset', 'leads')).object).toBe('lead');
+    expect(await server.names('object')).toContain('lead');
     await tab.confirm('Rename');
     expect((await server.read('dataset', 'leads')).object).toBe('prospect');
+    expect(await server.names('object')).toContain('prospect');
   });
 });
